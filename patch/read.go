@@ -1,0 +1,25 @@
+package patch
+
+import (
+	"context"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// Query asks for one object or, if Name is empty, for the objects of a kind in
+// a namespace. Queries are comparable, so they can key an index.
+type Query struct {
+	Ref
+	// Controller narrows a list to the objects whose controlling owner has
+	// this UID. A Reader may ignore it and return more.
+	Controller types.UID `json:"controller,omitempty"`
+}
+
+// Reader answers queries, usually from a cache, which may be stale.
+type Reader interface {
+	// Read returns the objects that q asks for. An object or a kind that does
+	// not exist gives no objects and no error. The objects are never
+	// modified, so they need not be copies.
+	Read(ctx context.Context, q Query) ([]metav1.Object, error)
+}
