@@ -1,0 +1,69 @@
+package manifest
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+// Braces alone prove nothing: analyses have "{{args.name}}", and annotations
+// carry the templates of other programs.
+var (
+	// goAction is enough to explain a file that does not parse.
+	goAction = regexp.MustCompile(`(?m)^[^#\n]*?(\{\{-?\s*(?:[.$]|/\*|(?:if|range|with|include|template|define|toYaml|tpl|default|required|printf)\s).*)`)
+	// helmAction is Helm's beyond doubt, even inside a string.
+	helmAction = regexp.MustCompile(`\{\{-?\s*(?:include\s+"|[^{}]*\.(?:Values|Release|Chart)\.)[^{}]*\}\}`)
+)
+
+func unrendered(place, action string) error {
+	return fmt.Errorf(`%s: found %.60q, so this is an unrendered Helm template; pass the output of "helm template" instead`, place, action)
+}
+
+// findAction returns an error that names the first template action, if any.
+func findAction(text []byte) error {
+	number := 0
+	for line := range bytes.Lines(text) {
+		number++
+		if !bytes.Contains(line, []byte("{{")) {
+			continue
+		}
+		if match := goAction.FindSubmatch(line); match != nil {
+			return unrendered(fmt.Sprintf("line %d", number), string(bytes.TrimSpace(match[1])))
+		}
+	}
+	return nil
+}
+
+// checkRendered finds the templates that happen to be valid YAML.
+func checkRendered(path string, object *unstructured.Unstructured) error {
+	if object.GetKind() == "ConfigMap" {
+		return nil // These hold templates on purpose: Istio's injector has one.
+	}
+	return checkStrings(path, object.Object)
+}
+
+func checkStrings(path string, value any) error {
+	switch value := value.(type) {
+	case string:
+		if action := helmAction.FindString(value); action != "" {
+			return unrendered(path, action)
+		}
+	case []any:
+		for i, item := range value {
+			if err := checkStrings(fmt.Sprintf("%s[%d]", path, i), item); err != nil {
+				return err
+			}
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			if err := checkStrings(join(path, key), value[key]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,152 @@
+package manifest
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v2"
+)
+
+// yamlValues reads YAML with the parser that kubectl uses, so that "yes" and
+// "010" mean here what they mean there.
+func yamlValues(text []byte) iter.Seq2[any, error] {
+	return func(yield func(any, error) bool) {
+		decoder := yaml.NewDecoder(bytes.NewReader(text))
+		budget := expansion(MaxBytes)
+		for {
+			var document yamlDocument
+			err := decoder.Decode(&document)
+			if errors.Is(err, io.EOF) {
+				return
+			}
+			if err != nil {
+				yield(nil, syntaxError(text, err))
+				return
+			}
+			value, err := budget.toJSON("", document.value)
+			if err == nil {
+				err = checkKeys("", document.written)
+			}
+			if !yield(value, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func syntaxError(text []byte, err error) error {
+	if unrendered := findAction(text); unrendered != nil {
+		return unrendered
+	}
+	return fmt.Errorf("not valid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+}
+
+// yamlDocument is a document decoded twice. The parser's strict mode would
+// find duplicate keys too, but it also refuses to override a merged key.
+type yamlDocument struct {
+	value any
+	// written has every key as it was written, and none that "<<" merged.
+	written yaml.MapSlice
+}
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (d *yamlDocument) UnmarshalYAML(unmarshal func(any) error) error {
+	if err := unmarshal(&d.value); err != nil {
+		return err
+	}
+	if _, ok := d.value.(map[any]any); !ok {
+		return nil
+	}
+	return unmarshal(&d.written)
+}
+
+func checkKeys(path string, value any) error {
+	switch value := value.(type) {
+	case []any:
+		for i, item := range value {
+			if err := checkKeys(fmt.Sprintf("%s[%d]", path, i), item); err != nil {
+				return err
+			}
+		}
+	case yaml.MapSlice:
+		seen := make(map[string]bool, len(value))
+		for _, item := range value {
+			key := fmt.Sprint(item.Key)
+			if seen[key] && path == "" {
+				return fieldError(key, `duplicate key; keep one of the two, or put "---" between two objects`)
+			}
+			if seen[key] {
+				return fieldError(join(path, key), "duplicate key; keep one of the two")
+			}
+			seen[key] = true
+			if err := checkKeys(join(path, key), item.Value); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// expansion is how many more bytes a file's values may take. The parser bounds
+// how often aliases are used, but not the size of what they stand for.
+type expansion int
+
+// toJSON converts a YAML value to the types of an unstructured object.
+func (left *expansion) toJSON(path string, value any) (any, error) {
+	text, _ := value.(string)
+	if *left -= expansion(1 + len(text)); *left < 0 {
+		return nil, fmt.Errorf("with its anchors expanded, the file is %w", errTooLarge)
+	}
+	switch value := value.(type) {
+	case int:
+		return int64(value), nil
+	case time.Time:
+		return value.Format(time.RFC3339Nano), nil
+	case uint64:
+		return float64(value), nil
+	case float64:
+		if math.IsNaN(value) || math.IsInf(value, 0) {
+			return nil, fieldError(path, fmt.Sprintf("found %v, which JSON cannot hold; put it in quotes", value))
+		}
+		if whole := int64(value); float64(whole) == value {
+			return whole, nil
+		}
+	case []any:
+		return left.listToJSON(path, value)
+	case map[any]any:
+		return left.mapToJSON(path, value)
+	}
+	return value, nil
+}
+
+func (left *expansion) listToJSON(path string, list []any) (_ []any, err error) {
+	items := make([]any, len(list))
+	for i, item := range list {
+		if items[i], err = left.toJSON(fmt.Sprintf("%s[%d]", path, i), item); err != nil {
+			return nil, err
+		}
+	}
+	return items, nil
+}
+
+func (left *expansion) mapToJSON(path string, mapping map[any]any) (_ map[string]any, err error) {
+	fields := make(map[string]any, len(mapping))
+	for key, value := range mapping {
+		fields[fmt.Sprint(key)] = value
+	}
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		*left -= expansion(len(key))
+		if fields[key], err = left.toJSON(join(path, key), fields[key]); err != nil {
+			return nil, err
+		}
+	}
+	return fields, nil
+}
