@@ -1,0 +1,211 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+const (
+	weights      = `{.spec.http[?(@.name=="primary")].route[*].weight}`
+	subsetHashes = `{.spec.subsets[*].labels.rollouts-pod-template-hash}`
+	selectedHash = `{.spec.selector.rollouts-pod-template-hash}`
+	warnings     = `{.items[?(@.type=="Warning")].message}`
+)
+
+// TestOperator runs everything under the RBAC in deploy/, on one control plane.
+func TestOperator(t *testing.T) {
+	c := startCluster(t)
+	operator := c.startOperator(t)
+	run := func(t *testing.T, name string, test func(user)) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(c.newUser(t))
+		})
+	}
+	t.Run("without Istio", func(t *testing.T) {
+		run(t, "Services are switched, pods relabelled and restarted", testWithoutRouter)
+		run(t, "a bad Rollout stops no other", testBadRollouts)
+		run(t, "a refused write is an Event and is retried", testRefusedWrite)
+		run(t, "an Experiment runs by itself", testExperiment)
+		run(t, "an Ingress is steered", testALB)
+	})
+	t.Run("Istio is installed late", func(t *testing.T) {
+		u := c.newUser(t)
+		u.apply("testdata/subsets.yaml")
+		u.await("rollout/web", "{.status.message}", "InvalidSpec.*(VirtualService|DestinationRule).*")
+		c.installIstio(t)
+		u.apply("testdata/routes.yaml")
+		u.awaitPhase(1, "Healthy")
+	})
+	t.Run("with Istio", func(t *testing.T) {
+		run(t, "a canary survives a sync and is released", testCanary)
+		run(t, "a Deployment is adopted", testAdoption)
+		run(t, "arms and analyses come and go", testArms)
+	})
+	if output := operator.output(t); strings.Contains(output, `User \"system:serviceaccount`) || strings.Contains(output, "panic") {
+		t.Error("the operator was denied something, or panicked")
+	}
+	t.Run("the next leader releases what was deleted meanwhile", func(t *testing.T) {
+		testLeader(c, operator, c.newUser(t))
+	})
+}
+
+func testCanary(u user) {
+	u.apply("testdata/routes.yaml", "testdata/subsets.yaml")
+	stable := u.awaitPhase(1, "Healthy")
+	u.setImage("rollout/web", "web:v2")
+	canary := u.awaitPhase(2, "Paused")
+	u.await("vs/web", weights, "75 25")
+	u.await("dr/web", subsetHashes, stable+" "+canary)
+
+	u.apply("testdata/routes.yaml")
+	u.await("vs/web", weights, "75 25")
+	u.await("dr/web", subsetHashes, stable+" "+canary)
+	u.await("events", warnings, ".*gitops.*")
+
+	u.promote()
+	u.awaitPhase(2, "Healthy")
+	u.await("dr/web", subsetHashes, canary+" "+canary)
+	u.await("rs", "{.items[*].metadata.name}", "web-"+canary)
+
+	u.delete("rollout/web")
+	u.await("dr/web", subsetHashes, "")
+}
+
+func testAdoption(u user) {
+	u.apply("testdata/routes.yaml", "testdata/deployment.yaml")
+	u.await("deploy/web", "{.status.availableReplicas}", "2")
+	u.apply("testdata/adoption.yaml")
+	hash := u.awaitPhase(1, "Healthy")
+	u.await("deploy/web", "{.spec.replicas}", "0")
+	u.await("dr/web", subsetHashes, hash+" "+hash)
+
+	u.setImage("deploy/web", "web:v2")
+	if next := u.awaitPhase(2, "Healthy"); next == hash {
+		u.t.Errorf("the hash is still %s after the Deployment's template changed", hash)
+	}
+}
+
+func testArms(u user) {
+	u.apply("testdata/analysis.yaml", "testdata/arms.yaml")
+	u.awaitPhase(1, "Healthy")
+	u.setImage("rollout/web", "web:v2")
+	u.await("vs/web", weights, "90 0 10")
+	u.await("dr", "{.items[*].spec.trafficPolicy.tls.mode}", "ISTIO_MUTUAL ISTIO_MUTUAL")
+	u.passAnalysis()
+	u.awaitPhase(2, "Healthy")
+	u.await("svc", "{.items[*].metadata.name}", "web-canary web-stable")
+	u.await("dr", "{.items[*].metadata.name}", "web-stable")
+}
+
+func (u user) passAnalysis() {
+	u.t.Helper()
+	name := u.await("run", "{.items[*].metadata.name}", `\S+`)
+	u.await("run/"+name, "{.spec.metrics[0].provider.prometheus.query}", "up")
+	u.merge("run/"+name, `{"status": {"phase": "Successful"}}`)
+}
+
+func testExperiment(u user) {
+	u.apply("testdata/analysis.yaml", "testdata/experiment.yaml")
+	u.await("experiment/web", "{.status.phase}", "Running")
+	u.passAnalysis()
+	u.await("experiment/web", "{.status.phase}", "Successful")
+	u.await("rs", "{.items[*].spec.replicas}", "0")
+}
+
+func testWithoutRouter(u user) {
+	u.apply("testdata/plain.yaml")
+	stable := u.awaitPhase(1, "Healthy")
+	u.setImage("rollout/web", "web:v2")
+	canary := u.awaitPhase(2, "Paused")
+	u.await("svc", "{.items[*].spec.selector.rollouts-pod-template-hash}", canary+" "+stable)
+	u.promote()
+	u.awaitPhase(2, "Healthy")
+	u.await("pod", "{.items[*].metadata.labels.role}", "stable stable")
+
+	old := strings.Fields(u.await("pod", "{.items[*].metadata.name}", `\S+ \S+`))
+	at := time.Now().Add(time.Second).UTC().Format(time.RFC3339)
+	u.merge("rollout/web", fmt.Sprintf(`{"spec": {"restartAt": %q}}`, at))
+	u.await("rollout/web", "{.status.restartedAt}", at)
+	if now := u.await("pod", "{.items[*].metadata.name}", `\S+ \S+`); strings.Contains(now, old[0]) || strings.Contains(now, old[1]) {
+		u.t.Errorf("the pods were %v and are %s after a restart", old, now)
+	}
+}
+
+func testALB(u user) {
+	u.apply("testdata/alb.yaml")
+	u.awaitPhase(1, "Healthy")
+	u.setImage("rollout/web", "web:v2")
+	u.awaitPhase(2, "Paused")
+	u.await("ingress/web", `{.metadata.annotations.alb\.ingress\.kubernetes\.io/actions\.web-stable}`, `.*eight":25.*`)
+}
+
+func testBadRollouts(u user) {
+	u.apply("testdata/bad.yaml", "testdata/plain.yaml")
+	u.awaitPhase(1, "Healthy")
+	u.await("rollout/undecodable", "{.status.message}", "InvalidSpec.*spec.template.*cpu.*")
+	u.await("rollout/blue-green", "{.status.message}", "InvalidSpec.*blueGreen.*")
+}
+
+func testRefusedWrite(u user) {
+	u.apply("testdata/quota.yaml")
+	used := client.RawPatch("application/merge-patch+json", []byte(`{"status": {"hard": {"count/replicasets.apps": "0"}, "used": {"count/replicasets.apps": "0"}}}`))
+	check(u.t, u.client.Status().Patch(u.t.Context(), named("quota/none"), used))
+	u.apply("testdata/plain.yaml")
+	u.await("events", warnings, ".*create ReplicaSet.*exceeded quota.*")
+	u.delete("quota/none")
+	u.awaitPhase(1, "Healthy")
+}
+
+func testLeader(c *cluster, first *process, u user) {
+	t := u.t
+	u.apply("testdata/plain.yaml")
+	u.await("svc/web-stable", selectedHash, u.awaitPhase(1, "Healthy"))
+	u.await("svc/web-stable", `{.metadata.managedFields[?(@.operation=="Update")].manager}`, "rollouts-controller")
+	first.stop(t)
+	u.delete("rollout/web")
+
+	metrics, probes := freeAddress(t), freeAddress(t)
+	leader := c.startOperator(t, "--leader-elect", "--leader-election-namespace=trafficshift",
+		"--metrics-bind-address="+metrics, "--health-probe-bind-address="+probes)
+	u.await("svc/web-stable", selectedHash, "")
+	awaitPage(t, probes+"/healthz", "ok")
+	awaitPage(t, probes+"/readyz", "ok")
+	awaitPage(t, metrics+"/metrics", `controller_runtime_reconcile_total{controller="trafficshift"`)
+
+	home := user{t, client.NewNamespacedClient(c.admin, "trafficshift")}
+	home.await("lease/trafficshift", "{.spec.holderIdentity}", ".+")
+	leader.stop(t)
+	home.await("lease/trafficshift", "{.spec.holderIdentity}", "")
+}
+
+func freeAddress(t *testing.T) string {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	check(t, err)
+	defer listener.Close()
+	return listener.Addr().String()
+}
+
+func awaitPage(t *testing.T, address, want string) {
+	t.Helper()
+	eventually(t, func() error {
+		response, err := http.Get("http://" + address)
+		if err != nil {
+			return err
+		}
+		defer response.Body.Close()
+		body, err := io.ReadAll(response.Body)
+		if err == nil && !strings.Contains(string(body), want) {
+			return fmt.Errorf("%s answered %s without %q", address, response.Status, want)
+		}
+		return err
+	})
+}

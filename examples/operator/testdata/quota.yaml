@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: ResourceQuota
+metadata: {name: none}
+spec:
+  hard: {count/replicasets.apps: "0"}
