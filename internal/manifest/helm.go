@@ -19,8 +19,8 @@ var (
 	helmAction = regexp.MustCompile(`\{\{-?\s*(?:include\s+"|[^{}]*\.(?:Values|Release|Chart)\.)[^{}]*\}\}`)
 )
 
-func unrendered(place, action string) error {
-	return fmt.Errorf(`%s: found %.60q, so this is an unrendered Helm template; pass the output of "helm template" instead`, place, action)
+func unrendered(action string) string {
+	return fmt.Sprintf(`found %.60q, so this is an unrendered Helm template; pass the output of "helm template" instead`, action)
 }
 
 // findAction returns an error that names the first template action, if any.
@@ -32,35 +32,35 @@ func findAction(text []byte) error {
 			continue
 		}
 		if match := goAction.FindSubmatch(line); match != nil {
-			return unrendered(fmt.Sprintf("line %d", number), string(bytes.TrimSpace(match[1])))
+			return fmt.Errorf("line %d: %s", number, unrendered(string(bytes.TrimSpace(match[1]))))
 		}
 	}
 	return nil
 }
 
 // checkRendered finds the templates that happen to be valid YAML.
-func checkRendered(path string, object *unstructured.Unstructured) error {
+func checkRendered(path *fieldPath, object *unstructured.Unstructured) error {
 	if object.GetKind() == "ConfigMap" {
 		return nil // These hold templates on purpose: Istio's injector has one.
 	}
 	return checkStrings(path, object.Object)
 }
 
-func checkStrings(path string, value any) error {
+func checkStrings(path *fieldPath, value any) error {
 	switch value := value.(type) {
 	case string:
 		if action := helmAction.FindString(value); action != "" {
-			return unrendered(path, action)
+			return path.error(unrendered(action))
 		}
 	case []any:
 		for i, item := range value {
-			if err := checkStrings(fmt.Sprintf("%s[%d]", path, i), item); err != nil {
+			if err := checkStrings(path.item(i), item); err != nil {
 				return err
 			}
 		}
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			if err := checkStrings(join(path, key), value[key]); err != nil {
+			if err := checkStrings(path.member(key), value[key]); err != nil {
 				return err
 			}
 		}

@@ -48,7 +48,7 @@ func Read(name string, r io.Reader) ([]Document, error) {
 		place.Index++
 		var objects []*unstructured.Unstructured
 		if err == nil {
-			objects, err = objectsIn("", value)
+			objects, err = objectsIn(nil, value)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", place, err)
@@ -85,14 +85,14 @@ func values(text []byte) iter.Seq2[any, error] {
 
 // objectsIn unpacks a document: nothing, an object, a List or an array. Errors
 // name fields below path.
-func objectsIn(path string, value any) ([]*unstructured.Unstructured, error) {
+func objectsIn(path *fieldPath, value any) ([]*unstructured.Unstructured, error) {
 	switch value := value.(type) {
 	case nil:
 		return nil, nil
 	case []any:
 		var all []*unstructured.Unstructured
 		for i, item := range value {
-			objects, err := objectsIn(fmt.Sprintf("%s[%d]", path, i), item)
+			objects, err := objectsIn(path.item(i), item)
 			if err != nil {
 				return nil, err
 			}
@@ -102,15 +102,15 @@ func objectsIn(path string, value any) ([]*unstructured.Unstructured, error) {
 	case map[string]any:
 		object := &unstructured.Unstructured{Object: value}
 		if object.GetKind() == "" {
-			return nil, fieldError(join(path, "kind"), "missing; every document must be a Kubernetes object")
+			return nil, path.member("kind").error("missing; every document must be a Kubernetes object")
 		}
 		if items, ok := value["items"]; ok && strings.HasSuffix(object.GetKind(), "List") {
 			nameItems(object, items)
-			return objectsIn(join(path, "items"), items)
+			return objectsIn(path.member("items"), items)
 		}
 		return []*unstructured.Unstructured{object}, checkRendered(path, object)
 	}
-	return nil, fieldError(path, fmt.Sprintf("found %.40q where a Kubernetes object belongs", fmt.Sprint(value)))
+	return nil, path.error(fmt.Sprintf("found %.40q where a Kubernetes object belongs", fmt.Sprint(value)))
 }
 
 // nameItems gives the items of a list such as ServiceList their kind, which
@@ -123,18 +123,4 @@ func nameItems(list *unstructured.Unstructured, items any) {
 			fields["apiVersion"] = list.GetAPIVersion()
 		}
 	}
-}
-
-func join(path, key string) string {
-	if path == "" {
-		return key
-	}
-	return path + "." + key
-}
-
-func fieldError(path, detail string) error {
-	if path == "" {
-		return errors.New(detail)
-	}
-	return errors.New(path + ": " + detail)
 }

@@ -31,9 +31,9 @@ func yamlValues(text []byte) iter.Seq2[any, error] {
 				yield(nil, syntaxError(text, err))
 				return
 			}
-			value, err := budget.toJSON("", document.value)
+			value, err := budget.toJSON(nil, document.value)
 			if err == nil {
-				err = checkKeys("", document.written)
+				err = checkKeys(nil, document.written)
 			}
 			if !yield(value, err) || err != nil {
 				return
@@ -68,11 +68,11 @@ func (d *yamlDocument) UnmarshalYAML(unmarshal func(any) error) error {
 	return unmarshal(&d.written)
 }
 
-func checkKeys(path string, value any) error {
+func checkKeys(path *fieldPath, value any) error {
 	switch value := value.(type) {
 	case []any:
 		for i, item := range value {
-			if err := checkKeys(fmt.Sprintf("%s[%d]", path, i), item); err != nil {
+			if err := checkKeys(path.item(i), item); err != nil {
 				return err
 			}
 		}
@@ -80,14 +80,14 @@ func checkKeys(path string, value any) error {
 		seen := make(map[string]bool, len(value))
 		for _, item := range value {
 			key := fmt.Sprint(item.Key)
-			if seen[key] && path == "" {
-				return fieldError(key, `duplicate key; keep one of the two, or put "---" between two objects`)
+			if seen[key] && path == nil {
+				return path.member(key).error(`duplicate key; keep one of the two, or put "---" between two objects`)
 			}
 			if seen[key] {
-				return fieldError(join(path, key), "duplicate key; keep one of the two")
+				return path.member(key).error("duplicate key; keep one of the two")
 			}
 			seen[key] = true
-			if err := checkKeys(join(path, key), item.Value); err != nil {
+			if err := checkKeys(path.member(key), item.Value); err != nil {
 				return err
 			}
 		}
@@ -100,7 +100,7 @@ func checkKeys(path string, value any) error {
 type expansion int
 
 // toJSON converts a YAML value to the types of an unstructured object.
-func (left *expansion) toJSON(path string, value any) (any, error) {
+func (left *expansion) toJSON(path *fieldPath, value any) (any, error) {
 	text, _ := value.(string)
 	if *left -= expansion(1 + len(text)); *left < 0 {
 		return nil, fmt.Errorf("with its anchors expanded, the file is %w", errTooLarge)
@@ -114,7 +114,7 @@ func (left *expansion) toJSON(path string, value any) (any, error) {
 		return float64(value), nil
 	case float64:
 		if math.IsNaN(value) || math.IsInf(value, 0) {
-			return nil, fieldError(path, fmt.Sprintf("found %v, which JSON cannot hold; put it in quotes", value))
+			return nil, path.error(fmt.Sprintf("found %v, which JSON cannot hold; put it in quotes", value))
 		}
 		if whole := int64(value); float64(whole) == value {
 			return whole, nil
@@ -127,24 +127,24 @@ func (left *expansion) toJSON(path string, value any) (any, error) {
 	return value, nil
 }
 
-func (left *expansion) listToJSON(path string, list []any) (_ []any, err error) {
+func (left *expansion) listToJSON(path *fieldPath, list []any) (_ []any, err error) {
 	items := make([]any, len(list))
 	for i, item := range list {
-		if items[i], err = left.toJSON(fmt.Sprintf("%s[%d]", path, i), item); err != nil {
+		if items[i], err = left.toJSON(path.item(i), item); err != nil {
 			return nil, err
 		}
 	}
 	return items, nil
 }
 
-func (left *expansion) mapToJSON(path string, mapping map[any]any) (_ map[string]any, err error) {
+func (left *expansion) mapToJSON(path *fieldPath, mapping map[any]any) (_ map[string]any, err error) {
 	fields := make(map[string]any, len(mapping))
 	for key, value := range mapping {
 		fields[fmt.Sprint(key)] = value
 	}
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		*left -= expansion(len(key))
-		if fields[key], err = left.toJSON(join(path, key), fields[key]); err != nil {
+		if fields[key], err = left.toJSON(path.member(key), fields[key]); err != nil {
 			return nil, err
 		}
 	}
