@@ -1,0 +1,159 @@
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
+	"github.com/trafficshift/trafficshift/internal/sim/object"
+)
+
+// blackhole is the part of G2 about having any pod at all.
+func (t *trial) blackhole(c *change) string {
+	if t.app.Replicas() == 0 {
+		return ""
+	}
+	for i := range c.flows {
+		f := &c.flows[i]
+		if was, is := f.before.Legs.Unserved(), f.after.Legs.Unserved(); is > was+rounding {
+			return fmt.Sprintf("%.3g%% of %s goes unanswered (was %.3g%%): %s", is, f, was, whyUnanswered(f.after.Legs))
+		}
+		for _, mirror := range f.after.Mirrors {
+			already := func(was dataplane.Leg) bool { return was.Lane == mirror.Lane && !was.Answered }
+			if !mirror.Answered && !slices.ContainsFunc(f.before.Mirrors, already) {
+				return fmt.Sprintf("%s is mirrored to nothing: %s", f, whyUnanswered(dataplane.Legs{mirror}))
+			}
+		}
+	}
+	return ""
+}
+
+func whyUnanswered(legs dataplane.Legs) string {
+	var causes []string
+	for _, leg := range legs {
+		switch {
+		case leg.Answered:
+		case len(leg.Pods) > 0:
+			causes = append(causes, leg.Lane.String()+" has no registered target yet")
+		case leg.Part == nil && leg.Namespace != "":
+			causes = append(causes, leg.Lane.String()+" is not defined")
+		default:
+			causes = append(causes, leg.Lane.String()+" has no ready pod")
+		}
+	}
+	return cmp.Or(strings.Join(causes, ", "), "no route takes it")
+}
+
+// overload is the part of G2 about having enough pods.
+func (t *trial) overload(c *change) string {
+	// Two revisions can have one image, as in an adoption.
+	groupings := []alike{sameSet, sameImage}
+	if !t.app.Routed() {
+		groupings = []alike{samePool}
+	}
+	replicas := t.owed()
+	for i := range c.flows {
+		f := &c.flows[i]
+		if !t.sized(f) || f.rescues() {
+			continue
+		}
+		for _, same := range groupings {
+			after := loads(f.after.Legs, t.app.Has, same)
+			for _, is := range after {
+				if is.gap(replicas) == 0 {
+					continue
+				}
+				before := loads(f.before.Legs, t.app.Has, same)
+				was := loadOf(before, is.pod, same)
+				if is.gap(replicas) <= was.gap(replicas) || t.sizedByHand(is.pod) || relieved(before, after, is, same) ||
+					is.percent > was.percent+rounding && t.pastThreshold(is.pods, is.needs(replicas)) {
+					continue
+				}
+				return fmt.Sprintf("%s takes %.3g%% of %s on %d ready pods and needs %d", t.nameOf(is.pod), is.percent, f, is.pods, is.needs(replicas))
+			}
+		}
+	}
+	return ""
+}
+
+func (t *trial) nameOf(pod *dataplane.Pod) string {
+	if t.app.Routed() {
+		return pod.Image
+	}
+	return t.app.Key.String()
+}
+
+// owed returns the number of pods that all the traffic needs, less the slack
+// that this write may use.
+func (t *trial) owed() int {
+	abortsAtOnce := t.app.Routed() && t.app.Rollout.Status.Abort && !t.app.Canary.DynamicStableScale
+	switch {
+	case abortsAtOnce || t.Target.Kind == object.Pod:
+		return t.demand - max(1, t.maxUnavailable())
+	case !t.app.Routed():
+		return t.demand - t.maxUnavailable()
+	}
+	return t.demand
+}
+
+func (t *trial) maxUnavailable() int {
+	unavailable := scaled(t.app.Canary.MaxUnavailable, t.app.Replicas()) / 100
+	if unavailable == 0 && scaled(t.app.Canary.MaxSurge, t.app.Replicas()) == 0 {
+		return 1
+	}
+	return unavailable
+}
+
+// scaled returns a count or a percentage, 25% by default, in hundredths of a pod.
+func scaled(value *intstr.IntOrString, replicas int) int {
+	switch {
+	case value == nil:
+		return 25 * replicas
+	case value.Type == intstr.Int:
+		return 100 * int(value.IntVal)
+	}
+	percent, _ := strconv.Atoi(strings.TrimSuffix(value.StrVal, "%")) // a malformed one allows nothing
+	return percent * replicas
+}
+
+// relieved reports whether traffic left a version whose pods were at least as
+// busy as the receiver's now are.
+func relieved(before, after []load, receiver load, same alike) bool {
+	return slices.ContainsFunc(before, func(was load) bool {
+		return loadOf(after, was.pod, same).percent < was.percent-rounding && was.perPod() >= receiver.perPod()-rounding
+	})
+}
+
+// sizedByHand reports whether a setCanaryScale, at this step or the next, sets
+// the size of a pod's version.
+func (t *trial) sizedByHand(pod *dataplane.Pod) bool {
+	steps, current := t.app.Canary.Steps, t.app.Step()
+	if pod.Image != t.app.Image() || current == len(steps) {
+		return false
+	}
+	inForce := func(at int) bool {
+		for _, step := range slices.Backward(steps[:min(at+1, len(steps))]) {
+			if scale := step.SetCanaryScale; scale != nil {
+				return scale.Replicas != nil || scale.Weight != nil
+			}
+		}
+		return false
+	}
+	return inForce(current) || inForce(current+1)
+}
+
+func (t *trial) pastThreshold(pods, needed int) bool {
+	switch threshold := t.app.Canary.ReplicaProgressThreshold; {
+	case threshold == nil:
+		return false
+	case threshold.Type == "Percent":
+		return 100*pods >= int(threshold.Value)*needed
+	default:
+		return pods >= int(threshold.Value)
+	}
+}

@@ -1,0 +1,244 @@
+package dataplane
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/sim/object"
+)
+
+// App is a Rollout as seen from outside: which pods are its own, and by which
+// routers and lanes requests reach them. No pointer but Workload is nil.
+type App struct {
+	Key     object.Key
+	Rollout *v1alpha1.Rollout
+	Canary  *v1alpha1.CanaryStrategy
+	// Workload holds the pod template: the Rollout, or what it refers to.
+	Workload *object.Object
+	Template *corev1.PodTemplateSpec
+
+	selector map[string]string
+}
+
+// AppOf reads a Rollout, which need not be in the world.
+func AppOf(w object.World, o *object.Object) App {
+	ro := object.As[v1alpha1.Rollout](o)
+	a := App{Key: o.Key, Rollout: ro, Canary: ro.Spec.Strategy.Canary, Workload: o, Template: &ro.Spec.Template}
+	if a.Canary == nil {
+		a.Canary = &v1alpha1.CanaryStrategy{}
+	}
+	var inherited *metav1.LabelSelector
+	if ref := ro.Spec.WorkloadRef; ref != nil {
+		a.Workload = w.Get(o.Sibling(ref.Kind, ref.Name))
+		if d := object.As[appsv1.Deployment](a.Workload); d != nil {
+			a.Template, inherited = &d.Spec.Template, d.Spec.Selector
+		} else if rs := object.As[appsv1.ReplicaSet](a.Workload); rs != nil {
+			a.Template, inherited = &rs.Spec.Template, rs.Spec.Selector
+		} else if t := object.As[corev1.PodTemplate](a.Workload); t != nil {
+			a.Template = &t.Template
+		}
+	}
+	if selector := cmp.Or(ro.Spec.Selector, inherited); selector != nil {
+		a.selector = selector.MatchLabels
+	}
+	return a
+}
+
+// Replicas returns spec.replicas.
+func (a App) Replicas() int {
+	if a.Rollout.Spec.Replicas == nil {
+		return 1
+	}
+	return int(*a.Rollout.Spec.Replicas)
+}
+
+// Image returns the image that the spec asks for.
+func (a App) Image() string { return object.Image(&a.Template.Spec) }
+
+// Step returns the index of the current step.
+func (a App) Step() int {
+	if a.Rollout.Status.CurrentStepIndex == nil {
+		return 0
+	}
+	return min(max(0, int(*a.Rollout.Status.CurrentStepIndex)), len(a.Canary.Steps))
+}
+
+// Routed reports whether the Rollout has a router.
+func (a App) Routed() bool { return a.Canary.TrafficRouting != nil }
+
+// Controls reports whether the Rollout runs a pod, other than in an experiment.
+func (a App) Controls(p *Pod) bool { return p.Owner != nil && p.Owner.Key == a.Key }
+
+// Tries reports whether a pod belongs to one of the Rollout's experiments.
+func (a App) Tries(p *Pod) bool {
+	return p.Under(object.Experiment) && p.Namespace == a.Key.Namespace && p.Owner.Owner() != nil && p.Owner.Owner().Name == a.Key.Name
+}
+
+// Has reports whether a pod runs the application, whoever controls it. Those
+// of experiments do not count.
+func (a App) Has(p *Pod) bool {
+	switch {
+	case p.Namespace != a.Key.Namespace || p.Under(object.Experiment):
+		return false
+	case p.Under(object.Rollout):
+		return a.Controls(p)
+	case len(a.selector) > 0:
+		return object.Selects(a.selector, p.Labels)
+	}
+	return a.Workload != nil && (p.Owner == a.Workload || p.Set == a.Workload)
+}
+
+// Istio returns the Istio settings, which are empty if there are none.
+func (a App) Istio() v1alpha1.IstioRouting {
+	if !a.Routed() || a.Canary.TrafficRouting.Istio == nil {
+		return v1alpha1.IstioRouting{}
+	}
+	istio := *a.Canary.TrafficRouting.Istio
+	if istio.VirtualService != nil {
+		istio.VirtualServices = []v1alpha1.IstioVirtualService{*istio.VirtualService}
+	}
+	return istio
+}
+
+// ALB returns the ALB settings, with RootService the action's name.
+func (a App) ALB() v1alpha1.ALBRouting {
+	if !a.Routed() || a.Canary.TrafficRouting.ALB == nil {
+		return v1alpha1.ALBRouting{}
+	}
+	alb := *a.Canary.TrafficRouting.ALB
+	alb.RootService = cmp.Or(alb.RootService, a.Canary.StableService)
+	if alb.Ingress != "" {
+		alb.Ingresses = []string{alb.Ingress}
+	}
+	return alb
+}
+
+// names reports whether a reference, "name" or "name.namespace", may mean key.
+func (a App) names(ref string, key object.Key) bool {
+	rest, ok := strings.CutPrefix(strings.TrimSuffix(ref, ".cluster.local"), key.Name)
+	namespace, qualified := strings.CutPrefix(rest, ".")
+	return ok && key.Kind == object.VirtualService && (rest == "" && key.Namespace == a.Key.Namespace || qualified && namespace == key.Namespace)
+}
+
+// Routers returns the routers that the Rollout names and that exist, in the
+// order of its spec.
+func (a App) Routers(r Routing) []object.Key {
+	var keys []object.Key
+	for _, ref := range a.Istio().VirtualServices {
+		if i := slices.IndexFunc(r, func(p Part) bool { return a.names(ref.Name, p.ID.Key) }); i >= 0 {
+			keys = append(keys, r[i].ID.Key)
+		}
+	}
+	for _, name := range a.ALB().Ingresses {
+		if key := a.Key.Sibling(object.Ingress, name); r.index(PartID{Key: key}) >= 0 {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// Services returns the Services that select the Rollout's pods when no hash
+// narrows them: first the general ones, then stable and then canary.
+func (a App) Services(r Routing) []object.Key {
+	var keys []object.Key
+	for i := range r {
+		p := &r[i]
+		fits := p.ID.Kind == object.Service && p.ID.Namespace == a.Key.Namespace && len(p.Selector) > 0
+		for name, value := range p.Selector {
+			fits = fits && (a.Template.Labels[name] == value || IsHashLabel(name) && a.IsLane(p.Lane))
+		}
+		if fits {
+			keys = append(keys, p.ID.Key)
+		}
+	}
+	rank := func(key object.Key) int {
+		return slices.Index([]string{a.Canary.StableService, a.Canary.CanaryService}, key.Name)
+	}
+	slices.SortStableFunc(keys, func(a, b object.Key) int { return rank(a) - rank(b) })
+	return keys
+}
+
+// IsHashLabel reports whether a label tells revisions apart.
+func IsHashLabel(name string) bool {
+	return name == v1alpha1.HashLabel || name == appsv1.DefaultDeploymentUniqueLabelKey
+}
+
+// IsLane reports whether the Rollout names a lane as stable, canary, ping or pong.
+func (a App) IsLane(lane Lane) bool {
+	if lane.Namespace != a.Key.Namespace || lane.Service == "" {
+		return false
+	}
+	if rule := a.Istio().DestinationRule; rule != nil && lane.Subset != "" {
+		return lane.Subset == rule.StableSubsetName || lane.Subset == rule.CanarySubsetName
+	}
+	pair := a.Canary.PingPong
+	return lane.Service == a.Canary.StableService || lane.Service == a.Canary.CanaryService ||
+		pair != nil && (lane.Service == pair.PingService || lane.Service == pair.PongService)
+}
+
+// Steers reports whether the Rollout sets a route's weights.
+func (a App) Steers(route *Route) bool {
+	if route == nil {
+		return false
+	}
+	if alb := a.ALB(); route.Router.Kind == object.Ingress {
+		return route.Router.Namespace == a.Key.Namespace && slices.Contains(alb.Ingresses, route.Router.Name) && route.Name == alb.RootService
+	}
+	return slices.ContainsFunc(a.Istio().VirtualServices, func(ref v1alpha1.IstioVirtualService) bool {
+		return a.names(ref.Name, route.Router) && picks(ref, route)
+	})
+}
+
+func picks(ref v1alpha1.IstioVirtualService, route *Route) bool {
+	onPort := func(port int64) bool {
+		return slices.Contains(route.Ports, int(port)) || port == 0 && len(route.Ports) == 0
+	}
+	switch {
+	case route.Protocol == HTTP && len(ref.Routes) > 0:
+		return slices.Contains(ref.Routes, route.Name)
+	case route.Protocol == TCP && len(ref.TCPRoutes) > 0:
+		return slices.ContainsFunc(ref.TCPRoutes, func(r v1alpha1.IstioTCPRoute) bool { return onPort(r.Port) })
+	case route.Protocol == TLS && len(ref.TLSRoutes) > 0:
+		return slices.ContainsFunc(ref.TLSRoutes, func(r v1alpha1.IstioTLSRoute) bool { return onPort(r.Port) })
+	}
+	return len(route.Destinations) > 1
+}
+
+// Entry returns where requests enter by default: the first router or, for a
+// Rollout without one, the first Service. It is zero if there is none.
+func (a App) Entry(r Routing) object.Key {
+	keys := a.Routers(r)
+	if !a.Routed() {
+		keys = a.Services(r)
+	}
+	if len(keys) == 0 {
+		return object.Key{}
+	}
+	return keys[0]
+}
+
+// Pool spreads requests evenly over the application's pods.
+func (a App) Pool(v View) Outcome {
+	pods := slices.DeleteFunc(slices.Clone(v.Pods), func(p *Pod) bool { return !a.Has(p) && !a.Tries(p) })
+	return Outcome{Legs: Legs{{Destination: Destination{Lane{Service: a.Key.Name}, 100}, Pods: pods, Answered: len(pods) > 0}}}
+}
+
+// Traffic follows the requests that show an update best: those of the first
+// route that the Rollout steers or, if there is none, of the pool.
+func (a App) Traffic(v View) Outcome {
+	for _, key := range a.Routers(v.Routing) {
+		if route := v.Routing.Route(&Request{Router: key}); a.Steers(route) {
+			return v.Follow(route)
+		}
+		if routes := v.Routing.Part(PartID{Key: key}).Router.Routes; slices.ContainsFunc(routes, a.Steers) {
+			return v.Follow(routes[slices.IndexFunc(routes, a.Steers)])
+		}
+	}
+	return a.Pool(v)
+}

@@ -1,0 +1,248 @@
+package sim
+
+import (
+	"hash/maphash"
+	"strconv"
+	"strings"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/judge"
+	"github.com/trafficshift/trafficshift/internal/scenario"
+	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
+	"github.com/trafficshift/trafficshift/internal/sim/object"
+)
+
+// Where the planner keeps times, which a fingerprint must make relative.
+const (
+	settleCondition   = "trafficshift/Settle"
+	routesEntry       = "routes"
+	scaleDownDeadline = "scale-down-deadline"
+	defaultDelay      = 30 * time.Second
+)
+
+var seed = maphash.MakeSeed()
+
+// digest is a hash of a sequence. Adding digests makes one of a set.
+type digest uint64
+
+func (d digest) number(n int64) digest {
+	return digest(maphash.Comparable(seed, [2]uint64{uint64(d), uint64(n)})) //nolint:gosec // only the bits matter
+}
+func (d digest) and(other digest) digest { return d.number(int64(other)) } //nolint:gosec // only the bits matter
+func (d digest) bytes(b []byte) digest   { return d.and(digest(maphash.Bytes(seed, b))) }
+
+func (d digest) text(texts ...string) digest {
+	for _, s := range texts {
+		d = d.and(digest(maphash.String(seed, s)))
+	}
+	return d
+}
+
+func (d digest) flags(flags ...bool) digest {
+	var bits int64
+	for _, flag := range flags {
+		if bits <<= 1; flag {
+			bits++
+		}
+	}
+	return d.number(bits)
+}
+
+func (d digest) labels(labels map[string]string) digest {
+	var set digest
+	for name, value := range labels {
+		set += digest(0).text(name, value)
+	}
+	return d.and(set)
+}
+
+// Fingerprint is equal for runs with the same future. It leaves out versions,
+// UIDs, pod names and the parts of a status that are only reports. Of a time it
+// keeps only how much of the wait that it starts is left.
+func (r *Run) Fingerprint() uint64 {
+	d := digest(0).number(int64(r.controller.cut))
+	for _, o := range r.cluster.World {
+		d += r.digestOf(o)
+	}
+	for image, startup := range r.cluster.Images {
+		d += digest(0).text(image).number(int64(startup.After)).number(int64(startup.AtMost))
+	}
+	for _, f := range r.cache {
+		late := digest(0).text(f.kind).number(int64(f.stall)).number(r.left(f.resume, 0))
+		for _, o := range f.seen {
+			late += r.digestOf(o)
+		}
+		d += late.flags(len(f.pending) > 0)
+	}
+	for _, old := range r.judge.Stale(r.cluster.Now) {
+		d += digest(0).text(old.ID.Kind, old.ID.Name, old.ID.Subset, old.Lane.Service, old.Rules()).labels(old.Selector).number(r.left(old.Until, 0))
+	}
+	for i := range r.rollouts {
+		d = d.number(int64(r.judge.Demand(i)))
+	}
+	return uint64(d)
+}
+
+// left returns what remains of a wait.
+func (r *Run) left(start time.Time, length time.Duration) int64 {
+	return int64(max(0, start.Add(length).Sub(r.cluster.Now)))
+}
+
+func (r *Run) leftSince(start *metav1.Time, length time.Duration) int64 {
+	if start == nil {
+		return -1
+	}
+	return r.left(start.Time, length)
+}
+
+func (r *Run) digestOf(o *object.Object) digest {
+	if o.Kind == object.Pod {
+		return r.digestPod(o)
+	}
+	d := digest(0).text(o.Kind, o.Namespace, o.Name).labels(o.Meta.Labels)
+	for name, value := range o.Meta.Annotations {
+		switch name {
+		case scaleDownDeadline:
+			deadline, _ := time.Parse(time.RFC3339, value) // a malformed one has passed
+			d += digest(0).number(r.left(deadline, 0))
+		case "rollout.argoproj.io/workload-generation":
+		default:
+			d += digest(0).text(name, value)
+		}
+	}
+	switch v := o.Value().(type) {
+	case *appsv1.ReplicaSet:
+		return d.number(int64(*v.Spec.Replicas)).labels(v.Spec.Template.Labels).flags(v.Status.ObservedGeneration == v.Generation).
+			number(int64(v.Status.Replicas)).number(int64(v.Status.ReadyReplicas)).number(int64(v.Status.AvailableReplicas))
+	case *appsv1.Deployment:
+		d = d.flags(v.Status.ObservedGeneration == v.Generation)
+	case *v1alpha1.AnalysisRun:
+		d = d.text(string(v.Status.Phase))
+	case *v1alpha1.Experiment:
+		d = d.and(r.digestExperiment(v))
+	case *v1alpha1.Rollout:
+		return d.and(r.digestRollout(dataplane.AppOf(r.cluster.World, o)))
+	}
+	return d.bytes(o.Spec())
+}
+
+func (r *Run) digestPod(o *object.Object) digest {
+	pod := object.As[corev1.Pod](o)
+	d := digest(0).text(o.Namespace).labels(pod.Labels).labels(pod.Annotations)
+	var minReady time.Duration
+	if set := r.cluster.World.OwnerOf(o); set != nil && set.Kind == object.ReplicaSet {
+		minReady = time.Duration(object.As[appsv1.ReplicaSet](set).Spec.MinReadySeconds) * time.Second
+		if ro := object.As[v1alpha1.Rollout](r.cluster.World.OwnerOf(set)); ro != nil && ro.Spec.RestartAt != nil {
+			d = d.flags(pod.CreationTimestamp.Before(ro.Spec.RestartAt))
+		}
+	}
+	d = d.number(r.left(pod.CreationTimestamp.Time, r.cluster.Startup(object.Image(&pod.Spec)).After))
+	for _, c := range pod.Status.Conditions {
+		d = d.text(string(c.Type), string(c.Status))
+	}
+	if ready := object.PodCondition(pod, corev1.PodReady); ready != nil {
+		d = d.number(r.left(ready.LastTransitionTime.Time, minReady))
+	}
+	for _, target := range o.Targets {
+		d = d.text(target.Ingress, target.Service).flags(target.Healthy)
+	}
+	return d
+}
+
+func (r *Run) digestRollout(app dataplane.App) digest {
+	spec, status := &app.Rollout.Spec, &app.Rollout.Status
+	// These are all the fields of the spec that an explored user changes.
+	d := digest(0).text(app.Image()).number(int64(app.Replicas())).number(int64(app.Step())).
+		flags(spec.Paused, spec.RestartAt != nil, spec.RestartAt.Equal(status.RestartedAt), status.Abort, status.PromoteFull, status.ControllerPause).
+		text(status.CurrentPodHash, status.StableRS, status.Canary.StablePingPong, status.Canary.CurrentExperiment).
+		number(r.leftSince(status.AbortedAt, 0))
+	for _, run := range []*v1alpha1.CurrentAnalysisRun{status.Canary.CurrentStepAnalysisRunStatus, status.Canary.CurrentBackgroundAnalysisRunStatus} {
+		if d = d.flags(run == nil); run != nil {
+			d = d.text(run.Name, string(run.Status))
+		}
+	}
+	for _, pause := range status.PauseConditions {
+		var length time.Duration
+		if app.Step() < len(app.Canary.Steps) {
+			length, _ = judge.PauseLength(app.Canary.Steps[app.Step()].Pause)
+		}
+		d = d.text(string(pause.Reason)).number(r.left(pause.StartTime.Time, length))
+	}
+	for _, c := range status.Conditions {
+		if c.Reason == "ProgressDeadlineExceeded" {
+			d = d.text(c.Reason)
+		}
+	}
+	for entry := range strings.FieldsSeq(settleRecord(app.Rollout)) {
+		fingerprint, since, _ := strings.Cut(entry, "@")
+		if strings.HasPrefix(entry, routesEntry+"=") {
+			if fingerprint = routesEntry; r.controller.routesSeen != routersVersion(r.cluster.World.All) {
+				continue // out of date, so as good as missing
+			}
+		}
+		first, _ := time.Parse(time.RFC3339Nano, since) // a malformed one has passed
+		d = d.text(fingerprint).number(r.left(first, scenario.Settle))
+	}
+	return d
+}
+
+func (r *Run) digestExperiment(e *v1alpha1.Experiment) digest {
+	duration, _ := time.ParseDuration(e.Spec.Duration) // none is 0
+	delay := defaultDelay
+	if seconds := e.Spec.ScaleDownDelaySeconds; seconds != nil {
+		delay = time.Duration(*seconds) * time.Second
+	}
+	d := digest(0).text(string(e.Status.Phase)).number(r.leftSince(e.Status.AvailableAt, duration))
+	for _, arm := range e.Status.TemplateStatuses {
+		if d = d.text(arm.Name, string(arm.Status)); e.Status.Phase.Finished() {
+			d = d.number(r.leftSince(arm.LastTransitionTime, delay))
+		}
+	}
+	for _, run := range e.Status.AnalysisRuns {
+		d = d.text(run.AnalysisRun, string(run.Phase))
+	}
+	return d
+}
+
+func settleRecord(ro *v1alpha1.Rollout) string {
+	for _, c := range ro.Status.Conditions {
+		if c.Type == settleCondition {
+			return c.Message
+		}
+	}
+	return ""
+}
+
+// noteRoutesSeen remembers which versions of the routers a write has put in the
+// settle record, whose digest of them cannot be read back.
+func (r *Run) noteRoutesSeen(before object.World, target object.Key) {
+	entry := func(w object.World) string {
+		if ro := object.As[v1alpha1.Rollout](w.Get(target)); ro != nil {
+			for entry := range strings.FieldsSeq(settleRecord(ro)) {
+				if strings.HasPrefix(entry, routesEntry+"=") {
+					return entry
+				}
+			}
+		}
+		return ""
+	}
+	if entry(before) != entry(r.cluster.World) {
+		r.controller.routesSeen = routersVersion(func(kind string) object.World { return r.cache.view(kind, before) })
+	}
+}
+
+// routersVersion grows whenever a router is written.
+func routersVersion(all func(kind string) object.World) (sum int64) {
+	for _, kind := range []string{object.VirtualService, object.Ingress} {
+		for _, o := range all(kind) {
+			version, _ := strconv.ParseInt(o.Meta.ResourceVersion, 10, 64) // the cluster counts in decimal
+			sum += version
+		}
+	}
+	return sum
+}

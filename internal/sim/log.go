@@ -1,0 +1,97 @@
+package sim
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
+	"github.com/trafficshift/trafficshift/internal/sim/object"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// log collects a timeline.
+type log struct {
+	entries []Entry
+	// waits are the messages of each Rollout's last plan.
+	waits map[object.Key][]string
+	// snapshots show world.
+	world     object.World
+	snapshots []Snapshot
+}
+
+func (r *Run) record(kind EntryKind, text string, write *patch.Write) {
+	if r.log != nil {
+		r.log.entries = append(r.log.entries, Entry{At: r.Elapsed(), Kind: kind, Text: text, Write: write, Rollouts: r.snapshots()})
+	}
+}
+
+func (r *Run) logWaits(key object.Key, waits []traffic.Wait) {
+	if r.log == nil {
+		return
+	}
+	var messages []string
+	for _, wait := range waits {
+		if messages = append(messages, wait.Message); !slices.Contains(r.log.waits[key], wait.Message) {
+			r.record(EntryWait, wait.Message, nil)
+		}
+	}
+	r.log.waits[key] = messages
+}
+
+func (r *Run) logPods() {
+	if r.log == nil || len(r.log.entries) == 0 {
+		return
+	}
+	was := r.log.entries[len(r.log.entries)-1].Rollouts
+	if !slices.EqualFunc(was, r.snapshots(), func(a, b Snapshot) bool { return reflect.DeepEqual(a.Versions, b.Versions) }) {
+		r.record(EntryPods, "", nil)
+	}
+}
+
+func (r *Run) snapshots() []Snapshot {
+	w := r.cluster.World
+	if r.log.snapshots != nil && slices.Equal(w, r.log.world) {
+		return r.log.snapshots
+	}
+	r.work += len(w) * len(r.rollouts)
+	r.log.world, r.log.snapshots = w, nil
+	view := dataplane.ViewOf(w)
+	for i, key := range r.rollouts {
+		snapshot := snapshotOf(r.App(i), view)
+		if w.Get(key) == nil {
+			snapshot.Phase = ""
+		}
+		r.log.snapshots = append(r.log.snapshots, snapshot)
+	}
+	return r.log.snapshots
+}
+
+func snapshotOf(app dataplane.App, view dataplane.View) Snapshot {
+	legs := app.Traffic(view).Legs
+	s := Snapshot{Rollout: app.Key.Ref(), Phase: string(app.Rollout.Status.Phase), Unserved: legs.Unserved()}
+	for _, pod := range view.Pods {
+		if !app.Has(pod) && !app.Tries(pod) {
+			continue
+		}
+		name := versionName(pod)
+		i, found := slices.BinarySearchFunc(s.Versions, name, func(v Version, name string) int { return strings.Compare(v.Name, name) })
+		if !found {
+			share := legs.Share(func(p *dataplane.Pod) bool { return p.Image == pod.Image && versionName(p) == name })
+			s.Versions = slices.Insert(s.Versions, i, Version{Name: name, Image: pod.Image, Share: share})
+		}
+		s.Versions[i].Ready++
+	}
+	return s
+}
+
+func versionName(pod *dataplane.Pod) string {
+	switch {
+	case pod.Under(object.Experiment):
+		return pod.Image + " (" + pod.Set.Meta.Annotations[dataplane.ArmAnnotation] + ")"
+	case pod.Under(object.Deployment):
+		return pod.Image + " (Deployment)"
+	}
+	return pod.Image
+}
