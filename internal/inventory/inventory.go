@@ -24,6 +24,8 @@ const placeholder = "unknown"
 type Inventory struct {
 	// Rollouts are in the order of the input. There is at least one.
 	Rollouts []*v1alpha1.Rollout
+	// Documents are those that were not ignored, each once and with its namespace.
+	Documents []manifest.Document
 
 	items map[key]Item
 	// lists has keys without a name.
@@ -92,6 +94,8 @@ func (inv *Inventory) add(item Item, home string) error {
 	if kind == "ClusterAnalysisTemplate" {
 		object.SetNamespace("")
 	}
+	item.Document.Object = item.Document.Object.DeepCopy()
+	item.Document.Object.SetNamespace(object.GetNamespace())
 	k := key{kind, object.GetNamespace(), object.GetName()}
 	if first, ok := inv.items[k]; ok {
 		if reflect.DeepEqual(first.Document.Object, item.Document.Object) {
@@ -102,6 +106,7 @@ func (inv *Inventory) add(item Item, home string) error {
 	object.SetUID(cmp.Or(object.GetUID(), types.UID(k.kind+"/"+k.namespace+"/"+k.name)))
 	object.SetResourceVersion(cmp.Or(object.GetResourceVersion(), placeholder))
 	inv.items[k] = item
+	inv.Documents = append(inv.Documents, item.Document)
 	k.name = ""
 	inv.lists[k] = append(inv.lists[k], object)
 	if ro, ok := object.(*v1alpha1.Rollout); ok {

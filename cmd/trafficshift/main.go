@@ -1,0 +1,59 @@
+// Command trafficshift explains, simulates and checks Argo Rollouts canaries
+// from files. It never contacts a cluster.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trafficshift/trafficshift/internal/printable"
+)
+
+const (
+	exitFine     = 0
+	exitFinding  = 1
+	exitUnusable = 2
+)
+
+// errFinding ends a command that has printed what it found.
+var errFinding = errors.New("found something wrong")
+
+func main() {
+	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := &cobra.Command{
+		Use:   "trafficshift",
+		Short: "Explain, simulate and check Argo Rollouts canaries, from files alone",
+		Long: `Explain, simulate and check Argo Rollouts canaries, from files alone.
+
+Exit codes: 0 fine, 1 a finding or a failed scenario, 2 unusable input.`,
+		SilenceErrors:      true,
+		SilenceUsage:       true,
+		DisableSuggestions: true,
+		CompletionOptions:  cobra.CompletionOptions{DisableDefaultCmd: true},
+	}
+	root.AddCommand(planCommand(), simulateCommand(), checkCommand())
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
+	})
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return exitFine
+	case errors.Is(err, errFinding):
+		return exitFinding
+	default:
+		fmt.Fprintln(stderr, "trafficshift:", printable.Line(err.Error()))
+		return exitUnusable
+	}
+}

@@ -1,0 +1,163 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trafficshift/trafficshift/internal/inventory"
+	"github.com/trafficshift/trafficshift/internal/lint"
+	"github.com/trafficshift/trafficshift/internal/manifest"
+	"github.com/trafficshift/trafficshift/internal/scenario"
+	"github.com/trafficshift/trafficshift/internal/sim"
+	"github.com/trafficshift/trafficshift/internal/timeline"
+	"github.com/trafficshift/trafficshift/patch"
+)
+
+func simulateCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "simulate -f FILE",
+		Short: "Play a scenario, or a whole update of plain manifests, in virtual time",
+		Long: `Play a scenario in a simulated cluster, in virtual time, and judge every write.
+
+Plain manifests are deployed, given a new image, and promoted to the end.`,
+		Example: "  helm template shop ./chart | trafficshift simulate -f - --svg shop.svg",
+	}
+	svg := cmd.Flags().String("svg", "", "also draw traffic and ready pods over time into this `file`")
+	return withFiles(cmd, func(documents []manifest.Document) (report, error) {
+		s, findings, err := preparePlay(cmd.Context(), documents)
+		if err != nil {
+			return nil, err
+		}
+		result, err := sim.Play(s)
+		if err == nil && *svg != "" {
+			var picture bytes.Buffer
+			err = errors.Join(timeline.SVG(&picture, result), save(*svg, picture.Bytes()))
+		}
+		if err != nil {
+			return nil, err
+		}
+		return newSimulateReport(result, findings), nil
+	})
+}
+
+// preparePlay also looks for mistakes in plain manifests, which explain a run
+// that gets stuck. A scenario may hold mistakes on purpose.
+func preparePlay(ctx context.Context, documents []manifest.Document) (*scenario.Scenario, []lint.Finding, error) {
+	if scenario.Is(documents) {
+		s, err := scenario.Parse(documents)
+		return s, []lint.Finding{}, err
+	}
+	return prepareManifests(ctx, documents)
+}
+
+// prepareManifests returns the update of some manifests, and their mistakes.
+func prepareManifests(ctx context.Context, documents []manifest.Document) (*scenario.Scenario, []lint.Finding, error) {
+	inv, err := inventory.New(documents)
+	if err != nil {
+		return nil, nil, err
+	}
+	findings, err := lint.Check(ctx, inv)
+	if err != nil {
+		return nil, nil, err
+	}
+	s, err := scenario.Default(inv.Documents)
+	return s, findings, err
+}
+
+func save(path string, content []byte) error {
+	return os.WriteFile(path, content, 0o666) //nolint:gosec // The user's umask decides.
+}
+
+type simulateReport struct {
+	Format     int            `json:"format"`
+	Passed     bool           `json:"passed"`
+	About      string         `json:"about,omitempty"`
+	Seconds    float64        `json:"seconds"`
+	Writes     int            `json:"writes"`
+	Findings   []lint.Finding `json:"findings"`
+	Violations []violation    `json:"violations"`
+	Timeline   []entry        `json:"timeline"`
+
+	result *sim.Result
+}
+
+type violation struct {
+	Seconds   float64 `json:"seconds"`
+	Rule      string  `json:"rule"`
+	Guarantee string  `json:"guarantee"`
+	Write     string  `json:"write,omitempty"`
+	Detail    string  `json:"detail"`
+}
+
+type entry struct {
+	Seconds  float64       `json:"seconds"`
+	Kind     sim.EntryKind `json:"kind"`
+	Text     string        `json:"text"`
+	Write    *patch.Write  `json:"write,omitempty"`
+	Rollouts []snapshot    `json:"rollouts"`
+}
+
+type snapshot struct {
+	Namespace string    `json:"namespace"`
+	Name      string    `json:"name"`
+	Phase     string    `json:"phase,omitempty"`
+	Unserved  float64   `json:"unserved"`
+	Versions  []version `json:"versions"`
+}
+
+type version struct {
+	Name  string  `json:"name"`
+	Image string  `json:"image"`
+	Ready int     `json:"ready"`
+	Share float64 `json:"share"`
+}
+
+func newSimulateReport(result *sim.Result, findings []lint.Finding) *simulateReport {
+	return &simulateReport{
+		Format:     jsonFormat,
+		Passed:     result.Passed(),
+		About:      result.About,
+		Seconds:    result.Duration.Seconds(),
+		Writes:     result.Writes,
+		Findings:   findings,
+		Violations: convert(result.Violations, newViolation),
+		Timeline:   convert(result.Entries, newEntry),
+		result:     result,
+	}
+}
+
+func newViolation(v sim.Violation) violation {
+	return violation{v.At.Seconds(), v.Rule, v.Guarantee, v.Write, v.Detail}
+}
+
+func newEntry(e sim.Entry) entry {
+	return entry{e.At.Seconds(), e.Kind, e.Text, e.Write, convert(e.Rollouts, func(s sim.Snapshot) snapshot {
+		return snapshot{s.Rollout.Namespace, s.Rollout.Name, s.Phase, s.Unserved, convert(s.Versions, func(v sim.Version) version {
+			return version{v.Name, v.Image, v.Ready, v.Share}
+		})}
+	})}
+}
+
+// convert never returns nil, so that an empty list is [] in JSON.
+func convert[From, To any](items []From, f func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = f(item)
+	}
+	return converted
+}
+
+func (r *simulateReport) fine() bool { return r.Passed }
+
+func (r *simulateReport) writeText(out *bytes.Buffer) error {
+	err := timeline.Text(out, r.result)
+	if len(r.Findings) > 0 {
+		line(out, "")
+		writeFindings(out, r.Findings)
+	}
+	return err
+}
