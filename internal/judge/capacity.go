@@ -20,6 +20,9 @@ func (t *trial) blackhole(c *change) string {
 	}
 	for i := range c.flows {
 		f := &c.flows[i]
+		if f.request == nil && t.maxUnavailable() >= t.app.Replicas() {
+			continue // the user has allowed every pod to be down
+		}
 		if was, is := f.before.Legs.Unserved(), f.after.Legs.Unserved(); is > was+rounding {
 			return fmt.Sprintf("%.3g%% of %s goes unanswered (was %.3g%%): %s", is, f, was, whyUnanswered(f.after.Legs))
 		}

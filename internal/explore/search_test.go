@@ -1,0 +1,142 @@
+package explore_test
+
+import (
+	"context"
+	"flag"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/trafficshift/trafficshift/internal/explore"
+	_ "github.com/trafficshift/trafficshift/internal/golden"
+	"github.com/trafficshift/trafficshift/internal/scenario"
+	"github.com/trafficshift/trafficshift/internal/sim"
+	"github.com/trafficshift/trafficshift/internal/sim/fixture"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout"
+)
+
+var (
+	faults = flag.Int("faults", 2, "the most faults in one run of TestSearch")
+	traces = flag.String("traces", "", "a folder in which TestSearch saves the traces that it finds")
+)
+
+// Every delay is as short as a settle time, which keeps the states few.
+var (
+	fixed   = []string{"scaleDownDelaySeconds: 2", "abortScaleDownDelaySeconds: 2"}
+	dynamic = []string{"dynamicStableScale: true"}
+	half    = []string{"setWeight: 50", "pause: {}"}
+)
+
+const (
+	header     = "setHeaderRoute: {name: testers, match: [{headerName: x-tester, headerValue: {exact: a}}]}"
+	experiment = "experiment: {duration: 2s, scaleDownDelaySeconds: 0, templates: [{name: arm, specRef: canary, weight: 25}]}"
+)
+
+var configurations = []struct {
+	name string
+	app  fixture.App
+}{
+	{"subsets", fixture.App{Router: fixture.Subsets, Replicas: 2, Canary: fixed, Steps: half}},
+	{"subsets-dynamic", fixture.App{Router: fixture.Subsets, Replicas: 4, Canary: dynamic, Steps: []string{"setWeight: 25", "setWeight: 50", "pause: {}"}}},
+	{"services", fixture.App{Router: fixture.Services, Replicas: 1, Canary: fixed, Steps: half}},
+	{"services-dynamic", fixture.App{Router: fixture.Services, Replicas: 3, Canary: dynamic, Steps: half}},
+	{"ping-pong", fixture.App{Router: fixture.ALB, PingPong: true, Gates: fixture.WrittenGates, Replicas: 1, Canary: fixed, Steps: half}},
+	{"ping-pong-dynamic", fixture.App{Router: fixture.ALB, PingPong: true, Replicas: 2, Canary: dynamic, Steps: half}},
+	{"no-router", fixture.App{Router: fixture.NoRouter, Replicas: 3, Steps: half}},
+	{"adoption", fixture.App{Router: fixture.Subsets, Replicas: 2, Adopt: "progressively", Canary: fixed}},
+	{"header-route", fixture.App{Router: fixture.Subsets, Replicas: 1, Canary: fixed, Steps: []string{"setCanaryScale: {replicas: 1}", header, "pause: {}"}}},
+	{"experiment", fixture.App{Router: fixture.Subsets, Replicas: 1, Canary: fixed, Steps: []string{experiment}}},
+}
+
+func manifests(t *testing.T, app fixture.App) *scenario.Scenario {
+	t.Helper()
+	s, err := scenario.Default(fixture.Documents(t, app.YAML()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestSearch(t *testing.T) {
+	for _, c := range configurations {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			report, err := explore.Search(t.Context(), manifests(t, c.app), explore.Options{Faults: *faults})
+			if err != nil {
+				t.Fatal(err)
+			}
+			t.Logf("%d states with up to %d faults", report.States, report.Faults)
+			if report.Violation == nil {
+				if !report.Complete {
+					t.Error("the search was cut short")
+				}
+				return
+			}
+			t.Errorf("%+v\n%s", *report.Violation, report.Trace)
+			if *traces != "" {
+				if err := os.WriteFile(filepath.Join(*traces, c.name+".yaml"), report.Trace, 0o600); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+}
+
+// Each spoilt planner is sound until the given number of faults strike.
+func TestFindsFaultsAndReplaysThem(t *testing.T) {
+	for _, test := range []struct {
+		name   string
+		faults int
+		spoil  func(*rollout.Plan)
+	}{
+		{name: "no requeue", faults: 0, spoil: func(plan *rollout.Plan) { plan.RequeueAfter = 0 }},
+		{name: "no guards", faults: 2, spoil: func(plan *rollout.Plan) { plan.Changes.Guards = nil }},
+		{name: "no repair", faults: 1, spoil: func(plan *rollout.Plan) {
+			plan.Changes.Writes = slices.DeleteFunc(plan.Changes.Writes, func(w patch.Write) bool {
+				return w.Target.Kind == "VirtualService" && slices.ContainsFunc(w.Events, func(e patch.Event) bool { return e.Type == "Warning" })
+			})
+		}},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			planner := func(ctx context.Context, reader patch.Reader, ro metav1.Object, now time.Time) (rollout.Plan, error) {
+				plan, err := sim.Library(ctx, reader, ro, now)
+				test.spoil(&plan)
+				return plan, err
+			}
+			report, err := explore.Search(t.Context(), manifests(t, configurations[0].app), explore.Options{Faults: 2, Planner: planner})
+			if err != nil || report.Violation == nil || report.Complete || report.Faults != test.faults-1 {
+				t.Fatalf("want a violation among the runs with %d faults; got %v, %d, %+v", test.faults, err, report.Faults, report.Violation)
+			}
+			trace, err := scenario.Parse(fixture.Documents(t, string(report.Trace)))
+			if err != nil {
+				t.Fatal(err)
+			}
+			replay, err := sim.PlayWith(trace, planner)
+			if err != nil || replay.Passed() {
+				t.Fatalf("the trace does not fail: %v\n%s", err, report.Trace)
+			}
+			if diff := cmp.Diff(*report.Violation, replay.Violations[0]); diff != "" {
+				t.Errorf("the trace fails otherwise (-search +replay):\n%s%s", diff, report.Trace)
+			}
+		})
+	}
+}
+
+func TestACutShortSearchSaysHowFarItCame(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	report, err := explore.Search(ctx, manifests(t, configurations[0].app), explore.Options{Faults: 3, Progress: func(p explore.Progress) {
+		if p.Faults == 2 {
+			cancel()
+		}
+	}})
+	if err != nil || report.Complete || report.Faults != 1 || report.Violation != nil {
+		t.Errorf("got %+v, %v; want every single fault searched, and no more", report, err)
+	}
+}

@@ -1,0 +1,133 @@
+package sim_test
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/trafficshift/trafficshift/internal/scenario"
+	"github.com/trafficshift/trafficshift/internal/sim"
+	"github.com/trafficshift/trafficshift/internal/sim/fixture"
+	"github.com/trafficshift/trafficshift/internal/sim/object"
+)
+
+func pick[T any](t *rapid.T, label string, choices ...T) T {
+	return rapid.SampledFrom(choices).Draw(t, label)
+}
+
+// perhaps adds one of the choices to lines, one time in four.
+func perhaps(t *rapid.T, lines *[]string, choices ...string) {
+	if pick(t, "add", false, false, false, true) {
+		*lines = append(*lines, pick(t, "line", choices...))
+	}
+}
+
+// drawApp generates a valid Rollout and what it refers to.
+func drawApp(t *rapid.T) fixture.App {
+	app := fixture.App{
+		Router:   pick(t, "router", fixture.Subsets, fixture.Services, fixture.ALB, fixture.NoRouter),
+		Replicas: pick(t, "replicas", 1, 2, 3, 4, 7),
+		Adopt:    pick(t, "adopt", "", "", "", "", "", "onsuccess", "progressively", "never"),
+	}
+	app.AdoptWithSteps = app.Adopt != "" && rapid.Bool().Draw(t, "adopt with steps")
+	app.PingPong = (app.Router == fixture.Services || app.Router == fixture.ALB) && rapid.Bool().Draw(t, "pingPong")
+	if app.Router == fixture.ALB {
+		app.Gates = pick(t, "gates", fixture.NoGates, fixture.RootGate, fixture.InjectedGates, fixture.WrittenGates)
+		if app.Gates == fixture.WrittenGates && (!app.PingPong || app.Adopt != "") {
+			app.Gates = fixture.NoGates
+		}
+	}
+	app.Steps = rapid.SliceOfN(rapid.SampledFrom(stepsFor(app.Router)), 0, 5).Draw(t, "steps")
+
+	perhaps(t, &app.Spec, "minReadySeconds: 3")
+	perhaps(t, &app.Spec, "revisionHistoryLimit: 0", "revisionHistoryLimit: 1")
+	perhaps(t, &app.Spec, "rollbackWindow: {revisions: 2}")
+	perhaps(t, &app.Spec, "progressDeadlineSeconds: 20")
+	perhaps(t, &app.Spec, "progressDeadlineAbort: true")
+	perhaps(t, &app.Canary, "analysis: {templates: [{templateName: check}]}")
+	perhaps(t, &app.Canary, "canaryMetadata: {labels: {role: canary}}")
+	perhaps(t, &app.Canary, "stableMetadata: {labels: {role: stable}}")
+	perhaps(t, &app.Canary, "antiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {}}")
+	perhaps(t, &app.Canary, "replicaProgressThreshold: {type: Percent, value: 50}", "replicaProgressThreshold: {type: Pods, value: 1}")
+	perhaps(t, &app.Canary, "maxUnavailable: 0", "maxUnavailable: 1", "maxUnavailable: 40%")
+	if app.Router == fixture.NoRouter {
+		perhaps(t, &app.Canary, "maxSurge: 1", "maxSurge: 100%")
+		return app
+	}
+	app.Canary = append(app.Canary, pick(t, "scale down", "scaleDownDelaySeconds: 2", "dynamicStableScale: true", "scaleDownDelaySeconds: 0", "scaleDownDelayRevisionLimit: 1"))
+	perhaps(t, &app.Canary, "abortScaleDownDelaySeconds: 3", "abortScaleDownDelaySeconds: 0")
+	perhaps(t, &app.Canary, "minPodsPerReplicaSet: 2")
+	return app
+}
+
+func stepsFor(router fixture.Router) []string {
+	steps := []string{
+		"setWeight: 50", "pause: {}", "setWeight: 10", "setWeight: 75", "setWeight: 0", "setWeight: 100", "pause: {duration: 3}",
+		"analysis: {templates: [{templateName: check}]}",
+		"experiment: {duration: 4s, templates: [{name: baseline, specRef: stable}]}",
+	}
+	if router != fixture.NoRouter {
+		steps = append(steps,
+			"setCanaryScale: {replicas: 1}", "setCanaryScale: {weight: 100}", "setCanaryScale: {matchTrafficWeight: true}",
+			"setHeaderRoute: {name: testers, match: [{headerName: x-tester, headerValue: {exact: a}}]}", "setHeaderRoute: {name: testers}",
+			"experiment: {scaleDownDelaySeconds: 1, templates: [{name: baseline, specRef: stable, weight: 10}, {name: candidate, specRef: canary, weight: 10}]}",
+			"experiment: {templates: [{name: candidate, specRef: canary, weight: 20}], analyses: [{name: check, templateName: check, requiredForCompletion: true}]}")
+	}
+	if router == fixture.Subsets || router == fixture.Services {
+		steps = append(steps, "setMirrorRoute: {name: shadow, percentage: 50, match: [{path: {prefix: /api}}]}", "setMirrorRoute: {name: shadow}")
+	}
+	return steps
+}
+
+// drawStep generates something that can happen to a run as it is now.
+func drawStep(t *rapid.T, s *scenario.Scenario, run *sim.Run) scenario.Step {
+	image := func() string { return fmt.Sprint("web:v", pick(t, "version", 2, 1, 3)) }
+	seconds := func() scenario.Duration {
+		return scenario.Duration(pick[time.Duration](t, "seconds", 1, 2, 3, 5, 30) * time.Second)
+	}
+	resource := func() string {
+		return pick(t, "resource", "replicasets", "rollouts", "virtualservices", "destinationrules", "services", "ingresses", "deployments", "experiments", "pods")
+	}
+	written := func() scenario.Selection {
+		var refs []scenario.Ref
+		for _, m := range s.Manifests {
+			if strings.HasPrefix(m.Key.Name, "web") && m.Key.Kind != object.Rollout {
+				refs = append(refs, s.RefTo(m.Key))
+			}
+		}
+		return scenario.Selection{pick(t, "object", refs...)}
+	}
+	switch pick(t, "kind", "run", "run", "wait", "wait", "image", "do", "do", "pods", "pods", "scale", "apply", "replace", "cut", "lag", "stall", "refuse", "analysis") {
+	case "run":
+		return scenario.Step{Run: rapid.IntRange(1, 6).Draw(t, "moves")}
+	case "image":
+		return scenario.Step{SetImage: image()}
+	case "do":
+		return scenario.Step{Do: pick(t, "command", scenario.Promote, scenario.Abort, scenario.Retry, scenario.PromoteFull, scenario.Pause, scenario.Resume, scenario.Restart)}
+	case "pods":
+		behaviour := pick(t, "behaviour", scenario.Behaviour{}, scenario.Behaviour{Never: true}, scenario.Behaviour{AtMost: new(1)},
+			scenario.Behaviour{ReadyAfter: new(scenario.Duration(0))}, scenario.Behaviour{ReadyAfter: new(scenario.Duration(6 * time.Second))})
+		return scenario.Step{Images: map[string]scenario.Behaviour{image(): behaviour}}
+	case "scale":
+		return scenario.Step{Scale: new(rapid.IntRange(0, 6).Draw(t, "replicas"))}
+	case "apply":
+		return scenario.Step{Apply: written()}
+	case "replace":
+		return scenario.Step{Replace: written()}
+	case "cut":
+		return scenario.Step{Cut: rapid.IntRange(1, 4).Draw(t, "writes")}
+	case "lag":
+		return scenario.Step{Lag: map[string]scenario.Duration{resource(): scenario.Duration(time.Second)}}
+	case "stall":
+		return scenario.Step{Stall: map[string]scenario.Duration{resource(): seconds()}}
+	case "refuse":
+		return scenario.Step{Refuse: map[string]int{resource(): 2}}
+	case "analysis":
+		if run.RunningAnalysis() != nil {
+			return scenario.Step{Analysis: pick(t, "verdict", "Successful", "Failed", "Inconclusive", "Error")}
+		}
+	}
+	return scenario.Step{Wait: new(seconds())}
+}
