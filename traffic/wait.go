@@ -1,6 +1,9 @@
 package traffic
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Wait is a reason why something that is wanted has not happened yet.
 type Wait struct {
@@ -33,3 +36,20 @@ const (
 	// WaitInvalidSpec: there is a [Problem].
 	WaitInvalidSpec WaitReason = "InvalidSpec"
 )
+
+func (p *planner) wait(reason WaitReason, until time.Time, message string) {
+	w := Wait{reason, message, until}
+	// Like routes give like waits, one after the other.
+	if recent := p.plan.Waits[max(0, len(p.plan.Waits)-8):]; !slices.Contains(recent, w) {
+		p.plan.Waits = append(p.plan.Waits, w)
+	}
+}
+
+// hold adds a wait that time alone does not end.
+func (p *planner) hold(what, why string) {
+	p.wait(WaitHeld, time.Time{}, "not "+what+" yet: "+why)
+}
+
+func (p *planner) isWaiting(reason WaitReason) bool {
+	return slices.ContainsFunc(p.plan.Waits, func(w Wait) bool { return w.Reason == reason })
+}

@@ -1,0 +1,173 @@
+package alb
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/trafficshift/trafficshift/internal/edit"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// A header route is a copy of each path that has the steered action, just
+// before it, with an action and conditions of its own. It keeps the path and
+// its type because the controller orders paths by those. There is no mirroring.
+
+func headerRoutes(routes []traffic.ManagedRoute) []traffic.ManagedRoute {
+	return slices.DeleteFunc(slices.Clone(routes), func(route traffic.ManagedRoute) bool { return route.Mirror })
+}
+
+// headerValues groups a route's values by header. Values of one header are
+// alternatives, but different headers must all match.
+func headerValues(route traffic.ManagedRoute) map[string][]string {
+	values := map[string][]string{}
+	for _, match := range route.Matches {
+		for name, test := range match.Headers {
+			values[name] = append(values[name], test.Exact)
+		}
+	}
+	return values
+}
+
+// annotationsFor returns the annotations of some header routes.
+func (r *Router) annotationsFor(in ingress, routes []traffic.ManagedRoute) map[string]string {
+	type headerConfig struct {
+		Name   string   `json:"httpHeaderName"`
+		Values []string `json:"values"`
+	}
+	type condition struct {
+		Field  string       `json:"field"`
+		Config headerConfig `json:"httpHeaderConfig"`
+	}
+	annotations := map[string]string{}
+	for _, route := range routes {
+		a, _ := parseAction("")
+		a.setWeight(r.config.Canary, r.config.Port, 100)
+		a.setStickiness(r.config.StickySeconds)
+		var conditions []json.RawMessage
+		if json.Unmarshal([]byte(in.Annotations[r.conditionsKey(r.config.Action)]), &conditions) != nil {
+			conditions = nil // the steered paths have none to pass on
+		}
+		values := headerValues(route)
+		for _, name := range slices.Sorted(maps.Keys(values)) {
+			conditions = append(conditions, edit.JSON(condition{"http-header", headerConfig{name, values[name]}}))
+		}
+		annotations[r.actionKey(route.Name)], annotations[r.conditionsKey(route.Name)] = a.String(), string(edit.JSON(conditions))
+	}
+	return annotations
+}
+
+func (in ingress) isManaged(path networkingv1.HTTPIngressPath) bool {
+	return slices.Contains(in.managed, actionOf(path.Backend.Service))
+}
+
+// pathsFor returns a rule's paths with exactly these header routes.
+func (r *Router) pathsFor(in ingress, rule networkingv1.IngressRule, routes []traffic.ManagedRoute) (paths []networkingv1.HTTPIngressPath) {
+	for _, path := range pathsOf(rule) {
+		if actionOf(path.Backend.Service) == r.config.Action {
+			for _, route := range routes {
+				narrowed := *path.DeepCopy()
+				narrowed.Backend.Service.Name = route.Name
+				paths = append(paths, narrowed)
+			}
+		}
+		if !in.isManaged(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// Compare implements [traffic.Router].
+func (r *Router) Compare(wanted []traffic.ManagedRoute) (missing, surplus bool) {
+	wanted = headerRoutes(wanted)
+	for _, in := range r.ingresses {
+		want := r.annotationsFor(in, wanted)
+		for _, name := range in.managed {
+			for _, key := range []string{r.actionKey(name), r.conditionsKey(name)} {
+				if have := in.Annotations[key]; !sameValue(have, want[key]) {
+					missing, surplus = missing || want[key] != "", surplus || have != ""
+				}
+			}
+		}
+		for _, rule := range in.Spec.Rules {
+			if have, want := pathsOf(rule), r.pathsFor(in, rule, wanted); len(have) > 0 && !reflect.DeepEqual(have, want) {
+				missing, surplus = missing || len(want) >= len(have), surplus || len(want) <= len(have)
+			}
+		}
+	}
+	return missing, surplus
+}
+
+// sameValue compares two annotations as JSON.
+func sameValue(a, b string) bool {
+	var x, y any
+	return a == b || json.Unmarshal([]byte(a), &x) == nil && json.Unmarshal([]byte(b), &y) == nil && reflect.DeepEqual(x, y)
+}
+
+func (r *Router) writeManaged(p *edit.Patch, annotations map[string]string, in ingress, wanted []traffic.ManagedRoute) {
+	wanted = headerRoutes(wanted)
+	for _, name := range in.managed {
+		delete(annotations, r.actionKey(name))
+		delete(annotations, r.conditionsKey(name))
+	}
+	maps.Copy(annotations, r.annotationsFor(in, wanted))
+	for i, rule := range in.Spec.Rules {
+		if reflect.DeepEqual(pathsOf(rule), r.pathsFor(in, rule, wanted)) {
+			continue
+		}
+		list := edit.Path("/spec/rules").Index(i) + "/http/paths"
+		for j, path := range slices.Backward(pathsOf(rule)) {
+			if in.isManaged(path) {
+				p.Remove(list.Index(j))
+			} else if actionOf(path.Backend.Service) == r.config.Action {
+				for _, route := range slices.Backward(wanted) {
+					p.Copy(list.Index(j), list.Index(j))
+					p.Set(list.Index(j)+"/backend/service/name", route.Name)
+				}
+			}
+		}
+	}
+}
+
+// Check returns what would keep some managed routes from being opened
+// together, as problems with field of the owner.
+func (r *Router) Check(routes []traffic.ManagedRoute, field string) (problems []traffic.Problem) {
+	add := func(detail, fix string) {
+		problems = append(problems, traffic.Problem{Object: r.config.Owner, Field: field, Detail: detail, Fix: fix})
+	}
+	routes = headerRoutes(routes)
+	for _, route := range routes {
+		if route.Name == r.config.Action || len(validation.IsDNS1035Label(route.Name)) > 0 {
+			add(fmt.Sprintf("%q cannot name an action", route.Name), "use a name that a Service could have, other than the steered action's")
+		}
+		values, count := headerValues(route), 0
+		for _, name := range slices.Sorted(maps.Keys(values)) {
+			count += len(values[name])
+			switch {
+			case slices.Contains(values[name], ""):
+				add(fmt.Sprintf("header %q is not matched exactly", name), "use exact, in which ALB takes * and ? as wildcards")
+			case len(name) > 40 || strings.EqualFold(name, "host"):
+				add(fmt.Sprintf("ALB cannot test the header %q", name), "use a name of at most 40 characters, other than Host")
+			case len(values[name]) > 3 || count > 4 || slices.ContainsFunc(values[name], func(value string) bool { return len(value) > 128 }):
+				add(fmt.Sprintf("header %q has too many values, or one too long", name), "use at most 3 for a header and 4 for a route, of 128 characters each")
+			}
+		}
+	}
+	for _, in := range r.ingresses {
+		paths := 0
+		for _, rule := range in.Spec.Rules {
+			paths += len(r.pathsFor(in, rule, routes)) - len(r.pathsFor(in, rule, nil))
+		}
+		if len(routes) > 0 && (paths == 0 || 4*paths > edit.MaxOperations) {
+			add(fmt.Sprintf("Ingress %q would need %d header paths", in.Name, paths), "give the backend a path, not only the default, and at most 2,500 in all")
+		}
+	}
+	return problems
+}

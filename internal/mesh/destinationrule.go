@@ -1,0 +1,73 @@
+package mesh
+
+import (
+	networking "istio.io/api/networking/v1alpha3"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Rule is a DestinationRule's spec.
+type Rule struct {
+	tree    Tree
+	message *networking.DestinationRule
+}
+
+// RuleOf returns the spec of a DestinationRule.
+func RuleOf(destinationRule metav1.Object) (rule Rule) {
+	switch spec := spec(destinationRule).(type) {
+	case Tree:
+		rule.tree = spec
+	case *networking.DestinationRule:
+		rule.message = spec
+	}
+	return rule
+}
+
+// Host returns the host that the rule applies to.
+func (r Rule) Host() string {
+	if r.message != nil {
+		return r.message.GetHost()
+	}
+	return Text(r.tree["host"])
+}
+
+// Len returns the number of subsets.
+func (r Rule) Len() int { return len(r.message.GetSubsets()) + len(List(r.tree["subsets"])) }
+
+// Name returns the name of a subset.
+func (r Rule) Name(i int) string {
+	if r.message != nil {
+		return r.message.GetSubsets()[i].GetName()
+	}
+	return Text(Object(List(r.tree["subsets"])[i])["name"])
+}
+
+// Find returns the index of a subset, or -1.
+func (r Rule) Find(name string) int {
+	for i := range r.Len() {
+		if r.Name(i) == name {
+			return i
+		}
+	}
+	return -1
+}
+
+// Labels returns the labels of a subset, which must not be modified.
+func (r Rule) Labels(i int) map[string]string {
+	if r.message != nil {
+		return r.message.GetSubsets()[i].GetLabels()
+	}
+	tree := Object(Object(List(r.tree["subsets"])[i])["labels"])
+	labels := make(map[string]string, len(tree))
+	for key, value := range tree {
+		labels[key] = Text(value)
+	}
+	return labels
+}
+
+// Tree returns the spec as JSON, which must not be modified.
+func (r Rule) Tree() Tree {
+	if r.message != nil {
+		return treeOf(r.message)
+	}
+	return r.tree
+}

@@ -1,0 +1,112 @@
+// Package mesh reads Istio objects in place, whether they are unstructured or
+// hold an istio.io/api message in a field named Spec.
+package mesh
+
+import (
+	"encoding/json"
+	"math"
+	"reflect"
+	"strings"
+
+	networking "istio.io/api/networking/v1alpha3"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+// Tree is a JSON object.
+type Tree = map[string]any
+
+// Readable reports whether object has a form that this package reads.
+func Readable(object metav1.Object) bool {
+	switch spec(object).(type) {
+	case Tree, *networking.VirtualService, *networking.DestinationRule:
+		return true
+	}
+	return false
+}
+
+func spec(object metav1.Object) any {
+	if u, ok := object.(*unstructured.Unstructured); ok && u != nil {
+		return Object(u.Object["spec"])
+	}
+	value := reflect.Indirect(reflect.ValueOf(object))
+	if value.Kind() != reflect.Struct {
+		return nil
+	}
+	field := reflect.Indirect(value.FieldByName("Spec"))
+	if !field.CanAddr() {
+		return nil
+	}
+	return field.Addr().Interface()
+}
+
+// Object returns a value as a JSON object, or nil if it is something else.
+func Object(value any) Tree {
+	tree, _ := value.(Tree)
+	return tree
+}
+
+// List returns a value as a JSON list, or nil.
+func List(value any) []any {
+	list, _ := value.([]any)
+	return list
+}
+
+// Text returns a value as a string, or "".
+func Text(value any) string {
+	text, _ := value.(string)
+	return text
+}
+
+// Number returns a value as a whole number from 0 to MaxInt32.
+func Number(value any) int64 {
+	var n int64
+	switch value := value.(type) {
+	case int64:
+		n = value
+	case int:
+		n = int64(value)
+	case float64:
+		n = int64(min(max(0, value), math.MaxInt32))
+	}
+	return min(max(0, n), math.MaxInt32)
+}
+
+// treeOf returns a message as JSON, to compare it with its copies. The message
+// may have lost fields, so copies are made by the server and not from this.
+func treeOf(message json.Marshaler) (tree Tree) {
+	if data, err := message.MarshalJSON(); err != nil || json.Unmarshal(data, &tree) != nil {
+		return nil
+	}
+	return tree
+}
+
+// Names reports whether a host names a Service of a namespace. A short host
+// is taken to, as it does in that namespace.
+func Names(host, service, namespace string) bool {
+	domain, ok := strings.CutPrefix(host, service)
+	if !ok || domain == "" {
+		return ok
+	}
+	// An object without a namespace is a manifest that could go anywhere.
+	in, rest, _ := strings.Cut(domain[1:], ".")
+	return domain[0] == '.' && (in == namespace || namespace == "") && (rest == "" || rest == "svc" || strings.HasPrefix(rest, "svc."))
+}
+
+// Service returns the first label of a host.
+func Service(host string) string {
+	service, _, _ := strings.Cut(host, ".")
+	return service
+}
+
+// Rename returns a host with another first label.
+func Rename(host, service string) string { return service + host[len(Service(host)):] }
+
+// Covers reports whether a DestinationRule's host applies to a destination's.
+func Covers(ruleHost, host, namespace string) bool {
+	if suffix, wild := strings.CutPrefix(ruleHost, "*"); wild {
+		return strings.HasSuffix(host, suffix) || !strings.Contains(host, ".")
+	}
+	service := Service(ruleHost)
+	return ruleHost == host || Names(ruleHost, service, namespace) && Names(host, service, namespace)
+}

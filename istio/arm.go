@@ -1,0 +1,87 @@
+package istio
+
+import (
+	"maps"
+
+	"github.com/trafficshift/trafficshift/internal/edit"
+	"github.com/trafficshift/trafficshift/internal/mesh"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// armAt returns the arm at a position among the lanes. For the stable and the
+// canary lane, and for a leftover, it is one that copies nothing.
+func (r *Router) armAt(k int) Arm {
+	if i := k - canary - 1; i >= 0 && i < len(r.config.Arms) {
+		return r.config.Arms[i]
+	}
+	return Arm{ID: r.routing.Lanes[k]}
+}
+
+// armEntry is an arm's destination, as a copy of the entry at index model.
+type armEntry struct {
+	Arm
+	model int
+	tree  mesh.Tree // what the copy should be, less its weight
+}
+
+func (r *Router) armEntry(arm Arm, at site, route *mesh.Route) armEntry {
+	e := armEntry{Arm: arm, model: r.entryOf(route, stable), tree: mesh.Tree{}}
+	if arm.Like == traffic.Canary {
+		e.model = r.entryOf(route, canary)
+	}
+	model, destination := r.entryTree(at, e.model), mesh.Tree{}
+	maps.Copy(destination, mesh.Object(model["destination"]))
+	if !arm.Bare {
+		e.tree = model
+	}
+	if arm.ID.Subset != "" {
+		destination["subset"] = arm.ID.Subset
+	} else {
+		destination["host"] = mesh.Rename(route.Destinations[e.model].Host, arm.ID.Service)
+		// A subset exists for the new host only if the rule was copied with it.
+		if arm.Bare || r.config.Stable.Subset != "" {
+			delete(destination, "subset")
+		}
+	}
+	e.tree["destination"] = destination
+	return e
+}
+
+// entryTree returns a copy of a route's entry, less its weight.
+func (r *Router) entryTree(at site, entry int) mesh.Tree {
+	tree := mesh.Tree{}
+	if entries := mesh.List(r.section(at).Tree(at.index)["route"]); entry < len(entries) {
+		maps.Copy(tree, mesh.Object(entries[entry]))
+	}
+	delete(tree, "weight")
+	return tree
+}
+
+func (e armEntry) write(p *edit.Patch, list, to edit.Path, weight int64) {
+	if e.Bare {
+		p.Set(to, e.tree)
+	} else {
+		p.Copy(list.Index(e.model), to)
+		p.Set(to.Key("destination"), e.tree["destination"])
+	}
+	p.Set(to.Key("weight"), weight)
+}
+
+func (r *Router) inStep(arm Arm, at site, route *mesh.Route, entry int) bool {
+	return arm.Like == "" || edit.SameJSON(r.entryTree(at, entry), r.armEntry(arm, at, route).tree)
+}
+
+func (r *Router) armsOutOfStep() bool {
+	for i, arm := range r.config.Arms {
+		var route mesh.Route
+		for j, at := range r.sites {
+			if k := canary + 1 + i; r.routing.Routes[j].Kind == traffic.Steered && r.routing.Routes[j].Weights[k] != traffic.Unnamed {
+				r.section(at).Read(at.index, &route)
+				if !r.inStep(arm, at, &route, r.entryOf(&route, k)) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,162 @@
+// Package istio is the router for Istio: it reads shares from, and writes them
+// to, VirtualServices. It changes the weights of its lanes' destinations, adds
+// and removes its own routes and arms, and leaves everything else as written.
+package istio
+
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/marks"
+	"github.com/trafficshift/trafficshift/internal/mesh"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// Config says which routes a rollout steers. Its objects are never modified.
+type Config struct {
+	// Owner is the object that traffic is moved for. The lanes are in its
+	// namespace, and problems are reported against it.
+	Owner patch.Ref
+	// FieldManager is the name under which the writes are made. It defaults
+	// to "rollouts-controller".
+	FieldManager string
+
+	// Stable and Canary are both subsets or both Services.
+	Stable, Canary traffic.LaneID
+	// DestinationRule has the subsets, if they are. It gives their host.
+	DestinationRule metav1.Object
+	// Reserved are subsets whose weight is [traffic.Route.Reserved].
+	Reserved []string
+	Arms     []Arm
+	// Managed are the names that header and mirror routes may have.
+	Managed         []string
+	VirtualServices []VirtualService
+}
+
+// Arm is a lane whose destination is added as a copy of another's.
+type Arm struct {
+	ID traffic.LaneID
+	// Like is the role to copy. Without it the destination is left as it is.
+	Like traffic.Role
+	// Bare copies only the host and the port.
+	Bare bool
+}
+
+// VirtualService picks the routes to steer in one object. A section for which
+// nothing is picked is steered if exactly one of its routes has both lanes.
+type VirtualService struct {
+	// Object is unstructured, or a struct whose field Spec is the
+	// istio.io/api message, as in istio.io/client-go. It is read in place.
+	Object metav1.Object
+	// Routes are names of HTTP routes.
+	Routes   []string
+	TLS, TCP []Port
+	// Field is where Owner says all this, for problems.
+	Field string
+}
+
+// Port picks the TLS or TCP routes that match exactly this port, 0 for none,
+// and for TLS this set of SNI hosts.
+type Port struct {
+	Number   int64
+	SNIHosts []string
+}
+
+// Router is the VirtualServices of one rollout. It implements [traffic.Router].
+type Router struct {
+	config   Config
+	host     string // of the subsets
+	services []service
+	routing  traffic.Routing
+	// sites says where each of routing.Routes is.
+	sites []site
+}
+
+// The positions of the first two lanes.
+const stable, canary = 0, 1
+
+// service is one VirtualService as it was read.
+type service struct {
+	*VirtualService
+	annotations map[string]string
+	additions   marks.Additions
+	added       marks.Addition
+	// managed holds the indexes of our header and mirror routes.
+	managed []int
+}
+
+type site struct {
+	service  int
+	protocol mesh.Protocol
+	index    int
+}
+
+// Read returns a router for the VirtualServices that can be steered, and the
+// problems of the others. The router is nil if there are none of the first.
+func Read(config Config) (*Router, []traffic.Problem) {
+	r := &Router{config: config}
+	if config.DestinationRule != nil {
+		r.host = mesh.RuleOf(config.DestinationRule).Host()
+	}
+	r.readMarks()
+	var problems []traffic.Problem
+	for i := range r.services {
+		routes := len(r.sites)
+		if problem := r.readRoutes(i, true); problem != nil {
+			problems = append(problems, *problem)
+			r.sites, r.routing.Routes, r.services[i].managed = r.sites[:routes], r.routing.Routes[:routes], nil
+		}
+	}
+	if len(problems) == len(r.services) {
+		return nil, problems
+	}
+	r.routing.Outdated = r.armsOutOfStep()
+	return r, problems
+}
+
+// readMarks lists the lanes, with the arms that only a mark still knows of.
+func (r *Router) readMarks() {
+	lanes := append(make([]traffic.LaneID, 0, 2+len(r.config.Arms)), r.config.Stable, r.config.Canary)
+	for _, arm := range r.config.Arms {
+		lanes = append(lanes, arm.ID)
+	}
+	r.services = make([]service, len(r.config.VirtualServices))
+	for i := range r.services {
+		s := &r.services[i]
+		s.VirtualService = &r.config.VirtualServices[i]
+		s.annotations = s.Object.GetAnnotations()
+		if s.additions = marks.Decode[marks.Additions](s.annotations, marks.Added); s.additions != nil {
+			s.added = s.additions[marks.Key(r.config.Owner)]
+		}
+		for _, arm := range s.added.Arms {
+			if !slices.Contains(lanes, traffic.LaneID(arm)) {
+				lanes = append(lanes, traffic.LaneID(arm))
+			}
+		}
+		r.routing.Guards = append(r.routing.Guards, kinds.VirtualService.Guard(s.Object))
+	}
+	r.routing.Lanes = lanes
+}
+
+// Routing implements [traffic.Router].
+func (r *Router) Routing() traffic.Routing { return r.routing }
+
+// laneOf returns the position of the lane that a destination is, or -1.
+func (r *Router) laneOf(d *mesh.Destination) int {
+	namespace := r.config.Owner.Namespace
+	for k, id := range r.routing.Lanes {
+		if id.Subset != "" && id.Subset == d.Subset && (d.Host == r.host || mesh.Covers(r.host, d.Host, namespace)) ||
+			id.Service != "" && mesh.Names(d.Host, id.Service, namespace) {
+			return k
+		}
+	}
+	return -1
+}
+
+// entryOf returns the index of a lane among a route's destinations, or -1.
+func (r *Router) entryOf(route *mesh.Route, lane int) int {
+	return slices.IndexFunc(route.Destinations, func(d mesh.Destination) bool { return r.laneOf(&d) == lane })
+}

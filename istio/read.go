@@ -1,0 +1,185 @@
+package istio
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/mesh"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// maxRoutes keeps a change of all weights within one patch.
+const maxRoutes = 2000
+
+// reader reads one section of one VirtualService.
+type reader struct {
+	*Router
+	*service
+	at      site
+	section mesh.Section
+	route   mesh.Route
+	weights []int64 // room for the routes' weights
+}
+
+// readRoutes adds every route of a VirtualService that reaches a lane, and
+// marks those that are picked as steered.
+func (r *Router) readRoutes(i int, pick bool) *traffic.Problem {
+	in := reader{Router: r, service: &r.services[i], at: site{service: i}}
+	start, routes := len(r.sites), 0
+	for _, protocol := range [...]mesh.Protocol{mesh.HTTP, mesh.TLS, mesh.TCP} {
+		in.at.protocol, in.section = protocol, mesh.Routes(in.Object, protocol)
+		if routes += in.section.Len(); routes > 2*maxRoutes {
+			return in.problem("", fmt.Sprintf("has more than %d routes", 2*maxRoutes), "split it with delegates")
+		}
+		if problem := in.readSection(pick); problem != nil {
+			return problem
+		}
+	}
+	steered := 0
+	for _, route := range r.routing.Routes[start:] {
+		if route.Kind == traffic.Steered {
+			steered++
+		}
+	}
+	switch {
+	case steered > maxRoutes:
+		return in.problem("", fmt.Sprintf("has %d routes to steer, and the limit is %d", steered, maxRoutes), "split it with delegates")
+	case steered == 0 && pick:
+		return in.problem("", "has no route with both "+r.describe(stable)+" and "+r.describe(canary), "add both to a route, the canary with weight 0")
+	}
+	return nil
+}
+
+func (in *reader) readSection(pick bool) *traffic.Problem {
+	n := in.section.Len()
+	// As upstream does, HTTP route names are ignored where there is no HTTP.
+	if n == 0 && (in.at.protocol == mesh.HTTP || len(in.ports()) == 0) {
+		return nil
+	}
+	in.weights = make([]int64, n*len(in.routing.Lanes))
+	in.routing.Routes, in.sites = slices.Grow(in.routing.Routes, n), slices.Grow(in.sites, n)
+	start, picks := len(in.sites), in.newPicks()
+	for in.at.index = range n {
+		in.section.Read(in.at.index, &in.route)
+		field, picked := picks.take(&in.route)
+		route, twice := in.weigh()
+		if picked {
+			if problem := in.checkSteered(&route, twice); problem != nil {
+				problem.Field += picks.field(field)
+				return problem
+			}
+			route.Kind = traffic.Steered
+		}
+		in.add(route)
+	}
+	if pick && picks.count == 0 {
+		return in.pickOnlySplit(start)
+	}
+	return in.checkAllFound(&picks)
+}
+
+// weigh returns the current route's weights, and a lane that it names twice.
+func (in *reader) weigh() (route traffic.Route, twice int) {
+	lanes := len(in.routing.Lanes)
+	route, twice = traffic.Route{Kind: traffic.Fixed, Weights: in.weights[:lanes:lanes]}, -1
+	in.weights = in.weights[lanes:]
+	for k := range route.Weights {
+		route.Weights[k] = traffic.Unnamed
+	}
+	for i := range in.route.Destinations {
+		d := &in.route.Destinations[i]
+		if len(in.route.Destinations) == 1 {
+			d.Weight = 1 // a lone destination gets everything, even at weight 0
+		}
+		switch k := in.laneOf(d); {
+		case k >= 0 && route.Weights[k] != traffic.Unnamed:
+			route.Weights[k] += d.Weight
+			twice = k
+		case k >= 0:
+			route.Weights[k] = d.Weight
+		case slices.Contains(in.config.Reserved, d.Subset):
+			route.Reserved += d.Weight
+		default:
+			route.Foreign += d.Weight
+		}
+	}
+	return route, twice
+}
+
+// add adds the current route and its mirrors, if they reach a lane.
+func (in *reader) add(route traffic.Route) {
+	start := len(in.sites)
+	if slices.ContainsFunc(route.Weights, func(weight int64) bool { return weight != traffic.Unnamed }) {
+		in.routing.Routes, in.sites = append(in.routing.Routes, route), append(in.sites, in.at)
+	}
+	for i := range in.route.Mirrors {
+		if k := in.laneOf(&in.route.Mirrors[i]); k >= 0 {
+			mirror := traffic.Route{Kind: traffic.Mirrored, Weights: slices.Repeat([]int64{traffic.Unnamed}, len(route.Weights))}
+			mirror.Weights[k] = 1
+			in.routing.Routes, in.sites = append(in.routing.Routes, mirror), append(in.sites, in.at)
+		}
+	}
+	// Another rollout's route of the same name reaches none of our lanes.
+	if len(in.sites) > start && in.hasManagedName() {
+		in.managed = append(in.managed, in.at.index)
+		for j := start; j < len(in.sites); j++ {
+			in.routing.Routes[j].Managed = true
+		}
+	}
+}
+
+func (in *reader) hasManagedName() bool {
+	name := in.route.Name
+	return name != "" && (slices.Contains(in.config.Managed, name) || slices.Contains(in.added.Routes, name))
+}
+
+func (in *reader) checkSteered(route *traffic.Route, twice int) *traffic.Problem {
+	switch {
+	case in.hasManagedName():
+		return in.problem("", fmt.Sprintf("route %q is both steered and a managed route", in.route.Name), "give the managed route another name")
+	case in.route.Delegate != "":
+		return in.problem("", fmt.Sprintf("%s delegates to %q, which has the weights", in.routeName(), in.route.Delegate), "name that VirtualService instead")
+	case twice >= 0:
+		return in.problem("", fmt.Sprintf("%s has %s twice", in.routeName(), in.describe(twice)), "keep one, or give each port its own route")
+	}
+	for _, k := range [...]int{stable, canary} {
+		if route.Weights[k] == traffic.Unnamed {
+			return in.problem("", fmt.Sprintf("%s has no %s (it has %q)", in.routeName(), in.describe(k), destinationNames(&in.route)),
+				"add that destination with weight 0, or correct the host or the subset")
+		}
+	}
+	return nil
+}
+
+func (in *reader) routeName() string {
+	if in.route.Name != "" {
+		return fmt.Sprintf("route %q", in.route.Name)
+	}
+	return fmt.Sprintf("spec.%s[%d]", in.at.protocol, in.at.index)
+}
+
+func destinationNames(route *mesh.Route) (names []string) {
+	for _, d := range route.Destinations[:min(len(route.Destinations), 10)] {
+		if d.Subset != "" {
+			d.Host += " subset " + d.Subset
+		}
+		names = append(names, d.Host)
+	}
+	return names
+}
+
+func (r *Router) describe(lane int) string {
+	id := r.routing.Lanes[lane]
+	if id.Subset == "" {
+		return fmt.Sprintf("destination with host %q", id.Service)
+	}
+	return fmt.Sprintf("destination with subset %q of %q, the DestinationRule's host", id.Subset, r.host)
+}
+
+func (in *reader) problem(field, detail, fix string) *traffic.Problem {
+	return &traffic.Problem{
+		Object: in.config.Owner, Field: in.Field + field,
+		Detail: kinds.VirtualService.Ref(in.Object).String() + ": " + detail, Fix: fix,
+	}
+}

@@ -1,0 +1,97 @@
+package istio
+
+import (
+	"slices"
+
+	"github.com/trafficshift/trafficshift/internal/edit"
+	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/marks"
+	"github.com/trafficshift/trafficshift/internal/mesh"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+func (at site) path() edit.Path { return edit.Path("/spec/" + at.protocol).Index(at.index) }
+
+func (r *Router) section(at site) mesh.Section {
+	return mesh.Routes(r.services[at.service].Object, at.protocol)
+}
+
+// Write implements [traffic.Router].
+func (r *Router) Write(split traffic.Split) (writes []patch.Write) {
+	for i := range r.services {
+		s := &r.services[i]
+		var p edit.Patch
+		added := marks.Addition{Routes: s.added.Routes, Stable: marks.Lane(r.config.Stable), Canary: marks.Lane(r.config.Canary), Host: r.host}
+		drifted := mesh.HTTP
+		// entries holds the canary's index in each steered route, after the write.
+		entries := map[site]int{}
+		for j, at := range r.sites {
+			route := &r.routing.Routes[j]
+			if at.service != i || route.Kind != traffic.Steered {
+				continue
+			}
+			weights := split.Weights[j]
+			if weights == nil {
+				weights = route.Weights
+			} else if p.Empty() {
+				drifted = at.protocol
+			}
+			entries[at] = r.writeWeights(&p, at, weights)
+			for k := canary + 1; k < len(weights); k++ {
+				if arm := marks.Lane(r.routing.Lanes[k]); weights[k] != traffic.Unnamed && !slices.Contains(added.Arms, arm) {
+					added.Arms = append(added.Arms, arm)
+				}
+			}
+		}
+		if split.SetManaged {
+			added.Routes = r.writeManaged(&p, i, split.Managed, entries)
+		}
+		if p.Empty() {
+			continue
+		}
+		p.Map("/metadata/annotations", s.annotations, marks.WithAddition(s.annotations, r.config.Owner, added))
+		var events []patch.Event
+		if split.Repair {
+			events = marks.Drift(kinds.VirtualService, s.Object, string(drifted), r.config.FieldManager)
+		}
+		writes = append(writes, p.Write(kinds.VirtualService, s.Object, split.Reason, events...))
+	}
+	return writes
+}
+
+// writeWeights sets the weights of one route, adding and removing arms, and
+// returns where that leaves the canary's destination.
+func (r *Router) writeWeights(p *edit.Patch, at site, weights []int64) (canaryEntry int) {
+	var route mesh.Route
+	r.section(at).Read(at.index, &route)
+	list, end := at.path().Key("route"), len(route.Destinations)
+	var removed []int
+	for k, weight := range weights {
+		entry := r.entryOf(&route, k)
+		arm := r.armAt(k)
+		switch {
+		case weight == traffic.Unnamed && entry >= 0:
+			removed = append(removed, entry)
+		case weight == traffic.Unnamed:
+		case entry < 0 || !r.inStep(arm, at, &route, entry):
+			// A new copy goes last, so that the other indexes stay as read.
+			r.armEntry(arm, at, &route).write(p, list, list.Index(end), weight)
+			end++
+			if entry >= 0 {
+				removed = append(removed, entry)
+			}
+		case weight != route.Destinations[entry].Weight:
+			p.Set(list.Index(entry).Key("weight"), weight)
+		}
+	}
+	slices.Sort(removed)
+	canaryEntry = r.entryOf(&route, canary)
+	for _, entry := range slices.Backward(removed) {
+		p.Remove(list.Index(entry))
+		if entry < canaryEntry {
+			canaryEntry--
+		}
+	}
+	return canaryEntry
+}

@@ -1,0 +1,133 @@
+package rollout
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/trafficshift/trafficshift/alb"
+	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/store"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// side is one of the two ping-pong Services.
+type side string
+
+const (
+	ping side = "ping"
+	pong side = "pong"
+)
+
+func (s side) other() side {
+	if s == ping {
+		return pong
+	}
+	return ping
+}
+
+// stableSide returns the stable side according to the stored status. The first
+// revision takes ping, whether it starts as stable or as a workload's canary.
+func (o *observed) stableSide() side {
+	stored := side(o.Status.Canary.StablePingPong)
+	if stored == ping || stored == "" && o.byHash(o.Status.StableRS) == nil && !o.workload.hasPods() {
+		return ping
+	}
+	return pong
+}
+
+func (o *observed) serviceOf(s side) string {
+	switch pair := o.canary.PingPong; {
+	case pair == nil:
+		return ""
+	case s == ping:
+		return pair.PingService
+	default:
+		return pair.PongService
+	}
+}
+
+// gatesFor returns the template's readiness gates for pods on one side: a pod
+// that is never in the other side's target group could not pass its gate.
+func (o *observed) gatesFor(s side) []corev1.PodReadinessGate {
+	if o.canary.PingPong == nil {
+		return o.template.Spec.ReadinessGates
+	}
+	return withoutGates(o.template.Spec.ReadinessGates, o.serviceOf(s.other()))
+}
+
+func withoutGates(gates []corev1.PodReadinessGate, services ...string) []corev1.PodReadinessGate {
+	return slices.DeleteFunc(slices.Clone(gates), func(readiness corev1.PodReadinessGate) bool {
+		gate, ok := alb.ParseGate(readiness)
+		return ok && slices.Contains(services, gate.Service)
+	})
+}
+
+// currentGates returns the gates that the current revision's pods should have.
+func (p *position) currentGates() []corev1.PodReadinessGate {
+	if p.updating() && !p.firstDeploy() {
+		return p.gatesFor(p.side.other())
+	}
+	return p.gatesFor(p.side)
+}
+
+// changesSides reports whether the current ReplicaSet is an old one that has
+// the other side's gates. A pod's gates are fixed, so its pods must go first.
+func (p *position) changesSides() bool {
+	return p.canary.PingPong != nil && p.current != nil && p.updating() && !p.invalid() &&
+		len(p.currentGates()) < len(p.template.Spec.ReadinessGates) &&
+		len(withoutGates(p.current.Spec.Template.Spec.ReadinessGates, p.idleService())) < len(p.current.Spec.Template.Spec.ReadinessGates)
+}
+
+// idleService returns the Service of the side that the current revision is not on.
+func (p *position) idleService() string {
+	if p.firstDeploy() {
+		return p.serviceOf(p.side.other())
+	}
+	return p.serviceOf(p.side)
+}
+
+// validateGates refuses readiness gates that can never pass.
+func (o *observed) validateGates(router *alb.Router) (problems []traffic.Problem) {
+	const pingPong = "replace stableService and canaryService with pingPong, set alb.rootService, and name the gates of both ping-pong Services"
+	gates := o.template.Spec.ReadinessGates
+	for i, readiness := range gates {
+		gate, ok := alb.ParseGate(readiness)
+		if !ok || !slices.Contains(ingressNames(o.alb()), gate.Ingress) {
+			continue
+		}
+		problem := o.templateProblem(fmt.Sprintf("template.spec.readinessGates[%d]", i))
+		service := store.Get[*corev1.Service](o.objects, kinds.Service, o.Namespace, gate.Service)
+		paired := o.canary.PingPong != nil
+		switch {
+		case !router.Targets(gate):
+			problem.Detail = fmt.Sprintf("Ingress %q sends nothing to Service %q on port %s, so the gate can never pass", gate.Ingress, gate.Service, gate.Port)
+			problem.Fix = "name a target group as INGRESS_SERVICE_PORT (an action's name is none), or give that Service a path with a real port"
+		case paired && (gate.Service == o.serviceOf(ping) || gate.Service == o.serviceOf(pong)):
+			if len(o.gatesFor(ping)) < len(gates) && len(o.gatesFor(pong)) < len(gates) {
+				continue
+			}
+			problem.Detail = fmt.Sprintf("only Service %q of the pingPong pair has a gate, so every other update would have none", gate.Service)
+			problem.Fix = "add the same gate for the other Service"
+		case gate.Service == o.canary.StableService, paired && gate.Service == o.canary.CanaryService:
+			problem.Detail = fmt.Sprintf("Service %q selects a pod only once it is ready, so its gate can never pass", gate.Service)
+			problem.Fix = pingPong
+		case gate.Service == o.canary.CanaryService && o.canary.DynamicStableScale:
+			problem.Detail = fmt.Sprintf("with dynamicStableScale an abort needs new stable pods, which could never pass the gate of Service %q", gate.Service)
+			problem.Fix = pingPong
+		case gate.Service != o.canary.CanaryService && !selectsAll(service, o.template.Labels):
+			problem.Detail = fmt.Sprintf("Service %q does not exist or does not select every revision's pods, so its gate can never pass", gate.Service)
+			problem.Fix = "give it a selector with labels of the pod template only"
+		default:
+			continue
+		}
+		problems = append(problems, problem)
+	}
+	return problems
+}
+
+func selectsAll(service *corev1.Service, podLabels map[string]string) bool {
+	return service != nil && len(service.Spec.Selector) > 0 && labels.ValidatedSetSelector(service.Spec.Selector).Matches(labels.Set(podLabels))
+}

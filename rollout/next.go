@@ -1,0 +1,111 @@
+package rollout
+
+import (
+	"time"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/planning"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// Options are the settings of a controller. The zero value has the defaults.
+type Options struct {
+	// Settle is how long a change of routes or lanes takes to reach every
+	// proxy. It defaults to 2 seconds, and a negative time means no wait.
+	Settle time.Duration
+	// ALBSettle is how long pods take to become healthy in a target group.
+	// It defaults to 60 seconds, and a negative time means no wait.
+	ALBSettle time.Duration
+	// FieldManager is the name under which the caller writes, so that a
+	// revert by another can be told. It defaults to "rollouts-controller".
+	FieldManager string
+	// InstanceID is the value of [v1alpha1.InstanceIDLabel] that a Rollout
+	// must have to be planned. Empty means that it must have none.
+	InstanceID string
+}
+
+// Plan is what to do next. At rest it has no changes.
+type Plan struct {
+	// Changes are for [patch.Apply].
+	Changes patch.Changes
+	// Waits say why the Rollout is not yet as asked, most telling first.
+	Waits []traffic.Wait
+	// RequeueAfter is when to plan again if no object changes, or 0 for never.
+	RequeueAfter time.Duration
+}
+
+// Next returns a Rollout's next writes. It fails only if the state is
+// incomplete: waiting is a result, and a mistake in the objects is reported in
+// the status, as InvalidSpec.
+func Next(state *State, now time.Time, options Options) (Plan, error) {
+	if err := state.check(); err != nil {
+		return Plan{}, err
+	}
+	if ro := state.rollout; ro.DeletionTimestamp != nil || ro.Labels[v1alpha1.InstanceIDLabel] != options.InstanceID {
+		return Plan{}, nil
+	}
+	o := observe(state, options)
+	switch {
+	case o.invalid() && o.current == nil:
+		return o.refuse(now), nil
+	case o.collided:
+		return o.countCollision(), nil
+	}
+	pos := o.resume(now)
+	moves := pos.move()
+	if pos.advance(&moves) {
+		moves = pos.move()
+	}
+	return pos.plan(&moves), nil
+}
+
+// plan turns a position and its moves into writes. The status goes first: it
+// reports what was observed, and holds the record that later waits rely on.
+func (p *position) plan(moves *traffic.Plan) Plan {
+	experiments := p.planExperiments(moves)
+	waits := p.waits(moves, experiments.Waits)
+
+	var writes []patch.Write
+	writes = append(writes, moves.Changes.Writes...)
+	pods, restamping := p.writePods(moves.Evictions)
+	writes = append(writes, p.writeReplicaSets(moves.Scales, restamping)...)
+	writes = append(writes, p.writeWorkload(moves.Scales)...)
+	writes = append(writes, experiments.Writes...)
+	writes = append(writes, p.writeRuns()...)
+	writes = append(writes, pods...)
+	writes = append(writes, p.writeHistory()...)
+
+	own, deadline := p.writeRollout(moves, waits, len(writes) > 0)
+	writes = append(own, writes...)
+	plan := Plan{Waits: waits, RequeueAfter: planning.RequeueAfter(p.now, waits, deadline, experiments.Deadline)}
+	if len(writes) > 0 {
+		plan.Changes = planning.Guarded(writes, p.guards(moves))
+	}
+	return plan
+}
+
+// guards returns what justified a plan. One that only reports needs no more
+// than the Rollout.
+func (p *position) guards(moves *traffic.Plan) []patch.Guard {
+	guards := []patch.Guard{kinds.Rollout.Guard(p.Rollout)}
+	if !isMoving(moves) && p.status.StableRS == p.Status.StableRS && p.status.Abort == p.Status.Abort {
+		return guards
+	}
+	guards = append(guards, moves.Changes.Guards...)
+	guards = append(guards, p.revisionGuards()...)
+	for _, e := range p.experiments {
+		guards = append(guards, e.Guards()...)
+	}
+	for _, name := range p.currentRuns() {
+		if run, _ := p.runs().Get(name); run != nil {
+			guards = append(guards, kinds.AnalysisRun.Guard(run))
+		}
+	}
+	return guards
+}
+
+func isMoving(moves *traffic.Plan) bool {
+	return len(moves.Changes.Writes)+len(moves.Scales)+len(moves.Evictions) > 0
+}

@@ -1,0 +1,147 @@
+package subsets
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/trafficshift/trafficshift/internal/edit"
+	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/mesh"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+func (s *Set) readArmService(arm *Arm) {
+	if arm.Service == nil && s.model(arm) == nil {
+		return
+	}
+	lane := traffic.Lane{ID: arm.ID, Role: arm.Role, Missing: arm.Service == nil || arm.inheritsRule() && arm.Rule == nil}
+	guard := patch.Guard{Object: kinds.Service.Named(s.config.Owner.Namespace, arm.ID.Service)}
+	if arm.Service != nil {
+		lane.Hash, guard = s.hashIn(arm.Service.Spec.Selector), kinds.Service.Guard(arm.Service)
+	}
+	s.lanes, s.guards = append(s.lanes, lane), append(s.guards, guard)
+}
+
+func (arm *Arm) inheritsRule() bool { return arm.LikeRule != nil && !arm.Bare }
+
+func (s *Set) model(arm *Arm) *corev1.Service {
+	for _, service := range s.config.Services {
+		if service.Object.Name == arm.Like.Service {
+			return service.Object
+		}
+	}
+	return nil
+}
+
+// writeArmService makes, updates or removes an arm's Service and its rule.
+// The Service comes first and goes last, so no rule is ever left without one.
+func (s *Set) writeArmService(arm *Arm, moves []traffic.LaneMove) (writes []patch.Write) {
+	move, model := moveOf(moves, arm.ID), s.model(arm)
+	if move != nil && move.Remove {
+		if arm.Rule != nil {
+			writes = append(writes, edit.Delete(kinds.DestinationRule, arm.Rule, move.Reason))
+		}
+		return append(writes, edit.Delete(kinds.Service, arm.Service, move.Reason))
+	}
+	if model == nil || move == nil && arm.Service == nil {
+		return nil
+	}
+	var hash string
+	reason := "keep " + arm.ID.String() + " in step with " + arm.Like.String()
+	if move != nil {
+		hash, reason = move.Hash, move.Reason
+	} else {
+		hash = s.hashIn(arm.Service.Spec.Selector)
+	}
+	if want := s.armService(arm, model, hash); arm.Service == nil {
+		writes = append(writes, edit.Create(kinds.Service, want, reason))
+	} else if p := updateService(arm.Service, want); !p.Empty() {
+		writes = append(writes, p.Write(kinds.Service, arm.Service, reason))
+	}
+	return append(writes, writeArmRule(arm, model.Namespace)...)
+}
+
+func (s *Set) armService(arm *Arm, model *corev1.Service, hash string) *corev1.Service {
+	service := &corev1.Service{
+		TypeMeta:   kinds.Service.TypeMeta(),
+		ObjectMeta: metav1.ObjectMeta{Namespace: model.Namespace, Name: arm.ID.Service, OwnerReferences: []metav1.OwnerReference{arm.Controller}},
+		Spec:       corev1.ServiceSpec{Selector: s.armSelector(arm, model.Spec.Selector, hash), Ports: withoutNodePorts(model.Spec.Ports)},
+	}
+	// A load balancer of its own would cost money and serve nobody.
+	if model.Spec.Type == corev1.ServiceTypeNodePort || model.Spec.Type == corev1.ServiceTypeLoadBalancer {
+		service.Spec.Type = corev1.ServiceTypeNodePort
+	}
+	if arm.Bare {
+		return service
+	}
+	service.Labels, service.Annotations = inherited(model.Labels), inherited(model.Annotations)
+	spec := &service.Spec
+	spec.SessionAffinity, spec.SessionAffinityConfig = model.Spec.SessionAffinity, model.Spec.SessionAffinityConfig
+	spec.InternalTrafficPolicy, spec.TrafficDistribution = model.Spec.InternalTrafficPolicy, model.Spec.TrafficDistribution
+	spec.IPFamilies, spec.IPFamilyPolicy = model.Spec.IPFamilies, model.Spec.IPFamilyPolicy
+	if model.Spec.ClusterIP == corev1.ClusterIPNone {
+		spec.ClusterIP = corev1.ClusterIPNone
+	}
+	return service
+}
+
+// inherited leaves out what would make another tool claim or publish the copy.
+func inherited(metadata map[string]string) map[string]string {
+	metadata = maps.Clone(metadata)
+	maps.DeleteFunc(metadata, func(key, _ string) bool {
+		domain, _, _ := strings.Cut(key, "/")
+		return slices.ContainsFunc([]string{"argoproj.io", "kubectl.kubernetes.io", "helm.sh", "fluxcd.io", "external-dns.alpha.kubernetes.io"},
+			func(tool string) bool { return strings.HasSuffix(domain, tool) })
+	})
+	return metadata
+}
+
+func withoutNodePorts(ports []corev1.ServicePort) []corev1.ServicePort {
+	ports = slices.Clone(ports)
+	for i := range ports {
+		ports[i].NodePort = 0
+	}
+	return ports
+}
+
+func updateService(have, want *corev1.Service) (p edit.Patch) {
+	p.Map("/spec/selector", have.Spec.Selector, want.Spec.Selector)
+	p.Map("/metadata/labels", have.Labels, edit.Merged(have.Labels, want.Labels))
+	p.Map("/metadata/annotations", have.Annotations, edit.Merged(have.Annotations, want.Annotations))
+	if !edit.SameJSON(withoutNodePorts(have.Spec.Ports), want.Spec.Ports) {
+		p.Set("/spec/ports", want.Spec.Ports)
+	}
+	return p
+}
+
+func writeArmRule(arm *Arm, namespace string) []patch.Write {
+	reason := "give " + arm.ID.String() + " the traffic policy of " + arm.Like.String()
+	if !arm.inheritsRule() {
+		if arm.Rule == nil {
+			return nil
+		}
+		return []patch.Write{edit.Delete(kinds.DestinationRule, arm.Rule, reason)}
+	}
+	model, spec := mesh.RuleOf(arm.LikeRule), mesh.Tree{}
+	maps.Copy(spec, model.Tree())
+	spec["host"] = mesh.Rename(model.Host(), arm.ID.Service)
+	if arm.Rule == nil {
+		rule := &unstructured.Unstructured{Object: mesh.Tree{"apiVersion": kinds.DestinationRule.APIVersion(), "kind": string(kinds.DestinationRule), "spec": spec}}
+		rule.SetNamespace(namespace)
+		rule.SetName(arm.ID.Service)
+		rule.SetOwnerReferences([]metav1.OwnerReference{arm.Controller})
+		return []patch.Write{edit.Create(kinds.DestinationRule, rule, reason)}
+	}
+	if edit.SameJSON(mesh.RuleOf(arm.Rule).Tree(), spec) {
+		return nil
+	}
+	var p edit.Patch
+	p.Set("/spec", spec)
+	return []patch.Write{p.Write(kinds.DestinationRule, arm.Rule, reason)}
+}

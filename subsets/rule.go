@@ -1,0 +1,185 @@
+package subsets
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/trafficshift/trafficshift/internal/edit"
+	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/marks"
+	"github.com/trafficshift/trafficshift/internal/mesh"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+const subsetsPath edit.Path = "/spec/subsets"
+
+// rule is the DestinationRule as it was read.
+type rule struct {
+	mesh.Rule
+	annotations  map[string]string
+	claims, arms marks.Claims
+}
+
+func (s *Set) readRule() {
+	object := s.config.DestinationRule
+	annotations := object.GetAnnotations()
+	s.rule = rule{mesh.RuleOf(object), annotations, marks.Claims(annotations[marks.Subsets]), marks.Claims(annotations[marks.ArmSubsets])}
+	s.guards = append(s.guards, kinds.DestinationRule.Guard(object))
+	s.readSubset(s.config.StableSubset, traffic.Stable)
+	s.readSubset(s.config.CanarySubset, traffic.Canary)
+	for _, arm := range s.config.Arms {
+		if arm.ID.Subset != "" && (arm.Like.Subset != "" || s.rule.Find(arm.ID.Subset) >= 0) {
+			s.readArmSubset(arm.ID.Subset, arm.Role)
+		}
+	}
+	for name, owner := range s.rule.arms.All {
+		known := slices.ContainsFunc(s.lanes, func(lane traffic.Lane) bool { return lane.ID.Subset == name })
+		if owner == s.config.Owner.Name && !known {
+			s.readArmSubset(name, "")
+		}
+	}
+}
+
+func (s *Set) readSubset(name string, role traffic.Role) {
+	object, id := s.config.DestinationRule, traffic.LaneID{Subset: name}
+	i := s.rule.Find(name)
+	if i < 0 {
+		names := make([]string, s.rule.Len())
+		for j := range names {
+			names[j] = s.rule.Name(j)
+		}
+		s.problems = append(s.problems, traffic.Problem{
+			Object: kinds.DestinationRule.Ref(object), Field: "spec.subsets",
+			Detail: fmt.Sprintf("has no subset %q for the %s revision (it has %q)", name, role, names),
+			Fix:    "add the subset, or name one of those in " + s.config.Owner.String(),
+		})
+		return
+	}
+	labels := s.rule.Labels(i)
+	s.checkSelector(kinds.DestinationRule, object, func() string { return fmt.Sprintf("spec.subsets[%d].labels", i) }, labels)
+	s.checkOwner(kinds.DestinationRule, object, id, marks.Subsets, s.rule.claims.Owner(name))
+	s.lanes = append(s.lanes, traffic.Lane{ID: id, Role: role, Hash: s.hashIn(labels)})
+}
+
+func (s *Set) readArmSubset(name string, role traffic.Role) {
+	lane := traffic.Lane{ID: traffic.LaneID{Subset: name}, Role: role, Missing: true}
+	if i := s.rule.Find(name); i >= 0 {
+		lane.Hash, lane.Missing = s.hashIn(s.rule.Labels(i)), false
+	}
+	s.lanes = append(s.lanes, lane)
+}
+
+// ruleEdit is one write to the DestinationRule in the making.
+type ruleEdit struct {
+	*Set
+	patch        edit.Patch
+	claims, arms marks.Claims
+	reasons      []string
+	removed      []int
+	added        int
+	repair       bool
+}
+
+func (s *Set) writeRule(moves []traffic.LaneMove) []patch.Write {
+	e := ruleEdit{Set: s, claims: s.rule.claims, arms: s.rule.arms}
+	for _, lane := range s.lanes {
+		switch move := moveOf(moves, lane.ID); {
+		case lane.ID.Subset == "":
+		case lane.Role == traffic.Stable || lane.Role == traffic.Canary:
+			e.point(lane, move)
+		default:
+			e.keepArm(lane, move)
+		}
+	}
+	if e.reasons == nil && e.claims == s.rule.claims && e.arms == s.rule.arms {
+		return nil
+	}
+	slices.Sort(e.removed)
+	for _, i := range slices.Backward(e.removed) {
+		e.patch.Remove(subsetsPath.Index(i))
+	}
+	annotations := edit.With(edit.With(s.rule.annotations, marks.Subsets, string(e.claims)), marks.ArmSubsets, string(e.arms))
+	annotations[marks.ManagedBy] = cmp.Or(annotations[marks.ManagedBy], s.config.Owner.Name)
+	e.patch.Map("/metadata/annotations", s.rule.annotations, annotations)
+	var events []patch.Event
+	if e.repair {
+		events = marks.Drift(kinds.DestinationRule, s.config.DestinationRule, "subsets", s.config.FieldManager)
+	}
+	reason := cmp.Or(strings.Join(e.reasons, "; "), "record who owns the subsets")
+	return []patch.Write{e.patch.Write(kinds.DestinationRule, s.config.DestinationRule, reason, events...)}
+}
+
+func (e *ruleEdit) point(lane traffic.Lane, move *traffic.LaneMove) {
+	name := lane.ID.Subset
+	claimed := e.claims.Owner(name) != ""
+	if !claimed && (move != nil || lane.Hash != "") {
+		e.claims = e.claims.With(name, e.config.Owner.Name)
+	}
+	if move == nil {
+		return
+	}
+	i := e.rule.Find(name)
+	labels := e.rule.Labels(i)
+	e.patch.Map(subsetsPath.Index(i).Key("labels"), labels, e.pointed(labels, move))
+	e.reasons = append(e.reasons, move.Reason)
+	e.repair = e.repair || lane.Hash == "" && (claimed || move.Repair)
+}
+
+// keepArm makes, updates or removes an arm's subset.
+func (e *ruleEdit) keepArm(lane traffic.Lane, move *traffic.LaneMove) {
+	name := lane.ID.Subset
+	i := e.rule.Find(name)
+	if move != nil && move.Remove || move == nil && lane.Missing {
+		e.arms = e.arms.With(name, "")
+		if move != nil {
+			e.removed, e.reasons = append(e.removed, i), append(e.reasons, move.Reason)
+		}
+		return
+	}
+	a := slices.IndexFunc(e.config.Arms, func(arm Arm) bool { return arm.ID == lane.ID && e.rule.Find(arm.Like.Subset) >= 0 })
+	if a < 0 {
+		return
+	}
+	arm, hash, reason := &e.config.Arms[a], lane.Hash, "keep "+lane.ID.String()+" in step with "+e.config.Arms[a].Like.String()
+	if move != nil {
+		hash, reason = move.Hash, move.Reason
+	}
+	model := e.rule.Find(arm.Like.Subset)
+	own := mesh.Tree{"name": name, "labels": e.armSelector(arm, e.rule.Labels(model), hash)}
+	if e.arms.Owner(name) == "" {
+		e.arms = e.arms.With(name, e.config.Owner.Name)
+	}
+	if i >= 0 && e.inStep(i, model, own, arm.Bare) {
+		return
+	}
+	// A new copy goes last, so that the indexes of the others stay as read.
+	if i >= 0 {
+		e.removed = append(e.removed, i)
+	}
+	path := subsetsPath.Index(e.rule.Len() + e.added)
+	e.added++
+	e.reasons = append(e.reasons, reason)
+	if arm.Bare {
+		e.patch.Set(path, own)
+		return
+	}
+	e.patch.Copy(subsetsPath.Index(model), path)
+	e.patch.Set(path.Key("name"), name)
+	e.patch.Set(path.Key("labels"), own["labels"])
+}
+
+func (e *ruleEdit) inStep(i, model int, own mesh.Tree, bare bool) bool {
+	subsets, want := mesh.List(e.rule.Tree()["subsets"]), mesh.Tree{}
+	if len(subsets) != e.rule.Len() {
+		return true // a message that does not encode cannot be compared
+	}
+	if !bare {
+		maps.Copy(want, mesh.Object(subsets[model]))
+	}
+	maps.Copy(want, own)
+	return edit.SameJSON(subsets[i], want)
+}

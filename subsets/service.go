@@ -1,0 +1,48 @@
+package subsets
+
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/trafficshift/trafficshift/internal/edit"
+	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/marks"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+func (s *Set) readService(service Service) {
+	object := service.Object
+	id, selector := traffic.LaneID{Service: object.Name}, object.Spec.Selector
+	if len(selector) <= 2 && len(unpinned(selector, s.config.HashLabel)) == 0 {
+		s.problems = append(s.problems, traffic.Problem{
+			Object: kinds.Service.Ref(object), Field: "spec.selector",
+			Detail: "has no label but the hash, so it selects none of the pods unless it is pinned",
+			Fix:    "add a label of the pod template",
+		})
+	}
+	s.checkSelector(kinds.Service, object, func() string { return "spec.selector" }, selector)
+	s.checkOwner(kinds.Service, object, id, marks.ManagedBy, object.Annotations[marks.ManagedBy])
+	s.lanes = append(s.lanes, traffic.Lane{ID: id, Role: service.Role, Hash: s.hashIn(selector), Alternates: service.Alternates})
+	s.guards = append(s.guards, kinds.Service.Guard(object))
+}
+
+func (s *Set) writeService(service *corev1.Service, moves []traffic.LaneMove) []patch.Write {
+	move := moveOf(moves, traffic.LaneID{Service: service.Name})
+	selector := service.Spec.Selector
+	claimed, pinned := service.Annotations[marks.ManagedBy] != "", s.hashIn(selector) != ""
+	if move == nil && (claimed || !pinned) {
+		return nil
+	}
+	var p edit.Patch
+	var events []patch.Event
+	reason := "record who owns Service " + service.Name
+	if move != nil {
+		reason = move.Reason
+		p.Map("/spec/selector", selector, s.pointed(selector, move))
+		if !pinned && (claimed || move.Repair) {
+			events = marks.Drift(kinds.Service, service, "selector", s.config.FieldManager)
+		}
+	}
+	p.Map("/metadata/annotations", service.Annotations, edit.With(service.Annotations, marks.ManagedBy, s.config.Owner.Name))
+	return []patch.Write{p.Write(kinds.Service, service, reason, events...)}
+}

@@ -1,0 +1,193 @@
+// Package subsets reads and writes lanes: the subsets of a DestinationRule and
+// the selectors of Services. It changes only the hash label of a user's lane,
+// and marks the lane with its owner so that a second claimant is refused.
+package subsets
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/trafficshift/trafficshift/internal/edit"
+	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// Config says which lanes a rollout has. Its objects are never modified.
+type Config struct {
+	// Owner is the object that the lanes are moved for.
+	Owner patch.Ref
+	// HashLabel is the label that tells revisions apart.
+	HashLabel string
+	// FieldManager is the name under which the writes are made. It defaults
+	// to "rollouts-controller".
+	FieldManager string
+	// PodLabels, if set, are labels that every lane's selector must accept.
+	PodLabels map[string]string
+
+	// DestinationRule, if set, has the two subsets. It is unstructured, or a
+	// struct whose field Spec is the istio.io/api message.
+	DestinationRule            metav1.Object
+	StableSubset, CanarySubset string
+	Services                   []Service
+	Arms                       []Arm
+}
+
+// Service is a user's Service that is a lane.
+type Service struct {
+	Object *corev1.Service
+	Role   traffic.Role
+	// Alternates is [traffic.Lane.Alternates].
+	Alternates bool
+}
+
+// Arm is a lane that is made as a copy of another, kept in step with it, and
+// removed again.
+type Arm struct {
+	ID   traffic.LaneID
+	Role traffic.Role
+	// Like is the lane to copy. Without it the arm can only be removed.
+	Like traffic.LaneID
+	// Bare copies only what is needed to reach the pods.
+	Bare bool
+	// PodLabels are those of the arm's pods. They win over Like's selector.
+	PodLabels map[string]string
+
+	// The rest is for a Service.
+
+	// Controller owns the objects that are made.
+	Controller metav1.OwnerReference
+	// Service and Rule are those that were made, if they exist.
+	Service *corev1.Service
+	Rule    metav1.Object
+	// LikeRule is the DestinationRule for Like's host, if it has one.
+	LikeRule metav1.Object
+}
+
+// Set is the lanes of one rollout. It implements [traffic.Lanes].
+type Set struct {
+	config   Config
+	rule     rule
+	lanes    []traffic.Lane
+	guards   []patch.Guard
+	problems []traffic.Problem
+}
+
+// Read returns the lanes, or the problems that keep them from being used.
+func Read(config Config) (*Set, []traffic.Problem) {
+	s := &Set{config: config, lanes: make([]traffic.Lane, 0, 2+len(config.Services)+len(config.Arms))}
+	if config.DestinationRule != nil {
+		s.readRule()
+	}
+	for _, service := range config.Services {
+		s.readService(service)
+	}
+	for i := range config.Arms {
+		if arm := &config.Arms[i]; arm.ID.Service != "" {
+			s.readArmService(arm)
+		}
+	}
+	if s.problems != nil {
+		return nil, s.problems
+	}
+	return s, nil
+}
+
+// Lanes implements [traffic.Lanes].
+func (s *Set) Lanes() []traffic.Lane { return s.lanes }
+
+// Guards implements [traffic.Lanes].
+func (s *Set) Guards() []patch.Guard { return s.guards }
+
+// Write implements [traffic.Lanes].
+func (s *Set) Write(moves []traffic.LaneMove) (writes []patch.Write) {
+	if s.config.DestinationRule != nil {
+		writes = s.writeRule(moves)
+	}
+	for _, service := range s.config.Services {
+		writes = append(writes, s.writeService(service.Object, moves)...)
+	}
+	for i := range s.config.Arms {
+		if arm := &s.config.Arms[i]; arm.ID.Service != "" {
+			writes = append(writes, s.writeArmService(arm, moves)...)
+		}
+	}
+	return writes
+}
+
+func moveOf(moves []traffic.LaneMove, id traffic.LaneID) *traffic.LaneMove {
+	if i := slices.IndexFunc(moves, func(move traffic.LaneMove) bool { return move.Lane == id }); i >= 0 {
+		return &moves[i]
+	}
+	return nil
+}
+
+// adoptedLabel pins a lane to a Deployment's pods. It is always treated as
+// ours: beside our own label it would leave the lane without pods.
+const adoptedLabel = appsv1.DefaultDeploymentUniqueLabelKey
+
+func (s *Set) hashIn(selector map[string]string) string {
+	if s.config.HashLabel == adoptedLabel {
+		return selector[adoptedLabel]
+	}
+	return selector[s.config.HashLabel] + selector[adoptedLabel]
+}
+
+func unpinned(selector map[string]string, hashLabel string) map[string]string {
+	return edit.With(edit.With(selector, hashLabel, ""), adoptedLabel, "")
+}
+
+func (s *Set) pointed(selector map[string]string, move *traffic.LaneMove) map[string]string {
+	label := move.HashLabel
+	if label == "" {
+		label = s.config.HashLabel
+	}
+	return edit.With(unpinned(selector, s.config.HashLabel), label, move.Hash)
+}
+
+// armSelector narrows a model's selector to the pods of an arm.
+func (s *Set) armSelector(arm *Arm, model map[string]string, hash string) map[string]string {
+	selector := map[string]string{s.config.HashLabel: hash}
+	for key := range unpinned(model, s.config.HashLabel) {
+		if value, ok := arm.PodLabels[key]; ok {
+			selector[key] = value
+		}
+	}
+	return selector
+}
+
+// checkSelector notes a selector that would leave its lane without pods.
+func (s *Set) checkSelector(kind kinds.Kind, object metav1.Object, field func() string, selector map[string]string) {
+	var wrong []string
+	for key, value := range selector {
+		if have, ok := s.config.PodLabels[key]; (!ok || have != value) && key != s.config.HashLabel && key != adoptedLabel {
+			wrong = append(wrong, fmt.Sprintf("%s=%q", key, value))
+		}
+	}
+	if wrong == nil || s.config.PodLabels == nil {
+		return
+	}
+	slices.Sort(wrong)
+	s.problems = append(s.problems, traffic.Problem{
+		Object: kind.Ref(object), Field: field(),
+		Detail: fmt.Sprintf("selects none of the pods, which lack %s (they have the labels %q)", strings.Join(wrong, ", "), slices.Sorted(maps.Keys(s.config.PodLabels))),
+		Fix:    "correct it, or add the label to the pod template",
+	})
+}
+
+// checkOwner notes a lane that another rollout has claimed.
+func (s *Set) checkOwner(kind kinds.Kind, object metav1.Object, id traffic.LaneID, mark, owner string) {
+	if owner != "" && owner != s.config.Owner.Name {
+		s.problems = append(s.problems, traffic.Problem{
+			Object: kind.Ref(object), Field: "metadata.annotations[" + mark + "]",
+			Detail: fmt.Sprintf("%s belongs to %s %q", id, s.config.Owner.Kind, owner),
+			Fix:    "give each its own, or delete that one",
+		})
+	}
+}

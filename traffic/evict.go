@@ -1,0 +1,52 @@
+package traffic
+
+// evict allows the outdated pods of one revision to go, as far as the
+// allowance for unavailable pods is not in use.
+func (p *planner) evict() {
+	if p.moving || len(p.plan.Scales) > 0 {
+		return
+	}
+	slack := max(1, p.want.MaxUnavailable)
+	for i := range p.revisions {
+		r := &p.revisions[i]
+		if r.Outdated == 0 {
+			continue
+		}
+		what := "restarting " + r.Name
+		floor := int32(float64(p.want.Replicas-slack)*p.highestShare(i) + epsilon)
+		if r.target.Needs > 0 {
+			floor = min(floor, r.target.Needs-1)
+		}
+		if p.needsLastPod(i) {
+			floor = max(floor, 1)
+		}
+		pods := min(r.Outdated, slack-p.unavailable(), p.live.ready[i]-floor)
+		if pods <= 0 || p.partial {
+			p.hold(what, "too few other pods are ready; continues when they are")
+			continue
+		}
+		if p.settled(p.calmAt(nothing), what) {
+			p.plan.Evictions = []Eviction{{r.Hash, pods}}
+		}
+		return
+	}
+}
+
+// unavailable counts the wanted pods that are not ready. A revision with no
+// ready pod is left out: it must not keep the others from restarting.
+func (p *planner) unavailable() (pods int32) {
+	for i := range p.revisions {
+		if r, ready := &p.revisions[i], p.live.ready[i]; r.wanted && ready > 0 {
+			pods += max(0, min(r.Replicas, r.target.Pods)-ready)
+		}
+	}
+	return pods
+}
+
+// needsLastPod reports whether requests would be lost with a revision's pods.
+func (p *planner) needsLastPod(i int) bool {
+	if p.pooled && p.want.Replicas > 0 && !p.acceptsOutage() && p.pooledReady() == p.live.ready[i] {
+		return true
+	}
+	return p.judgeScene(p.live.withReady(i, 0)).kind == drops
+}

@@ -1,0 +1,112 @@
+package traffic
+
+import (
+	"fmt"
+	"math"
+	"time"
+)
+
+// room returns how many pods may be added.
+func (p *planner) room() int32 {
+	if !p.pooled {
+		return math.MaxInt32
+	}
+	room := p.want.Replicas + p.want.MaxSurge
+	for i := range p.revisions {
+		if r := &p.revisions[i]; r.Origin == Own {
+			room -= r.Replicas
+		}
+	}
+	return room
+}
+
+func (p *planner) grow(i int, room *int32) {
+	r, goal := &p.revisions[i], p.goal(i)
+	if r.absent || goal < r.Replicas {
+		return
+	}
+	replicas := r.Replicas
+	if goal > replicas && p.mayGrow(i) {
+		replicas = goal
+		if r.Origin == Own {
+			replicas = r.Replicas + max(0, min(goal-r.Replicas, *room))
+			*room -= replicas - r.Replicas
+		}
+		if replicas == r.Replicas {
+			p.hold("growing "+r.Name, "maxSurge leaves no room; continues when other pods have gone")
+		}
+	}
+	switch {
+	case replicas > r.Replicas:
+		p.scale(i, replicas, time.Time{}, fmt.Sprintf("grow %s from %d to %d pods: %s", r.Name, r.Replicas, replicas, p.purpose(i)))
+	case !r.Deadline.IsZero():
+		p.scale(i, replicas, time.Time{}, "keep "+r.Name+": it is wanted again")
+	}
+}
+
+func (p *planner) purpose(i int) string {
+	switch r := &p.revisions[i]; {
+	case r.Outdated > 0 && r.target.Pods == 1:
+		return "its only pod is to be replaced"
+	case r.Origin == Experimental:
+		return "an experiment runs it"
+	case i == p.stable && p.want.Unpinned:
+		return "there is no stable revision yet"
+	case i == p.stable:
+		return "it is the stable revision"
+	default:
+		return "it is to carry " + percent(r.allowed)
+	}
+}
+
+func (p *planner) mayGrow(i int) bool {
+	r := &p.revisions[i]
+	what := "growing " + r.Name
+	switch {
+	case r.Available > r.Replicas:
+		// Pods that are already stopping would count as ready again.
+		p.wait(WaitPods, time.Time{}, "not "+what+" yet: its status still counts pods that were removed; continues when it has caught up")
+		return false
+	case i == p.stable:
+		return true
+	case p.partial:
+		p.hold(what, "the routes that would reach its pods cannot be read")
+		return false
+	}
+	for j := range p.lanes {
+		if !p.admits(j, i, what) {
+			return false
+		}
+	}
+	return true
+}
+
+// admits reports whether a lane is ready for a revision's new pods: it
+// selects them if they must register with it, and else it keeps them out.
+func (p *planner) admits(lane, revision int, what string) bool {
+	l, selected := &p.lanes[lane], p.live.selects[lane]
+	if owner, _ := p.owner(l); owner == revision && l.leadsPods() {
+		if selected != revision || l.unregistered {
+			p.hold(what, l.ID.String()+" must be idle, select it and be named by the router first; continues when its traffic has left")
+			return false
+		}
+		return p.settled(l.seenAt, what)
+	}
+	unbounded := p.revisions[revision].allowed >= 1
+	// A lane that has no other ready pod loses its requests without these.
+	lastResort := revision == p.canary && p.live.total == p.live.ready[revision]
+	switch {
+	case selected == revision, selected == nothing && l.Missing:
+		return true
+	case selected != everything:
+		// Proxies may still have the lane unpinned.
+		idle := !l.steered && l.Role != Stable && !p.now.Before(p.routesSettleAt)
+		return idle || l.isArm() || p.settled(l.seenAt, what)
+	case unbounded, lastResort:
+		return true
+	case l.steered || l.unmanaged && (l.Role == Stable || revision != p.canary):
+		p.hold(what, l.ID.String()+" is unpinned and would send it traffic; continues when that is pinned")
+		return false
+	}
+	return p.settled(p.routesSettleAt, what)
+}

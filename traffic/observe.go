@@ -1,0 +1,192 @@
+package traffic
+
+import "slices"
+
+// What a lane can select, besides the index of a revision.
+const (
+	everything = -1
+	nothing    = -2
+)
+
+type revision struct {
+	Revision
+	// absent is set for a revision that is wanted but does not exist yet.
+	absent bool
+
+	// The rest is set by aim.
+	target   Target
+	allowed  float64 // the share that it may be given
+	wanted   bool
+	retiring Retiring
+}
+
+type lane struct {
+	Lane
+	// How traffic reaches the lane. A lane that no router knows is taken to
+	// have clients of its own, as if by a user's route.
+	steered, managed, unmanaged bool
+	routed, named               bool
+	targetGroup, unregistered   bool
+
+	settling
+}
+
+func (l *lane) carries() bool { return l.steered || l.managed || l.unmanaged }
+
+func (l *lane) isArm() bool { return l.Role != Stable && l.Role != Canary }
+
+type router struct {
+	Routing
+	writer Router
+	// lanes maps positions in Route.Weights to indexes of planner.lanes.
+	lanes []int
+	// stable and canary are positions in Route.Weights, or nothing.
+	stable, canary int
+}
+
+// scene is the part of the routing that is not weights.
+type scene struct {
+	selects []int   // by lane
+	ready   []int32 // by revision
+	total   int32   // the sum of ready
+}
+
+func (s scene) pointing(lane, revision int) scene {
+	s.selects = slices.Clone(s.selects)
+	s.selects[lane] = revision
+	return s
+}
+
+func (s scene) withReady(revision int, ready int32) scene {
+	s.total += ready - s.ready[revision]
+	s.ready = slices.Clone(s.ready)
+	s.ready[revision] = ready
+	return s
+}
+
+// readyIn returns the ready pods of what a lane selects.
+func (s scene) readyIn(selected int) int32 {
+	switch selected {
+	case everything:
+		return s.total
+	case nothing:
+		return 0
+	}
+	return s.ready[selected]
+}
+
+func (s scene) behind(lane int) int32 { return s.readyIn(s.selects[lane]) }
+
+func (p *planner) observe(picture Picture) {
+	p.pooled = len(picture.Routers) == 0 && !picture.Partial
+	p.observeRevisions(picture.Revisions)
+	if picture.Lanes == nil {
+		return
+	}
+	lanes := picture.Lanes.Lanes()
+	p.lanes = make([]lane, len(lanes))
+	for i := range lanes {
+		p.lanes[i].Lane = lanes[i]
+	}
+	p.plan.Changes.Guards = slices.Clip(picture.Lanes.Guards())
+	for _, writer := range picture.Routers {
+		p.observeRouter(writer)
+	}
+	p.live.selects = make([]int, len(p.lanes))
+	for i := range p.lanes {
+		l := &p.lanes[i]
+		l.unmanaged = l.unmanaged || !l.routed && !l.isArm()
+		switch {
+		case l.Missing:
+			p.live.selects[i] = nothing
+		case l.Hash == "":
+			p.live.selects[i] = everything
+		default:
+			p.live.selects[i] = p.find(l.Hash)
+		}
+	}
+}
+
+func (p *planner) observeRevisions(revisions []Revision) {
+	p.revisions = make([]revision, len(revisions), len(revisions)+2)
+	for i := range revisions {
+		p.revisions[i].Revision = revisions[i]
+	}
+	p.stable, p.canary = p.findOrAdd(p.want.Stable.Hash), nothing
+	if hash := p.want.Canary.Hash; hash != "" && hash != p.want.Stable.Hash {
+		p.canary = p.findOrAdd(hash)
+	}
+	for _, arm := range p.want.Arms {
+		p.findOrAdd(arm.Hash)
+	}
+	p.live.ready = make([]int32, len(p.revisions))
+	for i := range p.revisions {
+		r := &p.revisions[i]
+		if r.Name == "" {
+			r.Name = "revision " + r.Hash
+		}
+		p.live.ready[i] = max(0, min(r.Replicas, r.Available))
+		p.live.total += p.live.ready[i]
+	}
+}
+
+func (p *planner) find(hash string) int {
+	for i := range p.revisions {
+		if p.revisions[i].Hash == hash {
+			return i
+		}
+	}
+	return nothing
+}
+
+func (p *planner) findOrAdd(hash string) int {
+	if i := p.find(hash); i != nothing {
+		return i
+	}
+	p.revisions = append(p.revisions, revision{Revision: Revision{Hash: hash}, absent: true})
+	return len(p.revisions) - 1
+}
+
+func (p *planner) observeRouter(writer Router) {
+	r := router{Routing: writer.Routing(), writer: writer, stable: nothing, canary: nothing}
+	r.lanes = make([]int, len(r.Lanes))
+	for k, id := range r.Lanes {
+		i := slices.IndexFunc(p.lanes, func(l lane) bool { return l.ID == id })
+		if i < 0 {
+			i = len(p.lanes)
+			p.lanes = append(p.lanes, lane{Lane: Lane{ID: id, Missing: true}})
+		}
+		r.lanes[k] = i
+		p.lanes[i].observeUse(&r.Routing, k)
+		switch p.lanes[i].Role {
+		case Stable:
+			r.stable = k
+		case Canary:
+			r.canary = k
+		}
+	}
+	p.partial = p.partial || r.stable == nothing || r.canary == nothing
+	p.routers = append(p.routers, r)
+	p.plan.Changes.Guards = append(p.plan.Changes.Guards, r.Guards...)
+}
+
+func (l *lane) observeUse(routing *Routing, position int) {
+	l.routed = true
+	l.targetGroup = l.targetGroup || routing.TargetGroups
+	for i := range routing.Routes {
+		route := &routing.Routes[i]
+		weight := route.Weights[position]
+		l.named = l.named || weight != Unnamed
+		switch {
+		case weight == Unnamed:
+			l.unregistered = l.unregistered || routing.TargetGroups && route.Kind == Steered
+		case weight == 0:
+		case route.Kind == Steered:
+			l.steered = true
+		case route.Managed:
+			l.managed = true
+		default:
+			l.unmanaged = true
+		}
+	}
+}

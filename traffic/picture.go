@@ -1,0 +1,221 @@
+package traffic
+
+import (
+	"math"
+	"time"
+
+	"github.com/trafficshift/trafficshift/patch"
+)
+
+// Picture is what is live. It is read from the objects, never from a status.
+type Picture struct {
+	// Revisions need only list those that have pods or are wanted.
+	Revisions []Revision
+	// Lanes may be nil if there are no Routers.
+	Lanes Lanes
+	// Routers is empty if traffic follows pod counts.
+	Routers []Router
+	// Partial says that a router or a lane could not be read. Only the moves
+	// that are safe whatever it holds are made.
+	Partial bool
+	// Record is the last [Plan.Record] that was stored.
+	Record string
+}
+
+// Revision is a set of like pods, usually a ReplicaSet.
+type Revision struct {
+	// Hash is the label value that selects the pods.
+	Hash string
+	// HashLabel is the label's key, if it is not the one that the lanes use.
+	HashLabel string
+	// Name is for messages: "revision 7".
+	Name   string
+	Origin Origin
+	// Replicas is spec.replicas and Available is status.availableReplicas.
+	// The smaller of them counts as ready.
+	Replicas, Available int32
+	// Outdated is how many of the ready pods are to be replaced.
+	Outdated int32
+	// Deadline is the last [Scale.Deadline] that was stored.
+	Deadline time.Time
+}
+
+// Origin says where a revision's pods come from.
+type Origin int
+
+const (
+	// Own pods were started for this rollout.
+	Own Origin = iota
+	// Adopted pods served before it, and are outside MaxSurge.
+	Adopted
+	// Experimental pods are extra: outside MaxSurge and MaxUnavailable.
+	Experimental
+)
+
+// Role says whose traffic a lane carries: [Stable], [Canary], or with any
+// other value an [Arm].
+type Role string
+
+// The roles that every rollout has.
+const (
+	Stable Role = "stable"
+	Canary Role = "canary"
+)
+
+// LaneID names a lane. Exactly one field is set.
+type LaneID struct {
+	Subset, Service string
+}
+
+// String returns the form used in messages: "subset stable".
+func (id LaneID) String() string {
+	if id.Subset != "" {
+		return "subset " + id.Subset
+	}
+	return "Service " + id.Service
+}
+
+// Lane is a subset or a Service as it is now.
+type Lane struct {
+	ID   LaneID
+	Role Role
+	// Hash is what the lane selects. It is empty if the lane is unpinned.
+	Hash string
+	// Missing is set for an arm's lane that is still to be made.
+	Missing bool
+	// Alternates is set for a lane that takes turns at being stable. While it
+	// is idle it keeps its revision instead of following the stable lane.
+	Alternates bool
+}
+
+// Lanes reads and writes lanes. Package subsets implements it.
+type Lanes interface {
+	// Lanes returns the lanes as they are now.
+	Lanes() []Lane
+	// Guards returns the objects that the lanes were read from.
+	Guards() []patch.Guard
+	// Write turns moves into at most one write per object. It is called with
+	// no moves too, for upkeep that moves no traffic.
+	Write(moves []LaneMove) []patch.Write
+}
+
+// LaneMove points, makes or removes a lane.
+type LaneMove struct {
+	Lane LaneID
+	// Hash is empty to unpin the lane. HashLabel is [Revision.HashLabel].
+	Hash, HashLabel string
+	Remove          bool
+	// Repair says that the lane was pinned when it was last seen.
+	Repair bool
+	Reason string
+}
+
+// Router reads and writes routes. Packages istio and alb implement it.
+type Router interface {
+	// Routing returns the routes as they are now.
+	Routing() Routing
+	// Compare reports whether one of the wanted managed routes is absent or
+	// out of date, and whether one is there that is not wanted as it stands.
+	Compare(wanted []ManagedRoute) (missing, surplus bool)
+	// Write turns a split into at most one write per object.
+	Write(split Split) []patch.Write
+}
+
+// Routing is every route of one router that reaches a lane.
+type Routing struct {
+	// Lanes includes one stable and one canary lane. A lane that
+	// [Picture.Lanes] does not know is an arm's leftover, and is emptied.
+	Lanes  []LaneID
+	Routes []Route
+	// Guards are the objects that the routes were read from.
+	Guards []patch.Guard
+	// TargetGroups says that pods must register with a lane before they get
+	// its traffic, which takes [Options.TargetGroupSettle]. Such a lane is
+	// named and pointed before its pods exist, and repointed only while idle.
+	TargetGroups bool
+	// MaxTotal, if set, is the most that a route's weights may add up to.
+	MaxTotal int64
+	// Outdated asks for a [Split] even if no weight changes, for upkeep.
+	Outdated bool
+}
+
+// Unnamed is the weight of a lane that a route does not name.
+const Unnamed = -1
+
+// Route divides some requests between lanes, by relative weights.
+type Route struct {
+	Kind RouteKind
+	// Managed is set for the header and mirror routes that a [Split] opened.
+	Managed bool
+	// Weights has one entry for each of [Routing.Lanes].
+	Weights []int64
+	// Foreign is the weight of other destinations. The lanes divide the rest.
+	Foreign int64
+	// Reserved is like Foreign, but comes out of the stable lane's part alone.
+	Reserved int64
+}
+
+// RouteKind says how many pods a route's traffic needs.
+type RouteKind int
+
+const (
+	// Steered routes follow the want. Each share needs its cover.
+	Steered RouteKind = iota
+	// Fixed routes keep their weights. The stable lane's share needs its
+	// cover, and any other lane's one ready pod.
+	Fixed
+	// Mirrored requests need one ready pod.
+	Mirrored
+)
+
+// Split is a change to one router.
+type Split struct {
+	// Weights has one entry for each of [Routing.Routes]: nil, or the route's
+	// new Weights.
+	Weights [][]int64
+	// SetManaged says that Managed replaces all the managed routes.
+	SetManaged bool
+	Managed    []ManagedRoute
+	// Repair is [Want.Standing].
+	Repair bool
+	Reason string
+}
+
+// LaneWeight is a lane and the weight that it has.
+type LaneWeight struct {
+	Lane
+	Weight int32
+}
+
+// Weights returns the lanes of the first router, each with its weight out of
+// total in the first steered route. It is for reporting.
+func (p Picture) Weights(total int32) []LaneWeight {
+	if len(p.Routers) == 0 || p.Lanes == nil {
+		return nil
+	}
+	routing := p.Routers[0].Routing()
+	for _, route := range routing.Routes {
+		if route.Kind != Steered {
+			continue
+		}
+		whole := float64(max(1, sum(route.Weights)+route.Reserved))
+		weights := make([]LaneWeight, 0, len(routing.Lanes))
+		for k, id := range routing.Lanes {
+			for _, lane := range p.Lanes.Lanes() {
+				if lane.ID == id {
+					share := float64(max(0, route.Weights[k])) / whole
+					weights = append(weights, LaneWeight{lane, int32(math.Round(share * float64(total)))})
+				}
+			}
+		}
+		return weights
+	}
+	return nil
+}
+
+func sum(weights []int64) (total int64) {
+	for _, weight := range weights {
+		total += max(0, weight)
+	}
+	return total
+}

@@ -1,0 +1,104 @@
+package traffic
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// movePods plans the changes of pod counts that are safe now.
+func (p *planner) movePods() {
+	p.plan.Reached = p.plan.Routed
+	routingWaits := len(p.plan.Waits)
+	p.awaitPods()
+	// Missing pods are why most routing waits, so they are told first.
+	podWaits := slices.Clone(p.plan.Waits[routingWaits:])
+	p.plan.Waits = append(podWaits, p.plan.Waits[:routingWaits]...)
+
+	room := p.room()
+	p.grow(p.stable, &room)
+	for i := range p.revisions {
+		if i != p.stable && p.revisions[i].wanted {
+			p.grow(i, &room)
+		}
+	}
+	for i := range p.revisions {
+		if r := &p.revisions[i]; r.retiring.Hash != "" {
+			p.retire(i)
+		}
+	}
+	for i := range p.revisions {
+		if p.revisions[i].wanted {
+			p.shrink(i, p.goal(i))
+		}
+	}
+	p.evict()
+	if ready, goal := p.live.ready[p.stable], p.goal(p.stable); ready < goal && p.canary != nothing {
+		p.waitForPods(p.stable, goal)
+	}
+}
+
+// required returns how many ready pods a wanted revision needs for its weight.
+func (p *planner) required(i int) int32 {
+	target := p.revisions[i].target
+	if target.Needs > 0 {
+		return target.Needs
+	}
+	return target.Pods
+}
+
+func (p *planner) awaitPods() {
+	for i := range p.revisions {
+		r := &p.revisions[i]
+		switch {
+		case !r.wanted:
+		case i != p.stable && p.live.ready[i] < p.required(i):
+			p.plan.Reached = false
+			p.waitForPods(i, p.required(i))
+		case i == p.stable && p.canary == nothing && p.live.ready[i] < r.target.Pods:
+			p.waitForPods(i, r.target.Pods)
+		}
+	}
+}
+
+func (p *planner) waitForPods(i int, needed int32) {
+	ready := p.live.ready[i]
+	p.wait(WaitPods, time.Time{}, fmt.Sprintf("%s has %d of %d ready pods; continues with %d more", p.revisions[i].Name, ready, needed, needed-ready))
+}
+
+// goal returns how many pods a wanted revision should have.
+func (p *planner) goal(i int) int32 {
+	r := &p.revisions[i]
+	goal := r.target.Pods
+	if i == p.stable && r.Origin == Own && goal < p.want.Replicas {
+		goal = max(goal, p.needs(i, p.stableShare()))
+	}
+	// The only pod can be replaced only once there is a second.
+	if goal == 1 && r.Outdated > 0 && p.needsLastPod(i) {
+		return 2
+	}
+	return goal
+}
+
+// stableShare returns the most of any route that stable has or must take
+// back. Without pods for it, a shrunken stable could never be pinned again.
+func (p *planner) stableShare() (highest float64) {
+	for f := range p.flows {
+		share := 0.0
+		for k, i := range f.router.lanes {
+			switch {
+			case f.route.Kind == Mirrored:
+			case k == f.router.stable, f.route.Kind == Steered && !p.serves(i):
+				share += f.part(k)
+			case f.route.Kind == Steered:
+				share += max(0, f.part(k)-p.revisions[p.live.selects[i]].allowed)
+			}
+		}
+		highest = max(highest, share)
+	}
+	return highest
+}
+
+func (p *planner) scale(i int, replicas int32, deadline time.Time, reason string) {
+	p.plan.Scales = append(p.plan.Scales, Scale{p.revisions[i].Hash, replicas, deadline, reason})
+}

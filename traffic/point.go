@@ -1,0 +1,121 @@
+package traffic
+
+import "fmt"
+
+// pointLanes returns the moves of lanes that are safe now.
+func (p *planner) pointLanes() (moves []LaneMove) {
+	if p.partial {
+		return nil
+	}
+	// unsettling says that a move so far changes which pods get traffic.
+	unsettling := false
+	for i := range p.lanes {
+		l, pin := &p.lanes[i], p.pin(i)
+		if l.isArm() && pin == nothing {
+			if p.mayRemove(l) {
+				moves = append(moves, LaneMove{Lane: l.ID, Remove: true, Reason: "remove " + l.ID.String() + ": no route names it"})
+			}
+			continue
+		}
+		if pin == p.live.selects[i] {
+			continue
+		}
+		if l.Role != Stable || p.canary == nothing {
+			p.plan.Routed = false
+		}
+		if !p.mayPoint(i, pin, unsettling) {
+			continue
+		}
+		moves = append(moves, p.laneMove(l, pin))
+		unsettling = unsettling || l.carries() && !p.keepsPods(i, pin)
+		p.moving = p.moving || !l.Missing
+		p.live = p.live.pointing(i, pin)
+		// The wait proper starts when a later plan sees the change.
+		l.seenAt = p.now.Add(max(1, p.settle))
+		l.settleAt = l.seenAt
+	}
+	return moves
+}
+
+func (p *planner) mayRemove(l *lane) bool {
+	if l.Missing || l.named {
+		return false
+	}
+	return p.settled(p.routesSettleAt, "removing "+l.ID.String())
+}
+
+// keepsPods reports whether pinning a lane leaves it every ready pod it has.
+func (p *planner) keepsPods(i, pin int) bool {
+	return p.live.selects[i] == everything && p.live.readyIn(pin) == p.live.total
+}
+
+func (p *planner) mayPoint(i, pin int, unsettling bool) bool {
+	l, selected := &p.lanes[i], p.live.selects[i]
+	if l.Missing || pin == everything && l.Role == Stable {
+		return true // either can only add pods behind the lane
+	}
+	owner, _ := p.owner(l)
+	what := "pointing " + l.ID.String() + " at " + p.nameOf(pin)
+	podless := p.live.readyIn(pin) == 0 && p.want.Replicas > 0 && pin != everything
+	switch {
+	case podless && (pin != owner || !l.leadsPods()):
+		p.hold(what, "it has no ready pod; continues when one is ready")
+		return false
+	case !podless && p.keepsPods(i, pin):
+		return true
+	case l.Role == Canary && pin != owner && l.steered:
+		return false // its share goes back to the stable lane first
+	case l.targetGroup && (l.steered || l.managed) && p.live.behind(i) > 0 && (selected != everything || podless):
+		return false // likewise, or by way of the canary lane
+	}
+	if h := p.judgeScene(p.live.pointing(i, pin)); h.kind != harmless {
+		p.hold(what, p.explain(h))
+		return false
+	}
+	if l.Role == Stable && !l.routed && !p.coversClients(i, pin, what) {
+		return false
+	}
+	// An unpinned stable lane exposes every revision, so it cannot wait.
+	if l.Role == Stable && selected == everything {
+		return true
+	}
+	return !unsettling && p.settled(p.calmAt(i), what)
+}
+
+// coversClients stands in for judging a stable lane that no router sends to.
+// Its traffic is unknown, so it gets all the pods that the revision is to
+// have, or at least as many as it had.
+func (p *planner) coversClients(i, pin int, what string) bool {
+	needed := min(p.required(pin), p.revisions[pin].target.Pods, p.live.behind(i))
+	if ready := p.live.ready[pin]; ready < needed {
+		p.hold(what, fmt.Sprintf("it has %d of %d ready pods; continues when enough are ready", ready, needed))
+		return false
+	}
+	return true
+}
+
+func (p *planner) laneMove(l *lane, pin int) LaneMove {
+	move := LaneMove{Lane: l.ID, Repair: l.wasPinned}
+	if pin == everything {
+		move.Reason = "unpin " + l.ID.String() + ": no one revision can carry its traffic"
+		return move
+	}
+	r := &p.revisions[pin]
+	move.Hash, move.HashLabel = r.Hash, r.HashLabel
+	why := fmt.Sprintf("%d of %d pods ready", p.live.ready[pin], r.Replicas)
+	if p.live.ready[pin] == 0 {
+		why = "no traffic depends on it yet"
+	}
+	move.Reason = fmt.Sprintf("point %s at %s: %s", l.ID, r.Name, why)
+	return move
+}
+
+func (p *planner) nameOf(selected int) string {
+	switch selected {
+	case everything:
+		return "every revision"
+	case nothing:
+		return "no pods"
+	}
+	return p.revisions[selected].Name
+}

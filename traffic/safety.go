@@ -1,0 +1,186 @@
+package traffic
+
+import (
+	"fmt"
+	"math"
+)
+
+// epsilon absorbs rounding in shares, which run from 0 to 1.
+const epsilon = 1e-9
+
+// flow is one route's traffic in one scene.
+type flow struct {
+	scene
+	router  *router
+	route   *Route
+	weights []int64
+}
+
+func (f flow) part(position int) float64 {
+	return float64(max(0, f.weights[position])) / float64(max(1, sum(f.weights)+f.route.Foreign+f.route.Reserved))
+}
+
+// lost returns the share that reaches no ready pod.
+func (f flow) lost() (share float64) {
+	for k, lane := range f.router.lanes {
+		if f.behind(lane) == 0 {
+			share += f.part(k)
+		}
+	}
+	return share
+}
+
+// share returns the part of the route that a revision must cover. An unpinned
+// lane spreads its part evenly over all ready pods.
+func (f flow) share(revision int) (share float64) {
+	for k, lane := range f.router.lanes {
+		if f.route.Kind == Mirrored || f.route.Kind == Fixed && k != f.router.stable {
+			continue
+		}
+		switch selected := f.selects[lane]; {
+		case selected == revision:
+			share += f.part(k)
+		case selected == everything && f.total > 0:
+			share += f.part(k) * float64(f.ready[revision]) / float64(f.total)
+		}
+	}
+	return share
+}
+
+// load returns the share that each of a revision's ready pods carries.
+func (f flow) load(revision int) float64 {
+	return f.share(revision) / max(float64(f.ready[revision]), epsilon)
+}
+
+// needs returns how many ready pods a revision needs for a share.
+func (p *planner) needs(i int, share float64) int32 {
+	cover := int32(math.Ceil(float64(p.want.Replicas)*share - epsilon))
+	if r := &p.revisions[i]; r.target.Needs > 0 && share <= r.allowed+epsilon {
+		return min(cover, r.target.Needs)
+	}
+	return cover
+}
+
+// harm is what a move would do wrong. The zero value is none.
+type harm struct {
+	kind     harmKind
+	revision int
+	share    float64
+}
+
+type harmKind int
+
+const (
+	harmless harmKind = iota
+	drops
+	overloads
+	exposes
+)
+
+// judge is the rule that every move of traffic and every shrink must pass: it
+// may not make a route's traffic worse off. Pods die by themselves, so it asks
+// for "no worse" and not for "good".
+func (p *planner) judge(before, after flow) harm {
+	owed := p.want.Replicas > 0
+	lostBefore, lostAfter := before.lost(), after.lost()
+	if owed && lostAfter > lostBefore+epsilon {
+		return harm{kind: drops}
+	}
+	rescues := lostAfter < lostBefore-epsilon
+	for i := range p.revisions {
+		share := after.share(i)
+		if share < epsilon {
+			continue
+		}
+		exposed := after.route.Kind == Steered && share > max(before.share(i), p.revisions[i].allowed)+epsilon
+		// Serving requests outranks the steps, if stable cannot serve them.
+		if exposed && !(rescues && !p.stableServes(after.router)) {
+			return harm{exposes, i, share}
+		}
+		short := after.ready[i] > 0 && after.ready[i] < p.needs(i, share) && after.load(i) > before.load(i)+epsilon
+		if short && !rescues && !p.relieves(before, after, after.load(i)) {
+			return harm{overloads, i, share}
+		}
+	}
+	return harm{}
+}
+
+// relieves reports whether traffic leaves pods that carried at least load.
+func (p *planner) relieves(before, after flow, load float64) bool {
+	for i := range p.revisions {
+		if after.share(i) < before.share(i)-epsilon && before.load(i) >= load-epsilon {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *planner) stableServes(r *router) bool {
+	if r.stable == nothing {
+		return false
+	}
+	i := r.lanes[r.stable]
+	return p.live.selects[i] == p.stablePin() && p.live.behind(i) > 0
+}
+
+// judgeScene judges a change of selectors or pods on every route.
+func (p *planner) judgeScene(after scene) harm {
+	for before := range p.flows {
+		changed := before
+		changed.scene = after
+		if h := p.judge(before, changed); h.kind != harmless {
+			return h
+		}
+	}
+	if p.want.Replicas == 0 || p.acceptsOutage() {
+		return harm{}
+	}
+	for i := range p.lanes {
+		if l := &p.lanes[i]; l.unmanaged && p.live.behind(i) > 0 && after.behind(i) == 0 {
+			return harm{kind: drops}
+		}
+	}
+	return harm{}
+}
+
+// acceptsOutage reports whether the want leaves no way to replace the last
+// pod but to stop it first.
+func (p *planner) acceptsOutage() bool {
+	return p.pooled && p.want.MaxSurge == 0 && p.want.MaxUnavailable >= p.want.Replicas
+}
+
+// flows yields the live flow of each route, less those that repeat the last.
+func (p *planner) flows(yield func(flow) bool) {
+	for i := range p.routers {
+		r := &p.routers[i]
+		for j := range r.Routes {
+			route := &r.Routes[j]
+			if (j == 0 || !route.equal(&r.Routes[j-1])) && !yield(flow{p.live, r, route, route.Weights}) {
+				return
+			}
+		}
+	}
+}
+
+// highestShare returns the most of any route that a revision carries.
+func (p *planner) highestShare(revision int) (share float64) {
+	for f := range p.flows {
+		share = max(share, f.share(revision))
+	}
+	return share
+}
+
+func (p *planner) explain(h harm) string {
+	if h.kind == drops {
+		return "requests would reach no ready pod; continues when they have somewhere else to go"
+	}
+	r := &p.revisions[h.revision]
+	if h.kind == exposes {
+		return fmt.Sprintf("%s would get %s of the traffic and is allowed %s; continues when %s can take the rest",
+			r.Name, percent(h.share), percent(r.allowed), p.revisions[p.stable].Name)
+	}
+	return fmt.Sprintf("%s would carry %s, which needs %d ready pods, and it has %d; continues when enough are ready",
+		r.Name, percent(h.share), p.needs(h.revision, h.share), p.live.ready[h.revision])
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.4g%%", 100*share) }

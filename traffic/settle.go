@@ -1,0 +1,143 @@
+package traffic
+
+import (
+	"cmp"
+	"hash/fnv"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// The record is a list of KEY=FINGERPRINT@TIME, separated by spaces: what was
+// observed, and when it was first seen so. Stored records must stay readable.
+// A missing entry or a time in the future only restarts a wait.
+
+const routesKey = "routes"
+
+// settling is what the record says about one lane.
+type settling struct {
+	// seenAt is when the selector is known everywhere, and settleAt when the
+	// lane can take traffic. They differ only for a target group.
+	seenAt, settleAt time.Time
+	wasPinned        bool
+}
+
+type entry struct {
+	key, fingerprint string
+	since            time.Time
+}
+
+// dateChanges sets when the routes and each lane will have settled, and
+// brings the record up to date.
+func (p *planner) dateChanges(record string, targetGroupSettle time.Duration) {
+	entries := make([]entry, 0, len(p.lanes)+1)
+	changed := false
+	for i := range p.lanes {
+		l := &p.lanes[i]
+		e := entry{key: l.ID.key(), fingerprint: p.fingerprint(i)}
+		was, known := e.date(record, p.now)
+		l.seenAt, l.settleAt, l.wasPinned = e.since.Add(p.settle), e.since.Add(p.settle), was != "" && was[0] != '*'
+		if l.targetGroup {
+			l.settleAt = e.since.Add(targetGroupSettle)
+		}
+		entries = append(entries, e)
+		p.plan.RecordDue = p.plan.RecordDue || !known
+	}
+	if len(p.routers) > 0 {
+		e := entry{key: routesKey, fingerprint: p.routesFingerprint()}
+		_, known := e.date(record, p.now)
+		p.routesSettleAt, changed = e.since.Add(p.settle), !known
+		entries = append(entries, e)
+	}
+	p.plan.Record = record
+	if changed || p.plan.RecordDue || strings.Count(record, "@") != len(entries) {
+		p.plan.Record = format(entries)
+	}
+}
+
+func (id LaneID) key() string {
+	if id.Subset != "" {
+		return "subset/" + id.Subset
+	}
+	return "service/" + id.Service
+}
+
+func (p *planner) fingerprint(i int) string {
+	l := &p.lanes[i]
+	switch selector := cmp.Or(l.Hash, "*"); {
+	case l.Missing:
+		return "-"
+	case l.targetGroup && (l.unregistered || p.live.behind(i) == 0):
+		// Registration starts only when the lane is named and has a pod.
+		return selector + "~"
+	default:
+		return selector
+	}
+}
+
+// routesFingerprint digests versions and not weights, because a write that
+// was reverted before anyone saw it may still have reached a proxy. It changes
+// with every edit of a shared router, which is why it alone is not due.
+func (p *planner) routesFingerprint() string {
+	digest := fnv.New64a()
+	for i := range p.routers {
+		for _, guard := range p.routers[i].Guards {
+			digest.Write([]byte(guard.ResourceVersion))
+			digest.Write([]byte{0})
+		}
+	}
+	return strconv.FormatUint(digest.Sum64(), 36)
+}
+
+// date sets e.since from the record if that has the same fingerprint, or else
+// to now. It returns the fingerprint that the record has.
+func (e *entry) date(record string, now time.Time) (was string, known bool) {
+	e.since = now
+	for item := range strings.SplitSeq(record, " ") {
+		if key, rest, _ := strings.Cut(item, "="); key == e.key {
+			was, stamp, _ := strings.Cut(rest, "@")
+			since, err := time.Parse(time.RFC3339Nano, stamp)
+			if known = was == e.fingerprint && err == nil && !since.After(now); known {
+				e.since = since
+			}
+			return was, known
+		}
+	}
+	return "", false
+}
+
+func format(entries []entry) string {
+	items := make([]string, len(entries))
+	for i, e := range entries {
+		items[i] = e.key + "=" + e.fingerprint + "@" + e.since.UTC().Format(time.RFC3339Nano)
+	}
+	return strings.Join(items, " ")
+}
+
+// calmAt returns when every proxy will send traffic as the live objects say,
+// leaving aside one lane. A lane that no settled route uses does not matter.
+func (p *planner) calmAt(except int) time.Time {
+	at := p.routesSettleAt
+	for i := range p.lanes {
+		if l := &p.lanes[i]; i != except && l.carries() {
+			at = later(at, l.settleAt)
+		}
+	}
+	return at
+}
+
+// settled reports whether at has come. If not, it adds a wait for doing what.
+func (p *planner) settled(at time.Time, what string) bool {
+	if p.now.Before(at) {
+		p.wait(WaitSettle, at, "waiting for the last change to reach the proxies before "+what)
+		return false
+	}
+	return true
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}

@@ -1,0 +1,242 @@
+package traffic
+
+import (
+	"slices"
+	"sort"
+	"strings"
+)
+
+// shiftRouter plans the changes of weights and managed routes that are safe.
+func (p *planner) shiftRouter(r *router) {
+	if r.stable == nothing || r.canary == nothing {
+		return
+	}
+	split := Split{Repair: p.want.Standing}
+	var reasons []string
+	var last *Route
+	var weights []int64
+	for j := range r.Routes {
+		route := &r.Routes[j]
+		if route.Kind != Steered {
+			continue
+		}
+		if last == nil || !route.equal(last) {
+			last, weights = route, p.shiftRoute(r, route)
+		}
+		if weights == nil {
+			continue
+		}
+		if split.Weights == nil {
+			split.Weights = make([][]int64, len(r.Routes))
+			reasons = append(reasons, p.describe(flow{p.live, r, route, weights}))
+		}
+		split.Weights[j] = weights
+	}
+	if reason := p.shiftManaged(r, &split); reason != "" {
+		reasons = append(reasons, reason)
+	}
+	if reasons == nil && r.Outdated && !p.partial {
+		reasons, split.Repair = []string{"bring the routes' settings up to date"}, false
+	}
+	if reasons == nil {
+		return
+	}
+	if split.Weights == nil {
+		split.Weights = make([][]int64, len(r.Routes))
+	}
+	split.Reason = strings.Join(reasons, "; ")
+	p.moving = true
+	p.plan.Changes.Writes = append(p.plan.Changes.Writes, r.writer.Write(split)...)
+}
+
+func (route *Route) equal(other *Route) bool {
+	return route.Kind == other.Kind && route.Foreign == other.Foreign && route.Reserved == other.Reserved &&
+		slices.Equal(route.Weights, other.Weights)
+}
+
+// shiftRoute returns a route's next weights, or nil if they stay.
+func (p *planner) shiftRoute(r *router, route *Route) []int64 {
+	s := shift{planner: p, live: flow{p.live, r, route, route.Weights}}
+	start := s.rescaled()
+	s.next = slices.Clone(start)
+	// Lower first: what one lane gives back, another may take.
+	for k, i := range r.lanes {
+		if k == r.stable {
+			continue
+		}
+		asked := s.asked(k)
+		// With no pods owed, no traffic waits to be moved.
+		if max(0, start[k]) != asked && (p.want.Replicas > 0 || p.serves(i)) {
+			p.plan.Routed = false
+		}
+		if !p.serves(i) {
+			asked = 0
+		}
+		if s.next[k] > asked {
+			s.lower(k, asked)
+		}
+	}
+	for k, i := range r.lanes {
+		if k != r.stable && p.serves(i) && max(0, s.next[k]) < s.asked(k) && !p.partial {
+			s.raise(k, s.asked(k))
+		}
+		s.name(k)
+	}
+	if slices.Equal(s.next, start) && (sum(route.Weights) > 0 || sum(start) == 0) {
+		return nil
+	}
+	return s.next
+}
+
+// shift is the work on one steered route.
+type shift struct {
+	*planner
+	live flow
+	next []int64
+}
+
+// rescaled returns the live weights in the unit that they will be written in:
+// that of the want, unless foreign weights fix another.
+func (s *shift) rescaled() []int64 {
+	route, r := s.live.route, s.live.router
+	have, total := sum(route.Weights), int64(s.want.Total)
+	if r.MaxTotal > 0 {
+		total = min(total, r.MaxTotal)
+	}
+	if route.Foreign+route.Reserved > 0 || have == total {
+		return route.Weights
+	}
+	weights := slices.Clone(route.Weights)
+	weights[r.stable] = 0
+	for k, weight := range weights {
+		if weight > 0 {
+			weights[k] = max(1, weight*total/have)
+		}
+	}
+	weights[r.stable] = max(0, total-sum(weights))
+	return weights
+}
+
+// asked returns the weight that the want gives a lane in this route. It rounds
+// down, but to 0 only if a weight of 1 would be too much.
+func (s *shift) asked(k int) int64 {
+	_, weight := s.owner(&s.lanes[s.live.router.lanes[k]])
+	ours, total := sum(s.next), int64(s.want.Total)
+	whole := ours + s.live.route.Reserved
+	asked := int64(weight) * whole / total
+	if asked == 0 && int64(weight)*(whole+s.live.route.Foreign) >= total {
+		asked = 1
+	}
+	return max(0, min(asked, ours))
+}
+
+// moved returns the next weights with one lane set, at the stable lane's cost.
+func (s *shift) moved(k int, weight int64) flow {
+	f := s.live
+	f.weights = slices.Clone(s.next)
+	f.weights[f.router.stable] = max(0, s.next[f.router.stable]) + max(0, s.next[k]) - weight
+	f.weights[k] = weight
+	return f
+}
+
+// approach moves a lane toward a weight for as far as is safe, and returns
+// what is wrong with going all the way.
+func (s *shift) approach(k int, weight int64, inParts bool) harm {
+	before := s.live
+	before.weights = s.next
+	h := s.judge(before, s.moved(k, weight))
+	if h.kind != harmless {
+		from, direction := max(0, s.next[k]), int64(1)
+		if weight < from {
+			direction = -1
+		}
+		safe := sort.Search(int((weight-from)*direction), func(n int) bool {
+			return s.judge(before, s.moved(k, from+direction*int64(n+1))).kind != harmless
+		})
+		if !inParts || safe == 0 {
+			return h
+		}
+		weight = from + direction*int64(safe)
+	}
+	s.next = s.moved(k, weight).weights
+	return h
+}
+
+// lower gives traffic back to the stable lane, in the parts that are covered.
+func (s *shift) lower(k int, weight int64) {
+	r := s.live.router
+	from, to := r.lanes[k], r.lanes[r.stable]
+	what := "moving traffic from " + s.lanes[from].ID.String() + " to " + s.lanes[to].ID.String()
+	owner, _ := s.owner(&s.lanes[from])
+	// Between two dead lanes traffic moves only to free one for a new revision.
+	frees := owner != nothing && s.live.selects[from] != owner && s.live.behind(from) == 0
+	switch {
+	case s.live.selects[to] != s.stablePin(), s.lanes[to].unregistered:
+		// The stable lane's own wait says why.
+	case s.live.behind(to) == 0 && s.want.Replicas > 0 && !frees:
+		s.hold(what, s.revisions[s.stable].Name+" has no ready pod; continues when one is ready")
+	case s.settled(s.lanes[to].settleAt, what):
+		if h := s.approach(k, weight, true); h.kind != harmless {
+			s.hold(what, s.explain(h))
+		}
+	}
+}
+
+// raise takes traffic from the stable lane.
+func (s *shift) raise(k int, weight int64) {
+	r := s.live.router
+	l := &s.lanes[r.lanes[k]]
+	owner := s.live.selects[r.lanes[k]]
+	inParts := s.want.Gradual && l.Role == Canary
+	spare := max(0, s.next[r.stable]) - (weight - max(0, s.next[k]))
+	if spare < 0 || l.unregistered || !inParts && s.live.ready[owner] < min(s.required(owner), s.revisions[owner].target.Pods) {
+		return // the wait of another lane, or for the pods, says why
+	}
+	// A proxy that still has the stable lane unpinned would add its part.
+	at := l.settleAt
+	if spare > 0 {
+		at = later(at, s.lanes[r.lanes[r.stable]].settleAt)
+	}
+	if what := "moving traffic to " + l.ID.String(); s.settled(at, what) {
+		if h := s.approach(k, weight, inParts); h.kind != harmless {
+			s.hold(what, s.explain(h))
+		}
+	}
+}
+
+// name adds a target group at weight 0, so that its pods can register, and
+// drops an arm that has lost its weight.
+func (s *shift) name(k int) {
+	r := s.live.router
+	l := &s.lanes[r.lanes[k]]
+	owner, _ := s.owner(l)
+	leaving := l.isArm() && (owner == nothing || l.Missing)
+	switch {
+	case s.next[k] == Unnamed && r.TargetGroups && !leaving:
+		s.next[k] = 0
+	case s.next[k] != 0 || !leaving:
+	case !r.TargetGroups || l.Missing:
+		s.next[k] = Unnamed
+	case s.live.weights[k] == 0 && s.settled(s.routesSettleAt, "dropping "+l.ID.String()):
+		// Dropping the name deletes the target group, requests in flight or not.
+		s.next[k] = Unnamed
+	}
+}
+
+// describe words a change of weights.
+func (p *planner) describe(next flow) string {
+	live := next
+	live.weights = next.route.Weights
+	var parts []string
+	shifted := false
+	for k, i := range next.router.lanes {
+		if next.weights[k] > 0 || live.weights[k] > 0 {
+			parts = append(parts, p.lanes[i].ID.String()+" "+percent(next.part(k)))
+		}
+		shifted = shifted || next.part(k) != live.part(k)
+	}
+	if !shifted {
+		return "name only the lanes in use, moving no traffic"
+	}
+	return "shift to " + strings.Join(parts, ", ")
+}

@@ -1,0 +1,119 @@
+package traffic
+
+import (
+	"fmt"
+	"sort"
+	"time"
+)
+
+// retire shrinks a revision that is no longer wanted, after its delay.
+func (p *planner) retire(i int) {
+	r := &p.revisions[i]
+	delayed := r.retiring.Delay > 0 && r.Replicas > r.retiring.Pods && p.live.ready[i] > 0 && p.want.Replicas > 0
+	switch {
+	case !delayed:
+		p.shrink(i, r.retiring.Pods)
+	case p.partial:
+	case p.getsTraffic(i):
+		if !r.Deadline.IsZero() {
+			p.scale(i, r.Replicas, time.Time{}, "keep "+r.Name+": it has traffic again")
+		}
+		p.hold("shrinking "+r.Name, "it still has traffic; continues when that has left")
+	case r.Deadline.IsZero():
+		// Stored times have whole seconds, and the delay is a minimum.
+		r.Deadline = p.now.Add(r.retiring.Delay + time.Second - 1).Truncate(time.Second)
+		p.scale(i, r.Replicas, r.Deadline, fmt.Sprintf("keep %s for %s: its last traffic has left", r.Name, r.retiring.Delay))
+		fallthrough
+	case p.now.Before(r.Deadline):
+		p.wait(WaitScaleDownDelay, r.Deadline, r.Name+" keeps its pods until its scale-down delay ends")
+	default:
+		p.shrink(i, r.retiring.Pods)
+	}
+}
+
+// getsTraffic reports whether a lane with traffic selects a revision, or did
+// before this plan.
+func (p *planner) getsTraffic(revision int) bool {
+	for i := range p.lanes {
+		l, selected := &p.lanes[i], p.live.selects[i]
+		if l.carries() && (selected == revision || selected == everything || l.Hash == p.revisions[revision].Hash) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *planner) shrink(i int, goal int32) {
+	r := &p.revisions[i]
+	if goal >= r.Replicas {
+		return
+	}
+	what := "shrinking " + r.Name
+	floor, why := p.floor(i, goal)
+	if floor >= r.Replicas {
+		p.hold(what, why)
+		return
+	}
+	if r.Origin == Own && (i == p.canary || p.pooled) {
+		p.plan.Reached = false
+	}
+	if floor < p.live.ready[i] && p.want.Replicas > 0 && (p.moving || !p.settled(p.calmAt(nothing), what)) {
+		return
+	}
+	p.live = p.live.withReady(i, min(floor, p.live.ready[i]))
+	reason := "no traffic needs them"
+	if floor > 0 {
+		reason = "the rest cover its traffic"
+	}
+	p.scale(i, floor, time.Time{}, fmt.Sprintf("shrink %s from %d to %d pods: %s", r.Name, r.Replicas, floor, reason))
+}
+
+// floor returns the fewest pods, no fewer than goal, that a revision can be
+// left with, and why it is not fewer.
+func (p *planner) floor(i int, goal int32) (floor int32, why string) {
+	r, ready := &p.revisions[i], p.live.ready[i]
+	floor = goal
+	atLeast := func(pods int32, because string) {
+		if pods > floor {
+			floor, why = pods, because
+		}
+	}
+	if p.partial {
+		atLeast(p.want.Replicas, "the routes that reach its pods cannot be read")
+	}
+	// Pods that are not ready stay too while traffic waits for them.
+	atLeast(p.needs(i, p.pinnedShare(i)), "its pods still have traffic; continues when that has left")
+	if p.pooled && r.Origin != Experimental {
+		missing := p.want.Replicas - p.want.MaxUnavailable - p.pooledReady() + ready
+		if !r.wanted {
+			missing = min(missing, ready)
+		}
+		atLeast(missing, "maxUnavailable leaves no room; continues when other pods are ready")
+	}
+	if floor < ready {
+		safe := sort.Search(int(ready-floor), func(n int) bool {
+			return p.judgeScene(p.live.withReady(i, floor+int32(n))).kind == harmless
+		})
+		atLeast(floor+int32(safe), "requests still depend on its pods; continues when they have somewhere else to go")
+	}
+	return floor, why
+}
+
+// pinnedShare is highestShare by way of the lanes that name the revision.
+func (p *planner) pinnedShare(revision int) (share float64) {
+	for f := range p.flows {
+		f.total = 0
+		share = max(share, f.share(revision))
+	}
+	return share
+}
+
+func (p *planner) pooledReady() int32 {
+	var ready int32
+	for i := range p.revisions {
+		if p.revisions[i].Origin != Experimental {
+			ready += p.live.ready[i]
+		}
+	}
+	return ready
+}
