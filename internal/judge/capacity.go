@@ -42,11 +42,11 @@ func whyUnanswered(legs dataplane.Legs) string {
 		switch {
 		case leg.Answered:
 		case len(leg.Pods) > 0:
-			causes = append(causes, leg.Lane.String()+" has no registered target yet")
+			causes = append(causes, leg.String()+" has no registered target yet")
 		case leg.Part == nil && leg.Namespace != "":
-			causes = append(causes, leg.Lane.String()+" is not defined")
+			causes = append(causes, leg.String()+" is not defined")
 		default:
-			causes = append(causes, leg.Lane.String()+" has no ready pod")
+			causes = append(causes, leg.String()+" has no ready pod")
 		}
 	}
 	return cmp.Or(strings.Join(causes, ", "), "no route takes it")

@@ -123,7 +123,7 @@ func replicasOf(o *object.Object) int {
 // tooManyPods is G3 without a router, where pods stand for traffic.
 func (t *trial) tooManyPods() string {
 	grown := t.grown()
-	if t.app.Routed() || grown == nil || !grown.OwnedBy(t.latest) {
+	if t.app.Routed() || grown == nil || !t.app.Owns(grown) {
 		return ""
 	}
 	percent := t.allowed(grown)
@@ -141,7 +141,7 @@ func (t *trial) allowed(set *object.Object) float64 {
 	reached := steps[:min(t.app.Step()+1, len(steps))]
 	var weight int32
 	switch hash := set.Meta.Labels[v1alpha1.HashLabel]; {
-	case !set.OwnedBy(t.latest):
+	case !t.app.Owns(set):
 		weight = armWeight(reached, set.Meta.Annotations[dataplane.ArmAnnotation])
 	case hash == status.StableRS:
 		return 100
@@ -192,7 +192,7 @@ func (t *trial) firstDeploy(app dataplane.App) bool {
 // revision returns the Rollout's ReplicaSet with a hash, or nil.
 func (t *trial) revision(hash string) *object.Object {
 	for _, rs := range t.After.In(object.ReplicaSet, t.app.Key.Namespace) {
-		if rs.OwnedBy(t.latest) && rs.Meta.Labels[v1alpha1.HashLabel] == hash {
+		if t.app.Owns(rs) && rs.Meta.Labels[v1alpha1.HashLabel] == hash {
 			return rs
 		}
 	}

@@ -75,7 +75,7 @@ func (c *change) tell(detail string) string {
 	}
 	names := make([]string, len(c.held))
 	for i, id := range c.held {
-		if names[i] = id.Key.String(); id.Subset != "" {
+		if names[i] = id.String(); id.Subset != "" {
 			names[i] = "subset " + id.Subset
 		}
 	}

@@ -18,7 +18,7 @@ func Idle(o *object.Object) string {
 	status := &object.As[v1alpha1.Rollout](o).Status
 	switch {
 	case status.Phase == "":
-		return o.Key.String() + " has no status.phase"
+		return o.String() + " has no status.phase"
 	case status.Phase != v1alpha1.RolloutHealthy && status.Message == "":
 		return fmt.Sprintf("%s is %s, and status.message does not say why", o.Key, status.Phase)
 	}

@@ -94,7 +94,7 @@ func (r *Run) unmetPolicy(p scenario.Policy, legs dataplane.Legs) string {
 				if detail = unexpected(p.Expectation, subset); detail == "" {
 					return ""
 				}
-				detail = "in " + leg.Lane.String() + ", " + detail
+				detail = "in " + leg.String() + ", " + detail
 			}
 		}
 	}

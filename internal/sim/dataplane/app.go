@@ -73,7 +73,15 @@ func (a App) Step() int {
 func (a App) Routed() bool { return a.Canary.TrafficRouting != nil }
 
 // Controls reports whether the Rollout runs a pod, other than in an experiment.
-func (a App) Controls(p *Pod) bool { return p.Owner != nil && p.Owner.Key == a.Key }
+func (a App) Controls(p *Pod) bool { return p.Set != nil && a.Owns(p.Set) }
+
+// Owns reports whether a ReplicaSet is the Rollout's, or is there for it to adopt.
+func (a App) Owns(set *object.Object) bool {
+	if owner := set.Owner(); owner != nil {
+		return set.Sibling(owner.Kind, owner.Name) == a.Key
+	}
+	return set.Namespace == a.Key.Namespace && set.Meta.Labels[v1alpha1.HashLabel] != "" && object.Selects(a.selector, set.Meta.Labels)
+}
 
 // Tries reports whether a pod belongs to one of the Rollout's experiments.
 func (a App) Tries(p *Pod) bool {

@@ -183,7 +183,7 @@ func TestDeployment(t *testing.T) {
 
 func TestMinReadySeconds(t *testing.T) {
 	c := start(t, fixture.App{Router: fixture.NoRouter})
-	set := c.World.All(object.ReplicaSet)[0].Key.String()
+	set := c.World.All(object.ReplicaSet)[0].String()
 	c.must(patch.MergePatch, set, `{"spec":{"minReadySeconds":5}}`)
 	c.after(1)
 	c.expect(set, ".status['readyReplicas','availableReplicas']", "4")
