@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -23,6 +24,8 @@ const (
 	lineHeight  = 18
 	charWidth   = 7
 )
+
+const maxNotes = 12
 
 // colour is from the Okabe-Ito palette, which colour-blind readers can tell apart.
 func colour(version int) string {
@@ -44,6 +47,7 @@ func SVG(w io.Writer, result *sim.Result) error {
 		p.traffic(t, moments)
 		p.pods(t, moments)
 	}
+	p.notes(result)
 	p.y += lineHeight
 	for _, v := range result.Violations {
 		for _, line := range wrap(Violation(v)) {
@@ -139,6 +143,45 @@ func (p *picture) pods(t track, moments []moment) {
 	top := math.Ceil(float64(most)/step) * step
 	p.panel("Ready pods of Rollout "+t.rollout.Name, top, step, "")
 	p.stack(moments, top, func(v sim.Version) float64 { return float64(v.Ready) })
+}
+
+// notes numbers the times at which pods or routes were written, and says what
+// was done at each. A long story is left to the text timeline.
+func (p *picture) notes(result *sim.Result) {
+	var times []time.Duration
+	reasons := map[time.Duration][]string{}
+	for _, entry := range result.Entries {
+		if entry.Kind == sim.EntryWrite && entry.Write.Target.Kind != "Rollout" && entry.At <= p.end {
+			if reasons[entry.At] == nil {
+				times = append(times, entry.At)
+			}
+			reasons[entry.At] = append(reasons[entry.At], entry.Text)
+		}
+	}
+	if len(times) == 0 || len(times) > maxNotes {
+		return
+	}
+	p.y += lineHeight
+	x := 0.0
+	for i, at := range times {
+		x = max(p.x(at), x+lineHeight)
+		p.number(x, i+1)
+	}
+	p.y += 10
+	for i, at := range times {
+		p.y += 2
+		for j, line := range wrap(seconds(at) + ": " + strings.Join(reasons[at], "; ")) {
+			if p.y += lineHeight; j == 0 {
+				p.number(left-lineHeight, i+1)
+			}
+			p.text(left, p.y, `class="note"`, line)
+		}
+	}
+}
+
+func (p *picture) number(x float64, n int) {
+	fmt.Fprintf(&p.body, `<circle cx="%.1f" cy="%.1f" r="8"/>`+"\n", x, p.y-4)
+	p.text(x, p.y, `text-anchor="middle" font-size="10" fill="#fff"`, strconv.Itoa(n))
 }
 
 // panel draws a title and axes, and leaves y at the time axis.

@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/trafficshift/trafficshift/internal/printable"
 	"github.com/trafficshift/trafficshift/internal/sim"
 )
@@ -25,20 +23,20 @@ func glyph(version int) string {
 }
 
 // Text writes one line for each thing that happened: when, how the traffic is
-// divided just after it, and what it was. Figures are shown when they change.
+// divided just after it, and what it was. Times and figures are shown when they change.
 // Status writes that change no phase and raise no event are left out.
 func Text(w io.Writer, result *sim.Result) error {
 	var out strings.Builder
 	tracks := tracksOf(result)
 	writeHeader(&out, result.About, tracks)
-	var last sim.Entry
+	last := sim.Entry{At: -1}
 	for _, entry := range result.Entries {
-		lines := describe(entry, newPhases(tracks, last, entry))
-		if len(lines) == 0 {
-			continue
-		}
-		for _, line := range lines {
-			fmt.Fprintf(&out, "%6s  ", seconds(entry.At))
+		for _, line := range describe(tracks, last, entry) {
+			var at string
+			if entry.At != last.At {
+				at = seconds(entry.At)
+			}
+			fmt.Fprintf(&out, "%6s  ", at)
 			for _, t := range tracks {
 				now := t.after(entry)
 				out.WriteString(bar(now) + figures(t.after(last), now) + "  ")
@@ -107,52 +105,6 @@ func figures(before, now sim.Snapshot) string {
 		fmt.Fprintf(&cells, " %*s", cellWidth-1, cell)
 	}
 	return cells.String()
-}
-
-func newPhases(tracks []track, before, now sim.Entry) []string {
-	var phases []string
-	for _, t := range tracks {
-		if phase := t.after(now).Phase; phase != "" && phase != t.after(before).Phase {
-			phases = append(phases, fmt.Sprintf("phase   Rollout %s is %s", t.rollout.Name, phase))
-		}
-	}
-	return phases
-}
-
-// describe returns an entry's lines, which end with the phases that it changed.
-func describe(entry sim.Entry, phases []string) []string {
-	switch entry.Kind {
-	case sim.EntryStep:
-		return append([]string{"> " + entry.Text}, phases...)
-	case sim.EntryViolation:
-		return append([]string{"FAIL    " + entry.Text}, phases...)
-	case sim.EntryWrite:
-		return append(describeWrite(entry), phases...)
-	default:
-		return append([]string{fmt.Sprintf("%-7s %s", entry.Kind, entry.Text)}, phases...)
-	}
-}
-
-func describeWrite(entry sim.Entry) []string {
-	var lines []string
-	w := entry.Write
-	verb := string(w.Verb)
-	if w.Subresource == "eviction" {
-		verb = "evict"
-	}
-	isStatus := w.Subresource == "status"
-	if !isStatus {
-		lines = append(lines, fmt.Sprintf("%-7s %s %s: %s", verb, w.Target.Kind, w.Target.Name, entry.Text))
-	}
-	for _, event := range w.Events {
-		switch {
-		case event.Type == corev1.EventTypeWarning:
-			lines = append(lines, "warning "+event.Message)
-		case isStatus:
-			lines = append(lines, "status  "+event.Message)
-		}
-	}
-	return lines
 }
 
 func writeVerdict(out *strings.Builder, result *sim.Result, tracks []track) {
