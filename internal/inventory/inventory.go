@@ -76,7 +76,13 @@ func noRollout(documents []manifest.Document) error {
 	if len(documents) == 0 {
 		return errors.New("the input has no objects; pass a Rollout and the objects that it names")
 	}
-	return fmt.Errorf("%s: found no Rollout of %s; pass one, and the objects that it names", documents[0].File, v1alpha1.APIVersion)
+	var kinds []string
+	for _, d := range documents {
+		kinds = append(kinds, d.Object.GetKind())
+	}
+	slices.Sort(kinds)
+	return fmt.Errorf("%s: found the kinds %q but no Rollout of %s; pass one, and the objects that it names",
+		documents[0].File, slices.Compact(kinds), v1alpha1.APIVersion)
 }
 
 func homeNamespace(documents []manifest.Document) string {

@@ -46,7 +46,18 @@ func syntaxError(text []byte, err error) error {
 	if unrendered := findAction(text); unrendered != nil {
 		return unrendered
 	}
-	return fmt.Errorf("not valid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+	message := "not valid YAML: " + strings.TrimPrefix(err.Error(), "yaml: ")
+	// What pasting brings along is hard to see, and the parser does not name it.
+	for _, suspect := range []struct{ text, what string }{
+		{"```", "a Markdown fence; remove it"},
+		{"\t", "a tab; indent with spaces"},
+		{"\u00a0", "a no-break space; use an ordinary one"},
+	} {
+		if before, _, found := bytes.Cut(text, []byte(suspect.text)); found {
+			return fmt.Errorf("%s (line %d has %s)", message, 1+bytes.Count(before, []byte("\n")), suspect.what)
+		}
+	}
+	return errors.New(message)
 }
 
 // yamlDocument is a document decoded twice. The parser's strict mode would

@@ -121,7 +121,11 @@ func writeVerdict(out *strings.Builder, result *sim.Result, tracks []track) {
 			verdict += fmt.Sprintf(" Rollout %s is %s;", printable.Line(t.rollout.Name), phase)
 		}
 	}
-	fmt.Fprintf(out, "%s %d writes in %s of virtual time\n", verdict, result.Writes, seconds(result.Duration))
+	writes := "writes"
+	if result.Writes == 1 {
+		writes = "write"
+	}
+	fmt.Fprintf(out, "%s %d %s in %s of virtual time\n", verdict, result.Writes, writes, seconds(result.Duration))
 }
 
 // Violation says in one sentence which rule was broken, when and by what.
