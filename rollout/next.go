@@ -95,6 +95,7 @@ func (p *position) guards(moves *traffic.Plan) []patch.Guard {
 	}
 	guards = append(guards, moves.Changes.Guards...)
 	guards = append(guards, p.revisionGuards()...)
+	guards = append(guards, p.evictionGuards()...)
 	for _, e := range p.experiments {
 		guards = append(guards, e.Guards()...)
 	}

@@ -19,8 +19,11 @@ func (o *observed) readsPods(rs *replicaSet) bool {
 	if rs.replicas() == 0 {
 		return false
 	}
-	return o.Spec.RestartAt != nil && !o.Spec.RestartAt.Equal(o.Status.RestartedAt) ||
-		o.canary.CanaryMetadata != nil || o.canary.StableMetadata != nil || rs.Annotations[stampAnnotation] != ""
+	return o.restartAsked() || o.canary.CanaryMetadata != nil || o.canary.StableMetadata != nil || rs.Annotations[stampAnnotation] != ""
+}
+
+func (o *observed) restartAsked() bool {
+	return o.Spec.RestartAt != nil && !o.Spec.RestartAt.Equal(o.Status.RestartedAt)
 }
 
 func (o *observed) readPods() {
@@ -30,8 +33,20 @@ func (o *observed) readPods() {
 				return kinds.ReplicaSet.Controls(rs.ReplicaSet, pod) && pod.DeletionTimestamp == nil &&
 					pod.Status.Phase != corev1.PodFailed && pod.Status.Phase != corev1.PodSucceeded
 			})
+			if o.restartAsked() {
+				rs.available = min(rs.available, countPods(rs.pods, isReady))
+			}
 		}
 	}
+}
+
+func countPods(pods []*corev1.Pod, match func(*corev1.Pod) bool) (n int32) {
+	for _, pod := range pods {
+		if match(pod) {
+			n++
+		}
+	}
+	return n
 }
 
 func isReady(pod *corev1.Pod) bool {
@@ -53,29 +68,29 @@ func (p *position) isOutdated(pod *corev1.Pod) bool {
 	return p.restarting() && pod.CreationTimestamp.Before(p.Spec.RestartAt)
 }
 
-// observeRestart counts a revision's outdated pods. An evicted pod is gone
-// before its ReplicaSet's status says so.
-func (p *position) observeRestart(rs *replicaSet, revision *traffic.Revision) {
-	if !p.restarting() {
-		return
+func (p *position) isNextToGo(pod *corev1.Pod) bool { return p.isOutdated(pod) && isReady(pod) }
+
+// overcounts reports whether a status still counts a pod that has gone.
+func (rs *replicaSet) overcounts() bool { return rs.available < rs.Status.AvailableReplicas }
+
+// finishRestart waits for the statuses too, as the pods are not read afterwards.
+func (p *position) finishRestart() {
+	unfinished := func(rs *replicaSet) bool {
+		return slices.ContainsFunc(rs.pods, p.isOutdated) || rs.overcounts()
 	}
-	var ready int32
-	for _, pod := range rs.pods {
-		if isReady(pod) {
-			if ready++; p.isOutdated(pod) {
-				revision.Outdated++
-			}
-		}
-	}
-	if revision.Available <= revision.Replicas {
-		revision.Available = min(revision.Available, ready)
+	if p.restarting() && p.find(unfinished) == nil {
+		p.status.RestartedAt = p.Spec.RestartAt
 	}
 }
 
-func (p *position) finishRestart() {
-	if p.restarting() && p.find(func(rs *replicaSet) bool { return slices.ContainsFunc(rs.pods, p.isOutdated) }) == nil {
-		p.status.RestartedAt = p.Spec.RestartAt
+// evictionGuards covers the pods that an earlier plan would have evicted first.
+func (p *position) evictionGuards() (guards []patch.Guard) {
+	for i := range p.sets {
+		if j := slices.IndexFunc(p.sets[i].pods, p.isNextToGo); j >= 0 {
+			guards = append(guards, kinds.Pod.Guard(p.sets[i].pods[j]))
+		}
 	}
+	return guards
 }
 
 // writePods returns the evictions that are allowed and the changes of

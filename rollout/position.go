@@ -141,9 +141,11 @@ func (p *position) restart() {
 	p.status.Abort, p.status.AbortedAt, p.status.PromoteFull = false, nil, false
 	p.clearPauses()
 	p.forgetAnalyses()
-	// New pods need no restart, but the stable ones would be left as they are.
 	if p.Status.CurrentPodHash != p.hash && p.updating() {
-		p.status.RestartedAt = p.Spec.RestartAt
+		// The update replaces every pod, so a restart that is pending has no more to do.
+		if p.find((*replicaSet).overcounts) == nil {
+			p.status.RestartedAt = p.Spec.RestartAt
+		}
 		p.tell("RolloutUpdated", "Rollout updated to revision %d", p.number)
 	}
 }

@@ -36,6 +36,9 @@ type replicaSet struct {
 	number int64
 	// pods are read only while something is to be done to them.
 	pods []*corev1.Pod
+	// available is the status's count or, during a restart, that of the pods
+	// if it is lower: an evicted pod is gone before the status says so.
+	available int32
 }
 
 func (rs *replicaSet) replicas() int32 {
@@ -49,7 +52,7 @@ func (rs *replicaSet) ready() int32 {
 	if rs == nil {
 		return 0
 	}
-	return replicasets.Ready(rs.ReplicaSet)
+	return min(replicasets.Ready(rs.ReplicaSet), rs.available)
 }
 
 // readReplicaSets returns the Rollout's own, and the ownerless ones to adopt.
@@ -70,7 +73,7 @@ func (o *observed) readReplicaSets() []replicaSet {
 	sets := make([]replicaSet, len(list))
 	for i, rs := range list {
 		number, _ := strconv.ParseInt(rs.Annotations[v1alpha1.RevisionAnnotation], 10, 32) // none counts as 0
-		sets[i] = replicaSet{ReplicaSet: rs, hash: rs.Labels[v1alpha1.HashLabel], number: number}
+		sets[i] = replicaSet{ReplicaSet: rs, hash: rs.Labels[v1alpha1.HashLabel], number: number, available: rs.Status.AvailableReplicas}
 	}
 	return sets
 }

@@ -17,7 +17,14 @@ import (
 const defaultDelaySeconds = 30
 
 // move asks package traffic for the safe moves toward what this position wants.
-func (p *position) move() traffic.Plan {
+func (p *position) move() traffic.Plan { return p.decide(p.aim()) }
+
+func (p *position) decide(picture traffic.Picture, want traffic.Want) traffic.Plan {
+	return traffic.Next(picture, want, p.now, traffic.Options{Settle: p.options.Settle, TargetGroupSettle: p.options.ALBSettle})
+}
+
+// aim returns what is live and what is wanted.
+func (p *position) aim() (traffic.Picture, traffic.Want) {
 	picture, want := p.picture, p.want()
 	if record := findCondition(p.Status.Conditions, conditionSettle); record != nil {
 		picture.Record = record.Message
@@ -25,14 +32,14 @@ func (p *position) move() traffic.Plan {
 	picture.Revisions = make([]traffic.Revision, 0, 4)
 	for _, rs := range p.active() {
 		revision := replicasets.Revision(rs.ReplicaSet, p.nameOf(rs), traffic.Own)
-		p.observeRestart(rs, &revision)
+		revision.Available, revision.Outdated = min(revision.Available, rs.available), countPods(rs.pods, p.isNextToGo)
 		picture.Revisions = append(picture.Revisions, revision)
 	}
 	if p.workload.hasPods() {
 		picture.Revisions = append(picture.Revisions, p.workload.revision())
 	}
 	p.aimExperiments(&picture, &want)
-	return traffic.Next(picture, want, p.now, traffic.Options{Settle: p.options.Settle, TargetGroupSettle: p.options.ALBSettle})
+	return picture, want
 }
 
 // active returns the ReplicaSets that have pods or a role, newest first.
@@ -89,8 +96,10 @@ func (p *position) stableTarget(pods int32) traffic.Target {
 
 func (p *position) wantAbort(want *traffic.Want) {
 	want.Stable = p.stableTarget(p.replicas)
-	// One sick stable pod must not keep traffic on a revision found bad.
-	if !p.canary.DynamicStableScale && p.routed() {
+	if !p.routed() {
+		want.Canary.Hash = p.hash
+	} else if !p.canary.DynamicStableScale {
+		// One sick stable pod must not keep traffic on a revision found bad.
 		want.Stable.Needs = max(1, min(p.replicas, want.Stable.Pods)-max(1, want.MaxUnavailable))
 	}
 }
@@ -160,7 +169,7 @@ func (p *position) retiring() (retiring []traffic.Retiring) {
 	for _, rs := range p.active() {
 		r := traffic.Retiring{Hash: rs.hash}
 		switch {
-		case rs == p.stable, rs == p.current && (!p.status.Abort || p.firstDeploy()):
+		case rs == p.stable, rs == p.current && (!p.status.Abort || p.firstDeploy() || !p.routed()):
 			continue
 		case !p.routed():
 		case rs == p.current:
@@ -180,7 +189,7 @@ func (p *position) retiring() (retiring []traffic.Retiring) {
 }
 
 func (p *position) abortedCanary() traffic.Retiring {
-	r := traffic.Retiring{Hash: p.hash}
+	r := traffic.Retiring{Hash: p.hash, Gradual: p.canary.DynamicStableScale}
 	switch delay := p.canary.AbortScaleDownDelaySeconds; {
 	case delay != nil && *delay == 0:
 		r.Pods = p.heldPods()

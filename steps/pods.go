@@ -13,15 +13,17 @@ import (
 
 func podsWithRouter(canary *v1alpha1.CanaryStrategy, replicas, weight int32, scale *v1alpha1.SetCanaryScale) (canaryPods, stablePods int32) {
 	total := TotalWeight(canary)
-	podsFor := func(weight int32) int32 {
-		pods := traffic.Cover(replicas, weight, total)
+	floored := func(pods int32) int32 {
 		if pods > 0 && canary.MinPodsPerReplicaSet != nil {
 			return max(pods, min(*canary.MinPodsPerReplicaSet, replicas))
 		}
 		return pods
 	}
+	podsFor := func(weight int32) int32 { return floored(traffic.Cover(replicas, weight, total)) }
 	switch {
 	case scale == nil || scale.MatchTrafficWeight:
+	case scale.Replicas != nil && canary.DynamicStableScale:
+		return floored(max(0, *scale.Replicas)), replicas
 	case scale.Replicas != nil:
 		return max(0, *scale.Replicas), replicas
 	case scale.Weight != nil:

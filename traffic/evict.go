@@ -21,7 +21,10 @@ func (p *planner) evict() {
 			floor = max(floor, 1)
 		}
 		pods := min(r.Outdated, slack-p.unavailable(), p.live.ready[i]-floor)
-		if pods <= 0 || p.partial {
+		if p.pooled {
+			pods = min(pods, p.pooledReady()-(p.want.Replicas-slack))
+		}
+		if pods <= 0 || p.partial || r.Available > r.Replicas {
 			p.hold(what, "too few other pods are ready; continues when they are")
 			continue
 		}
@@ -37,7 +40,7 @@ func (p *planner) evict() {
 func (p *planner) unavailable() (pods int32) {
 	for i := range p.revisions {
 		if r, ready := &p.revisions[i], p.live.ready[i]; r.wanted && ready > 0 {
-			pods += max(0, min(r.Replicas, r.target.Pods)-ready)
+			pods += r.Replicas - ready
 		}
 	}
 	return pods

@@ -22,10 +22,16 @@ func (p *planner) movePods() {
 			p.grow(i, &room)
 		}
 	}
+	grown := len(p.plan.Scales)
 	for i := range p.revisions {
 		if r := &p.revisions[i]; r.retiring.Hash != "" {
 			p.retire(i)
 		}
+	}
+	// In a pool the old pods go first, and what is left is shared out afterwards.
+	if p.pooled && len(p.plan.Scales) > grown {
+		p.plan.Reached = false
+		return
 	}
 	for i := range p.revisions {
 		if p.revisions[i].wanted {
@@ -70,7 +76,7 @@ func (p *planner) waitForPods(i int, needed int32) {
 func (p *planner) goal(i int) int32 {
 	r := &p.revisions[i]
 	goal := r.target.Pods
-	if i == p.stable && r.Origin == Own && goal < p.want.Replicas {
+	if i == p.stable && r.Origin == Own && !p.want.Unpinned && goal < p.want.Replicas {
 		goal = max(goal, p.needs(i, p.stableShare()))
 	}
 	// The only pod can be replaced only once there is a second.

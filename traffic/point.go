@@ -75,6 +75,10 @@ func (p *planner) mayPoint(i, pin int, unsettling bool) bool {
 	if l.Role == Stable && !l.routed && !p.coversClients(i, pin, what) {
 		return false
 	}
+	// The pods that stay must have registered, as they have if it was pinned before.
+	if l.targetGroup && l.steered && selected == everything && !l.wasPinned && !p.settled(l.settleAt, what) {
+		return false
+	}
 	// An unpinned stable lane exposes every revision, so it cannot wait.
 	if l.Role == Stable && selected == everything {
 		return true

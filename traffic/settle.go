@@ -70,6 +70,13 @@ func (p *planner) fingerprint(i int) string {
 	case l.targetGroup && (l.unregistered || p.live.behind(i) == 0):
 		// Registration starts only when the lane is named and has a pod.
 		return selector + "~"
+	case l.targetGroup && l.Hash == "":
+		for j := range p.revisions {
+			if p.live.ready[j] > 0 {
+				selector += "+" + p.revisions[j].Hash
+			}
+		}
+		return selector
 	default:
 		return selector
 	}

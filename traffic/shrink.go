@@ -15,10 +15,7 @@ func (p *planner) retire(i int) {
 		p.shrink(i, r.retiring.Pods)
 	case p.partial:
 	case p.getsTraffic(i):
-		if !r.Deadline.IsZero() {
-			p.scale(i, r.Replicas, time.Time{}, "keep "+r.Name+": it has traffic again")
-		}
-		p.hold("shrinking "+r.Name, "it still has traffic; continues when that has left")
+		p.keepServing(i)
 	case r.Deadline.IsZero():
 		// Stored times have whole seconds, and the delay is a minimum.
 		r.Deadline = p.now.Add(r.retiring.Delay + time.Second - 1).Truncate(time.Second)
@@ -28,6 +25,18 @@ func (p *planner) retire(i int) {
 		p.wait(WaitScaleDownDelay, r.Deadline, r.Name+" keeps its pods until its scale-down delay ends")
 	default:
 		p.shrink(i, r.retiring.Pods)
+	}
+}
+
+// keepServing looks after a retiring revision whose delay has not begun.
+func (p *planner) keepServing(i int) {
+	switch r := &p.revisions[i]; {
+	case !r.Deadline.IsZero():
+		p.scale(i, r.Replicas, time.Time{}, "keep "+r.Name+": it has traffic again")
+	case r.retiring.Gradual && r.Replicas > 1:
+		p.shrink(i, max(1, r.retiring.Pods))
+	default:
+		p.hold("shrinking "+r.Name, "it still has traffic; continues when that has left")
 	}
 }
 

@@ -67,6 +67,8 @@ type Retiring struct {
 	Pods int32
 	// Delay is how long it keeps them all after its last traffic has left.
 	Delay time.Duration
+	// Gradual lets it shrink with its traffic, so only the last pods wait.
+	Gradual bool
 }
 
 // ManagedRoute is each steered route narrowed to some requests, which go to
