@@ -15,13 +15,13 @@ type node struct {
 	trail *trail
 	// updated means that the image has been changed, so the run may end.
 	updated bool
+	// exposed means that faults strike here.
+	exposed bool
 	// next is what happens from here if no fault strikes.
 	next sequel
 	// awaited are the kinds whose next change a stall is waiting for, and ""
 	// for a cut.
 	awaited []string
-
-	fingerprint uint64 // 0 until it is needed
 }
 
 // state is equal for nodes with the same future.
@@ -30,17 +30,12 @@ type state struct {
 	updated     bool
 }
 
-func (n *node) state() state {
-	if n.fingerprint == 0 {
-		n.fingerprint = n.run.Fingerprint()
-	}
-	return state{n.fingerprint, n.updated}
-}
+func (n *node) state() state { return state{n.run.Fingerprint(), n.updated} }
 
 func (n *node) clone() *node { return &node{run: n.run.Clone(), trail: n.trail, updated: n.updated} }
 
 func (n *node) do(steps ...scenario.Step) error {
-	n.fingerprint = 0
+	n.exposed = true
 	for _, step := range steps {
 		if err := n.run.Do(step); err != nil {
 			return err
@@ -51,7 +46,7 @@ func (n *node) do(steps ...scenario.Step) error {
 	return nil
 }
 
-// sequel sums up the moves from one state to the next.
+// sequel sums up the moves from one exposed node to the next.
 type sequel struct {
 	// kinds are those of the objects that change.
 	kinds []string
@@ -61,14 +56,22 @@ type sequel struct {
 	cured bool
 }
 
-func (s *sequel) add(before, after object.World, writes int, help *scenario.Step) {
+func sequelOf(before, after object.World, writes int, help *scenario.Step) sequel {
+	s := sequel{writes: writes, inPlan: writes, cured: help != nil && help.Images != nil}
 	for key := range after.ChangedSince(before) {
-		if !slices.Contains(s.kinds, key.Kind) {
-			s.kinds = append(s.kinds, key.Kind)
-		}
+		s.kinds = append(s.kinds, key.Kind)
 	}
-	s.writes, s.inPlan = s.writes+writes, writes
-	s.cured = help != nil && help.Images != nil
+	return s
+}
+
+func (s *sequel) add(move sequel) {
+	s.kinds = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.kinds, move.kinds))))
+	s.writes, s.inPlan, s.cured = s.writes+move.writes, move.inPlan, move.cured
+}
+
+// acts reports whether the controller writes anything but Rollouts.
+func (s *sequel) acts() bool {
+	return s.writes > 0 && slices.ContainsFunc(s.kinds, func(kind string) bool { return kind != object.Rollout })
 }
 
 // triggers reports whether the sequel sets off all the faults that lie in wait.

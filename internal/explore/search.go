@@ -2,7 +2,7 @@
 // rollout. docs/guarantees.md says what is searched and what is left out.
 //
 // The fault-free run deploys the manifests, changes the image, and ends. Each
-// round of the search strikes every state that the last round found with every
+// round of the search strikes the states that the last round found with every
 // fault, and follows each result until it rests or joins a known state.
 package explore
 
@@ -28,6 +28,10 @@ const (
 type Options struct {
 	// Faults is the greatest number of faults in one run.
 	Faults int
+	// Everywhere lets a fault strike after every move. Otherwise it strikes when
+	// it can do most harm: just after another fault, a user's step, or a plan that
+	// wrote more than the Rollout; and in the calm before a user is needed.
+	Everywhere bool
 	// Progress, if set, is called every few hundred states.
 	Progress func(Progress)
 	// Planner defaults to [sim.Library].
@@ -60,6 +64,14 @@ var (
 	errCutShort  = errors.New("out of time or memory")
 )
 
+// visit is what is remembered of a state.
+type visit struct {
+	// run is the one that found it.
+	run int32
+	// kept means that it has been, or will be, struck with every fault.
+	kept bool
+}
+
 type search struct {
 	Options
 	scenario *scenario.Scenario
@@ -67,8 +79,7 @@ type search struct {
 	// updates are the fault-free run's changes of image.
 	updates []scenario.Step
 
-	// seen maps each state to the run that found it.
-	seen map[state]int32
+	seen map[state]visit
 	runs int32
 	// round is the number of faults in the runs being followed, and found the
 	// states among them that the next round will strike.
@@ -82,7 +93,7 @@ type search struct {
 // Search explores a scenario's manifests; the script plays no part. When ctx
 // ends, the report says how far the search came.
 func Search(ctx context.Context, s *scenario.Scenario, options Options) (*Report, error) {
-	x := &search{Options: options, seen: map[state]int32{}}
+	x := &search{Options: options, seen: map[state]visit{}}
 	start, err := x.start(s)
 	if err != nil {
 		return nil, err
@@ -172,6 +183,7 @@ func (x *search) strike(ctx context.Context, from *node, f fault) error {
 // simulation tells the two apart, and calls a cycle restless.
 func (x *search) follow(ctx context.Context, n *node) error {
 	x.runs++
+	// last is the node kept last, until all of its sequel is known.
 	var last *node
 	for {
 		if len(n.run.Violations()) > 0 {
@@ -181,10 +193,20 @@ func (x *search) follow(ctx context.Context, n *node) error {
 		if ctx.Err() != nil || len(x.seen) >= maxSeen {
 			return errCutShort
 		}
-		switch by, known := x.seen[n.state()]; {
-		case !known:
-			last = x.visit(n)
-		case by != x.runs:
+		state := n.state()
+		v, known := x.seen[state]
+		if !known {
+			v.run = x.runs
+			x.report()
+		}
+		if n.exposed || x.Everywhere && !known {
+			if last = nil; x.round < x.Faults && !v.kept {
+				last, v.kept = n.clone(), true
+				last.awaited = n.awaited
+				x.keep(last)
+			}
+		}
+		if x.seen[state] = v; v.run != x.runs && last == nil {
 			return nil
 		}
 		if moved, err := x.proceed(n, last); err != nil || !moved && len(n.run.Violations()) == 0 {
@@ -193,19 +215,10 @@ func (x *search) follow(ctx context.Context, n *node) error {
 	}
 }
 
-// visit notes a new state, and returns the copy of it that was kept, if any.
-func (x *search) visit(n *node) *node {
-	x.seen[n.state()] = x.runs
+func (x *search) report() {
 	if x.Progress != nil && len(x.seen)%progressEvery == 0 {
 		x.Progress(Progress{Faults: x.round, States: len(x.seen)})
 	}
-	if x.round == x.Faults {
-		return nil
-	}
-	kept := n.clone()
-	kept.awaited = n.awaited
-	x.keep(kept)
-	return kept
 }
 
 func (x *search) keep(n *node) {
@@ -218,12 +231,13 @@ func (x *search) keep(n *node) {
 func (x *search) proceed(n, last *node) (moved bool, err error) {
 	before, writes := n.run.World(), n.run.Writes()
 	help, moved, err := n.run.Proceed()
+	move := sequelOf(before, n.run.World(), n.run.Writes()-writes, help)
 	if moved {
 		n.trail = &trail{n.trail, help, n.run.Elapsed(), help != nil}
-		n.fingerprint, n.awaited = 0, nil
+		n.awaited, n.exposed = nil, help != nil || move.acts()
 	}
 	if last != nil {
-		last.next.add(before, n.run.World(), n.run.Writes()-writes, help)
+		last.next.add(move)
 	}
 	if moved || err != nil || n.updated || len(x.updates) == 0 || len(n.run.Violations()) > 0 {
 		return moved, err

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"testing"
 	"time"
@@ -22,8 +23,9 @@ import (
 )
 
 var (
-	faults = flag.Int("faults", 2, "the most faults in one run of TestSearch")
-	traces = flag.String("traces", "", "a folder in which TestSearch saves the traces that it finds")
+	faults     = flag.Int("faults", 2, "the most faults in one run of TestSearch's deep configurations")
+	everywhere = flag.Bool("everywhere", false, "let TestSearch strike after every move")
+	traces     = flag.String("traces", "", "a folder in which TestSearch saves the traces that it finds")
 )
 
 // Every delay is as short as a settle time, which keeps the states few.
@@ -40,18 +42,25 @@ const (
 
 var configurations = []struct {
 	name string
+	// deep ones, which between them have every feature, are searched with one
+	// fault more than the others.
+	deep bool
 	app  fixture.App
 }{
-	{"subsets", fixture.App{Router: fixture.Subsets, Replicas: 2, Canary: fixed, Steps: half}},
-	{"subsets-dynamic", fixture.App{Router: fixture.Subsets, Replicas: 4, Canary: dynamic, Steps: []string{"setWeight: 25", "setWeight: 50", "pause: {}"}}},
-	{"services", fixture.App{Router: fixture.Services, Replicas: 1, Canary: fixed, Steps: half}},
-	{"services-dynamic", fixture.App{Router: fixture.Services, Replicas: 3, Canary: dynamic, Steps: half}},
-	{"ping-pong", fixture.App{Router: fixture.ALB, PingPong: true, Gates: fixture.WrittenGates, Replicas: 1, Canary: fixed, Steps: half}},
-	{"ping-pong-dynamic", fixture.App{Router: fixture.ALB, PingPong: true, Replicas: 2, Canary: dynamic, Steps: half}},
-	{"no-router", fixture.App{Router: fixture.NoRouter, Replicas: 3, Steps: half}},
-	{"adoption", fixture.App{Router: fixture.Subsets, Replicas: 2, Adopt: "progressively", Canary: fixed}},
-	{"header-route", fixture.App{Router: fixture.Subsets, Replicas: 1, Canary: fixed, Steps: []string{"setCanaryScale: {replicas: 1}", header, "pause: {}"}}},
-	{"experiment", fixture.App{Router: fixture.Subsets, Replicas: 1, Canary: fixed, Steps: []string{experiment}}},
+	{"services", true, fixture.App{Router: fixture.Services, Replicas: 2, Canary: fixed, Steps: []string{"setWeight: 50"}}},
+	{"subsets-dynamic-header", true, fixture.App{Router: fixture.Subsets, Replicas: 4, Canary: dynamic, Steps: []string{header, "setWeight: 25", "pause: {}"}}},
+	{"ping-pong-experiment", true, fixture.App{Router: fixture.ALB, PingPong: true, Replicas: 1, Canary: fixed, Steps: []string{experiment}}},
+	{"no-router-adoption", true, fixture.App{Router: fixture.NoRouter, Replicas: 3, Adopt: "onsuccess", Steps: half}},
+
+	{"subsets", false, fixture.App{Router: fixture.Subsets, Replicas: 2, Canary: fixed, Steps: half}},
+	{"subsets-dynamic", false, fixture.App{Router: fixture.Subsets, Replicas: 4, Canary: dynamic, Steps: []string{"setWeight: 25", "setWeight: 50", "pause: {}"}}},
+	{"subsets-adoption", false, fixture.App{Router: fixture.Subsets, Replicas: 2, Adopt: "progressively", Canary: fixed}},
+	{"subsets-experiment", false, fixture.App{Router: fixture.Subsets, Replicas: 1, Canary: fixed, Steps: []string{experiment}}},
+	{"services-dynamic", false, fixture.App{Router: fixture.Services, Replicas: 3, Canary: dynamic, Steps: half}},
+	{"services-header", false, fixture.App{Router: fixture.Services, Replicas: 1, Canary: fixed, Steps: []string{"setCanaryScale: {replicas: 1}", header, "pause: {}"}}},
+	{"alb", false, fixture.App{Router: fixture.ALB, Replicas: 1, Canary: fixed, Steps: half}},
+	{"ping-pong-dynamic-gates", false, fixture.App{Router: fixture.ALB, PingPong: true, Gates: fixture.WrittenGates, Replicas: 2, Canary: dynamic, Steps: half}},
+	{"no-router", false, fixture.App{Router: fixture.NoRouter, Replicas: 4, Steps: half}},
 }
 
 func manifests(t *testing.T, app fixture.App) *scenario.Scenario {
@@ -64,10 +73,16 @@ func manifests(t *testing.T, app fixture.App) *scenario.Scenario {
 }
 
 func TestSearch(t *testing.T) {
+	gc := debug.SetGCPercent(400) // a sixth faster
+	t.Cleanup(func() { debug.SetGCPercent(gc) })
 	for _, c := range configurations {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			report, err := explore.Search(t.Context(), manifests(t, c.app), explore.Options{Faults: *faults})
+			options := explore.Options{Faults: *faults - 1, Everywhere: *everywhere}
+			if c.deep {
+				options.Faults++
+			}
+			report, err := explore.Search(t.Context(), manifests(t, c.app), options)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -27,12 +27,24 @@ func (x *search) trace(n *node) ([]byte, error) {
 		if step := events[i].step; step.Finish {
 			s.Script = append(s.Script, *step)
 		} else {
-			s.Script = append(append(s.Script, reach(events[i], i)...), *step)
+			s.Script = appendSteps(s.Script, append(reach(events[i], i), *step))
 		}
 		events = events[i+1:]
 	}
 	s.Script = append(s.Script, scenario.Step{Finish: true})
 	return s.File()
+}
+
+// appendSteps joins waits that follow each other.
+func appendSteps(script, steps []scenario.Step) []scenario.Step {
+	for _, step := range steps {
+		if last := len(script) - 1; last >= 0 && step.Wait != nil && script[last].Wait != nil {
+			script[last].Wait = new(*script[last].Wait + *step.Wait)
+		} else {
+			script = append(script, step)
+		}
+	}
+	return script
 }
 
 // reach returns the steps that stand for the moves before an event. A wait says
@@ -50,7 +62,7 @@ func reach(event *trail, moves int) []scenario.Step {
 		return scenario.Step{Wait: new(scenario.Duration(until - start.at))}
 	}
 	if event.idle {
-		return []scenario.Step{wait(event.at)}
+		return []scenario.Step{wait(event.previous.at)}
 	}
 	last, counted := event.previous, 0
 	for ; last != start && last.at == event.previous.at; last = last.previous {

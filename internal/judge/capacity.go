@@ -54,6 +54,10 @@ func whyUnanswered(legs dataplane.Legs) string {
 
 // overload is the part of G2 about having enough pods.
 func (t *trial) overload(c *change) string {
+	if len(c.held) > 0 && t.pinsStable() {
+		// Waiting would leave the newest revision exposed for longer.
+		return ""
+	}
 	// Two revisions can have one image, as in an adoption.
 	groupings := []alike{sameSet, sameImage}
 	if !t.app.Routed() {

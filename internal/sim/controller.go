@@ -74,11 +74,12 @@ func (r *Run) reconcile() (wrote bool, err error) {
 			return false, err
 		}
 		r.apply(ctx, o.Key, plan.Changes, plan.RequeueAfter)
+		if len(plan.Changes.Writes) > 0 {
+			continue
+		}
 		r.logWaits(o.Key, plan.Waits)
-		if len(plan.Changes.Writes) == 0 && r.cache.current() {
-			if detail := judge.Idle(o); detail != "" {
-				r.halt(judge.Silent, detail)
-			}
+		if detail := judge.Idle(o); detail != "" && r.cache.current() {
+			r.halt(judge.Silent, detail)
 		}
 	}
 	if err := errors.Join(r.runExperiments(ctx), r.release(ctx)); err != nil {

@@ -22,7 +22,9 @@ const (
 	settleCondition   = "trafficshift/Settle"
 	routesEntry       = "routes"
 	scaleDownDeadline = "scale-down-deadline"
-	defaultDelay      = 30 * time.Second
+	// Annotations with counterPrefix number revisions and generations.
+	counterPrefix = "rollout.argoproj.io/"
+	defaultDelay  = 30 * time.Second
 )
 
 var seed = maphash.MakeSeed()
@@ -62,7 +64,7 @@ func (d digest) labels(labels map[string]string) digest {
 }
 
 // Fingerprint is equal for runs with the same future. It leaves out versions,
-// UIDs, pod names and the parts of a status that are only reports. Of a time it
+// UIDs, counters, pod names and the parts of a status that are only reports. Of a time it
 // keeps only how much of the wait that it starts is left.
 func (r *Run) Fingerprint() uint64 {
 	d := digest(0).number(int64(r.controller.cut))
@@ -106,12 +108,11 @@ func (r *Run) digestOf(o *object.Object) digest {
 	}
 	d := digest(0).text(o.Kind, o.Namespace, o.Name).labels(o.Meta.Labels)
 	for name, value := range o.Meta.Annotations {
-		switch name {
-		case scaleDownDeadline:
+		switch {
+		case name == scaleDownDeadline:
 			deadline, _ := time.Parse(time.RFC3339, value) // a malformed one has passed
 			d += digest(0).number(r.left(deadline, 0))
-		case "rollout.argoproj.io/workload-generation":
-		default:
+		case !strings.HasPrefix(name, counterPrefix):
 			d += digest(0).text(name, value)
 		}
 	}
@@ -137,8 +138,8 @@ func (r *Run) digestPod(o *object.Object) digest {
 	var minReady time.Duration
 	if set := r.cluster.World.OwnerOf(o); set != nil && set.Kind == object.ReplicaSet {
 		minReady = time.Duration(object.As[appsv1.ReplicaSet](set).Spec.MinReadySeconds) * time.Second
-		if ro := object.As[v1alpha1.Rollout](r.cluster.World.OwnerOf(set)); ro != nil && ro.Spec.RestartAt != nil {
-			d = d.flags(pod.CreationTimestamp.Before(ro.Spec.RestartAt))
+		if ro := object.As[v1alpha1.Rollout](r.cluster.World.OwnerOf(set)); ro != nil && pod.CreationTimestamp.Before(ro.Spec.RestartAt) {
+			d = d.text("to be restarted")
 		}
 	}
 	d = d.number(r.left(pod.CreationTimestamp.Time, r.cluster.Startup(object.Image(&pod.Spec)).After))
@@ -158,7 +159,7 @@ func (r *Run) digestRollout(app dataplane.App) digest {
 	spec, status := &app.Rollout.Spec, &app.Rollout.Status
 	// These are all the fields of the spec that an explored user changes.
 	d := digest(0).text(app.Image()).number(int64(app.Replicas())).number(int64(app.Step())).
-		flags(spec.Paused, spec.RestartAt != nil, spec.RestartAt.Equal(status.RestartedAt), status.Abort, status.PromoteFull, status.ControllerPause).
+		flags(spec.Paused, spec.RestartAt.Equal(status.RestartedAt), status.Abort, status.PromoteFull, status.ControllerPause).
 		text(status.CurrentPodHash, status.StableRS, status.Canary.StablePingPong, status.Canary.CurrentExperiment).
 		number(r.leftSince(status.AbortedAt, 0))
 	for _, run := range []*v1alpha1.CurrentAnalysisRun{status.Canary.CurrentStepAnalysisRunStatus, status.Canary.CurrentBackgroundAnalysisRunStatus} {

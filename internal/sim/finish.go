@@ -22,6 +22,11 @@ func (r *Run) Proceed() (help *scenario.Step, moved bool, err error) {
 	if moved, err = r.move(r.cluster.Now.Add(patience)); moved || err != nil || r.halted {
 		return nil, moved, err
 	}
+	if calm := r.changed.Add(scenario.Settle).Sub(r.cluster.Now); calm > 0 {
+		// Users do not act within moments of a change, unless as a fault.
+		help = &scenario.Step{Wait: new(scenario.Duration(calm))}
+		return help, true, r.wait(calm)
+	}
 	if help = r.help(); help != nil {
 		return help, true, r.Do(*help)
 	}

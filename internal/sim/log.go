@@ -14,7 +14,7 @@ import (
 // log collects a timeline.
 type log struct {
 	entries []Entry
-	// waits are the messages of each Rollout's last plan.
+	// waits are the messages of each Rollout's last plan without writes.
 	waits map[object.Key][]string
 	// snapshots show world.
 	world     object.World

@@ -105,7 +105,7 @@ func TestFaultyPlannersFail(t *testing.T) {
 		}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			result, err := sim.PlayWith(parse(t, script("wait: 1s")), func(ctx context.Context, reader patch.Reader, ro metav1.Object, now time.Time) (rollout.Plan, error) {
+			result, err := sim.PlayWith(parse(t, script("setImage: web:v2", "await: {phase: Paused}")), func(ctx context.Context, reader patch.Reader, ro metav1.Object, now time.Time) (rollout.Plan, error) {
 				plan, err := sim.Library(ctx, reader, ro, now)
 				test.spoil(&plan, ro, now)
 				return plan, err
@@ -120,8 +120,8 @@ func TestFaultyPlannersFail(t *testing.T) {
 
 func TestUnplayableSteps(t *testing.T) {
 	for step, want := range map[string]string{
-		"scale: 2000000000":      "at most 5000 pods",
-		"delete: [Service/none]": `Service "none" not found`,
+		"scale: 2000000000\n  - wait: 5s": "at most 5000 pods",
+		"delete: [Service/none]":          `Service "none" not found`,
 		"patch: {object: VirtualService/web, json: [{op: remove, path: /spec/http}]}": "no http, tcp or tls route",
 	} {
 		if _, err := sim.Play(parse(t, script(step))); err == nil || !strings.Contains(err.Error(), want) {

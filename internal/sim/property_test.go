@@ -30,6 +30,16 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+var traceFile = flag.String("trace", "", "a file in which a failing property saves its scenario")
+
+func save(t *rapid.T, scenario []byte) {
+	if *traceFile != "" {
+		if err := os.WriteFile(*traceFile, scenario, 0o600); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
 // playRandomly plays a generated script on a generated Rollout, and then lets
 // it finish. A failure shows the scenario file that replays it.
 func playRandomly(t *rapid.T, planner sim.Planner) {
@@ -47,6 +57,7 @@ func playRandomly(t *rapid.T, planner sim.Planner) {
 			s.Script = append(s.Script, step)
 			if err := run.Do(step); err != nil || len(run.Violations()) > 0 {
 				file, _ := s.File()
+				save(t, file)
 				t.Fatalf("error %v, violations %+v\n%s", err, run.Violations(), file)
 			}
 		}

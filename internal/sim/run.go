@@ -35,7 +35,9 @@ type Run struct {
 
 	cluster kube.Cluster
 	// synced means that the cluster has reacted to the last write.
-	synced     bool
+	synced bool
+	// changed is when an object last changed.
+	changed    time.Time
 	cache      cache
 	controller controller
 	judge      judge.Judge
@@ -165,7 +167,7 @@ func (r *Run) sync() (changed bool, err error) {
 
 // announce tells the controller and the script that objects have changed.
 func (r *Run) announce(before object.World) {
-	r.synced = false
+	r.synced, r.changed = false, r.cluster.Now
 	if r.cache.record(before, r.cluster.World, r.cluster.Now) {
 		r.controller.due = true
 	}

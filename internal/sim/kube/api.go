@@ -65,14 +65,9 @@ func (c *Cluster) Write(w patch.Write, manager string) error {
 	return c.update(old, data, w.Subresource == "status", manager)
 }
 
-// patched applies a request's bytes to the stored object. For speed, a spec or
-// status that the request cannot touch is left out.
+// patched applies a request's bytes to the stored object.
 func patched(old *object.Object, w patch.Write) ([]byte, error) {
-	t := object.TypeOf(old.Kind)
-	toStatus := w.Subresource == "status"
-	document := old.Document(
-		!toStatus || !t.Custom || bytes.Contains(w.Body, []byte("/spec")),
-		toStatus || !t.StatusApart || bytes.Contains(w.Body, []byte("/status")))
+	document := exposed(old, w)
 	switch w.Verb {
 	case Replace:
 		return w.Body, nil
@@ -91,6 +86,21 @@ func patched(old *object.Object, w patch.Write) ([]byte, error) {
 		return operations.ApplyWithOptions(document, options)
 	}
 	return nil, fmt.Errorf("unknown verb %q", w.Verb)
+}
+
+// exposed returns the object that a patch is applied to. Most writes are to a
+// Rollout's status, and they go much faster without the parts that they neither
+// can change nor mention.
+func exposed(o *object.Object, w patch.Write) []byte {
+	mentions := func(path string) int { return bytes.Count(w.Body, []byte(`"`+path)) }
+	if o.Kind != object.Rollout || w.Subresource != "status" || mentions("/spec") > 0 || mentions("/metadata") > mentions("/metadata/resourceVersion") {
+		return o.JSON()
+	}
+	document := `{"metadata":{"resourceVersion":"` + o.Meta.ResourceVersion + `"}`
+	if o.Status() != nil {
+		document += `,"status":` + string(o.Status())
+	}
+	return []byte(document + "}")
 }
 
 func decode(key object.Key, data []byte, old *object.Object) (*object.Object, error) {

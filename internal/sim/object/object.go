@@ -152,10 +152,7 @@ func (o *Object) Status() json.RawMessage {
 }
 
 // JSON returns the whole object.
-func (o *Object) JSON() []byte { return o.Document(true, true) }
-
-// Document returns the object, less the parts that the caller has no use for.
-func (o *Object) Document(spec, status bool) []byte {
+func (o *Object) JSON() []byte {
 	t := TypeOf(o.Kind)
 	data := append(make([]byte, 0, 1024+len(o.spec)+len(o.status)), `{"apiVersion":"`+t.APIVersion+`","kind":"`+t.Kind+`"`...)
 	member := func(name string, value []byte) {
@@ -164,15 +161,12 @@ func (o *Object) Document(spec, status bool) []byte {
 		}
 	}
 	member("metadata", Marshal(o.Meta))
-	switch {
-	case spec && o.Kind == PodTemplate:
+	if o.Kind == PodTemplate {
 		member("template", o.Spec())
-	case spec:
+	} else {
 		member("spec", o.Spec())
 	}
-	if status {
-		member("status", o.Status())
-	}
+	member("status", o.Status())
 	return append(data, '}')
 }
 
