@@ -46,7 +46,7 @@ func (r *Router) readRoutes(i int, pick bool) *traffic.Problem {
 	case steered > maxRoutes:
 		return in.problem("", fmt.Sprintf("has %d routes to steer, and the limit is %d", steered, maxRoutes), "split it with delegates")
 	case steered == 0 && pick:
-		return in.problem("", "has no route with both "+r.describe(stable)+" and "+r.describe(canary), "add both to a route, the canary with weight 0")
+		return in.problem("", "has no route with both a "+r.describe(stable)+" and a "+r.describe(canary), "add both to a route, the canary with weight 0")
 	}
 	return nil
 }
@@ -137,15 +137,15 @@ func (in *reader) hasManagedName() bool {
 func (in *reader) checkSteered(route *traffic.Route, twice int) *traffic.Problem {
 	switch {
 	case in.hasManagedName():
-		return in.problem("", fmt.Sprintf("route %q is both steered and a managed route", in.route.Name), "give the managed route another name")
+		return in.problem("", fmt.Sprintf("has route %q both as steered and as a managed route", in.route.Name), "give the managed route another name")
 	case in.route.Delegate != "":
-		return in.problem("", fmt.Sprintf("%s delegates to %q, which has the weights", in.routeName(), in.route.Delegate), "name that VirtualService instead")
+		return in.problem("", fmt.Sprintf("delegates %s to %q, which has the weights", in.routeName(), in.route.Delegate), "name that VirtualService instead")
 	case twice >= 0:
-		return in.problem("", fmt.Sprintf("%s has %s twice", in.routeName(), in.describe(twice)), "keep one, or give each port its own route")
+		return in.problem("", fmt.Sprintf("has in %s a second %s", in.routeName(), in.describe(twice)), "keep one, or give each port its own route")
 	}
 	for _, k := range [...]int{stable, canary} {
 		if route.Weights[k] == traffic.Unnamed {
-			return in.problem("", fmt.Sprintf("%s has no %s (it has %q)", in.routeName(), in.describe(k), destinationNames(&in.route)),
+			return in.problem("", fmt.Sprintf("has in %s no %s (it has %q)", in.routeName(), in.describe(k), destinationNames(&in.route)),
 				"add that destination with weight 0, or correct the host or the subset")
 		}
 	}
@@ -180,6 +180,6 @@ func (r *Router) describe(lane int) string {
 func (in *reader) problem(field, detail, fix string) *traffic.Problem {
 	return &traffic.Problem{
 		Object: in.config.Owner, Field: in.Field + field,
-		Detail: kinds.VirtualService.Ref(in.Object).String() + ": " + detail, Fix: fix,
+		Detail: kinds.VirtualService.Ref(in.Object).String() + " " + detail, Fix: fix,
 	}
 }

@@ -33,11 +33,11 @@ func (p *position) progressed() bool {
 		!reflect.DeepEqual(status.Canary.Weights, old.Canary.Weights) || findCondition(old.Conditions, conditionInvalid) != nil && !p.invalid()
 }
 
-// progressIsDue reports whether a move must be recorded as progress even if
-// that takes a write of its own. Most show in the next status anyway.
-func (p *position) progressIsDue(moves *traffic.Plan) bool {
+// justProgressed reports whether the recorded progress is so recent that a
+// move needs no write to record it. Most show in the next status anyway.
+func (p *position) justProgressed() bool {
 	last := p.lastProgress()
-	return isMoving(moves) && last != nil && p.now.Sub(last.LastUpdateTime.Time) > p.deadlineLength()/10
+	return last != nil && p.now.Sub(last.LastUpdateTime.Time) <= min(10*time.Second, p.deadlineLength()/10)
 }
 
 // deadlineRuns is false while the Rollout waits for time, a person or a verdict.

@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -49,10 +50,22 @@ func countPods(pods []*corev1.Pod, match func(*corev1.Pod) bool) (n int32) {
 	return n
 }
 
-func isReady(pod *corev1.Pod) bool {
-	return slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
-		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
-	})
+func saysReady(c corev1.PodCondition) bool {
+	return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
+}
+
+func isReady(pod *corev1.Pod) bool { return slices.ContainsFunc(pod.Status.Conditions, saysReady) }
+
+func lastReady(pods []*corev1.Pod) (last time.Time) {
+	for _, pod := range pods {
+		for _, c := range pod.Status.Conditions {
+			// Stored times are cut to whole seconds.
+			if at := c.LastTransitionTime.Add(time.Second); saysReady(c) && at.After(last) {
+				last = at
+			}
+		}
+	}
+	return last
 }
 
 // restartPending reports whether a restart has been asked for and not done.

@@ -92,6 +92,9 @@ func (o *observed) resume(now time.Time) *position {
 		observed: o, now: now, status: o.Status, stable: o.byHash(o.Status.StableRS),
 		index: int(ptr.Deref(o.Status.CurrentStepIndex, 0)), side: o.stableSide(), picture: o.routing.picture,
 	}
+	if p.stable == nil {
+		p.status.StableRS = ""
+	}
 	if o.Status.CurrentPodHash == "" {
 		p.inferStable()
 	}
@@ -125,7 +128,7 @@ func (p *position) inferStable() {
 
 // setStable makes a revision stable. With pingPong its lane may become so too.
 func (p *position) setStable(rs *replicaSet, onCanaryLane bool) {
-	p.stable = rs
+	p.stable, p.status.StableRS = rs, rs.hash
 	if p.canary.PingPong == nil {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -125,12 +126,43 @@ func (o *observed) readRouting(stable side) (r routing) {
 		o.readIstio(&r, &config, stable)
 		o.readALB(&r, stable)
 	}
+	r.problems = append(r.problems, o.missingRouters()...)
 	r.picture.Partial = r.problems != nil
 	return r
 }
 
 func (o *observed) missing(field string, ref patch.Ref) traffic.Problem {
 	return o.problem(field, ref.String()+" does not exist", "create it, or correct the name")
+}
+
+func (o *observed) missingRouters() (problems []traffic.Problem) {
+	if spec := o.istio(); spec != nil {
+		for i, entry := range virtualServices(spec) {
+			if ref := virtualServiceRef(o.Namespace, entry.Name); o.objects.Object(kinds.VirtualService, ref.Namespace, ref.Name) == nil {
+				problem := o.missing(virtualServiceField(spec, i)+".name", ref)
+				if strings.Contains(entry.Name, ".") {
+					problem.Fix += ", in which the last dot starts the namespace"
+				}
+				problems = append(problems, problem)
+			}
+		}
+	}
+	for _, name := range ingressNames(o.alb()) {
+		if field := albField + ".ingress"; o.objects.Object(kinds.Ingress, o.Namespace, name) == nil {
+			if o.alb().Ingress == "" {
+				field += "es"
+			}
+			problems = append(problems, o.missing(field, kinds.Ingress.Named(o.Namespace, name)))
+		}
+	}
+	return problems
+}
+
+func virtualServiceField(spec *v1alpha1.IstioRouting, i int) string {
+	if spec.VirtualService != nil {
+		return istioField + ".virtualService"
+	}
+	return istioField + ".virtualServices[" + strconv.Itoa(i) + "]"
 }
 
 func (o *observed) laneConfig(stable side) (config subsets.Config, problems []traffic.Problem) {
@@ -193,21 +225,15 @@ func (o *observed) readIstio(r *routing, lanes *subsets.Config, stable side) {
 	}
 	config.Arms = istioArms(r.picture.Lanes.Lanes(), lanes)
 	for i, entry := range virtualServices(spec) {
-		field := istioField + ".virtualService"
-		if spec.VirtualService == nil {
-			field = fmt.Sprintf("%ss[%d]", field, i)
-		}
 		ref := virtualServiceRef(o.Namespace, entry.Name)
 		object := o.objects.Object(kinds.VirtualService, ref.Namespace, ref.Name)
 		if object == nil {
-			r.problems = append(r.problems, o.problem(field+".name", ref.String()+" does not exist",
-				"create it, or correct the name; what follows its last dot is the namespace"))
 			continue
 		}
 		// An object that is listed twice is still written once.
 		j := slices.IndexFunc(config.VirtualServices, func(vs istio.VirtualService) bool { return vs.Object == object })
 		if j < 0 {
-			j, config.VirtualServices = len(config.VirtualServices), append(config.VirtualServices, istio.VirtualService{Object: object, Field: field})
+			j, config.VirtualServices = len(config.VirtualServices), append(config.VirtualServices, istio.VirtualService{Object: object, Field: virtualServiceField(spec, i)})
 		}
 		pick(&config.VirtualServices[j], entry)
 	}
@@ -257,10 +283,6 @@ func (o *observed) readALB(r *routing, stable side) {
 	for _, name := range ingressNames(spec) {
 		if ingress := store.Get[*networkingv1.Ingress](o.objects, kinds.Ingress, o.Namespace, name); ingress != nil {
 			config.Ingresses = append(config.Ingresses, ingress)
-		} else if spec.Ingress != "" {
-			r.problems = append(r.problems, o.missing(albField+".ingress", kinds.Ingress.Named(o.Namespace, name)))
-		} else {
-			r.problems = append(r.problems, o.missing(albField+".ingresses", kinds.Ingress.Named(o.Namespace, name)))
 		}
 	}
 	router, problems := alb.Read(config)

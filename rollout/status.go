@@ -55,9 +55,6 @@ func (o *observed) acknowledge(status *v1alpha1.RolloutStatus) {
 // report returns the status but for its conditions, phase and message.
 func (p *position) report() v1alpha1.RolloutStatus {
 	status := p.status
-	if status.StableRS = ""; p.stable != nil {
-		status.StableRS = p.stable.hash
-	}
 	switch {
 	case len(p.canary.Steps) == 0 && !p.invalid():
 		status.CurrentStepIndex = nil
@@ -94,9 +91,10 @@ func (p *position) weights() *v1alpha1.TrafficWeights {
 func (p *position) writeRollout(moves *traffic.Plan, waits []traffic.Wait, busy bool) ([]patch.Write, time.Time) {
 	status := p.report()
 	r := reporter{position: p, new: &status, moves: moves, waits: waits}
-	// Moves are told only along with something else, or when they are due.
-	r.conclude(moves.RecordDue, p.progressIsDue(moves))
-	if sameStatus(&p.Status, &status, busy) {
+	// Writes that keep failing must not keep the status from being written.
+	brisk := p.justProgressed()
+	r.conclude(moves.RecordDue, isMoving(moves) && !brisk)
+	if sameStatus(&p.Status, &status, busy && brisk) {
 		return p.writeMetadata(), r.deadline
 	}
 	r.conclude(true, isMoving(moves))
@@ -104,14 +102,16 @@ func (p *position) writeRollout(moves *traffic.Plan, waits []traffic.Wait, busy 
 }
 
 // sameStatus reports whether there is nothing to tell. While other writes are
-// under way, the words about waiting would be out of date at once.
+// under way, pod counts and words about waiting would be out of date at once.
 func sameStatus(old, status *v1alpha1.RolloutStatus, busy bool) bool {
 	if same := reflect.DeepEqual(old, status); same || !busy {
 		return same
 	}
 	wordless := func(s v1alpha1.RolloutStatus) v1alpha1.RolloutStatus {
-		s.Message = ""
-		s.Conditions = slices.DeleteFunc(slices.Clone(s.Conditions), func(c v1alpha1.Condition) bool { return c.Type == conditionWaiting })
+		s.Message, s.Replicas, s.HPAReplicas, s.UpdatedReplicas, s.ReadyReplicas, s.AvailableReplicas = "", 0, 0, 0, 0, 0
+		s.Conditions = slices.DeleteFunc(slices.Clone(s.Conditions), func(c v1alpha1.Condition) bool {
+			return c.Type == conditionWaiting || c.Type == conditionProgressing && c.Status != corev1.ConditionFalse
+		})
 		return s
 	}
 	return reflect.DeepEqual(wordless(*old), wordless(*status))
@@ -119,13 +119,7 @@ func sameStatus(old, status *v1alpha1.RolloutStatus, busy bool) bool {
 
 func (o *observed) writeStatus(status *v1alpha1.RolloutStatus, events ...patch.Event) []patch.Write {
 	var p edit.Patch
-	outer := *status
-	// Fields unknown here survive in status.canary too.
-	if o.Status.Canary != (v1alpha1.CanaryStatus{}) {
-		outer.Canary = o.Status.Canary
-		p.Members("/status/canary", &o.Status.Canary, &status.Canary)
-	}
-	if p.Members("/status", &o.Status, &outer); p.Empty() {
+	if edit.Fields(&p, "/status", &o.Status, status); p.Empty() {
 		return nil
 	}
 	reason := "report " + strings.TrimSuffix(string(status.Phase)+": "+status.Message, ": ")

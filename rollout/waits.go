@@ -20,11 +20,14 @@ func (p *position) waits(moves *traffic.Plan, experiments []traffic.Wait) (waits
 	case p.invalid():
 		add(traffic.WaitInvalidSpec, time.Time{}, p.problems[0].Error())
 	case p.current == nil:
-		add(traffic.WaitPods, time.Time{}, "ReplicaSet "+p.setName(p.hash)+" is being created; if this lasts, the Events say why it is refused")
+		add(traffic.WaitPods, time.Time{}, "ReplicaSet "+p.setName(p.hash)+" is being created; if this lasts, the Events say why")
 	case p.changesSides():
 		add(traffic.WaitPods, time.Time{}, p.nameOf(p.current)+" has the readiness gates of the other lane; continues when its pods have gone")
 	case p.adopting() && p.replicas == 0:
 		add(traffic.WaitHeld, time.Time{}, p.workload.name()+" keeps the traffic while spec.replicas is 0; continues when that is raised")
+	}
+	if rs := p.find((*replicaSet).overcounts); rs != nil {
+		add(traffic.WaitPods, time.Time{}, "the status of "+p.nameOf(rs)+" counts more ready pods than there are; continues when it has caught up")
 	}
 	if p.Spec.Paused {
 		add(traffic.WaitPaused, time.Time{}, "spec.paused is set; continues on promote, or when that is unset")

@@ -33,7 +33,10 @@ func (p *position) aim() (traffic.Picture, traffic.Want) {
 	for _, rs := range p.active() {
 		revision := replicasets.Revision(rs.ReplicaSet, p.nameOf(rs), traffic.Own)
 		revision.Available, revision.Outdated = min(revision.Available, rs.available), countPods(rs.pods, p.isNextToGo)
+		revision.LastReady = lastReady(rs.pods)
 		picture.Revisions = append(picture.Revisions, revision)
+		// Either the status or the cache of pods is behind, and nothing says which.
+		picture.Partial = picture.Partial || rs.overcounts()
 	}
 	if p.workload.hasPods() {
 		picture.Revisions = append(picture.Revisions, p.workload.revision())
@@ -57,6 +60,9 @@ func (p *position) active() []*replicaSet {
 func (p *position) want() traffic.Want {
 	want := traffic.Want{Replicas: p.replicas, Total: steps.TotalWeight(p.canary), Retiring: p.retiring()}
 	want.MaxSurge, want.MaxUnavailable = steps.Bounds(p.canary, p.replicas)
+	if p.routed() {
+		want.MaxSurge = steps.MaxReplicas // even while no router can be read
+	}
 	switch {
 	case p.firstDeploy():
 		p.wantFirstDeploy(&want)

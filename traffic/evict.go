@@ -1,5 +1,7 @@
 package traffic
 
+import "slices"
+
 // evict allows the outdated pods of one revision to go, as far as the
 // allowance for unavailable pods is not in use.
 func (p *planner) evict() {
@@ -22,13 +24,18 @@ func (p *planner) evict() {
 		}
 		pods := min(r.Outdated, slack-p.unavailable(), p.live.ready[i]-floor)
 		if p.pooled {
-			pods = min(pods, p.pooledReady()-(p.want.Replicas-slack))
+			pods = min(pods, p.pooledReady()-p.fewestReady(slack))
 		}
 		if pods <= 0 || p.partial || r.Available > r.Replicas {
 			p.hold(what, "too few other pods are ready; continues when they are")
 			continue
 		}
-		if p.settled(p.calmAt(nothing), what) {
+		at := p.calmAt(nothing)
+		// A pod that has replaced another takes its load only once it has registered.
+		if slices.ContainsFunc(p.routers, func(r router) bool { return r.TargetGroups }) {
+			at = later(at, r.LastReady.Add(p.targetGroupSettle))
+		}
+		if p.settled(at, what) {
 			p.plan.Evictions = []Eviction{{r.Hash, pods}}
 		}
 		return
@@ -48,7 +55,7 @@ func (p *planner) unavailable() (pods int32) {
 
 // needsLastPod reports whether requests would be lost with a revision's pods.
 func (p *planner) needsLastPod(i int) bool {
-	if p.pooled && p.want.Replicas > 0 && !p.acceptsOutage() && p.pooledReady() == p.live.ready[i] {
+	if p.pooled && p.fewestReady(p.want.Replicas) > 0 && p.pooledReady() == p.live.ready[i] {
 		return true
 	}
 	return p.judgeScene(p.live.withReady(i, 0)).kind == drops

@@ -70,7 +70,7 @@ func (p *planner) mayGrow(i int) bool {
 	case i == p.stable:
 		return true
 	case p.partial:
-		p.hold(what, "the routes that would reach its pods cannot be read")
+		p.hold(what, unknown)
 		return false
 	}
 	for j := range p.lanes {

@@ -60,9 +60,12 @@ type Eviction struct {
 // looks older than it is.
 func Next(picture Picture, want Want, now time.Time, options Options) Plan {
 	want.Total = cmp.Or(max(0, want.Total), 100)
-	p := planner{want: want, now: now, partial: picture.Partial, settle: cmp.Or(options.Settle, 2*time.Second)}
+	p := planner{
+		want: want, now: now, partial: picture.Partial,
+		settle: cmp.Or(options.Settle, 2*time.Second), targetGroupSettle: cmp.Or(options.TargetGroupSettle, time.Minute),
+	}
 	p.observe(picture)
-	p.dateChanges(picture.Record, cmp.Or(options.TargetGroupSettle, time.Minute))
+	p.dateChanges(picture.Record)
 	p.aim()
 
 	p.plan.Routed = !p.partial
@@ -92,8 +95,8 @@ type planner struct {
 	// moves that have been planned so far.
 	live scene
 
-	settle         time.Duration
-	routesSettleAt time.Time
+	settle, targetGroupSettle time.Duration
+	routesSettleAt            time.Time
 	// moving says that this plan changes where traffic goes.
 	moving bool
 	plan   Plan

@@ -78,7 +78,7 @@ func (s scene) readyIn(selected int) int32 {
 func (s scene) behind(lane int) int32 { return s.readyIn(s.selects[lane]) }
 
 func (p *planner) observe(picture Picture) {
-	p.pooled = len(picture.Routers) == 0 && !picture.Partial
+	p.pooled = len(picture.Routers) == 0
 	p.observeRevisions(picture.Revisions)
 	if picture.Lanes == nil {
 		return

@@ -15,8 +15,8 @@ type Picture struct {
 	Lanes Lanes
 	// Routers is empty if traffic follows pod counts.
 	Routers []Router
-	// Partial says that a router or a lane could not be read. Only the moves
-	// that are safe whatever it holds are made.
+	// Partial says that something could not be read, or is known to be out of
+	// date. Only the moves that are safe whatever it holds are made.
 	Partial bool
 	// Record is the last [Plan.Record] that was stored.
 	Record string
@@ -36,6 +36,8 @@ type Revision struct {
 	Replicas, Available int32
 	// Outdated is how many of the ready pods are to be replaced.
 	Outdated int32
+	// LastReady is when the newest ready pod became so, if Outdated is set.
+	LastReady time.Time
 	// Deadline is the last [Scale.Deadline] that was stored.
 	Deadline time.Time
 }

@@ -68,6 +68,9 @@ func (p *planner) awaitPods() {
 }
 
 func (p *planner) waitForPods(i int, needed int32) {
+	if p.revisions[i].absent {
+		return // the caller is about to create it
+	}
 	ready := p.live.ready[i]
 	p.wait(WaitPods, time.Time{}, fmt.Sprintf("%s has %d of %d ready pods; continues with %d more", p.revisions[i].Name, ready, needed, needed-ready))
 }

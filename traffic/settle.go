@@ -29,7 +29,7 @@ type entry struct {
 
 // dateChanges sets when the routes and each lane will have settled, and
 // brings the record up to date.
-func (p *planner) dateChanges(record string, targetGroupSettle time.Duration) {
+func (p *planner) dateChanges(record string) {
 	entries := make([]entry, 0, len(p.lanes)+1)
 	changed := false
 	for i := range p.lanes {
@@ -38,7 +38,7 @@ func (p *planner) dateChanges(record string, targetGroupSettle time.Duration) {
 		was, known := e.date(record, p.now)
 		l.seenAt, l.settleAt, l.wasPinned = e.since.Add(p.settle), e.since.Add(p.settle), was != "" && was[0] != '*'
 		if l.targetGroup {
-			l.settleAt = e.since.Add(targetGroupSettle)
+			l.settleAt = e.since.Add(p.targetGroupSettle)
 		}
 		entries = append(entries, e)
 		p.plan.RecordDue = p.plan.RecordDue || !known

@@ -88,12 +88,12 @@ func (p *planner) floor(i int, goal int32) (floor int32, why string) {
 		}
 	}
 	if p.partial {
-		atLeast(p.want.Replicas, "the routes that reach its pods cannot be read")
+		atLeast(p.want.Replicas, unknown)
 	}
 	// Pods that are not ready stay too while traffic waits for them.
 	atLeast(p.needs(i, p.pinnedShare(i)), "its pods still have traffic; continues when that has left")
 	if p.pooled && r.Origin != Experimental {
-		missing := p.want.Replicas - p.want.MaxUnavailable - p.pooledReady() + ready
+		missing := p.fewestReady(p.want.MaxUnavailable) - p.pooledReady() + ready
 		if !r.wanted {
 			missing = min(missing, ready)
 		}
@@ -115,6 +115,15 @@ func (p *planner) pinnedShare(revision int) (share float64) {
 		share = max(share, f.share(revision))
 	}
 	return share
+}
+
+// fewestReady returns the ready pods that a pool must keep: never none, if
+// there is room to start the next one first.
+func (p *planner) fewestReady(unavailable int32) int32 {
+	if p.want.Replicas == 0 || p.acceptsOutage() {
+		return 0
+	}
+	return max(1, p.want.Replicas-unavailable)
 }
 
 func (p *planner) pooledReady() int32 {

@@ -45,6 +45,8 @@ func (p *planner) wait(reason WaitReason, until time.Time, message string) {
 	}
 }
 
+const unknown = "not all that this depends on is known; continues when it is"
+
 // hold adds a wait that time alone does not end.
 func (p *planner) hold(what, why string) {
 	p.wait(WaitHeld, time.Time{}, "not "+what+" yet: "+why)

@@ -23,6 +23,9 @@ type FieldError struct {
 // Rollout must not fail the list or watch that carries all the others.
 func (r *Rollout) UnmarshalJSON(data []byte) error {
 	type plain Rollout
+	if *r = (Rollout{}); json.Unmarshal(data, (*plain)(r)) == nil {
+		return nil
+	}
 	*r = Rollout{}
 	wire := struct {
 		*plain

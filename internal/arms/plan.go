@@ -81,7 +81,7 @@ func (e *Experiment) writeStatus(status *v1alpha1.ExperimentStatus, stop bool) [
 	if stop && Unfinished(e.Experiment) {
 		p.Set("/spec/terminate", true)
 	}
-	if p.Members("/status", &e.Status, status); p.Empty() {
+	if edit.Fields(&p, "/status", &e.Status, status); p.Empty() {
 		return nil
 	}
 	reason := "report Experiment " + e.Name + ": " + string(status.Phase)

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -79,25 +80,29 @@ func (p *Patch) Map(path Path, have, want map[string]string) {
 	}
 }
 
-// Members turns the object at path from have into want, member by member, so
-// that the members which their type does not know stay.
-func (p *Patch) Members(path Path, have, want any) {
-	var from, to map[string]json.RawMessage
-	if json.Unmarshal(JSON(have), &from) != nil || json.Unmarshal(JSON(want), &to) != nil {
-		return
-	}
-	if len(from) == 0 && len(to) > 0 {
-		p.Set(path, want)
-		return
-	}
-	for _, key := range slices.Sorted(maps.Keys(from)) {
-		if to[key] == nil {
-			p.Remove(path.Key(key))
+// Fields turns the object at path from have into want, field by field, so that
+// the fields which their type does not know stay. All must be omitted if empty.
+func Fields[T any](p *Patch, path Path, have, want *T) {
+	p.fields(path, reflect.ValueOf(have).Elem(), reflect.ValueOf(want).Elem())
+}
+
+func (p *Patch) fields(path Path, have, want reflect.Value) {
+	empty := func(v reflect.Value) bool { return v.IsZero() || v.Kind() == reflect.Slice && v.Len() == 0 }
+	switch {
+	case empty(have) && empty(want):
+	case empty(have):
+		p.Set(path, want.Interface())
+	case have.Kind() == reflect.Struct:
+		for i := range have.NumField() {
+			name, _, _ := strings.Cut(have.Type().Field(i).Tag.Get("json"), ",")
+			p.fields(path.Key(name), have.Field(i), want.Field(i))
 		}
-	}
-	for _, key := range slices.Sorted(maps.Keys(to)) {
-		if !bytes.Equal(from[key], to[key]) {
-			p.Set(path.Key(key), to[key])
+	case empty(want):
+		p.Remove(path)
+	case !reflect.DeepEqual(have.Interface(), want.Interface()):
+		// Times that differ here may still be stored alike.
+		if value := JSON(want.Interface()); !bytes.Equal(value, JSON(have.Interface())) {
+			p.operations = append(p.operations, operation{Op: "add", Path: path, Value: value})
 		}
 	}
 }
