@@ -78,7 +78,7 @@ func (t *trial) overload(c *change) string {
 				before := loads(f.before.Legs, t.app.Has, same)
 				was := loadOf(before, is.pod, same)
 				if is.gap(replicas) <= was.gap(replicas) || t.sizedByHand(is.pod) || relieved(before, after, is, same) ||
-					is.percent > was.percent+rounding && t.pastThreshold(is.pods, is.needs(replicas)) {
+					(!t.ofPods() || is.percent > was.percent+rounding) && t.pastThreshold(is.pods, is.needs(replicas)) {
 					continue
 				}
 				return fmt.Sprintf("%s takes %.3g%% of %s on %d ready pods and needs %d", t.nameOf(is.pod), is.percent, f, is.pods, is.needs(replicas))

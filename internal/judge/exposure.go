@@ -25,7 +25,7 @@ func (t *trial) exposure(c *change) string {
 			}
 		}
 	}
-	if !t.live || !t.app.Routed() {
+	if !t.live || !t.app.Routed() || t.app.Replicas() == 0 {
 		return ""
 	}
 	flows, later := c.flows, ""
@@ -128,7 +128,7 @@ func (t *trial) tooManyPods() string {
 	}
 	percent := t.allowed(grown)
 	allowed := int(math.Ceil(percent*float64(t.app.Replicas())/100 - rounding))
-	if replicasOf(grown) <= allowed {
+	if percent >= 100 || replicasOf(grown) <= allowed {
 		return ""
 	}
 	return fmt.Sprintf("the steps allow %s %.3g%%, which is %d pods, and it gets %d", grown.Key, percent, allowed, replicasOf(grown))

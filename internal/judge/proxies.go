@@ -82,6 +82,10 @@ func (c *change) tell(detail string) string {
 	return detail + ", at a proxy that still has an older " + strings.Join(names, " and ")
 }
 
+func (t *trial) ofPods() bool {
+	return t.Target.Kind == object.Pod || t.Target.Kind == object.ReplicaSet || t.Target.Kind == object.Deployment
+}
+
 // changes yields the write as an up-to-date proxy sees it, and then as each
 // mixture of old and new parts does. A write that cannot move a request yields
 // nothing.
@@ -89,7 +93,7 @@ func (t *trial) changes() iter.Seq[*change] {
 	return func(yield func(*change) bool) {
 		before, after := t.Before.Get(t.Target), t.After.Get(t.Target)
 		written := replaced(before, after)
-		ofPods := slices.Contains([]string{object.Pod, object.ReplicaSet, object.Deployment}, t.Target.Kind) || after == nil
+		ofPods := t.ofPods() || after == nil // an owner takes its pods with it
 		if !ofPods && len(written) == 0 && before != nil {
 			return
 		}

@@ -51,6 +51,8 @@ func unreached(app dataplane.App, view dataplane.View) string {
 		return app.Controls(p) && p.Hash() == hash && (status.Abort || p.Image == app.Image())
 	}
 	switch {
+	case app.Rollout.Spec.WorkloadRef != nil && status.StableRS == "" && app.Replicas() == 0:
+		return "" // no pods cannot take over from a workload
 	case status.Phase != phase:
 		return fmt.Sprintf("it is %s and not %s", cmp.Or(status.Phase, "without a phase"), phase)
 	case hash == "":
@@ -84,9 +86,12 @@ func unreached(app dataplane.App, view dataplane.View) string {
 // leftOver finds pods and routes that an update should have taken away.
 func leftOver(app dataplane.App, view dataplane.View) string {
 	status, keepAborted := &app.Rollout.Status, app.Canary.AbortScaleDownDelaySeconds
+	if status.StableRS == "" {
+		return ""
+	}
 	for _, pod := range view.Pods {
-		kept := pod.Hash() == status.CurrentPodHash && (status.StableRS == "" || keepAborted != nil && *keepAborted == 0)
-		if (app.Controls(pod) || app.Tries(pod)) && pod.Hash() != status.StableRS && !kept && status.StableRS != "" {
+		kept := pod.Hash() == status.CurrentPodHash && keepAborted != nil && *keepAborted == 0
+		if (app.Controls(pod) || app.Tries(pod)) && pod.Hash() != status.StableRS && !kept {
 			return fmt.Sprintf("%s still has pods", pod.Set.Key)
 		}
 		if ref := app.Rollout.Spec.WorkloadRef; ref != nil && pod.Owner == app.Workload && !status.Abort &&

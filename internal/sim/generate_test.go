@@ -2,6 +2,7 @@ package sim_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -40,6 +41,10 @@ func drawApp(t *rapid.T) fixture.App {
 		}
 	}
 	app.Steps = rapid.SliceOfN(rapid.SampledFrom(stepsFor(app.Router)), 0, 5).Draw(t, "steps")
+	if all := slices.Index(app.Steps, "setWeight: 100"); all >= 0 {
+		// That leaves no weight for an arm.
+		app.Steps = append(app.Steps[:all], slices.DeleteFunc(app.Steps[all:], func(step string) bool { return strings.Contains(step, "specRef: canary, weight") })...)
+	}
 
 	perhaps(t, &app.Spec, "minReadySeconds: 3")
 	perhaps(t, &app.Spec, "revisionHistoryLimit: 0", "revisionHistoryLimit: 1")

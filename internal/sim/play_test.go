@@ -79,21 +79,19 @@ func TestHindrancesDelayTheController(t *testing.T) {
 	}
 }
 
+func mergeStatus(ro metav1.Object, body string) []patch.Write {
+	target := patch.Ref{APIVersion: "argoproj.io/v1alpha1", Kind: "Rollout", Namespace: ro.GetNamespace(), Name: ro.GetName()}
+	return []patch.Write{{Verb: patch.MergePatch, Target: target, Subresource: "status", Body: []byte(body)}}
+}
+
 func TestFaultyPlannersFail(t *testing.T) {
-	write := func(ro metav1.Object, body string) []patch.Write {
-		target := patch.Ref{APIVersion: "argoproj.io/v1alpha1", Kind: "Rollout", Namespace: ro.GetNamespace(), Name: ro.GetName()}
-		return []patch.Write{{Verb: patch.MergePatch, Target: target, Subresource: "status", Body: []byte(body)}}
-	}
 	for _, test := range []struct {
 		name, rule, detail string
 		spoil              func(plan *rollout.Plan, ro metav1.Object, now time.Time)
 	}{
-		{"writes for ever", "restless", "not come to rest", func(plan *rollout.Plan, ro metav1.Object, _ time.Time) {
-			*plan = rollout.Plan{Changes: patch.Changes{Writes: write(ro, fmt.Sprintf(`{"status":{"message":%q}}`, ro.GetResourceVersion()))}}
-		}},
 		{"writes every second", "restless", "still writes", func(plan *rollout.Plan, ro metav1.Object, now time.Time) {
 			if stamp := now.String(); ro.GetAnnotations()["trafficshift/at"] != stamp && len(plan.Changes.Writes) == 0 {
-				plan.Changes.Writes = write(ro, fmt.Sprintf(`{"metadata":{"annotations":{"trafficshift/at":%q}}}`, stamp))
+				plan.Changes.Writes = mergeStatus(ro, fmt.Sprintf(`{"metadata":{"annotations":{"trafficshift/at":%q}}}`, stamp))
 				plan.Changes.Writes[0].Subresource = ""
 			}
 			plan.RequeueAfter = time.Second
@@ -101,7 +99,7 @@ func TestFaultyPlannersFail(t *testing.T) {
 		{"never requeues", "stuck", "after 30s", func(plan *rollout.Plan, _ metav1.Object, _ time.Time) { plan.RequeueAfter = 0 }},
 		{"does nothing", "silent", "no status.phase", func(plan *rollout.Plan, _ metav1.Object, _ time.Time) { *plan = rollout.Plan{} }},
 		{"sends nonsense", "rejected", "is invalid", func(plan *rollout.Plan, ro metav1.Object, _ time.Time) {
-			plan.Changes.Writes = write(ro, `{"status":{"abort":"maybe"}}`)
+			plan.Changes.Writes = mergeStatus(ro, `{"status":{"abort":"maybe"}}`)
 		}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -118,10 +116,20 @@ func TestFaultyPlannersFail(t *testing.T) {
 	}
 }
 
+func TestAPlannerThatNeverRestsIsStopped(t *testing.T) {
+	result, err := sim.PlayWith(parse(t, script("wait: 1s")), func(_ context.Context, _ patch.Reader, ro metav1.Object, _ time.Time) (rollout.Plan, error) {
+		return rollout.Plan{Changes: patch.Changes{Writes: mergeStatus(ro, fmt.Sprintf(`{"status":{"message":%q}}`, ro.GetResourceVersion()))}}, nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	mustBreak(t, result, "restless", "not come to rest")
+}
+
 func TestUnplayableSteps(t *testing.T) {
 	for step, want := range map[string]string{
-		"scale: 2000000000\n  - wait: 5s": "at most 5000 pods",
-		"delete: [Service/none]":          `Service "none" not found`,
+		"scale: 5001\n  - wait: 5s": "at most 5000 pods",
+		"delete: [Service/none]":    `Service "none" not found`,
 		"patch: {object: VirtualService/web, json: [{op: remove, path: /spec/http}]}": "no http, tcp or tls route",
 	} {
 		if _, err := sim.Play(parse(t, script(step))); err == nil || !strings.Contains(err.Error(), want) {
