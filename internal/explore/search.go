@@ -121,7 +121,7 @@ func Search(ctx context.Context, s *scenario.Scenario, options Options) (*Report
 
 func (x *search) start(s *scenario.Scenario) (*node, error) {
 	x.scenario = &scenario.Scenario{
-		Settings:  scenario.Settings{ProxyLag: scenario.Duration(scenario.Settle), PassOtherGates: true},
+		Settings:  scenario.Settings{ProxyLag: scenario.Duration(scenario.Settle), PassOtherGates: true, AnyInstance: true},
 		Manifests: s.Manifests,
 	}
 	if x.Planner == nil {

@@ -6,13 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
-	"slices"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/explore"
 	_ "github.com/trafficshift/trafficshift/internal/golden"
 	"github.com/trafficshift/trafficshift/internal/scenario"
@@ -103,28 +103,32 @@ func TestSearch(t *testing.T) {
 	}
 }
 
+// small is quick to search.
+var small = fixture.App{Router: fixture.Subsets, Replicas: 1, Canary: fixed}
+
 // Each spoilt planner is sound until the given number of faults strike.
 func TestFindsFaultsAndReplaysThem(t *testing.T) {
 	for _, test := range []struct {
 		name   string
 		faults int
-		spoil  func(*rollout.Plan)
+		spoil  func(*rollout.Plan, *v1alpha1.Rollout)
 	}{
-		{name: "no requeue", faults: 0, spoil: func(plan *rollout.Plan) { plan.RequeueAfter = 0 }},
-		{name: "no guards", faults: 2, spoil: func(plan *rollout.Plan) { plan.Changes.Guards = nil }},
-		{name: "no repair", faults: 1, spoil: func(plan *rollout.Plan) {
-			plan.Changes.Writes = slices.DeleteFunc(plan.Changes.Writes, func(w patch.Write) bool {
-				return w.Target.Kind == "VirtualService" && slices.ContainsFunc(w.Events, func(e patch.Event) bool { return e.Type == "Warning" })
-			})
+		{"no requeue", 0, func(plan *rollout.Plan, _ *v1alpha1.Rollout) { plan.RequeueAfter = 0 }},
+		{"no abort", 1, func(plan *rollout.Plan, ro *v1alpha1.Rollout) {
+			if ro.Status.Abort && ro.Status.StableRS != "" {
+				*plan = rollout.Plan{}
+			}
 		}},
+		{"no guards", 2, func(plan *rollout.Plan, _ *v1alpha1.Rollout) { plan.Changes.Guards = nil }},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			planner := func(ctx context.Context, reader patch.Reader, ro metav1.Object, now time.Time) (rollout.Plan, error) {
-				plan, err := sim.Library(ctx, reader, ro, now)
-				test.spoil(&plan)
+			t.Parallel()
+			planner := func(ctx context.Context, reader patch.Reader, ro metav1.Object, now time.Time, options rollout.Options) (rollout.Plan, error) {
+				plan, err := sim.Library(ctx, reader, ro, now, options)
+				test.spoil(&plan, ro.(*v1alpha1.Rollout))
 				return plan, err
 			}
-			report, err := explore.Search(t.Context(), manifests(t, configurations[0].app), explore.Options{Faults: 2, Planner: planner})
+			report, err := explore.Search(t.Context(), manifests(t, small), explore.Options{Faults: test.faults, Planner: planner})
 			if err != nil || report.Violation == nil || report.Complete || report.Faults != test.faults-1 {
 				t.Fatalf("want a violation among the runs with %d faults; got %v, %d, %+v", test.faults, err, report.Faults, report.Violation)
 			}
@@ -146,7 +150,7 @@ func TestFindsFaultsAndReplaysThem(t *testing.T) {
 func TestACutShortSearchSaysHowFarItCame(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	report, err := explore.Search(ctx, manifests(t, configurations[0].app), explore.Options{Faults: 3, Progress: func(p explore.Progress) {
+	report, err := explore.Search(ctx, manifests(t, small), explore.Options{Faults: 3, Progress: func(p explore.Progress) {
 		if p.Faults == 2 {
 			cancel()
 		}

@@ -20,7 +20,7 @@ const Settle = 2 * time.Second
 // Default returns the scenario for plain manifests: deploy them, give every
 // Rollout a new image, and see the update through.
 func Default(docs []manifest.Document) (*Scenario, error) {
-	s := &Scenario{Settings: Settings{About: "Deploy, change the image, and promote until the update ends.", PassOtherGates: true}}
+	s := &Scenario{Settings: Settings{About: "Deploy, change the image, and promote until the update ends.", PassOtherGates: true, AnyInstance: true}}
 	for _, doc := range docs {
 		// A dump also has what controllers made, and they will make it again.
 		if !object.Held(doc.Object.GroupVersionKind()) || madeByController(doc.Object) {

@@ -28,6 +28,9 @@ type Settings struct {
 	ProxyLag Duration `json:"proxyLag,omitzero"`
 	// PassOtherGates turns true the readiness gates that are not an ALB's.
 	PassOtherGates bool `json:"passOtherGates,omitzero"`
+	// AnyInstance makes the controller whichever instance an object is labelled
+	// for. Otherwise it leaves labelled objects alone.
+	AnyInstance bool `json:"anyInstance,omitzero"`
 }
 
 // Behaviour is how the pods of an image start.

@@ -20,18 +20,15 @@ import (
 )
 
 // Planner plans one Rollout. Tests of the simulator itself pass faulty ones.
-type Planner func(ctx context.Context, reader patch.Reader, ro metav1.Object, now time.Time) (rollout.Plan, error)
+type Planner func(ctx context.Context, reader patch.Reader, ro metav1.Object, now time.Time, options rollout.Options) (rollout.Plan, error)
 
-// Library is the planner of package rollout, as whichever controller instance
-// the Rollout asks for.
-func Library(ctx context.Context, reader patch.Reader, ro metav1.Object, now time.Time) (rollout.Plan, error) {
+// Library is the planner of package rollout.
+func Library(ctx context.Context, reader patch.Reader, ro metav1.Object, now time.Time, options rollout.Options) (rollout.Plan, error) {
 	state, err := rollout.Gather(ctx, reader, ro)
 	if err != nil {
 		return rollout.Plan{}, err
 	}
-	return rollout.Next(state, now, rollout.Options{
-		Settle: scenario.Settle, ALBSettle: scenario.Settle, InstanceID: ro.GetLabels()[v1alpha1.InstanceIDLabel],
-	})
+	return rollout.Next(state, now, options)
 }
 
 const (
@@ -69,12 +66,13 @@ func (r *Run) reconcile() (wrote bool, err error) {
 	writes, failures := c.writes, c.failures
 	c.due, c.wake = false, time.Time{}
 	for _, o := range r.cache.view(object.Rollout, r.cluster.World) {
-		plan, err := r.planner(ctx, reader{r}, o.Value(), r.cluster.Now)
+		options := rollout.Options{Settle: scenario.Settle, ALBSettle: scenario.Settle, InstanceID: r.instanceFor(o)}
+		plan, err := r.planner(ctx, reader{r}, o.Value(), r.cluster.Now, options)
 		if err != nil {
 			return false, err
 		}
 		r.apply(ctx, o.Key, plan.Changes, plan.RequeueAfter)
-		if len(plan.Changes.Writes) > 0 {
+		if len(plan.Changes.Writes) > 0 || !r.responsibleFor(o) {
 			continue
 		}
 		r.logWaits(o.Key, plan.Waits)
@@ -91,13 +89,25 @@ func (r *Run) reconcile() (wrote bool, err error) {
 	return c.writes > writes, nil
 }
 
+// instanceFor returns the controller's instance ID when it plans an object.
+func (r *Run) instanceFor(o *object.Object) string {
+	if r.scenario.AnyInstance {
+		return o.Meta.Labels[v1alpha1.InstanceIDLabel]
+	}
+	return ""
+}
+
+func (r *Run) responsibleFor(o *object.Object) bool {
+	return r.instanceFor(o) == o.Meta.Labels[v1alpha1.InstanceIDLabel]
+}
+
 func (r *Run) runExperiments(ctx context.Context) error {
 	for _, o := range r.cache.view(object.Experiment, r.cluster.World) {
 		state, err := experiment.Gather(ctx, reader{r}, o.Value())
 		if err != nil {
 			return err
 		}
-		plan, err := experiment.Next(state, r.cluster.Now, experiment.Options{InstanceID: o.Meta.Labels[v1alpha1.InstanceIDLabel]})
+		plan, err := experiment.Next(state, r.cluster.Now, experiment.Options{InstanceID: r.instanceFor(o)})
 		if err != nil {
 			return err
 		}

@@ -34,7 +34,7 @@ func (r *Run) Proceed() (help *scenario.Step, moved bool, err error) {
 		return nil, moved, err
 	}
 	for _, o := range r.cluster.World.All(object.Rollout) {
-		if detail := judge.Unfinished(r.cluster.World, o); detail != "" {
+		if detail := judge.Unfinished(r.cluster.World, o); detail != "" && r.responsibleFor(o) {
 			r.halt(judge.Stuck, detail)
 		}
 	}
@@ -69,8 +69,8 @@ func (r *Run) help() *scenario.Step {
 		return cure
 	}
 	for i, key := range r.rollouts {
-		switch app := r.App(i); {
-		case r.cluster.World.Get(key) == nil:
+		switch app, live := r.App(i), r.cluster.World.Get(key); {
+		case live == nil || !r.responsibleFor(live):
 		case app.Rollout.Spec.Paused:
 			return new(r.scenario.StepFor(i, scenario.Step{Do: scenario.Resume}))
 		case r.awaitsPromotion(app):

@@ -36,7 +36,8 @@ func drawApp(t *rapid.T) fixture.App {
 	app.PingPong = (app.Router == fixture.Services || app.Router == fixture.ALB) && rapid.Bool().Draw(t, "pingPong")
 	if app.Router == fixture.ALB {
 		app.Gates = pick(t, "gates", fixture.NoGates, fixture.RootGate, fixture.InjectedGates, fixture.WrittenGates)
-		if app.Gates == fixture.WrittenGates && (!app.PingPong || app.Adopt != "") {
+		// docs/alb.md says why these cannot work.
+		if app.Gates == fixture.WrittenGates && !app.PingPong || app.Gates != fixture.RootGate && app.Adopt != "" {
 			app.Gates = fixture.NoGates
 		}
 	}

@@ -103,8 +103,8 @@ func TestFaultyPlannersFail(t *testing.T) {
 		}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			result, err := sim.PlayWith(parse(t, script("setImage: web:v2", "await: {phase: Paused}")), func(ctx context.Context, reader patch.Reader, ro metav1.Object, now time.Time) (rollout.Plan, error) {
-				plan, err := sim.Library(ctx, reader, ro, now)
+			result, err := sim.PlayWith(parse(t, script("setImage: web:v2", "await: {phase: Paused}")), func(ctx context.Context, reader patch.Reader, ro metav1.Object, now time.Time, options rollout.Options) (rollout.Plan, error) {
+				plan, err := sim.Library(ctx, reader, ro, now, options)
 				test.spoil(&plan, ro, now)
 				return plan, err
 			})
@@ -117,7 +117,7 @@ func TestFaultyPlannersFail(t *testing.T) {
 }
 
 func TestAPlannerThatNeverRestsIsStopped(t *testing.T) {
-	result, err := sim.PlayWith(parse(t, script("wait: 1s")), func(_ context.Context, _ patch.Reader, ro metav1.Object, _ time.Time) (rollout.Plan, error) {
+	result, err := sim.PlayWith(parse(t, script("wait: 1s")), func(_ context.Context, _ patch.Reader, ro metav1.Object, _ time.Time, _ rollout.Options) (rollout.Plan, error) {
 		return rollout.Plan{Changes: patch.Changes{Writes: mergeStatus(ro, fmt.Sprintf(`{"status":{"message":%q}}`, ro.GetResourceVersion()))}}, nil
 	})
 	if err != nil {

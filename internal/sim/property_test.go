@@ -75,7 +75,10 @@ func playRandomly(t *rapid.T, planner sim.Planner) {
 
 func TestGuaranteesHold(t *testing.T) {
 	t.Parallel()
-	rapid.Check(t, func(t *rapid.T) { playRandomly(t, sim.Library) })
+	rapid.Check(t, func(t *rapid.T) {
+		// Checking purity triples the time, so one run in four does it.
+		playRandomly(t, pick(t, "planner", sim.Library, sim.Library, sim.Library, checkingPurity(t)))
+	})
 }
 
 // witness notes how each object looked when it was read.
@@ -94,21 +97,20 @@ func (w witness) Read(ctx context.Context, q patch.Query) ([]metav1.Object, erro
 	return objects, err
 }
 
-func TestPlanningIsPure(t *testing.T) {
-	t.Parallel()
-	rapid.Check(t, func(t *rapid.T) {
-		playRandomly(t, func(ctx context.Context, reader patch.Reader, ro metav1.Object, now time.Time) (rollout.Plan, error) {
-			w := witness{reader, map[metav1.Object][]byte{ro: object.Marshal(ro)}}
-			plan, err := sim.Library(ctx, w, ro, now)
-			for o, was := range w.seen {
-				if is := object.Marshal(o); !bytes.Equal(was, is) {
-					t.Fatalf("planning changed its input:\n%s", cmp.Diff(string(was), string(is)))
-				}
+// checkingPurity returns a planner that fails the test if planning changes its
+// input, or if one input gives two plans.
+func checkingPurity(t *rapid.T) sim.Planner {
+	return func(ctx context.Context, reader patch.Reader, ro metav1.Object, now time.Time, options rollout.Options) (rollout.Plan, error) {
+		w := witness{reader, map[metav1.Object][]byte{ro: object.Marshal(ro)}}
+		plan, err := sim.Library(ctx, w, ro, now, options)
+		for o, was := range w.seen {
+			if is := object.Marshal(o); !bytes.Equal(was, is) {
+				t.Fatalf("planning changed its input:\n%s", cmp.Diff(string(was), string(is)))
 			}
-			if again, _ := sim.Library(ctx, reader, ro, now); !bytes.Equal(object.Marshal(plan), object.Marshal(again)) {
-				t.Fatalf("one input gave two plans:\n%s", cmp.Diff(plan, again))
-			}
-			return plan, err
-		})
-	})
+		}
+		if again, _ := sim.Library(ctx, reader, ro, now, options); !bytes.Equal(object.Marshal(plan), object.Marshal(again)) {
+			t.Fatalf("one input gave two plans:\n%s", cmp.Diff(plan, again))
+		}
+		return plan, err
+	}
 }

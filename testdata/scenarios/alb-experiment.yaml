@@ -1,0 +1,70 @@
+kind: Scenario
+about: An arm's Service exists before the action names it, and is unnamed before it is deleted.
+script:
+  - apply: all
+  - await: {phase: Healthy, share: {web:v1: 100}}
+  - limit: {web:v2: 20}
+  - setImage: web:v2
+  - await: {step: 0, share: {web:v1: 80, web:v2: 20}, pods: {web:v1: 3, web:v2: 1}}
+  - limit: {}
+  - do: promote
+  - await: {phase: Healthy, share: {web:v2: 100}, pods: {web:v1: 0, web:v2: 2}}
+  - await:
+      field:
+        - {object: Service/web-84c5f745db-2-0-baseline, path: '.spec', absent: true}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: web-stable}
+spec:
+  selector: {app: web}
+  ports: [{name: http, port: 80}]
+---
+apiVersion: v1
+kind: Service
+metadata: {name: web-canary}
+spec:
+  selector: {app: web}
+  ports: [{name: http, port: 80}]
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: web
+  annotations:
+    alb.ingress.kubernetes.io/actions.web: >-
+      {"Type":"forward","ForwardConfig":{"TargetGroups":[
+      {"ServiceName":"web-stable","ServicePort":"80","Weight":100},
+      {"ServiceName":"web-canary","ServicePort":"80","Weight":0}]}}
+spec:
+  ingressClassName: alb
+  rules:
+    - http:
+        paths:
+          - path: /
+            pathType: Prefix
+            backend: {service: {name: web, port: {name: use-annotation}}}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata: {name: web}
+spec:
+  replicas: 2
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec: {containers: [{name: web, image: "web:v1"}]}
+  strategy:
+    canary:
+      scaleDownDelaySeconds: 1
+      abortScaleDownDelaySeconds: 1
+      stableService: web-stable
+      canaryService: web-canary
+      trafficRouting:
+        alb: {ingress: web, servicePort: 80, rootService: web}
+      steps:
+        - experiment:
+            scaleDownDelaySeconds: 1
+            templates:
+              - {name: baseline, specRef: stable, weight: 10}
+              - {name: candidate, specRef: canary, weight: 20}

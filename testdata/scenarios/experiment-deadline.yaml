@@ -1,0 +1,68 @@
+kind: Scenario
+about: An arm that never starts fails the experiment at its deadline, which aborts the update.
+images:
+  web:v2: {never: true}
+script:
+  - apply: all
+  - await: {phase: Healthy, share: {web:v1: 100}}
+  - limit: {web:v2: 0}
+  - setImage: web:v2
+  - await:
+      phase: Degraded
+      share: {web:v1: 100}
+      pods: {web:v1: 2}
+      field:
+        - {object: VirtualService/web, path: '.spec.http[0].route[2]', absent: true}
+        - {object: DestinationRule/web, path: '.spec.subsets[*].name', equals: [stable, canary]}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: web}
+spec:
+  selector: {app: web}
+  ports: [{name: http, port: 80}]
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata: {name: web}
+spec:
+  host: web
+  subsets:
+    - {name: stable, labels: {app: web}}
+    - {name: canary, labels: {app: web}}
+---
+apiVersion: networking.istio.io/v1
+kind: VirtualService
+metadata: {name: web}
+spec:
+  hosts: [web]
+  http:
+    - name: primary
+      route:
+        - {destination: {host: web, subset: stable}, weight: 100}
+        - {destination: {host: web, subset: canary}, weight: 0}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata: {name: web}
+spec:
+  replicas: 2
+  progressDeadlineSeconds: 6
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec: {containers: [{name: web, image: "web:v1"}]}
+  strategy:
+    canary:
+      scaleDownDelaySeconds: 1
+      abortScaleDownDelaySeconds: 1
+      trafficRouting:
+        istio:
+          virtualService: {name: web, routes: [primary]}
+          destinationRule: {name: web, stableSubsetName: stable, canarySubsetName: canary}
+      steps:
+        - experiment:
+            scaleDownDelaySeconds: 1
+            templates:
+              - {name: baseline, specRef: stable, weight: 10}
+              - {name: candidate, specRef: canary, weight: 20}

@@ -1,0 +1,86 @@
+kind: Scenario
+about: The analysis gets the arms' own hashes. Inconclusive pauses, a resume tries again, and a success ends the step.
+script:
+  - apply: all
+  - await: {phase: Healthy, share: {web:v1: 100}}
+  - limit: {web:v2: 20}
+  - setImage: web:v2
+  - await: {step: 0, share: {web:v1: 80, web:v2: 20}, pods: {web:v1: 3, web:v2: 1}}
+  - await:
+      field:
+        - {object: AnalysisRun/web-84c5f745db-2-0-compare, path: '.spec.args[*].value', matches: "^x[0-9a-z]+ x[0-9a-z]+$"}
+  - analysis: Inconclusive
+  - await: {phase: Paused, step: 0, share: {web:v1: 100}}
+  - do: promote
+  - await: {share: {web:v1: 80, web:v2: 20}}
+  - limit: {}
+  - analysis: Successful
+  - await: {phase: Healthy, share: {web:v2: 100}, pods: {web:v1: 0, web:v2: 2}}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: web}
+spec:
+  selector: {app: web}
+  ports: [{name: http, port: 80}]
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata: {name: web}
+spec:
+  host: web
+  subsets:
+    - {name: stable, labels: {app: web}}
+    - {name: canary, labels: {app: web}}
+---
+apiVersion: networking.istio.io/v1
+kind: VirtualService
+metadata: {name: web}
+spec:
+  hosts: [web]
+  http:
+    - name: primary
+      route:
+        - {destination: {host: web, subset: stable}, weight: 100}
+        - {destination: {host: web, subset: canary}, weight: 0}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: AnalysisTemplate
+metadata: {name: smoke}
+spec:
+  args: [{name: baseline}, {name: candidate}]
+  metrics:
+    - name: smoke
+      provider:
+        job: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: smoke, image: "smoke:v1", args: ["{{args.baseline}}", "{{args.candidate}}"]}]}}}}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata: {name: web}
+spec:
+  replicas: 2
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec: {containers: [{name: web, image: "web:v1"}]}
+  strategy:
+    canary:
+      scaleDownDelaySeconds: 1
+      abortScaleDownDelaySeconds: 1
+      trafficRouting:
+        istio:
+          virtualService: {name: web, routes: [primary]}
+          destinationRule: {name: web, stableSubsetName: stable, canarySubsetName: canary}
+      steps:
+        - experiment:
+            scaleDownDelaySeconds: 1
+            templates:
+              - {name: baseline, specRef: stable, weight: 10}
+              - {name: candidate, specRef: canary, weight: 20}
+            analyses:
+              - name: compare
+                templateName: smoke
+                requiredForCompletion: true
+                args:
+                  - {name: baseline, value: "{{templates.baseline.podTemplateHash}}"}
+                  - {name: candidate, value: "{{templates.candidate.podTemplateHash}}"}
