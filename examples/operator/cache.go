@@ -140,7 +140,7 @@ func (c *objectCache) watch(ctx context.Context, kind schema.GroupVersionKind) e
 	}
 	_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
 		AddFunc:    changed,
-		UpdateFunc: func(before, after any) { changed(before); changed(after) },
+		UpdateFunc: func(before, after any) { c.wakes.updated(kind, before.(metav1.Object), after.(metav1.Object)) },
 		DeleteFunc: changed,
 	})
 	c.informers[kind] = informer

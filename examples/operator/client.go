@@ -2,9 +2,9 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
+	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -23,33 +23,33 @@ import (
 // apiClient is a patch.Client. A write is already a request's body, so it is
 // sent as it is, and the answer is not decoded.
 type apiClient struct {
-	rest         rest.Interface
+	writer       rest.Interface
+	metadata     metadata.Interface
 	mapper       meta.RESTMapper
 	fieldManager string
+	// resources remembers the mapper's answers, which cost as much as a plan.
+	resources sync.Map
 }
 
-func newAPIClient(mgr manager.Manager, fieldManager string) (*apiClient, error) {
-	client, err := rest.UnversionedRESTClientForConfigAndClient(dynamic.ConfigFor(mgr.GetConfig()), mgr.GetHTTPClient())
-	return &apiClient{rest: client, mapper: mgr.GetRESTMapper(), fieldManager: fieldManager}, err
+func newAPIClient(mgr manager.Manager, writer rest.Interface, fieldManager string) (*apiClient, error) {
+	reader, err := metadata.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	return &apiClient{writer: writer, metadata: reader, mapper: mgr.GetRESTMapper(), fieldManager: fieldManager}, err
 }
 
 // ResourceVersion implements patch.Client.
 func (c *apiClient) ResourceVersion(ctx context.Context, object patch.Ref) (string, error) {
-	request, err := c.request(http.MethodGet, object)
+	resource, err := c.resourceOf(object)
 	if meta.IsNoMatchError(err) {
 		return "", apierrors.NewNotFound(schema.GroupResource{Resource: object.Kind}, object.Name)
 	}
 	if err != nil {
 		return "", err
 	}
-	body, err := request.Name(object.Name).
-		SetHeader("Accept", "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1").Do(ctx).Raw()
+	found, err := c.metadata.Resource(resource).Namespace(object.Namespace).Get(ctx, object.Name, metav1.GetOptions{})
 	if err != nil {
 		return "", err
 	}
-	var found metav1.PartialObjectMetadata
-	err = json.Unmarshal(body, &found)
-	return found.ResourceVersion, err
+	return found.ResourceVersion, nil
 }
 
 // Write implements patch.Client.
@@ -58,10 +58,15 @@ func (c *apiClient) Write(ctx context.Context, w patch.Write) error {
 	if !known {
 		return fmt.Errorf("unknown verb %q", w.Verb)
 	}
-	request, err := c.request(how.method, w.Target)
+	resource, err := c.resourceOf(w.Target)
 	if err != nil {
 		return err
 	}
+	root := "/apis"
+	if resource.Group == "" {
+		root = "/api"
+	}
+	request := c.writer.Verb(how.method).AbsPath(root, w.Target.APIVersion).Namespace(w.Target.Namespace).Resource(resource.Resource)
 	if w.Subresource != "" {
 		request.Name(w.Target.Name).SubResource(w.Subresource)
 	} else if w.Verb != patch.Create {
@@ -83,17 +88,15 @@ var requests = map[patch.Verb]struct{ method, contentType string }{
 	patch.Delete:     {http.MethodDelete, runtime.ContentTypeJSON},
 }
 
-// request addresses the collection that holds object.
-func (c *apiClient) request(method string, object patch.Ref) (*rest.Request, error) {
+func (c *apiClient) resourceOf(object patch.Ref) (schema.GroupVersionResource, error) {
 	kind := schema.FromAPIVersionAndKind(object.APIVersion, object.Kind)
+	if resource, ok := c.resources.Load(kind); ok {
+		return resource.(schema.GroupVersionResource), nil
+	}
 	mapping, err := c.mapper.RESTMapping(kind.GroupKind(), kind.Version)
 	if err != nil {
-		return nil, err
+		return schema.GroupVersionResource{}, err
 	}
-	root := "/apis"
-	if kind.Group == "" {
-		root = "/api"
-	}
-	return c.rest.Verb(method).AbsPath(root, object.APIVersion).
-		NamespaceIfScoped(object.Namespace, object.Namespace != "").Resource(mapping.Resource.Resource), nil
+	c.resources.Store(kind, mapping.Resource)
+	return mapping.Resource, nil
 }

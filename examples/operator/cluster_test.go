@@ -123,7 +123,12 @@ func (c *cluster) startOperator(t *testing.T, flags ...string) *process {
 	t.Helper()
 	self, err := os.Executable()
 	check(t, err)
-	command := exec.Command(self, append(flags, "--settle=200ms", "--alb-settle=200ms")...)
+	return c.startController(t, exec.Command(self, append(flags, "--settle=200ms", "--alb-settle=200ms")...))
+}
+
+// startController runs a program as the operator's service account.
+func (c *cluster) startController(t *testing.T, command *exec.Cmd) *process {
+	t.Helper()
 	command.Env = []string{asOperator + "=1", "KUBECONFIG=" + c.kubeconfig}
 	p := startProcess(t, command)
 	t.Cleanup(func() {

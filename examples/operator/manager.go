@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"net/http"
 	"strings"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -30,9 +32,18 @@ func newManager(ctx context.Context, server *rest.Config, s settings) (manager.M
 	if err := kinds.AddToScheme(scheme); err != nil {
 		return nil, err
 	}
+	if server.Proxy == nil {
+		// This is the default, but without it plain HTTP, as behind kubectl
+		// proxy, gets a transport that keeps only two connections open.
+		server.Proxy = http.ProxyFromEnvironment
+	}
+	raw, err := rest.UnversionedRESTClientFor(dynamic.ConfigFor(server))
+	if err != nil {
+		return nil, err
+	}
 	mgr, err := manager.New(server, manager.Options{
 		Scheme:                        scheme,
-		Cache:                         cache.Options{DefaultTransform: trim, SyncPeriod: new(time.Duration(0))},
+		Cache:                         cache.Options{DefaultTransform: trim, SyncPeriod: new(time.Duration(0)), NewInformer: withDirectRolloutWatch(raw)},
 		Metrics:                       metrics.Options{BindAddress: s.metricsAddress},
 		HealthProbeBindAddress:        s.probeAddress,
 		LeaderElection:                s.leaderElect,
@@ -46,7 +57,7 @@ func newManager(ctx context.Context, server *rest.Config, s settings) (manager.M
 	return mgr, errors.Join(
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("ping", healthz.Ping),
-		addController(ctx, mgr, s),
+		addController(ctx, mgr, raw, s),
 	)
 }
 
@@ -55,8 +66,8 @@ func leaseName(instanceID string) string {
 	return strings.TrimSuffix("trafficshift-"+strings.ToLower(strings.ReplaceAll(instanceID, "_", "-")), "-")
 }
 
-func addController(ctx context.Context, mgr manager.Manager, s settings) error {
-	api, err := newAPIClient(mgr, s.planning.FieldManager)
+func addController(ctx context.Context, mgr manager.Manager, raw rest.Interface, s settings) error {
+	api, err := newAPIClient(mgr, raw, s.planning.FieldManager)
 	if err != nil {
 		return err
 	}

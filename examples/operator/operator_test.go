@@ -55,6 +55,9 @@ func TestOperator(t *testing.T) {
 	t.Run("the next leader releases what was deleted meanwhile", func(t *testing.T) {
 		testLeader(c, operator, c.newUser(t))
 	})
+	t.Run("the program of the embedding page works", func(t *testing.T) {
+		testEmbeddingPage(c, c.newUser(t))
+	})
 }
 
 func testCanary(u user) {

@@ -17,7 +17,7 @@ import (
 
 // burst is how long a change waits for others. A plan's writes, and the pods of
 // a ReplicaSet, arrive one by one; planning once for all of them saves writes.
-const burst = 50 * time.Millisecond
+const burst = 100 * time.Millisecond
 
 // subjects are the kinds that are reconciled: Rollouts, Experiments, and what a
 // Rollout may leave behind.
@@ -53,11 +53,25 @@ func newWaker() *waker {
 	return &waker{askers: map[patch.Query]sets.Set[patch.Ref]{}, queries: map[patch.Ref]sets.Set[patch.Query]{}}
 }
 
-// changed is called for an object that came or went, and for both sides of an update.
+func refOf(kind schema.GroupVersionKind, object metav1.Object) patch.Ref {
+	return patch.Ref{APIVersion: kind.GroupVersion().String(), Kind: kind.Kind, Namespace: object.GetNamespace(), Name: object.GetName()}
+}
+
+func (w *waker) updated(kind schema.GroupVersionKind, before, after metav1.Object) {
+	// Most updates are to a Rollout's status, which no other plan reads.
+	if _, ok := after.(*v1alpha1.Rollout); ok && before.GetUID() == after.GetUID() && before.GetGeneration() == after.GetGeneration() {
+		w.queue.AddAfter(refOf(kind, after), burst)
+		return
+	}
+	w.changed(kind, before)
+	w.changed(kind, after)
+}
+
+// changed wakes those whose queries the object answers.
 func (w *waker) changed(kind schema.GroupVersionKind, object metav1.Object) {
-	list := patch.Ref{APIVersion: kind.GroupVersion().String(), Kind: kind.Kind, Namespace: object.GetNamespace()}
-	self := list
-	self.Name = object.GetName()
+	self := refOf(kind, object)
+	list := self
+	list.Name = ""
 	if isSubject(object) {
 		w.queue.AddAfter(self, burst)
 	}
