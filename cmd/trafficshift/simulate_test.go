@@ -1,0 +1,28 @@
+package main
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/trafficshift/trafficshift/internal/golden"
+)
+
+func TestSimulatePlainManifests(t *testing.T) {
+	golden.Check(t, "testdata/cli/simulate-example.txt", []byte(execute(t, exitFine, "", "simulate", "-f", example)))
+}
+
+func TestSimulateNamesWhatIsMissing(t *testing.T) {
+	rolloutOnly, _, _ := strings.Cut(edited(t, example), "---")
+	golden.Check(t, "testdata/cli/simulate-incomplete.txt", []byte(execute(t, exitFinding, rolloutOnly, "simulate", "-f", "-")))
+}
+
+func TestSimulateFailedScenario(t *testing.T) {
+	checkOutput(t, "testdata/cli/simulate-failed", exitFinding, "", "simulate", "-f", "testdata/cli/simulate-failed.yaml")
+}
+
+func TestPictureInTheREADME(t *testing.T) {
+	picture := filepath.Join(t.TempDir(), "adoption.svg")
+	execute(t, exitFine, "", "simulate", "-f", "testdata/scenarios/adopt-deployment.yaml", "--svg", picture)
+	golden.Check(t, "docs/adoption.svg", []byte(edited(t, picture)))
+}
