@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -32,6 +33,11 @@ Plain manifests are deployed, given a new image, and promoted to the end.`,
 		if err != nil {
 			return nil, err
 		}
+		if s == nil {
+			r := newSimulateReport(&sim.Result{}, findings)
+			r.Passed, r.result = false, nil
+			return r, nil
+		}
 		result, err := sim.Play(s)
 		if err == nil && *svg != "" {
 			var picture bytes.Buffer
@@ -44,8 +50,8 @@ Plain manifests are deployed, given a new image, and promoted to the end.`,
 	})
 }
 
-// preparePlay also looks for mistakes in plain manifests, which explain a run
-// that gets stuck. A scenario may hold mistakes on purpose.
+// preparePlay also looks for mistakes in plain manifests. A
+// scenario may hold mistakes on purpose.
 func preparePlay(ctx context.Context, documents []manifest.Document) (*scenario.Scenario, []lint.Finding, error) {
 	if scenario.Is(documents) {
 		s, err := scenario.Parse(documents)
@@ -55,14 +61,15 @@ func preparePlay(ctx context.Context, documents []manifest.Document) (*scenario.
 }
 
 // prepareManifests returns the update of some manifests, and their mistakes.
+// An invalid Rollout has no update.
 func prepareManifests(ctx context.Context, documents []manifest.Document) (*scenario.Scenario, []lint.Finding, error) {
 	inv, err := inventory.New(documents)
 	if err != nil {
 		return nil, nil, err
 	}
 	findings, err := lint.Check(ctx, inv)
-	if err != nil {
-		return nil, nil, err
+	if err != nil || slices.ContainsFunc(findings, func(f lint.Finding) bool { return f.Invalid }) {
+		return nil, findings, err
 	}
 	s, err := scenario.Default(inv.Documents)
 	return s, findings, err
@@ -82,6 +89,7 @@ type simulateReport struct {
 	Violations []violation    `json:"violations"`
 	Timeline   []entry        `json:"timeline"`
 
+	// result is nil if nothing was played.
 	result *sim.Result
 }
 
@@ -154,6 +162,11 @@ func convert[From, To any](items []From, f func(From) To) []To {
 func (r *simulateReport) fine() bool { return r.Passed }
 
 func (r *simulateReport) writeText(out *bytes.Buffer) error {
+	if r.result == nil {
+		writeFindings(out, r.Findings)
+		line(out, "FAIL: an invalid Rollout does not run, so nothing was played")
+		return nil
+	}
 	err := timeline.Text(out, r.result)
 	if len(r.Findings) > 0 {
 		line(out, "")

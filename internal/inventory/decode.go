@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -66,12 +67,11 @@ func decode(source *unstructured.Unstructured) (metav1.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := json.Unmarshal(data, object); err != nil {
-		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			field := strings.NewReplacer("plain.", "", "ObjectMeta.", "").Replace(mismatch.Field)
-			return nil, fmt.Errorf("%s: found %s where %s belongs", field, mismatch.Value, mismatch.Type)
-		}
-		return nil, err
+	if err = json.Unmarshal(data, object); err == nil && group(want) == istioGroup {
+		err = json.Unmarshal(data, new(istioShape))
+	}
+	if err != nil {
+		return nil, explain(err)
 	}
 	// A Rollout that a server has stored is real, and has a plan: to say what is wrong.
 	if ro, ok := object.(*v1alpha1.Rollout); ok && ro.SpecError != nil && ro.ResourceVersion == "" {
@@ -81,6 +81,52 @@ func decode(source *unstructured.Unstructured) (metav1.Object, error) {
 		return nil, errors.New("metadata.name: missing; give the object a name")
 	}
 	return object, nil
+}
+
+// istioShape is what plans read of Istio's objects. A file has not been through
+// the schema that would have refused a value of the wrong type.
+type istioShape struct {
+	Spec struct {
+		Host    string       `json:"host"`
+		HTTP    []routeShape `json:"http"`
+		TLS     []routeShape `json:"tls"`
+		TCP     []routeShape `json:"tcp"`
+		Subsets []struct {
+			Name   string            `json:"name"`
+			Labels map[string]string `json:"labels"`
+		} `json:"subsets"`
+	} `json:"spec"`
+}
+
+type routeShape struct {
+	Name  string `json:"name"`
+	Route []struct {
+		Weight      int32 `json:"weight"`
+		Destination struct {
+			Host   string `json:"host"`
+			Subset string `json:"subset"`
+		} `json:"destination"`
+	} `json:"route"`
+}
+
+// explain puts a decoding error in the terms of the file, not of Go.
+func explain(err error) error {
+	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	if !ok {
+		return err
+	}
+	want, ok := map[reflect.Kind]string{
+		reflect.String: "text, in quotes",
+		reflect.Bool:   "true or false",
+		reflect.Slice:  `a list, with "-" before each item`,
+		reflect.Map:    "keys and values",
+		reflect.Struct: "keys and values",
+	}[mismatch.Type.Kind()]
+	if !ok {
+		want = "a whole number, without quotes"
+	}
+	field := strings.NewReplacer("plain.", "", "ObjectMeta.", "").Replace(mismatch.Field)
+	return fmt.Errorf("%s: found %s; write %s", field, mismatch.Value, want)
 }
 
 func group(apiVersion string) string {

@@ -30,6 +30,8 @@ type Finding struct {
 	Severity Severity `json:"severity"`
 	File     string   `json:"file"`
 	Document int      `json:"document"`
+	// Invalid means that the planner would refuse the Rollout because of it.
+	Invalid bool `json:"-"`
 	traffic.Problem
 }
 
@@ -47,8 +49,10 @@ func Check(ctx context.Context, inv *inventory.Inventory) ([]Finding, error) {
 			return nil, fmt.Errorf("%s: %w", s.item().Document, err)
 		}
 		// Misspellings come first, as they cause many of the others.
-		findings = s.add(findings, Error, slices.Concat(s.unknownFields(), invalid, s.managedRoutesInGit(), s.hostWithoutPods()))
-		findings = s.add(findings, Warning, s.smallerThanDeployment())
+		findings = s.add(findings, Finding{Severity: Error}, s.unknownFields())
+		findings = s.add(findings, Finding{Severity: Error, Invalid: true}, invalid)
+		findings = s.add(findings, Finding{Severity: Error}, append(s.managedRoutesInGit(), s.hostWithoutPods()...))
+		findings = s.add(findings, Finding{Severity: Warning}, s.smallerThanDeployment())
 	}
 	return findings, nil
 }
@@ -75,13 +79,13 @@ func (s *subject) item() inventory.Item {
 	return item
 }
 
-func (s *subject) add(findings []Finding, severity Severity, problems []traffic.Problem) []Finding {
+func (s *subject) add(findings []Finding, finding Finding, problems []traffic.Problem) []Finding {
 	for _, problem := range problems {
 		item, ok := s.inv.Find(problem.Object)
 		if !ok {
 			item = s.item()
 		}
-		finding := Finding{severity, item.Document.File, item.Document.Index, problem}
+		finding.File, finding.Document, finding.Problem = item.Document.File, item.Document.Index, problem
 		if !slices.Contains(findings, finding) {
 			findings = append(findings, finding)
 		}
