@@ -86,6 +86,7 @@ func TestUnusableInput(t *testing.T) {
 		{"check -f -", edited(t, example, "replicas: 5", "replicas: {{ .Values.replicas }}")},
 		{"check -f -", edited(t, example, "apiVersion: v1\n", "")},
 		{"simulate -f -", edited(t, example, "replicas: 5", "replicas: five")},
+		{"plan -f -", edited(t, example, "  name: shop", "  name: shop\n  creationTimestamp: 2026-01-02 15:04")},
 		{"plan -f -", edited(t, example, "weight: 100", `weight: "100"`)},
 		{"plan -f -", edited(t, example, "    - name: primary", "      name: primary")},
 		{"simulate -f -", edited(t, example, "port: 80", "port: http")},

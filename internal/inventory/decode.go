@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -111,6 +112,9 @@ type routeShape struct {
 
 // explain puts a decoding error in the terms of the file, not of Go.
 func explain(err error) error {
+	if bad, ok := errors.AsType[*time.ParseError](err); ok {
+		return fmt.Errorf("found the time %q; write it like 2026-01-02T15:04:05Z", bad.Value)
+	}
 	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
 	if !ok {
 		return err
