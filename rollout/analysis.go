@@ -5,12 +5,11 @@ import (
 	"slices"
 	"strconv"
 
-	"k8s.io/utils/ptr"
-
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/analysis"
 	"github.com/trafficshift/trafficshift/internal/edit"
 	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -86,7 +85,7 @@ func (p *position) stepAnalysis() *v1alpha1.Analysis {
 
 func (p *position) backgroundAnalysis() *v1alpha1.Analysis {
 	spec := p.canary.Analysis
-	if spec == nil || len(spec.Templates) == 0 || p.status.Abort || p.skipsSteps() || p.index < int(ptr.Deref(spec.StartingStep, 0)) {
+	if spec == nil || len(spec.Templates) == 0 || p.status.Abort || p.skipsSteps() || p.index < int(optional.Or(spec.StartingStep, 0)) {
 		return nil
 	}
 	return &spec.Analysis
@@ -158,9 +157,16 @@ func (p *position) startAnalyses() {
 }
 
 // currentRuns returns the names of the runs that the update depends on.
-func (p *position) currentRuns() (names []string) {
-	for _, run := range [...]*v1alpha1.CurrentAnalysisRun{p.status.Canary.CurrentStepAnalysisRunStatus, p.status.Canary.CurrentBackgroundAnalysisRunStatus} {
-		if run != nil && !p.status.Abort {
+func (p *position) currentRuns() []string {
+	if p.status.Abort {
+		return nil
+	}
+	return runNames(&p.status)
+}
+
+func runNames(status *v1alpha1.RolloutStatus) (names []string) {
+	for _, run := range [...]*v1alpha1.CurrentAnalysisRun{status.Canary.CurrentStepAnalysisRunStatus, status.Canary.CurrentBackgroundAnalysisRunStatus} {
+		if run != nil {
 			names = append(names, run.Name)
 		}
 	}
@@ -189,7 +195,7 @@ func (p *position) createRun(named *v1alpha1.CurrentAnalysisRun, spec *v1alpha1.
 		return nil
 	}
 	built, _ := p.buildRun(spec, false, p.hashes()) // validateAnalyses has found no problem
-	own := ptr.Deref(spec.AnalysisRunMetadata, v1alpha1.Metadata{})
+	own := optional.Or(spec.AnalysisRunMetadata, v1alpha1.Metadata{})
 	metadata := v1alpha1.Metadata{
 		Labels:      edit.With(edit.Merged(p.selector.MatchLabels, own.Labels, labels), v1alpha1.HashLabel, p.hash),
 		Annotations: edit.With(own.Annotations, v1alpha1.RevisionAnnotation, strconv.FormatInt(p.number, 10)),

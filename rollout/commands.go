@@ -4,11 +4,11 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/edit"
 	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/patch"
 )
 
@@ -45,7 +45,7 @@ func Promote(ro *v1alpha1.Rollout) patch.Changes {
 	if canary := ro.Spec.Strategy.Canary; canary != nil {
 		count = int32(len(canary.Steps))
 	}
-	next := min(ptr.Deref(ro.Status.CurrentStepIndex, 0), count-1) + 1
+	next := min(optional.Or(ro.Status.CurrentStepIndex, 0), count-1) + 1
 	paused, run := len(ro.Status.PauseConditions) > 0, ro.Status.Canary.CurrentStepAnalysisRunStatus
 	var status fields
 	switch {

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -17,7 +17,7 @@ import (
 const defaultDeadlineSeconds = 600
 
 func (p *position) deadlineLength() time.Duration {
-	return seconds(ptr.Deref(p.Spec.ProgressDeadlineSeconds, defaultDeadlineSeconds))
+	return seconds(optional.Or(p.Spec.ProgressDeadlineSeconds, defaultDeadlineSeconds))
 }
 
 func (p *position) lastProgress() *v1alpha1.Condition {
@@ -27,7 +27,7 @@ func (p *position) lastProgress() *v1alpha1.Condition {
 // progressed reports whether anything has come nearer since the stored status.
 func (p *position) progressed() bool {
 	old, status := &p.Status, p.report()
-	return p.restarted || status.StableRS != old.StableRS || !ptr.Equal(status.CurrentStepIndex, old.CurrentStepIndex) ||
+	return p.restarted || status.StableRS != old.StableRS || p.index != int(optional.Or(old.CurrentStepIndex, 0)) ||
 		status.UpdatedReplicas != old.UpdatedReplicas || status.Replicas < old.Replicas ||
 		status.ReadyReplicas > old.ReadyReplicas || status.AvailableReplicas > old.AvailableReplicas ||
 		!reflect.DeepEqual(status.Canary.Weights, old.Canary.Weights) || findCondition(old.Conditions, conditionInvalid) != nil && !p.invalid()

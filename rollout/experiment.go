@@ -10,14 +10,13 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/analysis"
 	"github.com/trafficshift/trafficshift/internal/arms"
 	"github.com/trafficshift/trafficshift/internal/edit"
 	"github.com/trafficshift/trafficshift/internal/kinds"
-	"github.com/trafficshift/trafficshift/internal/store"
+	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -54,7 +53,7 @@ func (p *position) followExperiment() {
 	e := p.currentExperiment()
 	// Upstream names an Experiment by a hash that may not be the ReplicaSet's.
 	ofThisStep := p.experimentSeries().Has(name) || e != nil && e.Annotations[stepAnnotation] == ""
-	taken := e == nil && p.objects.Object(kinds.Experiment, p.Namespace, name) != nil
+	taken := e == nil && p.objects.Object(kinds.Experiment, p.Namespace, name) != nil || e != nil && e.Ambiguous
 	if !p.invalid() && (p.stepExperiment() == nil || !ofThisStep || taken) ||
 		e != nil && !p.obeyResult("Experiment "+name, e.Status.Phase, e.Status.Message, v1alpha1.PausedByInconclusiveExperiment, p.resumed) {
 		p.status.Canary.CurrentExperiment = ""
@@ -66,8 +65,10 @@ func (p *position) startExperiment() {
 		return
 	}
 	p.status.Canary.CurrentExperiment = p.experimentSeries().Next(func(name string) bool {
-		ex := store.Get[*v1alpha1.Experiment](p.objects, kinds.Experiment, p.Namespace, name)
-		return ex == nil || kinds.Rollout.Controls(p.Rollout, ex) && arms.Unfinished(ex)
+		if e := p.experimentNamed(name); e != nil {
+			return arms.Unfinished(e.Experiment) && !e.Ambiguous
+		}
+		return p.objects.Object(kinds.Experiment, p.Namespace, name) == nil
 	})
 }
 
@@ -79,7 +80,7 @@ func (p *position) aimExperiments(picture *traffic.Picture, want *traffic.Want) 
 		// The arms are compared with each other, so they get traffic together.
 		if step := p.stepExperiment(); running && step != nil && (e.Status.AvailableAt != nil || e.Available()) {
 			for _, arm := range step.Templates {
-				weights[arm.Name] = ptr.Deref(arm.Weight, 0)
+				weights[arm.Name] = optional.Or(arm.Weight, 0)
 			}
 		}
 		e.Aim(picture, want, running, weights)
@@ -96,7 +97,7 @@ func (p *position) planExperiments(moves *traffic.Plan) (plan arms.Plan) {
 			edit.Normal("ExperimentCreated", "Created Experiment "+name)))
 	}
 	for _, e := range p.experiments {
-		weighted := step != nil && slices.ContainsFunc(step.Templates, func(arm v1alpha1.ExperimentStepTemplate) bool { return ptr.Deref(arm.Weight, 0) > 0 })
+		weighted := step != nil && slices.ContainsFunc(step.Templates, func(arm v1alpha1.ExperimentStepTemplate) bool { return optional.Or(arm.Weight, 0) > 0 })
 		own := e.Plan(arms.Situation{Stop: e.Name != name, Serving: !weighted || moves.Routed, Scales: moves.Scales}, p.now)
 		plan.Writes, plan.Waits = append(plan.Writes, own.Writes...), append(plan.Waits, own.Waits...)
 		plan.Deadline = cmp.Or(plan.Deadline, own.Deadline)
@@ -146,7 +147,7 @@ func (o *observed) buildExperiment(name string, step *v1alpha1.ExperimentStep, s
 			return ex, problem
 		}
 		ex.Spec.Analyses = append(ex.Spec.Analyses, v1alpha1.ExperimentAnalysis{
-			Name: spec.Name, TemplateName: spec.TemplateName, ClusterScope: ptr.Deref(spec.ClusterScope, false), Args: args,
+			Name: spec.Name, TemplateName: spec.TemplateName, ClusterScope: optional.Or(spec.ClusterScope, false), Args: args,
 			RequiredForCompletion: spec.RequiredForCompletion,
 		})
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/trafficshift/trafficshift/alb"
-	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/analysis"
 	"github.com/trafficshift/trafficshift/internal/arms"
 	"github.com/trafficshift/trafficshift/internal/kinds"
@@ -42,10 +41,8 @@ func specNeeds(state *State) []patch.Query {
 	for _, ref := range routingRefs(ro) {
 		add(ref)
 	}
-	for _, run := range []*v1alpha1.CurrentAnalysisRun{ro.Status.Canary.CurrentStepAnalysisRunStatus, ro.Status.Canary.CurrentBackgroundAnalysisRunStatus} {
-		if run != nil {
-			add(kinds.AnalysisRun.Named(ro.Namespace, run.Name))
-		}
+	for _, name := range runNames(&ro.Status) {
+		add(kinds.AnalysisRun.Named(ro.Namespace, name))
 	}
 	add(kinds.Experiment.Named(ro.Namespace, ro.Status.Canary.CurrentExperiment))
 	return append(queries, analysis.Needs(&state.objects, ro.Namespace, analysisTemplates(canary))...)

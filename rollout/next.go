@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"slices"
 	"time"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -86,11 +87,11 @@ func (p *position) plan(moves *traffic.Plan) Plan {
 	return plan
 }
 
-// guards returns what justified a plan. One that only reports needs no more
-// than the Rollout.
+// guards returns what justified a plan. One that neither moves nor decides
+// anything needs no more than the Rollout.
 func (p *position) guards(moves *traffic.Plan) []patch.Guard {
 	guards := []patch.Guard{kinds.Rollout.Guard(p.Rollout)}
-	if !isMoving(moves) && p.status.StableRS == p.Status.StableRS && p.status.Abort == p.Status.Abort {
+	if !isMoving(moves) && !p.decides() {
 		return guards
 	}
 	guards = append(guards, moves.Changes.Guards...)
@@ -105,6 +106,14 @@ func (p *position) guards(moves *traffic.Plan) []patch.Guard {
 		}
 	}
 	return guards
+}
+
+// decides reports whether the status promotes, aborts or takes up an attempt.
+// A stale cache could offer one that an earlier plan has stopped.
+func (p *position) decides() bool {
+	old, status := &p.Status, &p.status
+	return status.StableRS != old.StableRS || status.Abort != old.Abort ||
+		status.Canary.CurrentExperiment != old.Canary.CurrentExperiment || !slices.Equal(runNames(status), runNames(old))
 }
 
 func isMoving(moves *traffic.Plan) bool {

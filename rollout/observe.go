@@ -1,13 +1,15 @@
 package rollout
 
 import (
+	"cmp"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/arms"
 	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/internal/store"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/steps"
@@ -45,7 +47,9 @@ func observe(state *State, options Options) *observed {
 	o.options = options
 	o.problems = o.validateSpec()
 	for _, ex := range o.ownedExperiments() {
-		o.experiments = append(o.experiments, arms.Observe(o.objects, ex))
+		e := arms.Observe(o.objects, ex)
+		e.CheckHashes(func(hash string) bool { return o.byHash(hash) != nil })
+		o.experiments = append(o.experiments, e)
 	}
 	o.markLaneServices()
 	o.routing = o.readRouting(o.stableSide())
@@ -58,7 +62,9 @@ func observe(state *State, options Options) *observed {
 	o.stepsChanged = o.Status.CurrentStepHash != o.stepHash && o.Status.CurrentStepHash != steps.HashV18(o.canary.Steps)
 	if o.invalid() {
 		// Nothing new starts, but the update in hand can be aborted and scaled.
-		o.current, o.hash = o.byHash(o.Status.CurrentPodHash), o.Status.CurrentPodHash
+		if o.current = cmp.Or(o.byHash(o.Status.CurrentPodHash), o.byHash(o.Status.StableRS)); o.current != nil {
+			o.hash = o.current.hash
+		}
 	} else {
 		o.identifyCurrent()
 	}
@@ -72,7 +78,7 @@ func observeRevisions(state *State) *observed {
 	ro := state.rollout
 	o := &observed{
 		Rollout: ro, objects: &state.objects, canary: ro.Spec.Strategy.Canary,
-		replicas: ptr.Deref(ro.Spec.Replicas, 1), template: &ro.Spec.Template, selector: ro.Spec.Selector,
+		replicas: optional.Or(ro.Spec.Replicas, 1), template: &ro.Spec.Template, selector: ro.Spec.Selector,
 	}
 	if o.workload = o.readWorkload(); o.workload != nil {
 		o.template = o.workload.template

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/edit"
+	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/steps"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -90,7 +90,7 @@ func (p *position) stamp() metav1.Time { return metav1.NewTime(p.now.Truncate(ti
 func (o *observed) resume(now time.Time) *position {
 	p := &position{
 		observed: o, now: now, status: o.Status, stable: o.byHash(o.Status.StableRS),
-		index: int(ptr.Deref(o.Status.CurrentStepIndex, 0)), side: o.stableSide(), picture: o.routing.picture,
+		index: int(optional.Or(o.Status.CurrentStepIndex, 0)), side: o.stableSide(), picture: o.routing.picture,
 	}
 	if p.stable == nil {
 		p.status.StableRS = ""
@@ -160,7 +160,7 @@ func (p *position) tell(reason, format string, args ...any) {
 // obeyUser acts on the fields of the status that commands change.
 func (p *position) obeyUser() {
 	status := &p.status
-	if !p.updating() || p.rushed() && !p.invalid() {
+	if (!p.updating() || p.rushed()) && !p.invalid() {
 		status.Abort, status.PromoteFull = false, status.PromoteFull && p.updating()
 	}
 	switch {
@@ -257,7 +257,8 @@ func (p *position) advance(moves *traffic.Plan) bool {
 		p.tell(reasonCompleted, "Rollout completed update to revision %d (%s)", p.number, p.hash)
 		return true
 	}
-	if p.Spec.ProgressDeadlineAbort && !p.inRollbackWindow() && p.timedOut(moves) {
+	// A first deploy has nothing to go back to, and may yet recover by itself.
+	if p.Spec.ProgressDeadlineAbort && !p.firstDeploy() && !p.inRollbackWindow() && p.timedOut(moves) {
 		p.abort(p.timeoutMessage())
 		return true
 	}

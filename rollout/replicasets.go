@@ -54,7 +54,7 @@ func (p *position) writeReplicaSets(scales []traffic.Scale, restamping map[*repl
 				u.followSpec()
 			}
 		}
-		if scale := byHash[rs.hash]; scale != nil {
+		if scale := byHash[rs.hash]; scale != nil && rs == p.byHash(rs.hash) {
 			u.scale(scale)
 		}
 		if u.reasons != nil {

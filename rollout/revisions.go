@@ -52,7 +52,7 @@ func (rs *replicaSet) ready() int32 {
 	if rs == nil {
 		return 0
 	}
-	return min(replicasets.Ready(rs.ReplicaSet), rs.available)
+	return min(replicasets.Available(rs.ReplicaSet), rs.available)
 }
 
 // readReplicaSets returns the Rollout's own, and the ownerless ones to adopt.

@@ -10,11 +10,11 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/edit"
 	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/internal/podtemplate"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/steps"
@@ -58,7 +58,7 @@ func (p *position) report() v1alpha1.RolloutStatus {
 	switch {
 	case len(p.canary.Steps) == 0 && !p.invalid():
 		status.CurrentStepIndex = nil
-	case status.CurrentStepIndex == nil && !p.invalid(), int(ptr.Deref(status.CurrentStepIndex, 0)) != p.index:
+	case status.CurrentStepIndex == nil && !p.invalid(), int(optional.Or(status.CurrentStepIndex, 0)) != p.index:
 		status.CurrentStepIndex = new(int32(p.index))
 	}
 	if !p.picture.Partial {
@@ -178,7 +178,7 @@ func (o *observed) invalidEvents() []patch.Event {
 // countCollision gives the next plan another hash to try.
 func (o *observed) countCollision() Plan {
 	status := o.Status
-	status.CollisionCount = new(ptr.Deref(status.CollisionCount, 0) + 1)
+	status.CollisionCount = new(optional.Or(status.CollisionCount, 0) + 1)
 	writes := o.writeStatus(&status)
 	writes[0].Reason = "count a collision: the name " + o.setName(o.hash) + " is taken"
 	return Plan{Changes: patch.Changes{Writes: writes}}

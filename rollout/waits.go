@@ -60,7 +60,7 @@ func rank(wait traffic.Wait) int {
 
 // moveWaits adds the way out where the steps are what holds a move back.
 func (p *position) moveWaits(moves *traffic.Plan) []traffic.Wait {
-	if moves.Reached || p.skipsSteps() || p.status.Abort || p.invalid() || isMoving(moves) || isWaiting(moves.Waits, traffic.WaitSettle) {
+	if moves.Reached || p.skipsSteps() || p.status.Abort || p.invalid() || p.restarting() || isMoving(moves) || isWaiting(moves.Waits, traffic.WaitSettle) {
 		return moves.Waits
 	}
 	held := slices.IndexFunc(moves.Waits, func(w traffic.Wait) bool { return w.Reason == traffic.WaitHeld })

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"time"
 
-	"k8s.io/utils/ptr"
-
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/arms"
+	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/internal/replicasets"
 	"github.com/trafficshift/trafficshift/steps"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -45,11 +45,12 @@ func (p *position) aim() (traffic.Picture, traffic.Want) {
 	return picture, want
 }
 
-// active returns the ReplicaSets that have pods or a role, newest first.
+// active returns the ReplicaSets that have pods or a role, newest first. Of
+// two with one hash, the younger is left alone.
 func (p *position) active() []*replicaSet {
 	active := make([]*replicaSet, 0, 4)
 	for i := range p.sets {
-		if rs := &p.sets[i]; rs == p.current || rs == p.stable || rs.replicas() > 0 {
+		if rs := &p.sets[i]; rs == p.current || rs == p.stable || rs.replicas() > 0 && rs == p.byHash(rs.hash) {
 			active = append(active, rs)
 		}
 	}
@@ -138,8 +139,16 @@ func (p *position) wantStep(want *traffic.Want) {
 	if !p.skipsSteps() {
 		want.Routes = at.Routes
 	}
+	want.Standing = p.standing()
+}
+
+// standing reports whether the step in hand asks for no new routes.
+func (p *position) standing() bool {
+	if e := p.currentExperiment(); e != nil {
+		return e.Status.AvailableAt != nil && arms.Unfinished(e.Experiment)
+	}
 	step := p.step()
-	want.Standing = step != nil && (step.Pause != nil || step.Analysis != nil || step.SetCanaryScale != nil) && p.index > 0
+	return step != nil && p.index > 0 && step.SetWeight == nil && step.SetHeaderRoute == nil && step.SetMirrorRoute == nil
 }
 
 func (p *position) heldPods() int32 { return p.held(p.current) }
@@ -182,8 +191,8 @@ func (p *position) retiring() (retiring []traffic.Retiring) {
 			r = p.abortedCanary()
 		// A canary that was superseded was never relied on, so it gets no delay.
 		case !p.canary.DynamicStableScale && p.stable != nil && rs.number < p.numberOf(p.stable):
-			if delayed++; delayed <= ptr.Deref(p.canary.ScaleDownDelayRevisionLimit, delayed) {
-				r.Delay = seconds(ptr.Deref(p.canary.ScaleDownDelaySeconds, defaultDelaySeconds))
+			if delayed++; delayed <= optional.Or(p.canary.ScaleDownDelayRevisionLimit, delayed) {
+				r.Delay = seconds(optional.Or(p.canary.ScaleDownDelaySeconds, defaultDelaySeconds))
 			}
 		}
 		retiring = append(retiring, r)

@@ -9,11 +9,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/edit"
 	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/internal/podtemplate"
 	"github.com/trafficshift/trafficshift/internal/replicasets"
 	"github.com/trafficshift/trafficshift/internal/store"
@@ -29,7 +29,7 @@ type workload struct {
 	template *corev1.PodTemplateSpec
 	selector *metav1.LabelSelector
 
-	replicas, available int32
+	replicas, available, ready int32
 	// sets are a Deployment's ReplicaSets that have pods.
 	sets []*appsv1.ReplicaSet
 	// hash selects all the workload's pods and no others, if one does.
@@ -56,7 +56,7 @@ func (o *observed) readWorkload() *workload {
 	case *appsv1.ReplicaSet:
 		return &workload{
 			kind: kinds.ReplicaSet, object: object, template: &object.Spec.Template, selector: object.Spec.Selector,
-			replicas: replicasets.Replicas(object), available: replicasets.Ready(object),
+			replicas: replicasets.Replicas(object), available: replicasets.Available(object), ready: object.Status.ReadyReplicas,
 		}
 	case *appsv1.Deployment:
 		return o.readDeployment(object)
@@ -66,14 +66,15 @@ func (o *observed) readWorkload() *workload {
 
 func (o *observed) readDeployment(d *appsv1.Deployment) *workload {
 	w := &workload{kind: kinds.Deployment, object: d, template: &d.Spec.Template, selector: d.Spec.Selector}
-	if w.replicas = max(0, ptr.Deref(d.Spec.Replicas, 1)); w.replicas == 0 || d.DeletionTimestamp != nil {
+	if w.replicas = max(0, optional.Or(d.Spec.Replicas, 1)); w.replicas == 0 || d.DeletionTimestamp != nil {
 		return w
 	}
 	w.sets = store.List(o.objects, kinds.ReplicaSet, func(rs *appsv1.ReplicaSet) bool {
 		return kinds.Deployment.Controls(d, rs) && replicasets.Replicas(rs) > 0
 	})
 	for _, rs := range w.sets {
-		w.available += replicasets.Ready(rs)
+		w.available += replicasets.Available(rs)
+		w.ready += min(replicasets.Replicas(rs), rs.Status.ReadyReplicas)
 	}
 	// A Deployment that is rolling, or about to, has no one hash.
 	if len(w.sets) == 1 && (d.Spec.Paused || podtemplate.Equal(withoutLabel(&w.sets[0].Spec.Template, appsv1.DefaultDeploymentUniqueLabelKey), w.template)) {
@@ -99,7 +100,7 @@ func (w *workload) id() string { return cmp.Or(w.hash, "(workload)") }
 func (w *workload) revision() traffic.Revision {
 	return traffic.Revision{
 		Hash: w.id(), HashLabel: appsv1.DefaultDeploymentUniqueLabelKey, Name: w.name(), Origin: traffic.Adopted,
-		Replicas: w.replicas, Available: w.available,
+		Replicas: w.replicas, Available: w.available, Ready: w.ready,
 	}
 }
 
@@ -128,8 +129,11 @@ func (p *position) workloadAsStable() traffic.Target {
 		target.Pods = min(w.replicas, max(1, p.replicas-ready))
 		return target
 	}
-	// A workload smaller than the Rollout has carried all the traffic before.
-	target.Needs = target.Pods
+	// Steps need the lane pinned, even to a workload smaller than the Rollout.
+	// It has carried all the traffic before.
+	if !p.skipsSteps() {
+		target.Needs = target.Pods
+	}
 	return target
 }
 

@@ -13,13 +13,6 @@ import (
 func (s *Set) readService(service Service) {
 	object := service.Object
 	id, selector := traffic.LaneID{Service: object.Name}, object.Spec.Selector
-	if len(selector) <= 2 && len(unpinned(selector, s.config.HashLabel)) == 0 {
-		s.problems = append(s.problems, traffic.Problem{
-			Object: kinds.Service.Ref(object), Field: "spec.selector",
-			Detail: "has no label but the hash, so it selects none of the pods unless it is pinned",
-			Fix:    "add a label of the pod template",
-		})
-	}
 	s.checkSelector(kinds.Service, object, func() string { return "spec.selector" }, selector)
 	s.checkOwner(kinds.Service, object, id, marks.ManagedBy, object.Annotations[marks.ManagedBy])
 	s.lanes = append(s.lanes, traffic.Lane{ID: id, Role: service.Role, Hash: s.hashIn(selector), Alternates: service.Alternates})

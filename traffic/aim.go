@@ -83,7 +83,7 @@ func (p *planner) pin(i int) int {
 	l, selected := &p.lanes[i], p.live.selects[i]
 	if l.Role == Stable {
 		// Without a router the last stable pod can go only after this.
-		if p.pooled && p.want.Stable.Pods == 0 && p.canaryRuns() && p.live.ready[p.canary] > 0 {
+		if p.pooled && p.want.Stable.Pods == 0 && p.canaryRuns() && p.available(p.canary) > 0 {
 			return p.canary
 		}
 		return p.stablePin()
@@ -92,7 +92,7 @@ func (p *planner) pin(i int) int {
 	switch {
 	case l.isArm():
 		return owner
-	case owner != nothing && (p.live.ready[owner] > 0 || selected == owner || l.leadsPods()):
+	case owner != nothing && (p.available(owner) > 0 || selected == owner || l.leadsPods()):
 		return owner
 	case l.Alternates && !l.unmanaged:
 		return selected

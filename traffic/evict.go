@@ -22,7 +22,7 @@ func (p *planner) evict() {
 		if p.needsLastPod(i) {
 			floor = max(floor, 1)
 		}
-		pods := min(r.Outdated, slack-p.unavailable(), p.live.ready[i]-floor)
+		pods := min(r.Outdated, slack-p.unavailable(), p.available(i)-floor)
 		if p.pooled {
 			pods = min(pods, p.pooledReady()-p.fewestReady(slack))
 		}
@@ -46,7 +46,7 @@ func (p *planner) evict() {
 // ready pod is left out: it must not keep the others from restarting.
 func (p *planner) unavailable() (pods int32) {
 	for i := range p.revisions {
-		if r, ready := &p.revisions[i], p.live.ready[i]; r.wanted && ready > 0 {
+		if r, ready := &p.revisions[i], p.available(i); r.wanted && ready > 0 {
 			pods += r.Replicas - ready
 		}
 	}
@@ -55,7 +55,7 @@ func (p *planner) unavailable() (pods int32) {
 
 // needsLastPod reports whether requests would be lost with a revision's pods.
 func (p *planner) needsLastPod(i int) bool {
-	if p.pooled && p.fewestReady(p.want.Replicas) > 0 && p.pooledReady() == p.live.ready[i] {
+	if p.pooled && p.fewestReady(p.want.Replicas) > 0 && p.pooledReady() == p.available(i) {
 		return true
 	}
 	return p.judgeScene(p.live.withReady(i, 0)).kind == drops

@@ -63,7 +63,7 @@ func (p *planner) mayGrow(i int) bool {
 	r := &p.revisions[i]
 	what := "growing " + r.Name
 	switch {
-	case r.Available > r.Replicas:
+	case max(r.Available, r.Ready) > r.Replicas:
 		// Pods that are already stopping would count as ready again.
 		p.wait(WaitPods, time.Time{}, "not "+what+" yet: its status still counts pods that were removed; continues when it has caught up")
 		return false

@@ -31,7 +31,7 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 		return ""
 	}
 	p.plan.Routed = false
-	if missing && (p.partial || !p.settled(p.lanes[i].settleAt, "opening a route to "+p.lanes[i].ID.String())) {
+	if missing && (p.partial || p.available(p.canary) == 0 || !p.settled(p.opensAt(&p.lanes[i]), "opening a route to "+p.lanes[i].ID.String())) {
 		return ""
 	}
 	split.SetManaged, split.Managed = true, wanted

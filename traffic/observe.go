@@ -125,9 +125,14 @@ func (p *planner) observeRevisions(revisions []Revision) {
 		if r.Name == "" {
 			r.Name = "revision " + r.Hash
 		}
-		p.live.ready[i] = max(0, min(r.Replicas, r.Available))
+		p.live.ready[i] = max(0, min(r.Replicas, max(r.Available, r.Ready)))
 		p.live.total += p.live.ready[i]
 	}
+}
+
+// available returns how many of a revision's ready pods count as cover.
+func (p *planner) available(i int) int32 {
+	return max(0, min(p.live.ready[i], p.revisions[i].Available))
 }
 
 func (p *planner) find(hash string) int {

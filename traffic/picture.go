@@ -32,8 +32,11 @@ type Revision struct {
 	Name   string
 	Origin Origin
 	// Replicas is spec.replicas and Available is status.availableReplicas.
-	// The smaller of them counts as ready.
+	// The smaller of them is how many pods can be counted on.
 	Replicas, Available int32
+	// Ready is status.readyReplicas, if that is more. Such pods cover nothing
+	// yet, but they do serve, and are not taken from their traffic lightly.
+	Ready int32
 	// Outdated is how many of the ready pods are to be replaced.
 	Outdated int32
 	// LastReady is when the newest ready pod became so, if Outdated is set.

@@ -39,7 +39,7 @@ func (p *planner) movePods() {
 		}
 	}
 	p.evict()
-	if ready, goal := p.live.ready[p.stable], p.goal(p.stable); ready < goal && p.canary != nothing {
+	if ready, goal := p.available(p.stable), p.goal(p.stable); ready < goal && p.canary != nothing {
 		p.waitForPods(p.stable, goal)
 	}
 }
@@ -58,10 +58,10 @@ func (p *planner) awaitPods() {
 		r := &p.revisions[i]
 		switch {
 		case !r.wanted:
-		case i != p.stable && p.live.ready[i] < p.required(i):
+		case i != p.stable && p.available(i) < p.required(i):
 			p.plan.Reached = false
 			p.waitForPods(i, p.required(i))
-		case i == p.stable && p.canary == nothing && p.live.ready[i] < r.target.Pods:
+		case i == p.stable && p.canary == nothing && p.available(i) < r.target.Pods:
 			p.waitForPods(i, r.target.Pods)
 		}
 	}
@@ -71,7 +71,7 @@ func (p *planner) waitForPods(i int, needed int32) {
 	if p.revisions[i].absent {
 		return // the caller is about to create it
 	}
-	ready := p.live.ready[i]
+	ready := p.available(i)
 	p.wait(WaitPods, time.Time{}, fmt.Sprintf("%s has %d of %d ready pods; continues with %d more", p.revisions[i].Name, ready, needed, needed-ready))
 }
 

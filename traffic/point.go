@@ -56,7 +56,7 @@ func (p *planner) mayPoint(i, pin int, unsettling bool) bool {
 	}
 	owner, _ := p.owner(l)
 	what := "pointing " + l.ID.String() + " at " + p.nameOf(pin)
-	podless := p.live.readyIn(pin) == 0 && p.want.Replicas > 0 && pin != everything
+	podless := pin != everything && p.available(pin) == 0 && p.want.Replicas > 0
 	switch {
 	case podless && (pin != owner || !l.leadsPods()):
 		p.hold(what, "it has no ready pod; continues when one is ready")
@@ -75,8 +75,9 @@ func (p *planner) mayPoint(i, pin int, unsettling bool) bool {
 	if l.Role == Stable && !l.routed && !p.coversClients(i, pin, what) {
 		return false
 	}
-	// The pods that stay must have registered, as they have if it was pinned before.
-	if l.targetGroup && l.steered && selected == everything && !l.wasPinned && !p.settled(l.settleAt, what) {
+	// The pods that stay must have registered, as they have if it had them before.
+	inUse := l.steered || p.now.Before(p.routesSettleAt)
+	if l.targetGroup && inUse && selected == everything && l.was != p.revisions[pin].Hash && !p.settled(l.settleAt, what) {
 		return false
 	}
 	// An unpinned stable lane exposes every revision, so it cannot wait.
@@ -91,7 +92,7 @@ func (p *planner) mayPoint(i, pin int, unsettling bool) bool {
 // have, or at least as many as it had.
 func (p *planner) coversClients(i, pin int, what string) bool {
 	needed := min(p.required(pin), p.revisions[pin].target.Pods, p.live.behind(i))
-	if ready := p.live.ready[pin]; ready < needed {
+	if ready := p.available(pin); ready < needed {
 		p.hold(what, fmt.Sprintf("it has %d of %d ready pods; continues when enough are ready", ready, needed))
 		return false
 	}
@@ -99,7 +100,7 @@ func (p *planner) coversClients(i, pin int, what string) bool {
 }
 
 func (p *planner) laneMove(l *lane, pin int) LaneMove {
-	move := LaneMove{Lane: l.ID, Repair: l.wasPinned}
+	move := LaneMove{Lane: l.ID, Repair: l.was != "" && l.was[0] != '*'}
 	if pin == everything {
 		move.Reason = "unpin " + l.ID.String() + ": no one revision can carry its traffic"
 		return move

@@ -97,7 +97,7 @@ func (p *planner) judge(before, after flow) harm {
 		if exposed && !(rescues && !p.stableServes(after.router)) {
 			return harm{exposes, i, share}
 		}
-		short := after.ready[i] > 0 && after.ready[i] < p.needs(i, share) && after.load(i) > before.load(i)+epsilon
+		short := after.ready[i] > 0 && min(after.ready[i], p.revisions[i].Available) < p.needs(i, share) && after.load(i) > before.load(i)+epsilon
 		if short && !rescues && !p.relieves(before, after, after.load(i)) {
 			return harm{overloads, i, share}
 		}
@@ -105,10 +105,11 @@ func (p *planner) judge(before, after flow) harm {
 	return harm{}
 }
 
-// relieves reports whether traffic leaves pods that carried at least load.
+// relieves reports whether traffic leaves pods that carried more than load. An
+// adopted workload may just be smaller than Replicas, and is left only as covered.
 func (p *planner) relieves(before, after flow, load float64) bool {
 	for i := range p.revisions {
-		if after.share(i) < before.share(i)-epsilon && before.load(i) >= load-epsilon {
+		if after.share(i) < before.share(i)-epsilon && before.load(i) > load+epsilon && p.revisions[i].Origin != Adopted {
 			return true
 		}
 	}
@@ -180,7 +181,7 @@ func (p *planner) explain(h harm) string {
 			r.Name, percent(h.share), percent(r.allowed), p.revisions[p.stable].Name)
 	}
 	return fmt.Sprintf("%s would carry %s, which needs %d ready pods, and it has %d; continues when enough are ready",
-		r.Name, percent(h.share), p.needs(h.revision, h.share), p.live.ready[h.revision])
+		r.Name, percent(h.share), p.needs(h.revision, h.share), p.available(h.revision))
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.4g%%", 100*share) }

@@ -19,7 +19,8 @@ type settling struct {
 	// seenAt is when the selector is known everywhere, and settleAt when the
 	// lane can take traffic. They differ only for a target group.
 	seenAt, settleAt time.Time
-	wasPinned        bool
+	// was is the fingerprint that the lane was last seen with.
+	was string
 }
 
 type entry struct {
@@ -36,7 +37,7 @@ func (p *planner) dateChanges(record string) {
 		l := &p.lanes[i]
 		e := entry{key: l.ID.key(), fingerprint: p.fingerprint(i)}
 		was, known := e.date(record, p.now)
-		l.seenAt, l.settleAt, l.wasPinned = e.since.Add(p.settle), e.since.Add(p.settle), was != "" && was[0] != '*'
+		l.seenAt, l.settleAt, l.was = e.since.Add(p.settle), e.since.Add(p.settle), was
 		if l.targetGroup {
 			l.settleAt = e.since.Add(p.targetGroupSettle)
 		}
@@ -131,6 +132,16 @@ func (p *planner) calmAt(except int) time.Time {
 		}
 	}
 	return at
+}
+
+// opensAt returns when a lane other than the stable one may get more traffic.
+// A GitOps sync reverts one object after another, so a repair waits until the
+// routes are quiet: the lane may be next.
+func (p *planner) opensAt(l *lane) time.Time {
+	if p.want.Standing {
+		return later(l.settleAt, p.routesSettleAt)
+	}
+	return l.settleAt
 }
 
 // settled reports whether at has come. If not, it adds a wait for doing what.

@@ -189,11 +189,11 @@ func (s *shift) raise(k int, weight int64) {
 	owner := s.live.selects[r.lanes[k]]
 	inParts := s.want.Gradual && l.Role == Canary
 	spare := max(0, s.next[r.stable]) - (weight - max(0, s.next[k]))
-	if spare < 0 || l.unregistered || !inParts && s.live.ready[owner] < min(s.required(owner), s.revisions[owner].target.Pods) {
+	if spare < 0 || l.unregistered || !inParts && s.available(owner) < min(s.required(owner), s.revisions[owner].target.Pods) {
 		return // the wait of another lane, or for the pods, says why
 	}
 	// A proxy that still has the stable lane unpinned would add its part.
-	at := l.settleAt
+	at := s.opensAt(l)
 	if spare > 0 {
 		at = later(at, s.lanes[r.lanes[r.stable]].settleAt)
 	}

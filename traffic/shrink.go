@@ -93,7 +93,7 @@ func (p *planner) floor(i int, goal int32) (floor int32, why string) {
 	// Pods that are not ready stay too while traffic waits for them.
 	atLeast(p.needs(i, p.pinnedShare(i)), "its pods still have traffic; continues when that has left")
 	if p.pooled && r.Origin != Experimental {
-		missing := p.fewestReady(p.want.MaxUnavailable) - p.pooledReady() + ready
+		missing := p.fewestReady(p.want.MaxUnavailable) - p.pooledReady() + p.available(i)
 		if !r.wanted {
 			missing = min(missing, ready)
 		}
@@ -130,7 +130,7 @@ func (p *planner) pooledReady() int32 {
 	var ready int32
 	for i := range p.revisions {
 		if p.revisions[i].Origin != Experimental {
-			ready += p.live.ready[i]
+			ready += p.available(i)
 		}
 	}
 	return ready

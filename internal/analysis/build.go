@@ -9,10 +9,9 @@ import (
 	"regexp"
 	"slices"
 
-	"k8s.io/utils/ptr"
-
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/internal/store"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -41,7 +40,7 @@ func load(objects *store.Store, namespace string, refs []v1alpha1.AnalysisTempla
 	visit = func(refs []v1alpha1.AnalysisTemplateRef) {
 		for _, ref := range refs {
 			kind := kinds.AnalysisTemplate
-			if ptr.Deref(ref.ClusterScope, false) {
+			if optional.Or(ref.ClusterScope, false) {
 				kind = kinds.ClusterAnalysisTemplate
 			}
 			t := template{ref: kind.Named(namespace, ref.TemplateName)}

@@ -12,11 +12,11 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/analysis"
 	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/internal/podtemplate"
 	"github.com/trafficshift/trafficshift/internal/replicasets"
 	"github.com/trafficshift/trafficshift/internal/store"
@@ -35,6 +35,9 @@ type Experiment struct {
 	Arms []Arm
 	// Problem keeps anything new from starting.
 	Problem *traffic.Problem
+	// Ambiguous says that an arm shares its hash, as one of upstream's can. No
+	// lane could select it alone, so the Experiment can only be wound down.
+	Ambiguous bool
 
 	objects *store.Store
 	runs    analysis.Runs
@@ -57,11 +60,11 @@ type Arm struct {
 }
 
 // Pods returns how many pods the arm runs.
-func (a *Arm) Pods() int32 { return ptr.Deref(a.Replicas, 1) }
+func (a *Arm) Pods() int32 { return optional.Or(a.Replicas, 1) }
 
 // Available reports whether all the arm's pods are ready.
 func (a *Arm) Available() bool {
-	return a.ReplicaSet != nil && replicasets.Ready(a.ReplicaSet) >= a.Pods()
+	return a.ReplicaSet != nil && replicasets.Available(a.ReplicaSet) >= a.Pods()
 }
 
 // Unfinished reports whether an Experiment is to run.
@@ -113,6 +116,23 @@ func Observe(objects *store.Store, ex *v1alpha1.Experiment) *Experiment {
 	return e
 }
 
+// CheckHashes sets Ambiguous, given the hashes that other pods have.
+func (e *Experiment) CheckHashes(taken func(hash string) bool) {
+	seen := map[string]bool{}
+	for _, rs := range e.sets {
+		hash := rs.Labels[v1alpha1.HashLabel]
+		e.Ambiguous, seen[hash] = e.Ambiguous || seen[hash] || taken(hash), true
+	}
+}
+
+// idOf returns the Hash under which package traffic knows an arm's ReplicaSet.
+func (e *Experiment) idOf(rs *appsv1.ReplicaSet) string {
+	if e.Ambiguous {
+		return "(" + rs.Name + ")"
+	}
+	return rs.Labels[v1alpha1.HashLabel]
+}
+
 func (e *Experiment) observeArm(template *v1alpha1.ExperimentTemplate) Arm {
 	arm := Arm{ExperimentTemplate: template, SetName: e.Name + "-" + template.Name, ServiceName: serviceName(e.Experiment, template)}
 	for _, rs := range e.sets {
@@ -158,7 +178,7 @@ func ShortName(name string) string {
 func (e *Experiment) Aim(picture *traffic.Picture, want *traffic.Want, running bool, weights map[string]int32) {
 	wanted := map[string]bool{}
 	for i := range e.Arms {
-		if arm := &e.Arms[i]; running && (e.Problem == nil || arm.ReplicaSet != nil) {
+		if arm := &e.Arms[i]; running && !e.Ambiguous && (e.Problem == nil || arm.ReplicaSet != nil) {
 			target := traffic.Target{Hash: arm.Hash, Weight: weights[arm.Name], Pods: arm.Pods(), Needs: arm.Pods()}
 			if e.Problem != nil {
 				target.Pods = replicasets.Replicas(arm.ReplicaSet)
@@ -166,9 +186,10 @@ func (e *Experiment) Aim(picture *traffic.Picture, want *traffic.Want, running b
 			want.Arms, wanted[arm.Hash] = append(want.Arms, traffic.Arm{Target: target, Role: arm.Role()}), true
 		}
 	}
-	delay := time.Duration(ptr.Deref(e.Spec.ScaleDownDelaySeconds, 30)) * time.Second
+	delay := time.Duration(optional.Or(e.Spec.ScaleDownDelaySeconds, 30)) * time.Second
 	for _, rs := range e.sets {
 		revision := replicasets.Revision(rs, "arm "+cmp.Or(rs.Annotations[templateAnnotation], rs.Name), traffic.Experimental)
+		revision.Hash = e.idOf(rs)
 		if revision.Replicas > 0 && !wanted[revision.Hash] {
 			want.Retiring = append(want.Retiring, traffic.Retiring{Hash: revision.Hash, Delay: delay})
 		}

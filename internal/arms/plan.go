@@ -65,7 +65,7 @@ func (e *Experiment) Plan(situation Situation, now time.Time) (plan Plan) {
 		}
 	}
 	for _, rs := range e.sets {
-		if scale := replicasets.ScaleOf(situation.Scales, rs.Labels[v1alpha1.HashLabel]); scale != nil && rs.DeletionTimestamp == nil {
+		if scale := replicasets.ScaleOf(situation.Scales, e.idOf(rs)); scale != nil && rs.DeletionTimestamp == nil {
 			var p edit.Patch
 			p.Map("/metadata/annotations", rs.Annotations, replicasets.Scale(&p, rs, rs.Annotations, scale))
 			plan.Writes = append(plan.Writes, p.Write(kinds.ReplicaSet, rs, scale.Reason))

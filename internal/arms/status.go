@@ -6,9 +6,9 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -47,7 +47,7 @@ func ended(phase v1alpha1.TemplatePhase) bool {
 }
 
 func (e *Experiment) deadline() time.Duration {
-	return time.Duration(ptr.Deref(e.Spec.ProgressDeadlineSeconds, 600)) * time.Second
+	return time.Duration(optional.Or(e.Spec.ProgressDeadlineSeconds, 600)) * time.Second
 }
 
 func (e *Experiment) armStatus(arm *Arm, now time.Time) v1alpha1.TemplateStatus {

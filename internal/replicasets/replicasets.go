@@ -8,11 +8,11 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/edit"
 	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -20,10 +20,10 @@ import (
 const DeadlineAnnotation = "scale-down-deadline"
 
 // Replicas returns spec.replicas.
-func Replicas(rs *appsv1.ReplicaSet) int32 { return max(0, ptr.Deref(rs.Spec.Replicas, 1)) }
+func Replicas(rs *appsv1.ReplicaSet) int32 { return max(0, optional.Or(rs.Spec.Replicas, 1)) }
 
-// Ready returns how many pods can be counted on to serve.
-func Ready(rs *appsv1.ReplicaSet) int32 {
+// Available returns how many pods can be counted on to serve.
+func Available(rs *appsv1.ReplicaSet) int32 {
 	if rs == nil || rs.DeletionTimestamp != nil {
 		return 0
 	}
@@ -39,7 +39,7 @@ func Drained(rs *appsv1.ReplicaSet) bool {
 func Revision(rs *appsv1.ReplicaSet, name string, origin traffic.Origin) traffic.Revision {
 	revision := traffic.Revision{Hash: rs.Labels[v1alpha1.HashLabel], Name: name, Origin: origin, Replicas: Replicas(rs)}
 	if rs.DeletionTimestamp == nil {
-		revision.Available = rs.Status.AvailableReplicas
+		revision.Available, revision.Ready = rs.Status.AvailableReplicas, rs.Status.ReadyReplicas
 	}
 	if text := rs.Annotations[DeadlineAnnotation]; text != "" {
 		revision.Deadline, _ = time.Parse(time.RFC3339, text) // a mangled one starts the delay again

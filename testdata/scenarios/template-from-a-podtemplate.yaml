@@ -2,7 +2,7 @@ kind: Scenario
 about: A PodTemplate supplies the template, and a change to it is an update.
 script:
   - apply: all
-  - await: {phase: Healthy, share: {web:v1: 100}}
+  - await: {share: {web:v1: 100}, field: [{object: Rollout/web, path: .status.phase, equals: Healthy}]}
   - patch: {object: PodTemplate/web, json: [{op: replace, path: /template/spec/containers/0/image, value: "web:v2"}]}
   - await: {step: 1, share: {web:v1: 50, web:v2: 50}}
 ---

@@ -1,0 +1,39 @@
+metadata:
+  annotations:
+    alb.example/actions.shop: '{"ForwardConfig":{"TargetGroups":[{"ServiceName":"shop-stable","ServicePort":"80","Weight":999},{"ServiceName":"shop-canary","ServicePort":"80","Weight":0}]},"Type":"forward"}'
+    alb.example/actions.web: '{"forwardConfig":{"TargetGroupStickinessConfig":{"Enabled":true,"DurationSeconds":60},"targetGroups":[{"serviceName":"web-stable","servicePort":"http","weight":70},{"targetGroupARN":"arn:other","weight":10},{"ServiceName":"web-canary","ServicePort":"80","Weight":20}]},"future":1,"type":"forward"}'
+    alb.example/conditions.web: '[{"field":"http-request-method","httpRequestMethodConfig":{"values":["GET"]}}]'
+    rollouts.argoproj.io/managed-alb-annotations: '{"shop":["alb.example/actions.shop"]}'
+  name: edge
+  namespace: prod
+spec:
+  rules:
+  - host: a.example
+    http:
+      paths:
+      - backend:
+          service:
+            name: shop
+            port:
+              name: use-annotation
+        path: /shop
+        pathType: Prefix
+      - backend:
+          service:
+            name: web
+            port:
+              name: use-annotation
+        path: /
+        pathType: Prefix
+  - host: b.example
+    http:
+      paths:
+      - backend:
+          service:
+            name: direct
+            port:
+              number: 80
+        path: /
+        pathType: Prefix
+status:
+  loadBalancer: {}

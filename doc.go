@@ -1,0 +1,49 @@
+// Package trafficshift is the root of a library that plans canary rollouts. It
+// has no code: start with package rollout.
+//
+// The library decides what a rollout should write next. It performs no I/O,
+// reads no clock and keeps no memory, so the same objects and the same time
+// give the same bytes.
+//
+// # Guarantees
+//
+// They hold after every single write, however stale the caller's cache was.
+// The caller owes one writer for a Rollout at a time. Pods can die by
+// themselves: the guarantees bind our writes.
+//
+//   - G1: stable never points at an unready hash.
+//   - G2: no write drops or overloads traffic.
+//   - G3: no write gives a revision more traffic than its steps allow. Where
+//     G2 and G3 conflict, G2 wins.
+//   - G4: only owned fields change.
+//   - G5: once faults stop, the rollout reaches what was asked and then writes
+//     nothing. Until then its status says what it waits for.
+//
+// # One mechanism
+//
+// A lane is something that a router can send traffic to and whose selector we
+// own: a DestinationRule subset or a Service. Every plan does three things.
+//
+//  1. Observe, from the live objects: what each lane selects, what each route
+//     gives each lane, and how many ready pods each revision has.
+//  2. Want, from the spec and the position in the steps: shares, routes and
+//     pod counts.
+//  3. Move: emit those moves toward the want that are safe now. The others
+//     become the reasons for waiting.
+//
+// An abort, a rollback, a new revision, autoscaling, adoption and the repair of
+// a GitOps revert are only different wants. None has an ordering of its own.
+//
+// # Packages
+//
+// Imports point down this list.
+//
+//	rollout/rollouttest  a simulated cluster for your own tests
+//	rollout              State, Gather, Next, Validate, Release; the status
+//	experiment           Experiments that stand alone
+//	steps                what the steps want, and when one is complete
+//	istio, alb           routers: VirtualServices and Ingresses
+//	subsets              lanes: subsets and Service selectors
+//	traffic              the move rules: the only place where safety is decided
+//	patch, api/v1alpha1  writes, guards and Apply; the wire types
+package trafficshift
