@@ -32,6 +32,8 @@ type Options struct {
 	// it can do most harm: just after another fault, a user's step, or a plan that
 	// wrote more than the Rollout; and in the calm before a user is needed.
 	Everywhere bool
+	// While, if set, lets faults strike only while it returns true.
+	While func(object.World) bool
 	// Progress, if set, is called every few hundred states.
 	Progress func(Progress)
 	// Planner defaults to [sim.Library].
@@ -200,7 +202,7 @@ func (x *search) follow(ctx context.Context, n *node) error {
 			x.report()
 		}
 		if n.exposed || x.Everywhere && !known {
-			if last = nil; x.round < x.Faults && !v.kept {
+			if last = nil; x.round < x.Faults && !v.kept && (x.While == nil || x.While(n.run.World())) {
 				last, v.kept = n.clone(), true
 				last.awaited = n.awaited
 				x.keep(last)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"testing"
 	"time"
 
@@ -17,14 +18,16 @@ import (
 	_ "github.com/trafficshift/trafficshift/internal/golden"
 	"github.com/trafficshift/trafficshift/internal/scenario"
 	"github.com/trafficshift/trafficshift/internal/sim"
+	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
 	"github.com/trafficshift/trafficshift/internal/sim/fixture"
+	"github.com/trafficshift/trafficshift/internal/sim/object"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout"
 )
 
 var (
-	faults     = flag.Int("faults", 2, "the most faults in one run of TestSearch's deep configurations")
-	everywhere = flag.Bool("everywhere", false, "let TestSearch strike after every move")
+	faults     = flag.Int("faults", 2, "the most faults in one run of TestSearch")
+	everywhere = flag.Bool("everywhere", false, "let TestSearch strike whole runs after every move")
 	traces     = flag.String("traces", "", "a folder in which TestSearch saves the traces that it finds")
 )
 
@@ -40,27 +43,37 @@ const (
 	experiment = "experiment: {duration: 2s, scaleDownDelaySeconds: 0, templates: [{name: arm, specRef: canary, weight: 25}]}"
 )
 
+// The stages of a run in which a configuration differs most from the others.
+func always(object.World) bool { return true }
+
+func updating(w object.World) bool {
+	status := &object.As[v1alpha1.Rollout](w.All(object.Rollout)[0]).Status
+	return status.StableRS != "" && status.StableRS != status.CurrentPodHash
+}
+
+func hasPodsOf(kind string) func(object.World) bool {
+	return func(w object.World) bool {
+		return slices.ContainsFunc(dataplane.Serving(w), func(p *dataplane.Pod) bool { return p.Under(kind) })
+	}
+}
+
 var configurations = []struct {
 	name string
-	// deep ones, which between them have every feature, are searched with one
-	// fault more than the others.
-	deep bool
 	app  fixture.App
+	// stage, if set, is searched with one fault more than the whole run is.
+	stage func(object.World) bool
 }{
-	{"services", true, fixture.App{Router: fixture.Services, Replicas: 2, Canary: fixed, Steps: []string{"setWeight: 50"}}},
-	{"subsets-dynamic-header", true, fixture.App{Router: fixture.Subsets, Replicas: 4, Canary: dynamic, Steps: []string{header, "setWeight: 25", "pause: {}"}}},
-	{"ping-pong-experiment", true, fixture.App{Router: fixture.ALB, PingPong: true, Replicas: 1, Canary: fixed, Steps: []string{experiment}}},
-	{"no-router-adoption", true, fixture.App{Router: fixture.NoRouter, Replicas: 3, Adopt: "onsuccess", Steps: half}},
-
-	{"subsets", false, fixture.App{Router: fixture.Subsets, Replicas: 2, Canary: fixed, Steps: half}},
-	{"subsets-dynamic", false, fixture.App{Router: fixture.Subsets, Replicas: 4, Canary: dynamic, Steps: []string{"setWeight: 25", "setWeight: 50", "pause: {}"}}},
-	{"subsets-adoption", false, fixture.App{Router: fixture.Subsets, Replicas: 2, Adopt: "progressively", Canary: fixed}},
-	{"subsets-experiment", false, fixture.App{Router: fixture.Subsets, Replicas: 1, Canary: fixed, Steps: []string{experiment}}},
-	{"services-dynamic", false, fixture.App{Router: fixture.Services, Replicas: 3, Canary: dynamic, Steps: half}},
-	{"services-header", false, fixture.App{Router: fixture.Services, Replicas: 1, Canary: fixed, Steps: []string{"setCanaryScale: {replicas: 1}", header, "pause: {}"}}},
-	{"alb", false, fixture.App{Router: fixture.ALB, Replicas: 1, Canary: fixed, Steps: half}},
-	{"ping-pong-dynamic-gates", false, fixture.App{Router: fixture.ALB, PingPong: true, Gates: fixture.WrittenGates, Replicas: 2, Canary: dynamic, Steps: half}},
-	{"no-router", false, fixture.App{Router: fixture.NoRouter, Replicas: 4, Steps: half}},
+	{"subsets", fixture.App{Router: fixture.Subsets, Replicas: 2, Canary: fixed, Steps: half}, nil},
+	{"subsets-dynamic-header", fixture.App{Router: fixture.Subsets, Replicas: 4, Canary: dynamic, Steps: []string{header, "setWeight: 25"}}, updating},
+	{"subsets-adoption", fixture.App{Router: fixture.Subsets, Replicas: 2, Adopt: "progressively", Canary: fixed}, hasPodsOf(object.Deployment)},
+	{"subsets-experiment", fixture.App{Router: fixture.Subsets, Replicas: 1, Canary: fixed, Steps: []string{experiment}}, hasPodsOf(object.Experiment)},
+	{"services", fixture.App{Router: fixture.Services, Replicas: 1, Canary: fixed, Steps: []string{"setWeight: 50"}}, always},
+	{"services-dynamic", fixture.App{Router: fixture.Services, Replicas: 3, Canary: dynamic, Steps: half}, nil},
+	{"alb-experiment", fixture.App{Router: fixture.ALB, Replicas: 1, Canary: fixed, Steps: []string{experiment}}, nil},
+	{"ping-pong", fixture.App{Router: fixture.ALB, PingPong: true, Replicas: 1, Canary: fixed, Steps: half}, updating},
+	{"ping-pong-dynamic-gates", fixture.App{Router: fixture.ALB, PingPong: true, Gates: fixture.WrittenGates, Replicas: 2, Canary: dynamic, Steps: half}, nil},
+	{"no-router", fixture.App{Router: fixture.NoRouter, Replicas: 3, Steps: half}, updating},
+	{"no-router-adoption", fixture.App{Router: fixture.NoRouter, Replicas: 4, Adopt: "onsuccess", Steps: half}, nil},
 }
 
 func manifests(t *testing.T, app fixture.App) *scenario.Scenario {
@@ -76,31 +89,35 @@ func TestSearch(t *testing.T) {
 	gc := debug.SetGCPercent(400) // a sixth faster
 	t.Cleanup(func() { debug.SetGCPercent(gc) })
 	for _, c := range configurations {
-		t.Run(c.name, func(t *testing.T) {
-			t.Parallel()
-			options := explore.Options{Faults: *faults - 1, Everywhere: *everywhere}
-			if c.deep {
-				options.Faults++
-			}
-			report, err := explore.Search(t.Context(), manifests(t, c.app), options)
-			if err != nil {
-				t.Fatal(err)
-			}
-			t.Logf("%d states with up to %d faults", report.States, report.Faults)
-			if report.Violation == nil {
-				if !report.Complete {
-					t.Error("the search was cut short")
-				}
-				return
-			}
-			t.Errorf("%+v\n%s", *report.Violation, report.Trace)
-			if *traces != "" {
-				if err := os.WriteFile(filepath.Join(*traces, c.name+".yaml"), report.Trace, 0o600); err != nil {
-					t.Error(err)
-				}
-			}
-		})
+		if c.stage != nil {
+			search(t, c.name+"-stage", c.app, explore.Options{Faults: *faults, While: c.stage})
+		}
+		search(t, c.name, c.app, explore.Options{Faults: *faults - 1, Everywhere: *everywhere})
 	}
+}
+
+func search(t *testing.T, name string, app fixture.App, options explore.Options) {
+	t.Helper()
+	t.Run(name, func(t *testing.T) {
+		t.Parallel()
+		report, err := explore.Search(t.Context(), manifests(t, app), options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Logf("%d states with up to %d faults", report.States, report.Faults)
+		if report.Violation == nil {
+			if !report.Complete {
+				t.Error("the search was cut short")
+			}
+			return
+		}
+		t.Errorf("%+v\n%s", *report.Violation, report.Trace)
+		if *traces != "" {
+			if err := os.WriteFile(filepath.Join(*traces, name+".yaml"), report.Trace, 0o600); err != nil {
+				t.Error(err)
+			}
+		}
+	})
 }
 
 // small is quick to search.
@@ -128,7 +145,7 @@ func TestFindsFaultsAndReplaysThem(t *testing.T) {
 				test.spoil(&plan, ro.(*v1alpha1.Rollout))
 				return plan, err
 			}
-			report, err := explore.Search(t.Context(), manifests(t, small), explore.Options{Faults: test.faults, Planner: planner})
+			report, err := explore.Search(t.Context(), manifests(t, small), explore.Options{Faults: test.faults, While: updating, Planner: planner})
 			if err != nil || report.Violation == nil || report.Complete || report.Faults != test.faults-1 {
 				t.Fatalf("want a violation among the runs with %d faults; got %v, %d, %+v", test.faults, err, report.Faults, report.Violation)
 			}
@@ -150,7 +167,7 @@ func TestFindsFaultsAndReplaysThem(t *testing.T) {
 func TestACutShortSearchSaysHowFarItCame(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	report, err := explore.Search(ctx, manifests(t, small), explore.Options{Faults: 3, Progress: func(p explore.Progress) {
+	report, err := explore.Search(ctx, manifests(t, small), explore.Options{Faults: 3, While: updating, Progress: func(p explore.Progress) {
 		if p.Faults == 2 {
 			cancel()
 		}

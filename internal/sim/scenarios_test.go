@@ -91,3 +91,8 @@ func TestScenariosWithLaggingProxies(t *testing.T) {
 		mustPass(t, s)
 	})
 }
+
+// Each trace is a run in which a search or a property once found a real fault.
+func TestTraces(t *testing.T) {
+	eachFile(t, "traces", func(t *testing.T, _, text string) { mustPass(t, parse(t, text)) })
+}

@@ -24,8 +24,9 @@ const (
 	injectLabel  = "elbv2.k8s.aws/pod-readiness-gate-inject"
 )
 
-// register returns the targets of a pod whose containers are ready.
-func (c *Cluster) register(pod *object.Object, groups []dataplane.TargetGroup) []object.Target {
+// register returns a pod's targets. It joins a group once its containers are up,
+// and stays for as long as it is selected.
+func (c *Cluster) register(pod *object.Object, up bool, groups []dataplane.TargetGroup) []object.Target {
 	var targets []object.Target
 	for _, group := range groups {
 		if !group.Selects(pod.Meta) {
@@ -34,6 +35,8 @@ func (c *Cluster) register(pod *object.Object, groups []dataplane.TargetGroup) [
 		target := object.Target{Ingress: group.Ingress, Service: group.Service, Since: c.Now}
 		if i := slices.IndexFunc(pod.Targets, group.Holds); i >= 0 {
 			target = pod.Targets[i]
+		} else if !up {
+			continue
 		}
 		target.Healthy = c.reached(target.Since.Add(registration))
 		targets = append(targets, target)

@@ -54,10 +54,7 @@ func (c *Cluster) runPods() {
 
 func (c *Cluster) reportPod(o *object.Object, up bool, groups []dataplane.TargetGroup) {
 	pod := object.As[corev1.Pod](o)
-	var targets []object.Target
-	if up {
-		targets = c.register(o, groups)
-	}
+	targets := c.register(o, up, groups)
 	conditions := make([]corev1.PodCondition, 0, 4)
 	set := func(name corev1.PodConditionType, value bool) {
 		condition := corev1.PodCondition{Type: name, Status: corev1.ConditionFalse}

@@ -1,0 +1,110 @@
+kind: Scenario
+about: >-
+  The only pod of a target group must stay until its replacement is registered, not just ready.
+passOtherGates: true
+proxyLag: 2s
+script:
+  - apply: all
+  - wait: 4s
+  - do: restart
+  - finish: true
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web-stable
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web-canary
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  annotations:
+    alb.ingress.kubernetes.io/actions.root: '{"Type":"forward","ForwardConfig":{"TargetGroups":[
+      {"ServiceName":"web-stable","ServicePort":"80","Weight":100}, {"ServiceName":"web-canary","ServicePort":"80","Weight":0}]}}'
+  name: web
+spec:
+  rules:
+  - http:
+      paths:
+      - backend:
+          service:
+            name: root
+            port:
+              name: use-annotation
+        path: /
+        pathType: Prefix
+---
+apiVersion: argoproj.io/v1alpha1
+kind: AnalysisTemplate
+metadata:
+  name: check
+spec:
+  metrics:
+  - name: check
+    provider:
+      web:
+        url: http://web/check
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata:
+  name: web
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app: web
+  strategy:
+    canary:
+      abortScaleDownDelaySeconds: 2
+      canaryService: web-canary
+      scaleDownDelaySeconds: 2
+      stableService: web-stable
+      steps:
+      - setWeight: 50
+      - pause: {}
+      trafficRouting:
+        alb:
+          ingress: web
+          rootService: root
+          servicePort: 80
+        managedRoutes:
+        - name: testers
+        - name: shadow
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - image: web:v1
+        name: web
+        ports:
+        - containerPort: 80
