@@ -14,9 +14,14 @@ type Gate struct {
 	Ingress, Service, Port string
 }
 
+const gatePrefix = "target-health.alb.ingress.k8s.aws/"
+
+// String returns the gate's conditionType.
+func (g Gate) String() string { return gatePrefix + g.Ingress + "_" + g.Service + "_" + g.Port }
+
 // ParseGate reads a readiness gate that names a target group.
 func ParseGate(gate corev1.PodReadinessGate) (Gate, bool) {
-	name, ok := strings.CutPrefix(string(gate.ConditionType), "target-health.alb.ingress.k8s.aws/")
+	name, ok := strings.CutPrefix(string(gate.ConditionType), gatePrefix)
 	if !ok || strings.Count(name, "_") != 2 {
 		return Gate{}, false
 	}

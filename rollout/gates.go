@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -91,7 +92,6 @@ func (p *position) idleService() string {
 
 // validateGates refuses readiness gates that can never pass.
 func (o *observed) validateGates(router *alb.Router) (problems []traffic.Problem) {
-	const pingPong = "replace stableService and canaryService with pingPong, set alb.rootService, and name the gates of both ping-pong Services"
 	gates := o.template.Spec.ReadinessGates
 	for i, readiness := range gates {
 		gate, ok := alb.ParseGate(readiness)
@@ -110,13 +110,16 @@ func (o *observed) validateGates(router *alb.Router) (problems []traffic.Problem
 				continue
 			}
 			problem.Detail = fmt.Sprintf("only Service %q of the pingPong pair has a gate, so every other update would have none", gate.Service)
-			problem.Fix = "add the same gate for the other Service"
-		case gate.Service == o.canary.StableService, paired && gate.Service == o.canary.CanaryService:
+			problem.Fix = "name " + bothGates(gate, o.serviceOf(ping), o.serviceOf(pong))
+		case paired && (gate.Service == o.canary.StableService || gate.Service == o.canary.CanaryService):
 			problem.Detail = fmt.Sprintf("Service %q selects a pod only once it is ready, so its gate can never pass", gate.Service)
-			problem.Fix = pingPong
+			problem.Fix = "in its place, name " + bothGates(gate, o.serviceOf(ping), o.serviceOf(pong))
+		case gate.Service == o.canary.StableService:
+			problem.Detail = fmt.Sprintf("Service %q selects a pod only once it is ready, so its gate can never pass", gate.Service)
+			problem.Fix = o.pingPongEdit(gate)
 		case gate.Service == o.canary.CanaryService && o.canary.DynamicStableScale:
 			problem.Detail = fmt.Sprintf("with dynamicStableScale an abort needs new stable pods, which could never pass the gate of Service %q", gate.Service)
-			problem.Fix = pingPong
+			problem.Fix = o.pingPongEdit(gate)
 		case gate.Service != o.canary.CanaryService && !selectsAll(service, o.template.Labels):
 			problem.Detail = fmt.Sprintf("Service %q does not exist or does not select every revision's pods, so its gate can never pass", gate.Service)
 			problem.Fix = "give it a selector with labels of the pod template only"
@@ -126,6 +129,18 @@ func (o *observed) validateGates(router *alb.Router) (problems []traffic.Problem
 		problems = append(problems, problem)
 	}
 	return problems
+}
+
+func (o *observed) pingPongEdit(gate alb.Gate) string {
+	stable, canary := o.canary.StableService, o.canary.CanaryService
+	return fmt.Sprintf("replace stableService and canaryService with pingPong: {pingService: %s, pongService: %s}, set alb.rootService: %s, and name %s",
+		stable, canary, cmp.Or(o.alb().RootService, stable), bothGates(gate, stable, canary))
+}
+
+func bothGates(like alb.Gate, a, b string) string {
+	first, second := like, like
+	first.Service, second.Service = a, b
+	return fmt.Sprintf("both the gates %s and %s", first, second)
 }
 
 func selectsAll(service *corev1.Service, podLabels map[string]string) bool {

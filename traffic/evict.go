@@ -24,7 +24,7 @@ func (p *planner) evict() {
 		}
 		pods := min(r.Outdated, slack-p.unavailable(), p.available(i)-floor)
 		if p.pooled {
-			pods = min(pods, p.pooledReady()-p.fewestReady(slack))
+			pods = min(pods, p.pooledReady()-(p.want.Replicas-slack))
 		}
 		if pods <= 0 || p.partial || r.Available > r.Replicas {
 			p.hold(what, "too few other pods are ready; continues when they are")
@@ -55,8 +55,5 @@ func (p *planner) unavailable() (pods int32) {
 
 // needsLastPod reports whether requests would be lost with a revision's pods.
 func (p *planner) needsLastPod(i int) bool {
-	if p.pooled && p.fewestReady(p.want.Replicas) > 0 && p.pooledReady() == p.available(i) {
-		return true
-	}
-	return p.judgeScene(p.live.withReady(i, 0)).kind == drops
+	return p.hasLastPods(i) || p.judgeScene(p.live.withReady(i, 0)).kind == drops
 }

@@ -80,9 +80,10 @@ func (p *planner) mayPoint(i, pin int, unsettling bool) bool {
 	if l.targetGroup && inUse && selected == everything && l.was != p.revisions[pin].Hash && !p.settled(l.settleAt, what) {
 		return false
 	}
-	// An unpinned stable lane exposes every revision, so it cannot wait.
+	// An unpinned stable lane exposes every revision, so it waits only if some
+	// recent weights could be too much for its pods.
 	if l.Role == Stable && selected == everything {
-		return true
+		return p.available(pin) >= p.needs(pin, 1) || p.settled(p.routesSettleAt, what)
 	}
 	return !unsettling && p.settled(p.calmAt(i), what)
 }

@@ -93,11 +93,14 @@ func (p *planner) floor(i int, goal int32) (floor int32, why string) {
 	// Pods that are not ready stay too while traffic waits for them.
 	atLeast(p.needs(i, p.pinnedShare(i)), "its pods still have traffic; continues when that has left")
 	if p.pooled && r.Origin != Experimental {
-		missing := p.fewestReady(p.want.MaxUnavailable) - p.pooledReady() + p.available(i)
+		missing := p.want.Replicas - p.want.MaxUnavailable - p.pooledReady() + p.available(i)
 		if !r.wanted {
 			missing = min(missing, ready)
 		}
 		atLeast(missing, "maxUnavailable leaves no room; continues when other pods are ready")
+	}
+	if ready > 0 && p.hasLastPods(i) {
+		atLeast(1, "it has the last ready pod; continues when another is ready")
 	}
 	if floor < ready {
 		safe := sort.Search(int(ready-floor), func(n int) bool {
@@ -117,13 +120,10 @@ func (p *planner) pinnedShare(revision int) (share float64) {
 	return share
 }
 
-// fewestReady returns the ready pods that a pool must keep: never none, if
-// there is room to start the next one first.
-func (p *planner) fewestReady(unavailable int32) int32 {
-	if p.want.Replicas == 0 || p.acceptsOutage() {
-		return 0
-	}
-	return max(1, p.want.Replicas-unavailable)
+// hasLastPods reports whether no other revision could serve the Services that
+// select them all, which are not in the picture.
+func (p *planner) hasLastPods(i int) bool {
+	return p.want.Replicas > 0 && !p.acceptsOutage() && p.revisions[i].Origin != Experimental && p.pooledReady() == p.available(i)
 }
 
 func (p *planner) pooledReady() int32 {

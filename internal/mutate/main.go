@@ -1,0 +1,74 @@
+// Mutate shows that the tests can fail. It removes each safeguard in turn, in
+// an overlay that leaves the checkout as it is, and expects a test to go red.
+//
+// Run it from the module's root: go run ./internal/mutate [NAME-PART]
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+func main() {
+	failed := false
+	for _, s := range safeguards {
+		if len(os.Args) > 1 && !strings.Contains(s.name, os.Args[1]) {
+			continue
+		}
+		test, err := remove(s)
+		if err != nil {
+			failed, test = true, "NOT CAUGHT: "+err.Error()
+		}
+		fmt.Printf("%-68s %s\n", s.name, test)
+	}
+	if failed {
+		os.Exit(1)
+	}
+}
+
+var failedTest = regexp.MustCompile(`--- FAIL: (\S+)`)
+
+// remove returns the first test that fails without a safeguard.
+func remove(s safeguard) (test string, err error) {
+	dir, err := os.MkdirTemp("", "mutate")
+	if err != nil {
+		return "", err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	overlay, err := writeOverlay(dir, s)
+	if err != nil {
+		return "", err
+	}
+	// The file's own package is the quickest to say.
+	for _, packages := range []string{"./" + filepath.Dir(s.file), "./rollout", "./..."} {
+		output, err := exec.Command("go", "test", "-overlay", overlay, "-failfast", "-vet=off", packages).CombinedOutput()
+		if match := failedTest.FindSubmatch(output); match != nil {
+			return string(match[1]), nil
+		}
+		if err != nil {
+			return "", fmt.Errorf("no test ran: %w\n%s", err, output)
+		}
+	}
+	return "", errors.New("every test passes")
+}
+
+func writeOverlay(dir string, s safeguard) (path string, err error) {
+	source, err := os.ReadFile(s.file)
+	if err != nil {
+		return "", err
+	}
+	if n := strings.Count(string(source), s.code); n != 1 {
+		return "", fmt.Errorf("%s has %q %d times; bring the list up to date", s.file, s.code, n)
+	}
+	mutant, path := filepath.Join(dir, "mutant.go"), filepath.Join(dir, "overlay.json")
+	overlay, err := json.Marshal(map[string]map[string]string{"Replace": {s.file: mutant}})
+	return path, errors.Join(err,
+		os.WriteFile(mutant, []byte(strings.Replace(string(source), s.code, s.without, 1)), 0o600),
+		os.WriteFile(path, overlay, 0o600))
+}

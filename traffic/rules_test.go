@@ -1,0 +1,204 @@
+package traffic_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+const unnamed = traffic.Unnamed
+
+// rule is a situation, and the moves that it must give.
+type rule struct {
+	name  string
+	world *world
+	moves string
+}
+
+func check(t *testing.T, rules ...rule) {
+	t.Helper()
+	for _, r := range rules {
+		if got := r.world.moves(); got != r.moves {
+			t.Errorf("%s: got %q, want %q", r.name, got, r.moves)
+		}
+	}
+}
+
+func with(base []change, more ...change) *world { return update(slices.Concat(base, more)...) }
+
+func TestRaising(t *testing.T) {
+	needs := func(n int32) change { return func(w *world) { w.want.Canary.Needs = n } }
+	standing := func(w *world) { w.want.Standing = true }
+	check(t,
+		rule{"covered", update(), "shift [75 25]"},
+		rule{"at rest", update(weights(75, 25)), ""},
+		rule{"a share moves whole", update(canary("v2", 50, 2), pods("v2", 2, 1)), "wait"},
+		rule{"or in parts, if gradual", update(canary("v2", 50, 2), pods("v2", 2, 1), func(w *world) { w.want.Gradual = true }), "shift [75 25]"},
+		rule{"all wanted pods first", update(canary("v2", 25, 2), pods("v2", 2, 1)), "wait"},
+		rule{"too few wanted", update(canary("v2", 50, 1)), "wait"},
+		rule{"fewer pods by request", update(canary("v2", 50, 1), needs(1)), "shift [50 50]"},
+		rule{"the lane has just changed", update(fresh("canary")), "wait"},
+		rule{"stable may still be unpinned somewhere", update(fresh("stable")), "wait"},
+		rule{"stable is unpinned", update(lane(traffic.Stable, ""), pods("v1", 4, 3)), "wait"},
+		rule{"a step follows the last at once", update(fresh("routes")), "shift [75 25]"},
+		rule{"a repair lets the sync finish", update(fresh("routes"), standing), "wait"},
+		rule{"a dead stable does not block it", update(pods("v1", 4, 0)), "shift [75 25]"},
+		rule{"something is unknown", update(func(w *world) { w.partial = true }), ""},
+		rule{"a foreign share stays", update(weights(80, 0), func(w *world) { w.routing.Routes[0].Foreign = 20 }), "shift [60 20]"},
+		rule{"a target group is named first", update(targetGroups, weights(100, unnamed)), "shift [100 0]"},
+	)
+}
+
+func TestLowering(t *testing.T) {
+	aborted := []change{pods("v2", 3, 3), weights(25, 75), retire("v2", time.Minute)}
+	check(t,
+		rule{"at once", with(aborted, fresh("routes", "canary")), "shift [100 0]"},
+		rule{"in the parts that are covered", with(aborted, pods("v1", 4, 2)), "shift [50 50]"},
+		rule{"within the slack", with(aborted, pods("v1", 4, 3), func(w *world) { w.want.Stable.Needs = 3 }), "shift [100 0]"},
+		rule{"off pods that are worse off", with(aborted, pods("v1", 4, 2), pods("v2", 3, 1)), "shift [100 0]"},
+		rule{"off a dead canary", update(pods("v1", 4, 1), pods("v2", 1, 0), weights(75, 25)), "shift [100 0]"},
+		rule{"not onto a dead stable", with(aborted, pods("v1", 4, 0)), "wait"},
+		rule{"not even from a dead canary", with(aborted, pods("v1", 4, 0), pods("v2", 3, 0)), "wait"},
+		rule{"not to a lane that has just changed", with(aborted, fresh("stable")), "wait"},
+		rule{"not to an older revision", with(aborted, pods("v0", 4, 4), lane(traffic.Stable, "v0"), fresh("routes")), "wait"},
+		rule{"a shrunken stable grows back", update(stable("v1", 1), pods("v1", 1, 1), lane(traffic.Stable, ""), canary("v2", 75, 3), pods("v2", 3, 3)), "scale v1 4"},
+	)
+}
+
+func TestPointing(t *testing.T) {
+	idle := []change{lane(traffic.Canary, "v1")}
+	superseded := []change{weights(50, 50), pods("v1", 4, 2), pods("v2", 2, 2), retire("v2", 0), pods("v3", 2, 2), canary("v3", 50, 2)}
+	promoted := []change{weights(0, 100), pods("v2", 4, 4), stable("v2", 4), canary("", 0, 0)}
+	unrouted := []change{pool(1, 0), func(w *world) { lane(traffic.Stable, "v1")(w); w.routing.Lanes = nil }, stable("v2", 4), canary("", 0, 0)}
+	check(t,
+		rule{"an idle lane", with(idle), "point canary v2"},
+		rule{"not before a pod is ready", with(idle, pods("v2", 1, 0)), "wait"},
+		rule{"not while old weights are about", with(idle, fresh("routes")), "wait"},
+		rule{"not while another lane settles", with(idle, fresh("stable")), "wait"},
+		rule{"under traffic that is covered and allowed", with(superseded), "point canary v3"},
+		rule{"not if it is not covered", with(superseded, pods("v3", 2, 1)), "wait"},
+		rule{"not if it is not allowed", with(superseded, canary("v3", 25, 2)), "wait"},
+		rule{"never a busy target group", with(superseded, targetGroups), "wait"},
+		rule{"an idle one before its pods exist", with(idle, targetGroups, pods("v2", 0, 0)), "point canary v2"},
+		rule{"stable after a promotion", with(promoted), "point stable v2"},
+		rule{"stable never at a dead revision", with(promoted, pods("v2", 4, 0)), "wait"},
+		rule{"but with no replicas it may", with(promoted, pods("v2", 0, 0), stable("v2", 0), func(w *world) { w.want.Replicas = 0 }), "point stable v2"},
+		rule{"a busy stable target group is emptied first", with(promoted, targetGroups, weights(100, 0)), "shift [0 100]"},
+		rule{"an unpinned stable at once", update(lane(traffic.Stable, ""), fresh("routes", "stable", "canary")), "point stable v1"},
+		rule{"unless old weights could overload it", update(lane(traffic.Stable, ""), pods("v1", 4, 2), weights(0, 100), pods("v2", 4, 4), canary("v2", 100, 4), fresh("routes")), "wait"},
+		rule{"or its pods are still registering", update(lane(traffic.Stable, ""), targetGroups, fresh("stable")), "wait"},
+		rule{"a pin that drops no pod needs no cover", update(lane(traffic.Stable, ""), pods("v1", 4, 1), pods("v2", 1, 0)), "point stable v1"},
+		rule{"one busy lane at a time", with(superseded, pods("v0", 2, 2), lane(traffic.Stable, "v0")), "point stable v1"},
+		rule{"a lane that no router knows", with(unrouted, pods("v2", 4, 4)), "point stable v2"},
+		rule{"gets as many pods as it had", with(unrouted, pods("v2", 4, 3)), "wait"},
+		rule{"something is unknown", with(idle, func(w *world) { w.partial = true }), ""},
+	)
+}
+
+func TestGrowing(t *testing.T) {
+	empty := []change{pods("v2", 0, 0), lane(traffic.Canary, "v1")}
+	sickAndUnpinned := []change{canary("v2", 50, 2), lane(traffic.Stable, ""), pods("v1", 4, 3)}
+	check(t,
+		rule{"behind pinned lanes", with(empty), "scale v2 1"},
+		rule{"not just after stable was pinned", with(empty, fresh("stable")), "wait"},
+		rule{"not into an unpinned lane", with(sickAndUnpinned), "wait"},
+		rule{"unless it is allowed everything", with(sickAndUnpinned, canary("v2", 100, 4)), "scale v2 4"},
+		rule{"or nothing else serves", with(sickAndUnpinned, pods("v1", 4, 0)), "scale v2 2"},
+		rule{"an idle unpinned lane may just have had traffic", update(canary("v2", 50, 2), lane(traffic.Canary, ""), fresh("routes")), "wait"},
+		rule{"not before the status has caught up", update(canary("v2", 75, 3), pods("v2", 1, 2)), "wait"},
+		rule{"after its target group selects it", update(targetGroups, pods("v2", 0, 0)), "scale v2 1"},
+		rule{"and that is known everywhere", update(targetGroups, pods("v2", 0, 0), fresh("canary")), "wait"},
+		rule{"and not before", with(empty, targetGroups, fresh("routes")), "wait"},
+		rule{"something is unknown", with(empty, func(w *world) { w.partial = true }), "wait"},
+		rule{"within maxSurge", update(pool(1, 0), pods("v2", 0, 0), canary("v2", 100, 4), stable("v1", 0)), "scale v2 1"},
+	)
+}
+
+func TestShrinking(t *testing.T) {
+	old := []change{weights(75, 25), pods("v0", 2, 2), retire("v0", 0)}
+	delayed := []change{weights(75, 25), pods("v0", 2, 2), retire("v0", time.Minute)}
+	due := func(at time.Duration) change { return func(w *world) { w.revision("v0").Deadline = now.Add(at) } }
+	dynamic := []change{stable("v1", 1), canary("v2", 75, 3), pods("v2", 3, 3), weights(25, 75)}
+	check(t,
+		rule{"pods without traffic", with(old), "scale v0 0"},
+		rule{"not while old routes are about", with(old, fresh("routes")), "wait"},
+		rule{"or an old selector", with(old, fresh("canary")), "wait"},
+		rule{"or in the plan that moves traffic", with(old, weights(100, 0)), "shift [75 25]"},
+		rule{"the delay starts", with(delayed), "keep v0 1m0s"},
+		rule{"and runs", with(delayed, due(time.Second)), "wait"},
+		rule{"and ends", with(delayed, due(0)), "scale v0 0"},
+		rule{"but not under traffic", update(weights(75, 25), pods("v1", 4, 0), retire("v2", time.Minute)), "wait"},
+		rule{"down to the cover", with(dynamic), "scale v1 1"},
+		rule{"a user's route to stable counts in full", with(dynamic, route(traffic.Fixed, 1, unnamed)), ""},
+		rule{"one to the canary needs one pod", update(pods("v1", 4, 0), pods("v2", 2, 2), retire("v2", 0), route(traffic.Fixed, unnamed, 1)), "scale v2 1"},
+		rule{"unready pods stay for their traffic", update(weights(50, 50), pods("v1", 4, 0), pods("v2", 2, 0), retire("v2", 0)), "wait"},
+		rule{"an unpinned lane keeps its pods", update(canary("", 0, 0), pods("v2", 0, 0), pods("v1", 4, 2), pods("v0", 4, 4), retire("v0", 0),
+			lane(traffic.Stable, ""), lane(traffic.Canary, ""), func(w *world) { w.want.Unpinned = true }), "scale v0 2"},
+		rule{"a Service that no router knows keeps a pod", update(pool(1, 4), stable("v1", 4), pods("v1", 4, 0), pods("v0", 1, 1), retire("v2", 0),
+			func(w *world) { lane(traffic.Canary, "v2")(w); w.routing.Lanes = nil }), "wait"},
+		rule{"something is unknown", with(old, func(w *world) { w.partial = true }), "wait"},
+		rule{"within maxUnavailable", update(pool(0, 1), pods("v2", 0, 0), canary("v2", 100, 4), stable("v1", 0)), "scale v1 3"},
+		rule{"never the last ready pod of all", with(old, pods("v1", 4, 0), pods("v2", 1, 0)), "scale v0 1"},
+		rule{"nor a pool's", update(pool(1, 4), pods("v2", 1, 0), canary("v2", 100, 1), stable("v1", 0)), "scale v1 1"},
+	)
+}
+
+func TestManagedRoutes(t *testing.T) {
+	reached := []change{weights(75, 25)}
+	check(t,
+		rule{"opens", with(reached, wantRoute), "routes 1"},
+		rule{"not to a lane that has just changed", with(reached, wantRoute, fresh("canary")), "wait"},
+		rule{"not to a pod that is not available yet", with(reached, wantRoute, pods("v2", 1, 0), func(w *world) { w.revision("v2").Ready = 1 }), "wait"},
+		rule{"closes with the last pod", update(wantRoute, openRoute, pods("v2", 1, 0)), "routes 0"},
+		rule{"not while that would lose its requests", with(reached, openRoute, pods("v1", 4, 0)), "wait"},
+	)
+}
+
+func TestRemovingAnArm(t *testing.T) {
+	arm := []change{lane("arm", "x"), pods("x", 0, 0)}
+	check(t,
+		rule{"its weight goes first", with(arm, weights(65, 25, 10)), "shift [75 25 -1]"},
+		rule{"then the lane", with(arm, weights(75, 25, unnamed)), "remove arm"},
+		rule{"once that has settled", with(arm, weights(75, 25, unnamed), fresh("routes")), "wait"},
+		rule{"a target group is named until it has drained", with(arm, targetGroups, weights(75, 25, 0), fresh("routes")), "wait"},
+	)
+}
+
+func TestEvicting(t *testing.T) {
+	outdated := func(hash string, n int32) change { return func(w *world) { w.revision(hash).Outdated = n } }
+	slack := func(n int32) change { return func(w *world) { w.want.MaxUnavailable = n } }
+	restart := []change{weights(75, 25), outdated("v1", 4)}
+	check(t,
+		rule{"one at a time", with(restart), "evict v1 1"},
+		rule{"or as many as may be unavailable", with(restart, slack(2)), "evict v1 2"},
+		rule{"not while one is missing", with(restart, pods("v1", 4, 3)), "wait"},
+		rule{"not below a revision's share", update(canary("v2", 50, 4), pods("v2", 4, 4), weights(50, 50), outdated("v2", 4), slack(3),
+			stable("v1", 10), pods("v1", 10, 10), func(w *world) { w.want.Replicas = 8 }), "evict v2 2"},
+		rule{"not while the routes settle", with(restart, fresh("routes")), "wait"},
+		rule{"not before the last new pod has registered", with(restart, targetGroups, func(w *world) { w.revision("v1").LastReady = now }), "wait"},
+		rule{"an only pod gets a second first", update(weights(75, 25), outdated("v2", 1)), "scale v2 2"},
+		rule{"and stays until that is ready", update(weights(75, 25), outdated("v2", 1), pods("v2", 2, 1), slack(4)), "wait"},
+	)
+}
+
+func TestCover(t *testing.T) {
+	for _, c := range [][4]int32{{3, 10, 100, 1}, {4, 25, 100, 1}, {4, 26, 100, 2}, {4, 25, 1000, 1}, {0, 50, 100, 0}, {4, 0, 100, 0}, {1 << 30, 1 << 30, 1 << 30, 1 << 30}} {
+		if got := traffic.Cover(c[0], c[1], c[2]); got != c[3] {
+			t.Errorf("Cover(%d, %d, %d) = %d, want %d", c[0], c[1], c[2], got, c[3])
+		}
+	}
+}
+
+func TestARecordThatCannotBeTrustedRestartsTheWait(t *testing.T) {
+	w := update()
+	picture := w.picture()
+	later := traffic.Next(picture, w.want, now.Add(time.Hour), traffic.Options{}).Record
+	for _, picture.Record = range []string{"", later, "subset/canary=v2@yesterday = @@"} {
+		plan := traffic.Next(picture, w.want, now, traffic.Options{})
+		if len(plan.Changes.Writes) > 0 || !plan.RecordDue || !plan.Waits[0].Until.Equal(now.Add(2*time.Second)) {
+			t.Errorf("with the record %q: got %+v", picture.Record, plan)
+		}
+	}
+}
