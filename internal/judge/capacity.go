@@ -7,8 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
 )
@@ -54,9 +56,8 @@ func whyUnanswered(legs dataplane.Legs) string {
 
 // overload is the part of G2 about having enough pods.
 func (t *trial) overload(c *change) string {
-	if len(c.held) > 0 && t.pinsStable() {
-		// Waiting would leave the newest revision exposed for longer.
-		return ""
+	if was := t.Before.Get(t.Target); !t.app.Routed() && was != nil && was.Meta.Annotations[dataplane.ArmAnnotation] != "" {
+		return "" // an arm's pods only ever lent a hand
 	}
 	// Two revisions can have one image, as in an adoption.
 	groupings := []alike{sameSet, sameImage}
@@ -77,7 +78,7 @@ func (t *trial) overload(c *change) string {
 				}
 				before := loads(f.before.Legs, t.app.Has, same)
 				was := loadOf(before, is.pod, same)
-				if is.gap(replicas) <= was.gap(replicas) || t.sizedByHand(is.pod) || relieved(before, after, is, same) ||
+				if is.gap(replicas) <= was.gap(replicas) || t.sizedByHand(is.pod) || t.asBeforeAdoption(is) || relieved(before, after, is, same) ||
 					(!t.ofPods() || is.percent > was.percent+rounding) && t.pastThreshold(is.pods, is.needs(replicas)) {
 					continue
 				}
@@ -152,6 +153,14 @@ func (t *trial) sizedByHand(pod *dataplane.Pod) bool {
 		return false
 	}
 	return inForce(current) || inForce(current+1)
+}
+
+// asBeforeAdoption reports whether traffic stays with, or returns to, a whole
+// Deployment that the steps still protect, however small it is.
+func (t *trial) asBeforeAdoption(l load) bool {
+	d, ro := object.As[appsv1.Deployment](t.app.Workload), t.app.Rollout
+	protected := ro.Status.Abort || ro.Annotations[v1alpha1.AdoptWithStepsAnnotation] == "true"
+	return d != nil && l.pod.Owner == t.app.Workload && !t.ofPods() && protected && l.pods >= int(*d.Spec.Replicas)
 }
 
 func (t *trial) pastThreshold(pods, needed int) bool {

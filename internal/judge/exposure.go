@@ -131,6 +131,10 @@ func (t *trial) tooManyPods() string {
 	}
 	percent := t.allowed(grown)
 	allowed := int(math.Ceil(percent*float64(t.app.Replicas())/100 - rounding))
+	if restarting := !t.app.Rollout.Spec.RestartAt.Equal(t.app.Rollout.Status.RestartedAt); restarting &&
+		dataplane.Count(dataplane.Serving(t.Before), t.app.Has) == 1 {
+		allowed++ // the only ready pod cannot be replaced without one more
+	}
 	if percent >= 100 || replicasOf(grown) <= allowed {
 		return ""
 	}

@@ -36,7 +36,11 @@ func (j *Judge) remember(before, after object.World, now time.Time) {
 	}
 	j.stale = j.Stale(now)
 	for key := range after.ChangedSince(before) {
-		for _, part := range replaced(before.Get(key), after.Get(key)) {
+		was, is := before.Get(key), after.Get(key)
+		if was == nil && is.Owner() == nil {
+			continue // a user's new object is taken to be known everywhere
+		}
+		for _, part := range replaced(was, is) {
 			j.stale = append(slices.Clip(j.stale), StalePart{part, now.Add(j.ProxyLag)})
 		}
 	}
@@ -82,6 +86,20 @@ func (c *change) tell(detail string) string {
 	return detail + ", at a proxy that still has an older " + strings.Join(names, " and ")
 }
 
+// ownStale leaves out the old parts that concern only other Rollouts.
+func (t *trial) ownStale(routing dataplane.Routing) []StalePart {
+	stale := t.Stale(t.Now)
+	if len(t.subjects) == 1 {
+		return stale
+	}
+	concerns := func(app dataplane.App, p StalePart) bool {
+		return app.IsLane(p.Lane) || slices.Contains(app.Routers(routing), p.ID.Key)
+	}
+	return slices.DeleteFunc(slices.Clone(stale), func(p StalePart) bool {
+		return !concerns(t.app, p) && slices.ContainsFunc(t.subjects, func(s subject) bool { return concerns(dataplane.AppOf(t.After, s.latest), p) })
+	})
+}
+
 func (t *trial) ofPods() bool {
 	return t.Target.Kind == object.Pod || t.Target.Kind == object.ReplicaSet || t.Target.Kind == object.Deployment
 }
@@ -104,7 +122,7 @@ func (t *trial) changes() iter.Seq[*change] {
 		if ofPods {
 			first.after.Pods = dataplane.Serving(t.After)
 		}
-		stale := t.Stale(t.Now)
+		stale := t.ownStale(first.after.Routing)
 		all, from := []change{first}, []int{0}
 		for i := 0; i < len(all); i++ {
 			c := all[i]
@@ -113,8 +131,7 @@ func (t *trial) changes() iter.Seq[*change] {
 			}
 			for k := from[i]; k < len(stale) && len(all) < maxProxies; k++ {
 				old := stale[k].Part
-				if old.ID.Namespace != t.app.Key.Namespace && old.Router == nil || slices.Contains(c.held, old.ID) ||
-					slices.ContainsFunc(written, func(p dataplane.Part) bool { return p.ID == old.ID }) {
+				if slices.Contains(c.held, old.ID) || slices.ContainsFunc(written, func(p dataplane.Part) bool { return p.ID == old.ID }) {
 					continue
 				}
 				next := change{before: c.before, after: c.after, held: append(slices.Clip(c.held), old.ID)}

@@ -2,8 +2,6 @@ package judge
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
@@ -32,18 +30,6 @@ func (t *trial) stableUnready() string {
 		}
 	}
 	return ""
-}
-
-// pinsStable reports whether the write narrows a stable lane that selected
-// every revision.
-func (t *trial) pinsStable() bool {
-	pinned := func(w object.World, id dataplane.PartID) bool {
-		selector := dataplane.PartsOf(w.Get(id.Key)).Part(id).Selector
-		return slices.ContainsFunc(slices.Collect(maps.Keys(selector)), dataplane.IsHashLabel)
-	}
-	return slices.ContainsFunc(stableLanes(t.app), func(id dataplane.PartID) bool {
-		return id.Key == t.Target && !pinned(t.Before, id) && pinned(t.After, id)
-	})
 }
 
 func stableLanes(app dataplane.App) []dataplane.PartID {

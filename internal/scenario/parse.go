@@ -26,7 +26,7 @@ const (
 const (
 	maxSteps     = 1000
 	maxManifests = 2000
-	maxRollouts  = 100
+	maxRollouts  = 50
 )
 
 // Is reports whether the documents are meant as a scenario.

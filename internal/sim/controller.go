@@ -176,6 +176,7 @@ func (c *client) Write(_ context.Context, w patch.Write) error {
 		return errCut
 	}
 	c.controller.writes++
+	c.work += len(c.cluster.World)
 	c.controller.lastWrite = c.cluster.Now
 	before := c.cluster.World
 	err := c.refusal(w)
@@ -194,7 +195,7 @@ func (c *client) Write(_ context.Context, w patch.Write) error {
 	c.noteRoutesSeen(before, target)
 	findings := c.judge.Judge(judge.Write{Before: before, After: c.cluster.World, Target: target, For: c.owner, Now: c.cluster.Now})
 	c.announce(before)
-	c.record(EntryWrite, w.Reason, &w)
+	c.logWrite(before, c.owner, &w)
 	for _, finding := range findings {
 		c.violate(finding.Rule, target.String()+": "+w.Reason, finding.Detail)
 	}

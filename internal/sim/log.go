@@ -50,12 +50,21 @@ func (r *Run) logPods() {
 	}
 }
 
+// logWrite records a write that was planned for a Rollout, if owner names one.
+func (r *Run) logWrite(before object.World, owner object.Key, w *patch.Write) {
+	if i := slices.Index(r.rollouts, owner); r.log != nil && i >= 0 && slices.Equal(before, r.log.world) {
+		// The other Rollouts look as they did.
+		r.log.world, r.log.snapshots = r.cluster.World, slices.Clone(r.log.snapshots)
+		r.log.snapshots[i] = snapshotOf(r.App(i), dataplane.ViewOf(r.cluster.World))
+	}
+	r.record(EntryWrite, w.Reason, w)
+}
+
 func (r *Run) snapshots() []Snapshot {
 	w := r.cluster.World
 	if r.log.snapshots != nil && slices.Equal(w, r.log.world) {
 		return r.log.snapshots
 	}
-	r.work += len(w) * len(r.rollouts)
 	r.log.world, r.log.snapshots = w, nil
 	view := dataplane.ViewOf(w)
 	for i, key := range r.rollouts {

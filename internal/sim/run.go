@@ -21,8 +21,8 @@ var epoch = time.Date(2030, time.January, 1, 0, 0, 0, 0, time.UTC)
 const (
 	// maxMoves is how long a run may go on before the controller counts as restless.
 	maxMoves = 20000
-	// maxWork bounds the objects that a run visits, and so its real time.
-	maxWork = 20_000_000
+	// maxWork bounds the objects that a run's moves and writes visit, and so its real time.
+	maxWork = 5_000_000
 )
 
 var errTooLarge = errors.New("this is too much to simulate; use fewer replicas, Rollouts or steps")
@@ -102,7 +102,7 @@ func (r *Run) move(until time.Time) (moved bool, err error) {
 	if r.halted {
 		return false, nil
 	}
-	if r.work += len(r.cluster.World) * len(r.rollouts); r.work > maxWork {
+	if r.work += len(r.cluster.World); r.work > maxWork {
 		return false, errTooLarge
 	}
 	if r.moves++; r.moves > maxMoves {

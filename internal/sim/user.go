@@ -32,6 +32,9 @@ func (r *Run) write(manager string, verb patch.Verb, key object.Key, subresource
 		return nil
 	}
 	before := r.cluster.World
+	if r.work += len(before); r.work > maxWork {
+		return errTooLarge
+	}
 	if err := r.cluster.Write(patch.Write{Verb: verb, Target: key.Ref(), Subresource: subresource, Body: body}, manager); err != nil {
 		return err
 	}

@@ -24,6 +24,8 @@ type App struct {
 	Template *corev1.PodTemplateSpec
 
 	selector map[string]string
+	// host is the Service whose subsets are the lanes, if that is known.
+	host string
 }
 
 // AppOf reads a Rollout, which need not be in the world.
@@ -32,6 +34,11 @@ func AppOf(w object.World, o *object.Object) App {
 	a := App{Key: o.Key, Rollout: ro, Canary: ro.Spec.Strategy.Canary, Workload: o, Template: &ro.Spec.Template}
 	if a.Canary == nil {
 		a.Canary = &v1alpha1.CanaryStrategy{}
+	}
+	if named := a.Istio().DestinationRule; named != nil {
+		if rule := w.Get(o.Sibling(object.DestinationRule, named.Name)); rule != nil {
+			a.host = LaneOf(object.Derived(rule, readDestinationRule).Host, "", o.Namespace).Service
+		}
 	}
 	var inherited *metav1.LabelSelector
 	if ref := ro.Spec.WorkloadRef; ref != nil {
@@ -183,7 +190,7 @@ func (a App) IsLane(lane Lane) bool {
 		return false
 	}
 	if rule := a.Istio().DestinationRule; rule != nil && lane.Subset != "" {
-		return lane.Subset == rule.StableSubsetName || lane.Subset == rule.CanarySubsetName
+		return (lane.Subset == rule.StableSubsetName || lane.Subset == rule.CanarySubsetName) && (a.host == lane.Service || a.host == "" || a.host == "*")
 	}
 	pair := a.Canary.PingPong
 	return lane.Service == a.Canary.StableService || lane.Service == a.Canary.CanaryService ||
