@@ -10,6 +10,7 @@ package experiment
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -112,8 +113,8 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 	if len(moves.Scales) > 0 {
 		guards = append(guards, e.Guards()...)
 	}
-	waits := append(plan.Waits, moves.Waits...)
-	return Plan{planning.Guarded(plan.Writes, guards), waits, planning.RequeueAfter(now, waits, plan.Deadline)}, nil
+	waits := slices.Concat(plan.Waits, moves.Waits)
+	return Plan{planning.Guarded(plan.Writes, 1, guards), waits, planning.RequeueAfter(now, waits, plan.Deadline)}, nil
 }
 
 func isStep(ex *v1alpha1.Experiment) bool {

@@ -78,8 +78,8 @@ func (r *reporter) setProgressing(c *conditions, complete, moving bool) {
 	if last := r.lastProgress(); last != nil {
 		was = last.Reason
 	}
-	about := func(status corev1.ConditionStatus, reason, format string) {
-		c.touch(conditionProgressing, status, reason, fmt.Sprintf(format, r.currentName()))
+	about := func(reason, format string) {
+		c.touch(conditionProgressing, corev1.ConditionTrue, reason, fmt.Sprintf(format, r.currentName()))
 	}
 	switch {
 	case r.status.Abort:
@@ -94,21 +94,21 @@ func (r *reporter) setProgressing(c *conditions, complete, moving bool) {
 		return
 	case complete:
 		if was != reasonAvailable || r.restarted {
-			about(corev1.ConditionTrue, reasonAvailable, "ReplicaSet %q has successfully progressed.")
+			about(reasonAvailable, "ReplicaSet %q has successfully progressed.")
 		}
 		return
 	case r.Status.CurrentPodHash != r.hash && r.current == nil:
-		about(corev1.ConditionTrue, reasonCreated, "Created new replica set %q")
+		about(reasonCreated, "Created new replica set %q")
 	case r.Status.CurrentPodHash != r.hash, was == "":
-		about(corev1.ConditionTrue, reasonFound, "Found new replica set %q")
+		about(reasonFound, "Found new replica set %q")
 	case was == reasonAborted:
 		c.touch(conditionProgressing, corev1.ConditionUnknown, reasonRetry, "Retrying Rollout after abort")
 	case was == reasonPaused:
 		c.touch(conditionProgressing, corev1.ConditionUnknown, reasonResumed, "Rollout is resumed")
 	case moving || r.progressed():
-		about(corev1.ConditionTrue, reasonUpdated, "ReplicaSet %q is progressing.")
+		about(reasonUpdated, "ReplicaSet %q is progressing.")
 	case was == reasonAvailable:
-		about(corev1.ConditionTrue, reasonUnavailable, "ReplicaSet %q is not available.")
+		about(reasonUnavailable, "ReplicaSet %q is not available.")
 	case r.timedOut(r.moves):
 		c.set(conditionProgressing, corev1.ConditionFalse, reasonTimedOut, r.timeoutMessage())
 	}

@@ -82,7 +82,12 @@ func (p *position) plan(moves *traffic.Plan) Plan {
 	writes = append(own, writes...)
 	plan := Plan{Waits: waits, RequeueAfter: planning.RequeueAfter(p.now, waits, deadline, experiments.Deadline)}
 	if len(writes) > 0 {
-		plan.Changes = planning.Guarded(writes, p.guards(moves))
+		// A mere report may go out before the next write has confirmed its own target.
+		unguarded := 1
+		if len(own) > 0 && !p.decides() {
+			unguarded = 2
+		}
+		plan.Changes = planning.Guarded(writes, unguarded, p.guards(moves))
 	}
 	return plan
 }

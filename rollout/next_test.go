@@ -71,7 +71,10 @@ func TestWhatAPlanIsGuardedBy(t *testing.T) {
 	side := newService("side", "{app: web, rollouts-pod-template-hash: old}")
 	side.ResourceVersion = "1"
 	check("a shift", ro, append(objects, newRule("old", "new"), newVirtualService(1, 100, 0), side),
-		slices.Concat([]string{"DestinationRule/web@1", "Service/side@1", "VirtualService/web@1"}, sets)...)
+		slices.Concat([]string{"DestinationRule/web@1", "Service/side@1"}, sets)...)
+
+	check("a pin", ro, append(objects, newRule("old", "old"), newVirtualService(1, 100, 0), side),
+		slices.Concat([]string{"Service/side@1", "VirtualService/web@1"}, sets)...)
 
 	ro, objects = updating("{}", 2)
 	objects[0] = newSet(ro, 1, "old", "web:old", 0, 0)
@@ -92,13 +95,14 @@ func TestWhatAPlanIsGuardedBy(t *testing.T) {
 		objects = append(objects, owned[corev1.Pod](kinds.ReplicaSet, objects[0], name, `status: {conditions: [{type: Ready, status: "True"}]}`))
 		objects[len(objects)-1].SetCreationTimestamp(metav1.NewTime(epoch.Add(-time.Hour)))
 	}
-	check("an eviction", ro, objects, append(sets, "Pod/a@1")...)
+	objects[1] = newSet(ro, 2, "new", "", 1, 0)
+	check("a shrink during a restart", ro, objects, sets[0], "Pod/a@1")
 
 	ro, objects = updating("{steps: [{setWeight: 50}]}", 0)
 	d := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "prod", Name: "web", ResourceVersion: "1"}, Spec: appsv1.DeploymentSpec{Template: ro.Spec.Template}}
 	ro.Spec.Template, ro.Spec.WorkloadRef = corev1.PodTemplateSpec{}, &v1alpha1.WorkloadRef{APIVersion: "apps/v1", Kind: "Deployment", Name: "web"}
 	check("growth beside a workload", ro, append(objects, d, owned[appsv1.ReplicaSet](kinds.Deployment, d, "theirs", "spec: {}")),
-		append(sets, "Deployment/web@1", "ReplicaSet/theirs@1")...)
+		sets[0], "Deployment/web@1", "ReplicaSet/theirs@1")
 }
 
 func TestEveryWriteCarriesItsTargetsVersion(t *testing.T) {

@@ -23,10 +23,15 @@ func (p *position) shortfall(moves *traffic.Plan) string {
 	case p.updating():
 		return "waiting for all steps to complete"
 	// The repair of a revert does not take health away.
-	case !moves.Routed && (p.Status.Phase != v1alpha1.RolloutHealthy || p.Status.StableRS != p.hash || p.Status.CurrentPodHash != p.hash):
+	case !moves.Routed && !p.wasHealthy():
 		return "traffic is returning to the stable lane"
 	}
 	return ""
+}
+
+// wasHealthy reports whether the current revision was last reported at rest.
+func (o *observed) wasHealthy() bool {
+	return o.Status.Phase == v1alpha1.RolloutHealthy && o.Status.StableRS == o.hash && o.Status.CurrentPodHash == o.hash
 }
 
 // phase needs the new conditions. It has only the phases that Argo CD knows.

@@ -69,7 +69,7 @@ func (p *position) want() traffic.Want {
 		p.wantFirstDeploy(&want)
 	case !p.updating():
 		want.Stable = traffic.Target{Hash: p.hash, Pods: p.replicas, Needs: steps.Required(p.canary, p.replicas)}
-		want.Standing = p.Status.StableRS == p.hash && p.Status.CurrentPodHash == p.hash
+		want.Standing = p.wasHealthy()
 	case p.status.Abort:
 		p.wantAbort(&want)
 	default:

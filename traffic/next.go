@@ -103,7 +103,10 @@ type planner struct {
 }
 
 func (p *planner) moveTraffic(lanes Lanes) {
-	moves := p.pointLanes()
+	var laneWrites []patch.Write
+	if lanes != nil && !p.partial {
+		laneWrites = lanes.Write(p.pointLanes())
+	}
 	// A proxy may get a new selector before a new weight or after it, so a
 	// plan changes one or the other.
 	if !p.moving {
@@ -111,8 +114,7 @@ func (p *planner) moveTraffic(lanes Lanes) {
 			p.shiftRouter(&p.routers[i])
 		}
 	}
-	if lanes != nil && !p.partial {
-		p.plan.Changes.Writes = append(p.plan.Changes.Writes, lanes.Write(moves)...)
-	}
+	// Upkeep of the lanes goes last, so that it cannot hold up an abort.
+	p.plan.Changes.Writes = append(p.plan.Changes.Writes, laneWrites...)
 	p.plan.Routed = p.plan.Routed && !p.moving
 }

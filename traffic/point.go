@@ -4,11 +4,6 @@ import "fmt"
 
 // pointLanes returns the moves of lanes that are safe now.
 func (p *planner) pointLanes() (moves []LaneMove) {
-	if p.partial {
-		return nil
-	}
-	// unsettling says that a move so far changes which pods get traffic.
-	unsettling := false
 	for i := range p.lanes {
 		l, pin := &p.lanes[i], p.pin(i)
 		if l.isArm() && pin == nothing {
@@ -23,14 +18,14 @@ func (p *planner) pointLanes() (moves []LaneMove) {
 		if l.Role != Stable || p.canary == nothing {
 			p.plan.Routed = false
 		}
-		if !p.mayPoint(i, pin, unsettling) {
+		if !p.mayPoint(i, pin) {
 			continue
 		}
 		moves = append(moves, p.laneMove(l, pin))
-		unsettling = unsettling || l.carries() && !p.keepsPods(i, pin)
 		p.moving = p.moving || !l.Missing
 		p.live = p.live.pointing(i, pin)
-		// The wait proper starts when a later plan sees the change.
+		// This holds back the plan's other moves. The wait proper starts when a
+		// later plan sees the change.
 		l.seenAt = p.now.Add(max(1, p.settle))
 		l.settleAt = l.seenAt
 	}
@@ -49,7 +44,7 @@ func (p *planner) keepsPods(i, pin int) bool {
 	return p.live.selects[i] == everything && p.live.readyIn(pin) == p.live.total
 }
 
-func (p *planner) mayPoint(i, pin int, unsettling bool) bool {
+func (p *planner) mayPoint(i, pin int) bool {
 	l, selected := &p.lanes[i], p.live.selects[i]
 	if l.Missing || pin == everything && l.Role == Stable {
 		return true // either can only add pods behind the lane
@@ -85,7 +80,7 @@ func (p *planner) mayPoint(i, pin int, unsettling bool) bool {
 	if l.Role == Stable && selected == everything {
 		return p.available(pin) >= p.needs(pin, 1) || p.settled(p.routesSettleAt, what)
 	}
-	return !unsettling && p.settled(p.calmAt(i), what)
+	return p.settled(p.calmAt(i), what)
 }
 
 // coversClients stands in for judging a stable lane that no router sends to.

@@ -91,6 +91,7 @@ func TestPointing(t *testing.T) {
 		rule{"or its pods are still registering", update(lane(traffic.Stable, ""), targetGroups, fresh("stable")), "wait"},
 		rule{"a pin that drops no pod needs no cover", update(lane(traffic.Stable, ""), pods("v1", 4, 1), pods("v2", 1, 0)), "point stable v1"},
 		rule{"one busy lane at a time", with(superseded, pods("v0", 2, 2), lane(traffic.Stable, "v0")), "point stable v1"},
+		rule{"selectors or weights, never both", with(idle, lane("arm", "x"), pods("x", 0, 0), weights(90, 0, 10)), "point canary v2"},
 		rule{"a lane that no router knows", with(unrouted, pods("v2", 4, 4)), "point stable v2"},
 		rule{"gets as many pods as it had", with(unrouted, pods("v2", 4, 3)), "wait"},
 		rule{"something is unknown", with(idle, func(w *world) { w.partial = true }), ""},

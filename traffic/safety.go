@@ -94,7 +94,7 @@ func (p *planner) judge(before, after flow) harm {
 		}
 		exposed := after.route.Kind == Steered && share > max(before.share(i), p.revisions[i].allowed)+epsilon
 		// Serving requests outranks the steps, if stable cannot serve them.
-		if exposed && !(rescues && !p.stableServes(after.router)) {
+		if exposed && (!rescues || p.stableServes(after.router)) {
 			return harm{exposes, i, share}
 		}
 		short := after.ready[i] > 0 && min(after.ready[i], p.revisions[i].Available) < p.needs(i, share) && after.load(i) > before.load(i)+epsilon

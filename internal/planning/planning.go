@@ -8,14 +8,17 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// Guarded returns writes with their guards, each object once. The first write
-// confirms its own target, which saves a read.
-func Guarded(writes []patch.Write, guards []patch.Guard) patch.Changes {
+// Guarded returns writes with their guards, each object once. The first few
+// writes confirm their own targets, which saves reads.
+func Guarded(writes []patch.Write, few int, guards []patch.Guard) patch.Changes {
 	if len(writes) == 0 {
 		return patch.Changes{}
 	}
 	changes := patch.Changes{Writes: writes}
-	confirmed := map[patch.Ref]bool{writes[0].Target: true}
+	confirmed := map[patch.Ref]bool{}
+	for _, write := range writes[:min(few, len(writes))] {
+		confirmed[write.Target] = true
+	}
 	for _, guard := range guards {
 		if !confirmed[guard.Object] {
 			changes.Guards, confirmed[guard.Object] = append(changes.Guards, guard), true
