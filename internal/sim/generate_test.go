@@ -91,7 +91,7 @@ func stepsFor(router fixture.Router) []string {
 func drawStep(t *rapid.T, s *scenario.Scenario, run *sim.Run) scenario.Step {
 	image := func() string { return fmt.Sprint("web:v", pick(t, "version", 2, 1, 3)) }
 	seconds := func() scenario.Duration {
-		return scenario.Duration(pick[time.Duration](t, "seconds", 1, 2, 3, 5, 30) * time.Second)
+		return scenario.Duration(time.Duration(pick(t, "seconds", 1, 2, 3, 5, 30)) * time.Second)
 	}
 	resource := func() string {
 		return pick(t, "resource", "replicasets", "rollouts", "virtualservices", "destinationrules", "services", "ingresses", "deployments", "experiments", "pods")

@@ -56,6 +56,10 @@ func TestFalsifiedScenariosFail(t *testing.T) {
 	}
 }
 
+func TestAUserMayReplaceAMissingMember(t *testing.T) {
+	mustPass(t, parse(t, script("patch: {object: Rollout/web, json: [{op: replace, path: /spec/paused, value: true}]}", "await: {phase: Paused}")))
+}
+
 func TestHindrancesDelayTheController(t *testing.T) {
 	firstShift := func(hindrance string) (at time.Duration, failures int) {
 		for _, entry := range mustPass(t, parse(t, script(hindrance, "setImage: web:v2", "await: {share: {web:v2: 50}}"))).Entries {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
+	"slices"
 	"time"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -71,12 +73,27 @@ func (r *Run) delete(selection scenario.Selection) error {
 func (r *Run) edit(p *scenario.Patch) error {
 	key := r.scenario.Resolve(p.Object)
 	if p.Merge == nil {
-		return r.write(kubectl, patch.JSONPatch, key, "", object.Marshal(p.JSON))
+		return r.write(kubectl, patch.JSONPatch, key, "", object.Marshal(lenient(p.JSON)))
 	}
 	if status := p.Merge["status"]; status != nil && len(p.Merge) == 1 {
 		return r.mergeStatus(key, status)
 	}
 	return r.write(kubectl, patch.MergePatch, key, "", object.Marshal(p.Merge))
+}
+
+var listIndex = regexp.MustCompile(`/(\d+|-)$`)
+
+// lenient lets a user replace a member that is missing, as the API server does
+// against RFC 6902. The controller may not rely on that.
+func lenient(operations []map[string]any) []map[string]any {
+	operations = slices.Clone(operations)
+	for i, op := range operations {
+		if path, _ := op["path"].(string); op["op"] == "replace" && !listIndex.MatchString(path) {
+			operations[i] = maps.Clone(op)
+			operations[i]["op"] = "add"
+		}
+	}
+	return operations
 }
 
 func (r *Run) mergeStatus(key object.Key, status json.RawMessage) error {

@@ -57,9 +57,9 @@ func (c *cluster) must(verb patch.Verb, ref, body string) {
 	}
 }
 
-func (c *cluster) after(seconds time.Duration) {
+func (c *cluster) after(seconds int) {
 	c.t.Helper()
-	c.Now = c.Now.Add(seconds * time.Second)
+	c.Now = c.Now.Add(time.Duration(seconds) * time.Second)
 	if _, err := c.Sync(); err != nil {
 		c.t.Fatal(err)
 	}
