@@ -29,7 +29,7 @@ func testEmbeddingPage(c *cluster, u user) {
 	c.startController(u.t, exec.Command(buildEmbeddingPage(u.t)))
 	u.apply("testdata/routes.yaml", "testdata/subsets.yaml")
 	u.awaitPhase(1, "Healthy")
-	u.setImage("rollout/web", "web:v2")
+	u.updateImage("rollout/web")
 	u.awaitPhase(2, "Paused")
 	u.await("vs/web", weights, "75 25")
 	u.promote()

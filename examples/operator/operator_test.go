@@ -63,7 +63,7 @@ func TestOperator(t *testing.T) {
 func testCanary(u user) {
 	u.apply("testdata/routes.yaml", "testdata/subsets.yaml")
 	stable := u.awaitPhase(1, "Healthy")
-	u.setImage("rollout/web", "web:v2")
+	u.updateImage("rollout/web")
 	canary := u.awaitPhase(2, "Paused")
 	u.await("vs/web", weights, "75 25")
 	u.await("dr/web", subsetHashes, stable+" "+canary)
@@ -90,7 +90,7 @@ func testAdoption(u user) {
 	u.await("deploy/web", "{.spec.replicas}", "0")
 	u.await("dr/web", subsetHashes, hash+" "+hash)
 
-	u.setImage("deploy/web", "web:v2")
+	u.updateImage("deploy/web")
 	if next := u.awaitPhase(2, "Healthy"); next == hash {
 		u.t.Errorf("the hash is still %s after the Deployment's template changed", hash)
 	}
@@ -99,7 +99,7 @@ func testAdoption(u user) {
 func testArms(u user) {
 	u.apply("testdata/analysis.yaml", "testdata/arms.yaml")
 	u.awaitPhase(1, "Healthy")
-	u.setImage("rollout/web", "web:v2")
+	u.updateImage("rollout/web")
 	u.await("vs/web", weights, "90 0 10")
 	u.await("dr", "{.items[*].spec.trafficPolicy.tls.mode}", "ISTIO_MUTUAL ISTIO_MUTUAL")
 	u.passAnalysis()
@@ -126,7 +126,7 @@ func testExperiment(u user) {
 func testWithoutRouter(u user) {
 	u.apply("testdata/plain.yaml")
 	stable := u.awaitPhase(1, "Healthy")
-	u.setImage("rollout/web", "web:v2")
+	u.updateImage("rollout/web")
 	canary := u.awaitPhase(2, "Paused")
 	u.await("svc", "{.items[*].spec.selector.rollouts-pod-template-hash}", canary+" "+stable)
 	u.promote()
@@ -145,7 +145,7 @@ func testWithoutRouter(u user) {
 func testALB(u user) {
 	u.apply("testdata/alb.yaml")
 	u.awaitPhase(1, "Healthy")
-	u.setImage("rollout/web", "web:v2")
+	u.updateImage("rollout/web")
 	u.awaitPhase(2, "Paused")
 	u.await("ingress/web", `{.metadata.annotations.alb\.ingress\.kubernetes\.io/actions\.web-stable}`, `.*eight":25.*`)
 }

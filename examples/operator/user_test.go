@@ -96,9 +96,9 @@ func (u user) merge(name, body string) {
 	check(u.t, u.client.Patch(u.t.Context(), named(name), client.RawPatch(types.MergePatchType, []byte(body))))
 }
 
-func (u user) setImage(name, image string) {
+func (u user) updateImage(name string) {
 	u.t.Helper()
-	body := fmt.Appendf(nil, `[{"op": "replace", "path": "/spec/template/spec/containers/0/image", "value": %q}]`, image)
+	body := []byte(`[{"op": "replace", "path": "/spec/template/spec/containers/0/image", "value": "web:v2"}]`)
 	check(u.t, u.client.Patch(u.t.Context(), named(name), client.RawPatch(types.JSONPatchType, body)))
 }
 
