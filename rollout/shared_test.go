@@ -14,9 +14,9 @@ func TestTwoRolloutsShareAVirtualService(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	timeline, err := rollouttest.Simulate(manifests)
+	result, err := rollouttest.Simulate(t.Context(), manifests, rollouttest.Options{})
 	if err != nil {
 		t.Error(err)
 	}
-	golden.Check(t, "testdata/shared-virtualservice.txt", []byte(timeline))
+	golden.Check(t, "testdata/shared-virtualservice.txt", []byte(result.Timeline))
 }

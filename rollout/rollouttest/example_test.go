@@ -39,14 +39,15 @@ script:
   - await: {phase: Paused, share: {web:v2: 25}}
   - hold: {share: {web:v2: 50}, for: 10s}
 ---`
-	_, err := rollouttest.Simulate([]byte(scenario + manifests))
+	_, err := rollouttest.Simulate(context.Background(), []byte(scenario+manifests), rollouttest.Options{})
 	fmt.Println(err)
 	// Output:
-	// at 2s, stuck (G5): the condition does not hold: web:v2 gets 25% of GET / via Service/web
+	// violation at 2s, stuck (G5): the condition does not hold: web:v2 gets 25% of GET / via Service/web
 }
 
 // No single fault, at any moment of an update, breaks a guarantee.
 func ExampleExplore() {
-	fmt.Println(rollouttest.Explore(context.Background(), []byte(manifests), 1))
+	_, err := rollouttest.Explore(context.Background(), []byte(manifests), rollouttest.Options{Faults: 1})
+	fmt.Println(err)
 	// Output: <nil>
 }

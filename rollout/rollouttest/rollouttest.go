@@ -1,72 +1,100 @@
-// Package rollouttest tests Rollout manifests without a cluster. It runs the
-// planner against a simulated one in virtual time, and checks the guarantees
-// after every write. docs/scenarios.md describes the input, and
-// docs/guarantees.md the checks.
+// Package rollouttest tests Rollout manifests without a cluster. It runs them
+// through this library's planner, not through any code of yours, against a
+// simulated cluster in virtual time, and checks the guarantees after every
+// write. docs/scenarios.md describes the input, and docs/guarantees.md the checks.
 package rollouttest
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/internal/explore"
 	"github.com/trafficshift/trafficshift/internal/manifest"
 	"github.com/trafficshift/trafficshift/internal/scenario"
 	"github.com/trafficshift/trafficshift/internal/sim"
 	"github.com/trafficshift/trafficshift/internal/timeline"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout"
 )
 
-// Simulate plays YAML or JSON documents: a Scenario and its manifests, or plain
-// manifests, which are deployed, given a new image and promoted to the end.
-//
-// The error lists every broken guarantee and unmet expectation, or says why the
-// input is unusable. The timeline is for people to read, and its layout may
-// change; it is empty only for unusable input.
-func Simulate(documents []byte) (timelineText string, err error) {
-	s, err := read(documents)
-	if err != nil {
-		return "", err
-	}
-	result, err := sim.Play(s)
-	if err != nil {
-		return "", err
-	}
-	var text strings.Builder
-	errs := []error{timeline.Text(&text, result)}
-	for _, v := range result.Violations {
-		errs = append(errs, describe(v))
-	}
-	return text.String(), errors.Join(errs...)
+// An error that wraps neither of these means that the input is unusable.
+var (
+	// ErrViolation means that a guarantee or an expectation was not met.
+	ErrViolation = errors.New("violation")
+	// ErrIncomplete means that the context ended, or a search grew too large,
+	// before there was a verdict.
+	ErrIncomplete = errors.New("incomplete")
+)
+
+// Options adjust a test. The zero value is fine.
+type Options struct {
+	// Faults is the most that [Explore] puts in one run. Zero means one, which
+	// takes a second or two; each further one takes some twenty times as long.
+	Faults int
 }
 
-// Explore searches every run of the manifests among the documents that has up
-// to that many faults, such as dying pods, aborts and GitOps reverts. One fault
-// takes about a second, and each further one some thirty times as long.
-//
-// It returns nil only if the search was complete and found nothing. If a run
-// breaks a guarantee, the error ends with a scenario for [Simulate] that replays
-// it. If ctx ends first, the error wraps ctx.Err().
-func Explore(ctx context.Context, documents []byte, faults int) error {
+// Result is what a test saw.
+type Result struct {
+	// Timeline shows the run that was played or, from [Explore], the one that
+	// failed. It is for people to read, and its layout may change.
+	Timeline string
+}
+
+// Simulate plays YAML or JSON documents: a Scenario and its manifests, or plain
+// manifests, which are deployed, given a new image and promoted to the end. The
+// error lists every violation.
+func Simulate(ctx context.Context, documents []byte, _ Options) (Result, error) {
 	s, err := read(documents)
 	if err != nil {
-		return err
+		return Result{}, err
 	}
-	report, err := explore.Search(ctx, s, explore.Options{Faults: faults})
+	played, err := sim.PlayWith(s, func(_ context.Context, reader patch.Reader, ro metav1.Object, now time.Time, options rollout.Options) (rollout.Plan, error) {
+		if err := ctx.Err(); err != nil {
+			return rollout.Plan{}, fmt.Errorf("%w: %w", ErrIncomplete, err)
+		}
+		return sim.Library(ctx, reader, ro, now, options)
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	var text strings.Builder
+	errs := []error{timeline.Text(&text, played)}
+	for _, v := range played.Violations {
+		errs = append(errs, describe(v))
+	}
+	return Result{Timeline: text.String()}, errors.Join(errs...)
+}
+
+// Explore searches the runs of the manifests among the documents in which faults
+// strike: dying pods, aborts, GitOps reverts, stale caches and so on. The error
+// is nil only if the search was complete and found nothing. The text of a
+// violation ends with a scenario that [Simulate] replays.
+func Explore(ctx context.Context, documents []byte, options Options) (Result, error) {
+	if options.Faults < 0 {
+		return Result{}, fmt.Errorf("Options.Faults is %d; it cannot be negative", options.Faults)
+	}
+	s, err := read(documents)
+	if err != nil {
+		return Result{}, err
+	}
+	report, err := explore.Search(ctx, s, explore.Options{Faults: cmp.Or(options.Faults, 1)})
 	switch {
-	case err != nil:
-		return err
+	case err != nil || report.Complete:
+		return Result{}, err
 	case report.Violation != nil:
-		return fmt.Errorf("%w\n\n%s", describe(*report.Violation), report.Trace)
-	case report.Complete:
-		return nil
+		// The replay ends in the violation that is reported here.
+		result, _ := Simulate(context.WithoutCancel(ctx), report.Trace, options)
+		return result, fmt.Errorf("%w\n\n%s", describe(*report.Violation), report.Trace)
 	}
-	cause := ctx.Err()
-	if cause == nil {
-		cause = errors.New("there are too many states to keep")
-	}
-	return fmt.Errorf("the search stopped among the runs with %d faults, after %d states: %w", report.Faults+1, report.States, cause)
+	return Result{}, fmt.Errorf("%w: the search stopped among the runs with %d faults, after %d states: %w",
+		ErrIncomplete, report.Faults+1, report.States, cmp.Or(ctx.Err(), errors.New("there are too many to keep")))
 }
 
 func read(documents []byte) (*scenario.Scenario, error) {
@@ -81,8 +109,9 @@ func read(documents []byte) (*scenario.Scenario, error) {
 }
 
 func describe(v sim.Violation) error {
-	if v.Write == "" {
-		return fmt.Errorf("at %s, %s (%s): %s", v.At, v.Rule, v.Guarantee, v.Detail)
+	err := fmt.Errorf("%w at %s, %s (%s): %s", ErrViolation, v.At, v.Rule, v.Guarantee, v.Detail)
+	if v.Write != "" {
+		return fmt.Errorf("%w; the write was %s", err, v.Write)
 	}
-	return fmt.Errorf("at %s, %s (%s): %s; the write was %s", v.At, v.Rule, v.Guarantee, v.Detail, v.Write)
+	return err
 }
