@@ -60,6 +60,16 @@ func TestAUserMayReplaceAMissingMember(t *testing.T) {
 	mustPass(t, parse(t, script("patch: {object: Rollout/web, json: [{op: replace, path: /spec/paused, value: true}]}", "await: {phase: Paused}")))
 }
 
+func TestRequestsOutliveTheReferencedWorkload(t *testing.T) {
+	mustPass(t, parse(t, `
+kind: Scenario
+script:
+  - apply: all
+  - finish: true
+  - delete: [Deployment/web]
+  - hold: {share: {web:v1: 100}, for: 5s}`+fixture.App{Router: fixture.NoRouter, Replicas: 2, Adopt: "onsuccess"}.YAML()))
+}
+
 func TestHindrancesDelayTheController(t *testing.T) {
 	firstShift := func(hindrance string) (at time.Duration, failures int) {
 		for _, entry := range mustPass(t, parse(t, script(hindrance, "setImage: web:v2", "await: {share: {web:v2: 50}}"))).Entries {

@@ -49,6 +49,10 @@ func AppOf(w object.World, o *object.Object) App {
 			a.Template, inherited = &rs.Spec.Template, rs.Spec.Selector
 		} else if t := object.As[corev1.PodTemplate](a.Workload); t != nil {
 			a.Template = &t.Template
+		} else if sets := w.Owned(object.ReplicaSet, o); len(sets) > 0 {
+			// The workload is gone, but the pods that were made from it still serve.
+			current := slices.IndexFunc(sets, func(rs *object.Object) bool { return rs.Meta.Labels[v1alpha1.HashLabel] == ro.Status.CurrentPodHash })
+			a.Template = &object.As[appsv1.ReplicaSet](sets[max(current, 0)]).Spec.Template
 		}
 	}
 	if selector := cmp.Or(ro.Spec.Selector, inherited); selector != nil {
