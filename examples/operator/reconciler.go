@@ -63,7 +63,7 @@ func (r *reconciler) plan(ctx context.Context, reader patch.Reader, object metav
 			return rollout.Plan{}, err
 		}
 		plan, err := experiment.Next(state, time.Now(), experiment.Options{InstanceID: r.options.InstanceID})
-		return rollout.Plan(plan), err
+		return rollout.Plan{Changes: plan.Changes, Waits: plan.Waits, RequeueAfter: plan.RequeueAfter}, err
 	default:
 		changes, err := rollout.Release(ctx, reader, object)
 		return rollout.Plan{Changes: changes}, err
