@@ -34,11 +34,17 @@
 // An abort, a rollback, a new revision, autoscaling, adoption and the repair of
 // a GitOps revert are only different wants. None has an ordering of its own.
 //
+// # Compatibility
+//
+// Exported names are kept for good. Structs may gain fields, so use keyed
+// literals and do not convert between them. The interfaces that callers
+// implement never gain methods.
+//
 // # Packages
 //
 // Imports point down this list.
 //
-//	rollout/rollouttest  a simulated cluster for your own tests
+//	rollout/rollouttest  tests your manifests on a simulated cluster
 //	rollout              State, Gather, Next, Validate, Release; the status
 //	experiment           Experiments that stand alone
 //	steps                what the steps want, and when one is complete

@@ -8,13 +8,10 @@ package alb
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"slices"
 
 	networkingv1 "k8s.io/api/networking/v1"
 
-	"github.com/trafficshift/trafficshift/internal/kinds"
 	"github.com/trafficshift/trafficshift/internal/marks"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -24,8 +21,8 @@ import (
 type Config struct {
 	// Owner is the object that traffic is moved for.
 	Owner patch.Ref
-	// FieldManager is the name under which the writes are made. It defaults
-	// to "rollouts-controller".
+	// FieldManager is the name under which the caller writes, so that a revert
+	// by another can be told. It defaults to "rollouts-controller".
 	FieldManager string
 
 	Ingresses []*networkingv1.Ingress
@@ -40,8 +37,9 @@ type Config struct {
 	// StickySeconds, if set, is how long a client stays with a target group.
 	// 0 turns that off.
 	StickySeconds *int64
-	// Managed are the names that header routes may have.
-	Managed []string
+	// ManagedRoutes are the names that header routes may have. Their actions,
+	// conditions and paths are replaced or removed.
+	ManagedRoutes []string
 }
 
 // Router is the Ingresses of one rollout. It implements [traffic.Router].
@@ -69,6 +67,9 @@ type ingress struct {
 // Read returns a router for the Ingresses that can be steered, and the
 // problems of the others. The router is nil if there are none of the first.
 func Read(config Config) (*Router, []traffic.Problem) {
+	if config.Owner.Name == "" || config.Stable == config.Canary || len(config.Ingresses) == 0 || slices.Contains(config.Ingresses, nil) {
+		return nil, []traffic.Problem{{Object: config.Owner, Field: "alb.Config", Detail: "lacks Owner, Stable, Canary or Ingresses", Fix: "set them"}}
+	}
 	r := newRouter(config)
 	var problems []traffic.Problem
 	for _, object := range config.Ingresses {
@@ -82,6 +83,7 @@ func Read(config Config) (*Router, []traffic.Problem) {
 	if r.ingresses == nil {
 		return nil, problems
 	}
+	r.routing.Partial = problems != nil
 	return r, problems
 }
 
@@ -91,9 +93,11 @@ func newRouter(config Config) *Router {
 	r := &Router{config: config, routing: traffic.Routing{TargetGroups: true, MaxTotal: maxWeight + 1}}
 	services := slices.Concat([]string{config.Stable, config.Canary}, config.Arms)
 	for _, object := range config.Ingresses {
-		for _, arm := range r.added(object).Arms {
-			if !slices.Contains(services, arm.Service) {
-				services = append(services, arm.Service)
+		// A Service that was a lane is emptied, and not taken for a foreign one.
+		added := r.added(object)
+		for _, lane := range append(added.Arms, added.Stable, added.Canary) {
+			if lane.Service != "" && !slices.Contains(services, lane.Service) {
+				services = append(services, lane.Service)
 			}
 		}
 	}
@@ -108,125 +112,20 @@ func (r *Router) added(object *networkingv1.Ingress) marks.Addition {
 }
 
 func (r *Router) newIngress(object *networkingv1.Ingress) ingress {
-	managed := slices.Concat(r.config.Managed, r.added(object).Routes)
+	managed := slices.Concat(r.config.ManagedRoutes, r.added(object).Routes)
+	managed = slices.DeleteFunc(managed, func(name string) bool { return name == "" || name == r.config.Action })
 	slices.Sort(managed)
 	return ingress{Ingress: object, route: len(r.routing.Routes), managed: slices.Compact(managed)}
 }
 
 // Routing implements [traffic.Router].
-func (r *Router) Routing() traffic.Routing { return r.routing }
+func (r *Router) Routing() traffic.Routing {
+	if r == nil {
+		return traffic.Routing{Partial: true}
+	}
+	return r.routing
+}
 
 func (r *Router) actionKey(name string) string { return r.config.Prefix + "/actions." + name }
 
 func (r *Router) conditionsKey(name string) string { return r.config.Prefix + "/conditions." + name }
-
-// backends returns an Ingress's Service backends.
-func backends(object *networkingv1.Ingress) (all []networkingv1.IngressServiceBackend) {
-	add := func(backend *networkingv1.IngressBackend) {
-		if backend != nil && backend.Service != nil {
-			all = append(all, *backend.Service)
-		}
-	}
-	for _, rule := range object.Spec.Rules {
-		for _, path := range pathsOf(rule) {
-			add(&path.Backend)
-		}
-	}
-	add(object.Spec.DefaultBackend)
-	return all
-}
-
-func pathsOf(rule networkingv1.IngressRule) []networkingv1.HTTPIngressPath {
-	if rule.HTTP == nil {
-		return nil
-	}
-	return rule.HTTP.Paths
-}
-
-// actionOf returns the action that a backend asks for, or "".
-func actionOf(backend *networkingv1.IngressServiceBackend) string {
-	if backend == nil || backend.Port.Name != useAnnotation {
-		return ""
-	}
-	return backend.Name
-}
-
-// targetsOf returns where a backend sends requests.
-func (r *Router) targetsOf(object *networkingv1.Ingress, backend networkingv1.IngressServiceBackend) []target {
-	if name := actionOf(&backend); name != "" {
-		a, _ := parseAction(object.Annotations[r.actionKey(name)]) // a broken one serves nothing
-		return a.targets()
-	}
-	return []target{{service: backend.Name, port: cmp.Or(backend.Port.Name, fmt.Sprint(backend.Port.Number)), weight: 1}}
-}
-
-func (r *Router) read(in ingress) {
-	steered, _ := parseAction(in.Annotations[r.actionKey(r.config.Action)])
-	r.routing.Routes = append(r.routing.Routes, r.weigh(traffic.Steered, steered.targets()))
-	r.routing.Outdated = r.routing.Outdated || steered.setStickiness(r.config.StickySeconds)
-	seen := map[networkingv1.IngressServiceBackend]bool{}
-	for _, backend := range backends(in.Ingress) {
-		if name := actionOf(&backend); name != r.config.Action && !seen[backend] {
-			seen[backend] = true
-			route := r.weigh(traffic.Fixed, r.targetsOf(in.Ingress, backend))
-			if route.Managed = slices.Contains(in.managed, name); slices.Max(route.Weights) != traffic.Unnamed {
-				r.routing.Routes = append(r.routing.Routes, route)
-			}
-		}
-	}
-	r.routing.Guards = append(r.routing.Guards, kinds.Ingress.Guard(in))
-	r.ingresses = append(r.ingresses, in)
-}
-
-func (r *Router) laneOf(service string) int {
-	return slices.Index(r.routing.Lanes, traffic.LaneID{Service: service})
-}
-
-func (r *Router) weigh(kind traffic.RouteKind, targets []target) traffic.Route {
-	route := traffic.Route{Kind: kind, Weights: slices.Repeat([]int64{traffic.Unnamed}, len(r.routing.Lanes))}
-	for _, t := range targets {
-		if k := r.laneOf(t.service); k >= 0 {
-			route.Weights[k] = max(0, route.Weights[k]) + t.weight
-		} else {
-			route.Foreign += t.weight
-		}
-	}
-	return route
-}
-
-// check returns what keeps an Ingress from being steered.
-func (r *Router) check(in ingress) *traffic.Problem {
-	problem := func(field, detail, fix string) *traffic.Problem {
-		return &traffic.Problem{Object: kinds.Ingress.Ref(in), Field: field, Detail: detail, Fix: fix}
-	}
-	name, key, all := r.config.Action, r.actionKey(r.config.Action), backends(in.Ingress)
-	if !slices.ContainsFunc(all, func(b networkingv1.IngressServiceBackend) bool { return b.Name == name }) {
-		return problem("spec.rules", fmt.Sprintf("no path has the backend %q", name), "add one with the port name use-annotation, or correct rootService")
-	}
-	if !slices.ContainsFunc(all, func(b networkingv1.IngressServiceBackend) bool { return actionOf(&b) == name }) {
-		return problem("spec.rules", fmt.Sprintf("the backend %q has a real port, so the load balancer ignores the weights", name), "set its port to {name: use-annotation}")
-	}
-	record := marks.Decode[map[string][]string](in.Annotations, marks.ALBAnnotations)
-	for _, owner := range slices.Sorted(maps.Keys(record)) {
-		for _, action := range append([]string{name}, r.config.Managed...) {
-			if owner != r.config.Owner.Name && slices.Contains(record[owner], r.actionKey(action)) {
-				return problem("metadata.annotations["+r.actionKey(action)+"]", fmt.Sprintf("belongs to %s %q", r.config.Owner.Kind, owner), "give each its own action, or delete that one")
-			}
-		}
-	}
-	field := "metadata.annotations[" + key + "]"
-	a, err := parseAction(in.Annotations[key])
-	if err != nil {
-		return problem(field, err.Error(), "correct it, or remove it to have it written")
-	}
-	targets := a.targets()
-	for i, t := range targets {
-		if r.laneOf(t.service) >= 0 && slices.ContainsFunc(targets[:i], func(earlier target) bool { return earlier.service == t.service }) {
-			return problem(field, fmt.Sprintf("names Service %q twice", t.service), "keep one, or give each port its own action")
-		}
-	}
-	if route := r.weigh(traffic.Steered, targets); route.Foreign > 0 && slices.Max(route.Weights) == traffic.Unnamed {
-		return problem(field, fmt.Sprintf("forwards to neither %q nor %q", r.config.Stable, r.config.Canary), "name them, or remove it to have it written")
-	}
-	return nil
-}

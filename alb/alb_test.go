@@ -49,7 +49,7 @@ spec:
 func config(name string, object *networkingv1.Ingress) alb.Config {
 	return alb.Config{
 		Owner: patch.Ref{Kind: "Rollout", Namespace: "prod", Name: name}, Ingresses: []*networkingv1.Ingress{object},
-		Action: name, Prefix: "alb.example", Stable: name + "-stable", Canary: name + "-canary", Port: 80, Managed: []string{name + "-testers"},
+		Action: name, Prefix: "alb.example", Stable: name + "-stable", Canary: name + "-canary", Port: 80, ManagedRoutes: []string{name + "-testers"},
 	}
 }
 
@@ -91,10 +91,10 @@ func TestTwoRolloutsShareAnIngress(t *testing.T) {
 	golden.Check(t, "testdata/shared.yaml", must(yaml.Marshal(object)))
 
 	web.Ingresses[0] = object
-	if missing, surplus := read(t, web).Compare(testers); missing || surplus || read(t, web).Routing().Outdated {
+	if missing, surplus := read(t, web).CompareManaged(testers); missing || surplus || read(t, web).Routing().NeedsUpkeep {
 		t.Error("what was written is not recognised")
 	}
-	if missing, surplus := read(t, web).Compare(nil); missing || !surplus {
+	if missing, surplus := read(t, web).CompareManaged(nil); missing || !surplus {
 		t.Errorf("with no route wanted, missing is %v and surplus %v", missing, surplus)
 	}
 	golden.Check(t, "testdata/released.yaml", must(yaml.Marshal(apply(t, object, alb.Release(object, web.Owner)))))
@@ -105,7 +105,14 @@ func TestProblems(t *testing.T) {
 	forward := func(groups string) map[string]string {
 		return map[string]string{"alb.example/actions.web": `{"Type":"forward","ForwardConfig":{"TargetGroups":[` + groups + `]}}`}
 	}
+	managing := func(name string) alb.Config {
+		c := config("web", ingress(t, map[string]string{"alb.example/actions.shop": `{"type":"redirect"}`}))
+		c.ManagedRoutes = []string{name}
+		return c
+	}
 	for _, c := range []alb.Config{
+		managing("web"),
+		managing("shop"),
 		config("nowhere", ingress(t, nil)),
 		config("direct", ingress(t, nil)),
 		config("web", ingress(t, map[string]string{"alb.example/actions.web": "{"})),

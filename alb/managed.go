@@ -2,14 +2,11 @@ package alb
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
 	networkingv1 "k8s.io/api/networking/v1"
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/trafficshift/trafficshift/internal/edit"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -84,8 +81,8 @@ func (r *Router) pathsFor(in ingress, rule networkingv1.IngressRule, routes []tr
 	return paths
 }
 
-// Compare implements [traffic.Router].
-func (r *Router) Compare(wanted []traffic.ManagedRoute) (missing, surplus bool) {
+// CompareManaged implements [traffic.Router].
+func (r *Router) CompareManaged(wanted []traffic.ManagedRoute) (missing, surplus bool) {
 	wanted = headerRoutes(wanted)
 	for _, in := range r.ingresses {
 		want := r.annotationsFor(in, wanted)
@@ -134,40 +131,4 @@ func (r *Router) writeManaged(p *edit.Patch, annotations map[string]string, in i
 			}
 		}
 	}
-}
-
-// Check returns what would keep some managed routes from being opened
-// together, as problems with field of the owner.
-func (r *Router) Check(routes []traffic.ManagedRoute, field string) (problems []traffic.Problem) {
-	add := func(detail, fix string) {
-		problems = append(problems, traffic.Problem{Object: r.config.Owner, Field: field, Detail: detail, Fix: fix})
-	}
-	routes = headerRoutes(routes)
-	for _, route := range routes {
-		if route.Name == r.config.Action || len(validation.IsDNS1035Label(route.Name)) > 0 {
-			add(fmt.Sprintf("%q cannot name an action", route.Name), "use a name that a Service could have, other than the steered action's")
-		}
-		values, count := headerValues(route), 0
-		for _, name := range slices.Sorted(maps.Keys(values)) {
-			count += len(values[name])
-			switch {
-			case slices.Contains(values[name], ""):
-				add(fmt.Sprintf("header %q is not matched exactly", name), "use exact, in which ALB takes * and ? as wildcards")
-			case len(name) > 40 || strings.EqualFold(name, "host"):
-				add(fmt.Sprintf("ALB cannot test the header %q", name), "use a name of at most 40 characters, other than Host")
-			case len(values[name]) > 3 || count > 4 || slices.ContainsFunc(values[name], func(value string) bool { return len(value) > 128 }):
-				add(fmt.Sprintf("header %q has too many values, or one too long", name), "use at most 3 for a header and 4 for a route, of 128 characters each")
-			}
-		}
-	}
-	for _, in := range r.ingresses {
-		paths := 0
-		for _, rule := range in.Spec.Rules {
-			paths += len(r.pathsFor(in, rule, routes)) - len(r.pathsFor(in, rule, nil))
-		}
-		if len(routes) > 0 && (paths == 0 || 4*paths > edit.MaxOperations) {
-			add(fmt.Sprintf("Ingress %q would need %d header paths", in.Name, paths), "give the backend a path, not only the default, and at most 2,500 in all")
-		}
-	}
-	return problems
 }

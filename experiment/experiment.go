@@ -48,8 +48,8 @@ func (s *State) Answer(q patch.Query, objects ...metav1.Object) error {
 	return s.objects.Answer(q, objects...)
 }
 
-// Complete declares that whatever was not added does not exist.
-func (s *State) Complete() { s.objects.Complete = true }
+// MarkComplete declares that whatever was not added does not exist.
+func (s *State) MarkComplete() { s.objects.Complete = true }
 
 // Needs returns the queries that are still to be answered. Answers can lead to
 // more queries; the state is complete when there are none.
@@ -106,7 +106,10 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 	// No lane is known, but any count above 0 keeps the scale-down delay.
 	picture, want := traffic.Picture{}, traffic.Want{Replicas: 1}
 	e.Aim(&picture, &want, arms.Unfinished(ex), nil)
-	moves := traffic.Next(picture, want, now, traffic.Options{})
+	moves, err := traffic.Next(picture, want, now, traffic.Options{})
+	if err != nil {
+		return Plan{}, err
+	}
 	plan := e.Plan(arms.Situation{Serving: true, Scales: moves.Scales}, now)
 
 	guards := []patch.Guard{kinds.Experiment.Guard(ex)}

@@ -26,7 +26,7 @@ type armEntry struct {
 
 func (r *Router) armEntry(arm Arm, at site, route *mesh.Route) armEntry {
 	e := armEntry{Arm: arm, model: r.entryOf(route, stable), tree: mesh.Tree{}}
-	if arm.Like == traffic.Canary {
+	if arm.LikeRole == traffic.Canary {
 		e.model = r.entryOf(route, canary)
 	}
 	model, destination := r.entryTree(at, e.model), mesh.Tree{}
@@ -68,7 +68,7 @@ func (e armEntry) write(p *edit.Patch, list, to edit.Path, weight int64) {
 }
 
 func (r *Router) inStep(arm Arm, at site, route *mesh.Route, entry int) bool {
-	return arm.Like == "" || edit.SameJSON(r.entryTree(at, entry), r.armEntry(arm, at, route).tree)
+	return arm.LikeRole == "" || edit.SameJSON(r.entryTree(at, entry), r.armEntry(arm, at, route).tree)
 }
 
 func (r *Router) armsOutOfStep() bool {

@@ -20,8 +20,8 @@ type Config struct {
 	// Owner is the object that traffic is moved for. The lanes are in its
 	// namespace, and problems are reported against it.
 	Owner patch.Ref
-	// FieldManager is the name under which the writes are made. It defaults
-	// to "rollouts-controller".
+	// FieldManager is the name under which the caller writes, so that a revert
+	// by another can be told. It defaults to "rollouts-controller".
 	FieldManager string
 
 	// Stable and Canary are both subsets or both Services.
@@ -31,16 +31,17 @@ type Config struct {
 	// Reserved are subsets whose weight is [traffic.Route.Reserved].
 	Reserved []string
 	Arms     []Arm
-	// Managed are the names that header and mirror routes may have.
-	Managed         []string
+	// ManagedRoutes claims the routes of these names that reach a lane: they
+	// are replaced or removed. Routes that were opened here need not be listed.
+	ManagedRoutes   []string
 	VirtualServices []VirtualService
 }
 
 // Arm is a lane whose destination is added as a copy of another's.
 type Arm struct {
 	ID traffic.LaneID
-	// Like is the role to copy. Without it the destination is left as it is.
-	Like traffic.Role
+	// LikeRole is the role to copy. Without it the destination is left as it is.
+	LikeRole traffic.Role
 	// Bare copies only the host and the port.
 	Bare bool
 }
@@ -94,9 +95,13 @@ type site struct {
 	index    int
 }
 
-// Read returns a router for the VirtualServices that can be steered, and the
-// problems of the others. The router is nil if there are none of the first.
+// Read returns a router for the routes that can be steered, or nil if there are
+// none, and the problems of the others. With problems, traffic can still go
+// back to stable, and does nothing else.
 func Read(config Config) (*Router, []traffic.Problem) {
+	if field := config.omission(); field != "" {
+		return nil, []traffic.Problem{{Object: config.Owner, Field: "istio.Config." + field, Detail: "is not set", Fix: "set it"}}
+	}
 	r := &Router{config: config}
 	if config.DestinationRule != nil {
 		r.host = mesh.RuleOf(config.DestinationRule).Host()
@@ -104,17 +109,29 @@ func Read(config Config) (*Router, []traffic.Problem) {
 	r.readMarks()
 	var problems []traffic.Problem
 	for i := range r.services {
-		routes := len(r.sites)
 		if problem := r.readRoutes(i, true); problem != nil {
 			problems = append(problems, *problem)
-			r.sites, r.routing.Routes, r.services[i].managed = r.sites[:routes], r.routing.Routes[:routes], nil
 		}
 	}
-	if len(problems) == len(r.services) {
+	if !slices.ContainsFunc(r.routing.Routes, func(route traffic.Route) bool { return route.Kind == traffic.Steered }) {
 		return nil, problems
 	}
-	r.routing.Outdated = r.armsOutOfStep()
+	r.routing.NeedsUpkeep, r.routing.Partial = r.armsOutOfStep(), problems != nil
 	return r, problems
+}
+
+func (c *Config) omission() (field string) {
+	switch {
+	case c.Owner.Name == "":
+		return "Owner"
+	case c.Stable == c.Canary:
+		return "Stable or Canary"
+	case c.Stable.Subset != "" && !mesh.Readable(c.DestinationRule):
+		return "DestinationRule"
+	case len(c.VirtualServices) == 0 || slices.ContainsFunc(c.VirtualServices, func(vs VirtualService) bool { return !mesh.Readable(vs.Object) }):
+		return "VirtualServices"
+	}
+	return ""
 }
 
 // readMarks lists the lanes, with the arms that only a mark still knows of.
@@ -142,7 +159,12 @@ func (r *Router) readMarks() {
 }
 
 // Routing implements [traffic.Router].
-func (r *Router) Routing() traffic.Routing { return r.routing }
+func (r *Router) Routing() traffic.Routing {
+	if r == nil {
+		return traffic.Routing{Partial: true}
+	}
+	return r.routing
+}
 
 // laneOf returns the position of the lane that a destination is, or -1.
 func (r *Router) laneOf(d *mesh.Destination) int {

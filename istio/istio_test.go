@@ -52,7 +52,7 @@ func config(vs istio.VirtualService) istio.Config {
 	return istio.Config{
 		Owner:  patch.Ref{Kind: "Rollout", Namespace: "prod", Name: "web"},
 		Stable: traffic.LaneID{Service: "stable"}, Canary: traffic.LaneID{Service: "canary"},
-		Managed: []string{"testers", "shadow"}, VirtualServices: []istio.VirtualService{vs},
+		ManagedRoutes: []string{"testers", "shadow"}, VirtualServices: []istio.VirtualService{vs},
 	}
 }
 
@@ -112,7 +112,7 @@ func TestCopiesKeepWhatTheTypesDoNotKnow(t *testing.T) {
 	}
 	routerFor := func(object metav1.Object) *istio.Router {
 		c := config(istio.VirtualService{Object: object})
-		c.Arms = []istio.Arm{{ID: traffic.LaneID{Service: "baseline"}, Like: traffic.Stable}}
+		c.Arms = []istio.Arm{{ID: traffic.LaneID{Service: "baseline"}, LikeRole: traffic.Stable}}
 		return read(t, c)
 	}
 	for _, object := range forms(t, data) {
@@ -122,10 +122,10 @@ func TestCopiesKeepWhatTheTypesDoNotKnow(t *testing.T) {
 
 		for _, object := range forms(t, after) {
 			router := routerFor(object)
-			if missing, surplus := router.Compare(managed); missing || surplus || router.Routing().Outdated {
+			if missing, surplus := router.CompareManaged(managed); missing || surplus || router.Routing().NeedsUpkeep {
 				t.Errorf("%T: what was written is not recognised", object)
 			}
-			if missing, surplus := router.Compare(managed[:1]); missing || !surplus {
+			if missing, surplus := router.CompareManaged(managed[:1]); missing || !surplus {
 				t.Errorf("%T: with one route less, missing is %v and surplus %v", object, missing, surplus)
 			}
 			released := must(must(jsonpatch.DecodePatch(istio.Release(object, config(istio.VirtualService{}).Owner)[0].Body)).Apply(after))
@@ -182,8 +182,8 @@ func TestProblems(t *testing.T) {
 	} {
 		c.pick.Object = forms(t, document("prod", c.spec))[0]
 		router, problems := istio.Read(config(c.pick))
-		if router != nil || len(problems) != 1 {
-			t.Fatalf("%s: got a router, or the problems %v", c.spec, problems)
+		if !router.Routing().Partial || len(problems) != 1 {
+			t.Fatalf("%s: got a whole router, or the problems %v", c.spec, problems)
 		}
 		fmt.Fprintln(&report, problems[0])
 	}

@@ -2,6 +2,7 @@ package istio
 
 import (
 	"fmt"
+	"github.com/trafficshift/trafficshift/internal/limits"
 	"maps"
 	"slices"
 
@@ -35,8 +36,8 @@ func (r *Router) copies(at site, wanted []traffic.ManagedRoute) (copies []routeC
 	return copies
 }
 
-// Compare implements [traffic.Router].
-func (r *Router) Compare(wanted []traffic.ManagedRoute) (missing, surplus bool) {
+// CompareManaged implements [traffic.Router].
+func (r *Router) CompareManaged(wanted []traffic.ManagedRoute) (missing, surplus bool) {
 	for i := range r.services {
 		s, inPlace := &r.services[i], 0
 		if len(wanted) > 0 {
@@ -121,10 +122,10 @@ func (r *Router) Check(routes []traffic.ManagedRoute, field string) (problems []
 				}
 			}
 		}
-		if operations > edit.MaxOperations {
+		if operations > limits.Operations {
 			problems = append(problems, traffic.Problem{
 				Object: r.config.Owner, Field: field,
-				Detail: fmt.Sprintf("%s: narrowing its routes takes up to %d operations, and a patch may have %d", object, operations, edit.MaxOperations),
+				Detail: fmt.Sprintf("%s: narrowing its routes takes up to %d operations, and a patch may have %d", object, operations, limits.Operations),
 				Fix:    "steer fewer routes, or split the VirtualService with delegates",
 			})
 		}

@@ -107,6 +107,9 @@ func (in *reader) pickOnlySplit(start int) *traffic.Problem {
 	in.at, in.weights = in.sites[only], make([]int64, len(in.routing.Lanes))
 	in.section.Read(in.at.index, &in.route)
 	route, twice := in.weigh()
-	in.routing.Routes[only].Kind = traffic.Steered
-	return in.checkSteered(&route, twice)
+	problem := in.checkSteered(&route, twice)
+	if problem == nil {
+		in.routing.Routes[only].Kind = traffic.Steered
+	}
+	return problem
 }

@@ -1,16 +1,15 @@
 package istio
 
 import (
+	"cmp"
 	"fmt"
+	"github.com/trafficshift/trafficshift/internal/limits"
 	"slices"
 
 	"github.com/trafficshift/trafficshift/internal/kinds"
 	"github.com/trafficshift/trafficshift/internal/mesh"
 	"github.com/trafficshift/trafficshift/traffic"
 )
-
-// maxRoutes keeps a change of all weights within one patch.
-const maxRoutes = 2000
 
 // reader reads one section of one VirtualService.
 type reader struct {
@@ -20,21 +19,21 @@ type reader struct {
 	section mesh.Section
 	route   mesh.Route
 	weights []int64 // room for the routes' weights
+	first   *traffic.Problem
 }
 
 // readRoutes adds every route of a VirtualService that reaches a lane, and
-// marks those that are picked as steered.
+// marks those that are picked as steered. It returns the first problem.
 func (r *Router) readRoutes(i int, pick bool) *traffic.Problem {
 	in := reader{Router: r, service: &r.services[i], at: site{service: i}}
 	start, routes := len(r.sites), 0
 	for _, protocol := range [...]mesh.Protocol{mesh.HTTP, mesh.TLS, mesh.TCP} {
 		in.at.protocol, in.section = protocol, mesh.Routes(in.Object, protocol)
-		if routes += in.section.Len(); routes > 2*maxRoutes {
-			return in.problem("", fmt.Sprintf("has more than %d routes", 2*maxRoutes), "split it with delegates")
+		if routes += in.section.Len(); routes > limits.Routes {
+			return in.problem("", fmt.Sprintf("has more than %d routes", limits.Routes), "split it with delegates")
 		}
-		if problem := in.readSection(pick); problem != nil {
-			return problem
-		}
+		problem := in.readSection(pick)
+		in.first = cmp.Or(in.first, problem)
 	}
 	steered := 0
 	for _, route := range r.routing.Routes[start:] {
@@ -43,8 +42,10 @@ func (r *Router) readRoutes(i int, pick bool) *traffic.Problem {
 		}
 	}
 	switch {
-	case steered > maxRoutes:
-		return in.problem("", fmt.Sprintf("has %d routes to steer, and the limit is %d", steered, maxRoutes), "split it with delegates")
+	case in.first != nil:
+		return in.first
+	case steered > limits.SteeredRoutes:
+		return in.problem("", fmt.Sprintf("has %d routes to steer, and the limit is %d", steered, limits.SteeredRoutes), "split it with delegates")
 	case steered == 0 && pick:
 		return in.problem("", "has no route with both a "+r.describe(stable)+" and a "+r.describe(canary), "add both to a route, the canary with weight 0")
 	}
@@ -67,11 +68,12 @@ func (in *reader) readSection(pick bool) *traffic.Problem {
 		if picked {
 			if problem := in.checkSteered(&route, twice); problem != nil {
 				problem.Field += picks.field(field)
-				return problem
+				in.first = cmp.Or(in.first, problem)
+			} else {
+				route.Kind = traffic.Steered
 			}
-			route.Kind = traffic.Steered
 		}
-		in.add(route)
+		in.add(route, !picked && in.hasManagedName())
 	}
 	if pick && picks.count == 0 {
 		return in.pickOnlySplit(start)
@@ -108,7 +110,7 @@ func (in *reader) weigh() (route traffic.Route, twice int) {
 }
 
 // add adds the current route and its mirrors, if they reach a lane.
-func (in *reader) add(route traffic.Route) {
+func (in *reader) add(route traffic.Route, managedName bool) {
 	start := len(in.sites)
 	if slices.ContainsFunc(route.Weights, func(weight int64) bool { return weight != traffic.Unnamed }) {
 		in.routing.Routes, in.sites = append(in.routing.Routes, route), append(in.sites, in.at)
@@ -121,7 +123,7 @@ func (in *reader) add(route traffic.Route) {
 		}
 	}
 	// Another rollout's route of the same name reaches none of our lanes.
-	if len(in.sites) > start && in.hasManagedName() {
+	if len(in.sites) > start && managedName {
 		in.managed = append(in.managed, in.at.index)
 		for j := start; j < len(in.sites); j++ {
 			in.routing.Routes[j].Managed = true
@@ -131,7 +133,7 @@ func (in *reader) add(route traffic.Route) {
 
 func (in *reader) hasManagedName() bool {
 	name := in.route.Name
-	return name != "" && (slices.Contains(in.config.Managed, name) || slices.Contains(in.added.Routes, name))
+	return name != "" && (slices.Contains(in.config.ManagedRoutes, name) || slices.Contains(in.added.Routes, name))
 }
 
 func (in *reader) checkSteered(route *traffic.Route, twice int) *traffic.Problem {

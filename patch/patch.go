@@ -23,6 +23,7 @@ func (r Ref) String() string {
 }
 
 // Verb says which API request a [Write] is, and so what its body holds.
+// There will be no further verbs or subresources.
 type Verb string
 
 const (
@@ -38,8 +39,9 @@ const (
 	Delete Verb = "delete"
 )
 
-// Write is one API request. Its body carries the target's resourceVersion, so
-// the server refuses it if the target changed after it was read.
+// Write is one API request. A JSON patch, a deletion or an eviction carries the
+// resourceVersion that its target was read with, if it had one, so the server
+// refuses it if the target has changed since.
 type Write struct {
 	Verb   Verb `json:"verb"`
 	Target Ref  `json:"target"`

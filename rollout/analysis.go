@@ -44,12 +44,12 @@ func (o *observed) validateAnalyses() (problems []traffic.Problem) {
 		}
 	}
 	if background := o.canary.Analysis; background != nil && len(background.Templates) > 0 {
-		_, problem := o.buildRun(&background.Analysis, false, hashes{})
+		_, problem := o.buildRun(&background.Analysis, false, o.argSource())
 		note(canaryField+".analysis", problem)
 	}
 	for i, step := range o.canary.Steps {
 		if step.Analysis != nil {
-			_, problem := o.buildRun(step.Analysis, true, hashes{})
+			_, problem := o.buildRun(step.Analysis, true, o.argSource())
 			note(fmt.Sprintf("%s.steps[%d].analysis", canaryField, i), problem)
 		}
 		if step.Experiment != nil {
@@ -59,8 +59,8 @@ func (o *observed) validateAnalyses() (problems []traffic.Problem) {
 	return problems
 }
 
-func (o *observed) buildRun(spec *v1alpha1.Analysis, mustEnd bool, h hashes) (v1alpha1.AnalysisRunSpec, *traffic.Problem) {
-	args, problem := o.resolveArgs(spec.Args, h)
+func (o *observed) buildRun(spec *v1alpha1.Analysis, mustEnd bool, source *argSource) (v1alpha1.AnalysisRunSpec, *traffic.Problem) {
+	args, problem := source.resolve(spec.Args)
 	if problem != nil {
 		return v1alpha1.AnalysisRunSpec{}, problem
 	}
@@ -85,25 +85,25 @@ func (p *position) stepAnalysis() *v1alpha1.Analysis {
 
 func (p *position) backgroundAnalysis() *v1alpha1.Analysis {
 	spec := p.canary.Analysis
-	if spec == nil || len(spec.Templates) == 0 || p.status.Abort || p.skipsSteps() || p.index < int(optional.Or(spec.StartingStep, 0)) {
+	if spec == nil || len(spec.Templates) == 0 || p.next.Abort || p.skipsSteps() || p.index < int(optional.Or(spec.StartingStep, 0)) {
 		return nil
 	}
 	return &spec.Analysis
 }
 
 func (p *position) forgetAnalyses() {
-	canary := &p.status.Canary
+	canary := &p.next.Canary
 	canary.CurrentStepAnalysisRunStatus, canary.CurrentBackgroundAnalysisRunStatus, canary.CurrentExperiment = nil, nil, ""
 }
 
 // followAnalyses acts on the results of the runs and the experiment that the
 // status names. After an abort it keeps the runs' names, to show the cause.
 func (p *position) followAnalyses() {
-	canary := &p.status.Canary
-	if run := canary.CurrentBackgroundAnalysisRunStatus; run != nil && !p.status.Abort {
+	canary := &p.next.Canary
+	if run := canary.CurrentBackgroundAnalysisRunStatus; run != nil && !p.next.Abort {
 		canary.CurrentBackgroundAnalysisRunStatus = p.followRun(run, p.backgroundName(), p.backgroundAnalysis() != nil)
 	}
-	if run := canary.CurrentStepAnalysisRunStatus; run != nil && !p.status.Abort {
+	if run := canary.CurrentStepAnalysisRunStatus; run != nil && !p.next.Abort {
 		canary.CurrentStepAnalysisRunStatus = p.followRun(run, p.stepName(), p.stepAnalysis() != nil)
 	}
 	p.followExperiment()
@@ -146,7 +146,7 @@ func (p *position) obeyResult(what string, phase v1alpha1.AnalysisPhase, message
 
 // startAnalyses names the runs and the experiment that are to be created.
 func (p *position) startAnalyses() {
-	canary := &p.status.Canary
+	canary := &p.next.Canary
 	if canary.CurrentBackgroundAnalysisRunStatus == nil && p.backgroundAnalysis() != nil {
 		canary.CurrentBackgroundAnalysisRunStatus = &v1alpha1.CurrentAnalysisRun{Name: p.runs().Start(p.backgroundName()), Status: v1alpha1.AnalysisPending}
 	}
@@ -158,10 +158,10 @@ func (p *position) startAnalyses() {
 
 // currentRuns returns the names of the runs that the update depends on.
 func (p *position) currentRuns() []string {
-	if p.status.Abort {
+	if p.next.Abort {
 		return nil
 	}
-	return runNames(&p.status)
+	return runNames(&p.next)
 }
 
 func runNames(status *v1alpha1.RolloutStatus) (names []string) {
@@ -182,10 +182,10 @@ func (p *position) writeRuns() (writes []patch.Write) {
 		}
 	}
 	if spec := p.backgroundAnalysis(); spec != nil {
-		writes = append(writes, p.createRun(p.status.Canary.CurrentBackgroundAnalysisRunStatus, spec, map[string]string{"rollout-type": "Background"})...)
+		writes = append(writes, p.createRun(p.next.Canary.CurrentBackgroundAnalysisRunStatus, spec, map[string]string{"rollout-type": "Background"})...)
 	}
 	if spec := p.stepAnalysis(); spec != nil {
-		writes = append(writes, p.createRun(p.status.Canary.CurrentStepAnalysisRunStatus, spec, map[string]string{"rollout-type": "Step", "step-index": strconv.Itoa(p.index)})...)
+		writes = append(writes, p.createRun(p.next.Canary.CurrentStepAnalysisRunStatus, spec, map[string]string{"rollout-type": "Step", "step-index": strconv.Itoa(p.index)})...)
 	}
 	return writes
 }
@@ -194,7 +194,7 @@ func (p *position) createRun(named *v1alpha1.CurrentAnalysisRun, spec *v1alpha1.
 	if named == nil || named.Status.Finished() || p.invalid() || p.objects.Object(kinds.AnalysisRun, p.Namespace, named.Name) != nil {
 		return nil
 	}
-	built, _ := p.buildRun(spec, false, p.hashes()) // validateAnalyses has found no problem
+	built, _ := p.buildRun(spec, false, p.argSource()) // validateAnalyses has found no problem
 	own := optional.Or(spec.AnalysisRunMetadata, v1alpha1.Metadata{})
 	metadata := v1alpha1.Metadata{
 		Labels:      edit.With(edit.Merged(p.selector.MatchLabels, own.Labels, labels), v1alpha1.HashLabel, p.hash),

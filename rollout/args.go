@@ -12,25 +12,34 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// hashes are the values of podTemplateHashValue. They are empty while a spec
-// is only being checked.
-type hashes struct {
+// argSource is what arguments are taken from.
+type argSource struct {
+	// rollout has its workload's template, and is as this plan reports it.
+	rollout        v1alpha1.Rollout
 	stable, latest string
 }
 
-func (p *position) hashes() hashes {
-	h := hashes{latest: p.hash}
-	if p.stable != nil {
-		h.stable = p.stable.hash
-	} else if p.adopting() {
-		h.stable = p.workload.hash
-	}
-	return h
+// argSource is for checking a spec: it has no hashes.
+func (o *observed) argSource() *argSource {
+	source := &argSource{rollout: *o.Rollout}
+	spec := &source.rollout.Spec
+	spec.Template, spec.Selector, spec.Replicas = *o.template, o.selector, &o.replicas
+	return source
 }
 
-// resolveArgs turns a Rollout's arguments into literals. A problem has no
+func (p *position) argSource() *argSource {
+	source := p.observed.argSource()
+	source.rollout.Status, source.latest, source.stable = p.report(), p.hash, p.next.StableRS
+	source.rollout.Annotations = edit.With(p.Annotations, v1alpha1.RevisionAnnotation, strconv.FormatInt(p.number, 10))
+	if p.adopting() {
+		source.stable = p.workload.hash
+	}
+	return source
+}
+
+// resolve turns a Rollout's arguments into literals. A problem has no
 // object, and its field starts at the analysis.
-func (o *observed) resolveArgs(args []v1alpha1.AnalysisArg, h hashes) (resolved []v1alpha1.Argument, problem *traffic.Problem) {
+func (s *argSource) resolve(args []v1alpha1.AnalysisArg) (resolved []v1alpha1.Argument, problem *traffic.Problem) {
 	for i, arg := range args {
 		value, from := arg.Value, arg.ValueFrom
 		fail := func(detail, fix string) *traffic.Problem {
@@ -41,16 +50,16 @@ func (o *observed) resolveArgs(args []v1alpha1.AnalysisArg, h hashes) (resolved 
 		case from.FieldRef != nil:
 			var found bool
 			// The status has most of its fields only once an update runs.
-			if value, found = o.fieldValue(from.FieldRef.FieldPath, h); !found && !strings.HasPrefix(from.FieldRef.FieldPath, "status.") {
+			if value, found = s.fieldValue(from.FieldRef.FieldPath); !found && !strings.HasPrefix(from.FieldRef.FieldPath, "status.") {
 				return nil, fail(fmt.Sprintf("the Rollout has no text, number or boolean at %q", from.FieldRef.FieldPath),
 					"use a path such as metadata.labels['app'] or spec.template.spec.containers[0].image")
 			}
 		case from.PodTemplateHashValue == nil:
 			return nil, fail("is empty", "give podTemplateHashValue or fieldRef")
 		case *from.PodTemplateHashValue == "Stable":
-			value = h.stable
+			value = s.stable
 		case *from.PodTemplateHashValue == "Latest":
-			value = h.latest
+			value = s.latest
 		default:
 			return nil, fail(fmt.Sprintf("podTemplateHashValue is %q", *from.PodTemplateHashValue), "use Stable or Latest")
 		}
@@ -60,9 +69,10 @@ func (o *observed) resolveArgs(args []v1alpha1.AnalysisArg, h hashes) (resolved 
 }
 
 // fieldValue returns the scalar at a path into the Rollout.
-func (o *observed) fieldValue(path string, h hashes) (value string, found bool) {
+func (s *argSource) fieldValue(path string) (value string, found bool) {
+	ro := &s.rollout
 	// As in the downward API, a key that is not there gives the empty string.
-	for prefix, values := range map[string]map[string]string{"metadata.labels['": o.Labels, "metadata.annotations['": o.Annotations} {
+	for prefix, values := range map[string]map[string]string{"metadata.labels['": ro.Labels, "metadata.annotations['": ro.Annotations} {
 		if key, ok := strings.CutPrefix(path, prefix); ok {
 			key, closed := strings.CutSuffix(key, "']")
 			return values[key], closed
@@ -70,14 +80,12 @@ func (o *observed) fieldValue(path string, h hashes) (value string, found bool) 
 	}
 	switch path {
 	case "metadata.namespace":
-		return o.Namespace, true
+		return ro.Namespace, true
 	case "metadata.uid":
-		return string(o.UID), true
+		return string(ro.UID), true
 	}
-	view := *o.Rollout
-	view.Spec.Template, view.Spec.Selector, view.Spec.Replicas, view.Status.CurrentPodHash = *o.template, o.selector, &o.replicas, h.latest
 	var node any
-	decoder := json.NewDecoder(bytes.NewReader(edit.JSON(&view)))
+	decoder := json.NewDecoder(bytes.NewReader(edit.JSON(ro)))
 	if decoder.UseNumber(); decoder.Decode(&node) != nil {
 		return "", false
 	}

@@ -64,9 +64,9 @@ func (o *observed) armLanes(stable side) (lanes []subsets.Arm) {
 				lane.ID.Service, lane.Like.Service = arm.ServiceName, roleOf(e, like, stableService, canaryService)
 				lane.Controller, lane.Service = kinds.Experiment.Controller(e), arm.OwnService
 				if rule := o.objects.Object(kinds.DestinationRule, o.Namespace, arm.ServiceName); rule != nil && kinds.Experiment.Controls(e, rule) {
-					lane.Rule = rule
+					lane.DestinationRule = rule
 				}
-				lane.LikeRule = o.ruleFor(lane.Like.Service)
+				lane.LikeDestinationRule = o.ruleFor(lane.Like.Service)
 				lanes = append(lanes, lane)
 			}
 		}
@@ -111,7 +111,7 @@ func istioArms(lanes []traffic.Lane, config *subsets.Config) (routed []istio.Arm
 		if i := slices.IndexFunc(config.Arms, func(arm subsets.Arm) bool { return arm.ID == lane.ID }); i >= 0 {
 			arm.Bare = config.Arms[i].Bare
 			if j := slices.IndexFunc(lanes, func(model traffic.Lane) bool { return model.ID == config.Arms[i].Like }); j >= 0 {
-				arm.Like = lanes[j].Role
+				arm.LikeRole = lanes[j].Role
 			}
 		}
 		routed = append(routed, arm)

@@ -12,7 +12,6 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/podtemplate"
-	"github.com/trafficshift/trafficshift/steps"
 )
 
 // benchTemplate is 587 bytes of JSON.
@@ -47,7 +46,7 @@ func pausedAt20(tb testing.TB, n size, drift bool) (*v1alpha1.Rollout, []metav1.
 	}
 	encoded := podtemplate.Encode(&ro.Spec.Template)
 	hash := encoded.Hash(nil)
-	ro.Status = v1alpha1.RolloutStatus{CurrentPodHash: hash, StableRS: "stable", CurrentStepHash: steps.Hash(canary.Steps), CurrentStepIndex: new(int32(n.steps - 1))}
+	ro.Status = v1alpha1.RolloutStatus{CurrentPodHash: hash, StableRS: "stable", CurrentStepHash: hashSteps(canary.Steps), CurrentStepIndex: new(int32(n.steps - 1))}
 
 	current := newSet(ro, n.oldSets+2, hash, "", 2, 2)
 	current.Annotations[digestAnnotation] = encoded.Digest()

@@ -1,24 +1,30 @@
 package rollout
 
 import (
-	"time"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/edit"
 	"github.com/trafficshift/trafficshift/internal/kinds"
 	"github.com/trafficshift/trafficshift/internal/optional"
+	"github.com/trafficshift/trafficshift/internal/store"
 	"github.com/trafficshift/trafficshift/patch"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // The commands are the merge patches that kubectl argo rollouts sends. They
-// carry no resourceVersion, so they land whatever a controller is doing.
+// carry no resourceVersion, so they land whatever a controller is doing. Each
+// takes a Rollout in any form that NewState does.
 
 // fields is the JSON of a merge patch's spec or status.
 type fields map[string]any
 
-func command(ro *v1alpha1.Rollout, name string, status, spec fields) (changes patch.Changes) {
+func command(rollout metav1.Object, name string, decide func(*v1alpha1.Rollout) (status, spec fields)) (changes patch.Changes, err error) {
+	ro, err := store.Expect[*v1alpha1.Rollout](kinds.Rollout, rollout)
+	if err != nil {
+		return changes, err
+	}
+	status, spec := decide(ro)
 	write := patch.Write{Verb: patch.MergePatch, Target: kinds.Rollout.Ref(ro), Reason: name}
 	if status != nil {
 		write.Subresource, write.Body = "status", edit.JSON(fields{"status": status})
@@ -28,7 +34,11 @@ func command(ro *v1alpha1.Rollout, name string, status, spec fields) (changes pa
 		write.Subresource, write.Body = "", edit.JSON(fields{"spec": spec})
 		changes.Writes = append(changes.Writes, write)
 	}
-	return changes
+	return changes, nil
+}
+
+func fixed(status, spec fields) func(*v1alpha1.Rollout) (status, spec fields) {
+	return func(*v1alpha1.Rollout) (fields, fields) { return status, spec }
 }
 
 func unpause(ro *v1alpha1.Rollout) fields {
@@ -38,58 +48,62 @@ func unpause(ro *v1alpha1.Rollout) fields {
 	return nil
 }
 
-// Promote ends a pause or, if there is none, skips the step in hand. It also
-// unsets spec.paused. What it sends depends on ro's status, so read ro afresh.
-func Promote(ro *v1alpha1.Rollout) patch.Changes {
-	var count int32
-	if canary := ro.Spec.Strategy.Canary; canary != nil {
-		count = int32(len(canary.Steps))
-	}
-	next := min(optional.Or(ro.Status.CurrentStepIndex, 0), count-1) + 1
-	paused, run := len(ro.Status.PauseConditions) > 0, ro.Status.Canary.CurrentStepAnalysisRunStatus
-	var status fields
-	switch {
-	case paused && ro.Status.ControllerPause && run != nil && run.Status == v1alpha1.AnalysisInconclusive:
-		status = fields{"pauseConditions": nil, "controllerPause": false, "currentStepIndex": next}
-	case paused:
-		status = fields{"pauseConditions": nil}
-	case count > 0:
-		status = fields{"pauseConditions": nil, "currentStepIndex": next}
-	}
-	return command(ro, "promote", status, unpause(ro))
+// Promote ends a pause step or an inconclusive pause. If there is none it skips
+// the step in hand, even under spec.paused, which it unsets: [Resume] only undoes
+// [Pause]. What it sends depends on the status, so read the Rollout afresh.
+func Promote(rollout metav1.Object) (patch.Changes, error) {
+	return command(rollout, "promote", func(ro *v1alpha1.Rollout) (status, spec fields) {
+		var count int32
+		if canary := ro.Spec.Strategy.Canary; canary != nil {
+			count = int32(len(canary.Steps))
+		}
+		next := min(optional.Or(ro.Status.CurrentStepIndex, 0), count-1) + 1
+		paused, run := len(ro.Status.PauseConditions) > 0, ro.Status.Canary.CurrentStepAnalysisRunStatus
+		switch {
+		case paused && ro.Status.ControllerPause && run != nil && run.Status == v1alpha1.AnalysisInconclusive:
+			status = fields{"pauseConditions": nil, "controllerPause": false, "currentStepIndex": next}
+		case paused:
+			status = fields{"pauseConditions": nil}
+		case count > 0:
+			status = fields{"pauseConditions": nil, "currentStepIndex": next}
+		}
+		return status, unpause(ro)
+	})
 }
 
 // PromoteFull skips all remaining steps and analyses, but not the wait for
 // pods. It also unsets spec.paused.
-func PromoteFull(ro *v1alpha1.Rollout) patch.Changes {
-	var status fields
-	if ro.Status.CurrentPodHash != ro.Status.StableRS {
-		status = fields{"promoteFull": true}
-	}
-	return command(ro, "promote fully", status, unpause(ro))
+func PromoteFull(rollout metav1.Object) (patch.Changes, error) {
+	return command(rollout, "promote fully", func(ro *v1alpha1.Rollout) (status, spec fields) {
+		if ro.Status.CurrentPodHash != ro.Status.StableRS {
+			status = fields{"promoteFull": true}
+		}
+		return status, unpause(ro)
+	})
 }
 
 // Abort returns the traffic to the stable revision.
-func Abort(ro *v1alpha1.Rollout) patch.Changes {
-	return command(ro, "abort", fields{"abort": true}, nil)
+func Abort(rollout metav1.Object) (patch.Changes, error) {
+	return command(rollout, "abort", fixed(fields{"abort": true}, nil))
 }
 
 // Retry starts an aborted update again from its first step.
-func Retry(ro *v1alpha1.Rollout) patch.Changes {
-	return command(ro, "retry", fields{"abort": false}, nil)
+func Retry(rollout metav1.Object) (patch.Changes, error) {
+	return command(rollout, "retry", fixed(fields{"abort": false}, nil))
 }
 
 // Pause sets spec.paused, which keeps the update from going further.
-func Pause(ro *v1alpha1.Rollout) patch.Changes {
-	return command(ro, "pause", nil, fields{"paused": true})
+func Pause(rollout metav1.Object) (patch.Changes, error) {
+	return command(rollout, "pause", fixed(nil, fields{"paused": true}))
 }
 
 // Resume undoes [Pause], and skips no step.
-func Resume(ro *v1alpha1.Rollout) patch.Changes {
-	return command(ro, "resume", nil, fields{"paused": false})
+func Resume(rollout metav1.Object) (patch.Changes, error) {
+	return command(rollout, "resume", fixed(nil, fields{"paused": false}))
 }
 
 // Restart has the pods that were created before a time replaced, from then on.
-func Restart(ro *v1alpha1.Rollout, at time.Time) patch.Changes {
-	return command(ro, "restart", nil, fields{"restartAt": metav1.NewTime(at)})
+// The zero time calls a restart off.
+func Restart(rollout metav1.Object, at time.Time) (patch.Changes, error) {
+	return command(rollout, "restart", fixed(nil, fields{"restartAt": metav1.NewTime(at)}))
 }

@@ -18,17 +18,17 @@ func TestCommands(t *testing.T) {
 		changes patch.Changes
 		want    string
 	}{
-		{Promote(with("", paused)), `status {"status":{"pauseConditions":null}}`},
-		{Promote(with("", paused+", canary: {currentStepAnalysisRunStatus: {status: Inconclusive}}")), `status {"status":{"controllerPause":false,"currentStepIndex":1,"pauseConditions":null}}`},
-		{Promote(with("paused: true, ", "currentStepIndex: 2")), `status {"status":{"currentStepIndex":2,"pauseConditions":null}}  {"spec":{"paused":false}}`},
-		{Promote(&v1alpha1.Rollout{}), ""},
-		{PromoteFull(with("", "currentPodHash: b, stableRS: a")), `status {"status":{"promoteFull":true}}`},
-		{PromoteFull(with("", "currentPodHash: a, stableRS: a")), ""},
-		{Abort(plain), `status {"status":{"abort":true}}`},
-		{Retry(plain), `status {"status":{"abort":false}}`},
-		{Pause(plain), ` {"spec":{"paused":true}}`},
-		{Resume(plain), ` {"spec":{"paused":false}}`},
-		{Restart(plain, epoch), ` {"spec":{"restartAt":"2030-01-01T00:00:00Z"}}`},
+		{must(Promote(with("", paused))), `status {"status":{"pauseConditions":null}}`},
+		{must(Promote(with("", paused+", canary: {currentStepAnalysisRunStatus: {status: Inconclusive}}"))), `status {"status":{"controllerPause":false,"currentStepIndex":1,"pauseConditions":null}}`},
+		{must(Promote(with("paused: true, ", "currentStepIndex: 2"))), `status {"status":{"currentStepIndex":2,"pauseConditions":null}}  {"spec":{"paused":false}}`},
+		{must(Promote(&v1alpha1.Rollout{})), ""},
+		{must(PromoteFull(with("", "currentPodHash: b, stableRS: a"))), `status {"status":{"promoteFull":true}}`},
+		{must(PromoteFull(with("", "currentPodHash: a, stableRS: a"))), ""},
+		{must(Abort(plain)), `status {"status":{"abort":true}}`},
+		{must(Retry(plain)), `status {"status":{"abort":false}}`},
+		{must(Pause(plain)), ` {"spec":{"paused":true}}`},
+		{must(Resume(plain)), ` {"spec":{"paused":false}}`},
+		{must(Restart(plain, epoch)), ` {"spec":{"restartAt":"2030-01-01T00:00:00Z"}}`},
 	} {
 		var parts []string
 		for _, w := range c.changes.Writes {

@@ -2,15 +2,11 @@ package rollout
 
 import (
 	"slices"
-	"strconv"
-	"time"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/traffic"
 )
 
 const (
@@ -98,65 +94,4 @@ func (c *conditions) note(conditionType, reason, message string) {
 	} else if findCondition(c.list, conditionType) != nil {
 		c.list = slices.DeleteFunc(slices.Clone(c.list), func(condition v1alpha1.Condition) bool { return condition.Type == conditionType })
 	}
-}
-
-// reporter concludes a status: its conditions, phase and message.
-type reporter struct {
-	*position
-	new   *v1alpha1.RolloutStatus
-	moves *traffic.Plan
-	waits []traffic.Wait
-	// deadline is when the progress deadline falls, if it runs.
-	deadline time.Time
-}
-
-// conclude may leave out the settle record, and the progress that moves are.
-func (r *reporter) conclude(withRecord, withMoves bool) {
-	c := conditions{list: r.Status.Conditions, now: r.stamp()}
-	status, shortfall := r.new, r.shortfall(r.moves)
-	healthy := shortfall == "" && !r.paused() && status.Replicas == r.replicas
-	r.setProgressing(&c, shortfall == "", withMoves)
-	c.flag(conditionAvailable, status.AvailableReplicas >= r.replicas, "AvailableReason", "Rollout has minimum availability", "Rollout does not have minimum availability")
-	c.flag(conditionCompleted, !r.updating(), reasonCompleted, reasonCompleted, reasonCompleted)
-	if healthy || findCondition(c.list, conditionHealthy) != nil {
-		c.flag(conditionHealthy, healthy, "RolloutHealthy", "Rollout is healthy", "Rollout is not healthy")
-	}
-	if r.paused() || findCondition(c.list, conditionPaused) != nil {
-		c.flag(conditionPaused, r.paused(), reasonPaused, "Rollout is paused", "Rollout is not paused")
-	}
-	var invalid, pausedStep string
-	var wait traffic.Wait
-	if r.invalid() {
-		invalid = r.invalidMessage()
-	}
-	if status.ControllerPause {
-		pausedStep = strconv.Itoa(r.index)
-	}
-	if len(r.waits) > 0 {
-		wait = r.waits[0]
-	}
-	failure := r.replicaFailure()
-	c.note(conditionInvalid, conditionInvalid, invalid)
-	c.note(conditionFailure, failure.Reason, failure.Message)
-	c.note(conditionPausedStep, "Paused", pausedStep)
-	c.note(conditionWaiting, string(wait.Reason), wait.Message)
-	if withRecord {
-		c.note(conditionSettle, "Observed", r.moves.Record)
-	}
-	status.Conditions = c.list
-	status.Phase, status.Message = r.phase(shortfall)
-}
-
-func (p *position) paused() bool { return p.Spec.Paused || len(p.status.PauseConditions) > 0 }
-
-// replicaFailure returns why pods cannot be made, the current revision's first.
-func (p *position) replicaFailure() (failure appsv1.ReplicaSetCondition) {
-	for i := range p.sets {
-		for _, condition := range p.sets[i].Status.Conditions {
-			if condition.Type == appsv1.ReplicaSetReplicaFailure && (failure.Message == "" || &p.sets[i] == p.current) {
-				failure = condition
-			}
-		}
-	}
-	return failure
 }

@@ -5,8 +5,6 @@ import (
 	"reflect"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -45,8 +43,8 @@ func (p *position) deadlineRuns(moves *traffic.Plan) bool {
 	if step := p.step(); step != nil && (step.Pause != nil || step.Analysis != nil || step.Experiment != nil) {
 		return false
 	}
-	return !p.paused() && !p.invalid() && !p.status.Abort && p.replicas > 0 && !isMoving(moves) &&
-		!isWaiting(moves.Waits, traffic.WaitSettle) && !isWaiting(moves.Waits, traffic.WaitScaleDownDelay)
+	return !p.paused() && !p.invalid() && !p.next.Abort && p.replicas > 0 && !isMoving(moves) &&
+		!isWaiting(moves.Waits, traffic.WaitSettle) && (p.updating() || !isWaiting(moves.Waits, traffic.WaitScaleDownDelay))
 }
 
 func (p *position) timedOut(moves *traffic.Plan) bool {
@@ -71,48 +69,4 @@ func (p *position) currentName() string {
 		return p.current.Name
 	}
 	return p.setName(p.hash)
-}
-
-func (r *reporter) setProgressing(c *conditions, complete, moving bool) {
-	var was string
-	if last := r.lastProgress(); last != nil {
-		was = last.Reason
-	}
-	about := func(reason, format string) {
-		c.touch(conditionProgressing, corev1.ConditionTrue, reason, fmt.Sprintf(format, r.currentName()))
-	}
-	switch {
-	case r.status.Abort:
-		if was != reasonAborted || r.Status.AbortedAt == nil {
-			c.touch(conditionProgressing, corev1.ConditionFalse, reasonAborted, r.abortMessage())
-		}
-		return
-	case r.paused():
-		if was != reasonPaused {
-			c.touch(conditionProgressing, corev1.ConditionUnknown, reasonPaused, "Rollout is paused")
-		}
-		return
-	case complete:
-		if was != reasonAvailable || r.restarted {
-			about(reasonAvailable, "ReplicaSet %q has successfully progressed.")
-		}
-		return
-	case r.Status.CurrentPodHash != r.hash && r.current == nil:
-		about(reasonCreated, "Created new replica set %q")
-	case r.Status.CurrentPodHash != r.hash, was == "":
-		about(reasonFound, "Found new replica set %q")
-	case was == reasonAborted:
-		c.touch(conditionProgressing, corev1.ConditionUnknown, reasonRetry, "Retrying Rollout after abort")
-	case was == reasonPaused:
-		c.touch(conditionProgressing, corev1.ConditionUnknown, reasonResumed, "Rollout is resumed")
-	case moving || r.progressed():
-		about(reasonUpdated, "ReplicaSet %q is progressing.")
-	case was == reasonAvailable:
-		about(reasonUnavailable, "ReplicaSet %q is not available.")
-	case r.timedOut(r.moves):
-		c.set(conditionProgressing, corev1.ConditionFalse, reasonTimedOut, r.timeoutMessage())
-	}
-	if last := findCondition(c.list, conditionProgressing); r.deadlineRuns(r.moves) && last.Reason != reasonTimedOut {
-		r.deadline = r.deadlineAfter(last)
-	}
 }

@@ -3,6 +3,7 @@ package rollout
 import (
 	"cmp"
 	"fmt"
+	"github.com/trafficshift/trafficshift/internal/gates"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,7 +39,7 @@ func (o *observed) experimentNamed(name string) *arms.Experiment {
 }
 
 func (p *position) currentExperiment() *arms.Experiment {
-	return p.experimentNamed(p.status.Canary.CurrentExperiment)
+	return p.experimentNamed(p.next.Canary.CurrentExperiment)
 }
 
 func (p *position) experimentSeries() analysis.Series {
@@ -46,7 +47,7 @@ func (p *position) experimentSeries() analysis.Series {
 }
 
 func (p *position) followExperiment() {
-	name := p.status.Canary.CurrentExperiment
+	name := p.next.Canary.CurrentExperiment
 	if name == "" {
 		return
 	}
@@ -54,17 +55,20 @@ func (p *position) followExperiment() {
 	// Upstream names an Experiment by a hash that may not be the ReplicaSet's.
 	ofThisStep := p.experimentSeries().Has(name) || e != nil && e.Annotations[stepAnnotation] == ""
 	taken := e == nil && p.objects.Object(kinds.Experiment, p.Namespace, name) != nil || e != nil && e.Ambiguous
-	if !p.invalid() && (p.stepExperiment() == nil || !ofThisStep || taken) ||
-		e != nil && !p.obeyResult("Experiment "+name, e.Status.Phase, e.Status.Message, v1alpha1.PausedByInconclusiveExperiment, p.resumed) {
-		p.status.Canary.CurrentExperiment = ""
+	current := p.invalid() || p.stepExperiment() != nil && ofThisStep && !taken
+	if current && e != nil {
+		current = p.obeyResult("Experiment "+name, e.Status.Phase, e.Status.Message, v1alpha1.PausedByInconclusiveExperiment, p.resumed)
+	}
+	if !current {
+		p.next.Canary.CurrentExperiment = ""
 	}
 }
 
 func (p *position) startExperiment() {
-	if p.status.Canary.CurrentExperiment != "" || p.stepExperiment() == nil {
+	if p.next.Canary.CurrentExperiment != "" || p.stepExperiment() == nil {
 		return
 	}
-	p.status.Canary.CurrentExperiment = p.experimentSeries().Next(func(name string) bool {
+	p.next.Canary.CurrentExperiment = p.experimentSeries().Next(func(name string) bool {
 		if e := p.experimentNamed(name); e != nil {
 			return arms.Unfinished(e.Experiment) && !e.Ambiguous
 		}
@@ -88,9 +92,9 @@ func (p *position) aimExperiments(picture *traffic.Picture, want *traffic.Want) 
 }
 
 func (p *position) planExperiments(moves *traffic.Plan) (plan arms.Plan) {
-	name, step := p.status.Canary.CurrentExperiment, p.stepExperiment()
+	name, step := p.next.Canary.CurrentExperiment, p.stepExperiment()
 	if name != "" && step != nil && p.currentExperiment() == nil && !p.invalid() {
-		ex, _ := p.buildExperiment(name, step, p.armSources(), p.hashes()) // validateAnalyses has found no problem
+		ex, _ := p.buildExperiment(name, step, p.armSources(), p.argSource()) // validateAnalyses has found no problem
 		ex.Labels = edit.With(p.Labels, v1alpha1.HashLabel, p.hash)
 		ex.Annotations[v1alpha1.RevisionAnnotation], ex.Annotations[stepAnnotation] = strconv.FormatInt(p.number, 10), strconv.Itoa(p.index)
 		plan.Writes = append(plan.Writes, edit.Create(kinds.Experiment, ex, "start Experiment "+name+": the update has come to it",
@@ -123,7 +127,7 @@ func (p *position) armSources() armSources {
 
 // buildExperiment returns a step's Experiment. A problem has no object, and its
 // field starts at the step's experiment.
-func (o *observed) buildExperiment(name string, step *v1alpha1.ExperimentStep, sources armSources, h hashes) (*v1alpha1.Experiment, *traffic.Problem) {
+func (o *observed) buildExperiment(name string, step *v1alpha1.ExperimentStep, sources armSources, source *argSource) (*v1alpha1.Experiment, *traffic.Problem) {
 	ex := &v1alpha1.Experiment{
 		TypeMeta:   kinds.Experiment.TypeMeta(),
 		ObjectMeta: metav1.ObjectMeta{Namespace: o.Namespace, Name: name, OwnerReferences: []metav1.OwnerReference{kinds.Rollout.Controller(o.Rollout)}},
@@ -141,7 +145,7 @@ func (o *observed) buildExperiment(name string, step *v1alpha1.ExperimentStep, s
 	}
 	ex.Annotations = map[string]string{armsAnnotation: string(edit.JSON(roles))}
 	for i, spec := range step.Analyses {
-		args, problem := o.resolveArgs(spec.Args, h)
+		args, problem := source.resolve(spec.Args)
 		if problem != nil {
 			problem.Field = fmt.Sprintf(".analyses[%d]%s", i, problem.Field)
 			return ex, problem
@@ -158,7 +162,7 @@ func (o *observed) buildArm(arm v1alpha1.ExperimentStepTemplate, source *corev1.
 	template := *withoutLabel(source, v1alpha1.HashLabel)
 	template.Labels, template.Annotations = edit.Merged(template.Labels, arm.Metadata.Labels), edit.Merged(template.Annotations, arm.Metadata.Annotations)
 	// An arm's pods are in no lane's target group but their own.
-	template.Spec.ReadinessGates = withoutGates(template.Spec.ReadinessGates, o.canary.CanaryService, o.serviceOf(ping), o.serviceOf(pong))
+	template.Spec.ReadinessGates = gates.Without(template.Spec.ReadinessGates, o.canary.CanaryService, o.serviceOf(ping), o.serviceOf(pong))
 	selector := cmp.Or(arm.Selector, o.selector).DeepCopy()
 	selector.MatchLabels = edit.Merged(selector.MatchLabels, arm.Metadata.Labels)
 	built := v1alpha1.ExperimentTemplate{
@@ -171,7 +175,7 @@ func (o *observed) buildArm(arm v1alpha1.ExperimentStepTemplate, source *corev1.
 }
 
 func (o *observed) validateExperiment(step *v1alpha1.ExperimentStep) *traffic.Problem {
-	ex, problem := o.buildExperiment(o.Name+"-check", step, armSources{"stable": o.template, "canary": o.template}, hashes{})
+	ex, problem := o.buildExperiment(o.Name+"-check", step, armSources{"stable": o.template, "canary": o.template}, o.argSource())
 	if problem != nil {
 		return problem
 	}

@@ -110,7 +110,7 @@ func stateOf(ro metav1.Object, objects ...metav1.Object) *State {
 	if err := state.Add(objects...); err != nil {
 		panic(err)
 	}
-	state.Complete()
+	state.MarkComplete()
 	return state
 }
 

@@ -50,7 +50,7 @@ func FuzzNext(f *testing.F) {
 			return
 		}
 		Needs(state)
-		state.Complete()
+		state.MarkComplete()
 		before, now := must(json.Marshal(objects)), epoch.Add(time.Hour)
 		plan := must(Next(state, now, Options{Settle: -1, ALBSettle: -1}))
 		if diff := cmp.Diff(plan, must(Next(state, now, Options{Settle: -1, ALBSettle: -1}))); diff != "" {

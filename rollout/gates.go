@@ -3,6 +3,7 @@ package rollout
 import (
 	"cmp"
 	"fmt"
+	"github.com/trafficshift/trafficshift/internal/gates"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -14,87 +15,27 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// side is one of the two ping-pong Services.
-type side string
-
-const (
-	ping side = "ping"
-	pong side = "pong"
-)
-
-func (s side) other() side {
-	if s == ping {
-		return pong
-	}
-	return ping
-}
-
-// stableSide returns the stable side according to the stored status. The first
-// revision takes ping, whether it starts as stable or as a workload's canary.
-func (o *observed) stableSide() side {
-	stored := side(o.Status.Canary.StablePingPong)
-	if stored == ping || stored == "" && o.byHash(o.Status.StableRS) == nil && !o.workload.hasPods() {
-		return ping
-	}
-	return pong
-}
-
-func (o *observed) serviceOf(s side) string {
-	switch pair := o.canary.PingPong; {
-	case pair == nil:
-		return ""
-	case s == ping:
-		return pair.PingService
-	default:
-		return pair.PongService
-	}
-}
-
 // gatesFor returns the template's readiness gates for pods on one side: a pod
 // that is never in the other side's target group could not pass its gate.
 func (o *observed) gatesFor(s side) []corev1.PodReadinessGate {
 	if o.canary.PingPong == nil {
 		return o.template.Spec.ReadinessGates
 	}
-	return withoutGates(o.template.Spec.ReadinessGates, o.serviceOf(s.other()))
-}
-
-func withoutGates(gates []corev1.PodReadinessGate, services ...string) []corev1.PodReadinessGate {
-	return slices.DeleteFunc(slices.Clone(gates), func(readiness corev1.PodReadinessGate) bool {
-		gate, ok := alb.ParseGate(readiness)
-		return ok && slices.Contains(services, gate.Service)
-	})
-}
-
-// currentGates returns the gates that the current revision's pods should have.
-func (p *position) currentGates() []corev1.PodReadinessGate {
-	if p.updating() && !p.firstDeploy() {
-		return p.gatesFor(p.side.other())
-	}
-	return p.gatesFor(p.side)
+	return gates.Without(o.template.Spec.ReadinessGates, o.serviceOf(s.other()))
 }
 
 // changesSides reports whether the current ReplicaSet is an old one that has
 // the other side's gates. A pod's gates are fixed, so its pods must go first.
 func (p *position) changesSides() bool {
 	return p.canary.PingPong != nil && p.current != nil && p.updating() && !p.invalid() &&
-		len(p.currentGates()) < len(p.template.Spec.ReadinessGates) &&
-		len(withoutGates(p.current.Spec.Template.Spec.ReadinessGates, p.idleService())) < len(p.current.Spec.Template.Spec.ReadinessGates)
-}
-
-// idleService returns the Service of the side that the current revision is not on.
-func (p *position) idleService() string {
-	if p.firstDeploy() {
-		return p.serviceOf(p.side.other())
-	}
-	return p.serviceOf(p.side)
+		gates.Has(p.current.Spec.Template.Spec.ReadinessGates, p.serviceOf(p.currentSide().other()))
 }
 
 // validateGates refuses readiness gates that can never pass.
 func (o *observed) validateGates(router *alb.Router) (problems []traffic.Problem) {
-	gates := o.template.Spec.ReadinessGates
-	for i, readiness := range gates {
-		gate, ok := alb.ParseGate(readiness)
+	all := o.template.Spec.ReadinessGates
+	for i, readiness := range all {
+		gate, ok := gates.Parse(readiness)
 		if !ok || !slices.Contains(ingressNames(o.alb()), gate.Ingress) {
 			continue
 		}
@@ -102,11 +43,11 @@ func (o *observed) validateGates(router *alb.Router) (problems []traffic.Problem
 		service := store.Get[*corev1.Service](o.objects, kinds.Service, o.Namespace, gate.Service)
 		paired := o.canary.PingPong != nil
 		switch {
-		case !router.Targets(gate):
+		case !router.Targets(gate.Ingress, gate.Service, gate.Port):
 			problem.Detail = fmt.Sprintf("Ingress %q sends nothing to Service %q on port %s, so the gate can never pass", gate.Ingress, gate.Service, gate.Port)
 			problem.Fix = "name a target group as INGRESS_SERVICE_PORT (an action's name is none), or give that Service a path with a real port"
 		case paired && (gate.Service == o.serviceOf(ping) || gate.Service == o.serviceOf(pong)):
-			if len(o.gatesFor(ping)) < len(gates) && len(o.gatesFor(pong)) < len(gates) {
+			if gates.Has(all, o.serviceOf(ping)) && gates.Has(all, o.serviceOf(pong)) {
 				continue
 			}
 			problem.Detail = fmt.Sprintf("only Service %q of the pingPong pair has a gate, so every other update would have none", gate.Service)
@@ -131,13 +72,13 @@ func (o *observed) validateGates(router *alb.Router) (problems []traffic.Problem
 	return problems
 }
 
-func (o *observed) pingPongEdit(gate alb.Gate) string {
+func (o *observed) pingPongEdit(gate gates.Gate) string {
 	stable, canary := o.canary.StableService, o.canary.CanaryService
 	return fmt.Sprintf("replace stableService and canaryService with pingPong: {pingService: %s, pongService: %s}, set alb.rootService: %s, and name %s",
 		stable, canary, cmp.Or(o.alb().RootService, stable), bothGates(gate, stable, canary))
 }
 
-func bothGates(like alb.Gate, a, b string) string {
+func bothGates(like gates.Gate, a, b string) string {
 	first, second := like, like
 	first.Service, second.Service = a, b
 	return fmt.Sprintf("both the gates %s and %s", first, second)

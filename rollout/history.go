@@ -27,7 +27,8 @@ func (p *position) writeHistory() (writes []patch.Write) {
 		}
 		// One that needs a write of another kind is deleted by a later plan.
 		untouched := metav1.GetControllerOfNoCopy(rs) != nil && rs.Annotations[stampAnnotation] == ""
-		if kept--; kept < 0 && untouched && replicasets.Drained(rs.ReplicaSet) {
+		kept--
+		if kept < 0 && untouched && replicasets.Drained(rs.ReplicaSet) {
 			writes = append(writes, edit.Delete(kinds.ReplicaSet, rs, "delete "+p.nameOf(rs)+": it is past revisionHistoryLimit"))
 		}
 	}
@@ -41,7 +42,7 @@ func (p *position) writeHistory() (writes []patch.Write) {
 	}
 	experiments := p.newHistory(kinds.Experiment)
 	for _, e := range slices.Backward(p.experiments) {
-		if e.Gone() && e.Reported() && e.Name != p.status.Canary.CurrentExperiment {
+		if e.Gone() && e.Reported() && e.Name != p.next.Canary.CurrentExperiment {
 			writes = append(writes, experiments.prune(e, e.Status.Phase)...)
 		}
 	}

@@ -1,9 +1,9 @@
 package rollout
 
 import (
+	"github.com/trafficshift/trafficshift/internal/gates"
 	"slices"
 
-	"github.com/trafficshift/trafficshift/alb"
 	"github.com/trafficshift/trafficshift/internal/analysis"
 	"github.com/trafficshift/trafficshift/internal/arms"
 	"github.com/trafficshift/trafficshift/internal/kinds"
@@ -65,7 +65,7 @@ func (o *observed) revisionNeeds() (queries []patch.Query) {
 		}
 	}
 	for _, readiness := range o.template.Spec.ReadinessGates {
-		if gate, ok := alb.ParseGate(readiness); ok && gate.Service != "" {
+		if gate, ok := gates.Parse(readiness); ok && gate.Service != "" {
 			queries = append(queries, store.Named(kinds.Service, o.Namespace, gate.Service))
 		}
 	}

@@ -55,9 +55,12 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 		return o.countCollision(), nil
 	}
 	pos := o.resume(now)
-	moves := pos.move()
-	if pos.advance(&moves) {
-		moves = pos.move()
+	moves, err := pos.move()
+	if err == nil && pos.advance(&moves) {
+		moves, err = pos.move()
+	}
+	if err != nil {
+		return Plan{}, err
 	}
 	return pos.plan(&moves), nil
 }
@@ -68,26 +71,29 @@ func (p *position) plan(moves *traffic.Plan) Plan {
 	experiments := p.planExperiments(moves)
 	waits := p.waits(moves, experiments.Waits)
 
-	var writes []patch.Write
-	writes = append(writes, moves.Changes.Writes...)
-	pods, restamping := p.writePods(moves.Evictions)
-	writes = append(writes, p.writeReplicaSets(moves.Scales, restamping)...)
-	writes = append(writes, p.writeWorkload(moves.Scales)...)
-	writes = append(writes, experiments.Writes...)
-	writes = append(writes, p.writeRuns()...)
-	writes = append(writes, pods...)
-	writes = append(writes, p.writeHistory()...)
+	evictions := p.evictPods(moves.Evictions)
+	stamps, restamping := p.restampPods(evictions)
+	writes := slices.Concat(
+		moves.Changes.Writes,
+		p.writeReplicaSets(moves.Scales, restamping),
+		p.writeWorkload(moves.Scales),
+		experiments.Writes,
+		p.writeRuns(),
+		evictions,
+		stamps,
+		p.writeHistory(),
+	)
 
 	own, deadline := p.writeRollout(moves, waits, len(writes) > 0)
 	writes = append(own, writes...)
 	plan := Plan{Waits: waits, RequeueAfter: planning.RequeueAfter(p.now, waits, deadline, experiments.Deadline)}
 	if len(writes) > 0 {
-		// A mere report may go out before the next write has confirmed its own target.
-		unguarded := 1
+		// A status that only reports is harmless if the write after it then fails.
+		selfConfirming := 1
 		if len(own) > 0 && !p.decides() {
-			unguarded = 2
+			selfConfirming = 2
 		}
-		plan.Changes = planning.Guarded(writes, unguarded, p.guards(moves))
+		plan.Changes = planning.Guarded(writes, selfConfirming, p.guards(moves))
 	}
 	return plan
 }
@@ -116,7 +122,7 @@ func (p *position) guards(moves *traffic.Plan) []patch.Guard {
 // decides reports whether the status promotes, aborts or takes up an attempt.
 // A stale cache could offer one that an earlier plan has stopped.
 func (p *position) decides() bool {
-	old, status := &p.Status, &p.status
+	old, status := &p.Status, &p.next
 	return status.StableRS != old.StableRS || status.Abort != old.Abort ||
 		status.Canary.CurrentExperiment != old.Canary.CurrentExperiment || !slices.Equal(runNames(status), runNames(old))
 }

@@ -17,7 +17,6 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kinds"
 	"github.com/trafficshift/trafficshift/internal/podtemplate"
 	"github.com/trafficshift/trafficshift/patch"
-	"github.com/trafficshift/trafficshift/steps"
 )
 
 func guardsOf(changes patch.Changes) (guards []string) {
@@ -37,7 +36,7 @@ func targetsOf(changes patch.Changes) (targets []string) {
 // updating returns a Rollout at its first step, from revision "old" to "new".
 func updating(canary string, newPods int32) (*v1alpha1.Rollout, []metav1.Object) {
 	ro := newRollout(2, canary)
-	ro.Status = v1alpha1.RolloutStatus{CurrentPodHash: "new", StableRS: "old", CurrentStepHash: steps.Hash(ro.Spec.Strategy.Canary.Steps)}
+	ro.Status = v1alpha1.RolloutStatus{CurrentPodHash: "new", StableRS: "old", CurrentStepHash: hashSteps(ro.Spec.Strategy.Canary.Steps)}
 	return ro, []metav1.Object{newSet(ro, 1, "old", "web:old", 2, 2), newSet(ro, 2, "new", "", newPods, newPods)}
 }
 
@@ -152,7 +151,7 @@ func TestHashesOfUpstream18StartNothingAgain(t *testing.T) {
 	// The hash alone finds this ReplicaSet, whose template a webhook has changed.
 	hash := podtemplate.Encode(&ro.Spec.Template).V18().Hash(nil)
 	objects[1] = newSet(ro, 2, hash, "mirror.example/web:new", 0, 0)
-	ro.Status.CurrentPodHash, ro.Status.CurrentStepHash, ro.Status.Abort = hash, steps.HashV18(ro.Spec.Strategy.Canary.Steps), true
+	ro.Status.CurrentPodHash, ro.Status.CurrentStepHash, ro.Status.Abort = hash, hashStepsV18(ro.Spec.Strategy.Canary.Steps), true
 	if status := atRest(t, ro, append(objects, newTemplate("once", "{metrics: [{name: m}]}"))...).Status; !status.Abort || status.CurrentPodHash != hash {
 		t.Errorf("got %+v", status)
 	}

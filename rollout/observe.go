@@ -12,7 +12,6 @@ import (
 	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/internal/store"
 	"github.com/trafficshift/trafficshift/patch"
-	"github.com/trafficshift/trafficshift/steps"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -36,7 +35,10 @@ type observed struct {
 	stepHash string
 	// stepsChanged says that the status is about other steps.
 	stepsChanged bool
-	problems     []traffic.Problem
+	// stepsUnusable says that the Rollout is invalid, and so that its steps do
+	// not tell what the update in hand wants.
+	stepsUnusable bool
+	problems      []traffic.Problem
 }
 
 func observe(state *State, options Options) *observed {
@@ -46,6 +48,7 @@ func observe(state *State, options Options) *observed {
 	o := observeRevisions(state)
 	o.options = options
 	o.problems = o.validateSpec()
+	specInvalid := o.invalid()
 	for _, ex := range o.ownedExperiments() {
 		e := arms.Observe(o.objects, ex)
 		e.CheckHashes(func(hash string) bool { return o.byHash(hash) != nil })
@@ -58,8 +61,9 @@ func observe(state *State, options Options) *observed {
 		o.problems = append(o.validateAgainstRouters(), o.validateAnalyses()...)
 	}
 
-	o.stepHash = steps.Hash(o.canary.Steps)
-	o.stepsChanged = o.Status.CurrentStepHash != o.stepHash && o.Status.CurrentStepHash != steps.HashV18(o.canary.Steps)
+	o.stepHash = hashSteps(o.canary.Steps)
+	o.stepsChanged = o.Status.CurrentStepHash != o.stepHash && o.Status.CurrentStepHash != hashStepsV18(o.canary.Steps)
+	o.stepsUnusable = specInvalid || o.invalid() && o.stepsChanged
 	if o.invalid() {
 		// Nothing new starts, but the update in hand can be aborted and scaled.
 		if o.current = cmp.Or(o.byHash(o.Status.CurrentPodHash), o.byHash(o.Status.StableRS)); o.current != nil {

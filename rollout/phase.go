@@ -12,7 +12,7 @@ import (
 // shortfall returns why the update is not complete, in upstream's words where
 // it has some, or "".
 func (p *position) shortfall(moves *traffic.Plan) string {
-	status := &p.status
+	status := &p.next
 	switch {
 	case status.UpdatedReplicas < p.replicas:
 		return "more replicas need to be updated"
@@ -34,9 +34,8 @@ func (o *observed) wasHealthy() bool {
 	return o.Status.Phase == v1alpha1.RolloutHealthy && o.Status.StableRS == o.hash && o.Status.CurrentPodHash == o.hash
 }
 
-// phase needs the new conditions. It has only the phases that Argo CD knows.
-func (r *reporter) phase(shortfall string) (v1alpha1.RolloutPhase, string) {
-	progressing := findCondition(r.new.Conditions, conditionProgressing)
+// phase has only the phases that Argo CD knows.
+func (r *reporter) phase(progressing *v1alpha1.Condition, shortfall string) (v1alpha1.RolloutPhase, string) {
 	switch {
 	case r.invalid():
 		return v1alpha1.RolloutDegraded, conditionInvalid + ": " + r.invalidMessage()
@@ -45,7 +44,7 @@ func (r *reporter) phase(shortfall string) (v1alpha1.RolloutPhase, string) {
 	case r.Spec.Paused:
 		return v1alpha1.RolloutPaused, "manually paused"
 	case r.paused():
-		return v1alpha1.RolloutPaused, r.explained(string(r.new.PauseConditions[0].Reason))
+		return v1alpha1.RolloutPaused, r.explained(string(r.next.PauseConditions[0].Reason))
 	case r.restartPending():
 		return v1alpha1.RolloutProgressing, r.explained("rollout is restarting")
 	case shortfall != "":

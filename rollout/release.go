@@ -3,6 +3,7 @@ package rollout
 import (
 	"context"
 	"fmt"
+	corev1 "k8s.io/api/core/v1"
 	"slices"
 	"strings"
 
@@ -17,14 +18,13 @@ import (
 	"github.com/trafficshift/trafficshift/istio"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/subsets"
-	"github.com/trafficshift/trafficshift/traffic"
 )
 
 // Owners returns the Rollouts that have marked a Service, DestinationRule,
 // VirtualService or Ingress. Only an object that has some needs [Release].
 func Owners(object metav1.Object) (owners []patch.Ref) {
 	for _, key := range marks.Owners(object) {
-		if namespace, name, _ := strings.Cut(key, "/"); name != "" {
+		if namespace, name, _ := strings.Cut(key, "/"); marks.IsRollout(name) {
 			owners = append(owners, kinds.Rollout.Named(namespace, name))
 		}
 	}
@@ -32,9 +32,10 @@ func Owners(object metav1.Object) (owners []patch.Ref) {
 }
 
 // Release returns the changes that free an object from a Rollout which is gone
-// or no longer names it: its lanes are unpinned, and the routes and arms that
-// it added are removed. Without this, a deleted Rollout would leave lanes that
-// select no pod.
+// or no longer names it: its lanes are unpinned, and the routes and
+// destinations that it added are removed. An arm's subset stays, unpinned, as a
+// route may still name it. Without this, a deleted Rollout would leave lanes
+// that select no pod.
 //
 // It reads the [Owners] through reader, and frees the object from one of them
 // at a time.
@@ -68,22 +69,25 @@ func release(kind kinds.Kind, object metav1.Object, owner patch.Ref, ro *v1alpha
 		return nil
 	}
 	named := alive && slices.Contains(routingRefs(ro), kind.Ref(object))
-	var keep []traffic.LaneID
+	var keep []string
 	switch {
 	case named && kind == kinds.DestinationRule:
 		rule := ro.Spec.Strategy.Canary.TrafficRouting.Istio.DestinationRule
-		keep = []traffic.LaneID{{Subset: rule.StableSubsetName}, {Subset: rule.CanarySubsetName}}
+		keep = []string{rule.StableSubsetName, rule.CanarySubsetName}
 	case named:
 		return nil
 	}
+	switch object := object.(type) {
+	case *corev1.Service:
+		return subsets.ReleaseService(object, owner, v1alpha1.HashLabel)
+	case *networkingv1.Ingress:
+		return alb.Release(object, owner)
+	}
 	switch kind {
-	case kinds.Service, kinds.DestinationRule:
-		return subsets.Release(object, owner, v1alpha1.HashLabel, keep)
+	case kinds.DestinationRule:
+		return subsets.ReleaseSubsets(object, owner, v1alpha1.HashLabel, keep...)
 	case kinds.VirtualService:
 		return istio.Release(object, owner)
-	}
-	if ingress, ok := object.(*networkingv1.Ingress); ok {
-		return alb.Release(ingress, owner)
 	}
 	return nil
 }

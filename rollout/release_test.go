@@ -1,6 +1,9 @@
 package rollout
 
 import (
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/subsets"
+	"github.com/trafficshift/trafficshift/traffic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -39,5 +42,16 @@ func TestRelease(t *testing.T) {
 		if again := must(Release(t.Context(), c.cache, object)); again.Writes != nil || (len(Owners(object)) == 0) != (c.pins[0] == "") {
 			t.Errorf("%s: afterwards the owners are %v, and the writes %v", name, Owners(object), again.Writes)
 		}
+	}
+}
+
+func TestAnOwnerOfAnotherKindIsNoRollout(t *testing.T) {
+	service := newService("web", "{app: web, version: v1}")
+	lanes, _ := subsets.Read(subsets.Config{
+		Owner: patch.Ref{APIVersion: "example.com/v1", Kind: "Release", Name: "web"}, HashLabel: "version",
+		Services: []subsets.Service{{Object: service, Role: traffic.Stable}},
+	})
+	if marked := patched(service, lanes.Write(nil)[0]); len(marked.Annotations) != 1 || Owners(marked) != nil {
+		t.Errorf("the mark %v gives the owners %v", marked.Annotations, Owners(marked))
 	}
 }

@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,7 +31,7 @@ const (
 
 // writeReplicaSets returns at most one write for each ReplicaSet. restamping
 // holds those whose pods are having their metadata changed.
-func (p *position) writeReplicaSets(scales []traffic.Scale, restamping map[*replicaSet]bool) (writes []patch.Write) {
+func (p *position) writeReplicaSets(scales []traffic.Scale, restamping []*replicaSet) (writes []patch.Write) {
 	if p.current == nil {
 		writes = append(writes, p.createCurrent())
 	}
@@ -47,7 +48,7 @@ func (p *position) writeReplicaSets(scales []traffic.Scale, restamping map[*repl
 		if !p.invalid() {
 			u.adopt()
 			// The annotation says what to take off the pods, so it changes last.
-			if !restamping[rs] {
+			if !slices.Contains(restamping, rs) {
 				u.restampTemplate()
 			}
 			if rs == p.current {
@@ -56,6 +57,8 @@ func (p *position) writeReplicaSets(scales []traffic.Scale, restamping map[*repl
 		}
 		if scale := byHash[rs.hash]; scale != nil && rs == p.byHash(rs.hash) {
 			u.scale(scale)
+		} else if rs == p.current || rs == p.stable {
+			u.noteReplicas()
 		}
 		if u.reasons != nil {
 			u.patch.Map("/metadata/annotations", rs.Annotations, u.annotations)
@@ -68,7 +71,7 @@ func (p *position) writeReplicaSets(scales []traffic.Scale, restamping map[*repl
 func (p *position) createCurrent() patch.Write {
 	template, stamp := *p.template, p.stampFor(nil)
 	template.ObjectMeta = p.restamp(template.ObjectMeta, stamp)
-	template.Spec.ReadinessGates = p.currentGates()
+	template.Spec.ReadinessGates = p.gatesFor(p.currentSide())
 	if p.canary.AntiAffinity != nil {
 		template.Spec.Affinity = p.separated(template.Spec.Affinity)
 	}
@@ -175,7 +178,7 @@ func (u *setUpdate) followSpec() {
 		u.separate(pod.Affinity)
 	}
 	if u.changesSides() && replicasets.Drained(rs.ReplicaSet) {
-		u.patch.Set("/spec/template/spec/readinessGates", u.currentGates())
+		u.patch.Set("/spec/template/spec/readinessGates", u.gatesFor(u.currentSide()))
 		u.because("give %s the readiness gates of its lane")
 	}
 }
@@ -191,6 +194,15 @@ func (u *setUpdate) separate(have *corev1.Affinity) {
 		u.patch.Set(path, want)
 	}
 	u.because("update the anti-affinity of %s")
+}
+
+// noteReplicas keeps the base from which held scales a ReplicaSet up to date.
+func (u *setUpdate) noteReplicas() {
+	noted, replicas := u.rs.Annotations[desiredReplicasAnnotation], strconv.Itoa(int(u.replicas))
+	if noted != "" && noted != replicas && !u.frozen() && !u.next.Abort {
+		u.annotations = edit.With(u.annotations, desiredReplicasAnnotation, replicas)
+		u.because("note the new spec.replicas on %s")
+	}
 }
 
 func (u *setUpdate) scale(scale *traffic.Scale) {

@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -36,9 +37,9 @@ type replicaSet struct {
 	number int64
 	// pods are read only while something is to be done to them.
 	pods []*corev1.Pod
-	// available is the status's count or, during a restart, that of the pods
-	// if it is lower: an evicted pod is gone before the status says so.
-	available int32
+	// readyAtMost bounds the status's counts by the pods during a restart: an
+	// evicted pod is gone before the status says so.
+	readyAtMost int32
 }
 
 func (rs *replicaSet) replicas() int32 {
@@ -52,7 +53,7 @@ func (rs *replicaSet) ready() int32 {
 	if rs == nil {
 		return 0
 	}
-	return min(replicasets.Available(rs.ReplicaSet), rs.available)
+	return min(replicasets.Available(rs.ReplicaSet), rs.readyAtMost)
 }
 
 // readReplicaSets returns the Rollout's own, and the ownerless ones to adopt.
@@ -73,7 +74,7 @@ func (o *observed) readReplicaSets() []replicaSet {
 	sets := make([]replicaSet, len(list))
 	for i, rs := range list {
 		number, _ := strconv.ParseInt(rs.Annotations[v1alpha1.RevisionAnnotation], 10, 32) // none counts as 0
-		sets[i] = replicaSet{ReplicaSet: rs, hash: rs.Labels[v1alpha1.HashLabel], number: number, available: rs.Status.AvailableReplicas}
+		sets[i] = replicaSet{ReplicaSet: rs, hash: rs.Labels[v1alpha1.HashLabel], number: number, readyAtMost: math.MaxInt32}
 	}
 	return sets
 }

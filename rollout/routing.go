@@ -1,14 +1,11 @@
 package rollout
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
 
 	"github.com/trafficshift/trafficshift/alb"
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -36,99 +33,39 @@ type routing struct {
 	problems []traffic.Problem
 }
 
-// routingRefs returns the lanes' and routers' objects that a Rollout names.
-func routingRefs(ro *v1alpha1.Rollout) (refs []patch.Ref) {
-	canary := ro.Spec.Strategy.Canary
-	if canary == nil {
-		return nil
-	}
-	for _, service := range laneServices(canary, ping) {
-		refs = append(refs, kinds.Service.Named(ro.Namespace, service.name))
-	}
-	routers := cmp.Or(canary.TrafficRouting, &v1alpha1.TrafficRouting{})
-	if routers.Istio != nil {
-		if rule := routers.Istio.DestinationRule; rule != nil {
-			refs = append(refs, kinds.DestinationRule.Named(ro.Namespace, rule.Name))
-		}
-		for _, entry := range virtualServices(routers.Istio) {
-			refs = append(refs, virtualServiceRef(ro.Namespace, entry.Name))
-		}
-	}
-	for _, name := range ingressNames(routers.ALB) {
-		refs = append(refs, kinds.Ingress.Named(ro.Namespace, name))
-	}
-	return refs
-}
-
-type laneService struct {
-	name, field string
-	role        traffic.Role
-	alternates  bool
-}
-
-func laneServices(canary *v1alpha1.CanaryStrategy, stable side) (services []laneService) {
-	if canary.StableService != "" {
-		services = append(services, laneService{canary.StableService, ".stableService", traffic.Stable, false})
-	}
-	if canary.CanaryService != "" {
-		services = append(services, laneService{canary.CanaryService, ".canaryService", traffic.Canary, false})
-	}
-	if pair := canary.PingPong; pair != nil {
-		pingRole, pongRole := traffic.Stable, traffic.Canary
-		if stable == pong {
-			pingRole, pongRole = pongRole, pingRole
-		}
-		services = append(services,
-			laneService{pair.PingService, ".pingPong.pingService", pingRole, true}, laneService{pair.PongService, ".pingPong.pongService", pongRole, true})
-	}
-	return services
-}
-
-func virtualServices(spec *v1alpha1.IstioRouting) []v1alpha1.IstioVirtualService {
-	if spec.VirtualService != nil {
-		return []v1alpha1.IstioVirtualService{*spec.VirtualService}
-	}
-	return spec.VirtualServices
-}
-
-// virtualServiceRef reads "name" or "name.namespace", which may go on as a host.
-func virtualServiceRef(namespace, name string) patch.Ref {
-	name = strings.TrimSuffix(strings.TrimSuffix(name, ".svc.cluster.local"), ".cluster.local")
-	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
-		name, namespace = name[:dot], name[dot+1:]
-	}
-	return kinds.VirtualService.Named(namespace, name)
-}
-
-func ingressNames(spec *v1alpha1.ALBRouting) []string {
-	switch {
-	case spec == nil:
-		return nil
-	case spec.Ingress != "":
-		return []string{spec.Ingress}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(spec.Ingresses)))
-}
-
 // readRouting reads the lanes and routers, given which side is stable.
 func (o *observed) readRouting(stable side) (r routing) {
-	r.problems = o.validateRouting()
-	var lanes *subsets.Set
-	var config subsets.Config
-	if r.problems == nil {
-		config, r.problems = o.laneConfig(stable)
-	}
-	if r.problems == nil {
-		lanes, r.problems = subsets.Read(config)
-	}
-	if lanes != nil {
-		r.picture.Lanes = lanes
-		o.readIstio(&r, &config, stable)
-		o.readALB(&r, stable)
+	if r.problems = o.validateRouting(); r.problems == nil {
+		var config subsets.Config
+		if r.picture.Lanes, config, r.problems = o.readLanes(stable); r.picture.Lanes != nil {
+			known := len(r.problems)
+			o.readIstio(&r, &config, stable)
+			o.readALB(&r, stable)
+			// What the routers make of a wrong lane would only repeat its problem.
+			if known > 0 {
+				r.problems = r.problems[:known]
+			}
+		}
 	}
 	r.problems = append(r.problems, o.missingRouters()...)
 	r.picture.Partial = r.problems != nil
 	return r
+}
+
+// readLanes returns the lanes even with problems, if an abort could use them.
+func (o *observed) readLanes(stable side) (traffic.Lanes, subsets.Config, []traffic.Problem) {
+	config, problems := o.laneConfig(stable)
+	if problem := o.addRule(&config); problem != nil {
+		return nil, config, append(problems, *problem)
+	}
+	config.PodLabels = o.template.Labels
+	lanes, found := subsets.Read(config)
+	// If it is the template that is wrong, the lanes still serve the stable pods.
+	if rs := o.byHash(o.Status.StableRS); lanes == nil && rs != nil {
+		config.PodLabels = rs.Spec.Template.Labels
+		lanes, _ = subsets.Read(config) // its problems are among those found
+	}
+	return lanes, config, append(problems, found...)
 }
 
 func (o *observed) missing(field string, ref patch.Ref) traffic.Problem {
@@ -166,127 +103,32 @@ func virtualServiceField(spec *v1alpha1.IstioRouting, i int) string {
 }
 
 func (o *observed) laneConfig(stable side) (config subsets.Config, problems []traffic.Problem) {
-	config = subsets.Config{Owner: o.ref(), HashLabel: v1alpha1.HashLabel, FieldManager: o.options.FieldManager}
-	// Lanes that serve well must stay usable while the template is wrong.
-	if !o.invalid() {
-		config.PodLabels = o.template.Labels
-	}
+	config = subsets.Config{Owner: o.ref(), HashLabel: v1alpha1.HashLabel, FieldManager: o.options.FieldManager, Arms: o.armLanes(stable)}
 	for _, lane := range laneServices(o.canary, stable) {
 		service := store.Get[*corev1.Service](o.objects, kinds.Service, o.Namespace, lane.name)
 		if service == nil {
 			problems = append(problems, o.missing(canaryField+lane.field, kinds.Service.Named(o.Namespace, lane.name)))
-			continue
 		}
-		config.Services = append(config.Services, subsets.Service{Object: service, Role: lane.role, Alternates: lane.alternates})
+		config.Services = append(config.Services, subsets.Service{Object: service, Name: lane.name, Role: lane.role, Alternates: lane.alternates})
 	}
-	if o.istio() != nil && o.istio().DestinationRule != nil {
-		rule := o.istio().DestinationRule
-		config.StableSubset, config.CanarySubset = rule.StableSubsetName, rule.CanarySubsetName
-		if config.DestinationRule = o.objects.Object(kinds.DestinationRule, o.Namespace, rule.Name); config.DestinationRule == nil {
-			return config, append(problems, o.missing(istioField+".destinationRule.name", kinds.DestinationRule.Named(o.Namespace, rule.Name)))
-		}
-		host := mesh.RuleOf(config.DestinationRule).Host()
-		for _, lane := range laneServices(o.canary, stable) {
-			if mesh.Names(host, lane.name, o.Namespace) {
-				problems = append(problems, o.problem(canaryField+lane.field,
-					fmt.Sprintf("Service %q is the host of the subsets, and pinning it would leave one of them without pods", lane.name), "remove this field"))
-			}
-		}
-	}
-	config.Arms = o.armLanes(stable)
 	return config, problems
 }
 
-// pair returns the Services that a router sends to.
-func (o *observed) pair(stable side, preferPingPong bool) (stableService, canaryService string) {
-	if o.canary.PingPong != nil && (preferPingPong || o.canary.StableService == "") {
-		return o.serviceOf(stable), o.serviceOf(stable.other())
+// addRule adds the DestinationRule, if the Rollout has one.
+func (o *observed) addRule(config *subsets.Config) *traffic.Problem {
+	if o.istio() == nil || o.istio().DestinationRule == nil {
+		return nil
 	}
-	return o.canary.StableService, o.canary.CanaryService
-}
-
-func (o *observed) managedNames() (names []string) {
-	for _, route := range o.canary.TrafficRouting.ManagedRoutes {
-		names = append(names, route.Name)
+	rule := o.istio().DestinationRule
+	config.StableSubset, config.CanarySubset = rule.StableSubsetName, rule.CanarySubsetName
+	if config.DestinationRule = o.objects.Object(kinds.DestinationRule, o.Namespace, rule.Name); config.DestinationRule == nil {
+		return new(o.missing(istioField+".destinationRule.name", kinds.DestinationRule.Named(o.Namespace, rule.Name)))
 	}
-	return names
-}
-
-func (o *observed) readIstio(r *routing, lanes *subsets.Config, stable side) {
-	spec := o.istio()
-	if spec == nil {
-		return
-	}
-	config := istio.Config{Owner: o.ref(), FieldManager: o.options.FieldManager, Managed: o.managedNames(), DestinationRule: lanes.DestinationRule}
-	if rule := spec.DestinationRule; rule != nil {
-		config.Stable.Subset, config.Canary.Subset, config.Reserved = rule.StableSubsetName, rule.CanarySubsetName, rule.AdditionalSubsetNames
-	} else {
-		config.Stable.Service, config.Canary.Service = o.pair(stable, false)
-	}
-	config.Arms = istioArms(r.picture.Lanes.Lanes(), lanes)
-	for i, entry := range virtualServices(spec) {
-		ref := virtualServiceRef(o.Namespace, entry.Name)
-		object := o.objects.Object(kinds.VirtualService, ref.Namespace, ref.Name)
-		if object == nil {
-			continue
-		}
-		// An object that is listed twice is still written once.
-		j := slices.IndexFunc(config.VirtualServices, func(vs istio.VirtualService) bool { return vs.Object == object })
-		if j < 0 {
-			j, config.VirtualServices = len(config.VirtualServices), append(config.VirtualServices, istio.VirtualService{Object: object, Field: virtualServiceField(spec, i)})
-		}
-		pick(&config.VirtualServices[j], entry)
-	}
-	router, problems := istio.Read(config)
-	if r.problems = append(r.problems, problems...); router != nil {
-		r.istio, r.picture.Routers = router, append(r.picture.Routers, router)
-	}
-}
-
-func pick(vs *istio.VirtualService, entry v1alpha1.IstioVirtualService) {
-	vs.Routes = append(vs.Routes, entry.Routes...)
-	for _, route := range entry.TLSRoutes {
-		vs.TLS = append(vs.TLS, istio.Port{Number: route.Port, SNIHosts: route.SNIHosts})
-	}
-	for _, route := range entry.TCPRoutes {
-		vs.TCP = append(vs.TCP, istio.Port{Number: route.Port})
-	}
-}
-
-func (o *observed) readALB(r *routing, stable side) {
-	spec := o.alb()
-	if spec == nil {
-		return
-	}
-	config := alb.Config{
-		Owner: o.ref(), FieldManager: o.options.FieldManager, Managed: o.managedNames(),
-		Action: cmp.Or(spec.RootService, o.canary.StableService), Prefix: spec.AnnotationPrefix, Port: spec.ServicePort,
-	}
-	config.Stable, config.Canary = o.pair(stable, true)
-	if sticky := spec.StickinessConfig; sticky != nil {
-		if config.StickySeconds = new(int64); sticky.Enabled {
-			*config.StickySeconds = sticky.DurationSeconds
+	for _, lane := range laneServices(o.canary, ping) {
+		if mesh.Names(mesh.RuleOf(config.DestinationRule).Host(), lane.name, o.Namespace) {
+			return new(o.problem(canaryField+lane.field,
+				fmt.Sprintf("Service %q is the host of the subsets, and pinning it would leave one of them without pods", lane.name), "remove this field"))
 		}
 	}
-	for _, lane := range r.picture.Lanes.Lanes() {
-		if lane.ID.Service != "" && lane.Role != traffic.Stable && lane.Role != traffic.Canary {
-			config.Arms = append(config.Arms, lane.ID.Service)
-		}
-	}
-	for _, name := range []string{config.Stable, config.Canary} {
-		service := store.Get[*corev1.Service](o.objects, kinds.Service, o.Namespace, name)
-		if !slices.ContainsFunc(service.Spec.Ports, func(port corev1.ServicePort) bool { return port.Port == spec.ServicePort }) {
-			r.problems = append(r.problems, o.problem(albField+".servicePort", fmt.Sprintf("Service %q has no port %d", name, spec.ServicePort), "use a port that both Services have"))
-			return
-		}
-	}
-	for _, name := range ingressNames(spec) {
-		if ingress := store.Get[*networkingv1.Ingress](o.objects, kinds.Ingress, o.Namespace, name); ingress != nil {
-			config.Ingresses = append(config.Ingresses, ingress)
-		}
-	}
-	router, problems := alb.Read(config)
-	if r.problems = append(r.problems, problems...); router != nil {
-		r.alb, r.picture.Routers = router, append(r.picture.Routers, router)
-	}
+	return nil
 }

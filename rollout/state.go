@@ -33,7 +33,8 @@ func NewState(rollout metav1.Object) (*State, error) {
 	return &State{rollout: typed}, nil
 }
 
-// Add adds objects. Kinds that planning does not read are ignored.
+// Add adds objects. Kinds that planning does not read are ignored. A query for
+// a list stays open all the same, until Answer or MarkComplete.
 func (s *State) Add(objects ...metav1.Object) error { return s.objects.Add(objects...) }
 
 // Answer adds what one of the queries of [Needs] found, which may be nothing.
@@ -41,8 +42,8 @@ func (s *State) Answer(q patch.Query, objects ...metav1.Object) error {
 	return s.objects.Answer(q, objects...)
 }
 
-// Complete declares that whatever was not added does not exist.
-func (s *State) Complete() { s.objects.Complete = true }
+// MarkComplete declares that whatever was not added does not exist.
+func (s *State) MarkComplete() { s.objects.Complete = true }
 
 // Gather returns the complete State of a Rollout.
 func Gather(ctx context.Context, reader patch.Reader, rollout metav1.Object) (*State, error) {

@@ -2,9 +2,11 @@ package rollout
 
 import (
 	"fmt"
+	"github.com/trafficshift/trafficshift/internal/limits"
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -39,12 +41,13 @@ func refusals(ro *v1alpha1.Rollout) []traffic.Problem {
 	switch {
 	case ro.Spec.Strategy.BlueGreen != nil:
 		return refuse("spec.strategy.blueGreen", "only the canary strategy is supported", "use canary, or "+leave)
-	case canary == nil && ro.SpecError != nil:
+	// What is left of such a spec is not what the user wrote: replicas may read 0.
+	case ro.SpecError != nil && (canary == nil || !strings.HasPrefix(ro.SpecError.Field, "spec.template")):
 		return refuse(ro.SpecError.Field, ro.SpecError.Detail, "correct the field")
 	case canary == nil:
 		return refuse("spec.strategy", "has no canary", "add canary: {} for a rolling update, or with steps")
-	case optional.Or(ro.Spec.Replicas, 1) < 0 || optional.Or(ro.Spec.Replicas, 1) > steps.MaxReplicas:
-		return refuse("spec.replicas", fmt.Sprintf("%d is out of range", *ro.Spec.Replicas), fmt.Sprintf("use 0 to %d", steps.MaxReplicas))
+	case optional.Or(ro.Spec.Replicas, 1) < 0 || optional.Or(ro.Spec.Replicas, 1) > limits.Pods:
+		return refuse("spec.replicas", fmt.Sprintf("%d is out of range", *ro.Spec.Replicas), fmt.Sprintf("use 0 to %d", limits.Pods))
 	case canary.TrafficRouting == nil:
 		return nil
 	}
@@ -88,6 +91,8 @@ func (c *checker) between(field string, value *int32, lowest, highest int32) {
 
 func (c *checker) notNegative(field string, value *int32) { c.between(field, value, 0, math.MaxInt32) }
 
+const maxNameLength = validation.DNS1123SubdomainMaxLength - len("-0123456789")
+
 func (o *observed) validateSpec() []traffic.Problem {
 	c := checker{observed: o}
 	if bad := o.SpecError; bad != nil {
@@ -96,6 +101,9 @@ func (o *observed) validateSpec() []traffic.Problem {
 	}
 	if c.workloadRef(); c.found == nil {
 		c.podTemplate()
+	}
+	if len(o.Name) > maxNameLength {
+		c.add("metadata.name", fmt.Sprintf("has %d characters, too many for a ReplicaSet's name with its hash", len(o.Name)), fmt.Sprintf("use at most %d", maxNameLength))
 	}
 	spec, canary := &o.Spec, o.canary
 	c.notNegative("spec.minReadySeconds", &spec.MinReadySeconds)

@@ -2,16 +2,12 @@ package rollout
 
 import (
 	"fmt"
+	"github.com/trafficshift/trafficshift/internal/limits"
 	"slices"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/steps"
 	"github.com/trafficshift/trafficshift/traffic"
-)
-
-const (
-	maxTotalWeight = 1_000_000
-	maxRouters     = 100
 )
 
 // validateRouting checks the fields that name lanes and routers.
@@ -29,10 +25,11 @@ func (o *observed) validateRouting() []traffic.Problem {
 		}
 		return c.found
 	}
-	c.between(canaryField+".trafficRouting.maxTrafficWeight", canary.TrafficRouting.MaxTrafficWeight, 1, maxTotalWeight)
-	hasPair := canary.StableService != "" && canary.CanaryService != ""
-	byHosts := o.istio() != nil && o.istio().DestinationRule == nil
-	if !hasPair && (byHosts && (canary.PingPong == nil || canary.StableService+canary.CanaryService != "") || o.alb() != nil && canary.PingPong == nil) {
+	c.between(canaryField+".trafficRouting.maxTrafficWeight", canary.TrafficRouting.MaxTrafficWeight, 1, limits.TotalWeight)
+	namesBoth, namesOne := canary.StableService != "" && canary.CanaryService != "", canary.StableService != "" || canary.CanaryService != ""
+	albNeedsPair := o.alb() != nil && canary.PingPong == nil
+	istioNeedsPair := o.istio() != nil && o.istio().DestinationRule == nil && (canary.PingPong == nil || namesOne)
+	if (albNeedsPair || istioNeedsPair) && !namesBoth {
 		c.add(canaryField, "lacks stableService or canaryService, which the router needs", "name both, or use pingPong, or for Istio a destinationRule")
 	}
 	if o.istio() != nil {
@@ -47,8 +44,8 @@ func (o *observed) validateRouting() []traffic.Problem {
 func (c *checker) oneOrMany(field, one, many string, hasOne bool, count int) {
 	if hasOne == (count > 0) {
 		c.add(field, fmt.Sprintf("has both %s and %s, or neither", one, many), "give exactly one")
-	} else if count > maxRouters {
-		c.add(field+"."+many, fmt.Sprintf("has %d entries", count), fmt.Sprintf("use at most %d", maxRouters))
+	} else if count > limits.Items {
+		c.add(field+"."+many, fmt.Sprintf("has %d entries", count), fmt.Sprintf("use at most %d", limits.Items))
 	}
 }
 

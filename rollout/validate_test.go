@@ -3,8 +3,10 @@ package rollout
 import (
 	"encoding/json"
 	"fmt"
+	appsv1 "k8s.io/api/apps/v1"
 	"strings"
 	"testing"
+	"time"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	corev1 "k8s.io/api/core/v1"
@@ -124,8 +126,10 @@ func mistakes() []string {
 	}
 }
 
-func withEdit(edit string) *v1alpha1.Rollout {
-	return decode[v1alpha1.Rollout](string(must(jsonpatch.MergePatch(must(json.Marshal(newRollout(2, "{}"))), must(yaml.YAMLToJSON([]byte(edit)))))))
+func withEdit(edit string) *v1alpha1.Rollout { return edited(newRollout(2, "{}"), edit) }
+
+func edited(ro *v1alpha1.Rollout, edit string) *v1alpha1.Rollout {
+	return decode[v1alpha1.Rollout](string(must(jsonpatch.MergePatch(must(json.Marshal(ro)), must(yaml.YAMLToJSON([]byte(edit)))))))
 }
 
 func TestMistakesAreNamedAndNothingButTheStatusIsWritten(t *testing.T) {
@@ -153,4 +157,46 @@ func TestMistakesAreNamedAndNothingButTheStatusIsWritten(t *testing.T) {
 		}
 	}
 	golden.Check(t, "testdata/problems.txt", []byte(report.String()))
+}
+
+// The values that failed validation must not be acted on.
+func TestAMistakeMidUpdateMovesNothing(t *testing.T) {
+	for _, edit := range append(mistakes(),
+		"{status: {currentStepIndex: -1}, spec: {minReadySeconds: -1}}",
+		"{spec: {strategy: {canary: {trafficRouting: {maxTrafficWeight: 10}}}}}",
+	) {
+		ro, objects := pausedAt20(t, size{1, 2, 0}, false)
+		ro = edited(ro, edit)
+		objects = append(surroundings()[2:], objects...)
+		if len(must(Validate(stateOf(ro, objects...)))) == 0 {
+			continue // no mistake in a Rollout with a router
+		}
+		for i := range 3 {
+			writes := must(Next(stateOf(ro, objects...), epoch.Add(time.Duration(i+1)*time.Hour), Options{})).Changes.Writes
+			for _, w := range writes {
+				if w.Target.Kind != "Rollout" || i == 2 {
+					t.Fatalf("%.200s: plan %d: %s", edit, i, w.Reason)
+				}
+				ro.Status = patched(ro, w).Status
+			}
+		}
+	}
+}
+
+func TestAMisspeltScaleDownLeavesTheWorkloadItsPods(t *testing.T) {
+	ro, objects := updating("{}", 2)
+	ro.Status.StableRS = "new"
+	d := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "prod", Name: "web"}, Spec: appsv1.DeploymentSpec{Template: ro.Spec.Template}}
+	ro = edited(ro, "{spec: {template: null, workloadRef: {apiVersion: apps/v1, kind: Deployment, name: web, scaleDown: Never}}}")
+	if status := atRest(t, ro, objects[1], d).Status; !strings.Contains(status.Message, "spec.workloadRef.scaleDown") {
+		t.Errorf("got %s", status.Message)
+	}
+}
+
+func TestAnInvalidRolloutWithoutItsReplicaSetComesToRest(t *testing.T) {
+	ro, objects := updating("{maxSurge: some}", 0)
+	ro = atRest(t, ro, objects[0])
+	if writes := must(Next(stateOf(ro, objects[0]), epoch.Add(time.Minute), Options{})).Changes.Writes; writes != nil {
+		t.Errorf("a minute later: %s", writes[0].Body)
+	}
 }

@@ -74,8 +74,8 @@ func TestHashVectors(t *testing.T) {
 		}
 	}
 	for _, c := range v.StepHash {
-		check(c.Name, steps.Hash(c.Steps), c.Hash)
-		check(c.Name+" in 1.8", steps.HashV18(c.Steps), c.HashV18)
+		check(c.Name, hashSteps(c.Steps), c.Hash)
+		check(c.Name+" in 1.8", hashStepsV18(c.Steps), c.HashV18)
 	}
 }
 
@@ -85,7 +85,7 @@ func (v replicaVector) position(t *testing.T) *position {
 	t.Helper()
 	ro := newRollout(v.Replicas, "{}")
 	ro.Spec.Strategy.Canary, ro.Status = v.Canary, v.Status
-	ro.Status.CurrentStepHash = steps.Hash(v.Canary.Steps)
+	ro.Status.CurrentStepHash = hashSteps(v.Canary.Steps)
 	current := newSet(ro, 100, "new", "", v.NewRS.Replicas, v.NewRS.Available)
 	objects := []metav1.Object{current}
 	if weights := v.Status.Canary.Weights; ro.Status.Abort && weights != nil && weights.Canary.Weight == 0 {
@@ -122,7 +122,7 @@ func (v replicaVector) next(t *testing.T) counts {
 	p := v.position(t)
 	picture, want := p.aim()
 	want.PodsOnly = true
-	for _, scale := range p.decide(picture, want).Scales {
+	for _, scale := range must(p.safeMoves(picture, want)).Scales {
 		switch scale.Hash {
 		case "new":
 			got.Canary = scale.Replicas

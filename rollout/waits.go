@@ -33,13 +33,13 @@ func (p *position) waits(moves *traffic.Plan, experiments []traffic.Wait) (waits
 		add(traffic.WaitPaused, time.Time{}, "spec.paused is set; continues on promote, or when that is unset")
 	}
 	waits = append(waits, p.moveWaits(moves)...)
-	if p.status.Abort {
+	if p.next.Abort {
 		add(traffic.WaitAborted, time.Time{}, "the update is aborted; continues on retry, or with a new revision")
 	}
-	for _, pause := range p.status.PauseConditions {
+	for _, pause := range p.next.PauseConditions {
 		waits = append(waits, p.pauseWait(pause))
 	}
-	if run := p.status.Canary.CurrentStepAnalysisRunStatus; run != nil && !run.Status.Finished() && !p.status.Abort {
+	if run := p.next.Canary.CurrentStepAnalysisRunStatus; run != nil && !run.Status.Finished() && !p.next.Abort {
 		add(traffic.WaitAnalysis, time.Time{}, "AnalysisRun "+run.Name+" is "+string(run.Status)+"; continues when the controller that takes its measurements ends it")
 	}
 	waits = append(waits, experiments...)
@@ -60,7 +60,7 @@ func rank(wait traffic.Wait) int {
 
 // moveWaits adds the way out where the steps are what holds a move back.
 func (p *position) moveWaits(moves *traffic.Plan) []traffic.Wait {
-	if moves.Reached || p.skipsSteps() || p.status.Abort || p.invalid() || p.restarting() || isMoving(moves) || isWaiting(moves.Waits, traffic.WaitSettle) {
+	if moves.Reached || p.skipsSteps() || p.next.Abort || p.invalid() || p.restarting() || isMoving(moves) || isWaiting(moves.Waits, traffic.WaitSettle) {
 		return moves.Waits
 	}
 	held := slices.IndexFunc(moves.Waits, func(w traffic.Wait) bool { return w.Reason == traffic.WaitHeld })

@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"cmp"
+	"github.com/trafficshift/trafficshift/internal/limits"
 	"slices"
 	"strconv"
 	"time"
@@ -17,9 +18,9 @@ import (
 const defaultDelaySeconds = 30
 
 // move asks package traffic for the safe moves toward what this position wants.
-func (p *position) move() traffic.Plan { return p.decide(p.aim()) }
+func (p *position) move() (traffic.Plan, error) { return p.safeMoves(p.aim()) }
 
-func (p *position) decide(picture traffic.Picture, want traffic.Want) traffic.Plan {
+func (p *position) safeMoves(picture traffic.Picture, want traffic.Want) (traffic.Plan, error) {
 	return traffic.Next(picture, want, p.now, traffic.Options{Settle: p.options.Settle, TargetGroupSettle: p.options.ALBSettle})
 }
 
@@ -32,8 +33,8 @@ func (p *position) aim() (traffic.Picture, traffic.Want) {
 	picture.Revisions = make([]traffic.Revision, 0, 4)
 	for _, rs := range p.active() {
 		revision := replicasets.Revision(rs.ReplicaSet, p.nameOf(rs), traffic.Own)
-		revision.Available, revision.Outdated = min(revision.Available, rs.available), countPods(rs.pods, p.isNextToGo)
-		revision.LastReady = lastReady(rs.pods)
+		revision.Available, revision.Ready = min(revision.Available, rs.readyAtMost), min(revision.Ready, rs.readyAtMost)
+		revision.Outdated, revision.LastReady = countPods(rs.pods, p.isNextToGo), lastReady(rs.pods)
 		picture.Revisions = append(picture.Revisions, revision)
 		// Either the status or the cache of pods is behind, and nothing says which.
 		picture.Partial = picture.Partial || rs.overcounts()
@@ -62,15 +63,15 @@ func (p *position) want() traffic.Want {
 	want := traffic.Want{Replicas: p.replicas, Total: steps.TotalWeight(p.canary), Retiring: p.retiring()}
 	want.MaxSurge, want.MaxUnavailable = steps.Bounds(p.canary, p.replicas)
 	if p.routed() {
-		want.MaxSurge = steps.MaxReplicas // even while no router can be read
+		want.MaxSurge = limits.Pods // even while no router can be read
 	}
 	switch {
 	case p.firstDeploy():
 		p.wantFirstDeploy(&want)
 	case !p.updating():
-		want.Stable = traffic.Target{Hash: p.hash, Pods: p.replicas, Needs: steps.Required(p.canary, p.replicas)}
-		want.Standing = p.wasHealthy()
-	case p.status.Abort:
+		want.Stable = traffic.Target{Hash: p.hash, Pods: p.replicas, MinReady: steps.Required(p.canary, p.replicas)}
+		want.Repair = p.wasHealthy()
+	case p.next.Abort:
 		p.wantAbort(&want)
 	default:
 		p.wantStep(&want)
@@ -86,7 +87,7 @@ func (p *position) want() traffic.Want {
 // revision has earned them.
 func (p *position) wantFirstDeploy(want *traffic.Want) {
 	want.Stable, want.Unpinned = traffic.Target{Hash: p.hash, Pods: p.replicas}, true
-	if p.frozen() || p.status.Abort {
+	if p.frozen() || p.next.Abort {
 		want.Stable.Pods = min(p.replicas, p.heldPods())
 	}
 	if p.changesSides() {
@@ -94,34 +95,34 @@ func (p *position) wantFirstDeploy(want *traffic.Want) {
 	}
 }
 
-func (p *position) stableTarget(pods int32) traffic.Target {
+func (p *position) stableTarget(pods, canaryWeight int32) traffic.Target {
 	if p.adopting() {
-		return p.workloadAsStable()
+		return p.workloadAsStable(canaryWeight)
 	}
 	return traffic.Target{Hash: p.stable.hash, Pods: pods}
 }
 
 func (p *position) wantAbort(want *traffic.Want) {
-	want.Stable = p.stableTarget(p.replicas)
+	want.Stable = p.stableTarget(p.replicas, 0)
 	if !p.routed() {
 		want.Canary.Hash = p.hash
 	} else if !p.canary.DynamicStableScale {
 		// One sick stable pod must not keep traffic on a revision found bad.
-		want.Stable.Needs = max(1, min(p.replicas, want.Stable.Pods)-max(1, want.MaxUnavailable))
+		want.Stable.MinReady = max(1, min(p.replicas, want.Stable.Pods)-max(1, want.MaxUnavailable))
 	}
 }
 
 func (p *position) wantStep(want *traffic.Want) {
 	at := steps.At(p.canary, p.replicas, p.index)
-	if p.invalid() && p.stepsChanged {
-		// The index is into steps that are gone, so the split stays as it is.
+	if p.stepsUnusable {
+		// The split stays as it is.
 		want.PodsOnly = true
 		at = steps.Want{Weight: p.liveWeight(), CanaryPods: p.heldPods(), StablePods: p.replicas}
 		if !p.routed() {
 			at.StablePods = min(p.replicas, max(p.replicas-at.CanaryPods, p.held(p.stable)))
 		}
 	}
-	want.Canary = traffic.Target{Hash: p.hash, Weight: at.Weight, Pods: at.CanaryPods, Needs: steps.Required(p.canary, at.CanaryPods)}
+	want.Canary = traffic.Target{Hash: p.hash, Weight: at.Weight, Pods: at.CanaryPods, MinReady: steps.Required(p.canary, at.CanaryPods)}
 	if p.frozen() {
 		want.Canary.Pods = min(at.CanaryPods, p.heldPods())
 	}
@@ -129,17 +130,17 @@ func (p *position) wantStep(want *traffic.Want) {
 		want.Canary.Pods = 0
 	}
 	if want.Canary.Pods == 0 {
-		want.Canary.Needs = 0
+		want.Canary.MinReady = 0
 	}
 	if !p.routed() {
 		at.StablePods = max(at.StablePods, p.replicas-want.Canary.Pods)
 	}
-	want.Stable = p.stableTarget(at.StablePods)
-	want.Gradual = p.adopting() && !p.adoptsWithSteps() && p.scaleDown() == v1alpha1.ScaleDownProgressively
+	want.Stable = p.stableTarget(at.StablePods, at.Weight)
+	want.RaiseInParts = p.adopting() && !p.adoptsWithSteps() && p.scaleDown() == v1alpha1.ScaleDownProgressively
 	if !p.skipsSteps() {
 		want.Routes = at.Routes
 	}
-	want.Standing = p.standing()
+	want.Repair = p.standing()
 }
 
 // standing reports whether the step in hand asks for no new routes.
@@ -166,7 +167,7 @@ func (p *position) held(rs *replicaSet) int32 {
 	case then == 0:
 		return p.replicas
 	}
-	return int32(min((int64(rs.replicas())*int64(p.replicas)+then-1)/then, steps.MaxReplicas))
+	return int32(min((int64(rs.replicas())*int64(p.replicas)+then-1)/then, limits.Pods))
 }
 
 func (p *position) liveWeight() int32 {
@@ -184,7 +185,7 @@ func (p *position) retiring() (retiring []traffic.Retiring) {
 	for _, rs := range p.active() {
 		r := traffic.Retiring{Hash: rs.hash}
 		switch {
-		case rs == p.stable, rs == p.current && (!p.status.Abort || p.firstDeploy() || !p.routed()):
+		case rs == p.stable, rs == p.current && (!p.next.Abort || p.firstDeploy() || !p.routed()):
 			continue
 		case !p.routed():
 		case rs == p.current:
@@ -204,7 +205,7 @@ func (p *position) retiring() (retiring []traffic.Retiring) {
 }
 
 func (p *position) abortedCanary() traffic.Retiring {
-	r := traffic.Retiring{Hash: p.hash, Gradual: p.canary.DynamicStableScale}
+	r := traffic.Retiring{Hash: p.hash, ShrinkWithTraffic: p.canary.DynamicStableScale}
 	switch delay := p.canary.AbortScaleDownDelaySeconds; {
 	case delay != nil && *delay == 0:
 		r.Pods = p.heldPods()

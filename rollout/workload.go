@@ -3,6 +3,7 @@ package rollout
 import (
 	"cmp"
 	"fmt"
+	"github.com/trafficshift/trafficshift/steps"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -109,7 +110,10 @@ func (o *observed) scaleDown() v1alpha1.ScaleDown {
 	if o.workload == nil || o.workload.kind == kinds.ReplicaSet && metav1.GetControllerOfNoCopy(o.workload.object) != nil {
 		return v1alpha1.ScaleDownNever
 	}
-	return cmp.Or(o.Spec.WorkloadRef.ScaleDown, v1alpha1.ScaleDownNever)
+	if mode := o.Spec.WorkloadRef.ScaleDown; mode == v1alpha1.ScaleDownOnSuccess || mode == v1alpha1.ScaleDownProgressively {
+		return mode
+	}
+	return v1alpha1.ScaleDownNever
 }
 
 func (o *observed) adoptsWithSteps() bool {
@@ -117,22 +121,23 @@ func (o *observed) adoptsWithSteps() bool {
 }
 
 // workloadAsStable returns what is wanted of a workload that is being adopted.
-func (p *position) workloadAsStable() traffic.Target {
+func (p *position) workloadAsStable(canaryWeight int32) traffic.Target {
 	w := p.workload
 	target := traffic.Target{Hash: w.id(), Pods: w.replicas}
 	switch ready := p.current.ready(); {
 	case p.scaleDown() != v1alpha1.ScaleDownProgressively:
-	case p.status.Abort:
+	case p.next.Abort:
 		target.Pods = max(w.replicas, p.replicas)
 	case ready > 0 && !p.frozen():
 		// The last pod stays until promotion, so there is a way back.
-		target.Pods = min(w.replicas, max(1, p.replicas-ready))
+		total := steps.TotalWeight(p.canary)
+		target.Pods = max(1, p.replicas-ready, traffic.Cover(p.replicas, total-canaryWeight, total))
 		return target
 	}
 	// Steps need the lane pinned, even to a workload smaller than the Rollout.
 	// It has carried all the traffic before.
 	if !p.skipsSteps() {
-		target.Needs = target.Pods
+		target.MinReady = target.Pods
 	}
 	return target
 }

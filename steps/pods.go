@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"github.com/trafficshift/trafficshift/internal/limits"
 	"math"
 	"strconv"
 	"strings"
@@ -78,7 +79,7 @@ func Bounds(canary *v1alpha1.CanaryStrategy, replicas int32) (surge, unavailable
 func podCount(value *intstr.IntOrString, replicas int32, roundUpBy int64) (pods int32, valid bool) {
 	percent := int64(25)
 	if value != nil && value.Type == intstr.Int {
-		return min(max(0, value.IntVal), MaxReplicas), value.IntVal >= 0
+		return min(max(0, value.IntVal), limits.Pods), value.IntVal >= 0
 	}
 	if value != nil {
 		var err error
@@ -86,7 +87,7 @@ func podCount(value *intstr.IntOrString, replicas int32, roundUpBy int64) (pods 
 			return 0, false
 		}
 	}
-	return int32(min((int64(replicas)*percent+roundUpBy)/100, MaxReplicas)), true
+	return int32(min((int64(replicas)*percent+roundUpBy)/100, limits.Pods)), true
 }
 
 // Required returns how many of some pods must be ready for an update to go

@@ -1,6 +1,8 @@
 // Package steps says what a canary strategy's steps want, and when one is
 // complete. A want is a fold over all the steps so far, so whatever is
 // reverted from outside is simply wanted again.
+//
+// Every function needs a canary strategy that is not nil.
 package steps
 
 import (
@@ -71,7 +73,7 @@ func openRoutes(canary *v1alpha1.CanaryStrategy, done []v1alpha1.Step) (open []t
 		if last == nil {
 			continue
 		}
-		routes := Routes(last)
+		routes := routesOf(last)
 		if i := slices.IndexFunc(routes, func(route traffic.ManagedRoute) bool { return route.Name == managed.Name }); i >= 0 {
 			open = append(open, routes[i])
 		}
@@ -79,8 +81,8 @@ func openRoutes(canary *v1alpha1.CanaryStrategy, done []v1alpha1.Step) (open []t
 	return open
 }
 
-// Routes returns the header and mirror routes that one step opens.
-func Routes(step *v1alpha1.Step) (routes []traffic.ManagedRoute) {
+// routesOf returns the header and mirror routes that one step opens.
+func routesOf(step *v1alpha1.Step) (routes []traffic.ManagedRoute) {
 	if header := step.SetHeaderRoute; header != nil && len(header.Match) > 0 {
 		route := traffic.ManagedRoute{Name: header.Name}
 		for _, match := range header.Match {

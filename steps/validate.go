@@ -2,6 +2,7 @@ package steps
 
 import (
 	"fmt"
+	"github.com/trafficshift/trafficshift/internal/limits"
 	"maps"
 	"regexp"
 	"slices"
@@ -15,27 +16,19 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// The limits past which a spec is refused.
-const (
-	MaxSteps    = 2000
-	MaxReplicas = 100_000
-	// maxItems bounds managed routes, a route's matches and an experiment's arms.
-	maxItems = 100
-)
-
 // Validate returns the mistakes in a strategy's steps and pod bounds, as
 // problems of owner. It looks at no other object.
 func Validate(owner patch.Ref, canary *v1alpha1.CanaryStrategy) []traffic.Problem {
 	v := validator{owner: owner, canary: canary, total: TotalWeight(canary), index: -1}
 	v.bounds()
-	if routing := canary.TrafficRouting; routing != nil && v.inRange("trafficRouting.managedRoutes", len(routing.ManagedRoutes), maxItems) {
+	if routing := canary.TrafficRouting; routing != nil && v.inRange("trafficRouting.managedRoutes", len(routing.ManagedRoutes), limits.Items) {
 		for i, route := range routing.ManagedRoutes {
 			if route.Name == "" || slices.Contains(routing.ManagedRoutes[:i], route) {
 				v.add(fmt.Sprintf("trafficRouting.managedRoutes[%d].name", i), fmt.Sprintf("%q is empty or repeated", route.Name), "give each route a name of its own")
 			}
 		}
 	}
-	if v.inRange("steps", len(canary.Steps), MaxSteps) {
+	if v.inRange("steps", len(canary.Steps), limits.Steps) {
 		for v.index = range canary.Steps {
 			v.step(&canary.Steps[v.index])
 		}
@@ -108,7 +101,7 @@ func (v *validator) step(step *v1alpha1.Step) {
 	}
 	if scale := step.SetCanaryScale; scale != nil && v.routed(".setCanaryScale") {
 		v.number(".setCanaryScale.weight", scale.Weight, v.total)
-		v.number(".setCanaryScale.replicas", scale.Replicas, MaxReplicas)
+		v.number(".setCanaryScale.replicas", scale.Replicas, limits.Pods)
 	}
 	if step.SetHeaderRoute != nil && v.routed(".setHeaderRoute") {
 		v.headerRoute(step.SetHeaderRoute)
@@ -155,7 +148,7 @@ func (v *validator) managedName(field, name string) {
 
 func (v *validator) headerRoute(route *v1alpha1.SetHeaderRoute) {
 	v.managedName(".setHeaderRoute.name", route.Name)
-	if !v.inRange(".setHeaderRoute.match", len(route.Match), maxItems) {
+	if !v.inRange(".setHeaderRoute.match", len(route.Match), limits.Items) {
 		return
 	}
 	for i, match := range route.Match {
@@ -171,7 +164,7 @@ func (v *validator) mirrorRoute(route *v1alpha1.SetMirrorRoute) {
 	}
 	v.managedName(".setMirrorRoute.name", route.Name)
 	v.number(".setMirrorRoute.percentage", route.Percentage, 100)
-	if !v.inRange(".setMirrorRoute.match", len(route.Match), maxItems) {
+	if !v.inRange(".setMirrorRoute.match", len(route.Match), limits.Items) {
 		return
 	}
 	for i, match := range route.Match {
@@ -212,7 +205,7 @@ func (v *validator) experiment(experiment *v1alpha1.ExperimentStep) {
 	if len(experiment.Templates) == 0 {
 		v.add(".experiment.templates", "is empty", "add an arm")
 	}
-	if !v.inRange(".experiment.templates", len(experiment.Templates), maxItems) {
+	if !v.inRange(".experiment.templates", len(experiment.Templates), limits.Items) {
 		return
 	}
 	weight, weighted := int64(v.weight), 0
@@ -228,7 +221,7 @@ func (v *validator) experiment(experiment *v1alpha1.ExperimentStep) {
 		if arm.Service != nil && arm.Service.Name != "" && len(validation.IsDNS1035Label(arm.Service.Name)) > 0 {
 			v.add(field+".service.name", fmt.Sprintf("%q cannot name a Service", arm.Service.Name), "use up to 63 lower-case letters, digits and hyphens")
 		}
-		v.number(field+".replicas", arm.Replicas, MaxReplicas)
+		v.number(field+".replicas", arm.Replicas, limits.Pods)
 		if arm.Weight != nil && v.routed(field+".weight") {
 			v.number(field+".weight", arm.Weight, v.total)
 			v.fitsALB(field+".weight", *arm.Weight)

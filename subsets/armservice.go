@@ -16,11 +16,11 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-func (s *Set) readArmService(arm *Arm) {
+func (s *set) readArmService(arm *Arm) {
 	if arm.Service == nil && s.model(arm) == nil {
 		return
 	}
-	lane := traffic.Lane{ID: arm.ID, Role: arm.Role, Missing: arm.Service == nil || arm.inheritsRule() && arm.Rule == nil}
+	lane := traffic.Lane{ID: arm.ID, Role: arm.Role, Missing: arm.Service == nil || arm.inheritsRule() && arm.DestinationRule == nil}
 	guard := patch.Guard{Object: kinds.Service.Named(s.config.Owner.Namespace, arm.ID.Service)}
 	if arm.Service != nil {
 		lane.Hash, guard = s.hashIn(arm.Service.Spec.Selector), kinds.Service.Guard(arm.Service)
@@ -28,11 +28,11 @@ func (s *Set) readArmService(arm *Arm) {
 	s.lanes, s.guards = append(s.lanes, lane), append(s.guards, guard)
 }
 
-func (arm *Arm) inheritsRule() bool { return arm.LikeRule != nil && !arm.Bare }
+func (arm *Arm) inheritsRule() bool { return arm.LikeDestinationRule != nil && !arm.Bare }
 
-func (s *Set) model(arm *Arm) *corev1.Service {
+func (s *set) model(arm *Arm) *corev1.Service {
 	for _, service := range s.config.Services {
-		if service.Object.Name == arm.Like.Service {
+		if service.Object != nil && service.Object.Name == arm.Like.Service {
 			return service.Object
 		}
 	}
@@ -41,11 +41,11 @@ func (s *Set) model(arm *Arm) *corev1.Service {
 
 // writeArmService makes, updates or removes an arm's Service and its rule.
 // The Service comes first and goes last, so no rule is ever left without one.
-func (s *Set) writeArmService(arm *Arm, moves []traffic.LaneMove) (writes []patch.Write) {
+func (s *set) writeArmService(arm *Arm, moves []traffic.LaneMove) (writes []patch.Write) {
 	move, model := moveOf(moves, arm.ID), s.model(arm)
 	if move != nil && move.Remove {
-		if arm.Rule != nil {
-			writes = append(writes, edit.Delete(kinds.DestinationRule, arm.Rule, move.Reason))
+		if arm.DestinationRule != nil {
+			writes = append(writes, edit.Delete(kinds.DestinationRule, arm.DestinationRule, move.Reason))
 		}
 		return append(writes, edit.Delete(kinds.Service, arm.Service, move.Reason))
 	}
@@ -67,7 +67,7 @@ func (s *Set) writeArmService(arm *Arm, moves []traffic.LaneMove) (writes []patc
 	return append(writes, writeArmRule(arm, model.Namespace)...)
 }
 
-func (s *Set) armService(arm *Arm, model *corev1.Service, hash string) *corev1.Service {
+func (s *set) armService(arm *Arm, model *corev1.Service, hash string) *corev1.Service {
 	service := &corev1.Service{
 		TypeMeta:   kinds.Service.TypeMeta(),
 		ObjectMeta: metav1.ObjectMeta{Namespace: model.Namespace, Name: arm.ID.Service, OwnerReferences: []metav1.OwnerReference{arm.Controller}},
@@ -91,12 +91,13 @@ func (s *Set) armService(arm *Arm, model *corev1.Service, hash string) *corev1.S
 	return service
 }
 
-// inherited leaves out what would make another tool claim or publish the copy.
+// inherited leaves out what would make another tool claim or publish the copy,
+// and what one has reported about the original.
 func inherited(metadata map[string]string) map[string]string {
 	metadata = maps.Clone(metadata)
 	maps.DeleteFunc(metadata, func(key, _ string) bool {
 		domain, _, _ := strings.Cut(key, "/")
-		return slices.ContainsFunc([]string{"argoproj.io", "kubectl.kubernetes.io", "helm.sh", "fluxcd.io", "external-dns.alpha.kubernetes.io"},
+		return strings.HasSuffix(key, "status") || slices.ContainsFunc([]string{"argoproj.io", "kubectl.kubernetes.io", "helm.sh", "fluxcd.io", "external-dns.alpha.kubernetes.io"},
 			func(tool string) bool { return strings.HasSuffix(domain, tool) })
 	})
 	return metadata
@@ -110,10 +111,9 @@ func withoutNodePorts(ports []corev1.ServicePort) []corev1.ServicePort {
 	return ports
 }
 
+// updateService leaves the metadata, which other controllers may now write.
 func updateService(have, want *corev1.Service) (p edit.Patch) {
 	p.Map("/spec/selector", have.Spec.Selector, want.Spec.Selector)
-	p.Map("/metadata/labels", have.Labels, edit.Merged(have.Labels, want.Labels))
-	p.Map("/metadata/annotations", have.Annotations, edit.Merged(have.Annotations, want.Annotations))
 	if !edit.SameJSON(withoutNodePorts(have.Spec.Ports), want.Spec.Ports) {
 		p.Set("/spec/ports", want.Spec.Ports)
 	}
@@ -123,25 +123,25 @@ func updateService(have, want *corev1.Service) (p edit.Patch) {
 func writeArmRule(arm *Arm, namespace string) []patch.Write {
 	reason := "give " + arm.ID.String() + " the traffic policy of " + arm.Like.String()
 	if !arm.inheritsRule() {
-		if arm.Rule == nil {
+		if arm.DestinationRule == nil {
 			return nil
 		}
-		return []patch.Write{edit.Delete(kinds.DestinationRule, arm.Rule, reason)}
+		return []patch.Write{edit.Delete(kinds.DestinationRule, arm.DestinationRule, reason)}
 	}
-	model, spec := mesh.RuleOf(arm.LikeRule), mesh.Tree{}
+	model, spec := mesh.RuleOf(arm.LikeDestinationRule), mesh.Tree{}
 	maps.Copy(spec, model.Tree())
 	spec["host"] = mesh.Rename(model.Host(), arm.ID.Service)
-	if arm.Rule == nil {
+	if arm.DestinationRule == nil {
 		rule := &unstructured.Unstructured{Object: mesh.Tree{"apiVersion": kinds.DestinationRule.APIVersion(), "kind": string(kinds.DestinationRule), "spec": spec}}
 		rule.SetNamespace(namespace)
 		rule.SetName(arm.ID.Service)
 		rule.SetOwnerReferences([]metav1.OwnerReference{arm.Controller})
 		return []patch.Write{edit.Create(kinds.DestinationRule, rule, reason)}
 	}
-	if edit.SameJSON(mesh.RuleOf(arm.Rule).Tree(), spec) {
+	if edit.SameJSON(mesh.RuleOf(arm.DestinationRule).Tree(), spec) {
 		return nil
 	}
 	var p edit.Patch
 	p.Set("/spec", spec)
-	return []patch.Write{p.Write(kinds.DestinationRule, arm.Rule, reason)}
+	return []patch.Write{p.Write(kinds.DestinationRule, arm.DestinationRule, reason)}
 }

@@ -11,51 +11,52 @@ import (
 	"github.com/trafficshift/trafficshift/internal/marks"
 	"github.com/trafficshift/trafficshift/internal/mesh"
 	"github.com/trafficshift/trafficshift/patch"
-	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// Release returns the write, if any, that unpins the lanes which owner has
-// marked in a *corev1.Service or a DestinationRule, except those to keep. An
-// unpinned lane has every pod that it had, so this is always safe.
-func Release(object metav1.Object, owner patch.Ref, hashLabel string, keep []traffic.LaneID) []patch.Write {
-	reason := "unpin what " + owner.String() + " no longer uses"
-	annotations := object.GetAnnotations()
+// ReleaseService returns the write, if any, that unpins a Service which owner
+// has marked. An unpinned lane has every pod that it had, so that is safe.
+func ReleaseService(service *corev1.Service, owner patch.Ref, hashLabel string) []patch.Write {
 	var p edit.Patch
-	kind := kinds.DestinationRule
-	if service, ok := object.(*corev1.Service); ok {
-		kind = kinds.Service
-		if annotations[marks.ManagedBy] == owner.Name && !slices.Contains(keep, traffic.LaneID{Service: service.Name}) {
-			p.Map("/spec/selector", service.Spec.Selector, unpinned(service.Spec.Selector, hashLabel))
-			p.Map("/metadata/annotations", annotations, edit.With(annotations, marks.ManagedBy, ""))
-		}
-	} else {
-		p = releaseSubsets(mesh.RuleOf(object), annotations, owner.Name, hashLabel, keep)
+	if service.Annotations[marks.ManagedBy] == marks.Name(owner) {
+		p.Map("/spec/selector", service.Spec.Selector, unpinned(service.Spec.Selector, hashLabel))
+		p.Map("/metadata/annotations", service.Annotations, edit.With(service.Annotations, marks.ManagedBy, ""))
 	}
+	return released(&p, kinds.Service, service, owner)
+}
+
+// ReleaseSubsets is [ReleaseService] for the subsets of a DestinationRule,
+// except those to keep.
+func ReleaseSubsets(destinationRule metav1.Object, owner patch.Ref, hashLabel string, keep ...string) []patch.Write {
+	p := unpinSubsets(mesh.RuleOf(destinationRule), destinationRule.GetAnnotations(), marks.Name(owner), hashLabel, keep)
+	return released(&p, kinds.DestinationRule, destinationRule, owner)
+}
+
+func released(p *edit.Patch, kind kinds.Kind, object metav1.Object, owner patch.Ref) []patch.Write {
 	if p.Empty() {
 		return nil
 	}
-	return []patch.Write{p.Write(kind, object, reason)}
+	return []patch.Write{p.Write(kind, object, "unpin what "+owner.String()+" no longer uses")}
 }
 
-func releaseSubsets(rule mesh.Rule, annotations map[string]string, owner, hashLabel string, keep []traffic.LaneID) (p edit.Patch) {
+func unpinSubsets(rule mesh.Rule, annotations map[string]string, owner, hashLabel string, keep []string) (p edit.Patch) {
 	unpin := func(i int) {
 		if i >= 0 {
 			p.Map(subsetsPath.Index(i).Key("labels"), rule.Labels(i), unpinned(rule.Labels(i), hashLabel))
 		}
 	}
-	inUse := slices.ContainsFunc(keep, func(id traffic.LaneID) bool { return id.Subset != "" })
-	released := annotations
+	inUse := len(keep) > 0
+	left := annotations
 	for _, mark := range []string{marks.Subsets, marks.ArmSubsets} {
 		for name, claimant := range marks.Claims(annotations[mark]).All {
 			// An owner that still uses the rule removes its arms by itself.
-			if claimant == owner && !slices.Contains(keep, traffic.LaneID{Subset: name}) && (mark == marks.Subsets || !inUse) {
+			if claimant == owner && !slices.Contains(keep, name) && (mark == marks.Subsets || !inUse) {
 				unpin(rule.Find(name))
-				released = edit.With(released, mark, string(marks.Claims(released[mark]).With(name, "")))
+				left = edit.With(left, mark, string(marks.Claims(left[mark]).With(name, "")))
 			}
 		}
 	}
 	if annotations[marks.ManagedBy] == owner && !inUse {
-		released = edit.With(released, marks.ManagedBy, "")
+		left = edit.With(left, marks.ManagedBy, "")
 		// Upstream marks only the object, and means every subset with a hash.
 		for i := range rule.Len() {
 			if annotations[marks.Subsets]+annotations[marks.ArmSubsets] == "" && rule.Labels(i)[hashLabel] != "" {
@@ -63,6 +64,6 @@ func releaseSubsets(rule mesh.Rule, annotations map[string]string, owner, hashLa
 			}
 		}
 	}
-	p.Map("/metadata/annotations", annotations, released)
+	p.Map("/metadata/annotations", annotations, left)
 	return p
 }

@@ -24,7 +24,7 @@ type rule struct {
 	claims, arms marks.Claims
 }
 
-func (s *Set) readRule() {
+func (s *set) readRule() {
 	object := s.config.DestinationRule
 	annotations := object.GetAnnotations()
 	s.rule = rule{mesh.RuleOf(object), annotations, marks.Claims(annotations[marks.Subsets]), marks.Claims(annotations[marks.ArmSubsets])}
@@ -38,13 +38,13 @@ func (s *Set) readRule() {
 	}
 	for name, owner := range s.rule.arms.All {
 		known := slices.ContainsFunc(s.lanes, func(lane traffic.Lane) bool { return lane.ID.Subset == name })
-		if owner == s.config.Owner.Name && !known {
+		if owner == s.owner && !known {
 			s.readArmSubset(name, "")
 		}
 	}
 }
 
-func (s *Set) readSubset(name string, role traffic.Role) {
+func (s *set) readSubset(name string, role traffic.Role) {
 	object, id := s.config.DestinationRule, traffic.LaneID{Subset: name}
 	i := s.rule.Find(name)
 	if i < 0 {
@@ -57,15 +57,16 @@ func (s *Set) readSubset(name string, role traffic.Role) {
 			Detail: fmt.Sprintf("has no subset %q for the %s revision (it has %q)", name, role, names),
 			Fix:    "add the subset, or name one of those in " + s.config.Owner.String(),
 		})
+		s.lanes = append(s.lanes, traffic.Lane{ID: id, Role: role, Missing: true})
 		return
 	}
 	labels := s.rule.Labels(i)
 	s.checkSelector(kinds.DestinationRule, object, func() string { return fmt.Sprintf("spec.subsets[%d].labels", i) }, labels)
 	s.checkOwner(kinds.DestinationRule, object, id, marks.Subsets, s.rule.claims.Owner(name))
-	s.lanes = append(s.lanes, traffic.Lane{ID: id, Role: role, Hash: s.hashIn(labels)})
+	s.lanes = append(s.lanes, traffic.Lane{ID: id, Role: role, Hash: s.hashIn(labels), ResourceVersion: object.GetResourceVersion()})
 }
 
-func (s *Set) readArmSubset(name string, role traffic.Role) {
+func (s *set) readArmSubset(name string, role traffic.Role) {
 	lane := traffic.Lane{ID: traffic.LaneID{Subset: name}, Role: role, Missing: true}
 	if i := s.rule.Find(name); i >= 0 {
 		lane.Hash, lane.Missing = s.hashIn(s.rule.Labels(i)), false
@@ -75,7 +76,7 @@ func (s *Set) readArmSubset(name string, role traffic.Role) {
 
 // ruleEdit is one write to the DestinationRule in the making.
 type ruleEdit struct {
-	*Set
+	*set
 	patch        edit.Patch
 	claims, arms marks.Claims
 	reasons      []string
@@ -84,8 +85,8 @@ type ruleEdit struct {
 	repair       bool
 }
 
-func (s *Set) writeRule(moves []traffic.LaneMove) []patch.Write {
-	e := ruleEdit{Set: s, claims: s.rule.claims, arms: s.rule.arms}
+func (s *set) writeRule(moves []traffic.LaneMove) []patch.Write {
+	e := ruleEdit{set: s, claims: s.rule.claims, arms: s.rule.arms}
 	for _, lane := range s.lanes {
 		switch move := moveOf(moves, lane.ID); {
 		case lane.ID.Subset == "":
@@ -103,7 +104,7 @@ func (s *Set) writeRule(moves []traffic.LaneMove) []patch.Write {
 		e.patch.Remove(subsetsPath.Index(i))
 	}
 	annotations := edit.With(edit.With(s.rule.annotations, marks.Subsets, string(e.claims)), marks.ArmSubsets, string(e.arms))
-	annotations[marks.ManagedBy] = cmp.Or(annotations[marks.ManagedBy], s.config.Owner.Name)
+	annotations[marks.ManagedBy] = cmp.Or(annotations[marks.ManagedBy], s.owner)
 	e.patch.Map("/metadata/annotations", s.rule.annotations, annotations)
 	var events []patch.Event
 	if e.repair {
@@ -117,7 +118,7 @@ func (e *ruleEdit) point(lane traffic.Lane, move *traffic.LaneMove) {
 	name := lane.ID.Subset
 	claimed := e.claims.Owner(name) != ""
 	if !claimed && (move != nil || lane.Hash != "") {
-		e.claims = e.claims.With(name, e.config.Owner.Name)
+		e.claims = e.claims.With(name, e.owner)
 	}
 	if move == nil {
 		return
@@ -151,7 +152,7 @@ func (e *ruleEdit) keepArm(lane traffic.Lane, move *traffic.LaneMove) {
 	model := e.rule.Find(arm.Like.Subset)
 	own := mesh.Tree{"name": name, "labels": e.armSelector(arm, e.rule.Labels(model), hash)}
 	if e.arms.Owner(name) == "" {
-		e.arms = e.arms.With(name, e.config.Owner.Name)
+		e.arms = e.arms.With(name, e.owner)
 	}
 	if i >= 0 && e.inStep(i, model, own, arm.Bare) {
 		return

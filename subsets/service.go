@@ -10,16 +10,23 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-func (s *Set) readService(service Service) {
+func (s *set) readService(service Service) {
 	object := service.Object
+	if object == nil {
+		s.lanes = append(s.lanes, traffic.Lane{ID: traffic.LaneID{Service: service.Name}, Role: service.Role, Missing: true})
+		s.guards = append(s.guards, patch.Guard{Object: kinds.Service.Named(s.config.Owner.Namespace, service.Name)})
+		return
+	}
 	id, selector := traffic.LaneID{Service: object.Name}, object.Spec.Selector
 	s.checkSelector(kinds.Service, object, func() string { return "spec.selector" }, selector)
 	s.checkOwner(kinds.Service, object, id, marks.ManagedBy, object.Annotations[marks.ManagedBy])
-	s.lanes = append(s.lanes, traffic.Lane{ID: id, Role: service.Role, Hash: s.hashIn(selector), Alternates: service.Alternates})
+	s.lanes = append(s.lanes, traffic.Lane{
+		ID: id, Role: service.Role, Hash: s.hashIn(selector), ResourceVersion: object.ResourceVersion, Alternates: service.Alternates,
+	})
 	s.guards = append(s.guards, kinds.Service.Guard(object))
 }
 
-func (s *Set) writeService(service *corev1.Service, moves []traffic.LaneMove) []patch.Write {
+func (s *set) writeService(service *corev1.Service, moves []traffic.LaneMove) []patch.Write {
 	move := moveOf(moves, traffic.LaneID{Service: service.Name})
 	selector := service.Spec.Selector
 	claimed, pinned := service.Annotations[marks.ManagedBy] != "", s.hashIn(selector) != ""
@@ -36,6 +43,6 @@ func (s *Set) writeService(service *corev1.Service, moves []traffic.LaneMove) []
 			events = marks.Drift(kinds.Service, service, "selector", s.config.FieldManager)
 		}
 	}
-	p.Map("/metadata/annotations", service.Annotations, edit.With(service.Annotations, marks.ManagedBy, s.config.Owner.Name))
+	p.Map("/metadata/annotations", service.Annotations, edit.With(service.Annotations, marks.ManagedBy, s.owner))
 	return []patch.Write{p.Write(kinds.Service, service, reason, events...)}
 }

@@ -1,10 +1,12 @@
 // Package subsets reads and writes lanes: the subsets of a DestinationRule and
-// the selectors of Services. It changes only the hash label of a user's lane,
+// the selectors of Services. It changes only the hash labels of a user's lane,
 // and marks the lane with its owner so that a second claimant is refused.
 package subsets
 
 import (
 	"fmt"
+	"github.com/trafficshift/trafficshift/internal/marks"
+	"github.com/trafficshift/trafficshift/internal/mesh"
 	"maps"
 	"slices"
 	"strings"
@@ -23,10 +25,11 @@ import (
 type Config struct {
 	// Owner is the object that the lanes are moved for.
 	Owner patch.Ref
-	// HashLabel is the label that tells revisions apart.
+	// HashLabel is the label that tells revisions apart. A Deployment's
+	// pod-template-hash counts as a pin too, and goes when a lane is pointed.
 	HashLabel string
-	// FieldManager is the name under which the writes are made. It defaults
-	// to "rollouts-controller".
+	// FieldManager is the name under which the caller writes, so that a revert
+	// by another can be told. It defaults to "rollouts-controller".
 	FieldManager string
 	// PodLabels, if set, are labels that every lane's selector must accept.
 	PodLabels map[string]string
@@ -41,7 +44,9 @@ type Config struct {
 
 // Service is a user's Service that is a lane.
 type Service struct {
+	// Object is nil if the Service does not exist, and then Name names it.
 	Object *corev1.Service
+	Name   string
 	Role   traffic.Role
 	// Alternates is [traffic.Lane.Alternates].
 	Alternates bool
@@ -59,29 +64,34 @@ type Arm struct {
 	// PodLabels are those of the arm's pods. They win over Like's selector.
 	PodLabels map[string]string
 
-	// The rest is for a Service.
-
-	// Controller owns the objects that are made.
+	// Controller owns what is made for a Service lane. A subset needs none
+	// of the fields from here on.
 	Controller metav1.OwnerReference
-	// Service and Rule are those that were made, if they exist.
-	Service *corev1.Service
-	Rule    metav1.Object
-	// LikeRule is the DestinationRule for Like's host, if it has one.
-	LikeRule metav1.Object
+	// Service and DestinationRule are those that were made, if they exist.
+	Service         *corev1.Service
+	DestinationRule metav1.Object
+	// LikeDestinationRule is the DestinationRule for Like's host, if it has one.
+	LikeDestinationRule metav1.Object
 }
 
-// Set is the lanes of one rollout. It implements [traffic.Lanes].
-type Set struct {
+// set is the lanes of one rollout. It implements [traffic.Lanes].
+type set struct {
 	config   Config
+	owner    string // as marks spell it
 	rule     rule
 	lanes    []traffic.Lane
 	guards   []patch.Guard
 	problems []traffic.Problem
+	unusable bool
 }
 
-// Read returns the lanes, or the problems that keep them from being used.
-func Read(config Config) (*Set, []traffic.Problem) {
-	s := &Set{config: config, lanes: make([]traffic.Lane, 0, 2+len(config.Services)+len(config.Arms))}
+// Read returns the lanes and their problems. The lanes are nil if one is another
+// owner's or selects the wrong pods; one that is missing can still be emptied.
+func Read(config Config) (traffic.Lanes, []traffic.Problem) {
+	if field := config.omission(); field != "" {
+		return nil, []traffic.Problem{{Object: config.Owner, Field: "subsets.Config." + field, Detail: "is not set", Fix: "set it"}}
+	}
+	s := &set{config: config, owner: marks.Name(config.Owner), lanes: make([]traffic.Lane, 0, 2+len(config.Services)+len(config.Arms))}
 	if config.DestinationRule != nil {
 		s.readRule()
 	}
@@ -93,25 +103,40 @@ func Read(config Config) (*Set, []traffic.Problem) {
 			s.readArmService(arm)
 		}
 	}
-	if s.problems != nil {
+	if s.unusable {
 		return nil, s.problems
 	}
-	return s, nil
+	return s, s.problems
 }
 
-// Lanes implements [traffic.Lanes].
-func (s *Set) Lanes() []traffic.Lane { return s.lanes }
+func (c *Config) omission() (field string) {
+	switch {
+	case c.Owner.Name == "":
+		return "Owner"
+	case c.HashLabel == "":
+		return "HashLabel"
+	case c.DestinationRule != nil && !mesh.Readable(c.DestinationRule):
+		return "DestinationRule"
+	case c.DestinationRule != nil && c.StableSubset == c.CanarySubset:
+		return "StableSubset or CanarySubset"
+	case slices.ContainsFunc(c.Services, func(service Service) bool { return service.Object == nil && service.Name == "" }):
+		return "Services"
+	}
+	return ""
+}
 
-// Guards implements [traffic.Lanes].
-func (s *Set) Guards() []patch.Guard { return s.guards }
+func (s *set) Lanes() []traffic.Lane { return s.lanes }
 
-// Write implements [traffic.Lanes].
-func (s *Set) Write(moves []traffic.LaneMove) (writes []patch.Write) {
+func (s *set) Guards() []patch.Guard { return s.guards }
+
+func (s *set) Write(moves []traffic.LaneMove) (writes []patch.Write) {
 	if s.config.DestinationRule != nil {
 		writes = s.writeRule(moves)
 	}
 	for _, service := range s.config.Services {
-		writes = append(writes, s.writeService(service.Object, moves)...)
+		if service.Object != nil {
+			writes = append(writes, s.writeService(service.Object, moves)...)
+		}
 	}
 	for i := range s.config.Arms {
 		if arm := &s.config.Arms[i]; arm.ID.Service != "" {
@@ -132,7 +157,7 @@ func moveOf(moves []traffic.LaneMove, id traffic.LaneID) *traffic.LaneMove {
 // ours: beside our own label it would leave the lane without pods.
 const adoptedLabel = appsv1.DefaultDeploymentUniqueLabelKey
 
-func (s *Set) hashIn(selector map[string]string) string {
+func (s *set) hashIn(selector map[string]string) string {
 	if s.config.HashLabel == adoptedLabel {
 		return selector[adoptedLabel]
 	}
@@ -143,7 +168,7 @@ func unpinned(selector map[string]string, hashLabel string) map[string]string {
 	return edit.With(edit.With(selector, hashLabel, ""), adoptedLabel, "")
 }
 
-func (s *Set) pointed(selector map[string]string, move *traffic.LaneMove) map[string]string {
+func (s *set) pointed(selector map[string]string, move *traffic.LaneMove) map[string]string {
 	label := move.HashLabel
 	if label == "" {
 		label = s.config.HashLabel
@@ -152,7 +177,7 @@ func (s *Set) pointed(selector map[string]string, move *traffic.LaneMove) map[st
 }
 
 // armSelector narrows a model's selector to the pods of an arm.
-func (s *Set) armSelector(arm *Arm, model map[string]string, hash string) map[string]string {
+func (s *set) armSelector(arm *Arm, model map[string]string, hash string) map[string]string {
 	selector := map[string]string{s.config.HashLabel: hash}
 	for key := range unpinned(model, s.config.HashLabel) {
 		if value, ok := arm.PodLabels[key]; ok {
@@ -163,7 +188,7 @@ func (s *Set) armSelector(arm *Arm, model map[string]string, hash string) map[st
 }
 
 // checkSelector notes a selector that would leave its lane without pods.
-func (s *Set) checkSelector(kind kinds.Kind, object metav1.Object, field func() string, selector map[string]string) {
+func (s *set) checkSelector(kind kinds.Kind, object metav1.Object, field func() string, selector map[string]string) {
 	var wrong []string
 	for key, value := range selector {
 		if have, ok := s.config.PodLabels[key]; (!ok || have != value) && key != s.config.HashLabel && key != adoptedLabel {
@@ -174,6 +199,7 @@ func (s *Set) checkSelector(kind kinds.Kind, object metav1.Object, field func() 
 		return
 	}
 	slices.Sort(wrong)
+	s.unusable = true
 	s.problems = append(s.problems, traffic.Problem{
 		Object: kind.Ref(object), Field: field(),
 		Detail: fmt.Sprintf("selects none of the pods, which lack %s (they have the labels %q)", strings.Join(wrong, ", "), slices.Sorted(maps.Keys(s.config.PodLabels))),
@@ -182,11 +208,12 @@ func (s *Set) checkSelector(kind kinds.Kind, object metav1.Object, field func() 
 }
 
 // checkOwner notes a lane that another rollout has claimed.
-func (s *Set) checkOwner(kind kinds.Kind, object metav1.Object, id traffic.LaneID, mark, owner string) {
-	if owner != "" && owner != s.config.Owner.Name {
+func (s *set) checkOwner(kind kinds.Kind, object metav1.Object, id traffic.LaneID, mark, owner string) {
+	if owner != "" && owner != s.owner {
+		s.unusable = true
 		s.problems = append(s.problems, traffic.Problem{
 			Object: kind.Ref(object), Field: "metadata.annotations[" + mark + "]",
-			Detail: fmt.Sprintf("%s belongs to %s %q", id, s.config.Owner.Kind, owner),
+			Detail: fmt.Sprintf("%s belongs to %s", id, marks.Describe(owner)),
 			Fix:    "give each its own, or delete that one",
 		})
 	}

@@ -83,7 +83,7 @@ func TestSubsetsArePointedCopiedAndReleasedInBothForms(t *testing.T) {
 			if _, problems := subsets.Read(config("second", object)); len(problems) != 2 || !strings.Contains(problems[0].Detail, `belongs to Rollout "web"`) {
 				t.Errorf("%T: a second claimant gets %v", object, problems)
 			}
-			golden.Check(t, "testdata/released.yaml", must(yaml.JSONToYAML(apply(after, subsets.Release(object, config("web", nil).Owner, "hash", nil)))))
+			golden.Check(t, "testdata/released.yaml", must(yaml.JSONToYAML(apply(after, subsets.ReleaseSubsets(object, config("web", nil).Owner, "hash")))))
 		}
 	}
 }
@@ -91,10 +91,10 @@ func TestSubsetsArePointedCopiedAndReleasedInBothForms(t *testing.T) {
 func TestUpstreamsMarkReleasesEverySubsetWithAHash(t *testing.T) {
 	data := rule(`{argo-rollouts.argoproj.io/managed-by-rollouts: web}`)
 	object, owner := decode[unstructured.Unstructured](t, data), config("web", nil).Owner
-	if writes := subsets.Release(object, owner, "hash", []traffic.LaneID{{Subset: "stable"}}); writes != nil {
+	if writes := subsets.ReleaseSubsets(object, owner, "hash", "stable"); writes != nil {
 		t.Errorf("a rule that is in use is released: %s", writes[0].Body)
 	}
-	if after := string(apply(data, subsets.Release(object, owner, "hash", nil))); strings.Contains(after, "t1") || strings.Contains(after, "managed-by") {
+	if after := string(apply(data, subsets.ReleaseSubsets(object, owner, "hash"))); strings.Contains(after, "t1") || strings.Contains(after, "managed-by") {
 		t.Errorf("the pin or the mark is left in %s", after)
 	}
 }

@@ -17,7 +17,16 @@
 //	remove a lane   no route names it
 //
 // Proxies learn of routes and selectors in any order, so a move also waits
-// until the changes before it have settled. The caller keeps the times for
-// that: it stores [Plan.Record] before it applies the plan's writes, and hands
-// it back in the next Picture.
+// until the changes before it have settled.
+//
+// Package rollout calls Next for a Rollout. A controller with a resource of its
+// own calls it directly, and must:
+//
+//  1. Create each wanted revision itself, with no pods.
+//  2. Store [Plan.Record] before any other write, and hand it back in the next
+//     Picture.
+//  3. Add guards for its revisions to [Plan.Changes], apply those, and then the
+//     Scales and the Evictions, stopping at the first failure.
+//  4. Plan again when an object changes, and after [RequeueAfter].
+//  5. Release its lanes and routers when its resource goes, from a finalizer.
 package traffic

@@ -15,9 +15,11 @@ func (p *planner) evict() {
 			continue
 		}
 		what := "restarting " + r.Name
-		floor := int32(float64(p.want.Replicas-slack)*p.highestShare(i) + epsilon)
-		if r.target.Needs > 0 {
-			floor = min(floor, r.target.Needs-1)
+		share := p.highestShare(i)
+		floor := int32(float64(p.want.Replicas-slack)*share + epsilon)
+		// A revision that is sized below its share must still get restarted.
+		if r.wanted && share <= r.allowed+epsilon {
+			floor = min(floor, r.target.Pods-1)
 		}
 		if p.needsLastPod(i) {
 			floor = max(floor, 1)

@@ -30,7 +30,7 @@ type (
 func Example_ownCRD() {
 	owner := patch.Ref{APIVersion: "example.com/v1", Kind: "Release", Namespace: "prod", Name: "shop"}
 	meta := metav1.ObjectMeta{Namespace: "prod", Name: "shop", ResourceVersion: "7", Annotations: map[string]string{
-		"trafficshift/subsets": "new=shop,old=shop", // from an earlier plan
+		"trafficshift/subsets": "new=Release.example.com:shop,old=Release.example.com:shop", // from an earlier plan
 	}}
 	rule := &DestinationRule{ObjectMeta: meta, Spec: networking.DestinationRule{Host: "shop", Subsets: []*networking.Subset{
 		{Name: "old", Labels: map[string]string{"version": "v1"}},
@@ -67,12 +67,19 @@ func Example_ownCRD() {
 	}
 
 	now := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
-	plan := traffic.Next(picture, want, now, traffic.Options{})
+	plan, err := traffic.Next(picture, want, now, traffic.Options{})
+	if err != nil {
+		panic(err)
+	}
 	fmt.Println(plan.Waits[0].Message)
 
 	// The record goes into the controller's status, and comes back from there.
 	picture.Record = plan.Record
-	plan = traffic.Next(picture, want, plan.Waits[0].Until, traffic.Options{})
+	now = now.Add(traffic.RequeueAfter(plan.Waits, now))
+	if plan, err = traffic.Next(picture, want, now, traffic.Options{}); err != nil {
+		panic(err)
+	}
+	// These go to patch.Apply, and plan.Scales to the controller's own workloads.
 	for _, write := range plan.Changes.Writes {
 		fmt.Println(write.Target, "-", write.Reason)
 		fmt.Println(string(write.Body))

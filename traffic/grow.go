@@ -39,7 +39,7 @@ func (p *planner) grow(i int, room *int32) {
 	switch {
 	case replicas > r.Replicas:
 		p.scale(i, replicas, time.Time{}, fmt.Sprintf("grow %s from %d to %d pods: %s", r.Name, r.Replicas, replicas, p.purpose(i)))
-	case !r.Deadline.IsZero():
+	case !r.ScaleDownAt.IsZero():
 		p.scale(i, replicas, time.Time{}, "keep "+r.Name+": it is wanted again")
 	}
 }

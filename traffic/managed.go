@@ -17,7 +17,7 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 			p.plan.Routed = false
 		}
 	}
-	missing, surplus := r.writer.Compare(wanted)
+	missing, surplus := r.writer.CompareManaged(wanted)
 	switch {
 	case !missing && !surplus:
 		// A mirror route has its own copy of the weights.

@@ -44,9 +44,9 @@ type Plan struct {
 type Scale struct {
 	Hash     string
 	Replicas int32
-	// Deadline is to be stored and handed back as [Revision.Deadline].
-	Deadline time.Time
-	Reason   string
+	// ScaleDownAt is to be stored and handed back as [Revision.ScaleDownAt].
+	ScaleDownAt time.Time
+	Reason      string
 }
 
 // Eviction allows some of a revision's outdated ready pods to be evicted.
@@ -57,8 +57,11 @@ type Eviction struct {
 
 // Next returns the moves from picture toward want that are safe now. It
 // modifies neither. Take now after reading the objects, so that no change
-// looks older than it is.
-func Next(picture Picture, want Want, now time.Time, options Options) Plan {
+// looks older than it is. It fails only if they contradict themselves.
+func Next(picture Picture, want Want, now time.Time, options Options) (Plan, error) {
+	if err := check(&picture, &want); err != nil {
+		return Plan{}, err
+	}
 	want.Total = cmp.Or(max(0, want.Total), 100)
 	p := planner{
 		want: want, now: now, partial: picture.Partial,
@@ -75,7 +78,10 @@ func Next(picture Picture, want Want, now time.Time, options Options) Plan {
 	p.movePods()
 
 	p.plan.RecordDue = p.plan.RecordDue || p.plan.Record != picture.Record && p.isWaiting(WaitSettle)
-	return p.plan
+	if p.partial {
+		p.hold("going on", unknown)
+	}
+	return p.plan, nil
 }
 
 // planner holds one call's working state.

@@ -98,6 +98,7 @@ func (p *planner) observe(picture Picture) {
 		l.unmanaged = l.unmanaged || !l.routed && !l.isArm()
 		switch {
 		case l.Missing:
+			p.partial = p.partial || !l.isArm()
 			p.live.selects[i] = nothing
 		case l.Hash == "":
 			p.live.selects[i] = everything
@@ -170,7 +171,7 @@ func (p *planner) observeRouter(writer Router) {
 			r.canary = k
 		}
 	}
-	p.partial = p.partial || r.stable == nothing || r.canary == nothing
+	p.partial = p.partial || r.Partial || r.stable == nothing || r.canary == nothing
 	p.routers = append(p.routers, r)
 	p.plan.Changes.Guards = append(p.plan.Changes.Guards, r.Guards...)
 }

@@ -41,8 +41,8 @@ type Revision struct {
 	Outdated int32
 	// LastReady is when the newest ready pod became so, if Outdated is set.
 	LastReady time.Time
-	// Deadline is the last [Scale.Deadline] that was stored.
-	Deadline time.Time
+	// ScaleDownAt is the last [Scale.ScaleDownAt] that was stored.
+	ScaleDownAt time.Time
 }
 
 // Origin says where a revision's pods come from.
@@ -86,7 +86,10 @@ type Lane struct {
 	Role Role
 	// Hash is what the lane selects. It is empty if the lane is unpinned.
 	Hash string
-	// Missing is set for an arm's lane that is still to be made.
+	// ResourceVersion is that of the object which has the lane.
+	ResourceVersion string
+	// Missing is set for a lane that does not exist. An arm's is then made. Any
+	// other makes the picture partial.
 	Missing bool
 	// Alternates is set for a lane that takes turns at being stable. While it
 	// is idle it keeps its revision instead of following the stable lane.
@@ -119,9 +122,9 @@ type LaneMove struct {
 type Router interface {
 	// Routing returns the routes as they are now.
 	Routing() Routing
-	// Compare reports whether one of the wanted managed routes is absent or
+	// CompareManaged reports whether one of the wanted managed routes is absent or
 	// out of date, and whether one is there that is not wanted as it stands.
-	Compare(wanted []ManagedRoute) (missing, surplus bool)
+	CompareManaged(wanted []ManagedRoute) (missing, surplus bool)
 	// Write turns a split into at most one write per object.
 	Write(split Split) []patch.Write
 }
@@ -140,8 +143,10 @@ type Routing struct {
 	TargetGroups bool
 	// MaxTotal, if set, is the most that a route's weights may add up to.
 	MaxTotal int64
-	// Outdated asks for a [Split] even if no weight changes, for upkeep.
-	Outdated bool
+	// NeedsUpkeep asks for a [Split] even if no weight changes.
+	NeedsUpkeep bool
+	// Partial says that some routes could not be read. See [Picture.Partial].
+	Partial bool
 }
 
 // Unnamed is the weight of a lane that a route does not name.
@@ -181,7 +186,7 @@ type Split struct {
 	// SetManaged says that Managed replaces all the managed routes.
 	SetManaged bool
 	Managed    []ManagedRoute
-	// Repair is [Want.Standing].
+	// Repair is [Want.Repair].
 	Repair bool
 	Reason string
 }

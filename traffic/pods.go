@@ -47,11 +47,14 @@ func (p *planner) movePods() {
 // required returns how many ready pods a wanted revision needs for its weight.
 func (p *planner) required(i int) int32 {
 	target := p.revisions[i].target
-	if target.Needs > 0 {
-		return target.Needs
+	if target.MinReady > 0 {
+		return target.MinReady
 	}
 	return target.Pods
 }
+
+// attainable is required, but no more than the revision is to have.
+func (p *planner) attainable(i int) int32 { return min(p.required(i), p.revisions[i].target.Pods) }
 
 func (p *planner) awaitPods() {
 	for i := range p.revisions {

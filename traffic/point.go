@@ -70,9 +70,14 @@ func (p *planner) mayPoint(i, pin int) bool {
 	if l.Role == Stable && !l.routed && !p.coversClients(i, pin, what) {
 		return false
 	}
+	return p.settledForPointing(i, pin, what)
+}
+
+func (p *planner) settledForPointing(i, pin int, what string) bool {
+	l, selected := &p.lanes[i], p.live.selects[i]
 	// The pods that stay must have registered, as they have if it had them before.
 	inUse := l.steered || p.now.Before(p.routesSettleAt)
-	if l.targetGroup && inUse && selected == everything && l.was != p.revisions[pin].Hash && !p.settled(l.settleAt, what) {
+	if l.targetGroup && inUse && selected == everything && !l.wasPinnedTo(p.revisions[pin].Hash) && !p.settled(l.settleAt, what) {
 		return false
 	}
 	// An unpinned stable lane exposes every revision, so it waits only if some
@@ -87,7 +92,7 @@ func (p *planner) mayPoint(i, pin int) bool {
 // Its traffic is unknown, so it gets all the pods that the revision is to
 // have, or at least as many as it had.
 func (p *planner) coversClients(i, pin int, what string) bool {
-	needed := min(p.required(pin), p.revisions[pin].target.Pods, p.live.behind(i))
+	needed := min(p.attainable(pin), p.live.behind(i))
 	if ready := p.available(pin); ready < needed {
 		p.hold(what, fmt.Sprintf("it has %d of %d ready pods; continues when enough are ready", ready, needed))
 		return false
@@ -96,7 +101,7 @@ func (p *planner) coversClients(i, pin int, what string) bool {
 }
 
 func (p *planner) laneMove(l *lane, pin int) LaneMove {
-	move := LaneMove{Lane: l.ID, Repair: l.was != "" && l.was[0] != '*'}
+	move := LaneMove{Lane: l.ID, Repair: l.wasPinned()}
 	if pin == everything {
 		move.Reason = "unpin " + l.ID.String() + ": no one revision can carry its traffic"
 		return move

@@ -29,13 +29,13 @@ func check(t *testing.T, rules ...rule) {
 func with(base []change, more ...change) *world { return update(slices.Concat(base, more)...) }
 
 func TestRaising(t *testing.T) {
-	needs := func(n int32) change { return func(w *world) { w.want.Canary.Needs = n } }
-	standing := func(w *world) { w.want.Standing = true }
+	needs := func(n int32) change { return func(w *world) { w.want.Canary.MinReady = n } }
+	standing := func(w *world) { w.want.Repair = true }
 	check(t,
 		rule{"covered", update(), "shift [75 25]"},
 		rule{"at rest", update(weights(75, 25)), ""},
 		rule{"a share moves whole", update(canary("v2", 50, 2), pods("v2", 2, 1)), "wait"},
-		rule{"or in parts, if gradual", update(canary("v2", 50, 2), pods("v2", 2, 1), func(w *world) { w.want.Gradual = true }), "shift [75 25]"},
+		rule{"or in parts, if gradual", update(canary("v2", 50, 2), pods("v2", 2, 1), func(w *world) { w.want.RaiseInParts = true }), "shift [75 25]"},
 		rule{"all wanted pods first", update(canary("v2", 25, 2), pods("v2", 2, 1)), "wait"},
 		rule{"too few wanted", update(canary("v2", 50, 1)), "wait"},
 		rule{"fewer pods by request", update(canary("v2", 50, 1), needs(1)), "shift [50 50]"},
@@ -45,9 +45,10 @@ func TestRaising(t *testing.T) {
 		rule{"a step follows the last at once", update(fresh("routes")), "shift [75 25]"},
 		rule{"a repair lets the sync finish", update(fresh("routes"), standing), "wait"},
 		rule{"a dead stable does not block it", update(pods("v1", 4, 0)), "shift [75 25]"},
-		rule{"something is unknown", update(func(w *world) { w.partial = true }), ""},
+		rule{"something is unknown", update(func(w *world) { w.partial = true }), "wait"},
 		rule{"a foreign share stays", update(weights(80, 0), func(w *world) { w.routing.Routes[0].Foreign = 20 }), "shift [60 20]"},
 		rule{"a target group is named first", update(targetGroups, weights(100, unnamed)), "shift [100 0]"},
+		rule{"the stable one too, whatever the unit", update(targetGroups, weights(unnamed, 1)), "shift [0 100]"},
 	)
 }
 
@@ -56,7 +57,7 @@ func TestLowering(t *testing.T) {
 	check(t,
 		rule{"at once", with(aborted, fresh("routes", "canary")), "shift [100 0]"},
 		rule{"in the parts that are covered", with(aborted, pods("v1", 4, 2)), "shift [50 50]"},
-		rule{"within the slack", with(aborted, pods("v1", 4, 3), func(w *world) { w.want.Stable.Needs = 3 }), "shift [100 0]"},
+		rule{"within the slack", with(aborted, pods("v1", 4, 3), func(w *world) { w.want.Stable.MinReady = 3 }), "shift [100 0]"},
 		rule{"off pods that are worse off", with(aborted, pods("v1", 4, 2), pods("v2", 3, 1)), "shift [100 0]"},
 		rule{"off a dead canary", update(pods("v1", 4, 1), pods("v2", 1, 0), weights(75, 25)), "shift [100 0]"},
 		rule{"not onto a dead stable", with(aborted, pods("v1", 4, 0)), "wait"},
@@ -94,7 +95,7 @@ func TestPointing(t *testing.T) {
 		rule{"selectors or weights, never both", with(idle, lane("arm", "x"), pods("x", 0, 0), weights(90, 0, 10)), "point canary v2"},
 		rule{"a lane that no router knows", with(unrouted, pods("v2", 4, 4)), "point stable v2"},
 		rule{"gets as many pods as it had", with(unrouted, pods("v2", 4, 3)), "wait"},
-		rule{"something is unknown", with(idle, func(w *world) { w.partial = true }), ""},
+		rule{"something is unknown", with(idle, func(w *world) { w.partial = true }), "wait"},
 	)
 }
 
@@ -120,7 +121,7 @@ func TestGrowing(t *testing.T) {
 func TestShrinking(t *testing.T) {
 	old := []change{weights(75, 25), pods("v0", 2, 2), retire("v0", 0)}
 	delayed := []change{weights(75, 25), pods("v0", 2, 2), retire("v0", time.Minute)}
-	due := func(at time.Duration) change { return func(w *world) { w.revision("v0").Deadline = now.Add(at) } }
+	due := func(at time.Duration) change { return func(w *world) { w.revision("v0").ScaleDownAt = now.Add(at) } }
 	dynamic := []change{stable("v1", 1), canary("v2", 75, 3), pods("v2", 3, 3), weights(25, 75)}
 	check(t,
 		rule{"pods without traffic", with(old), "scale v0 0"},
@@ -140,6 +141,7 @@ func TestShrinking(t *testing.T) {
 		rule{"a Service that no router knows keeps a pod", update(pool(1, 4), stable("v1", 4), pods("v1", 4, 0), pods("v0", 1, 1), retire("v2", 0),
 			func(w *world) { lane(traffic.Canary, "v2")(w); w.routing.Lanes = nil }), "wait"},
 		rule{"something is unknown", with(old, func(w *world) { w.partial = true }), "wait"},
+		rule{"or a router says so", with(old, func(w *world) { w.routing.Partial = true }), "wait"},
 		rule{"within maxUnavailable", update(pool(0, 1), pods("v2", 0, 0), canary("v2", 100, 4), stable("v1", 0)), "scale v1 3"},
 		rule{"never the last ready pod of all", with(old, pods("v1", 4, 0), pods("v2", 1, 0)), "scale v0 1"},
 		rule{"nor a pool's", update(pool(1, 4), pods("v2", 1, 0), canary("v2", 100, 1), stable("v1", 0)), "scale v1 1"},
@@ -195,11 +197,27 @@ func TestCover(t *testing.T) {
 func TestARecordThatCannotBeTrustedRestartsTheWait(t *testing.T) {
 	w := update()
 	picture := w.picture()
-	later := traffic.Next(picture, w.want, now.Add(time.Hour), traffic.Options{}).Record
+	later := next(picture, w.want, now.Add(time.Hour)).Record
 	for _, picture.Record = range []string{"", later, "subset/canary=v2@yesterday = @@"} {
-		plan := traffic.Next(picture, w.want, now, traffic.Options{})
+		plan := next(picture, w.want, now)
 		if len(plan.Changes.Writes) > 0 || !plan.RecordDue || !plan.Waits[0].Until.Equal(now.Add(2*time.Second)) {
 			t.Errorf("with the record %q: got %+v", picture.Record, plan)
+		}
+	}
+}
+
+func TestOmissionsAreErrors(t *testing.T) {
+	for name, omit := range map[string]func(*traffic.Picture, *traffic.Want){
+		"lanes":    func(p *traffic.Picture, _ *traffic.Want) { p.Lanes = nil },
+		"router":   func(p *traffic.Picture, _ *traffic.Want) { p.Routers[0] = nil },
+		"weight":   func(p *traffic.Picture, _ *traffic.Want) { p.Routers[0] = router{update(weights(1))} },
+		"stable":   func(_ *traffic.Picture, w *traffic.Want) { w.Stable.Hash = "" },
+		"replicas": func(_ *traffic.Picture, w *traffic.Want) { w.Replicas = 0 },
+	} {
+		picture, want := update().picture(), update().want
+		omit(&picture, &want)
+		if _, err := traffic.Next(picture, want, now, traffic.Options{}); err == nil {
+			t.Errorf("no error without the %s", name)
 		}
 	}
 }

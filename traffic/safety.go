@@ -32,16 +32,15 @@ func (f flow) lost() (share float64) {
 
 // share returns the part of the route that a revision must cover. An unpinned
 // lane spreads its part evenly over all ready pods.
-func (f flow) share(revision int) (share float64) {
+func (f flow) share(revision int) float64 {
+	return f.shareTo(revision) + f.shareTo(everything)*float64(f.ready[revision])/float64(max(1, f.total))
+}
+
+// shareTo returns the part to cover that goes to the lanes with one selector.
+func (f flow) shareTo(selected int) (share float64) {
 	for k, lane := range f.router.lanes {
-		if f.route.Kind == Mirrored || f.route.Kind == Fixed && k != f.router.stable {
-			continue
-		}
-		switch selected := f.selects[lane]; {
-		case selected == revision:
+		if f.selects[lane] == selected && (f.route.Kind == Steered || f.route.Kind == Fixed && k == f.router.stable) {
 			share += f.part(k)
-		case selected == everything && f.total > 0:
-			share += f.part(k) * float64(f.ready[revision]) / float64(f.total)
 		}
 	}
 	return share
@@ -55,8 +54,8 @@ func (f flow) load(revision int) float64 {
 // needs returns how many ready pods a revision needs for a share.
 func (p *planner) needs(i int, share float64) int32 {
 	cover := int32(math.Ceil(float64(p.want.Replicas)*share - epsilon))
-	if r := &p.revisions[i]; r.target.Needs > 0 && share <= r.allowed+epsilon {
-		return min(cover, r.target.Needs)
+	if r := &p.revisions[i]; r.target.MinReady > 0 && share <= r.allowed+epsilon {
+		return min(cover, r.target.MinReady)
 	}
 	return cover
 }

@@ -1,7 +1,6 @@
 package traffic
 
 import (
-	"cmp"
 	"hash/fnv"
 	"strconv"
 	"strings"
@@ -22,6 +21,11 @@ type settling struct {
 	// was is the fingerprint that the lane was last seen with.
 	was string
 }
+
+func (s settling) wasPinned() bool { return s.was != "" && s.was != "-" && s.was[0] != '*' }
+
+// wasPinnedTo is true only if the revision's pods had registered, too.
+func (s settling) wasPinnedTo(hash string) bool { return s.was == hash }
 
 type entry struct {
 	key, fingerprint string
@@ -65,22 +69,27 @@ func (id LaneID) key() string {
 
 func (p *planner) fingerprint(i int) string {
 	l := &p.lanes[i]
-	switch selector := cmp.Or(l.Hash, "*"); {
-	case l.Missing:
+	if l.Missing {
 		return "-"
-	case l.targetGroup && (l.unregistered || p.live.behind(i) == 0):
-		// Registration starts only when the lane is named and has a pod.
-		return selector + "~"
-	case l.targetGroup && l.Hash == "":
+	}
+	fingerprint := l.Hash
+	if l.Hash == "" {
+		// A pin that was reverted before anyone saw it may have reached a proxy.
+		fingerprint = "*" + l.ResourceVersion
+	}
+	// Pods register only once a target group is named and selects them, ready.
+	switch {
+	case !l.targetGroup:
+	case l.unregistered || p.live.behind(i) == 0:
+		fingerprint += "~"
+	case l.Hash == "":
 		for j := range p.revisions {
 			if p.live.ready[j] > 0 {
-				selector += "+" + p.revisions[j].Hash
+				fingerprint += "+" + p.revisions[j].Hash
 			}
 		}
-		return selector
-	default:
-		return selector
 	}
+	return fingerprint
 }
 
 // routesFingerprint digests versions and not weights, because a write that
@@ -138,7 +147,7 @@ func (p *planner) calmAt(except int) time.Time {
 // A GitOps sync reverts one object after another, so a repair waits until the
 // routes are quiet: the lane may be next.
 func (p *planner) opensAt(l *lane) time.Time {
-	if p.want.Standing {
+	if p.want.Repair {
 		return later(l.settleAt, p.routesSettleAt)
 	}
 	return l.settleAt

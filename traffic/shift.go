@@ -11,7 +11,7 @@ func (p *planner) shiftRouter(r *router) {
 	if r.stable == nothing || r.canary == nothing {
 		return
 	}
-	split := Split{Repair: p.want.Standing}
+	split := Split{Repair: p.want.Repair}
 	var reasons []string
 	var last *Route
 	var weights []int64
@@ -35,7 +35,7 @@ func (p *planner) shiftRouter(r *router) {
 	if reason := p.shiftManaged(r, &split); reason != "" {
 		reasons = append(reasons, reason)
 	}
-	if reasons == nil && r.Outdated && !p.partial {
+	if reasons == nil && r.NeedsUpkeep && !p.partial {
 		reasons, split.Repair = []string{"bring the routes' settings up to date"}, false
 	}
 	if reasons == nil {
@@ -82,7 +82,9 @@ func (p *planner) shiftRoute(r *router, route *Route) []int64 {
 		}
 		s.name(k)
 	}
-	if slices.Equal(s.next, start) && (sum(route.Weights) > 0 || sum(start) == 0) {
+	// Rescaling alone is worth a write only if it has given stable a first weight.
+	blank := sum(route.Weights) == 0 && sum(start) > 0 || route.Weights[r.stable] == Unnamed
+	if slices.Equal(s.next, start) && !blank {
 		return nil
 	}
 	return s.next
@@ -187,9 +189,10 @@ func (s *shift) raise(k int, weight int64) {
 	r := s.live.router
 	l := &s.lanes[r.lanes[k]]
 	owner := s.live.selects[r.lanes[k]]
-	inParts := s.want.Gradual && l.Role == Canary
+	inParts := s.want.RaiseInParts && l.Role == Canary
 	spare := max(0, s.next[r.stable]) - (weight - max(0, s.next[k]))
-	if spare < 0 || l.unregistered || !inParts && s.available(owner) < min(s.required(owner), s.revisions[owner].target.Pods) {
+	lacksPods := !inParts && s.available(owner) < s.attainable(owner)
+	if spare < 0 || l.unregistered || lacksPods {
 		return // the wait of another lane, or for the pods, says why
 	}
 	// A proxy that still has the stable lane unpinned would add its part.
@@ -210,7 +213,8 @@ func (s *shift) name(k int) {
 	r := s.live.router
 	l := &s.lanes[r.lanes[k]]
 	owner, _ := s.owner(l)
-	leaving := l.isArm() && (owner == nothing || l.Missing)
+	// A target group without its Service stops every change to the load balancer.
+	leaving := l.isArm() && owner == nothing || l.Missing && (l.isArm() || r.TargetGroups && k != r.stable)
 	switch {
 	case s.next[k] == Unnamed && r.TargetGroups && !leaving:
 		s.next[k] = 0

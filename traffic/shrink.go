@@ -16,13 +16,13 @@ func (p *planner) retire(i int) {
 	case p.partial:
 	case p.getsTraffic(i):
 		p.keepServing(i)
-	case r.Deadline.IsZero():
+	case r.ScaleDownAt.IsZero():
 		// Stored times have whole seconds, and the delay is a minimum.
-		r.Deadline = p.now.Add(r.retiring.Delay + time.Second - 1).Truncate(time.Second)
-		p.scale(i, r.Replicas, r.Deadline, fmt.Sprintf("keep %s for %s: its last traffic has left", r.Name, r.retiring.Delay))
+		r.ScaleDownAt = p.now.Add(r.retiring.Delay + time.Second - 1).Truncate(time.Second)
+		p.scale(i, r.Replicas, r.ScaleDownAt, fmt.Sprintf("keep %s for %s: its last traffic has left", r.Name, r.retiring.Delay))
 		fallthrough
-	case p.now.Before(r.Deadline):
-		p.wait(WaitScaleDownDelay, r.Deadline, r.Name+" keeps its pods until its scale-down delay ends")
+	case p.now.Before(r.ScaleDownAt):
+		p.wait(WaitScaleDownDelay, r.ScaleDownAt, r.Name+" keeps its pods until its scale-down delay ends")
 	default:
 		p.shrink(i, r.retiring.Pods)
 	}
@@ -31,9 +31,9 @@ func (p *planner) retire(i int) {
 // keepServing looks after a retiring revision whose delay has not begun.
 func (p *planner) keepServing(i int) {
 	switch r := &p.revisions[i]; {
-	case !r.Deadline.IsZero():
+	case !r.ScaleDownAt.IsZero():
 		p.scale(i, r.Replicas, time.Time{}, "keep "+r.Name+": it has traffic again")
-	case r.retiring.Gradual && r.Replicas > 1:
+	case r.retiring.ShrinkWithTraffic && r.Replicas > 1:
 		p.shrink(i, max(1, r.retiring.Pods))
 	default:
 		p.hold("shrinking "+r.Name, "it still has traffic; continues when that has left")
@@ -114,8 +114,7 @@ func (p *planner) floor(i int, goal int32) (floor int32, why string) {
 // pinnedShare is highestShare by way of the lanes that name the revision.
 func (p *planner) pinnedShare(revision int) (share float64) {
 	for f := range p.flows {
-		f.total = 0
-		share = max(share, f.share(revision))
+		share = max(share, f.shareTo(revision))
 	}
 	return share
 }
@@ -123,7 +122,13 @@ func (p *planner) pinnedShare(revision int) (share float64) {
 // hasLastPods reports whether no other revision could serve the Services that
 // select them all, which are not in the picture.
 func (p *planner) hasLastPods(i int) bool {
-	return p.want.Replicas > 0 && !p.acceptsOutage() && p.revisions[i].Origin != Experimental && p.pooledReady() == p.available(i)
+	switch {
+	case p.want.Replicas == 0 || p.acceptsOutage():
+		return false
+	case p.revisions[i].Origin == Experimental:
+		return p.live.total == p.live.ready[i] && !p.revisions[p.stable].absent
+	}
+	return p.pooledReady() == p.available(i)
 }
 
 func (p *planner) pooledReady() int32 {

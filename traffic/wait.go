@@ -37,6 +37,17 @@ const (
 	WaitInvalidSpec WaitReason = "InvalidSpec"
 )
 
+// RequeueAfter returns how long it is until time ends one of the waits, or 0 if
+// it ends none.
+func RequeueAfter(waits []Wait, now time.Time) (after time.Duration) {
+	for _, wait := range waits {
+		if left := wait.Until.Sub(now); left > 0 && (after == 0 || left < after) {
+			after = left
+		}
+	}
+	return after
+}
+
 func (p *planner) wait(reason WaitReason, until time.Time, message string) {
 	w := Wait{reason, message, until}
 	// Like routes give like waits, one after the other.

@@ -19,26 +19,27 @@ type Want struct {
 	// Canary has no Hash if there is none. It gets no traffic while it has no
 	// ready pod, and then its lane follows the stable one.
 	Canary Target
-	// Gradual lets the canary's weight rise in the parts that are covered.
+	// RaiseInParts lets the canary's weight rise in the parts that are covered.
 	// Otherwise it moves whole.
-	Gradual bool
-	Arms    []Arm
-	// Routes are the managed routes, in order of precedence.
+	RaiseInParts bool
+	Arms         []Arm
+	// Routes are the managed routes, in order of precedence. Have the router
+	// check them first: it leaves out what it cannot express.
 	Routes []ManagedRoute
-	// Retiring revisions lose their pods, newest first. A revision that the
-	// want does not mention is left alone.
+	// Retiring revisions lose their pods, in the order of [Picture.Revisions].
+	// A revision that the want does not mention is left alone.
 	Retiring []Retiring
 
 	// MaxSurge and MaxUnavailable bound the pods above and the ready pods
-	// below Replicas when there is no router. MaxUnavailable, or 1 if that is
-	// more, also bounds how many outdated pods are replaced at once.
+	// below Replicas when there is no router; they must not both be 0 then.
+	// MaxUnavailable, or 1, also bounds how many outdated pods go at once.
 	MaxSurge, MaxUnavailable int32
 
 	// PodsOnly leaves lanes and routes as they are.
 	PodsOnly bool
-	// Standing says that the routes have been as wanted before, so a
+	// Repair says that the routes have been as wanted before, so a
 	// difference is someone else's doing and is worth an event.
-	Standing bool
+	Repair bool
 }
 
 // Target is what is wanted of one revision.
@@ -46,11 +47,13 @@ type Target struct {
 	Hash string
 	// Weight is out of [Want.Total]. The revision is never given more.
 	Weight int32
-	// Pods is how many pods it should have. The stable revision gets more
-	// while it needs them for traffic that it has or must take back.
+	// Pods is how many pods it should have, usually the [Cover] of Weight. With
+	// 0, a canary gets no traffic. The stable revision gets more while it needs
+	// them for traffic that it has or must take back.
 	Pods int32
-	// Needs, if set, is how many ready pods Weight needs, in place of [Cover].
-	Needs int32
+	// MinReady, if set, is how many ready pods are enough for Weight. Below
+	// the Cover, that accepts an overload.
+	MinReady int32
 }
 
 // Arm is an extra revision that takes its weight from the stable one.
@@ -67,8 +70,8 @@ type Retiring struct {
 	Pods int32
 	// Delay is how long it keeps them all after its last traffic has left.
 	Delay time.Duration
-	// Gradual lets it shrink with its traffic, so only the last pods wait.
-	Gradual bool
+	// ShrinkWithTraffic keeps only the last pods for the delay.
+	ShrinkWithTraffic bool
 }
 
 // ManagedRoute is each steered route narrowed to some requests, which go to

@@ -120,7 +120,7 @@ type router struct{ *world }
 
 func (r router) Routing() traffic.Routing { return r.routing }
 
-func (r router) Compare(wanted []traffic.ManagedRoute) (missing, surplus bool) {
+func (r router) CompareManaged(wanted []traffic.ManagedRoute) (missing, surplus bool) {
 	return len(wanted) > 0 && !r.open, len(wanted) == 0 && r.open
 }
 
@@ -158,18 +158,18 @@ func (w *world) moves() string {
 		before.routing.Guards = []patch.Guard{{ResourceVersion: "older"}}
 	}
 	picture := w.picture()
-	picture.Record = traffic.Next(before.picture(), w.want, now.Add(-time.Hour), traffic.Options{}).Record
-	plan := traffic.Next(picture, w.want, now, traffic.Options{})
+	picture.Record = next(before.picture(), w.want, now.Add(-time.Hour)).Record
+	plan := next(picture, w.want, now)
 
 	var moves []string
 	for _, write := range plan.Changes.Writes {
 		moves = append(moves, write.Reason)
 	}
 	for _, scale := range plan.Scales {
-		if scale.Deadline.IsZero() {
+		if scale.ScaleDownAt.IsZero() {
 			moves = append(moves, fmt.Sprint("scale ", scale.Hash, " ", scale.Replicas))
 		} else {
-			moves = append(moves, fmt.Sprint("keep ", scale.Hash, " ", scale.Deadline.Sub(now)))
+			moves = append(moves, fmt.Sprint("keep ", scale.Hash, " ", scale.ScaleDownAt.Sub(now)))
 		}
 	}
 	for _, eviction := range plan.Evictions {
@@ -179,4 +179,12 @@ func (w *world) moves() string {
 		return "wait"
 	}
 	return strings.Join(moves, ", ")
+}
+
+func next(picture traffic.Picture, want traffic.Want, at time.Time) traffic.Plan {
+	plan, err := traffic.Next(picture, want, at, traffic.Options{})
+	if err != nil {
+		panic(err)
+	}
+	return plan
 }

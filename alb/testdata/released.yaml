@@ -4,6 +4,7 @@ metadata:
     alb.example/actions.web: '{"forwardConfig":{"TargetGroupStickinessConfig":{"Enabled":true,"DurationSeconds":60},"targetGroups":[{"serviceName":"web-stable","servicePort":"http","weight":70},{"targetGroupARN":"arn:other","weight":10},{"ServiceName":"web-canary","ServicePort":"80","Weight":20}]},"future":1,"type":"forward"}'
     alb.example/conditions.web: '[{"field":"http-request-method","httpRequestMethodConfig":{"values":["GET"]}}]'
     rollouts.argoproj.io/managed-alb-annotations: '{"shop":["alb.example/actions.shop"]}'
+    trafficshift/added: '{"prod/shop":{"stable":{"service":"shop-stable"},"canary":{"service":"shop-canary"},"prefix":"alb.example","action":"shop"}}'
   name: edge
   namespace: prod
 spec:

@@ -6,7 +6,7 @@ metadata:
     alb.example/conditions.web: '[{"field":"http-request-method","httpRequestMethodConfig":{"values":["GET"]}}]'
     alb.example/conditions.web-testers: '[{"field":"http-request-method","httpRequestMethodConfig":{"values":["GET"]}},{"field":"http-header","httpHeaderConfig":{"httpHeaderName":"x-a","values":["1","2"]}},{"field":"http-header","httpHeaderConfig":{"httpHeaderName":"x-b","values":["\"*"]}}]'
     rollouts.argoproj.io/managed-alb-annotations: '{"shop":["alb.example/actions.shop"],"web":["alb.example/actions.web","alb.example/actions.web-testers","alb.example/conditions.web-testers"]}'
-    trafficshift/added: '{"prod/web":{"routes":["web-testers"],"arms":[{"service":"web-baseline"}],"stable":{"service":"web-stable"},"canary":{"service":"web-canary"},"prefix":"alb.example","action":"web"}}'
+    trafficshift/added: '{"prod/shop":{"stable":{"service":"shop-stable"},"canary":{"service":"shop-canary"},"prefix":"alb.example","action":"shop"},"prod/web":{"routes":["web-testers"],"arms":[{"service":"web-baseline"}],"stable":{"service":"web-stable"},"canary":{"service":"web-canary"},"prefix":"alb.example","action":"web"}}'
   name: edge
   namespace: prod
 spec:

@@ -53,7 +53,9 @@ func load(objects *store.Store, namespace string, refs []v1alpha1.AnalysisTempla
 			case *v1alpha1.ClusterAnalysisTemplate:
 				t.spec = &object.Spec
 			}
-			if templates, seen[t.ref] = append(templates, t), true; t.spec != nil {
+			templates = append(templates, t)
+			seen[t.ref] = true
+			if t.spec != nil {
 				visit(t.spec.Templates)
 			}
 		}

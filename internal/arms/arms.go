@@ -5,6 +5,7 @@ package arms
 
 import (
 	"cmp"
+	"github.com/trafficshift/trafficshift/internal/limits"
 	"slices"
 	"strings"
 	"time"
@@ -105,7 +106,7 @@ func Observe(objects *store.Store, ex *v1alpha1.Experiment) *Experiment {
 		runs: analysis.Runs{Objects: objects, OwnerKind: kinds.Experiment, Owner: ex},
 		sets: store.Owned[*appsv1.ReplicaSet](objects, kinds.ReplicaSet, kinds.Experiment, ex),
 	}
-	for i := range ex.Spec.Templates[:min(len(ex.Spec.Templates), maxArms)] {
+	for i := range ex.Spec.Templates[:min(len(ex.Spec.Templates), limits.Items)] {
 		e.Arms = append(e.Arms, e.observeArm(&ex.Spec.Templates[i]))
 	}
 	if Unfinished(ex) {
@@ -121,7 +122,8 @@ func (e *Experiment) CheckHashes(taken func(hash string) bool) {
 	seen := map[string]bool{}
 	for _, rs := range e.sets {
 		hash := rs.Labels[v1alpha1.HashLabel]
-		e.Ambiguous, seen[hash] = e.Ambiguous || seen[hash] || taken(hash), true
+		e.Ambiguous = e.Ambiguous || seen[hash] || taken(hash)
+		seen[hash] = true
 	}
 }
 
@@ -179,11 +181,12 @@ func (e *Experiment) Aim(picture *traffic.Picture, want *traffic.Want, running b
 	wanted := map[string]bool{}
 	for i := range e.Arms {
 		if arm := &e.Arms[i]; running && !e.Ambiguous && (e.Problem == nil || arm.ReplicaSet != nil) {
-			target := traffic.Target{Hash: arm.Hash, Weight: weights[arm.Name], Pods: arm.Pods(), Needs: arm.Pods()}
+			target := traffic.Target{Hash: arm.Hash, Weight: weights[arm.Name], Pods: arm.Pods(), MinReady: arm.Pods()}
 			if e.Problem != nil {
 				target.Pods = replicasets.Replicas(arm.ReplicaSet)
 			}
-			want.Arms, wanted[arm.Hash] = append(want.Arms, traffic.Arm{Target: target, Role: arm.Role()}), true
+			want.Arms = append(want.Arms, traffic.Arm{Target: target, Role: arm.Role()})
+			wanted[arm.Hash] = true
 		}
 	}
 	delay := time.Duration(optional.Or(e.Spec.ScaleDownDelaySeconds, 30)) * time.Second

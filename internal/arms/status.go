@@ -1,6 +1,7 @@
 package arms
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -66,7 +67,8 @@ func (e *Experiment) armStatus(arm *Arm, now time.Time) v1alpha1.TemplateStatus 
 	if ended(status.Status) {
 		return status
 	}
-	if status.Status = v1alpha1.TemplateProgressing; arm.Available() {
+	status.Status = v1alpha1.TemplateProgressing
+	if arm.Available() {
 		status.Status = v1alpha1.TemplateRunning
 	}
 	switch {
@@ -104,7 +106,7 @@ func (e *Experiment) verdict(status *v1alpha1.ExperimentStatus, stopping bool, n
 	case stopping, required > 0 && open == "":
 		return v1alpha1.AnalysisSuccessful, traffic.Wait{}
 	case e.Problem != nil:
-		return max(status.Phase, v1alpha1.AnalysisPending), traffic.Wait{Reason: traffic.WaitInvalidSpec, Message: e.Problem.Error()}
+		return cmp.Or(status.Phase, v1alpha1.AnalysisPending), traffic.Wait{Reason: traffic.WaitInvalidSpec, Message: e.Problem.Error()}
 	case status.AvailableAt == nil:
 		return v1alpha1.AnalysisPending, wait(time.Time{}, "starts when its arms are ready and have their traffic"+e.takenService())
 	case required > 0:

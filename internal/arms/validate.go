@@ -3,6 +3,7 @@ package arms
 import (
 	"cmp"
 	"fmt"
+	"github.com/trafficshift/trafficshift/internal/limits"
 	"slices"
 	"time"
 
@@ -14,18 +15,13 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-const (
-	maxArms = 100
-	maxPods = 100_000
-)
-
 // Validate returns the first mistake, as a problem without an object.
 func (e *Experiment) Validate() *traffic.Problem {
 	if e.SpecError != nil {
 		return &traffic.Problem{Field: e.SpecError.Field, Detail: e.SpecError.Detail, Fix: "correct the field"}
 	}
-	if n := len(e.Spec.Templates); n == 0 || n > maxArms {
-		return &traffic.Problem{Field: "spec.templates", Detail: fmt.Sprintf("has %d entries", n), Fix: fmt.Sprintf("use 1 to %d", maxArms)}
+	if n := len(e.Spec.Templates); n == 0 || n > limits.Items {
+		return &traffic.Problem{Field: "spec.templates", Detail: fmt.Sprintf("has %d entries", n), Fix: fmt.Sprintf("use 1 to %d", limits.Items)}
 	}
 	if length, err := time.ParseDuration(cmp.Or(e.Spec.Duration, "0s")); err != nil || length < 0 {
 		return &traffic.Problem{Field: "spec.duration", Detail: fmt.Sprintf("%q is not a duration", e.Spec.Duration), Fix: "use a form such as 30s, 10m or 2h"}
@@ -57,8 +53,8 @@ func (e *Experiment) validateArm(i int) *traffic.Problem {
 		return badName("name", arm.Name)
 	case arm.ServiceName != "" && slices.ContainsFunc(e.Arms[:i], func(other Arm) bool { return other.ServiceName == arm.ServiceName }):
 		return badName("service.name", arm.ServiceName)
-	case arm.Pods() < 0 || arm.Pods() > maxPods:
-		return &traffic.Problem{Field: "replicas", Detail: fmt.Sprintf("%d is out of range", arm.Pods()), Fix: fmt.Sprintf("use 0 to %d", maxPods)}
+	case arm.Pods() < 0 || arm.Pods() > limits.Pods:
+		return &traffic.Problem{Field: "replicas", Detail: fmt.Sprintf("%d is out of range", arm.Pods()), Fix: fmt.Sprintf("use 0 to %d", limits.Pods)}
 	case arm.ReplicaSet == nil && e.objects.Object(kinds.ReplicaSet, e.Namespace, arm.SetName) != nil:
 		return &traffic.Problem{Field: "name", Detail: fmt.Sprintf("ReplicaSet %q belongs to something else", arm.SetName), Fix: "delete it, or rename the arm"}
 	}

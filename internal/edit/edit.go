@@ -17,9 +17,6 @@ import (
 	"github.com/trafficshift/trafficshift/patch"
 )
 
-// MaxOperations is the most that the API server accepts in one patch.
-const MaxOperations = 10_000
-
 // Path is a JSON pointer.
 type Path string
 

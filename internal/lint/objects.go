@@ -82,7 +82,14 @@ func (s *subject) hostWithoutPods() []traffic.Problem {
 		parts := append(strings.Split(host, "."), rule.Namespace)
 		ref := patch.Ref{APIVersion: "v1", Kind: "Service", Namespace: parts[1], Name: parts[0]}
 		item, ok := s.inv.Find(ref)
-		if !ok || rule.Name != istio.DestinationRule.Name {
+		switch {
+		case rule.Name != istio.DestinationRule.Name:
+			continue
+		case !ok && !strings.ContainsAny(host, ".*") && s.rollout.Status.CurrentPodHash == "":
+			return []traffic.Problem{{
+				Object: rule, Field: "spec.host", Detail: ref.String() + " is not among the manifests, so no subset would have a pod", Fix: "add it, or correct the host",
+			}}
+		case !ok:
 			continue
 		}
 		selector := labels.Set(maps.Clone(item.Object.(*corev1.Service).Spec.Selector))

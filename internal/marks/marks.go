@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -83,8 +84,29 @@ type Lane struct {
 	Service string `json:"service,omitempty"`
 }
 
+// Name returns an owner as marks spell it: a Rollout by its name, as upstream
+// does, and any other as KIND.GROUP:NAME, which no Rollout can be called.
+func Name(owner patch.Ref) string {
+	group, _, _ := strings.Cut(owner.APIVersion, "/")
+	if owner.Kind == "Rollout" && (group == "" || group == "argoproj.io") {
+		return owner.Name
+	}
+	return owner.Kind + "." + group + ":" + owner.Name
+}
+
+// IsRollout reports whether a name in a mark is a Rollout's.
+func IsRollout(name string) bool { return name != "" && !strings.Contains(name, ":") }
+
+// Describe returns a name in a mark as messages give it.
+func Describe(name string) string {
+	if IsRollout(name) {
+		return "Rollout " + strconv.Quote(name)
+	}
+	return strconv.Quote(name)
+}
+
 // Key returns an owner's key in Additions.
-func Key(owner patch.Ref) string { return owner.Namespace + "/" + owner.Name }
+func Key(owner patch.Ref) string { return owner.Namespace + "/" + Name(owner) }
 
 // Decode reads a JSON annotation. One that is absent or mangled is empty.
 func Decode[T any](annotations map[string]string, key string) (value T) {
@@ -114,7 +136,7 @@ func Set[V any](annotations map[string]string, key, entry string, value V, keep 
 
 // WithAddition returns annotations that record what an owner has added.
 func WithAddition(annotations map[string]string, owner patch.Ref, added Addition) map[string]string {
-	return Set(annotations, Added, Key(owner), added, len(added.Routes)+len(added.Arms) > 0)
+	return Set(annotations, Added, Key(owner), added, len(added.Routes)+len(added.Arms) > 0 || added.Action != "")
 }
 
 // Owners returns the keys of all who have marked an object, sorted.

@@ -41,12 +41,12 @@ var safeguards = []safeguard{
 
 	{"shift: the new weights are judged", "traffic/shift.go", "h := s.judge(before, s.moved(k, weight))", "h := harm{}"},
 	always("raise: the lane selects its revision", "traffic/aim.go", "p.live.selects[i] == owner"),
-	never("raise: the wanted pods are ready", "traffic/shift.go", "s.available(owner) < min(s.required(owner), s.revisions[owner].target.Pods)"),
+	never("raise: the wanted pods are ready", "traffic/shift.go", "s.available(owner) < s.attainable(owner)"),
 	never("raise: a target group is named first", "traffic/shift.go", "spare < 0 || l.unregistered"),
 	{"raise: not while something is unknown", "traffic/shift.go", "s.asked(k) && !p.partial", "s.asked(k)"},
 	{"raise: settle of the lane", "traffic/shift.go", "at := s.opensAt(l)", "at := s.now"},
 	never("raise: settle of the stable lane", "traffic/shift.go", "spare > 0"),
-	never("raise: settle of the routes before a repair", "traffic/settle.go", "p.want.Standing"),
+	never("raise: settle of the routes before a repair", "traffic/settle.go", "p.want.Repair"),
 	never("lower: the stable lane selects the stable revision", "traffic/shift.go", "s.live.selects[to] != s.stablePin()"),
 	never("lower: not onto a dead stable", "traffic/shift.go", "s.live.behind(to) == 0"),
 	always("lower: settle of the stable lane", "traffic/shift.go", "s.settled(s.lanes[to].settleAt, what)"),
@@ -70,7 +70,7 @@ var safeguards = []safeguard{
 	never("shrink: the last ready pod stays", "traffic/shrink.go", "ready > 0 && p.hasLastPods(i)"),
 	{"shrink: not while something is unknown", "traffic/shrink.go", "atLeast(p.want.Replicas, unknown)", ""},
 	never("shrink: the delay starts when traffic has left", "traffic/shrink.go", "p.getsTraffic(i)"),
-	never("shrink: the delay has passed", "traffic/shrink.go", "p.now.Before(r.Deadline)"),
+	never("shrink: the delay has passed", "traffic/shrink.go", "p.now.Before(r.ScaleDownAt)"),
 	never("shrink: not in the plan that moves traffic", "traffic/shrink.go", "p.moving"),
 	always("shrink: settle", "traffic/shrink.go", "p.settled(p.calmAt(nothing), what)"),
 

@@ -8,15 +8,15 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// Guarded returns writes with their guards, each object once. The first few
-// writes confirm their own targets, which saves reads.
-func Guarded(writes []patch.Write, few int, guards []patch.Guard) patch.Changes {
+// Guarded returns writes with their guards, each object once. The first
+// selfConfirming writes check their own targets, which saves reads.
+func Guarded(writes []patch.Write, selfConfirming int, guards []patch.Guard) patch.Changes {
 	if len(writes) == 0 {
 		return patch.Changes{}
 	}
 	changes := patch.Changes{Writes: writes}
 	confirmed := map[patch.Ref]bool{}
-	for _, write := range writes[:min(few, len(writes))] {
+	for _, write := range writes[:min(selfConfirming, len(writes))] {
 		confirmed[write.Target] = true
 	}
 	for _, guard := range guards {
@@ -27,19 +27,11 @@ func Guarded(writes []patch.Write, few int, guards []patch.Guard) patch.Changes 
 	return changes
 }
 
-// RequeueAfter returns how long it is until a wait ends or one of some other
-// times comes, or 0 if nothing is ahead.
-func RequeueAfter(now time.Time, waits []traffic.Wait, times ...time.Time) (after time.Duration) {
-	consider := func(at time.Time) {
-		if left := at.Sub(now); left > 0 && (after == 0 || left < after) {
-			after = left
-		}
+// RequeueAfter is [traffic.RequeueAfter] with some deadlines, which are no waits.
+func RequeueAfter(now time.Time, waits []traffic.Wait, deadlines ...time.Time) time.Duration {
+	all := append(make([]traffic.Wait, 0, 8), waits...)
+	for _, at := range deadlines {
+		all = append(all, traffic.Wait{Until: at})
 	}
-	for _, wait := range waits {
-		consider(wait.Until)
-	}
-	for _, at := range times {
-		consider(at)
-	}
-	return after
+	return traffic.RequeueAfter(all, now)
 }

@@ -42,7 +42,7 @@ func Revision(rs *appsv1.ReplicaSet, name string, origin traffic.Origin) traffic
 		revision.Available, revision.Ready = rs.Status.AvailableReplicas, rs.Status.ReadyReplicas
 	}
 	if text := rs.Annotations[DeadlineAnnotation]; text != "" {
-		revision.Deadline, _ = time.Parse(time.RFC3339, text) // a mangled one starts the delay again
+		revision.ScaleDownAt, _ = time.Parse(time.RFC3339, text) // a mangled one starts the delay again
 	}
 	return revision
 }
@@ -61,10 +61,10 @@ func Scale(p *edit.Patch, rs *appsv1.ReplicaSet, annotations map[string]string, 
 	if scale.Replicas != Replicas(rs) {
 		p.Set("/spec/replicas", scale.Replicas)
 	}
-	if scale.Deadline.IsZero() {
+	if scale.ScaleDownAt.IsZero() {
 		return edit.With(annotations, DeadlineAnnotation, "")
 	}
-	return edit.With(annotations, DeadlineAnnotation, scale.Deadline.UTC().Format(time.RFC3339))
+	return edit.With(annotations, DeadlineAnnotation, scale.ScaleDownAt.UTC().Format(time.RFC3339))
 }
 
 // New returns a ReplicaSet with no pods: whether it may have some is a move.

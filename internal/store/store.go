@@ -114,7 +114,7 @@ func Incomplete(open []patch.Query) error {
 	if len(open) == 0 {
 		return nil
 	}
-	return fmt.Errorf("the state lacks the answers to %d queries, first for %s; answer what Needs returns, or call Complete", len(open), open[0].Ref)
+	return fmt.Errorf("the state lacks the answers to %d queries, first for %s; answer what Needs returns, or call MarkComplete", len(open), open[0].Ref)
 }
 
 // Object returns an object, or nil.

@@ -1,4 +1,4 @@
-package steps
+package rollout
 
 import (
 	"slices"
@@ -8,17 +8,17 @@ import (
 	"github.com/trafficshift/trafficshift/internal/podtemplate"
 )
 
-// Hash returns status.currentStepHash, as upstream has it since 1.9.
-func Hash(steps []v1alpha1.Step) string {
+// hashSteps returns status.currentStepHash, as upstream has it since 1.9.
+func hashSteps(steps []v1alpha1.Step) string {
 	if len(steps) == 0 {
 		steps = nil
 	}
 	return podtemplate.HashBytes(edit.JSON(steps))
 }
 
-// HashV18 returns the hash that upstream 1.8 gave the same steps. A status
+// hashStepsV18 returns the hash that upstream 1.8 gave the same steps. A status
 // that has it is no reason to start the steps again.
-func HashV18(steps []v1alpha1.Step) string {
+func hashStepsV18(steps []v1alpha1.Step) string {
 	old := slices.Clone(steps)
 	dropFalse := func(flag **bool) {
 		if *flag != nil && !**flag {
@@ -42,5 +42,5 @@ func HashV18(steps []v1alpha1.Step) string {
 			}
 		}
 	}
-	return Hash(old)
+	return hashSteps(old)
 }

@@ -1,0 +1,60 @@
+kind: Scenario
+about: An abort works on the routes that are there, although one that is listed is not.
+script:
+  - apply: all
+  - await: {phase: Healthy, share: {web:v1: 100}}
+  - limit: {web:v2: 50}
+  - setImage: web:v2
+  - await: {phase: Paused, step: 1, share: {web:v1: 50, web:v2: 50}}
+  - patch: {object: Rollout/web, merge: {spec: {strategy: {canary: {trafficRouting: {istio: {virtualService: {routes: [primary, typo]}}}}}}}}
+  - await: {phase: Degraded, share: {web:v1: 50, web:v2: 50}}
+  - do: abort
+  - await: {share: {web:v1: 100}}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: web}
+spec:
+  selector: {app: web}
+  ports: [{name: http, port: 80}]
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata: {name: web}
+spec:
+  host: web
+  subsets:
+    - {name: stable, labels: {app: web}}
+    - {name: canary, labels: {app: web}}
+---
+apiVersion: networking.istio.io/v1
+kind: VirtualService
+metadata: {name: web}
+spec:
+  hosts: [web]
+  http:
+    - name: primary
+      route:
+        - {destination: {host: web, subset: stable}, weight: 100}
+        - {destination: {host: web, subset: canary}, weight: 0}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata: {name: web}
+spec:
+  replicas: 4
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec: {containers: [{name: web, image: "web:v1"}]}
+  strategy:
+    canary:
+      scaleDownDelaySeconds: 1
+      abortScaleDownDelaySeconds: 1
+      trafficRouting:
+        istio:
+          virtualService: {name: web, routes: [primary]}
+          destinationRule: {name: web, stableSubsetName: stable, canarySubsetName: canary}
+      steps:
+        - setWeight: 50
+        - pause: {}
