@@ -60,6 +60,7 @@ func pausedAt20(tb testing.TB, n size, drift bool) (*v1alpha1.Rollout, []metav1.
 	if drift {
 		objects[0] = newVirtualService(n.routes, 100, 0)
 		objects[0].SetResourceVersion("2")
+		ro = atRest(tb, ro, objects...) // A repair first waits for the change to settle.
 	}
 	return ro, objects
 }
