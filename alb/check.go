@@ -2,15 +2,17 @@ package alb
 
 import (
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"github.com/trafficshift/trafficshift/internal/kinds"
 	"github.com/trafficshift/trafficshift/internal/limits"
 	"github.com/trafficshift/trafficshift/internal/marks"
 	"github.com/trafficshift/trafficshift/traffic"
-	networkingv1 "k8s.io/api/networking/v1"
-	"k8s.io/apimachinery/pkg/util/validation"
-	"maps"
-	"slices"
-	"strings"
 )
 
 // check returns what keeps an Ingress from being steered.

@@ -3,10 +3,12 @@ package alb
 import (
 	"cmp"
 	"fmt"
+	"slices"
+
+	networkingv1 "k8s.io/api/networking/v1"
+
 	"github.com/trafficshift/trafficshift/internal/kinds"
 	"github.com/trafficshift/trafficshift/traffic"
-	networkingv1 "k8s.io/api/networking/v1"
-	"slices"
 )
 
 // backends returns an Ingress's Service backends.

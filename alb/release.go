@@ -1,13 +1,15 @@
 package alb
 
 import (
+	"slices"
+
+	networkingv1 "k8s.io/api/networking/v1"
+
 	"github.com/trafficshift/trafficshift/internal/edit"
 	"github.com/trafficshift/trafficshift/internal/kinds"
 	"github.com/trafficshift/trafficshift/internal/marks"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
-	networkingv1 "k8s.io/api/networking/v1"
-	"slices"
 )
 
 // Release returns the write, if any, that takes the routes, arms and marks of

@@ -2,12 +2,12 @@ package istio
 
 import (
 	"fmt"
-	"github.com/trafficshift/trafficshift/internal/limits"
 	"maps"
 	"slices"
 
 	"github.com/trafficshift/trafficshift/internal/edit"
 	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/limits"
 	"github.com/trafficshift/trafficshift/internal/mesh"
 	"github.com/trafficshift/trafficshift/traffic"
 )

@@ -3,10 +3,10 @@ package istio
 import (
 	"cmp"
 	"fmt"
-	"github.com/trafficshift/trafficshift/internal/limits"
 	"slices"
 
 	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/limits"
 	"github.com/trafficshift/trafficshift/internal/mesh"
 	"github.com/trafficshift/trafficshift/traffic"
 )

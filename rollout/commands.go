@@ -1,15 +1,16 @@
 package rollout
 
 import (
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/edit"
 	"github.com/trafficshift/trafficshift/internal/kinds"
 	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/internal/store"
 	"github.com/trafficshift/trafficshift/patch"
-	"time"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // The commands are the merge patches that kubectl argo rollouts sends. They

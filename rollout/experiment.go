@@ -3,7 +3,6 @@ package rollout
 import (
 	"cmp"
 	"fmt"
-	"github.com/trafficshift/trafficshift/internal/gates"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/analysis"
 	"github.com/trafficshift/trafficshift/internal/arms"
 	"github.com/trafficshift/trafficshift/internal/edit"
+	"github.com/trafficshift/trafficshift/internal/gates"
 	"github.com/trafficshift/trafficshift/internal/kinds"
 	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/traffic"

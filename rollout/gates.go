@@ -3,13 +3,13 @@ package rollout
 import (
 	"cmp"
 	"fmt"
-	"github.com/trafficshift/trafficshift/internal/gates"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/trafficshift/trafficshift/alb"
+	"github.com/trafficshift/trafficshift/internal/gates"
 	"github.com/trafficshift/trafficshift/internal/kinds"
 	"github.com/trafficshift/trafficshift/internal/store"
 	"github.com/trafficshift/trafficshift/traffic"

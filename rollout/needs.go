@@ -1,11 +1,11 @@
 package rollout
 
 import (
-	"github.com/trafficshift/trafficshift/internal/gates"
 	"slices"
 
 	"github.com/trafficshift/trafficshift/internal/analysis"
 	"github.com/trafficshift/trafficshift/internal/arms"
+	"github.com/trafficshift/trafficshift/internal/gates"
 	"github.com/trafficshift/trafficshift/internal/kinds"
 	"github.com/trafficshift/trafficshift/internal/store"
 	"github.com/trafficshift/trafficshift/patch"

@@ -2,9 +2,10 @@ package rollout
 
 import (
 	"cmp"
-	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"slices"
 	"time"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 )
 
 func (p *position) clearPauses() {

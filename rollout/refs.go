@@ -2,12 +2,13 @@ package rollout
 
 import (
 	"cmp"
+	"slices"
+	"strings"
+
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kinds"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
-	"slices"
-	"strings"
 )
 
 // routingRefs returns the lanes' and routers' objects that a Rollout names.

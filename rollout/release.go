@@ -3,10 +3,10 @@ package rollout
 import (
 	"context"
 	"fmt"
-	corev1 "k8s.io/api/core/v1"
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 

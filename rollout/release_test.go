@@ -1,9 +1,6 @@
 package rollout
 
 import (
-	"github.com/trafficshift/trafficshift/patch"
-	"github.com/trafficshift/trafficshift/subsets"
-	"github.com/trafficshift/trafficshift/traffic"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -11,6 +8,9 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/mesh"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/subsets"
+	"github.com/trafficshift/trafficshift/traffic"
 )
 
 func TestRelease(t *testing.T) {

@@ -2,12 +2,14 @@ package rollout
 
 import (
 	"fmt"
-	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/traffic"
-	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
 	"strconv"
 	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/traffic"
 )
 
 // reporter concludes a status: its conditions, phase and message.

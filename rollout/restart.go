@@ -1,12 +1,14 @@
 package rollout
 
 import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/trafficshift/trafficshift/internal/edit"
 	"github.com/trafficshift/trafficshift/internal/kinds"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
-	corev1 "k8s.io/api/core/v1"
-	"slices"
 )
 
 func (o *observed) restartAsked() bool {

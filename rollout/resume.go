@@ -1,11 +1,12 @@
 package rollout
 
 import (
+	"strconv"
+	"time"
+
 	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/steps"
 	"github.com/trafficshift/trafficshift/traffic"
-	"strconv"
-	"time"
 )
 
 // resume returns the position that the stored status has, after what users

@@ -3,6 +3,11 @@ package rollout
 import (
 	"cmp"
 	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+
 	"github.com/trafficshift/trafficshift/alb"
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kinds"
@@ -10,9 +15,6 @@ import (
 	"github.com/trafficshift/trafficshift/istio"
 	"github.com/trafficshift/trafficshift/subsets"
 	"github.com/trafficshift/trafficshift/traffic"
-	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
-	"slices"
 )
 
 // pair returns the Services that a router sends to.

@@ -2,7 +2,6 @@ package rollout
 
 import (
 	"fmt"
-	"github.com/trafficshift/trafficshift/internal/limits"
 	"maps"
 	"math"
 	"slices"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/limits"
 	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/internal/podtemplate"
 	"github.com/trafficshift/trafficshift/steps"

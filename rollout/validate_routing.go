@@ -2,10 +2,10 @@ package rollout
 
 import (
 	"fmt"
-	"github.com/trafficshift/trafficshift/internal/limits"
 	"slices"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/limits"
 	"github.com/trafficshift/trafficshift/steps"
 	"github.com/trafficshift/trafficshift/traffic"
 )

@@ -2,13 +2,13 @@ package rollout
 
 import (
 	"cmp"
-	"github.com/trafficshift/trafficshift/internal/limits"
 	"slices"
 	"strconv"
 	"time"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/arms"
+	"github.com/trafficshift/trafficshift/internal/limits"
 	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/internal/replicasets"
 	"github.com/trafficshift/trafficshift/steps"

@@ -3,7 +3,6 @@ package rollout
 import (
 	"cmp"
 	"fmt"
-	"github.com/trafficshift/trafficshift/steps"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -19,6 +18,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/replicasets"
 	"github.com/trafficshift/trafficshift/internal/store"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/steps"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 

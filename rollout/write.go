@@ -1,18 +1,20 @@
 package rollout
 
 import (
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/edit"
 	"github.com/trafficshift/trafficshift/internal/kinds"
 	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
-	corev1 "k8s.io/api/core/v1"
-	"reflect"
-	"slices"
-	"strconv"
-	"strings"
-	"time"
 )
 
 // writeRollout returns the Rollout's own write, if it needs one, and when its

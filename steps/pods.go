@@ -1,7 +1,6 @@
 package steps
 
 import (
-	"github.com/trafficshift/trafficshift/internal/limits"
 	"math"
 	"strconv"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/limits"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 

@@ -2,7 +2,6 @@ package steps
 
 import (
 	"fmt"
-	"github.com/trafficshift/trafficshift/internal/limits"
 	"maps"
 	"regexp"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/limits"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )

@@ -5,8 +5,6 @@ package subsets
 
 import (
 	"fmt"
-	"github.com/trafficshift/trafficshift/internal/marks"
-	"github.com/trafficshift/trafficshift/internal/mesh"
 	"maps"
 	"slices"
 	"strings"
@@ -17,6 +15,8 @@ import (
 
 	"github.com/trafficshift/trafficshift/internal/edit"
 	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/marks"
+	"github.com/trafficshift/trafficshift/internal/mesh"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )

@@ -5,7 +5,6 @@ package arms
 
 import (
 	"cmp"
-	"github.com/trafficshift/trafficshift/internal/limits"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +16,7 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/analysis"
 	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/limits"
 	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/internal/podtemplate"
 	"github.com/trafficshift/trafficshift/internal/replicasets"

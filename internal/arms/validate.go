@@ -3,7 +3,6 @@ package arms
 import (
 	"cmp"
 	"fmt"
-	"github.com/trafficshift/trafficshift/internal/limits"
 	"slices"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/limits"
 	"github.com/trafficshift/trafficshift/internal/podtemplate"
 	"github.com/trafficshift/trafficshift/traffic"
 )
