@@ -185,3 +185,18 @@ func TestStatusFieldsOfOthersSurvive(t *testing.T) {
 		t.Errorf("got %v", status)
 	}
 }
+
+func TestAFirstRevisionIsStableOnlyWithAllItsPods(t *testing.T) {
+	for ready, want := range []string{"", "", "new"} {
+		ro := newRollout(2, "{}")
+		ro.Status = v1alpha1.RolloutStatus{CurrentPodHash: "new", CurrentStepHash: hashSteps(nil)}
+		for _, w := range must(Next(stateOf(ro, newSet(ro, 1, "new", "", 2, int32(ready))), epoch, Options{})).Changes.Writes {
+			if w.Target.Kind == "Rollout" {
+				ro = patched(ro, w)
+			}
+		}
+		if got := ro.Status.StableRS; got != want {
+			t.Errorf("with %d of 2 pods ready, stable is %q, want %q", ready, got, want)
+		}
+	}
+}

@@ -171,9 +171,14 @@ func TestAMistakeMidUpdateMovesNothing(t *testing.T) {
 		if len(must(Validate(stateOf(ro, objects...)))) == 0 {
 			continue // no mistake in a Rollout with a router
 		}
+		// A bad gate comes with a sound router, which is taken up; no pod may get the gate.
+		gated := len(ro.Spec.Template.Spec.ReadinessGates) > 0
 		for i := range 3 {
 			writes := must(Next(stateOf(ro, objects...), epoch.Add(time.Duration(i+1)*time.Hour), Options{})).Changes.Writes
 			for _, w := range writes {
+				if gated && (w.Target.Kind == "Ingress" || w.Target.Kind == "Service") {
+					continue
+				}
 				if w.Target.Kind != "Rollout" || i == 2 {
 					t.Fatalf("%.200s: plan %d: %s", edit, i, w.Reason)
 				}

@@ -16,6 +16,11 @@ import (
 )
 
 func main() {
+	// A test that is red already would seem to catch everything.
+	if output, err := exec.Command("go", "test", "./...").CombinedOutput(); err != nil {
+		fmt.Printf("the tests fail with every safeguard in place: %v\n%s", err, output)
+		os.Exit(1)
+	}
 	failed := false
 	for _, s := range safeguards {
 		if len(os.Args) > 1 && !strings.Contains(s.name, os.Args[1]) {
