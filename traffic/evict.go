@@ -32,6 +32,11 @@ func (p *planner) evict() {
 			p.hold(what, "too few other pods are ready; continues when they are")
 			continue
 		}
+		// An unpinned lane would hand the evicted pods' requests to the canary.
+		if h := p.judgeScene(p.live.withReady(i, max(0, p.live.ready[i]-pods))); h.kind == exposes && h.revision == p.canary && !p.pooled {
+			p.hold(what, p.explain(h))
+			continue
+		}
 		at := p.calmAt(nothing)
 		// A pod that has replaced another takes its load only once it has registered.
 		if slices.ContainsFunc(p.routers, func(r router) bool { return r.TargetGroups }) {

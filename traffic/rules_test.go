@@ -173,12 +173,15 @@ func TestEvicting(t *testing.T) {
 	outdated := func(hash string, n int32) change { return func(w *world) { w.revision(hash).Outdated = n } }
 	slack := func(n int32) change { return func(w *world) { w.want.MaxUnavailable = n } }
 	restart := []change{weights(75, 25), outdated("v1", 4)}
+	unpinned := []change{outdated("v1", 4), lane(traffic.Stable, ""), func(w *world) { w.want.Unpinned = true }}
 	check(t,
 		rule{"one at a time", with(restart), "evict v1 1"},
 		rule{"or as many as may be unavailable", with(restart, slack(2)), "evict v1 2"},
 		rule{"not while one is missing", with(restart, pods("v1", 4, 3)), "wait"},
 		rule{"not below a revision's share", update(canary("v2", 50, 4), pods("v2", 4, 4), weights(50, 50), outdated("v2", 4), slack(3),
 			stable("v1", 10), pods("v1", 10, 10), func(w *world) { w.want.Replicas = 8 }), "evict v2 2"},
+		rule{"behind an unpinned lane, if the canary may take the rest", with(unpinned, canary("v2", 25, 1)), "evict v1 1"},
+		rule{"but not if it may not", with(unpinned, canary("v2", 20, 1)), "wait"},
 		rule{"not while the routes settle", with(restart, fresh("routes")), "wait"},
 		rule{"not before the last new pod has registered", with(restart, targetGroups, func(w *world) { w.revision("v1").LastReady = now }), "wait"},
 		rule{"an only pod gets a second first", update(weights(75, 25), outdated("v2", 1)), "scale v2 2"},

@@ -77,6 +77,7 @@ var safeguards = []safeguard{
 	{"evict: within the allowance", "traffic/evict.go", "slack-p.unavailable()", "r.Outdated"},
 	{"evict: the rest cover the share", "traffic/evict.go", "p.available(i)-floor", "r.Outdated+0*floor"},
 	{"evict: the only pod stays", "traffic/evict.go", "floor = max(floor, 1)", ""},
+	never("evict: the canary gets no more than it is allowed", "traffic/evict.go", "h.kind == exposes"),
 	{"evict: settle", "traffic/evict.go", "at := p.calmAt(nothing)", "at := p.now"},
 	{"evict: settle of the last new target", "traffic/evict.go", "at = later(at, r.LastReady.Add(p.targetGroupSettle))", ""},
 	always("settle: a time in the future restarts the wait", "traffic/settle.go", "!since.After(now)"),
