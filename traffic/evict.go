@@ -32,8 +32,8 @@ func (p *planner) evict() {
 			p.hold(what, "too few other pods are ready; continues when they are")
 			continue
 		}
-		// An unpinned lane would hand the evicted pods' requests to the canary.
-		if h := p.judgeScene(p.live.withReady(i, max(0, p.live.ready[i]-pods))); h.kind == exposes && h.revision == p.canary && !p.pooled {
+		// The slack excuses an overload, and nothing graver.
+		if h := p.judgeScene(p.live.withReady(i, max(0, p.live.ready[i]-pods))); h.kind > overloads {
 			p.hold(what, p.explain(h))
 			continue
 		}

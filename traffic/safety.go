@@ -67,19 +67,20 @@ type harm struct {
 	share    float64
 }
 
+// harmKind is ordered from the lightest to the gravest.
 type harmKind int
 
 const (
 	harmless harmKind = iota
-	drops
 	overloads
 	exposes
+	drops
 )
 
-// judge is the rule that every move of traffic and every shrink must pass: it
-// may not make a route's traffic worse off. Pods die by themselves, so it asks
-// for "no worse" and not for "good".
-func (p *planner) judge(before, after flow) harm {
+// judge is the rule that every move of traffic and every loss of pods must pass:
+// it may not make a route's traffic worse off. Pods die by themselves, so it asks
+// for "no worse" and not for "good". It returns the gravest harm.
+func (p *planner) judge(before, after flow) (gravest harm) {
 	owed := p.want.Replicas > 0
 	lostBefore, lostAfter := before.lost(), after.lost()
 	if owed && lostAfter > lostBefore+epsilon {
@@ -97,11 +98,11 @@ func (p *planner) judge(before, after flow) harm {
 			return harm{exposes, i, share}
 		}
 		short := after.ready[i] > 0 && min(after.ready[i], p.revisions[i].Available) < p.needs(i, share) && after.load(i) > before.load(i)+epsilon
-		if short && !rescues && !p.relieves(before, after, after.load(i)) {
-			return harm{overloads, i, share}
+		if short && gravest.kind == harmless && !rescues && !p.relieves(before, after, after.load(i)) {
+			gravest = harm{overloads, i, share}
 		}
 	}
-	return harm{}
+	return gravest
 }
 
 // relieves reports whether traffic leaves pods that carried more than load. An
@@ -124,23 +125,23 @@ func (p *planner) stableServes(r *router) bool {
 }
 
 // judgeScene judges a change of selectors or pods on every route.
-func (p *planner) judgeScene(after scene) harm {
+func (p *planner) judgeScene(after scene) (gravest harm) {
 	for before := range p.flows {
 		changed := before
 		changed.scene = after
-		if h := p.judge(before, changed); h.kind != harmless {
-			return h
+		if h := p.judge(before, changed); h.kind > gravest.kind {
+			gravest = h
 		}
 	}
 	if p.want.Replicas == 0 || p.acceptsOutage() {
-		return harm{}
+		return gravest
 	}
 	for i := range p.lanes {
 		if l := &p.lanes[i]; l.unmanaged && p.live.behind(i) > 0 && after.behind(i) == 0 {
 			return harm{kind: drops}
 		}
 	}
-	return harm{}
+	return gravest
 }
 
 // acceptsOutage reports whether the want leaves no way to replace the last

@@ -71,9 +71,6 @@ func (t *trial) aboveSteps(f *flow, serving []*dataplane.Pod) string {
 		if is.percent <= was.percent+rounding || is.percent <= allowed+wholeWeights {
 			continue
 		}
-		if t.Target.Kind == object.Pod && is.pod.Hash() != t.app.Rollout.Status.CurrentPodHash {
-			continue // a restart behind an unpinned lane leans on older pods for a moment
-		}
 		// Where G2 and G3 conflict, G2 wins.
 		alone := dataplane.Count(serving, func(p *dataplane.Pod) bool { return t.app.Has(p) && !sameSet(p, is.pod) }) == 0
 		if !alone && !t.eases(f) && !t.workloadRolling() {

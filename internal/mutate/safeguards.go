@@ -22,7 +22,7 @@ func unguarded(name, file, code string) safeguard {
 var safeguards = []safeguard{
 	never("judge: no request is dropped", "traffic/safety.go", "owed && lostAfter > lostBefore+epsilon"),
 	never("judge: no revision gets more than it is allowed", "traffic/safety.go", "share > max(before.share(i), p.revisions[i].allowed)+epsilon"),
-	never("judge: no revision is overloaded", "traffic/safety.go", "short && !rescues"),
+	never("judge: no revision is overloaded", "traffic/safety.go", "short && gravest.kind == harmless"),
 	never("judge: a lane that no router knows keeps a pod", "traffic/safety.go", "l.unmanaged && p.live.behind(i) > 0 && after.behind(i) == 0"),
 
 	never("point: the revision has a ready pod", "traffic/point.go", "podless && (pin != owner || !l.leadsPods())"),
@@ -77,7 +77,7 @@ var safeguards = []safeguard{
 	{"evict: within the allowance", "traffic/evict.go", "slack-p.unavailable()", "r.Outdated"},
 	{"evict: the rest cover the share", "traffic/evict.go", "p.available(i)-floor", "r.Outdated+0*floor"},
 	{"evict: the only pod stays", "traffic/evict.go", "floor = max(floor, 1)", ""},
-	never("evict: the canary gets no more than it is allowed", "traffic/evict.go", "h.kind == exposes"),
+	never("evict: no revision gets more than it is allowed", "traffic/evict.go", "h.kind > overloads"),
 	{"evict: settle", "traffic/evict.go", "at := p.calmAt(nothing)", "at := p.now"},
 	{"evict: settle of the last new target", "traffic/evict.go", "at = later(at, r.LastReady.Add(p.targetGroupSettle))", ""},
 	always("settle: a time in the future restarts the wait", "traffic/settle.go", "!since.After(now)"),
