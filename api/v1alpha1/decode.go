@@ -2,13 +2,9 @@ package v1alpha1
 
 import (
 	"encoding/json"
-	"errors"
-	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/resource"
+	"github.com/trafficshift/trafficshift/internal/misfit"
 )
 
 // FieldError says which field of a spec could not be decoded, and why.
@@ -72,41 +68,6 @@ func decodeField[T any](field string, data json.RawMessage, into *T) *FieldError
 	if err == nil {
 		return nil
 	}
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		if mismatch.Field != "" {
-			field += "." + strings.TrimPrefix(mismatch.Field, "RolloutSpec.")
-		}
-		return &FieldError{field, fmt.Sprintf("found %s where %s belongs", mismatch.Value, mismatch.Type)}
-	}
-	var tree any
-	if json.Unmarshal(data, &tree) == nil {
-		if bad := findBadQuantity(field, tree, false); bad != nil {
-			return bad
-		}
-	}
-	return &FieldError{field, err.Error()}
-}
-
-// findBadQuantity locates what a Quantity's own error does not: its field.
-func findBadQuantity(path string, value any, isQuantity bool) *FieldError {
-	switch value := value.(type) {
-	case string:
-		if _, err := resource.ParseQuantity(value); isQuantity && err != nil {
-			return &FieldError{path, fmt.Sprintf("found %q where a quantity such as 500m or 64Mi belongs", value)}
-		}
-	case []any:
-		for i, item := range value {
-			if bad := findBadQuantity(fmt.Sprintf("%s[%d]", path, i), item, false); bad != nil {
-				return bad
-			}
-		}
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			holdsQuantities := slices.Contains([]string{"limits", "requests", "overhead", "sizeLimit", "divisor"}, key)
-			if bad := findBadQuantity(path+"."+key, value[key], isQuantity || holdsQuantities); bad != nil {
-				return bad
-			}
-		}
-	}
-	return nil
+	inner, detail := misfit.Explain(data, err)
+	return &FieldError{strings.TrimSuffix(field+"."+inner, "."), detail}
 }

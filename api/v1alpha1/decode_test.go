@@ -29,8 +29,8 @@ func TestABadSpecDoesNotFailTheList(t *testing.T) {
 	}
 	if diff := cmp.Diff([]*v1alpha1.FieldError{
 		{Field: "spec.template.spec.containers[0].resources.limits.cpu", Detail: `found "lots" where a quantity such as 500m or 64Mi belongs`},
-		{Field: "spec.replicas", Detail: "found string where int32 belongs"},
-		{Field: "spec.template.spec.volumes", Detail: "found number where []v1.Volume belongs"},
+		{Field: "spec.replicas", Detail: `found "three" where a whole number without quotes belongs`},
+		{Field: "spec.template.spec.volumes", Detail: "found 7 where a list belongs"},
 		nil,
 	}, got); diff != "" {
 		t.Error(diff)

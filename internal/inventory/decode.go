@@ -4,9 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 	"strings"
-	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -15,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/misfit"
 )
 
 const istioGroup = "networking.istio.io"
@@ -72,7 +71,7 @@ func decode(source *unstructured.Unstructured) (metav1.Object, error) {
 		err = json.Unmarshal(data, new(istioShape))
 	}
 	if err != nil {
-		return nil, explain(err)
+		return nil, misfit.Error(data, err)
 	}
 	// A Rollout that a server has stored is real, and has a plan: to say what is wrong.
 	if ro, ok := object.(*v1alpha1.Rollout); ok && ro.SpecError != nil && ro.ResourceVersion == "" {
@@ -108,29 +107,6 @@ type routeShape struct {
 			Subset string `json:"subset"`
 		} `json:"destination"`
 	} `json:"route"`
-}
-
-// explain puts a decoding error in the terms of the file, not of Go.
-func explain(err error) error {
-	if bad, ok := errors.AsType[*time.ParseError](err); ok {
-		return fmt.Errorf("found the time %q; write it like 2026-01-02T15:04:05Z", bad.Value)
-	}
-	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
-	if !ok {
-		return err
-	}
-	want, ok := map[reflect.Kind]string{
-		reflect.String: "text, in quotes",
-		reflect.Bool:   "true or false",
-		reflect.Slice:  `a list, with "-" before each item`,
-		reflect.Map:    "keys and values",
-		reflect.Struct: "keys and values",
-	}[mismatch.Type.Kind()]
-	if !ok {
-		want = "a whole number, without quotes"
-	}
-	field := strings.NewReplacer("plain.", "", "ObjectMeta.", "").Replace(mismatch.Field)
-	return fmt.Errorf("%s: found %s; write %s", field, mismatch.Value, want)
 }
 
 func group(apiVersion string) string {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	_ "github.com/trafficshift/trafficshift/internal/golden" // for -update
 	"github.com/trafficshift/trafficshift/internal/manifest"
 	"github.com/trafficshift/trafficshift/patch"
 )

@@ -276,7 +276,7 @@ func TestRest(t *testing.T) {
 // The judge is worth something only if it cannot share the planner's mistakes.
 func TestImportsNothingOfThePlanner(t *testing.T) {
 	const module = "github.com/trafficshift/trafficshift/"
-	allowed := []string{"api/v1alpha1", "patch", "internal/sim/object", "internal/sim/dataplane", "internal/sim/jsonpath"}
+	allowed := []string{"api/v1alpha1", "patch", "internal/misfit", "internal/sim/object", "internal/sim/dataplane", "internal/sim/jsonpath"}
 	for _, folder := range append(allowed, "internal/judge") {
 		pkg, err := build.ImportDir(path.Join("../..", folder), 0)
 		if err != nil {

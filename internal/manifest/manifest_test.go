@@ -11,6 +11,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
+
+	_ "github.com/trafficshift/trafficshift/internal/golden" // for -update
 )
 
 const clean = `apiVersion: v1

@@ -1,6 +1,10 @@
 package printable
 
-import "testing"
+import (
+	"testing"
+
+	_ "github.com/trafficshift/trafficshift/internal/golden" // for -update
+)
 
 func TestLine(t *testing.T) {
 	for text, want := range map[string]string{

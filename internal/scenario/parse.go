@@ -7,12 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/trafficshift/trafficshift/internal/manifest"
+	"github.com/trafficshift/trafficshift/internal/misfit"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
 )
 
@@ -88,12 +88,8 @@ func (s *Scenario) readScript(data []byte) error {
 func decodeStrictly(data []byte, into any) error {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	err := decoder.Decode(into)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%s cannot be a JSON %s; see docs/scenarios.md", cmp.Or(mismatch.Field, "it"), mismatch.Value)
-	}
-	if err != nil {
-		return fmt.Errorf("%s; see docs/scenarios.md", strings.TrimPrefix(err.Error(), "json: "))
+	if err := decoder.Decode(into); err != nil {
+		return fmt.Errorf("%w; see docs/scenarios.md", misfit.Error(data, err))
 	}
 	return nil
 }

@@ -30,7 +30,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		script("wait: 1s", "sleep: 1s") + web:        `step 2: unknown field "sleep"`,
 		script("wait: 3") + web:                      "found 3 where a duration",
 		script("wait: 9999h") + web:                  "from 0s to 1000h",
-		script("scale: many") + web:                  "scale cannot be a JSON string",
+		script("scale: many") + web:                  "step 1: scale: found \"many\"",
 		script("scale: -1") + web:                    "negative",
 		script("{wait: 1s, do: abort}") + web:        "it does 2 things",
 		script("crash: false") + web:                 "it does 0 things",

@@ -16,6 +16,7 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kinds"
 	"github.com/trafficshift/trafficshift/internal/mesh"
+	"github.com/trafficshift/trafficshift/internal/misfit"
 )
 
 // Normalize returns an object's kind, or "" if planning does not read it, and
@@ -109,11 +110,8 @@ func convert(kind kinds.Kind, object metav1.Object, into any) error {
 	if err == nil {
 		err = json.Unmarshal(data, into)
 	}
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%s: %s: found %s where %s belongs; correct the field", kind.Ref(object), mismatch.Field, mismatch.Value, mismatch.Type)
-	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", kind.Ref(object), err)
+		return fmt.Errorf("%s: %w", kind.Ref(object), misfit.Error(data, err))
 	}
 	return nil
 }

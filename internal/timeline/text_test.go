@@ -6,6 +6,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	_ "github.com/trafficshift/trafficshift/internal/golden" // for -update
 	"github.com/trafficshift/trafficshift/internal/sim"
 )
 
