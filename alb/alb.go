@@ -13,6 +13,7 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 
 	"github.com/trafficshift/trafficshift/internal/marks"
+	"github.com/trafficshift/trafficshift/internal/routes"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -50,7 +51,7 @@ type Router struct {
 }
 
 // The positions of the first two lanes.
-const stable, canary = 0, 1
+const stable, canary = routes.Stable, routes.Canary
 
 // useAnnotation is the port name with which a backend asks for its action.
 const useAnnotation = "use-annotation"

@@ -1,13 +1,12 @@
 package alb
 
 import (
-	"slices"
-
 	networkingv1 "k8s.io/api/networking/v1"
 
 	"github.com/trafficshift/trafficshift/internal/edit"
 	"github.com/trafficshift/trafficshift/internal/kinds"
 	"github.com/trafficshift/trafficshift/internal/marks"
+	"github.com/trafficshift/trafficshift/internal/routes"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -25,11 +24,8 @@ func Release(object *networkingv1.Ingress, owner patch.Ref) []patch.Write {
 		})
 		r.read(r.newIngress(object))
 		split := traffic.Split{Weights: make([][]int64, 1), SetManaged: true}
-		if weights := slices.Clone(r.routing.Routes[0].Weights); len(added.Arms) > 0 && weights[stable] != traffic.Unnamed {
-			for k := canary + 1; k < len(weights); k++ {
-				weights[stable], weights[k] = weights[stable]+max(0, weights[k]), traffic.Unnamed
-			}
-			split.Weights[0] = weights
+		if weights := r.routing.Routes[0].Weights; len(added.Arms) > 0 && weights[stable] != traffic.Unnamed {
+			split.Weights[0] = routes.WithoutArms(weights)
 		}
 		p, annotations = r.edit(r.ingresses[0], split)
 	}

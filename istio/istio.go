@@ -11,6 +11,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kinds"
 	"github.com/trafficshift/trafficshift/internal/marks"
 	"github.com/trafficshift/trafficshift/internal/mesh"
+	"github.com/trafficshift/trafficshift/internal/routes"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -77,7 +78,7 @@ type Router struct {
 }
 
 // The positions of the first two lanes.
-const stable, canary = 0, 1
+const stable, canary = routes.Stable, routes.Canary
 
 // service is one VirtualService as it was read.
 type service struct {

@@ -8,6 +8,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/edit"
 	"github.com/trafficshift/trafficshift/internal/kinds"
 	"github.com/trafficshift/trafficshift/internal/marks"
+	"github.com/trafficshift/trafficshift/internal/routes"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -31,11 +32,7 @@ func Release(virtualService metav1.Object, owner patch.Ref) []patch.Write {
 	var p edit.Patch
 	for j, route := range r.routing.Routes {
 		if route.Kind == traffic.Fixed && !route.Managed && route.Weights[stable] != traffic.Unnamed {
-			weights := slices.Clone(route.Weights)
-			for k := canary + 1; k < len(weights); k++ {
-				weights[stable], weights[k] = weights[stable]+max(0, weights[k]), traffic.Unnamed
-			}
-			if !slices.Equal(weights, route.Weights) {
+			if weights := routes.WithoutArms(route.Weights); !slices.Equal(weights, route.Weights) {
 				r.writeWeights(&p, r.sites[j], weights)
 			}
 		}
