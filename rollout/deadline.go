@@ -2,7 +2,6 @@ package rollout
 
 import (
 	"fmt"
-	"reflect"
 	"time"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -28,7 +27,7 @@ func (p *position) progressed() bool {
 	return p.restarted || status.StableRS != old.StableRS || p.index != int(optional.Or(old.CurrentStepIndex, 0)) ||
 		status.UpdatedReplicas != old.UpdatedReplicas || status.Replicas < old.Replicas ||
 		status.ReadyReplicas > old.ReadyReplicas || status.AvailableReplicas > old.AvailableReplicas ||
-		!reflect.DeepEqual(status.Canary.Weights, old.Canary.Weights) || findCondition(old.Conditions, conditionInvalid) != nil && !p.invalid()
+		!sameWeights(status.Canary.Weights, old.Canary.Weights) || findCondition(old.Conditions, conditionInvalid) != nil && !p.invalid()
 }
 
 // justProgressed reports whether the recorded progress is so recent that a

@@ -34,7 +34,7 @@ func TestFormat1IsStillAtRest(t *testing.T) {
 	for path, objects := range storedStates(t) {
 		state := stateOf(objects[0], objects[1:]...)
 		for _, w := range must(Next(state, epoch.Add(time.Minute), Options{})).Changes.Writes {
-			if w.Subresource != "status" || !sameStatus(&state.rollout.Status, &patched(state.rollout, w).Status, true) {
+			if w.Subresource != "status" || !sameButForProgress(&state.rollout.Status, &patched(state.rollout, w).Status) {
 				t.Errorf("%s: %s: %s", path, w.Reason, w.Body)
 			}
 		}

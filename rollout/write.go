@@ -1,13 +1,9 @@
 package rollout
 
 import (
-	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	corev1 "k8s.io/api/core/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/edit"
@@ -23,29 +19,15 @@ func (p *position) writeRollout(moves *traffic.Plan, waits []traffic.Wait, busy 
 	// Writes that keep failing must not keep the status from being written.
 	progressIsRecent := p.justProgressed()
 	least := reporter{position: p, moves: moves, waits: waits, withRecord: moves.RecordDue, movesAreProgress: !progressIsRecent}
-	if status, deadline := least.conclude(); sameStatus(&p.Status, &status, busy && progressIsRecent) {
+	status, deadline := least.conclude()
+	// While other writes are under way, a report of progress would be out of date at once.
+	if sameStatus(&p.Status, &status) || busy && progressIsRecent && sameButForProgress(&p.Status, &status) {
 		return p.writeMetadata(status.WorkloadObservedGeneration), deadline
 	}
 	// There is a write anyway, so it tells everything.
 	all := reporter{position: p, moves: moves, waits: waits, withRecord: true, movesAreProgress: true}
-	status, deadline := all.conclude()
+	status, deadline = all.conclude()
 	return p.writeStatus(&status, append(p.events, p.invalidEvents()...)...), deadline
-}
-
-// sameStatus reports whether there is nothing to tell. While other writes are
-// under way, pod counts and words about waiting would be out of date at once.
-func sameStatus(old, status *v1alpha1.RolloutStatus, busy bool) bool {
-	if same := reflect.DeepEqual(old, status); same || !busy {
-		return same
-	}
-	wordless := func(s v1alpha1.RolloutStatus) v1alpha1.RolloutStatus {
-		s.Message, s.Replicas, s.HPAReplicas, s.UpdatedReplicas, s.ReadyReplicas, s.AvailableReplicas = "", 0, 0, 0, 0, 0
-		s.Conditions = slices.DeleteFunc(slices.Clone(s.Conditions), func(c v1alpha1.Condition) bool {
-			return c.Type == conditionWaiting || c.Type == conditionProgressing && c.Status != corev1.ConditionFalse
-		})
-		return s
-	}
-	return reflect.DeepEqual(wordless(*old), wordless(*status))
 }
 
 func (o *observed) writeStatus(status *v1alpha1.RolloutStatus, events ...patch.Event) []patch.Write {

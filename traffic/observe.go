@@ -109,7 +109,7 @@ func (p *planner) observe(picture Picture) {
 }
 
 func (p *planner) observeRevisions(revisions []Revision) {
-	p.revisions = make([]revision, len(revisions), len(revisions)+2)
+	p.revisions = make([]revision, len(revisions))
 	for i := range revisions {
 		p.revisions[i].Revision = revisions[i]
 	}

@@ -1,6 +1,8 @@
 package mesh
 
 import (
+	"maps"
+
 	networking "istio.io/api/networking/v1alpha3"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -51,17 +53,22 @@ func (r Rule) Find(name string) int {
 	return -1
 }
 
-// Labels returns the labels of a subset, which must not be modified.
+// Labels returns a copy of the labels of a subset. It is short enough to be
+// inlined, so that the copy needs no allocation.
 func (r Rule) Labels(i int) map[string]string {
+	labels := map[string]string{}
+	r.copyLabels(labels, i)
+	return labels
+}
+
+func (r Rule) copyLabels(labels map[string]string, i int) {
 	if r.message != nil {
-		return r.message.GetSubsets()[i].GetLabels()
+		maps.Copy(labels, r.message.GetSubsets()[i].GetLabels())
+		return
 	}
-	tree := Object(Object(List(r.tree["subsets"])[i])["labels"])
-	labels := make(map[string]string, len(tree))
-	for key, value := range tree {
+	for key, value := range Object(Object(List(r.tree["subsets"])[i])["labels"]) {
 		labels[key] = Text(value)
 	}
-	return labels
 }
 
 // Tree returns the spec as JSON, which must not be modified.

@@ -17,27 +17,26 @@ import (
 
 // Store is a set of objects. The zero value is empty.
 type Store struct {
-	entries  []entry
-	index    map[key]int
-	answered map[patch.Query]bool
+	entries []entry
+	// lastNamed is 1 + the index of the last entry with a name. Few share one,
+	// and a map by kind and namespace too takes twice as long to fill.
+	lastNamed map[string]int
+	answered  map[patch.Query]bool
 	// Complete says that whatever was not added does not exist.
 	Complete bool
-}
-
-type key struct {
-	kind            kinds.Kind
-	namespace, name string
 }
 
 type entry struct {
 	kind   kinds.Kind
 	object metav1.Object
+	// namesake is 1 + the index of the previous entry with the same name.
+	namesake int
 }
 
 // Add adds objects, replacing any of the same name and ignoring other kinds.
 func (s *Store) Add(objects ...metav1.Object) error {
-	if s.index == nil {
-		s.index = make(map[key]int, len(objects))
+	if s.lastNamed == nil {
+		s.lastNamed = make(map[string]int, len(objects))
 	}
 	s.entries = slices.Grow(s.entries, len(objects))
 	for _, object := range objects {
@@ -48,22 +47,24 @@ func (s *Store) Add(objects ...metav1.Object) error {
 		if kind == "" {
 			continue
 		}
-		k := keyOf(kind, object.GetNamespace(), object.GetName())
-		if i, present := s.index[k]; present {
-			s.entries[i].object = object
+		name := object.GetName()
+		if e := s.find(kind, object.GetNamespace(), name); e != nil {
+			e.object = object
 			continue
 		}
-		s.index[k] = len(s.entries)
-		s.entries = append(s.entries, entry{kind, object})
+		s.entries = append(s.entries, entry{kind, object, s.lastNamed[name]})
+		s.lastNamed[name] = len(s.entries)
 	}
 	return nil
 }
 
-func keyOf(kind kinds.Kind, namespace, name string) key {
-	if kind == kinds.ClusterAnalysisTemplate {
-		namespace = ""
+func (s *Store) find(kind kinds.Kind, namespace, name string) *entry {
+	for i := s.lastNamed[name]; i > 0; i = s.entries[i-1].namesake {
+		if e := &s.entries[i-1]; e.kind == kind && (kind == kinds.ClusterAnalysisTemplate || e.object.GetNamespace() == namespace) {
+			return e
+		}
 	}
-	return key{kind, namespace, name}
+	return nil
 }
 
 // Answer adds what a query found, which may be nothing.
@@ -119,8 +120,8 @@ func Incomplete(open []patch.Query) error {
 
 // Object returns an object, or nil.
 func (s *Store) Object(kind kinds.Kind, namespace, name string) metav1.Object {
-	if i, present := s.index[keyOf(kind, namespace, name)]; present {
-		return s.entries[i].object
+	if e := s.find(kind, namespace, name); e != nil {
+		return e.object
 	}
 	return nil
 }
