@@ -30,14 +30,18 @@ func (p *position) aim() (traffic.Picture, traffic.Want) {
 	if record := findCondition(p.Status.Conditions, conditionSettle); record != nil {
 		picture.Record = record.Message
 	}
-	picture.Revisions = make([]traffic.Revision, 0, 4)
-	for _, rs := range p.active() {
+	active := p.active()
+	picture.Revisions = make([]traffic.Revision, 0, len(active))
+	for _, rs := range active {
 		revision := replicasets.Revision(rs.ReplicaSet, p.nameOf(rs), traffic.Own)
 		revision.Available, revision.Ready = min(revision.Available, rs.readyAtMost), min(revision.Ready, rs.readyAtMost)
 		revision.Outdated, revision.LastReady = countPods(rs.pods, p.isNextToGo), lastReady(rs.pods)
 		picture.Revisions = append(picture.Revisions, revision)
 		// Either the status or the cache of pods is behind, and nothing says which.
-		picture.Partial = picture.Partial || rs.overcounts()
+		// A revision that only looks dead must keep its traffic, too.
+		if rs.overcounts() {
+			picture.Partial, want.PodsOnly = true, true
+		}
 	}
 	if p.workload.hasPods() {
 		picture.Revisions = append(picture.Revisions, p.workload.revision())

@@ -182,6 +182,7 @@ func TestEvicting(t *testing.T) {
 			stable("v1", 10), pods("v1", 10, 10), func(w *world) { w.want.Replicas = 8 }), "evict v2 2"},
 		rule{"behind an unpinned lane, if the canary may take the rest", with(unpinned, canary("v2", 25, 1)), "evict v1 1"},
 		rule{"but not if it may not", with(unpinned, canary("v2", 20, 1)), "wait"},
+		rule{"nor if a retiring revision would get more", with(unpinned, pods("v0", 1, 1), canary("v2", 25, 1)), "wait"},
 		rule{"not while the routes settle", with(restart, fresh("routes")), "wait"},
 		rule{"not before the last new pod has registered", with(restart, targetGroups, func(w *world) { w.revision("v1").LastReady = now }), "wait"},
 		rule{"an only pod gets a second first", update(weights(75, 25), outdated("v2", 1)), "scale v2 2"},

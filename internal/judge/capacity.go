@@ -59,6 +59,9 @@ func (t *trial) overload(c *change) string {
 	if was := t.Before.Get(t.Target); !t.app.Routed() && was != nil && was.Meta.Annotations[dataplane.ArmAnnotation] != "" {
 		return "" // an arm's pods only ever lent a hand
 	}
+	if t.workloadRolling() && t.unpinsStable() {
+		return "" // the pods that it was pinned to are about to go
+	}
 	// Two revisions can have one image, as in an adoption.
 	groupings := []alike{sameSet, sameImage}
 	if !t.app.Routed() {
@@ -67,7 +70,7 @@ func (t *trial) overload(c *change) string {
 	replicas := t.owed()
 	for i := range c.flows {
 		f := &c.flows[i]
-		if !t.sized(f) || f.rescues() {
+		if !t.sized(f) || t.excuses(f) {
 			continue
 		}
 		for _, same := range groupings {

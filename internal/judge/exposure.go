@@ -61,7 +61,7 @@ func (t *trial) aboveLimit(f *flow) string {
 }
 
 func (t *trial) aboveSteps(f *flow, serving []*dataplane.Pod) string {
-	if !f.steered || f.rescues() {
+	if !f.steered || t.excuses(f) {
 		return ""
 	}
 	ours := func(p *dataplane.Pod) bool { return t.app.Controls(p) || t.app.Tries(p) }

@@ -67,6 +67,12 @@ func (t *trial) sized(f *flow) bool {
 // rescues reports whether fewer of a flow's requests go unanswered.
 func (f *flow) rescues() bool { return f.after.Legs.Unserved() < f.before.Legs.Unserved()-rounding }
 
+// excuses reports whether a flow's requests are rescued, here or at the proxies
+// that are up to date. A lagging one is no reason to leave them unanswered.
+func (t *trial) excuses(f *flow) bool {
+	return f.rescues() || slices.ContainsFunc(t.current, func(live flow) bool { return live.rescues() && live.String() == f.String() })
+}
+
 // load is what one version carries in one flow.
 type load struct {
 	// pod stands for the version.

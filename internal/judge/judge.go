@@ -109,6 +109,8 @@ type trial struct {
 	was, app dataplane.App
 	// live is false for a Rollout that does not exist.
 	live bool
+	// current are the flows at a proxy that is up to date.
+	current []flow
 }
 
 // Judge checks G1 to G4, and returns at most one finding for each rule.
@@ -126,7 +128,7 @@ func (j *Judge) Judge(w Write) []Finding {
 		if w.For.Name != "" && w.For != s.latest.Key {
 			continue
 		}
-		t := &trial{w, j, s, dataplane.AppOf(w.Before, previous[i].latest), j.App(w.After, i), w.After.Get(s.latest.Key) != nil}
+		t := &trial{w, j, s, dataplane.AppOf(w.Before, previous[i].latest), j.App(w.After, i), w.After.Get(s.latest.Key) != nil, nil}
 		apps = append(apps, t.app, dataplane.AppOf(w.After, s.written))
 		note(StableUnready, t.stableUnready())
 		note(Skipped, t.skipped())

@@ -126,7 +126,10 @@ func (t *trial) changes() iter.Seq[*change] {
 		all, from := []change{first}, []int{0}
 		for i := 0; i < len(all); i++ {
 			c := all[i]
-			if c.flows = t.flows(&c); !yield(&c) {
+			if c.flows = t.flows(&c); i == 0 {
+				t.current = c.flows
+			}
+			if !yield(&c) {
 				return
 			}
 			for k := from[i]; k < len(stale) && len(all) < maxProxies; k++ {

@@ -2,6 +2,8 @@ package judge
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
@@ -30,6 +32,16 @@ func (t *trial) stableUnready() string {
 		}
 	}
 	return ""
+}
+
+// unpinsStable reports whether the write takes the hash off the stable lane.
+func (t *trial) unpinsStable() bool {
+	return slices.ContainsFunc(stableLanes(t.app), func(id dataplane.PartID) bool {
+		pinned := func(w object.World) bool {
+			return slices.ContainsFunc(slices.Collect(maps.Keys(dataplane.PartsOf(w.Get(id.Key)).Part(id).Selector)), dataplane.IsHashLabel)
+		}
+		return pinned(t.Before) && !pinned(t.After)
+	})
 }
 
 func stableLanes(app dataplane.App) []dataplane.PartID {

@@ -80,6 +80,8 @@ var safeguards = []safeguard{
 	never("evict: no revision gets more than it is allowed", "traffic/evict.go", "h.kind > overloads"),
 	{"evict: settle", "traffic/evict.go", "at := p.calmAt(nothing)", "at := p.now"},
 	{"evict: settle of the last new target", "traffic/evict.go", "at = later(at, r.LastReady.Add(p.targetGroupSettle))", ""},
+	{"evict: no pods go while pods and status disagree", "rollout/want.go", "picture.Partial, want.PodsOnly = true, true", "want.PodsOnly = true"},
+	{"evict: no traffic moves while pods and status disagree", "rollout/want.go", "picture.Partial, want.PodsOnly = true, true", "picture.Partial = true"},
 	always("settle: a time in the future restarts the wait", "traffic/settle.go", "!since.After(now)"),
 
 	always("promote: the revision has its pods", "rollout/advance.go", "p.current.ready() >= steps.Required(p.canary, p.replicas)"),
