@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 
 	corev1 "k8s.io/api/core/v1"
@@ -19,7 +20,7 @@ type recorder struct {
 	sink record.EventRecorder
 }
 
-func newRecorder(ctx context.Context, mgr manager.Manager, component string) (recorder, error) {
+func newRecorder(ctx context.Context, mgr manager.Manager, api *apiClient) (recorder, error) {
 	client, err := coreclient.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
 	if err != nil {
 		return recorder{}, err
@@ -27,8 +28,23 @@ func newRecorder(ctx context.Context, mgr manager.Manager, component string) (re
 	// By default an object gets 25 Events and then one every five minutes,
 	// which a single update would use up.
 	broadcaster := record.NewBroadcaster(record.WithContext(ctx), record.WithCorrelatorOptions(record.CorrelatorOptions{BurstSize: 200, QPS: 0.1}))
-	broadcaster.StartRecordingToSink(&coreclient.EventSinkImpl{Interface: client.Events("")})
-	return recorder{broadcaster.NewRecorder(mgr.GetScheme(), corev1.EventSource{Component: component})}, nil
+	broadcaster.StartRecordingToSink(eventSink{&coreclient.EventSinkImpl{Interface: client.Events("")}, api})
+	return recorder{broadcaster.NewRecorder(mgr.GetScheme(), corev1.EventSource{Component: api.fieldManager})}, nil
+}
+
+// eventSink creates an Event without decoding the answer, which only repeats it.
+type eventSink struct {
+	record.EventSink
+	api *apiClient
+}
+
+func (s eventSink) Create(event *corev1.Event) (*corev1.Event, error) {
+	body, err := json.Marshal(event)
+	if err != nil {
+		return nil, err
+	}
+	target := patch.Ref{APIVersion: "v1", Kind: "Event", Namespace: event.Namespace, Name: event.Name}
+	return event, s.api.write(context.Background(), patch.Write{Verb: patch.Create, Target: target, Body: body})
 }
 
 // record sends a plan's events and then, if the plan failed, the failure.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"runtime"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -50,6 +51,10 @@ func main() {
 	if flag.NArg() > 0 {
 		fmt.Fprintf(os.Stderr, "operator: unexpected argument %q; see --help\n", flag.Arg(0))
 		os.Exit(2)
+	}
+	if os.Getenv("GOMAXPROCS") == "" {
+		// The work comes in scraps, so a second thread costs more in waking than it does.
+		runtime.GOMAXPROCS(1)
 	}
 	if err := run(signals.SetupSignalHandler(), s); err != nil {
 		fmt.Fprintln(os.Stderr, "operator:", err)

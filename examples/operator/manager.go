@@ -57,7 +57,7 @@ func newManager(ctx context.Context, server *rest.Config, s settings) (manager.M
 	return mgr, errors.Join(
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("ping", healthz.Ping),
-		addController(ctx, mgr, raw, s),
+		addController(ctx, mgr, s),
 	)
 }
 
@@ -66,12 +66,12 @@ func leaseName(instanceID string) string {
 	return strings.TrimSuffix("trafficshift-"+strings.ToLower(strings.ReplaceAll(instanceID, "_", "-")), "-")
 }
 
-func addController(ctx context.Context, mgr manager.Manager, raw rest.Interface, s settings) error {
-	api, err := newAPIClient(mgr, raw, s.planning.FieldManager)
+func addController(ctx context.Context, mgr manager.Manager, s settings) error {
+	api, err := newAPIClient(mgr, s.planning.FieldManager)
 	if err != nil {
 		return err
 	}
-	events, err := newRecorder(ctx, mgr, s.planning.FieldManager)
+	events, err := newRecorder(ctx, mgr, api)
 	if err != nil {
 		return err
 	}

@@ -3,8 +3,10 @@ package main
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -34,7 +36,7 @@ func (r *reconciler) Reconcile(ctx context.Context, ref patch.Ref) (reconcile.Re
 	plan, err := r.plan(ctx, reader, found[0])
 	var events []patch.Event
 	if err == nil {
-		events, err = patch.Apply(ctx, r.api, plan.Changes)
+		events, err = r.apply(ctx, plan.Changes)
 	}
 	if errors.Is(err, patch.ErrStale) {
 		// The change that we missed wakes us as soon as the cache has it.
@@ -47,6 +49,23 @@ func (r *reconciler) Reconcile(ctx context.Context, ref patch.Ref) (reconcile.Re
 	}
 	log.FromContext(ctx).V(1).Info("planned", "waits", plan.Waits)
 	return reconcile.Result{RequeueAfter: plan.RequeueAfter}, nil
+}
+
+// apply confirms the guards side by side, which keeps the time between the
+// first of them and the writes short.
+func (r *reconciler) apply(ctx context.Context, changes patch.Changes) ([]patch.Event, error) {
+	var guards errgroup.Group
+	guards.SetLimit(8)
+	for guard := range slices.Chunk(changes.Guards, 1) {
+		guards.Go(func() error {
+			_, err := patch.Apply(ctx, r.api, patch.Changes{Guards: guard})
+			return err
+		})
+	}
+	if err := guards.Wait(); err != nil {
+		return nil, err
+	}
+	return patch.Apply(ctx, r.api, patch.Changes{Writes: changes.Writes})
 }
 
 func (r *reconciler) plan(ctx context.Context, reader patch.Reader, object metav1.Object) (rollout.Plan, error) {

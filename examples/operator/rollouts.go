@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"io"
@@ -44,29 +45,38 @@ func watchRollouts(ctx context.Context, client rest.Interface, options metav1.Li
 		return nil, err
 	}
 	reporter := apierrors.NewClientErrorReporter(http.StatusInternalServerError, http.MethodGet, "ClientWatchDecoding")
-	return watch.NewStreamWatcher(rolloutDecoder{stream, json.NewDecoder(stream)}, reporter), nil
+	return watch.NewStreamWatcher(rolloutDecoder{stream, bufio.NewReaderSize(stream, 64<<10)}, reporter), nil
 }
 
-// rolloutDecoder is a watch.Decoder.
+// rolloutDecoder is a watch.Decoder. The server sends one event in each line.
 type rolloutDecoder struct {
 	stream io.Closer
-	events *json.Decoder
+	lines  *bufio.Reader
+}
+
+type watchEvent[T any] struct {
+	Type   watch.EventType `json:"type"`
+	Object T               `json:"object"`
 }
 
 func (d rolloutDecoder) Decode() (watch.EventType, runtime.Object, error) {
-	var event struct {
-		Type   watch.EventType `json:"type"`
-		Object json.RawMessage `json:"object"`
-	}
-	if err := d.events.Decode(&event); err != nil {
+	line, err := d.lines.ReadBytes('\n')
+	if err != nil {
 		return "", nil, err
 	}
-	if event.Type == watch.Error {
-		status := &metav1.Status{}
-		return event.Type, status, json.Unmarshal(event.Object, status)
+	// Without its UnmarshalJSON, a sound Rollout is scanned half as often.
+	type plain v1alpha1.Rollout
+	var event watchEvent[plain]
+	switch err := json.Unmarshal(line, &event); {
+	case event.Type == watch.Error:
+		var failure watchEvent[metav1.Status]
+		return event.Type, &failure.Object, json.Unmarshal(line, &failure)
+	case err != nil:
+		var unsound watchEvent[v1alpha1.Rollout]
+		err = json.Unmarshal(line, &unsound)
+		return unsound.Type, &unsound.Object, err
 	}
-	ro := &v1alpha1.Rollout{}
-	return event.Type, ro, ro.UnmarshalJSON(event.Object)
+	return event.Type, (*v1alpha1.Rollout)(&event.Object), nil
 }
 
 func (d rolloutDecoder) Close() { _ = d.stream.Close() }

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"encoding/json"
+	"bufio"
 	"errors"
 	"io"
 	"strings"
@@ -14,9 +14,9 @@ import (
 )
 
 func TestWatchCarriesBadRolloutsAndExpiry(t *testing.T) {
-	decoder := rolloutDecoder{events: json.NewDecoder(strings.NewReader(`
-		{"type": "ADDED", "object": {"metadata": {"name": "web"}, "spec": {"replicas": "two"}}}
-		{"type": "ERROR", "object": {"kind": "Status", "status": "Failure", "reason": "Expired", "code": 410}}`))}
+	decoder := rolloutDecoder{lines: bufio.NewReader(strings.NewReader(`{"type": "ADDED", "object": {"metadata": {"name": "web"}, "spec": {"replicas": "two"}}}
+		{"type": "ERROR", "object": {"kind": "Status", "status": "Failure", "reason": "Expired", "code": 410}}
+`))}
 
 	kind, object, err := decoder.Decode()
 	if ro, ok := object.(*v1alpha1.Rollout); err != nil || kind != watch.Added || !ok || ro.Name != "web" || ro.SpecError == nil {
