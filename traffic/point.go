@@ -81,9 +81,9 @@ func (p *planner) settledForPointing(i, pin int, what string) bool {
 		return false
 	}
 	// An unpinned stable lane exposes every revision, so it waits only if some
-	// recent weights could be too much for its pods.
-	if l.Role == Stable && selected == everything {
-		return p.available(pin) >= p.needs(pin, 1) || p.settled(p.routesSettleAt, what)
+	// recent routing could be too much for its pods.
+	if l.Role == Stable && selected == everything && p.available(pin) >= p.needs(pin, 1) {
+		return true
 	}
 	return p.settled(p.calmAt(i), what)
 }

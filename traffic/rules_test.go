@@ -73,6 +73,7 @@ func TestPointing(t *testing.T) {
 	superseded := []change{weights(50, 50), pods("v1", 4, 2), pods("v2", 2, 2), retire("v2", 0), pods("v3", 2, 2), canary("v3", 50, 2)}
 	promoted := []change{weights(0, 100), pods("v2", 4, 4), stable("v2", 4), canary("", 0, 0)}
 	unrouted := []change{pool(1, 0), func(w *world) { lane(traffic.Stable, "v1")(w); w.routing.Lanes = nil }, stable("v2", 4), canary("", 0, 0)}
+	halved := []change{weights(50, 50), stable("v1", 2), pods("v1", 2, 2), canary("v2", 50, 2), pods("v2", 2, 2)}
 	check(t,
 		rule{"an idle lane", with(idle), "point canary v2"},
 		rule{"not before a pod is ready", with(idle, pods("v2", 1, 0)), "wait"},
@@ -88,6 +89,8 @@ func TestPointing(t *testing.T) {
 		rule{"but with no replicas it may", with(promoted, pods("v2", 0, 0), stable("v2", 0), func(w *world) { w.want.Replicas = 0 }), "point stable v2"},
 		rule{"a busy stable target group is emptied first", with(promoted, targetGroups, weights(100, 0)), "shift [0 100]"},
 		rule{"an unpinned stable at once", update(lane(traffic.Stable, ""), fresh("routes", "stable", "canary")), "point stable v1"},
+		rule{"a shrunken one once the canary lane is known", with(halved, lane(traffic.Stable, ""), fresh("stable")), "point stable v1"},
+		rule{"and not before", with(halved, lane(traffic.Stable, ""), fresh("stable", "canary")), "wait"},
 		rule{"unless old weights could overload it", update(lane(traffic.Stable, ""), pods("v1", 4, 2), weights(0, 100), pods("v2", 4, 4), canary("v2", 100, 4), fresh("routes")), "wait"},
 		rule{"or its pods are still registering", update(lane(traffic.Stable, ""), targetGroups, fresh("stable")), "wait"},
 		rule{"a pin that drops no pod needs no cover", update(lane(traffic.Stable, ""), pods("v1", 4, 1), pods("v2", 1, 0)), "point stable v1"},

@@ -33,7 +33,7 @@ var safeguards = []safeguard{
 	{"point: not while something is unknown", "traffic/next.go", "lanes != nil && !p.partial", "lanes != nil"},
 	{"point: not in the plan that shifts", "traffic/next.go", "if !p.moving {", "if true {"},
 	always("point: settle", "traffic/point.go", "p.settled(p.calmAt(i), what)"),
-	always("point: settle of the routes for an unpinned stable", "traffic/point.go", "p.settled(p.routesSettleAt, what)"),
+	always("point: settle for an unpinned stable that is short of pods", "traffic/point.go", "p.available(pin) >= p.needs(pin, 1)"),
 	always("point: settle of an unpinned target group", "traffic/point.go", "p.settled(l.settleAt, what)"),
 	never("remove: no route names the lane", "traffic/point.go", "l.Missing || l.named"),
 	always("remove: settle", "traffic/point.go", `p.settled(p.routesSettleAt, "removing "+l.ID.String())`),

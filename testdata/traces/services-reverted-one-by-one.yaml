@@ -1,0 +1,115 @@
+kind: Scenario
+about: >-
+  A shrunken stable must not be pinned while proxies may still have the canary lane unpinned.
+passOtherGates: true
+proxyLag: 2s
+script:
+  - apply: all
+  - scale: 4
+  - wait: 3s
+  - finish: true
+  - setImage: web:v2
+  - wait: 7s
+  - replace: [Service/web-canary]
+  - run: 1
+  - replace: [Service/web-stable]
+  - finish: true
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web-stable
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web-canary
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: networking.istio.io/v1
+kind: VirtualService
+metadata:
+  name: web
+spec:
+  hosts:
+  - web
+  http:
+  - name: primary
+    route:
+    - destination:
+        host: web-stable
+      weight: 100
+    - destination:
+        host: web-canary
+      weight: 0
+    timeout: 5s
+---
+apiVersion: argoproj.io/v1alpha1
+kind: AnalysisTemplate
+metadata:
+  name: check
+spec:
+  metrics:
+  - name: check
+    provider:
+      web:
+        url: http://web/check
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata:
+  name: web
+spec:
+  replicas: 3
+  selector:
+    matchLabels:
+      app: web
+  strategy:
+    canary:
+      canaryService: web-canary
+      dynamicStableScale: true
+      stableService: web-stable
+      steps:
+      - setWeight: 50
+      - pause: {}
+      trafficRouting:
+        istio:
+          virtualService:
+            name: web
+            routes:
+            - primary
+        managedRoutes:
+        - name: testers
+        - name: shadow
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - image: web:v1
+        name: web
+        ports:
+        - containerPort: 80
