@@ -27,7 +27,8 @@ import (
 
 var (
 	faults     = flag.Int("faults", 2, "the most faults in one run of TestSearch")
-	everywhere = flag.Bool("everywhere", false, "let TestSearch strike whole runs after every move")
+	whole      = flag.Bool("whole", false, "let the most faults of TestSearch strike whole runs, not only stages")
+	everywhere = flag.Bool("everywhere", false, "let TestSearch strike after every move")
 	traces     = flag.String("traces", "", "a folder in which TestSearch saves the traces that it finds")
 )
 
@@ -43,9 +44,6 @@ const (
 	experiment = "experiment: {duration: 2s, scaleDownDelaySeconds: 0, templates: [{name: arm, specRef: canary, weight: 25}]}"
 )
 
-// The stages of a run in which a configuration differs most from the others.
-func always(object.World) bool { return true }
-
 func updating(w object.World) bool {
 	status := &object.As[v1alpha1.Rollout](w.All(object.Rollout)[0]).Status
 	return status.StableRS != "" && status.StableRS != status.CurrentPodHash
@@ -57,22 +55,29 @@ func hasPodsOf(kind string) func(object.World) bool {
 	}
 }
 
-var configurations = []struct {
+type configuration struct {
 	name string
 	app  fixture.App
-	// stage, if set, is searched with one fault more than the whole run is.
+	// stage, if set, is the part of the run that sets it apart from the others.
 	stage func(object.World) bool
-}{
-	{"subsets", fixture.App{Router: fixture.Subsets, Replicas: 2, Canary: fixed, Steps: half}, nil},
-	{"subsets-dynamic-header", fixture.App{Router: fixture.Subsets, Replicas: 4, Canary: dynamic, Steps: []string{header, "setWeight: 25"}}, updating},
-	{"subsets-adoption", fixture.App{Router: fixture.Subsets, Replicas: 2, Adopt: "progressively", Canary: fixed}, hasPodsOf(object.Deployment)},
+}
+
+// deep has every router and every feature once.
+var deep = []configuration{
 	{"subsets-experiment", fixture.App{Router: fixture.Subsets, Replicas: 1, Canary: fixed, Steps: []string{experiment}}, hasPodsOf(object.Experiment)},
-	{"services", fixture.App{Router: fixture.Services, Replicas: 1, Canary: fixed, Steps: []string{"setWeight: 50"}}, always},
-	{"services-dynamic", fixture.App{Router: fixture.Services, Replicas: 3, Canary: dynamic, Steps: half}, nil},
+	{"subsets-adoption", fixture.App{Router: fixture.Subsets, Replicas: 2, Adopt: "progressively", Canary: fixed}, hasPodsOf(object.Deployment)},
+	{"subsets-dynamic-header", fixture.App{Router: fixture.Subsets, Replicas: 4, Canary: dynamic, Steps: []string{header, "setWeight: 25"}}, updating},
+	{"ping-pong", fixture.App{Router: fixture.ALB, PingPong: true, Replicas: 1, Canary: fixed, Steps: half}, nil},
+	{"services", fixture.App{Router: fixture.Services, Replicas: 1, Canary: fixed, Steps: []string{"setWeight: 50"}}, nil},
+	{"no-router", fixture.App{Router: fixture.NoRouter, Replicas: 3, Steps: half}, nil},
+}
+
+// wide has other combinations, which are searched with one fault less.
+var wide = []configuration{
 	{"alb-experiment", fixture.App{Router: fixture.ALB, Replicas: 1, Canary: fixed, Steps: []string{experiment}}, nil},
-	{"ping-pong", fixture.App{Router: fixture.ALB, PingPong: true, Replicas: 1, Canary: fixed, Steps: half}, updating},
+	{"subsets", fixture.App{Router: fixture.Subsets, Replicas: 2, Canary: fixed, Steps: half}, nil},
+	{"services-dynamic", fixture.App{Router: fixture.Services, Replicas: 4, Canary: dynamic, Steps: half}, nil},
 	{"ping-pong-dynamic-gates", fixture.App{Router: fixture.ALB, PingPong: true, Gates: fixture.WrittenGates, Replicas: 2, Canary: dynamic, Steps: half}, nil},
-	{"no-router", fixture.App{Router: fixture.NoRouter, Replicas: 3, Steps: half}, updating},
 	{"no-router-adoption", fixture.App{Router: fixture.NoRouter, Replicas: 4, Adopt: "onsuccess", Steps: half}, nil},
 }
 
@@ -88,10 +93,15 @@ func manifests(t *testing.T, app fixture.App) *scenario.Scenario {
 func TestSearch(t *testing.T) {
 	gc := debug.SetGCPercent(400) // a sixth faster
 	t.Cleanup(func() { debug.SetGCPercent(gc) })
-	for _, c := range configurations {
-		if c.stage != nil {
-			search(t, c.name+"-stage", c.app, explore.Options{Faults: *faults, While: c.stage})
+	for _, c := range deep {
+		if c.stage != nil && !*whole {
+			search(t, c.name+"-stage", c.app, explore.Options{Faults: *faults, While: c.stage, Everywhere: *everywhere})
+			search(t, c.name, c.app, explore.Options{Faults: *faults - 1, Everywhere: *everywhere})
+		} else {
+			search(t, c.name, c.app, explore.Options{Faults: *faults, Everywhere: *everywhere})
 		}
+	}
+	for _, c := range wide {
 		search(t, c.name, c.app, explore.Options{Faults: *faults - 1, Everywhere: *everywhere})
 	}
 }
