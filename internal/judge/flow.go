@@ -64,8 +64,21 @@ func (t *trial) sized(f *flow) bool {
 	return f.steered || f.entry
 }
 
-// rescues reports whether fewer of a flow's requests go unanswered.
-func (f *flow) rescues() bool { return f.after.Legs.Unserved() < f.before.Legs.Unserved()-rounding }
+// rescues reports whether fewer of a flow's requests go unanswered, now or once
+// the pods that they have been given have registered.
+func (f *flow) rescues() bool {
+	return f.after.Legs.Unserved() < f.before.Legs.Unserved()-rounding || podless(f.after.Legs) < podless(f.before.Legs)-rounding
+}
+
+func podless(legs dataplane.Legs) float64 {
+	percent := legs.Unserved()
+	for _, leg := range legs {
+		if !leg.Answered && len(leg.Pods) > 0 {
+			percent -= leg.Percent
+		}
+	}
+	return percent
+}
 
 // excuses reports whether a flow's requests are rescued, here or at the proxies
 // that are up to date. A lagging one is no reason to leave them unanswered.
