@@ -58,17 +58,21 @@ func rank(wait traffic.Wait) int {
 	return 0
 }
 
-// moveWaits adds the way out where the steps are what holds a move back.
+// moveWaits puts first the move that is held back when nothing else goes on, and
+// adds the way out if the steps are what holds it.
 func (p *position) moveWaits(moves *traffic.Plan) []traffic.Wait {
-	if moves.Reached || p.skipsSteps() || p.next.Abort || p.invalid() || p.restarting() || isMoving(moves) || isWaiting(moves.Waits, traffic.WaitSettle) {
+	if moves.Reached || p.next.Abort || p.invalid() || p.restarting() || isMoving(moves) || isWaiting(moves.Waits, traffic.WaitSettle) {
 		return moves.Waits
 	}
 	held := slices.IndexFunc(moves.Waits, func(w traffic.Wait) bool { return w.Reason == traffic.WaitHeld })
-	if held < 0 {
+	// Without steps to skip, pods that have been asked for are the better reason.
+	if held < 0 || p.skipsSteps() && (!p.routed() || p.current.replicas() >= p.replicas) {
 		return moves.Waits
 	}
 	wait := moves.Waits[held]
-	wait.Message += ", or on promote --full"
+	if !p.skipsSteps() {
+		wait.Message += ", or on promote --full"
+	}
 	return slices.Concat([]traffic.Wait{wait}, moves.Waits[:held], moves.Waits[held+1:])
 }
 

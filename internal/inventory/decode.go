@@ -67,8 +67,10 @@ func decode(source *unstructured.Unstructured) (metav1.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err = json.Unmarshal(data, object); err == nil && group(want) == istioGroup {
-		err = json.Unmarshal(data, new(istioShape))
+	if group(want) == istioGroup {
+		object, err = source.DeepCopy(), json.Unmarshal(data, new(istioShape))
+	} else {
+		err = json.Unmarshal(data, object)
 	}
 	if err != nil {
 		return nil, misfit.Error(data, err)

@@ -1,0 +1,141 @@
+kind: Scenario
+about: >-
+  While a sick Deployment cannot take its traffic back, a third revision cannot start. The status must name that, not
+  the pods that it was never asked for, and going back to the serving revision ends the wait.
+passOtherGates: true
+proxyLag: 2s
+script:
+  - apply: [Service/web, Service/web-ping, Service/web-pong, Ingress/web, AnalysisTemplate/check, Deployment/web]
+  - finish: true
+  - apply: [Rollout/web]
+  - wait: 8s
+  - run: 2
+  - setImage: web:v2
+  - wait: 8s
+  - run: 2
+  - setImage: web:v1
+  - wait: 10s
+  - hold:
+      field: [{object: Rollout/web, path: .status.message, matches: 'Deployment web would carry 100%, which needs 4 ready pods, and it has 3'}]
+      for: 5s
+  - setImage: web:v2
+  - finish: true
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web-ping
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web-pong
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  annotations:
+    alb.ingress.kubernetes.io/actions.root: '{"Type":"forward","ForwardConfig":{"TargetGroups":[
+      {"ServiceName":"web-ping","ServicePort":"80","Weight":100}, {"ServiceName":"web-pong","ServicePort":"80","Weight":0}]}}'
+  name: web
+spec:
+  rules:
+  - http:
+      paths:
+      - backend:
+          service:
+            name: root
+            port:
+              name: use-annotation
+        path: /
+        pathType: Prefix
+---
+apiVersion: argoproj.io/v1alpha1
+kind: AnalysisTemplate
+metadata:
+  name: check
+spec:
+  metrics:
+  - name: check
+    provider:
+      web:
+        url: http://web/check
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  replicas: 4
+  selector:
+    matchLabels:
+      app: web
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - image: web:v1
+        name: web
+        ports:
+        - containerPort: 80
+      readinessGates:
+      - conditionType: target-health.alb.ingress.k8s.aws/web_web-ping_80
+      - conditionType: target-health.alb.ingress.k8s.aws/web_web-pong_80
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata:
+  name: web
+spec:
+  replicas: 4
+  selector:
+    matchLabels:
+      app: web
+  strategy:
+    canary:
+      abortScaleDownDelaySeconds: 2
+      pingPong:
+        pingService: web-ping
+        pongService: web-pong
+      scaleDownDelaySeconds: 2
+      steps:
+      - setWeight: 50
+      - pause: {}
+      trafficRouting:
+        alb:
+          ingress: web
+          rootService: root
+          servicePort: 80
+        managedRoutes:
+        - name: testers
+        - name: shadow
+  workloadRef:
+    apiVersion: apps/v1
+    kind: Deployment
+    name: web
+    scaleDown: onsuccess
