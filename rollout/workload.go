@@ -125,6 +125,8 @@ func (p *position) workloadAsStable(canaryWeight int32) traffic.Target {
 	w := p.workload
 	target := traffic.Target{Hash: w.id(), Pods: w.replicas}
 	switch ready := p.current.ready(); {
+	case p.scaleDown() != v1alpha1.ScaleDownNever && p.groupIsTaken():
+		target.Pods = max(w.replicas, p.replicas)
 	case p.scaleDown() != v1alpha1.ScaleDownProgressively:
 	case p.next.Abort:
 		target.Pods = max(w.replicas, p.replicas)
@@ -140,6 +142,14 @@ func (p *position) workloadAsStable(canaryWeight int32) traffic.Target {
 		target.MinReady = target.Pods
 	}
 	return target
+}
+
+// groupIsTaken reports whether an earlier revision serves from the canary's target
+// group, which can be repointed only once stable has taken all the traffic back.
+func (p *position) groupIsTaken() bool {
+	return p.alb() != nil && slices.ContainsFunc(p.picture.Weights(steps.TotalWeight(p.canary)), func(lane traffic.LaneWeight) bool {
+		return lane.Role == traffic.Canary && lane.Weight > 0 && lane.Hash != p.hash && p.byHash(lane.Hash) != nil
+	})
 }
 
 func (p *position) writeWorkload(scales []traffic.Scale) []patch.Write {
