@@ -2,6 +2,7 @@ package dataplane
 
 import (
 	"slices"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -45,10 +46,14 @@ func Count(pods []*Pod, counts func(*Pod) bool) int {
 func Serving(w object.World) []*Pod {
 	all := w.All(object.Pod)
 	if len(w.All(object.Deployment)) > 0 {
-		// A Deployment with too many pods keeps the newer ones.
-		all = slices.SortedStableFunc(slices.Values(all), func(a, b *object.Object) int {
-			return b.Meta.CreationTimestamp.Compare(a.Meta.CreationTimestamp.Time)
-		})
+		// A Deployment with too many pods keeps the newer ones, and a ReplicaSet the older.
+		claim := func(pod *object.Object) (created time.Time) {
+			if pod.Meta.Labels[appsv1.DefaultDeploymentUniqueLabelKey] != "" {
+				created = pod.Meta.CreationTimestamp.Time
+			}
+			return created
+		}
+		all = slices.SortedStableFunc(slices.Values(all), func(a, b *object.Object) int { return claim(b).Compare(claim(a)) })
 	}
 	backing, serving := make([]Pod, len(all)), make([]*Pod, 0, len(all))
 	counted := map[*object.Object]int32{}
