@@ -157,6 +157,8 @@ func TestManagedRoutes(t *testing.T) {
 		rule{"opens", with(reached, wantRoute), "routes 1"},
 		rule{"not to a lane that has just changed", with(reached, wantRoute, fresh("canary")), "wait"},
 		rule{"not to a pod that is not available yet", with(reached, wantRoute, pods("v2", 1, 0), func(w *world) { w.revision("v2").Ready = 1 }), "wait"},
+		rule{"closes when it is not wanted", with(reached, openRoute), "routes 0"},
+		rule{"but not onto a stable lane that has just changed", with(reached, openRoute, fresh("stable")), "wait"},
 		rule{"closes with the last pod", update(wantRoute, openRoute, pods("v2", 1, 0)), "routes 0"},
 		rule{"not while that would lose its requests", with(reached, openRoute, pods("v1", 4, 0)), "wait"},
 	)
@@ -164,8 +166,12 @@ func TestManagedRoutes(t *testing.T) {
 
 func TestRemovingAnArm(t *testing.T) {
 	arm := []change{lane("arm", "x"), pods("x", 0, 0)}
+	lone := func(w *world) {
+		*w.revision("x") = traffic.Revision{Hash: "x", Origin: traffic.Experimental, Replicas: 1, Available: 1}
+	}
 	check(t,
 		rule{"its weight goes first", with(arm, weights(65, 25, 10)), "shift [75 25 -1]"},
+		rule{"as far as stable covers it, however busy the arm is", with(arm, weights(25, 25, 50), pods("v1", 4, 2), lone), "shift [50 25 25]"},
 		rule{"then the lane", with(arm, weights(75, 25, unnamed)), "remove arm"},
 		rule{"once that has settled", with(arm, weights(75, 25, unnamed), fresh("routes")), "wait"},
 		rule{"a target group is named until it has drained", with(arm, targetGroups, weights(75, 25, 0), fresh("routes")), "wait"},

@@ -106,10 +106,10 @@ func (p *planner) judge(before, after flow) (gravest harm) {
 }
 
 // relieves reports whether traffic leaves pods that carried more than load. An
-// adopted workload may just be smaller than Replicas, and is left only as covered.
+// arm or an adopted workload may be small on purpose, and is left only as covered.
 func (p *planner) relieves(before, after flow, load float64) bool {
 	for i := range p.revisions {
-		if after.share(i) < before.share(i)-epsilon && before.load(i) > load+epsilon && p.revisions[i].Origin != Adopted {
+		if after.share(i) < before.share(i)-epsilon && before.load(i) > load+epsilon && p.revisions[i].Origin == Own {
 			return true
 		}
 	}

@@ -23,6 +23,7 @@ var safeguards = []safeguard{
 	never("judge: no request is dropped", "traffic/safety.go", "owed && lostAfter > lostBefore+epsilon"),
 	never("judge: no revision gets more than it is allowed", "traffic/safety.go", "share > max(before.share(i), p.revisions[i].allowed)+epsilon"),
 	never("judge: no revision is overloaded", "traffic/safety.go", "short && gravest.kind == harmless"),
+	always("judge: a small arm excuses no overload", "traffic/safety.go", "p.revisions[i].Origin == Own"),
 	never("judge: a lane that no router knows keeps a pod", "traffic/safety.go", "l.unmanaged && p.live.behind(i) > 0 && after.behind(i) == 0"),
 
 	never("point: the revision has a ready pod", "traffic/point.go", "podless && (pin != owner || !l.leadsPods())"),
@@ -54,6 +55,7 @@ var safeguards = []safeguard{
 	never("open: a pod is available", "traffic/managed.go", "p.available(p.canary) == 0"),
 	always("open: settle", "traffic/managed.go", `p.settled(p.opensAt(&p.lanes[i]), "opening a route to "+p.lanes[i].ID.String())`),
 	never("close: its requests are still served", "traffic/managed.go", "p.losesRequests(r, split)"),
+	always("close: settle of the stable lane", "traffic/managed.go", `p.settled(to.settleAt, "closing a managed route")`),
 
 	never("grow: the status has caught up", "traffic/grow.go", "max(r.Available, r.Ready) > r.Replicas"),
 	never("grow: not while something is unknown", "traffic/grow.go", "p.partial"),
