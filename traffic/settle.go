@@ -143,6 +143,17 @@ func (p *planner) calmAt(except int) time.Time {
 	return at
 }
 
+// sharesKnownAt returns when every proxy knows what the canary's and the arms'
+// lanes select, as far as they have a share.
+func (p *planner) sharesKnownAt() (at time.Time) {
+	for i := range p.lanes {
+		if l := &p.lanes[i]; l.steered && l.Role != Stable {
+			at = later(at, l.seenAt)
+		}
+	}
+	return at
+}
+
 // opensAt returns when a lane other than the stable one may get more traffic.
 // A GitOps sync reverts one object after another, so a repair waits until the
 // routes are quiet: the lane may be next.

@@ -172,12 +172,17 @@ func (s *shift) lower(k int, weight int64) {
 	owner, _ := s.owner(&s.lanes[from])
 	// Between two dead lanes traffic moves only to free one for a new revision.
 	frees := owner != nothing && s.live.selects[from] != owner && s.live.behind(from) == 0
+	at := s.lanes[to].settleAt
+	// Stable may have no room for what a lane that was just unpinned sends it too.
+	if s.live.behind(from) > 0 && s.available(s.stable) < s.needs(s.stable, 1) {
+		at = later(at, s.sharesKnownAt())
+	}
 	switch {
 	case s.live.selects[to] != s.stablePin(), s.lanes[to].unregistered:
 		// The stable lane's own wait says why.
 	case s.live.behind(to) == 0 && s.want.Replicas > 0 && !frees:
 		s.hold(what, s.revisions[s.stable].Name+" has no ready pod; continues when one is ready")
-	case s.settled(s.lanes[to].settleAt, what):
+	case s.settled(at, what):
 		if h := s.approach(k, weight, true); h.kind != harmless {
 			s.hold(what, s.explain(h))
 		}
@@ -195,8 +200,8 @@ func (s *shift) raise(k int, weight int64) {
 	if spare < 0 || l.unregistered || lacksPods {
 		return // the wait of another lane, or for the pods, says why
 	}
-	// A proxy that still has the stable lane unpinned would add its part.
-	at := s.opensAt(l)
+	// A proxy that still has another lane unpinned would add its part.
+	at := later(s.opensAt(l), s.sharesKnownAt())
 	if spare > 0 {
 		at = later(at, s.lanes[r.lanes[r.stable]].settleAt)
 	}

@@ -81,7 +81,7 @@ func (t *trial) overload(c *change) string {
 				}
 				before := loads(f.before.Legs, t.app.Has, same)
 				was := loadOf(before, is.pod, same)
-				if is.gap(replicas) <= was.gap(replicas) || t.sizedByHand(is.pod) || t.asBeforeAdoption(is) || relieved(before, after, is, same) ||
+				if is.gap(replicas) <= was.gap(replicas) || t.sizedByHand(is.pod) || t.asBeforeAdoption(is) || relieved(before, after, is, same) || t.noBusier(f, is, same) ||
 					(!t.ofPods() || is.percent > was.percent+rounding) && t.pastThreshold(is.pods, is.needs(replicas)) {
 					continue
 				}
@@ -137,6 +137,15 @@ func scaled(value *intstr.IntOrString, replicas int) int {
 func relieved(before, after []load, receiver load, same alike) bool {
 	return slices.ContainsFunc(before, func(was load) bool {
 		return loadOf(after, was.pod, same).percent < was.percent-rounding && was.perPod() >= receiver.perPod()-rounding
+	})
+}
+
+// noBusier reports whether each of a version's pods carries no more than it did,
+// as when a lane drops an adopted Deployment's pods of the canary's image.
+func (t *trial) noBusier(f *flow, version load, same alike) bool {
+	before := loads(f.before.Legs, t.app.Has, sameSet)
+	return t.app.Routed() && !slices.ContainsFunc(loads(f.after.Legs, t.app.Has, sameSet), func(is load) bool {
+		return same(is.pod, version.pod) && is.perPod() > loadOf(before, is.pod, sameSet).perPod()+rounding
 	})
 }
 
