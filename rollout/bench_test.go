@@ -50,6 +50,7 @@ func pausedAt20(tb testing.TB, n size, drift bool) (*v1alpha1.Rollout, []metav1.
 
 	current := newSet(ro, n.oldSets+2, hash, "", 2, 2)
 	current.Annotations[digestAnnotation] = encoded.Digest()
+	current.Annotations[checksumAnnotation] = podtemplate.Checksum(&ro.Spec.Template)
 	objects := []metav1.Object{newVirtualService(n.routes, 80, 20), newRule("stable", hash), current, newSet(ro, n.oldSets+1, "stable", "web:stable", 10, 10)}
 	for i := range n.oldSets {
 		objects = append(objects, newSet(ro, i+1, "old"+strconv.Itoa(i), "web:old"+strconv.Itoa(i), 0, 0))

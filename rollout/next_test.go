@@ -146,6 +146,23 @@ func TestAHashOfAnotherTemplateIsACollision(t *testing.T) {
 	}
 }
 
+func TestAChecksumOnlySavesTime(t *testing.T) {
+	ro := newRollout(1, "{}")
+	rs := newSet(ro, 1, podtemplate.Encode(&ro.Spec.Template).Hash(nil), "", 1, 1)
+	ro = atRest(t, ro, rs)
+	edited := ro.DeepCopy()
+	edited.Spec.Template.Annotations = map[string]string{"restarted": "now"}
+	for _, checksum := range []string{podtemplate.Checksum(&ro.Spec.Template), "of another release", ""} {
+		rs.Annotations[checksumAnnotation] = checksum
+		if writes := must(Next(stateOf(ro, rs), epoch, Options{})).Changes.Writes; len(writes) > 0 {
+			t.Errorf("with the checksum %q: %s", checksum, writes[0].Reason)
+		}
+		if writes := must(Next(stateOf(edited, rs), epoch, Options{})).Changes.Writes; len(writes) != 2 || writes[1].Verb != patch.Create {
+			t.Errorf("with the checksum %q, an edit gives %+v", checksum, writes)
+		}
+	}
+}
+
 func TestHashesOfUpstream18StartNothingAgain(t *testing.T) {
 	ro, objects := updating("{steps: [{setWeight: 0}, {pause: {}}, {analysis: {templates: [{templateName: once, clusterScope: false}]}}]}", 0)
 	// The hash alone finds this ReplicaSet, whose template a webhook has changed.

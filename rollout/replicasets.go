@@ -12,6 +12,7 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/edit"
 	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/podtemplate"
 	"github.com/trafficshift/trafficshift/internal/replicasets"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -24,6 +25,7 @@ const (
 	stampAnnotation              = "rollout.argoproj.io/ephemeral-metadata"
 	workloadGenerationAnnotation = "rollout.argoproj.io/workload-generation"
 	digestAnnotation             = "trafficshift/template-digest"
+	checksumAnnotation           = "trafficshift/template-checksum"
 
 	// maxHistoryLength keeps many rollbacks from filling the annotations.
 	maxHistoryLength = 2000
@@ -79,6 +81,7 @@ func (p *position) createCurrent() patch.Write {
 		v1alpha1.RevisionAnnotation: strconv.FormatInt(p.number, 10),
 		desiredReplicasAnnotation:   strconv.Itoa(int(p.replicas)),
 		digestAnnotation:            p.digest,
+		checksumAnnotation:          podtemplate.Checksum(p.template),
 	})
 	rs := replicasets.New(metav1.ObjectMeta{
 		Namespace: p.Namespace, Name: p.setName(p.hash), Annotations: edit.With(annotations, stampAnnotation, encodeStamp(stamp)),
@@ -94,7 +97,7 @@ func (p *position) createCurrent() patch.Write {
 func isInherited(key string) bool {
 	switch key {
 	case corev1.LastAppliedConfigAnnotation, "notified.notifications.argoproj.io", v1alpha1.RevisionAnnotation, revisionHistoryAnnotation,
-		desiredReplicasAnnotation, stampAnnotation, workloadGenerationAnnotation, digestAnnotation, replicasets.DeadlineAnnotation:
+		desiredReplicasAnnotation, stampAnnotation, workloadGenerationAnnotation, digestAnnotation, checksumAnnotation, replicasets.DeadlineAnnotation:
 		return false
 	}
 	return true

@@ -97,9 +97,14 @@ func (o *observed) setName(hash string) string { return o.Name + "-" + hash }
 // identifyCurrent finds the ReplicaSet of the spec's template. One that was
 // hashed in another way is found by its template, so no pod is replaced.
 func (o *observed) identifyCurrent() {
+	last := o.byHash(o.Status.CurrentPodHash)
+	if last != nil && last.Annotations[checksumAnnotation] == podtemplate.Checksum(o.template) {
+		o.current, o.hash = last, last.hash
+		return
+	}
 	encoded := podtemplate.Encode(o.template)
 	o.hash, o.digest = encoded.Hash(o.Status.CollisionCount), encoded.Digest()
-	byHash, last := o.byHash(o.hash), o.byHash(o.Status.CurrentPodHash)
+	byHash := o.byHash(o.hash)
 	if byHash != nil && byHash == last && o.hasDigest(byHash) {
 		o.current = byHash
 		return

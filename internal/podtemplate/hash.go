@@ -39,6 +39,16 @@ func (e Encoded) Digest() string {
 	return strconv.FormatUint(uint64(crc32.ChecksumIEEE(e)), 36)
 }
 
+// Checksum recognises a template at a third of the cost of [Encode]. It may
+// change with k8s.io/api, so only a match means anything.
+func Checksum(template *corev1.PodTemplateSpec) string {
+	// Marshal caches text in quantities, and so gets a copy. It cannot fail.
+	data, _ := template.DeepCopy().Marshal()
+	hash := fnv.New64a()
+	hash.Write(data)
+	return strconv.FormatUint(hash.Sum64(), 36)
+}
+
 // HashBytes returns a short hash that is fit for names and labels.
 func HashBytes(data []byte) string {
 	hash := fnv.New32a()

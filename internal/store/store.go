@@ -3,11 +3,11 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -146,7 +146,10 @@ func List[T metav1.Object](s *Store, kind kinds.Kind, keep func(T) bool) (list [
 		}
 	}
 	slices.SortFunc(list, func(a, b T) int {
-		return cmp.Or(a.GetCreationTimestamp().Compare(b.GetCreationTimestamp().Time), cmp.Compare(a.GetName(), b.GetName()))
+		if age := a.GetCreationTimestamp().Compare(b.GetCreationTimestamp().Time); age != 0 {
+			return age
+		}
+		return strings.Compare(a.GetName(), b.GetName())
 	})
 	return list
 }
