@@ -12,6 +12,15 @@ func (p *position) clearPauses() {
 	p.next.PauseConditions, p.next.ControllerPause, p.resumed = nil, false, false
 }
 
+// pauses returns the pause conditions, that of the step last: it may be over.
+func (p *position) pauses() []v1alpha1.PauseCondition {
+	pauses := p.next.PauseConditions
+	if len(pauses) > 1 && pauses[0].Reason == v1alpha1.PausedByStep {
+		return slices.Concat(pauses[1:], pauses[:1])
+	}
+	return pauses
+}
+
 func (p *position) pausedAt(reason v1alpha1.PauseReason) time.Time {
 	for _, pause := range p.next.PauseConditions {
 		if pause.Reason == reason {

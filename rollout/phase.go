@@ -44,7 +44,7 @@ func (r *reporter) phase(progressing *v1alpha1.Condition, shortfall string) (v1a
 	case r.Spec.Paused:
 		return v1alpha1.RolloutPaused, "manually paused"
 	case r.paused():
-		return v1alpha1.RolloutPaused, r.explained(string(r.next.PauseConditions[0].Reason))
+		return v1alpha1.RolloutPaused, r.explained(string(r.pauses()[0].Reason))
 	case r.restartPending():
 		return v1alpha1.RolloutProgressing, r.explained("rollout is restarting")
 	case shortfall != "":

@@ -36,7 +36,7 @@ func (p *position) waits(moves *traffic.Plan, experiments []traffic.Wait) (waits
 	if p.next.Abort {
 		add(traffic.WaitAborted, time.Time{}, "the update is aborted; continues on retry, or with a new revision")
 	}
-	for _, pause := range p.next.PauseConditions {
+	for _, pause := range p.pauses() {
 		waits = append(waits, p.pauseWait(pause))
 	}
 	if run := p.next.Canary.CurrentStepAnalysisRunStatus; run != nil && !run.Status.Finished() && !p.next.Abort {

@@ -93,7 +93,7 @@ func (r *Run) awaitsPromotion(app dataplane.App) bool {
 	}
 	if len(status.PauseConditions) > 0 {
 		_, timed := judge.PauseLength(step.Pause)
-		return !timed || status.PauseConditions[0].Reason != v1alpha1.PausedByStep
+		return !timed || slices.ContainsFunc(status.PauseConditions, func(c v1alpha1.PauseCondition) bool { return c.Reason != v1alpha1.PausedByStep })
 	}
 	running := r.cluster.World.Get(app.Key.Sibling(object.Experiment, status.Canary.CurrentExperiment))
 	required := func(a v1alpha1.ExperimentStepAnalysis) bool { return a.RequiredForCompletion }
