@@ -77,7 +77,7 @@ func (p *planner) settledForPointing(i, pin int, what string) bool {
 	l, selected := &p.lanes[i], p.live.selects[i]
 	// The pods that stay must have registered, as they have if it had them before.
 	inUse := l.steered || p.now.Before(p.routesSettleAt)
-	if l.targetGroup && inUse && selected == everything && !l.wasPinnedTo(p.revisions[pin].Hash) && !p.settled(l.settleAt, what) {
+	if l.targetGroup && inUse && selected == everything && !p.hadRegistered(l, pin) && !p.settled(l.settleAt, what) {
 		return false
 	}
 	// An unpinned stable lane exposes every revision, so it waits only if some

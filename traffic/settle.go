@@ -18,14 +18,20 @@ type settling struct {
 	// seenAt is when the selector is known everywhere, and settleAt when the
 	// lane can take traffic. They differ only for a target group.
 	seenAt, settleAt time.Time
-	// was is the fingerprint that the lane was last seen with.
-	was string
+	// was is what the lane was last seen with.
+	was entry
 }
 
-func (s settling) wasPinned() bool { return s.was != "" && s.was != "-" && s.was[0] != '*' }
+func (s settling) wasPinned() bool {
+	was := s.was.fingerprint
+	return was != "" && was != "-" && was[0] != '*'
+}
 
-// wasPinnedTo is true only if the revision's pods had registered, too.
-func (s settling) wasPinnedTo(hash string) bool { return s.was == hash }
+// hadRegistered reports whether a target group was last seen with a revision's
+// pods, and for long enough.
+func (p *planner) hadRegistered(l *lane, revision int) bool {
+	return l.was.fingerprint == p.revisions[revision].Hash && !p.now.Before(l.was.since.Add(p.targetGroupSettle))
+}
 
 type entry struct {
 	key, fingerprint string
@@ -107,20 +113,23 @@ func (p *planner) routesFingerprint() string {
 }
 
 // date sets e.since from the record if that has the same fingerprint, or else
-// to now. It returns the fingerprint that the record has.
-func (e *entry) date(record string, now time.Time) (was string, known bool) {
-	e.since = now
+// to now. It returns the entry that the record has.
+func (e *entry) date(record string, now time.Time) (was entry, known bool) {
+	e.since, was.since = now, now
 	for item := range strings.SplitSeq(record, " ") {
 		if key, rest, _ := strings.Cut(item, "="); key == e.key {
-			was, stamp, _ := strings.Cut(rest, "@")
+			fingerprint, stamp, _ := strings.Cut(rest, "@")
 			since, err := time.Parse(time.RFC3339Nano, stamp)
-			if known = was == e.fingerprint && err == nil && !since.After(now); known {
-				e.since = since
+			if was.fingerprint = fingerprint; err == nil && !since.After(now) {
+				was.since, known = since, fingerprint == e.fingerprint
 			}
-			return was, known
+			break
 		}
 	}
-	return "", false
+	if known {
+		e.since = was.since
+	}
+	return was, known
 }
 
 func format(entries []entry) string {

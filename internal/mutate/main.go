@@ -50,9 +50,9 @@ func remove(s safeguard) (test string, err error) {
 	if err != nil {
 		return "", err
 	}
-	// The file's own package is the quickest to say.
-	for _, packages := range []string{"./" + filepath.Dir(s.file), "./rollout", "./..."} {
-		output, err := exec.Command("go", "test", "-overlay", overlay, "-failfast", "-vet=off", packages).CombinedOutput()
+	// The quickest to say go first.
+	for _, tests := range [][]string{{"./" + filepath.Dir(s.file)}, {"./rollout"}, {"./internal/sim", "-run", "Traces|Scenarios"}, {"./..."}} {
+		output, err := exec.Command("go", append([]string{"test", "-overlay", overlay, "-failfast", "-vet=off"}, tests...)...).CombinedOutput()
 		if match := failedTest.FindSubmatch(output); match != nil {
 			return string(match[1]), nil
 		}

@@ -36,6 +36,7 @@ var safeguards = []safeguard{
 	always("point: settle", "traffic/point.go", "p.settled(p.calmAt(i), what)"),
 	always("point: settle for an unpinned stable that is short of pods", "traffic/point.go", "p.available(pin) >= p.needs(pin, 1)"),
 	always("point: settle of an unpinned target group", "traffic/point.go", "p.settled(l.settleAt, what)"),
+	always("point: a reverted pin counts only if it had settled", "traffic/settle.go", "!p.now.Before(l.was.since.Add(p.targetGroupSettle))"),
 	never("remove: no route names the lane", "traffic/point.go", "l.Missing || l.named"),
 	always("remove: settle", "traffic/point.go", `p.settled(p.routesSettleAt, "removing "+l.ID.String())`),
 	always("remove: settle before a target group is unnamed", "traffic/shift.go", `s.settled(s.routesSettleAt, "dropping "+l.ID.String())`),
