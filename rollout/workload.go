@@ -147,8 +147,9 @@ func (p *position) workloadAsStable(canaryWeight int32) traffic.Target {
 // groupIsTaken reports whether an earlier revision serves from the canary's target
 // group, which can be repointed only once stable has taken all the traffic back.
 func (p *position) groupIsTaken() bool {
-	return p.alb() != nil && slices.ContainsFunc(p.picture.Weights(steps.TotalWeight(p.canary)), func(lane traffic.LaneWeight) bool {
-		return lane.Role == traffic.Canary && lane.Weight > 0 && lane.Hash != p.hash && p.byHash(lane.Hash) != nil
+	earlier := p.find(func(rs *replicaSet) bool { return rs != p.current && rs.ready() > 0 })
+	return p.alb() != nil && earlier != nil && slices.ContainsFunc(p.picture.Weights(steps.TotalWeight(p.canary)), func(lane traffic.LaneWeight) bool {
+		return lane.Role == traffic.Canary && lane.Weight > 0 && lane.Hash != p.hash
 	})
 }
 

@@ -85,14 +85,16 @@ func (p *planner) mayGrow(i int) bool {
 // selects them if they must register with it, and else it keeps them out.
 func (p *planner) admits(lane, revision int, what string) bool {
 	l, selected := &p.lanes[lane], p.live.selects[lane]
+	unbounded := p.revisions[revision].allowed >= 1
 	if owner, _ := p.owner(l); owner == revision && l.leadsPods() {
-		if selected != revision || l.unregistered {
+		// A busy lane that was unpinned may need more pods before it can be pinned again.
+		serving := selected == everything && l.steered && unbounded && p.live.ready[revision] > 0
+		if selected != revision && !serving || l.unregistered {
 			p.hold(what, l.ID.String()+" must be idle, select it and be named by the router first; continues when its traffic has left")
 			return false
 		}
 		return p.settled(l.seenAt, what)
 	}
-	unbounded := p.revisions[revision].allowed >= 1
 	// A lane that has no other ready pod loses its requests without these.
 	lastResort := revision == p.canary && p.live.total == p.live.ready[revision]
 	switch {

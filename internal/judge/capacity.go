@@ -172,7 +172,8 @@ func (t *trial) sizedByHand(pod *dataplane.Pod) bool {
 func (t *trial) asBeforeAdoption(l load) bool {
 	d, ro := object.As[appsv1.Deployment](t.app.Workload), t.app.Rollout
 	protected := ro.Status.Abort || ro.Annotations[v1alpha1.AdoptWithStepsAnnotation] == "true"
-	return d != nil && l.pod.Owner == t.app.Workload && !t.ofPods() && protected && l.pods >= int(*d.Spec.Replicas)
+	takesItsPods := t.Target.Kind == object.Deployment || t.Target.Kind == object.Pod
+	return d != nil && l.pod.Owner == t.app.Workload && !takesItsPods && protected && l.pods >= int(*d.Spec.Replicas)
 }
 
 func (t *trial) pastThreshold(pods, needed int) bool {

@@ -63,7 +63,7 @@ var safeguards = []safeguard{
 	never("grow: the status has caught up", "traffic/grow.go", "max(r.Available, r.Ready) > r.Replicas"),
 	never("grow: not while something is unknown", "traffic/grow.go", "p.partial"),
 	never("grow: no unpinned lane picks the pods up", "traffic/grow.go", "l.steered || l.unmanaged && (l.Role == Stable || revision != p.canary)"),
-	never("grow: a target group selects the pods first", "traffic/grow.go", "selected != revision || l.unregistered"),
+	never("grow: a target group selects the pods first", "traffic/grow.go", "selected != revision && !serving || l.unregistered"),
 	always("grow: within maxSurge", "traffic/grow.go", "!p.pooled"),
 	{"grow: settle of a target group", "traffic/grow.go", "return p.settled(l.seenAt, what)", "return true"},
 	always("grow: settle of the other lanes", "traffic/grow.go", "idle || l.isArm()"),
