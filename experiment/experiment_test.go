@@ -65,7 +65,7 @@ func TestOthersExperimentsAreLeftAlone(t *testing.T) {
 func TestMistakesAreReportedAndStartNothing(t *testing.T) {
 	for spec, want := range map[string]string{
 		"":                                      "spec.templates: has 0 entries",
-		"duration: 5, templates: [" + arm + "]": "spec.duration: found number",
+		"duration: 5, templates: [" + arm + "]": "spec.duration: found 5",
 		"duration: soon, templates: [" + arm + "]":                            `spec.duration: "soon" is not a duration`,
 		"templates: [" + arm + ", " + arm + "]":                               `spec.templates[1].name: "a" is repeated`,
 		"templates: [{name: a}]":                                              "spec.templates[0].selector: is empty",

@@ -110,7 +110,7 @@ func (c *apiClient) send(ctx context.Context, method, address string, header htt
 	if err != nil {
 		return err
 	}
-	defer response.Body.Close() //nolint:errcheck // it was only read
+	defer response.Body.Close()
 	if response.StatusCode < http.StatusMultipleChoices {
 		_, err = io.Copy(answer, response.Body)
 		return err
