@@ -72,30 +72,43 @@ func expected(mismatch *json.UnmarshalTypeError) string {
 	return "a whole number"
 }
 
+// maxDepth is beyond any field of an API object.
+const maxDepth = 40
+
 // node is a value and its place in the document.
 type node struct {
 	value any
-	path  string
-	// names are the keys in path.
+	// names are the keys that lead to it.
 	names []string
+	// path has the indexes too. Only a node that was found has one.
+	path string
 }
 
 // find returns the first node that matches, parents before their children.
-func (n node) find(matches func(node) bool) (found *node) {
+func (n node) find(matches func(node) bool) *node {
 	if matches(n) {
 		return &n
 	}
 	switch value := n.value.(type) {
 	case []any:
-		for i := 0; i < len(value) && found == nil; i++ {
-			found = node{value[i], n.path + "[" + strconv.Itoa(i) + "]", n.names}.find(matches)
+		for i, item := range value {
+			if found := (node{value: item, names: n.names}).find(matches); found != nil {
+				found.path = "[" + strconv.Itoa(i) + "]" + found.path
+				return found
+			}
 		}
 	case map[string]any:
-		for keys := slices.Sorted(maps.Keys(value)); len(keys) > 0 && found == nil; keys = keys[1:] {
-			found = node{value[keys[0]], n.path + "." + keys[0], append(n.names, keys[0])}.find(matches)
+		if len(n.names) == maxDepth {
+			return nil
+		}
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			if found := (node{value: value[key], names: append(n.names, key)}).find(matches); found != nil {
+				found.path = "." + key + found.path
+				return found
+			}
 		}
 	}
-	return found
+	return nil
 }
 
 func (n node) under(names []string) bool {
