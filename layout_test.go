@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	_ "github.com/trafficshift/trafficshift/internal/golden" // for -update
+	_ "github.com/trafficshift/trafficshift/internal/dev/golden" // for -update
 )
 
 const module = "github.com/trafficshift/trafficshift/"
@@ -28,7 +28,7 @@ var pure = strings.Fields(`
 	k8s.io/api/policy/v1 k8s.io/apimachinery/pkg/api/equality k8s.io/apimachinery/pkg/api/errors
 	k8s.io/apimachinery/pkg/api/resource k8s.io/apimachinery/pkg/apis/meta/v1 k8s.io/apimachinery/pkg/apis/meta/v1/unstructured
 	k8s.io/apimachinery/pkg/labels k8s.io/apimachinery/pkg/runtime k8s.io/apimachinery/pkg/runtime/schema
-	k8s.io/apimachinery/pkg/types k8s.io/apimachinery/pkg/util/intstr k8s.io/apimachinery/pkg/util/validation`)
+	k8s.io/apimachinery/pkg/types k8s.io/apimachinery/pkg/util/intstr k8s.io/apimachinery/pkg/util/validation k8s.io/utils/ptr`)
 
 var impure = strings.Fields(`
 	time.Now time.Since time.Until time.Sleep time.After time.AfterFunc time.Tick time.NewTimer time.NewTicker time.LoadLocation
@@ -155,7 +155,7 @@ func TestImportsPointDown(t *testing.T) {
 }
 
 func TestTheJudgeSharesNoDecisionWithThePlanner(t *testing.T) {
-	for imported := range reachable(t, "internal/judge") {
+	for imported := range reachable(t, "internal/sim/judge") {
 		if slices.Contains(slices.Concat(layers[:len(layers)-1]...), imported) {
 			t.Errorf("the judge imports %s", imported)
 		}

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/trafficshift/trafficshift/internal/edit"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
 )
 
 const maxWeight = 999

@@ -12,8 +12,8 @@ import (
 
 	networkingv1 "k8s.io/api/networking/v1"
 
-	"github.com/trafficshift/trafficshift/internal/marks"
-	"github.com/trafficshift/trafficshift/internal/routes"
+	"github.com/trafficshift/trafficshift/internal/routing/marks"
+	"github.com/trafficshift/trafficshift/internal/routing/routes"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )

@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/trafficshift/trafficshift/alb"
-	"github.com/trafficshift/trafficshift/internal/golden"
+	"github.com/trafficshift/trafficshift/internal/dev/golden"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )

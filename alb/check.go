@@ -9,9 +9,9 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/trafficshift/trafficshift/internal/kinds"
-	"github.com/trafficshift/trafficshift/internal/limits"
-	"github.com/trafficshift/trafficshift/internal/marks"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/limits"
+	"github.com/trafficshift/trafficshift/internal/routing/marks"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	networkingv1 "k8s.io/api/networking/v1"
 
-	"github.com/trafficshift/trafficshift/internal/edit"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/experiment"
-	"github.com/trafficshift/trafficshift/internal/arms"
-	"github.com/trafficshift/trafficshift/internal/golden"
+	"github.com/trafficshift/trafficshift/internal/dev/golden"
+	"github.com/trafficshift/trafficshift/internal/owned/arms"
 	"github.com/trafficshift/trafficshift/patch"
 )
 

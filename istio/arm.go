@@ -3,8 +3,8 @@ package istio
 import (
 	"maps"
 
-	"github.com/trafficshift/trafficshift/internal/edit"
-	"github.com/trafficshift/trafficshift/internal/mesh"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 

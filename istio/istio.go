@@ -8,10 +8,10 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/trafficshift/trafficshift/internal/kinds"
-	"github.com/trafficshift/trafficshift/internal/marks"
-	"github.com/trafficshift/trafficshift/internal/mesh"
-	"github.com/trafficshift/trafficshift/internal/routes"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/routing/marks"
+	"github.com/trafficshift/trafficshift/internal/routing/mesh"
+	"github.com/trafficshift/trafficshift/internal/routing/routes"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )

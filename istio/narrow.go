@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trafficshift/trafficshift/internal/mesh"
+	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/trafficshift/trafficshift/internal/mesh"
+	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 

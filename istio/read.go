@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/trafficshift/trafficshift/internal/kinds"
-	"github.com/trafficshift/trafficshift/internal/limits"
-	"github.com/trafficshift/trafficshift/internal/mesh"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/limits"
+	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 

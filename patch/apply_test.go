@@ -9,7 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	_ "github.com/trafficshift/trafficshift/internal/golden" // for -update
+	_ "github.com/trafficshift/trafficshift/internal/dev/golden" // for -update
 	"github.com/trafficshift/trafficshift/patch"
 )
 

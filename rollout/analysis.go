@@ -5,11 +5,12 @@ import (
 	"slices"
 	"strconv"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/analysis"
-	"github.com/trafficshift/trafficshift/internal/edit"
-	"github.com/trafficshift/trafficshift/internal/kinds"
-	"github.com/trafficshift/trafficshift/internal/optional"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/owned/analysis"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -85,7 +86,7 @@ func (p *position) stepAnalysis() *v1alpha1.Analysis {
 
 func (p *position) backgroundAnalysis() *v1alpha1.Analysis {
 	spec := p.canary.Analysis
-	if spec == nil || len(spec.Templates) == 0 || p.next.Abort || p.skipsSteps() || p.index < int(optional.Or(spec.StartingStep, 0)) {
+	if spec == nil || len(spec.Templates) == 0 || p.next.Abort || p.skipsSteps() || p.index < int(ptr.Deref(spec.StartingStep, 0)) {
 		return nil
 	}
 	return &spec.Analysis
@@ -195,7 +196,7 @@ func (p *position) createRun(named *v1alpha1.CurrentAnalysisRun, spec *v1alpha1.
 		return nil
 	}
 	built, _ := p.buildRun(spec, false, p.argSource()) // validateAnalyses has found no problem
-	own := optional.Or(spec.AnalysisRunMetadata, v1alpha1.Metadata{})
+	own := ptr.Deref(spec.AnalysisRunMetadata, v1alpha1.Metadata{})
 	metadata := v1alpha1.Metadata{
 		Labels:      edit.With(edit.Merged(p.selector.MatchLabels, own.Labels, labels), v1alpha1.HashLabel, p.hash),
 		Annotations: edit.With(own.Annotations, v1alpha1.RevisionAnnotation, strconv.FormatInt(p.number, 10)),

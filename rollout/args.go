@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/edit"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 

@@ -11,7 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/podtemplate"
+	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
 )
 
 // benchTemplate is 587 bytes of JSON.

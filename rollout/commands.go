@@ -4,12 +4,12 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/edit"
-	"github.com/trafficshift/trafficshift/internal/kinds"
-	"github.com/trafficshift/trafficshift/internal/optional"
-	"github.com/trafficshift/trafficshift/internal/store"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/patch"
 )
 
@@ -58,7 +58,7 @@ func Promote(rollout metav1.Object) (patch.Changes, error) {
 		if canary := ro.Spec.Strategy.Canary; canary != nil {
 			count = int32(len(canary.Steps))
 		}
-		next := min(optional.Or(ro.Status.CurrentStepIndex, 0), count-1) + 1
+		next := min(ptr.Deref(ro.Status.CurrentStepIndex, 0), count-1) + 1
 		paused, run := len(ro.Status.PauseConditions) > 0, ro.Status.Canary.CurrentStepAnalysisRunStatus
 		switch {
 		case paused && ro.Status.ControllerPause && run != nil && run.Status == v1alpha1.AnalysisInconclusive:

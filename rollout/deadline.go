@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"time"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/optional"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -14,7 +15,7 @@ import (
 const defaultDeadlineSeconds = 600
 
 func (p *position) deadlineLength() time.Duration {
-	return seconds(optional.Or(p.Spec.ProgressDeadlineSeconds, defaultDeadlineSeconds))
+	return seconds(ptr.Deref(p.Spec.ProgressDeadlineSeconds, defaultDeadlineSeconds))
 }
 
 func (p *position) lastProgress() *v1alpha1.Condition {
@@ -24,7 +25,7 @@ func (p *position) lastProgress() *v1alpha1.Condition {
 // progressed reports whether anything has come nearer since the stored status.
 func (p *position) progressed() bool {
 	old, status := &p.Status, p.report()
-	return p.restarted || status.StableRS != old.StableRS || p.index != int(optional.Or(old.CurrentStepIndex, 0)) ||
+	return p.restarted || status.StableRS != old.StableRS || p.index != int(ptr.Deref(old.CurrentStepIndex, 0)) ||
 		status.UpdatedReplicas != old.UpdatedReplicas || status.Replicas < old.Replicas ||
 		status.ReadyReplicas > old.ReadyReplicas || status.AvailableReplicas > old.AvailableReplicas ||
 		!sameWeights(status.Canary.Weights, old.Canary.Weights) || findCondition(old.Conditions, conditionInvalid) != nil && !p.invalid()

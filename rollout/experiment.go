@@ -10,14 +10,14 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/analysis"
-	"github.com/trafficshift/trafficshift/internal/arms"
-	"github.com/trafficshift/trafficshift/internal/edit"
 	"github.com/trafficshift/trafficshift/internal/gates"
-	"github.com/trafficshift/trafficshift/internal/kinds"
-	"github.com/trafficshift/trafficshift/internal/optional"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/owned/analysis"
+	"github.com/trafficshift/trafficshift/internal/owned/arms"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -84,7 +84,7 @@ func (p *position) aimExperiments(picture *traffic.Picture, want *traffic.Want) 
 		// The arms are compared with each other, so they get traffic together.
 		if step := p.stepExperiment(); running && step != nil && (e.Status.AvailableAt != nil || e.Available()) {
 			for _, arm := range step.Templates {
-				weights[arm.Name] = optional.Or(arm.Weight, 0)
+				weights[arm.Name] = ptr.Deref(arm.Weight, 0)
 			}
 		}
 		e.Aim(picture, want, running, weights)
@@ -101,7 +101,7 @@ func (p *position) planExperiments(moves *traffic.Plan) (plan arms.Plan) {
 			edit.Normal("ExperimentCreated", "Created Experiment "+name)))
 	}
 	for _, e := range p.experiments {
-		weighted := step != nil && slices.ContainsFunc(step.Templates, func(arm v1alpha1.ExperimentStepTemplate) bool { return optional.Or(arm.Weight, 0) > 0 })
+		weighted := step != nil && slices.ContainsFunc(step.Templates, func(arm v1alpha1.ExperimentStepTemplate) bool { return ptr.Deref(arm.Weight, 0) > 0 })
 		own := e.Plan(arms.Situation{Stop: e.Name != name, Serving: !weighted || moves.Routed, Scales: moves.Scales}, p.now)
 		plan.Writes, plan.Waits = append(plan.Writes, own.Writes...), append(plan.Waits, own.Waits...)
 		plan.Deadline = cmp.Or(plan.Deadline, own.Deadline)
@@ -151,7 +151,7 @@ func (o *observed) buildExperiment(name string, step *v1alpha1.ExperimentStep, s
 			return ex, problem
 		}
 		ex.Spec.Analyses = append(ex.Spec.Analyses, v1alpha1.ExperimentAnalysis{
-			Name: spec.Name, TemplateName: spec.TemplateName, ClusterScope: optional.Or(spec.ClusterScope, false), Args: args,
+			Name: spec.Name, TemplateName: spec.TemplateName, ClusterScope: ptr.Deref(spec.ClusterScope, false), Args: args,
 			RequiredForCompletion: spec.RequiredForCompletion,
 		})
 	}

@@ -14,9 +14,9 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	_ "github.com/trafficshift/trafficshift/internal/golden" // for -update
-	"github.com/trafficshift/trafficshift/internal/kinds"
-	"github.com/trafficshift/trafficshift/internal/replicasets"
+	_ "github.com/trafficshift/trafficshift/internal/dev/golden" // for -update
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/patch"
 )
 

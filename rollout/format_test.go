@@ -9,7 +9,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/trafficshift/trafficshift/internal/manifest"
+	"github.com/trafficshift/trafficshift/internal/cli/manifest"
 )
 
 // storedStates returns clusters as format 1 left them, each with its Rollout

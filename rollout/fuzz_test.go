@@ -10,8 +10,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/trafficshift/trafficshift/internal/kinds"
-	"github.com/trafficshift/trafficshift/internal/store"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/store"
 )
 
 // lines returns objects as JSON, one a line, so that one mutation spoils one.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/trafficshift/trafficshift/alb"
 	"github.com/trafficshift/trafficshift/internal/gates"
-	"github.com/trafficshift/trafficshift/internal/kinds"
-	"github.com/trafficshift/trafficshift/internal/store"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 

@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/edit"
-	"github.com/trafficshift/trafficshift/internal/kinds"
-	"github.com/trafficshift/trafficshift/internal/optional"
-	"github.com/trafficshift/trafficshift/internal/replicasets"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/patch"
 )
 
@@ -19,7 +19,7 @@ func (p *position) writeHistory() (writes []patch.Write) {
 	if p.invalid() || p.current == nil {
 		return nil
 	}
-	kept := optional.Or(p.Spec.RevisionHistoryLimit, 10)
+	kept := ptr.Deref(p.Spec.RevisionHistoryLimit, 10)
 	for i := range slices.Backward(p.sets) {
 		rs := &p.sets[i]
 		if rs == p.current || rs == p.stable || rs.DeletionTimestamp != nil {
@@ -58,7 +58,7 @@ type history struct {
 
 func (o *observed) newHistory(kind kinds.Kind) history {
 	limits := cmp.Or(o.Spec.Analysis, &v1alpha1.AnalysisHistory{})
-	return history{o, kind, optional.Or(limits.SuccessfulRunHistoryLimit, 5), optional.Or(limits.UnsuccessfulRunHistoryLimit, 5)}
+	return history{o, kind, ptr.Deref(limits.SuccessfulRunHistoryLimit, 5), ptr.Deref(limits.UnsuccessfulRunHistoryLimit, 5)}
 }
 
 func (h *history) prune(object metav1.Object, phase v1alpha1.AnalysisPhase) []patch.Write {

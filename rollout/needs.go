@@ -3,11 +3,11 @@ package rollout
 import (
 	"slices"
 
-	"github.com/trafficshift/trafficshift/internal/analysis"
-	"github.com/trafficshift/trafficshift/internal/arms"
 	"github.com/trafficshift/trafficshift/internal/gates"
-	"github.com/trafficshift/trafficshift/internal/kinds"
-	"github.com/trafficshift/trafficshift/internal/store"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/owned/analysis"
+	"github.com/trafficshift/trafficshift/internal/owned/arms"
 	"github.com/trafficshift/trafficshift/patch"
 )
 

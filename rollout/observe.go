@@ -5,12 +5,12 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/arms"
-	"github.com/trafficshift/trafficshift/internal/kinds"
-	"github.com/trafficshift/trafficshift/internal/optional"
-	"github.com/trafficshift/trafficshift/internal/store"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/owned/arms"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -82,7 +82,7 @@ func observeRevisions(state *State) *observed {
 	ro := state.rollout
 	o := &observed{
 		Rollout: ro, objects: &state.objects, canary: ro.Spec.Strategy.Canary,
-		replicas: optional.Or(ro.Spec.Replicas, 1), template: &ro.Spec.Template, selector: ro.Spec.Selector,
+		replicas: ptr.Deref(ro.Spec.Replicas, 1), template: &ro.Spec.Template, selector: ro.Spec.Selector,
 	}
 	if o.workload = o.readWorkload(); o.workload != nil {
 		o.template = o.workload.template

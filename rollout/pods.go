@@ -6,9 +6,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/trafficshift/trafficshift/internal/edit"
-	"github.com/trafficshift/trafficshift/internal/kinds"
-	"github.com/trafficshift/trafficshift/internal/store"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/patch"
 )
 

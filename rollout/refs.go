@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )

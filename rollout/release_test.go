@@ -7,7 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/mesh"
+	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/subsets"
 	"github.com/trafficshift/trafficshift/traffic"

@@ -4,7 +4,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/trafficshift/trafficshift/internal/optional"
+	"k8s.io/utils/ptr"
+
 	"github.com/trafficshift/trafficshift/steps"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -14,7 +15,7 @@ import (
 func (o *observed) resume(now time.Time) *position {
 	p := &position{
 		observed: o, now: now, next: o.Status, stable: o.byHash(o.Status.StableRS),
-		index: int(max(0, optional.Or(o.Status.CurrentStepIndex, 0))), side: o.stableSide(), picture: o.routing.picture,
+		index: int(max(0, ptr.Deref(o.Status.CurrentStepIndex, 0))), side: o.stableSide(), picture: o.routing.picture,
 	}
 	if p.stable == nil {
 		p.next.StableRS = ""

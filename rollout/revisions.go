@@ -10,10 +10,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/kinds"
-	"github.com/trafficshift/trafficshift/internal/podtemplate"
-	"github.com/trafficshift/trafficshift/internal/replicasets"
-	"github.com/trafficshift/trafficshift/internal/store"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/patch"
 )
 

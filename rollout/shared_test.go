@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/trafficshift/trafficshift/internal/golden"
+	"github.com/trafficshift/trafficshift/internal/dev/golden"
 	"github.com/trafficshift/trafficshift/rollout/rollouttest"
 )
 

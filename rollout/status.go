@@ -3,9 +3,10 @@ package rollout
 import (
 	"strconv"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/optional"
-	"github.com/trafficshift/trafficshift/internal/podtemplate"
+	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
 	"github.com/trafficshift/trafficshift/steps"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -48,7 +49,7 @@ func (p *position) report() v1alpha1.RolloutStatus {
 	switch {
 	case len(p.canary.Steps) == 0 && !p.invalid():
 		status.CurrentStepIndex = nil
-	case status.CurrentStepIndex == nil && !p.invalid(), int(optional.Or(status.CurrentStepIndex, 0)) != p.index:
+	case status.CurrentStepIndex == nil && !p.invalid(), int(ptr.Deref(status.CurrentStepIndex, 0)) != p.index:
 		status.CurrentStepIndex = new(int32(p.index))
 	}
 	if !p.picture.Partial {

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/edit"
-	"github.com/trafficshift/trafficshift/internal/podtemplate"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
 )
 
 // hashSteps returns status.currentStepHash, as upstream has it since 1.9.

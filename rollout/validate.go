@@ -10,12 +10,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/kinds"
-	"github.com/trafficshift/trafficshift/internal/limits"
-	"github.com/trafficshift/trafficshift/internal/optional"
-	"github.com/trafficshift/trafficshift/internal/podtemplate"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/limits"
+	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
 	"github.com/trafficshift/trafficshift/steps"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -46,7 +46,7 @@ func refusals(ro *v1alpha1.Rollout) []traffic.Problem {
 		return refuse(ro.SpecError.Field, ro.SpecError.Detail, "correct the field")
 	case canary == nil:
 		return refuse("spec.strategy", "has no canary", "add canary: {} for a rolling update, or with steps")
-	case optional.Or(ro.Spec.Replicas, 1) < 0 || optional.Or(ro.Spec.Replicas, 1) > limits.Pods:
+	case ptr.Deref(ro.Spec.Replicas, 1) < 0 || ptr.Deref(ro.Spec.Replicas, 1) > limits.Pods:
 		return refuse("spec.replicas", fmt.Sprintf("%d is out of range", *ro.Spec.Replicas), fmt.Sprintf("use 0 to %d", limits.Pods))
 	case canary.TrafficRouting == nil:
 		return nil
@@ -108,7 +108,7 @@ func (o *observed) validateSpec() []traffic.Problem {
 	spec, canary := &o.Spec, o.canary
 	c.notNegative("spec.minReadySeconds", &spec.MinReadySeconds)
 	c.notNegative("spec.revisionHistoryLimit", spec.RevisionHistoryLimit)
-	if deadline := optional.Or(spec.ProgressDeadlineSeconds, defaultDeadlineSeconds); deadline <= max(0, spec.MinReadySeconds) {
+	if deadline := ptr.Deref(spec.ProgressDeadlineSeconds, defaultDeadlineSeconds); deadline <= max(0, spec.MinReadySeconds) {
 		c.add("spec.progressDeadlineSeconds", fmt.Sprintf("%d is not more than minReadySeconds", deadline), "raise it")
 	}
 	c.notNegative(canaryField+".scaleDownDelaySeconds", canary.ScaleDownDelaySeconds)

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/limits"
+	"github.com/trafficshift/trafficshift/internal/kube/limits"
 	"github.com/trafficshift/trafficshift/steps"
 	"github.com/trafficshift/trafficshift/traffic"
 )

@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/golden"
+	"github.com/trafficshift/trafficshift/internal/dev/golden"
 )
 
 func newService(name, selector string) *corev1.Service {

@@ -11,8 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/podtemplate"
-	"github.com/trafficshift/trafficshift/internal/replicasets"
+	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/steps"
 )
 

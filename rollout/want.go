@@ -6,11 +6,12 @@ import (
 	"strconv"
 	"time"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/arms"
-	"github.com/trafficshift/trafficshift/internal/limits"
-	"github.com/trafficshift/trafficshift/internal/optional"
-	"github.com/trafficshift/trafficshift/internal/replicasets"
+	"github.com/trafficshift/trafficshift/internal/kube/limits"
+	"github.com/trafficshift/trafficshift/internal/owned/arms"
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/steps"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -196,8 +197,8 @@ func (p *position) retiring() (retiring []traffic.Retiring) {
 			r = p.abortedCanary()
 		// A canary that was superseded was never relied on, so it gets no delay.
 		case !p.canary.DynamicStableScale && p.stable != nil && rs.number < p.numberOf(p.stable):
-			if delayed++; delayed <= optional.Or(p.canary.ScaleDownDelayRevisionLimit, delayed) {
-				r.Delay = seconds(optional.Or(p.canary.ScaleDownDelaySeconds, defaultDelaySeconds))
+			if delayed++; delayed <= ptr.Deref(p.canary.ScaleDownDelayRevisionLimit, delayed) {
+				r.Delay = seconds(ptr.Deref(p.canary.ScaleDownDelaySeconds, defaultDelaySeconds))
 			}
 		}
 		retiring = append(retiring, r)

@@ -9,14 +9,14 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/edit"
-	"github.com/trafficshift/trafficshift/internal/kinds"
-	"github.com/trafficshift/trafficshift/internal/optional"
-	"github.com/trafficshift/trafficshift/internal/podtemplate"
-	"github.com/trafficshift/trafficshift/internal/replicasets"
-	"github.com/trafficshift/trafficshift/internal/store"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/steps"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -67,7 +67,7 @@ func (o *observed) readWorkload() *workload {
 
 func (o *observed) readDeployment(d *appsv1.Deployment) *workload {
 	w := &workload{kind: kinds.Deployment, object: d, template: &d.Spec.Template, selector: d.Spec.Selector}
-	if w.replicas = max(0, optional.Or(d.Spec.Replicas, 1)); w.replicas == 0 || d.DeletionTimestamp != nil {
+	if w.replicas = max(0, ptr.Deref(d.Spec.Replicas, 1)); w.replicas == 0 || d.DeletionTimestamp != nil {
 		return w
 	}
 	w.sets = store.List(o.objects, kinds.ReplicaSet, func(rs *appsv1.ReplicaSet) bool {

@@ -5,10 +5,11 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/edit"
-	"github.com/trafficshift/trafficshift/internal/kinds"
-	"github.com/trafficshift/trafficshift/internal/optional"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -44,7 +45,7 @@ func (o *observed) writeStatus(status *v1alpha1.RolloutStatus, events ...patch.E
 // countCollision gives the next plan another hash to try.
 func (o *observed) countCollision() Plan {
 	status := o.Status
-	status.CollisionCount = new(optional.Or(status.CollisionCount, 0) + 1)
+	status.CollisionCount = new(ptr.Deref(status.CollisionCount, 0) + 1)
 	writes := o.writeStatus(&status)
 	writes[0].Reason = "count a collision: the name " + o.setName(o.hash) + " is taken"
 	return Plan{Changes: patch.Changes{Writes: writes}}

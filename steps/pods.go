@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/limits"
+	"github.com/trafficshift/trafficshift/internal/kube/limits"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 

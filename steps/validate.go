@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/limits"
+	"github.com/trafficshift/trafficshift/internal/kube/limits"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )

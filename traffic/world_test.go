@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	_ "github.com/trafficshift/trafficshift/internal/golden" // for -update
+	_ "github.com/trafficshift/trafficshift/internal/dev/golden" // for -update
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )

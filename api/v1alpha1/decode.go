@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/trafficshift/trafficshift/internal/misfit"
+	"github.com/trafficshift/trafficshift/internal/kube/fielderror"
 )
 
 // FieldError says which field of a spec could not be decoded, and why.
@@ -68,6 +68,6 @@ func decodeField[T any](field string, data json.RawMessage, into *T) *FieldError
 	if err == nil {
 		return nil
 	}
-	inner, detail := misfit.Explain(data, err)
+	inner, detail := fielderror.Explain(data, err)
 	return &FieldError{strings.TrimSuffix(field+"."+inner, "."), detail}
 }

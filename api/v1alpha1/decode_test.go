@@ -7,7 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	_ "github.com/trafficshift/trafficshift/internal/golden" // for -update
+	_ "github.com/trafficshift/trafficshift/internal/dev/golden" // for -update
 )
 
 func TestABadSpecDoesNotFailTheList(t *testing.T) {

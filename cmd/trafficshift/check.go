@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/trafficshift/trafficshift/internal/explore"
-	"github.com/trafficshift/trafficshift/internal/lint"
-	"github.com/trafficshift/trafficshift/internal/manifest"
-	"github.com/trafficshift/trafficshift/internal/scenario"
+	"github.com/trafficshift/trafficshift/internal/cli/lint"
+	"github.com/trafficshift/trafficshift/internal/cli/manifest"
+	"github.com/trafficshift/trafficshift/internal/sim/explore"
+	"github.com/trafficshift/trafficshift/internal/sim/scenario"
 )
 
 func checkCommand() *cobra.Command {

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trafficshift/trafficshift/internal/golden"
-	"github.com/trafficshift/trafficshift/internal/lint"
-	"github.com/trafficshift/trafficshift/internal/manifest"
+	"github.com/trafficshift/trafficshift/internal/cli/lint"
+	"github.com/trafficshift/trafficshift/internal/cli/manifest"
+	"github.com/trafficshift/trafficshift/internal/dev/golden"
 )
 
 func TestCheckNamesEachMistake(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trafficshift/trafficshift/internal/manifest"
-	"github.com/trafficshift/trafficshift/internal/printable"
+	"github.com/trafficshift/trafficshift/internal/cli/manifest"
+	"github.com/trafficshift/trafficshift/internal/cli/printable"
 )
 
 // jsonFormat numbers the JSON output. Within a format, fields are only added.

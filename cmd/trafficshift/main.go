@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trafficshift/trafficshift/internal/printable"
+	"github.com/trafficshift/trafficshift/internal/cli/printable"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/trafficshift/trafficshift/internal/golden"
+	"github.com/trafficshift/trafficshift/internal/dev/golden"
 )
 
 const (

@@ -9,12 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trafficshift/trafficshift/internal/inventory"
-	"github.com/trafficshift/trafficshift/internal/lint"
-	"github.com/trafficshift/trafficshift/internal/manifest"
-	"github.com/trafficshift/trafficshift/internal/scenario"
+	"github.com/trafficshift/trafficshift/internal/cli/inventory"
+	"github.com/trafficshift/trafficshift/internal/cli/lint"
+	"github.com/trafficshift/trafficshift/internal/cli/manifest"
+	"github.com/trafficshift/trafficshift/internal/cli/timeline"
 	"github.com/trafficshift/trafficshift/internal/sim"
-	"github.com/trafficshift/trafficshift/internal/timeline"
+	"github.com/trafficshift/trafficshift/internal/sim/scenario"
 	"github.com/trafficshift/trafficshift/patch"
 )
 

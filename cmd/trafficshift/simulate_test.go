@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trafficshift/trafficshift/internal/golden"
+	"github.com/trafficshift/trafficshift/internal/dev/golden"
 )
 
 func TestSimulatePlainManifests(t *testing.T) {

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/scenario"
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
 	"github.com/trafficshift/trafficshift/internal/sim/jsonpath"
+	"github.com/trafficshift/trafficshift/internal/sim/scenario"
 )
 
 // tolerance is how far off a share may be, in percent.

@@ -11,10 +11,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/judge"
-	"github.com/trafficshift/trafficshift/internal/scenario"
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
+	"github.com/trafficshift/trafficshift/internal/sim/judge"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
+	"github.com/trafficshift/trafficshift/internal/sim/scenario"
 )
 
 // Where the planner keeps times, which a fingerprint must make relative.

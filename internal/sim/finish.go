@@ -5,11 +5,11 @@ import (
 	"time"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/judge"
-	"github.com/trafficshift/trafficshift/internal/scenario"
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
+	"github.com/trafficshift/trafficshift/internal/sim/judge"
 	"github.com/trafficshift/trafficshift/internal/sim/kube"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
+	"github.com/trafficshift/trafficshift/internal/sim/scenario"
 )
 
 // patience is how long a user watches nothing happen before helping.

@@ -8,10 +8,10 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/trafficshift/trafficshift/internal/scenario"
 	"github.com/trafficshift/trafficshift/internal/sim"
 	"github.com/trafficshift/trafficshift/internal/sim/fixture"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
+	"github.com/trafficshift/trafficshift/internal/sim/scenario"
 )
 
 func pick[T any](t *rapid.T, label string, choices ...T) T {

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/trafficshift/trafficshift/internal/judge"
-	"github.com/trafficshift/trafficshift/internal/scenario"
+	"github.com/trafficshift/trafficshift/internal/sim/judge"
 	"github.com/trafficshift/trafficshift/internal/sim/kube"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
+	"github.com/trafficshift/trafficshift/internal/sim/scenario"
 	"github.com/trafficshift/trafficshift/patch"
 )
 

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/trafficshift/trafficshift/internal/judge"
-	"github.com/trafficshift/trafficshift/internal/scenario"
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
+	"github.com/trafficshift/trafficshift/internal/sim/judge"
 	"github.com/trafficshift/trafficshift/internal/sim/kube"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
+	"github.com/trafficshift/trafficshift/internal/sim/scenario"
 )
 
 // epoch is when every run starts.

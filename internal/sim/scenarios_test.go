@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trafficshift/trafficshift/internal/golden"
-	"github.com/trafficshift/trafficshift/internal/manifest"
-	"github.com/trafficshift/trafficshift/internal/scenario"
+	"github.com/trafficshift/trafficshift/internal/cli/manifest"
+	"github.com/trafficshift/trafficshift/internal/cli/timeline"
+	"github.com/trafficshift/trafficshift/internal/dev/golden"
 	"github.com/trafficshift/trafficshift/internal/sim"
-	"github.com/trafficshift/trafficshift/internal/timeline"
+	"github.com/trafficshift/trafficshift/internal/sim/scenario"
 )
 
 const testdata = "../../testdata"

@@ -15,11 +15,11 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/trafficshift/trafficshift/internal/explore"
-	"github.com/trafficshift/trafficshift/internal/manifest"
-	"github.com/trafficshift/trafficshift/internal/scenario"
+	"github.com/trafficshift/trafficshift/internal/cli/manifest"
+	"github.com/trafficshift/trafficshift/internal/cli/timeline"
 	"github.com/trafficshift/trafficshift/internal/sim"
-	"github.com/trafficshift/trafficshift/internal/timeline"
+	"github.com/trafficshift/trafficshift/internal/sim/explore"
+	"github.com/trafficshift/trafficshift/internal/sim/scenario"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	_ "github.com/trafficshift/trafficshift/internal/golden"
+	_ "github.com/trafficshift/trafficshift/internal/dev/golden"
 	"github.com/trafficshift/trafficshift/rollout/rollouttest"
 )
 

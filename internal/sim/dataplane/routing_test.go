@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	_ "github.com/trafficshift/trafficshift/internal/golden"
+	_ "github.com/trafficshift/trafficshift/internal/dev/golden"
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
 	"github.com/trafficshift/trafficshift/internal/sim/fixture"
 	"github.com/trafficshift/trafficshift/internal/sim/object"

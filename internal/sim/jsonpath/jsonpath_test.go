@@ -6,7 +6,7 @@ import (
 
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
-	_ "github.com/trafficshift/trafficshift/internal/golden"
+	_ "github.com/trafficshift/trafficshift/internal/dev/golden"
 )
 
 func TestFind(t *testing.T) {

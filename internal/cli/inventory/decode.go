@@ -1,0 +1,117 @@
+package inventory
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/fielderror"
+)
+
+const istioGroup = "networking.istio.io"
+
+// blank returns the apiVersion of a kind, and an object to decode it into.
+func blank(kind string) (string, metav1.Object) {
+	switch kind {
+	case "Rollout":
+		return v1alpha1.APIVersion, &v1alpha1.Rollout{}
+	case "Experiment":
+		return v1alpha1.APIVersion, &v1alpha1.Experiment{}
+	case "AnalysisRun":
+		return v1alpha1.APIVersion, &v1alpha1.AnalysisRun{}
+	case "AnalysisTemplate":
+		return v1alpha1.APIVersion, &v1alpha1.AnalysisTemplate{}
+	case "ClusterAnalysisTemplate":
+		return v1alpha1.APIVersion, &v1alpha1.ClusterAnalysisTemplate{}
+	case "Deployment":
+		return "apps/v1", &appsv1.Deployment{}
+	case "ReplicaSet":
+		return "apps/v1", &appsv1.ReplicaSet{}
+	case "Pod":
+		return "v1", &corev1.Pod{}
+	case "PodTemplate":
+		return "v1", &corev1.PodTemplate{}
+	case "Service":
+		return "v1", &corev1.Service{}
+	case "Ingress":
+		return "networking.k8s.io/v1", &networkingv1.Ingress{}
+	case "VirtualService", "DestinationRule":
+		return istioGroup + "/v1", &unstructured.Unstructured{}
+	}
+	return "", nil
+}
+
+// decode returns a copy of source in the form that a controller would cache,
+// or nil if no plan depends on its kind.
+func decode(source *unstructured.Unstructured) (metav1.Object, error) {
+	want, object := blank(source.GetKind())
+	found := source.GetAPIVersion()
+	switch {
+	case object == nil:
+		return nil, nil
+	case found == want, group(found) == istioGroup && group(want) == istioGroup:
+	case strings.Contains(group(found), ".") && group(found) != group(want):
+		return nil, nil // Another project's kind of the same name, such as Knative's Service.
+	default:
+		return nil, fmt.Errorf("apiVersion: found %q; use %q", found, want)
+	}
+	data, err := json.Marshal(source.Object)
+	if err != nil {
+		return nil, err
+	}
+	if group(want) == istioGroup {
+		object, err = source.DeepCopy(), json.Unmarshal(data, new(istioShape))
+	} else {
+		err = json.Unmarshal(data, object)
+	}
+	if err != nil {
+		return nil, fielderror.Error(data, err)
+	}
+	// A Rollout that a server has stored is real, and has a plan: to say what is wrong.
+	if ro, ok := object.(*v1alpha1.Rollout); ok && ro.SpecError != nil && ro.ResourceVersion == "" {
+		return nil, fmt.Errorf("%s: %s", ro.SpecError.Field, ro.SpecError.Detail)
+	}
+	if object.GetName() == "" {
+		return nil, errors.New("metadata.name: missing; give the object a name")
+	}
+	return object, nil
+}
+
+// istioShape is what plans read of Istio's objects. A file has not been through
+// the schema that would have refused a value of the wrong type.
+type istioShape struct {
+	Spec struct {
+		Host    string       `json:"host"`
+		HTTP    []routeShape `json:"http"`
+		TLS     []routeShape `json:"tls"`
+		TCP     []routeShape `json:"tcp"`
+		Subsets []struct {
+			Name   string            `json:"name"`
+			Labels map[string]string `json:"labels"`
+		} `json:"subsets"`
+	} `json:"spec"`
+}
+
+type routeShape struct {
+	Name  string `json:"name"`
+	Route []struct {
+		Weight      int32 `json:"weight"`
+		Destination struct {
+			Host   string `json:"host"`
+			Subset string `json:"subset"`
+		} `json:"destination"`
+	} `json:"route"`
+}
+
+func group(apiVersion string) string {
+	group, _, _ := strings.Cut(apiVersion, "/")
+	return group
+}

@@ -1,0 +1,40 @@
+package inventory
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/trafficshift/trafficshift/internal/cli/manifest"
+	_ "github.com/trafficshift/trafficshift/internal/dev/golden" // for -update
+	"github.com/trafficshift/trafficshift/patch"
+)
+
+func TestADumpCleanedOfNamespacesAndUIDsKeepsItsOwners(t *testing.T) {
+	documents, err := manifest.Read("dump", strings.NewReader(`
+- {apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {name: a, namespace: prod}}
+- {apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {name: b, uid: "2"}}
+- {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: a-1, ownerReferences: [{kind: Rollout, name: a, uid: "1", controller: true}]}}
+- {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: b-1, ownerReferences: [{kind: Rollout, name: b, controller: true}]}}
+- {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: of-an-earlier-b, ownerReferences: [{kind: Rollout, name: b, uid: "0", controller: true}]}}
+- {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: elsewhere, namespace: test, ownerReferences: [{kind: Rollout, name: a, controller: true}]}}
+`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	inv, err := New(append(documents, documents...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, ro := range inv.Rollouts {
+		owned, _ := inv.Read(t.Context(), patch.Query{Ref: patch.Ref{Kind: "ReplicaSet", Namespace: ro.Namespace}, Controller: ro.UID})
+		for _, object := range owned {
+			got = append(got, RefOf(ro).String()+" owns "+object.GetName())
+		}
+	}
+	if diff := cmp.Diff([]string{"Rollout prod/a owns a-1", "Rollout prod/b owns b-1"}, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}

@@ -1,0 +1,192 @@
+// Package edit builds writes that change exact paths and nothing else.
+package edit
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/patch"
+)
+
+// Path is a JSON pointer.
+type Path string
+
+// Key returns the path of a member, whatever characters its name has.
+func (p Path) Key(key string) Path {
+	return p + "/" + Path(strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1"))
+}
+
+// Index returns the path of a list's item.
+func (p Path) Index(i int) Path { return p + "/" + Path(strconv.Itoa(i)) }
+
+// Patch is a list of RFC 6902 operations. The zero value is empty.
+type Patch struct {
+	operations []operation
+}
+
+type operation struct {
+	Op    string          `json:"op"`
+	From  Path            `json:"from,omitempty"`
+	Path  Path            `json:"path"`
+	Value json.RawMessage `json:"value,omitempty"`
+}
+
+// Empty reports whether the patch changes nothing.
+func (p *Patch) Empty() bool { return len(p.operations) == 0 }
+
+// Set sets a member, present or not, or inserts into a list.
+func (p *Patch) Set(path Path, value any) {
+	p.operations = append(p.operations, operation{Op: "add", Path: path, Value: JSON(value)})
+}
+
+// Remove removes what must be there.
+func (p *Patch) Remove(path Path) {
+	p.operations = append(p.operations, operation{Op: "remove", Path: path})
+}
+
+// Copy is Set with a value of the server's, so unknown fields come along.
+func (p *Patch) Copy(from, to Path) {
+	p.operations = append(p.operations, operation{Op: "copy", From: from, Path: to})
+}
+
+// Map turns the map at path from have into want, key by key.
+func (p *Patch) Map(path Path, have, want map[string]string) {
+	if len(have) == 0 && len(want) > 0 {
+		// A decoded object does not say whether an empty map is there.
+		p.Set(path, want)
+		return
+	}
+	for _, key := range slices.Sorted(maps.Keys(have)) {
+		if _, kept := want[key]; !kept {
+			p.Remove(path.Key(key))
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(want)) {
+		if value, present := have[key]; !present || value != want[key] {
+			p.Set(path.Key(key), want[key])
+		}
+	}
+}
+
+// Fields turns the object at path from have into want, field by field, so that
+// the fields which their type does not know stay. All must be omitted if empty.
+func Fields[T any](p *Patch, path Path, have, want *T) {
+	p.fields(path, reflect.ValueOf(have).Elem(), reflect.ValueOf(want).Elem())
+}
+
+func (p *Patch) fields(path Path, have, want reflect.Value) {
+	empty := func(v reflect.Value) bool { return v.IsZero() || v.Kind() == reflect.Slice && v.Len() == 0 }
+	switch {
+	case empty(have) && empty(want):
+	case empty(have):
+		p.Set(path, want.Interface())
+	case have.Kind() == reflect.Struct:
+		for i := range have.NumField() {
+			name, _, _ := strings.Cut(have.Type().Field(i).Tag.Get("json"), ",")
+			p.fields(path.Key(name), have.Field(i), want.Field(i))
+		}
+	case empty(want):
+		p.Remove(path)
+	case !reflect.DeepEqual(have.Interface(), want.Interface()):
+		// Times that differ here may still be stored alike.
+		if value := JSON(want.Interface()); !bytes.Equal(value, JSON(have.Interface())) {
+			p.operations = append(p.operations, operation{Op: "add", Path: path, Value: value})
+		}
+	}
+}
+
+// Write returns the patch as a write that fails if object has changed.
+func (p *Patch) Write(kind kinds.Kind, object metav1.Object, reason string, events ...patch.Event) patch.Write {
+	operations := p.operations
+	if version := object.GetResourceVersion(); version != "" {
+		// A failed "test" would be a 422 like any other; this gives a 409.
+		operations = slices.Concat([]operation{{Op: "replace", Path: "/metadata/resourceVersion", Value: JSON(version)}}, operations)
+	}
+	return patch.Write{Verb: patch.JSONPatch, Target: kind.Ref(object), Body: JSON(operations), Reason: reason, Events: events}
+}
+
+// Create returns the write that creates object, which has its TypeMeta.
+func Create(kind kinds.Kind, object metav1.Object, reason string, events ...patch.Event) patch.Write {
+	return patch.Write{Verb: patch.Create, Target: kind.Ref(object), Body: JSON(object), Reason: reason, Events: events}
+}
+
+// Delete returns the write that deletes object unless it has changed.
+func Delete(kind kinds.Kind, object metav1.Object, reason string) patch.Write {
+	return patch.Write{Verb: patch.Delete, Target: kind.Ref(object), Body: JSON(unchanged(object)), Reason: reason}
+}
+
+// Evict returns the write that evicts a pod unless it has changed.
+func Evict(pod metav1.Object, reason string) patch.Write {
+	write := Create(kinds.Pod, &policyv1.Eviction{
+		TypeMeta:      metav1.TypeMeta{APIVersion: "policy/v1", Kind: "Eviction"},
+		ObjectMeta:    metav1.ObjectMeta{Namespace: pod.GetNamespace(), Name: pod.GetName()},
+		DeleteOptions: unchanged(pod),
+	}, reason)
+	write.Subresource = "eviction"
+	return write
+}
+
+func unchanged(object metav1.Object) *metav1.DeleteOptions {
+	preconditions := &metav1.Preconditions{}
+	if uid := object.GetUID(); uid != "" {
+		preconditions.UID = &uid
+	}
+	if version := object.GetResourceVersion(); version != "" {
+		preconditions.ResourceVersion = &version
+	}
+	return &metav1.DeleteOptions{
+		TypeMeta:          metav1.TypeMeta{APIVersion: "v1", Kind: "DeleteOptions"},
+		Preconditions:     preconditions,
+		PropagationPolicy: new(metav1.DeletePropagationBackground),
+	}
+}
+
+// JSON encodes a value. Values that were decoded from JSON always encode; any
+// other gives null, which the server then refuses.
+func JSON(value any) json.RawMessage {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return json.RawMessage("null")
+	}
+	return data
+}
+
+// SameJSON reports whether two values encode alike.
+func SameJSON(a, b any) bool { return bytes.Equal(JSON(a), JSON(b)) }
+
+// With returns a copy of m with one key set or, if value is empty, removed.
+func With(m map[string]string, key, value string) map[string]string {
+	m = Merged(m, map[string]string{key: value})
+	if value == "" {
+		delete(m, key)
+	}
+	return m
+}
+
+// Merged returns a new map with the entries of all, later ones winning.
+func Merged(all ...map[string]string) map[string]string {
+	merged := map[string]string{}
+	for _, m := range all {
+		maps.Copy(merged, m)
+	}
+	return merged
+}
+
+// Normal returns an event of that type.
+func Normal(reason, message string) patch.Event {
+	return patch.Event{Type: "Normal", Reason: reason, Message: message}
+}
+
+// Warning returns an event of that type.
+func Warning(reason, message string) patch.Event {
+	return patch.Event{Type: "Warning", Reason: reason, Message: message}
+}

@@ -1,0 +1,170 @@
+// Package store holds the objects that one plan reads, and knows which of
+// those that it lacks were looked for.
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/patch"
+)
+
+// Store is a set of objects. The zero value is empty.
+type Store struct {
+	entries []entry
+	// lastNamed is 1 + the index of the last entry with a name. Few share one,
+	// and a map by kind and namespace too takes twice as long to fill.
+	lastNamed map[string]int
+	answered  map[patch.Query]bool
+	// Complete says that whatever was not added does not exist.
+	Complete bool
+}
+
+type entry struct {
+	kind   kinds.Kind
+	object metav1.Object
+	// namesake is 1 + the index of the previous entry with the same name.
+	namesake int
+}
+
+// Add adds objects, replacing any of the same name and ignoring other kinds.
+func (s *Store) Add(objects ...metav1.Object) error {
+	if s.lastNamed == nil {
+		s.lastNamed = make(map[string]int, len(objects))
+	}
+	s.entries = slices.Grow(s.entries, len(objects))
+	for _, object := range objects {
+		kind, object, err := Normalize(object)
+		if err != nil {
+			return err
+		}
+		if kind == "" {
+			continue
+		}
+		name := object.GetName()
+		if e := s.find(kind, object.GetNamespace(), name); e != nil {
+			e.object = object
+			continue
+		}
+		s.entries = append(s.entries, entry{kind, object, s.lastNamed[name]})
+		s.lastNamed[name] = len(s.entries)
+	}
+	return nil
+}
+
+func (s *Store) find(kind kinds.Kind, namespace, name string) *entry {
+	for i := s.lastNamed[name]; i > 0; i = s.entries[i-1].namesake {
+		if e := &s.entries[i-1]; e.kind == kind && (kind == kinds.ClusterAnalysisTemplate || e.object.GetNamespace() == namespace) {
+			return e
+		}
+	}
+	return nil
+}
+
+// Answer adds what a query found, which may be nothing.
+func (s *Store) Answer(q patch.Query, objects ...metav1.Object) error {
+	if err := s.Add(objects...); err != nil {
+		return err
+	}
+	if s.answered == nil {
+		s.answered = map[patch.Query]bool{}
+	}
+	s.answered[q] = true
+	return nil
+}
+
+// Unanswered returns the queries whose answers are not known, once each.
+func (s *Store) Unanswered(queries []patch.Query) (open []patch.Query) {
+	seen := map[patch.Query]bool{}
+	for _, q := range queries {
+		if !s.Complete && !s.answered[q] && !seen[q] && s.Object(kinds.Kind(q.Kind), q.Namespace, q.Name) == nil {
+			open, seen[q] = append(open, q), true
+		}
+	}
+	return open
+}
+
+// Fill reads until needs returns nothing more.
+func (s *Store) Fill(ctx context.Context, reader patch.Reader, needs func() []patch.Query) error {
+	for queries := needs(); len(queries) > 0; queries = needs() {
+		for _, q := range queries {
+			objects, err := reader.Read(ctx, q)
+			if err == nil {
+				err = s.Answer(q, objects...)
+			}
+			if err != nil {
+				return fmt.Errorf("read %s: %w", q.Ref, err)
+			}
+		}
+	}
+	s.Complete = true
+	return nil
+}
+
+// ErrNoState is the error for a State that NewState did not make.
+var ErrNoState = errors.New("the state is empty; make it with NewState or Gather")
+
+// Incomplete returns an error if there are open queries.
+func Incomplete(open []patch.Query) error {
+	if len(open) == 0 {
+		return nil
+	}
+	return fmt.Errorf("the state lacks the answers to %d queries, first for %s; answer what Needs returns, or call MarkComplete", len(open), open[0].Ref)
+}
+
+// Object returns an object, or nil.
+func (s *Store) Object(kind kinds.Kind, namespace, name string) metav1.Object {
+	if e := s.find(kind, namespace, name); e != nil {
+		return e.object
+	}
+	return nil
+}
+
+// Get returns an object as its Go type, or nil.
+func Get[T metav1.Object](s *Store, kind kinds.Kind, namespace, name string) T {
+	object, _ := s.Object(kind, namespace, name).(T)
+	return object
+}
+
+// List returns the objects of a kind that keep accepts, oldest first.
+func List[T metav1.Object](s *Store, kind kinds.Kind, keep func(T) bool) (list []T) {
+	for i, e := range s.entries {
+		if e.kind != kind {
+			continue
+		}
+		if object, ok := e.object.(T); ok && keep(object) {
+			if list == nil {
+				list = make([]T, 0, min(16, len(s.entries)-i))
+			}
+			list = append(list, object)
+		}
+	}
+	slices.SortFunc(list, func(a, b T) int {
+		if age := a.GetCreationTimestamp().Compare(b.GetCreationTimestamp().Time); age != 0 {
+			return age
+		}
+		return strings.Compare(a.GetName(), b.GetName())
+	})
+	return list
+}
+
+// Owned returns the objects of a kind that owner controls, oldest first.
+func Owned[T metav1.Object](s *Store, kind, ownerKind kinds.Kind, owner metav1.Object) []T {
+	return List(s, kind, func(object T) bool { return ownerKind.Controls(owner, object) })
+}
+
+// Named returns the query for one object.
+func Named(kind kinds.Kind, namespace, name string) patch.Query {
+	return patch.Query{Ref: kind.Named(namespace, name)}
+}
+
+// OwnedBy returns the query for the objects of a kind that owner controls.
+func OwnedBy(kind kinds.Kind, owner metav1.Object) patch.Query {
+	return patch.Query{Ref: kind.Named(owner.GetNamespace(), ""), Controller: owner.GetUID()}
+}

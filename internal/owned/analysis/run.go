@@ -1,0 +1,99 @@
+package analysis
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/patch"
+)
+
+// Series is the names of the attempts at one AnalysisRun or Experiment: the
+// base, and then the base with the separator and 1, 2 and so on.
+//
+// The owner's status names an attempt before it is created, so that a result
+// is never missed.
+type Series struct {
+	Base, Separator string
+}
+
+// Has reports whether a name is one of the series.
+func (s Series) Has(name string) bool {
+	suffix, ok := strings.CutPrefix(name, s.Base+s.Separator)
+	_, err := strconv.Atoi(suffix)
+	return name == s.Base || ok && err == nil
+}
+
+// Next returns the first name that is usable.
+func (s Series) Next(usable func(name string) bool) string {
+	name := s.Base
+	for i := 1; !usable(name); i++ {
+		name = s.Base + s.Separator + strconv.Itoa(i)
+	}
+	return name
+}
+
+// Runs is the AnalysisRuns of one owner.
+type Runs struct {
+	Objects   *store.Store
+	OwnerKind kinds.Kind
+	Owner     metav1.Object
+}
+
+// All returns the runs, oldest first.
+func (r Runs) All() []*v1alpha1.AnalysisRun {
+	return store.Owned[*v1alpha1.AnalysisRun](r.Objects, kinds.AnalysisRun, r.OwnerKind, r.Owner)
+}
+
+// Get returns a run, or nil. taken says that the name is another owner's.
+func (r Runs) Get(name string) (run *v1alpha1.AnalysisRun, taken bool) {
+	run = store.Get[*v1alpha1.AnalysisRun](r.Objects, kinds.AnalysisRun, r.Owner.GetNamespace(), name)
+	if run != nil && !r.OwnerKind.Controls(r.Owner, run) {
+		return nil, true
+	}
+	return run, false
+}
+
+// Start returns the name for a new attempt. One that still runs is taken up.
+func (r Runs) Start(base string) string {
+	return Series{base, "."}.Next(func(name string) bool {
+		run, taken := r.Get(name)
+		return !taken && (run == nil || Unfinished(run))
+	})
+}
+
+// Unfinished reports whether a run still has to be told to stop.
+func Unfinished(run *v1alpha1.AnalysisRun) bool {
+	return !run.Status.Phase.Finished() && !run.Spec.Terminate && run.DeletionTimestamp == nil
+}
+
+// Phase returns the phase and message of a run, which may not exist yet.
+func Phase(run *v1alpha1.AnalysisRun) (v1alpha1.AnalysisPhase, string) {
+	if run == nil {
+		return v1alpha1.AnalysisPending, ""
+	}
+	return cmp.Or(run.Status.Phase, v1alpha1.AnalysisPending), run.Status.Message
+}
+
+// Create returns the write that creates a run.
+func (r Runs) Create(name string, metadata v1alpha1.Metadata, spec v1alpha1.AnalysisRunSpec, reason string) patch.Write {
+	run := &v1alpha1.AnalysisRun{TypeMeta: kinds.AnalysisRun.TypeMeta(), Spec: spec, ObjectMeta: metav1.ObjectMeta{
+		Namespace: r.Owner.GetNamespace(), Name: name, Annotations: metadata.Annotations,
+		Labels:          edit.With(metadata.Labels, v1alpha1.InstanceIDLabel, r.Owner.GetLabels()[v1alpha1.InstanceIDLabel]),
+		OwnerReferences: []metav1.OwnerReference{r.OwnerKind.Controller(r.Owner)},
+	}}
+	return edit.Create(kinds.AnalysisRun, run, reason, edit.Normal("AnalysisRunCreated", "Created AnalysisRun "+name))
+}
+
+// Terminate returns the write that stops a run.
+func Terminate(run *v1alpha1.AnalysisRun) patch.Write {
+	var p edit.Patch
+	p.Set("/spec/terminate", true)
+	return p.Write(kinds.AnalysisRun, run, "stop AnalysisRun "+run.Name+": nothing depends on it any more")
+}

@@ -1,0 +1,99 @@
+package arms
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/owned/analysis"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+func templateOf(spec v1alpha1.ExperimentAnalysis) []v1alpha1.AnalysisTemplateRef {
+	return []v1alpha1.AnalysisTemplateRef{{TemplateName: spec.TemplateName, ClusterScope: &spec.ClusterScope}}
+}
+
+var variable = regexp.MustCompile(`\{\{\s*((?:templates|experiment)\.[^\s{}]*)\s*\}\}`)
+
+// buildRun builds an analysis, with the arms' real names and hashes.
+func (e *Experiment) buildRun(spec v1alpha1.ExperimentAnalysis, availableAt time.Time) (v1alpha1.AnalysisRunSpec, *traffic.Problem) {
+	values := map[string]string{"experiment.availableAt": availableAt.UTC().Format(time.RFC3339)}
+	if length, timed := e.length(); timed {
+		values["experiment.finishedAt"] = availableAt.Add(length).UTC().Format(time.RFC3339)
+	}
+	for _, arm := range e.Arms {
+		values["templates."+arm.Name+".podTemplateHash"], values["templates."+arm.Name+".replicaset.name"] = arm.Hash, arm.SetName
+	}
+	args, unknown := slices.Clone(spec.Args), ""
+	for i, arg := range args {
+		if arg.Value == nil {
+			continue
+		}
+		args[i].Value = new(variable.ReplaceAllStringFunc(*arg.Value, func(use string) string {
+			value, known := values[variable.FindStringSubmatch(use)[1]]
+			if !known {
+				unknown = use
+			}
+			return value
+		}))
+	}
+	if unknown != "" {
+		return v1alpha1.AnalysisRunSpec{}, &traffic.Problem{
+			Field: ".args", Detail: fmt.Sprintf("%q has no value", unknown),
+			Fix: "use templates.ARM.podTemplateHash, templates.ARM.replicaset.name, experiment.availableAt or, with a duration, experiment.finishedAt",
+		}
+	}
+	return analysis.Build(e.objects, analysis.Request{
+		Namespace: e.Namespace, Templates: templateOf(spec), Args: args, DryRun: e.Spec.DryRun, Retention: e.Spec.MeasurementRetention,
+	})
+}
+
+func (e *Experiment) length() (length time.Duration, timed bool) {
+	length, err := time.ParseDuration(e.Spec.Duration)
+	return length, err == nil
+}
+
+// followRuns returns the state of the analyses, starting them if asked to.
+func (e *Experiment) followRuns(start bool) (statuses []v1alpha1.ExperimentAnalysisRun) {
+	for _, spec := range e.Spec.Analyses {
+		status := v1alpha1.ExperimentAnalysisRun{Name: spec.Name}
+		if i := slices.IndexFunc(e.Status.AnalysisRuns, func(run v1alpha1.ExperimentAnalysisRun) bool { return run.Name == spec.Name }); i >= 0 {
+			status = e.Status.AnalysisRuns[i]
+		}
+		if _, taken := e.runs.Get(status.AnalysisRun); start && (status.AnalysisRun == "" || taken) {
+			status.AnalysisRun = e.runs.Start(e.Name + "-" + spec.Name)
+		}
+		if run, _ := e.runs.Get(status.AnalysisRun); run != nil || !status.Phase.Finished() {
+			status.Phase, status.Message = analysis.Phase(run)
+		}
+		if status.AnalysisRun != "" {
+			statuses = append(statuses, status)
+		}
+	}
+	return statuses
+}
+
+// writeRuns creates the runs that a status names, or stops all at the end.
+func (e *Experiment) writeRuns(status *v1alpha1.ExperimentStatus) (writes []patch.Write) {
+	if status.Phase.Finished() {
+		for _, run := range e.runs.All() {
+			if analysis.Unfinished(run) {
+				writes = append(writes, analysis.Terminate(run))
+			}
+		}
+		return writes
+	}
+	for _, named := range status.AnalysisRuns {
+		i := slices.IndexFunc(e.Spec.Analyses, func(spec v1alpha1.ExperimentAnalysis) bool { return spec.Name == named.Name })
+		if run, _ := e.runs.Get(named.AnalysisRun); run != nil || named.Phase.Finished() || e.Problem != nil || status.AvailableAt == nil {
+			continue
+		}
+		if spec, problem := e.buildRun(e.Spec.Analyses[i], status.AvailableAt.Time); problem == nil {
+			writes = append(writes, e.runs.Create(named.AnalysisRun, e.Spec.AnalysisRunMetadata, spec, "start analysis "+named.Name+": all arms are available"))
+		}
+	}
+	return writes
+}

@@ -1,0 +1,80 @@
+// Package replicasets connects ReplicaSets to package traffic's revisions.
+package replicasets
+
+import (
+	"slices"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// DeadlineAnnotation holds the end of a scale-down delay.
+const DeadlineAnnotation = "scale-down-deadline"
+
+// Replicas returns spec.replicas.
+func Replicas(rs *appsv1.ReplicaSet) int32 { return max(0, ptr.Deref(rs.Spec.Replicas, 1)) }
+
+// Available returns how many pods can be counted on to serve.
+func Available(rs *appsv1.ReplicaSet) int32 {
+	if rs == nil || rs.DeletionTimestamp != nil {
+		return 0
+	}
+	return min(Replicas(rs), rs.Status.AvailableReplicas)
+}
+
+// Drained reports whether a ReplicaSet is known to have no pods.
+func Drained(rs *appsv1.ReplicaSet) bool {
+	return Replicas(rs) == 0 && rs.Status.Replicas == 0 && rs.Status.ObservedGeneration >= rs.Generation
+}
+
+// Revision returns a ReplicaSet as package traffic sees it.
+func Revision(rs *appsv1.ReplicaSet, name string, origin traffic.Origin) traffic.Revision {
+	revision := traffic.Revision{Hash: rs.Labels[v1alpha1.HashLabel], Name: name, Origin: origin, Replicas: Replicas(rs)}
+	if rs.DeletionTimestamp == nil {
+		revision.Available, revision.Ready = rs.Status.AvailableReplicas, rs.Status.ReadyReplicas
+	}
+	if text := rs.Annotations[DeadlineAnnotation]; text != "" {
+		revision.ScaleDownAt, _ = time.Parse(time.RFC3339, text) // a mangled one starts the delay again
+	}
+	return revision
+}
+
+// ScaleOf returns the move for a hash, or nil.
+func ScaleOf(scales []traffic.Scale, hash string) *traffic.Scale {
+	if i := slices.IndexFunc(scales, func(scale traffic.Scale) bool { return scale.Hash == hash }); i >= 0 {
+		return &scales[i]
+	}
+	return nil
+}
+
+// Scale adds a move's pod count to a patch, and returns the annotations with
+// its deadline.
+func Scale(p *edit.Patch, rs *appsv1.ReplicaSet, annotations map[string]string, scale *traffic.Scale) map[string]string {
+	if scale.Replicas != Replicas(rs) {
+		p.Set("/spec/replicas", scale.Replicas)
+	}
+	if scale.ScaleDownAt.IsZero() {
+		return edit.With(annotations, DeadlineAnnotation, "")
+	}
+	return edit.With(annotations, DeadlineAnnotation, scale.ScaleDownAt.UTC().Format(time.RFC3339))
+}
+
+// New returns a ReplicaSet with no pods: whether it may have some is a move.
+func New(meta metav1.ObjectMeta, selector *metav1.LabelSelector, template *corev1.PodTemplateSpec, hash string) *appsv1.ReplicaSet {
+	rs := &appsv1.ReplicaSet{
+		TypeMeta: kinds.ReplicaSet.TypeMeta(), ObjectMeta: meta,
+		Spec: appsv1.ReplicaSetSpec{Replicas: new(int32(0)), Selector: selector.DeepCopy(), Template: *template.DeepCopy()},
+	}
+	rs.Labels = edit.With(template.Labels, v1alpha1.HashLabel, hash)
+	rs.Spec.Template.Labels = edit.With(template.Labels, v1alpha1.HashLabel, hash)
+	rs.Spec.Selector.MatchLabels = edit.With(selector.MatchLabels, v1alpha1.HashLabel, hash)
+	return rs
+}

@@ -1,0 +1,43 @@
+package marks
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/patch"
+)
+
+// Drift returns the event for repairing a field, which names the manager that
+// wrote it last. There is none if that was self, or if nobody is recorded.
+func Drift(kind kinds.Kind, object metav1.Object, field, self string) []patch.Event {
+	// Upstream's name is the default because users' GitOps settings have it.
+	self = cmp.Or(self, "rollouts-controller")
+	writers := slices.DeleteFunc(slices.Clone(object.GetManagedFields()), func(entry metav1.ManagedFieldsEntry) bool {
+		return entry.Subresource != "" || entry.FieldsV1 == nil
+	})
+	owners := slices.DeleteFunc(slices.Clone(writers), func(entry metav1.ManagedFieldsEntry) bool {
+		return !strings.Contains(entry.FieldsV1.GetRawString(), `"f:`+field+`"`)
+	})
+	isSelf := func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == self }
+	if slices.ContainsFunc(owners, isSelf) {
+		return nil
+	}
+	if len(owners) == 0 { // the field was removed
+		owners = slices.DeleteFunc(writers, isSelf)
+	}
+	if len(owners) == 0 {
+		return nil
+	}
+	last := slices.MaxFunc(owners, func(a, b metav1.ManagedFieldsEntry) int {
+		return cmp.Or(a.Time, &metav1.Time{}).Compare(cmp.Or(b.Time, &metav1.Time{}).Time)
+	})
+	return []patch.Event{edit.Warning("DriftRepaired", fmt.Sprintf(
+		"%s: %q reverted %s, which is now repaired; to stop that in Argo CD, list %q in ignoreDifferences.managedFieldsManagers and set the sync option RespectIgnoreDifferences=true",
+		kind.Ref(object), last.Manager, field, self))}
+}

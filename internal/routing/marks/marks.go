@@ -1,0 +1,158 @@
+// Package marks reads and writes the annotations that say what a rollout owns
+// in a user's object. They are stored, so their formats never change.
+package marks
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/patch"
+)
+
+const (
+	// ManagedBy names the owner of a Service's selector. On a DestinationRule
+	// it counts only if there is no Subsets.
+	ManagedBy = "argo-rollouts.argoproj.io/managed-by-rollouts"
+	// Subsets lists the user's subsets that are pinned, as Claims.
+	Subsets = "trafficshift/subsets"
+	// ArmSubsets lists the subsets that were added for arms, as Claims.
+	ArmSubsets = "trafficshift/arm-subsets"
+	// Added is what each owner has added to a router, as Additions.
+	Added = "trafficshift/added"
+	// ALBAnnotations maps owners' names to the annotations that they write.
+	ALBAnnotations = "rollouts.argoproj.io/managed-alb-annotations"
+)
+
+// Claims is a list of SUBSET=OWNER, separated by commas.
+type Claims string
+
+// All yields each subset and its owner.
+func (c Claims) All(yield func(subset, owner string) bool) {
+	for claim := range strings.SplitSeq(string(c), ",") {
+		if subset, owner, ok := strings.Cut(claim, "="); ok && !yield(subset, owner) {
+			return
+		}
+	}
+}
+
+// Owner returns a subset's owner, or "".
+func (c Claims) Owner(name string) string {
+	for subset, owner := range c.All {
+		if subset == name {
+			return owner
+		}
+	}
+	return ""
+}
+
+// With returns the claims with a subset's owner set or, if empty, removed.
+func (c Claims) With(subset, owner string) Claims {
+	owners := edit.With(maps.Collect(c.All), subset, owner)
+	claims := slices.Sorted(maps.Keys(owners))
+	for i, subset := range claims {
+		claims[i] += "=" + owners[subset]
+	}
+	return Claims(strings.Join(claims, ","))
+}
+
+// Additions maps "NAMESPACE/NAME" to what that owner has added.
+type Additions map[string]Addition
+
+// Addition is enough to take an owner's routes and arms out of a router even
+// when the owner is gone.
+type Addition struct {
+	Routes []string `json:"routes,omitempty"`
+	Arms   []Lane   `json:"arms,omitempty"`
+	Stable Lane     `json:"stable"`
+	Canary Lane     `json:"canary"`
+	// Host is that of the subsets' DestinationRule.
+	Host string `json:"host,omitempty"`
+	// Prefix and Action name an Ingress's action annotation.
+	Prefix string `json:"prefix,omitempty"`
+	Action string `json:"action,omitempty"`
+}
+
+// Lane is traffic.LaneID with a stored form.
+type Lane struct {
+	Subset  string `json:"subset,omitempty"`
+	Service string `json:"service,omitempty"`
+}
+
+// Name returns an owner as marks spell it: a Rollout by its name, as upstream
+// does, and any other as KIND.GROUP:NAME, which no Rollout can be called.
+func Name(owner patch.Ref) string {
+	group, _, _ := strings.Cut(owner.APIVersion, "/")
+	if owner.Kind == "Rollout" && (group == "" || group == "argoproj.io") {
+		return owner.Name
+	}
+	return owner.Kind + "." + group + ":" + owner.Name
+}
+
+// IsRollout reports whether a name in a mark is a Rollout's.
+func IsRollout(name string) bool { return name != "" && !strings.Contains(name, ":") }
+
+// Describe returns a name in a mark as messages give it.
+func Describe(name string) string {
+	if IsRollout(name) {
+		return "Rollout " + strconv.Quote(name)
+	}
+	return strconv.Quote(name)
+}
+
+// Key returns an owner's key in Additions.
+func Key(owner patch.Ref) string { return owner.Namespace + "/" + Name(owner) }
+
+// Decode reads a JSON annotation. One that is absent or mangled is empty.
+func Decode[T any](annotations map[string]string, key string) (value T) {
+	if text := annotations[key]; text != "" {
+		var decoded T
+		if json.Unmarshal([]byte(text), &decoded) == nil {
+			return decoded
+		}
+	}
+	return value
+}
+
+// Set returns annotations with one entry of a JSON annotation set or, if it is
+// not to be kept, removed. The annotation goes with its last entry.
+func Set[V any](annotations map[string]string, key, entry string, value V, keep bool) map[string]string {
+	entries := map[string]V{}
+	maps.Copy(entries, Decode[map[string]V](annotations, key))
+	entries[entry] = value
+	if !keep {
+		delete(entries, entry)
+	}
+	if len(entries) == 0 {
+		return edit.With(annotations, key, "")
+	}
+	return edit.With(annotations, key, string(edit.JSON(entries)))
+}
+
+// WithAddition returns annotations that record what an owner has added.
+func WithAddition(annotations map[string]string, owner patch.Ref, added Addition) map[string]string {
+	return Set(annotations, Added, Key(owner), added, len(added.Routes)+len(added.Arms) > 0 || added.Action != "")
+}
+
+// Owners returns the keys of all who have marked an object, sorted.
+func Owners(object metav1.Object) []string {
+	annotations := object.GetAnnotations()
+	names := slices.Collect(maps.Keys(Decode[map[string][]string](annotations, ALBAnnotations)))
+	names = append(names, annotations[ManagedBy])
+	for _, owner := range Claims(annotations[Subsets] + "," + annotations[ArmSubsets]).All {
+		names = append(names, owner)
+	}
+	keys := slices.Collect(maps.Keys(Decode[Additions](annotations, Added)))
+	for _, name := range names {
+		if name != "" {
+			keys = append(keys, object.GetNamespace()+"/"+name)
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}

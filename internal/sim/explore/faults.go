@@ -1,0 +1,160 @@
+package explore
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
+	"github.com/trafficshift/trafficshift/internal/sim/object"
+	"github.com/trafficshift/trafficshift/internal/sim/scenario"
+)
+
+// stall outlasts a settle time, so that waiting one out does not hide it.
+const stall = scenario.Duration(scenario.Settle + time.Second)
+
+// fault is a step that the fault-free run does not take.
+type fault struct {
+	step scenario.Step
+	// kind is that of the object that the step changes or, if it waits, of the
+	// change that it waits for.
+	kind string
+	// waits marks a stall or a cut, which act on what happens next.
+	waits bool
+}
+
+// faults lists what can strike a node.
+func (x *search) faults(n *node) []fault {
+	all := slices.Concat(x.podFaults(n), x.userFaults(n), x.reverts(n))
+	if len(n.awaited) > 0 {
+		// A stall that waits on is the same as one that comes later.
+		all = slices.DeleteFunc(all, func(f fault) bool { return len(n.awaited) > 1 || f.kind != n.awaited[0] })
+		if !n.next.triggers(n.awaited) {
+			return all
+		}
+	}
+	return append(all, x.controllerFaults(n, all)...)
+}
+
+func (x *search) podFaults(n *node) []fault {
+	w := n.run.World()
+	wanted := map[string]int{}
+	for _, o := range w.All(object.ReplicaSet) {
+		spec := &object.As[appsv1.ReplicaSet](o).Spec
+		wanted[object.Image(&spec.Template.Spec)] += int(*spec.Replicas)
+	}
+	var faults []fault
+	serving := dataplane.Serving(w)
+	for _, image := range slices.Sorted(maps.Keys(wanted)) {
+		// All pods fail, or one that is ready dies, or the last never starts.
+		ready := dataplane.Count(serving, dataplane.OfImage(image))
+		for _, most := range slices.Compact([]int{0, max(0, ready-1), max(0, wanted[image]-1)}) {
+			if most < min(wanted[image], n.run.Startup(image).AtMost) {
+				faults = append(faults, fault{step: scenario.Step{Images: map[string]scenario.Behaviour{image: {AtMost: &most}}}, kind: object.ReplicaSet})
+			}
+		}
+	}
+	if n.next.cured {
+		return append(faults, fault{step: scenario.Step{Wait: new(pastDeadline(n))}})
+	}
+	if cure := n.run.Cure(); cure != nil {
+		faults = append(faults, fault{step: *cure, kind: object.ReplicaSet})
+	}
+	return faults
+}
+
+func pastDeadline(n *node) scenario.Duration {
+	var longest int32
+	for _, o := range n.run.World().All(object.Rollout) {
+		if seconds := object.As[v1alpha1.Rollout](o).Spec.ProgressDeadlineSeconds; seconds != nil {
+			longest = max(longest, *seconds)
+		} else {
+			longest = max(longest, 600)
+		}
+	}
+	return scenario.Duration(time.Duration(longest)*time.Second) + stall
+}
+
+func (x *search) userFaults(n *node) []fault {
+	var faults []fault
+	for i, key := range x.scenario.Rollouts() {
+		app := n.run.App(i)
+		add := func(possible bool, kind string, step scenario.Step) {
+			if possible {
+				faults = append(faults, fault{step: x.scenario.StepFor(i, step), kind: kind})
+			}
+		}
+		command := func(possible bool, name string) { add(possible, object.Rollout, scenario.Step{Do: name}) }
+		spec, status := &app.Rollout.Spec, &app.Rollout.Status
+		updating := status.CurrentPodHash != status.StableRS
+		command(updating, scenario.Promote)
+		command(updating && !status.PromoteFull, scenario.PromoteFull)
+		command(!status.Abort, scenario.Abort)
+		command(status.Abort, scenario.Retry)
+		command(!spec.Paused, scenario.Pause)
+		command(spec.Paused, scenario.Resume)
+		command(spec.RestartAt == nil, scenario.Restart)
+		add(true, object.Rollout, scenario.Step{Scale: new(app.Replicas() + 1)})
+		add(app.Replicas() > 0, object.Rollout, scenario.Step{Scale: new(app.Replicas() - 1)})
+
+		first := dataplane.AppOf(x.written, x.written.Get(key)).Image()
+		second := scenario.NextImage(first)
+		for _, image := range []string{first, second, scenario.NextImage(second)} {
+			if first != "" && image != app.Image() && (n.updated || image == second) {
+				add(true, app.Workload.Kind, scenario.Step{SetImage: image})
+			}
+		}
+	}
+	if n.run.RunningAnalysis() != nil {
+		for _, phase := range []v1alpha1.AnalysisPhase{v1alpha1.AnalysisSuccessful, v1alpha1.AnalysisFailed, v1alpha1.AnalysisInconclusive} {
+			faults = append(faults, fault{step: scenario.Step{Analysis: string(phase)}, kind: object.AnalysisRun})
+		}
+	}
+	return faults
+}
+
+// reverts put an object back as Git has it. A Rollout is put back by the faults
+// that change its image and its size.
+func (x *search) reverts(n *node) []fault {
+	var faults []fault
+	for _, written := range x.written {
+		live, ref := n.run.World().Get(written.Key), scenario.Selection{x.scenario.RefTo(written.Key)}
+		if live == nil || bytes.Equal(live.Spec(), written.Spec()) && (live.Kind != object.Ingress || maps.Equal(live.Meta.Annotations, written.Meta.Annotations)) {
+			continue
+		}
+		switch written.Kind {
+		case object.VirtualService, object.DestinationRule, object.Deployment:
+			faults = append(faults, fault{step: scenario.Step{Apply: ref}, kind: written.Kind})
+		case object.Service, object.Ingress:
+			// Applying would leave the keys that the controller has added.
+			faults = append(faults, fault{step: scenario.Step{Replace: ref}, kind: written.Kind})
+		}
+	}
+	return faults
+}
+
+// controllerFaults cuts the next plan after each write, and makes the cache miss
+// each kind of change that the next move, or one of the other faults, makes.
+func (x *search) controllerFaults(n *node, others []fault) []fault {
+	var faults []fault
+	for i := 1; i < n.next.inPlan && !slices.Contains(n.awaited, ""); i++ {
+		faults = append(faults, fault{step: scenario.Step{Cut: n.next.writes - n.next.inPlan + i}, waits: true})
+	}
+	kinds := slices.Clone(n.next.kinds)
+	if x.round < x.Faults && len(n.awaited) == 0 {
+		for _, f := range others {
+			kinds = append(kinds, f.kind)
+		}
+	}
+	slices.Sort(kinds)
+	for _, kind := range slices.Compact(kinds) {
+		if kind != "" && !n.run.Stalled(kind) {
+			faults = append(faults, fault{scenario.Step{Stall: map[string]scenario.Duration{object.TypeOf(kind).Plural: stall}}, kind, true})
+		}
+	}
+	return faults
+}
