@@ -4,7 +4,9 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,8 +19,13 @@ import (
 
 const module = "github.com/trafficshift/trafficshift/"
 
-// layers are the public planning packages. One may import only later ones.
-var layers = [][]string{{"rollout"}, {"experiment"}, {"steps"}, {"istio", "alb"}, {"subsets"}, {"traffic"}, {"patch", "api/v1alpha1"}}
+// layers are the planning packages, but for helpers. One may import only later ones.
+var layers = [][]string{
+	{"rollout"},
+	{"internal/plan/writes", "internal/plan/status", "internal/plan/canary"}, {"internal/plan/strategy"}, {"internal/plan/progress"},
+	{"internal/plan/validate"}, {"internal/plan/runs"}, {"internal/plan/snapshot"}, {"internal/plan/routing", "internal/plan/conditions"},
+	{"experiment"}, {"steps"}, {"istio", "alb"}, {"router"}, {"subsets"}, {"traffic"}, {"patch", "api/v1alpha1"},
+}
 
 // pure is every outside package that planning may import. None of them does
 // I/O for it; what in them reads a clock or prints is in impure.
@@ -87,6 +94,15 @@ func importsOf(file *ast.File) (paths []string) {
 	return paths
 }
 
+func sourcesIn(t *testing.T, folder string) []string {
+	t.Helper()
+	names, err := filepath.Glob(filepath.Join(folder, "*.go"))
+	if err != nil || len(names) == 0 {
+		t.Fatalf("no files in %s: %v", folder, err)
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return strings.HasSuffix(name, "_test.go") })
+}
+
 // reachable returns the files of some packages, and of all that they import
 // from this module, by folder.
 func reachable(t *testing.T, folders ...string) map[string][]*ast.File {
@@ -97,11 +113,7 @@ func reachable(t *testing.T, folders ...string) map[string][]*ast.File {
 		if packages[folder] != nil {
 			continue
 		}
-		names, err := filepath.Glob(filepath.Join(folder, "*.go"))
-		if err != nil || len(names) == 0 {
-			t.Fatalf("no files in %s: %v", folder, err)
-		}
-		for _, name := range slices.DeleteFunc(names, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
+		for _, name := range sourcesIn(t, folder) {
 			file, err := parser.ParseFile(token.NewFileSet(), name, nil, 0)
 			if err != nil {
 				t.Fatal(err)
@@ -142,13 +154,38 @@ func TestImportsPointDown(t *testing.T) {
 		for _, folder := range layer {
 			banned := slices.Concat(layers[:i+1]...)
 			// A controller with a CRD of its own must not need Argo's types.
-			if slices.Contains([]string{"istio", "alb", "subsets", "traffic"}, folder) {
+			if slices.Contains([]string{"router", "subsets", "traffic"}, folder) {
 				banned = append(banned, "api/v1alpha1")
 			}
 			for imported := range reachable(t, folder) {
 				if imported != folder && slices.Contains(banned, imported) {
 					t.Errorf("%s imports %s", folder, imported)
 				}
+			}
+		}
+	}
+}
+
+func TestNothingAboveThePlannerIsImportedByIt(t *testing.T) {
+	for imported := range reachable(t, slices.Concat(layers...)...) {
+		if group := strings.Split(imported, "/"); group[0] == "internal" && !slices.Contains([]string{"plan", "owned", "routing", "kube"}, group[1]) {
+			t.Errorf("planning imports %s", imported)
+		}
+	}
+}
+
+var vendor = regexp.MustCompile(`(?i:istio|VirtualService|DestinationRule|nginx|gatewayAPI)|ALB|\balb\b|AWS`)
+
+func TestOnlyRoutersNameAVendor(t *testing.T) {
+	allowed := []string{"istio/", "alb/", "subsets/", "internal/routing/", "rollout/registry.go", "api/v1alpha1/"}
+	for folder := range reachable(t, slices.Concat(layers...)...) {
+		for _, name := range sourcesIn(t, folder) {
+			source, err := os.ReadFile(name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if word := vendor.Find(source); word != nil && !slices.ContainsFunc(allowed, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+				t.Errorf("%s names %s", name, word)
 			}
 		}
 	}

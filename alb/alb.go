@@ -50,8 +50,11 @@ type Router struct {
 	routing   traffic.Routing
 }
 
-// The positions of the first two lanes.
+// The indexes of the first two lanes.
 const stable, canary = routes.Stable, routes.Canary
+
+// ownersMark maps owners' names to the annotations that they write.
+const ownersMark = "rollouts.argoproj.io/managed-alb-annotations"
 
 // useAnnotation is the port name with which a backend asks for its action.
 const useAnnotation = "use-annotation"

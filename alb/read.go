@@ -85,22 +85,3 @@ func (r *Router) weigh(kind traffic.RouteKind, targets []target) traffic.Route {
 	}
 	return route
 }
-
-// Targets reports whether an Ingress has a target group for a Service's port,
-// or will once the action is written. A readiness gate for any other can never pass.
-func (r *Router) Targets(ingress, service, port string) bool {
-	for _, in := range r.ingresses {
-		if in.Name != ingress {
-			continue
-		}
-		if k := r.laneOf(service); k >= 0 && r.routing.Routes[in.route].Weights[k] == traffic.Unnamed && port == fmt.Sprint(r.config.Port) {
-			return true
-		}
-		for _, backend := range backends(in.Ingress) {
-			if slices.ContainsFunc(r.targetsOf(in.Ingress, backend), func(t target) bool { return t.service == service && t.port == port }) {
-				return true
-			}
-		}
-	}
-	return false
-}

@@ -61,5 +61,5 @@ func (r *Router) marked(in ingress, annotations map[string]string) map[string]st
 			added.Routes, keys = append(added.Routes, name), append(keys, r.actionKey(name), r.conditionsKey(name))
 		}
 	}
-	return marks.Set(marks.WithAddition(annotations, config.Owner, added), marks.ALBAnnotations, marks.Name(config.Owner), keys, true)
+	return marks.Set(marks.WithAddition(annotations, config.Owner, added), ownersMark, marks.Name(config.Owner), keys, true)
 }

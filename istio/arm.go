@@ -8,7 +8,7 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// armAt returns the arm at a position among the lanes. For the stable and the
+// armAt returns the arm at an index among the lanes. For the stable and the
 // canary lane, and for a leftover, it is one that copies nothing.
 func (r *Router) armAt(k int) Arm {
 	if i := k - canary - 1; i >= 0 && i < len(r.config.Arms) {

@@ -8,7 +8,6 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/routing/marks"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/internal/routing/routes"
@@ -77,7 +76,7 @@ type Router struct {
 	sites []site
 }
 
-// The positions of the first two lanes.
+// The indexes of the first two lanes.
 const stable, canary = routes.Stable, routes.Canary
 
 // service is one VirtualService as it was read.
@@ -154,7 +153,7 @@ func (r *Router) readMarks() {
 				lanes = append(lanes, traffic.LaneID(arm))
 			}
 		}
-		r.routing.Guards = append(r.routing.Guards, kinds.VirtualService.Guard(s.Object))
+		r.routing.Guards = append(r.routing.Guards, mesh.VirtualService.Guard(s.Object))
 	}
 	r.routing.Lanes = lanes
 }
@@ -167,7 +166,7 @@ func (r *Router) Routing() traffic.Routing {
 	return r.routing
 }
 
-// laneOf returns the position of the lane that a destination is, or -1.
+// laneOf returns the index of the lane that a destination is, or -1.
 func (r *Router) laneOf(d *mesh.Destination) int {
 	namespace := r.config.Owner.Namespace
 	for k, id := range r.routing.Lanes {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
-	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/limits"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -108,7 +107,7 @@ func (r *Router) writeManaged(p *edit.Patch, service int, wanted []traffic.Manag
 func (r *Router) Check(routes []traffic.ManagedRoute, field string) (problems []traffic.Problem) {
 	anyHTTP := false
 	for i := range r.services {
-		object, operations := kinds.VirtualService.Ref(r.services[i].Object), 0
+		object, operations := mesh.VirtualService.Ref(r.services[i].Object), 0
 		for _, at := range r.steeredHTTP(i) {
 			anyHTTP, operations = true, operations+4*len(r.routing.Lanes)
 			for _, route := range routes {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/limits"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -182,6 +181,6 @@ func (r *Router) describe(lane int) string {
 func (in *reader) problem(field, detail, fix string) *traffic.Problem {
 	return &traffic.Problem{
 		Object: in.config.Owner, Field: in.Field + field,
-		Detail: kinds.VirtualService.Ref(in.Object).String() + " " + detail, Fix: fix,
+		Detail: mesh.VirtualService.Ref(in.Object).String() + " " + detail, Fix: fix,
 	}
 }

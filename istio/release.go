@@ -6,8 +6,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
-	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/routing/marks"
+	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/internal/routing/routes"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -40,5 +40,5 @@ func Release(virtualService metav1.Object, owner patch.Ref) []patch.Write {
 	r.writeManaged(&p, 0, nil, nil)
 	annotations := r.services[0].annotations
 	p.Map("/metadata/annotations", annotations, marks.WithAddition(annotations, owner, marks.Addition{}))
-	return []patch.Write{p.Write(kinds.VirtualService, virtualService, "remove what "+owner.String()+" had added")}
+	return []patch.Write{p.Write(mesh.VirtualService, virtualService, "remove what "+owner.String()+" had added")}
 }

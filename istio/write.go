@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
-	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/routing/marks"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/patch"
@@ -53,9 +52,9 @@ func (r *Router) Write(split traffic.Split) (writes []patch.Write) {
 		p.Map("/metadata/annotations", s.annotations, marks.WithAddition(s.annotations, r.config.Owner, added))
 		var events []patch.Event
 		if split.Repair {
-			events = marks.Drift(kinds.VirtualService, s.Object, string(drifted), r.config.FieldManager)
+			events = marks.Drift(mesh.VirtualService, s.Object, string(drifted), r.config.FieldManager)
 		}
-		writes = append(writes, p.Write(kinds.VirtualService, s.Object, split.Reason, events...))
+		writes = append(writes, p.Write(mesh.VirtualService, s.Object, split.Reason, events...))
 	}
 	return writes
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 )
 
 // benchTemplate is 587 bytes of JSON.
@@ -49,8 +50,8 @@ func pausedAt20(tb testing.TB, n size, drift bool) (*v1alpha1.Rollout, []metav1.
 	ro.Status = v1alpha1.RolloutStatus{CurrentPodHash: hash, StableRS: "stable", CurrentStepHash: hashSteps(canary.Steps), CurrentStepIndex: new(int32(n.steps - 1))}
 
 	current := newSet(ro, n.oldSets+2, hash, "", 2, 2)
-	current.Annotations[digestAnnotation] = encoded.Digest()
-	current.Annotations[checksumAnnotation] = podtemplate.Checksum(&ro.Spec.Template)
+	current.Annotations[replicasets.DigestAnnotation] = encoded.Digest()
+	current.Annotations[replicasets.ChecksumAnnotation] = podtemplate.Checksum(&ro.Spec.Template)
 	objects := []metav1.Object{newVirtualService(n.routes, 80, 20), newRule("stable", hash), current, newSet(ro, n.oldSets+1, "stable", "web:stable", 10, 10)}
 	for i := range n.oldSets {
 		objects = append(objects, newSet(ro, i+1, "old"+strconv.Itoa(i), "web:old"+strconv.Itoa(i), 0, 0))

@@ -1,5 +1,5 @@
 // Package rollout plans a canary Rollout: from the Rollout, its ReplicaSets and
-// its Istio or ALB objects, [Next] returns the writes that are safe now.
+// its routers' objects, [Next] returns the writes that are safe now.
 //
 //	state, err := rollout.Gather(ctx, reader, ro)
 //	plan, err := rollout.Next(state, time.Now(), rollout.Options{})

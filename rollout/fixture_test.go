@@ -17,6 +17,7 @@ import (
 	_ "github.com/trafficshift/trafficshift/internal/dev/golden" // for -update
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
+	"github.com/trafficshift/trafficshift/internal/plan/canary"
 	"github.com/trafficshift/trafficshift/patch"
 )
 
@@ -49,6 +50,8 @@ spec:
     spec: {containers: [{name: web, image: "web:new"}]}
   strategy: {canary: %s}`, replicas, canary))
 }
+
+func hashSteps(steps []v1alpha1.Step) string { return canary.HashSteps(steps) }
 
 // newSet returns one of a Rollout's ReplicaSets. Without an image it has the
 // Rollout's template.

@@ -10,16 +10,16 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
 )
 
 // lines returns objects as JSON, one a line, so that one mutation spoils one.
 func lines(objects ...metav1.Object) (data []byte) {
 	for _, object := range objects {
-		kind, _, _ := store.Normalize(object)
 		tree := *as[map[string]any](object)
-		tree["apiVersion"], tree["kind"] = kind.APIVersion(), kind
+		if kind, _, _ := store.Normalize(object); tree["kind"] == nil {
+			tree["apiVersion"], tree["kind"] = kind.WithVersion("v1").GroupVersion().String(), kind.Kind
+		}
 		data = append(append(data, must(json.Marshal(tree))...), '\n')
 	}
 	return data
@@ -58,7 +58,7 @@ func FuzzNext(f *testing.F) {
 		}
 		written := map[string]bool{}
 		for _, w := range plan.Changes.Writes {
-			if !json.Valid(w.Body) || written[w.Target.String()] || kinds.Kind(w.Target.Kind).APIVersion() == "" {
+			if !json.Valid(w.Body) || written[w.Target.String()] || w.Target.APIVersion == "" || w.Target.Kind == "" {
 				t.Errorf("a bad or second write to %s: %s", w.Target, w.Body)
 			}
 			written[w.Target.String()] = true

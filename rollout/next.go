@@ -1,31 +1,18 @@
 package rollout
 
 import (
-	"slices"
 	"time"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/kube/kinds"
-	"github.com/trafficshift/trafficshift/internal/planning"
+	"github.com/trafficshift/trafficshift/internal/plan/progress"
+	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
+	"github.com/trafficshift/trafficshift/internal/plan/status"
+	"github.com/trafficshift/trafficshift/internal/plan/strategy"
+	"github.com/trafficshift/trafficshift/internal/plan/validate"
+	"github.com/trafficshift/trafficshift/internal/plan/writes"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
-
-// Options are the settings of a controller. The zero value has the defaults.
-type Options struct {
-	// Settle is how long a change of routes or lanes takes to reach every
-	// proxy. It defaults to 2 seconds, and a negative time means no wait.
-	Settle time.Duration
-	// ALBSettle is how long pods take to become healthy in a target group.
-	// It defaults to 60 seconds, and a negative time means no wait.
-	ALBSettle time.Duration
-	// FieldManager is the name under which the caller writes, so that a
-	// revert by another can be told. It defaults to "rollouts-controller".
-	FieldManager string
-	// InstanceID is the value of [v1alpha1.InstanceIDLabel] that a Rollout
-	// must have to be planned. Empty means that it must have none.
-	InstanceID string
-}
 
 // Plan is what to do next. At rest it has no changes.
 type Plan struct {
@@ -44,89 +31,52 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 	if err := state.check(); err != nil {
 		return Plan{}, err
 	}
-	if ro := state.rollout; ro.DeletionTimestamp != nil || ro.Labels[v1alpha1.InstanceIDLabel] != options.InstanceID {
+	ro, source := state.rollout, state.source(options.FieldManager)
+	if ro.DeletionTimestamp != nil || ro.Labels[v1alpha1.InstanceIDLabel] != options.InstanceID {
 		return Plan{}, nil
 	}
-	o := observe(state, options)
-	switch {
-	case o.invalid() && o.current == nil:
-		return o.refuse(now), nil
-	case o.collided:
-		return o.countCollision(), nil
+	chosen, refusal := strategyOf(source)
+	if refusal != nil {
+		return refused(status.Refuse(ro, nil, refusal, now)), nil
 	}
-	pos := o.resume(now)
-	moves, err := pos.move()
-	if err == nil && pos.advance(&moves) {
-		moves, err = pos.move()
+
+	// What the objects say, and where that leaves the update.
+	facts := snapshot.Take(source, chosen)
+	at := progress.Resume(facts, validate.Check(facts, chosen), chosen.StepHash(), now)
+	switch {
+	case at.Invalid() && at.Current == nil:
+		return refused(status.Refuse(ro, facts.Workload, at.Problem, now)), nil
+	case facts.Desired.Collided && !at.Invalid():
+		return Plan{Changes: patch.Changes{Writes: status.CountCollision(facts)}}, nil
+	}
+
+	// What is wanted, and which moves toward it are safe. If they show that the
+	// step is done, the same plan begins the next.
+	live, moves, err := safeMoves(chosen, facts, at, options)
+	if next := progress.Advance(facts, at, &moves); next != nil && err == nil {
+		at = next
+		live, moves, err = safeMoves(chosen, facts, at, options)
 	}
 	if err != nil {
 		return Plan{}, err
 	}
-	return pos.plan(&moves), nil
+
+	// The writes that carry the moves out and report them, in a safe order.
+	report := chosen.Report(facts, at, live, status.Observe(facts, at))
+	own, experiments := writes.For(facts, at, &moves, &report)
+	waits := status.Waits(facts, at, &moves, experiments.Waits)
+	concluded := status.Conclude(facts, at, &moves, waits, report)
+	own.Report, concluded = status.Write(facts, at, &moves, concluded, moves.Moves() || own.Busy())
+	after := traffic.RequeueAfter(waits, now, status.Deadline(facts, at, &moves, &concluded), experiments.Deadline)
+	return Plan{Changes: moves.Order(own), Waits: waits, RequeueAfter: after}, nil
 }
 
-// plan turns a position and its moves into writes. The status goes first: it
-// reports what was observed, and holds the record that later waits rely on.
-func (p *position) plan(moves *traffic.Plan) Plan {
-	experiments := p.planExperiments(moves)
-	waits := p.waits(moves, experiments.Waits)
-
-	evictions := p.evictPods(moves.Evictions)
-	stamps, restamping := p.restampPods(evictions)
-	writes := slices.Concat(
-		moves.Changes.Writes,
-		p.writeReplicaSets(moves.Scales, restamping),
-		p.writeWorkload(moves.Scales),
-		experiments.Writes,
-		p.writeRuns(),
-		evictions,
-		stamps,
-		p.writeHistory(),
-	)
-
-	own, deadline := p.writeRollout(moves, waits, len(writes) > 0)
-	writes = append(own, writes...)
-	plan := Plan{Waits: waits, RequeueAfter: planning.RequeueAfter(p.now, waits, deadline, experiments.Deadline)}
-	if len(writes) > 0 {
-		// A status that only reports is harmless if the write after it then fails.
-		selfConfirming := 1
-		if len(own) > 0 && !p.decides() {
-			selfConfirming = 2
-		}
-		plan.Changes = planning.Guarded(writes, selfConfirming, p.guards(moves))
-	}
-	return plan
+func safeMoves(chosen strategy.Strategy, facts *snapshot.Snapshot, at *progress.Progress, options Options) (traffic.Picture, traffic.Plan, error) {
+	live, want := chosen.Want(facts, at, strategy.Live(facts, at))
+	moves, err := traffic.Next(live, want, at.Now, options.settleTimes())
+	return live, moves, err
 }
 
-// guards returns what justified a plan. One that neither moves nor decides
-// anything needs no more than the Rollout.
-func (p *position) guards(moves *traffic.Plan) []patch.Guard {
-	guards := []patch.Guard{kinds.Rollout.Guard(p.Rollout)}
-	if !isMoving(moves) && !p.decides() {
-		return guards
-	}
-	guards = append(guards, moves.Changes.Guards...)
-	guards = append(guards, p.revisionGuards()...)
-	guards = append(guards, p.evictionGuards()...)
-	for _, e := range p.experiments {
-		guards = append(guards, e.Guards()...)
-	}
-	for _, name := range p.currentRuns() {
-		if run, _ := p.runs().Get(name); run != nil {
-			guards = append(guards, kinds.AnalysisRun.Guard(run))
-		}
-	}
-	return guards
-}
-
-// decides reports whether the status promotes, aborts or takes up an attempt.
-// A stale cache could offer one that an earlier plan has stopped.
-func (p *position) decides() bool {
-	old, status := &p.Status, &p.next
-	return status.StableRS != old.StableRS || status.Abort != old.Abort ||
-		status.Canary.CurrentExperiment != old.Canary.CurrentExperiment || !slices.Equal(runNames(status), runNames(old))
-}
-
-func isMoving(moves *traffic.Plan) bool {
-	return len(moves.Changes.Writes)+len(moves.Scales)+len(moves.Evictions) > 0
+func refused(report []patch.Write, wait traffic.Wait) Plan {
+	return Plan{Changes: patch.Changes{Writes: report}, Waits: []traffic.Wait{wait}}
 }

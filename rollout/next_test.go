@@ -16,6 +16,9 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
+	"github.com/trafficshift/trafficshift/internal/plan/canary"
+	"github.com/trafficshift/trafficshift/internal/plan/conditions"
 	"github.com/trafficshift/trafficshift/patch"
 )
 
@@ -139,7 +142,7 @@ func TestAHashOfAnotherTemplateIsACollision(t *testing.T) {
 	if ro = atRest(t, ro, rs); ro.Status.Phase != v1alpha1.RolloutHealthy {
 		t.Fatalf("got %s", ro.Status.Message)
 	}
-	rs.Annotations[digestAnnotation] = "other"
+	rs.Annotations[replicasets.DigestAnnotation] = "other"
 	writes := must(Next(stateOf(ro, rs), epoch, Options{})).Changes.Writes
 	if count := patched(ro, writes[0]).Status.CollisionCount; len(writes) != 1 || count == nil || *count != 1 {
 		t.Errorf("got %+v", writes)
@@ -153,7 +156,7 @@ func TestAChecksumOnlySavesTime(t *testing.T) {
 	edited := ro.DeepCopy()
 	edited.Spec.Template.Annotations = map[string]string{"restarted": "now"}
 	for _, checksum := range []string{podtemplate.Checksum(&ro.Spec.Template), "of another release", ""} {
-		rs.Annotations[checksumAnnotation] = checksum
+		rs.Annotations[replicasets.ChecksumAnnotation] = checksum
 		if writes := must(Next(stateOf(ro, rs), epoch, Options{})).Changes.Writes; len(writes) > 0 {
 			t.Errorf("with the checksum %q: %s", checksum, writes[0].Reason)
 		}
@@ -168,7 +171,7 @@ func TestHashesOfUpstream18StartNothingAgain(t *testing.T) {
 	// The hash alone finds this ReplicaSet, whose template a webhook has changed.
 	hash := podtemplate.Encode(&ro.Spec.Template).V18().Hash(nil)
 	objects[1] = newSet(ro, 2, hash, "mirror.example/web:new", 0, 0)
-	ro.Status.CurrentPodHash, ro.Status.CurrentStepHash, ro.Status.Abort = hash, hashStepsV18(ro.Spec.Strategy.Canary.Steps), true
+	ro.Status.CurrentPodHash, ro.Status.CurrentStepHash, ro.Status.Abort = hash, canary.HashStepsV18(ro.Spec.Strategy.Canary.Steps), true
 	if status := atRest(t, ro, append(objects, newTemplate("once", "{metrics: [{name: m}]}"))...).Status; !status.Abort || status.CurrentPodHash != hash {
 		t.Errorf("got %+v", status)
 	}
@@ -198,7 +201,7 @@ func TestStatusFieldsOfOthersSurvive(t *testing.T) {
 	after := patched(stored, must(Next(stateOf(stored, objects...), epoch, Options{})).Changes.Writes[0])
 	status = after.Object["status"].(map[string]any)
 	if diff := cmp.Diff(map[string]any{"future": "kept"}, status["canary"]); diff != "" || status["alb"] != "kept" ||
-		findCondition(as[v1alpha1.Rollout](after).Status.Conditions, "Theirs") == nil {
+		conditions.Find(as[v1alpha1.Rollout](after).Status.Conditions, "Theirs") == nil {
 		t.Errorf("got %v", status)
 	}
 }

@@ -3,32 +3,22 @@ package rollout
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/trafficshift/trafficshift/alb"
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
-	"github.com/trafficshift/trafficshift/internal/routing/marks"
-	"github.com/trafficshift/trafficshift/istio"
+	"github.com/trafficshift/trafficshift/internal/plan/routing"
+	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
 	"github.com/trafficshift/trafficshift/patch"
-	"github.com/trafficshift/trafficshift/subsets"
+	"github.com/trafficshift/trafficshift/router"
 )
 
-// Owners returns the Rollouts that have marked a Service, DestinationRule,
-// VirtualService or Ingress. Only an object that has some needs [Release].
-func Owners(object metav1.Object) (owners []patch.Ref) {
-	for _, key := range marks.Owners(object) {
-		if namespace, name, _ := strings.Cut(key, "/"); marks.IsRollout(name) {
-			owners = append(owners, kinds.Rollout.Named(namespace, name))
-		}
-	}
-	return owners
+// Owners returns the Rollouts that have marked a lane's or a router's object.
+// Only an object that has some needs [Release]. routers are as for [Gather].
+func Owners(object metav1.Object, routers ...router.Provider) []patch.Ref {
+	return routing.Owners(object, withBuiltInRouters(routers))
 }
 
 // Release returns the changes that free an object from a Rollout which is gone
@@ -38,56 +28,42 @@ func Owners(object metav1.Object) (owners []patch.Ref) {
 // that select no pod.
 //
 // It reads the [Owners] through reader, and frees the object from one of them
-// at a time.
-func Release(ctx context.Context, reader patch.Reader, object metav1.Object) (patch.Changes, error) {
+// at a time. routers are as for [Gather].
+func Release(ctx context.Context, reader patch.Reader, object metav1.Object, routers ...router.Provider) (patch.Changes, error) {
 	kind, object, err := store.Normalize(object)
-	if err != nil || kind == "" {
+	if err != nil {
 		return patch.Changes{}, err
 	}
-	for _, owner := range Owners(object) {
-		var objects store.Store
+	for _, owner := range Owners(object, routers...) {
+		source := snapshot.Source{Objects: &store.Store{}, Providers: withBuiltInRouters(routers)}
 		query := []patch.Query{{Ref: owner}}
-		if err := objects.Fill(ctx, reader, func() []patch.Query { return objects.Unanswered(query) }); err != nil {
-			return patch.Changes{}, fmt.Errorf("release %s: %w", kind.Ref(object), err)
+		if err := source.Objects.Fill(ctx, reader, func() []patch.Query { return source.Objects.Unanswered(query) }); err != nil {
+			return patch.Changes{}, fmt.Errorf("release %s %s/%s: %w", kind.Kind, object.GetNamespace(), object.GetName(), err)
 		}
 		guard := patch.Guard{Object: owner}
-		ro := store.Get[*v1alpha1.Rollout](&objects, kinds.Rollout, owner.Namespace, owner.Name)
-		if ro != nil {
-			guard = kinds.Rollout.Guard(ro)
+		if source.Rollout = store.Get[*v1alpha1.Rollout](source.Objects, kinds.Rollout, owner.Namespace, owner.Name); source.Rollout != nil {
+			guard = kinds.Rollout.Guard(source.Rollout)
 		}
-		if writes := release(kind, object, owner, ro); len(writes) > 0 {
+		config, known := stillNamed(source)
+		if !known {
+			continue
+		}
+		if writes := routing.Release(kind.Kind, object, owner, &config, source.Providers); len(writes) > 0 {
 			return patch.Changes{Guards: []patch.Guard{guard}, Writes: writes}, nil
 		}
 	}
 	return patch.Changes{}, nil
 }
 
-func release(kind kinds.Kind, object metav1.Object, owner patch.Ref, ro *v1alpha1.Rollout) []patch.Write {
-	alive := ro != nil && ro.DeletionTimestamp == nil
-	// What such a Rollout names is not known, or is another controller's business.
-	if alive && (ro.SpecError != nil || len(refusals(ro)) > 0) {
-		return nil
+// stillNamed returns the lanes and routers of an owner, which may be gone. What
+// a refused Rollout names is not known, or is another controller's business.
+func stillNamed(source snapshot.Source) (config routing.Config, known bool) {
+	if source.Rollout == nil || source.Rollout.DeletionTimestamp != nil {
+		return config, true
 	}
-	named := alive && slices.Contains(routingRefs(ro), kind.Ref(object))
-	var keep []string
-	switch {
-	case named && kind == kinds.DestinationRule:
-		rule := ro.Spec.Strategy.Canary.TrafficRouting.Istio.DestinationRule
-		keep = []string{rule.StableSubsetName, rule.CanarySubsetName}
-	case named:
-		return nil
+	chosen, refusal := strategyOf(source)
+	if refusal != nil || source.Rollout.SpecError != nil {
+		return config, false
 	}
-	switch object := object.(type) {
-	case *corev1.Service:
-		return subsets.ReleaseService(object, owner, v1alpha1.HashLabel)
-	case *networkingv1.Ingress:
-		return alb.Release(object, owner)
-	}
-	switch kind {
-	case kinds.DestinationRule:
-		return subsets.ReleaseSubsets(object, owner, v1alpha1.HashLabel, keep...)
-	case kinds.VirtualService:
-		return istio.Release(object, owner)
-	}
-	return nil
+	return source.Configure(chosen.Outline(false).Routing), true
 }

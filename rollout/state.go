@@ -8,33 +8,36 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/router"
 )
 
 // State is a Rollout and the objects around it. An object that was not fetched
 // differs from one that is absent: see [Needs].
 //
 // These are held without a copy, and are never modified: the types of
-// k8s.io/api and of package v1alpha1, with or without their TypeMeta, and Istio
-// objects that are unstructured or have the istio.io/api message in a field
-// named Spec. Any other form, such as upstream's types, is converted through
-// JSON, which costs more than planning does.
+// k8s.io/api and of package v1alpha1, with or without their TypeMeta, and the
+// objects of routers, whose packages say which forms they read in place. Any
+// other form, such as upstream's types, is converted through JSON, which costs
+// more than planning does.
 type State struct {
 	rollout *v1alpha1.Rollout
 	objects store.Store
+	routers []router.Provider
 }
 
-// NewState returns a State that holds only the Rollout.
-func NewState(rollout metav1.Object) (*State, error) {
+// NewState returns a State that holds only the Rollout. routers are as for [Gather].
+func NewState(rollout metav1.Object, routers ...router.Provider) (*State, error) {
 	typed, err := store.Expect[*v1alpha1.Rollout](kinds.Rollout, rollout)
 	if err != nil {
 		return nil, err
 	}
-	return &State{rollout: typed}, nil
+	return &State{rollout: typed, routers: withBuiltInRouters(routers)}, nil
 }
 
-// Add adds objects. Kinds that planning does not read are ignored. A query for
-// a list stays open all the same, until Answer or MarkComplete.
+// Add adds objects, of any kind. A query for a list stays open all the same,
+// until Answer or MarkComplete.
 func (s *State) Add(objects ...metav1.Object) error { return s.objects.Add(objects...) }
 
 // Answer adds what one of the queries of [Needs] found, which may be nothing.
@@ -45,9 +48,24 @@ func (s *State) Answer(q patch.Query, objects ...metav1.Object) error {
 // MarkComplete declares that whatever was not added does not exist.
 func (s *State) MarkComplete() { s.objects.Complete = true }
 
-// Gather returns the complete State of a Rollout.
-func Gather(ctx context.Context, reader patch.Reader, rollout metav1.Object) (*State, error) {
-	state, err := NewState(rollout)
+// Needs returns the queries that are still to be answered. Answers can lead to
+// more queries; the state is complete when there are none.
+func Needs(state *State) []patch.Query {
+	if state == nil || state.rollout == nil || state.objects.Complete {
+		return nil
+	}
+	source := state.source("")
+	chosen, refusal := strategyOf(source)
+	if refusal != nil {
+		return nil
+	}
+	return snapshot.Needs(source, chosen)
+}
+
+// Gather returns the complete State of a Rollout. routers are the caller's own,
+// beside those that are built in.
+func Gather(ctx context.Context, reader patch.Reader, rollout metav1.Object, routers ...router.Provider) (*State, error) {
+	state, err := NewState(rollout, routers...)
 	if err != nil {
 		return nil, err
 	}
@@ -62,4 +80,8 @@ func (s *State) check() error {
 		return store.ErrNoState
 	}
 	return store.Incomplete(Needs(s))
+}
+
+func (s *State) source(fieldManager string) snapshot.Source {
+	return snapshot.Source{Rollout: s.rollout, Objects: &s.objects, Providers: s.routers, FieldManager: fieldManager}
 }

@@ -25,7 +25,7 @@ type cache []metav1.Object
 func (c cache) Read(_ context.Context, q patch.Query) ([]metav1.Object, error) {
 	return slices.DeleteFunc(slices.Clone(c), func(object metav1.Object) bool {
 		kind, _, _ := store.Normalize(object)
-		return string(kind) != q.Kind || q.Name != "" && q.Name != object.GetName()
+		return kind.Kind != q.Kind || q.Name != "" && q.Name != object.GetName()
 	}), nil
 }
 
@@ -97,7 +97,7 @@ func TestUnusableObjectsAreErrors(t *testing.T) {
 		"is nil":                      state.Add((*corev1.Service)(nil)),
 		"Service web: spec.ports: fo": state.Add(decode[unstructured.Unstructured](`{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: 1}}`)),
 		"is not a Rollout":            notARollout,
-		"make it with NewState":       empty,
+		"make it with Gather":         empty,
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)

@@ -13,7 +13,13 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
+	"github.com/trafficshift/trafficshift/internal/plan/canary"
+	"github.com/trafficshift/trafficshift/internal/plan/progress"
+	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
+	"github.com/trafficshift/trafficshift/internal/plan/strategy"
+	"github.com/trafficshift/trafficshift/internal/plan/validate"
 	"github.com/trafficshift/trafficshift/steps"
+	"github.com/trafficshift/trafficshift/traffic"
 )
 
 // vectors are what upstream's own functions returned for made-up inputs.
@@ -75,13 +81,13 @@ func TestHashVectors(t *testing.T) {
 	}
 	for _, c := range v.StepHash {
 		check(c.Name, hashSteps(c.Steps), c.Hash)
-		check(c.Name+" in 1.8", hashStepsV18(c.Steps), c.HashV18)
+		check(c.Name+" in 1.8", canary.HashStepsV18(c.Steps), c.HashV18)
 	}
 }
 
-// position returns a vector's Rollout, with lanes and routes as its status
-// says and every delay over.
-func (v replicaVector) position(t *testing.T) *position {
+// want returns what is live and wanted for a vector's Rollout, with lanes and
+// routes as its status says and every delay over.
+func (v replicaVector) want(t *testing.T) (traffic.Picture, traffic.Want) {
 	t.Helper()
 	ro := newRollout(v.Replicas, "{}")
 	ro.Spec.Strategy.Canary, ro.Status = v.Canary, v.Status
@@ -99,17 +105,19 @@ func (v replicaVector) position(t *testing.T) *position {
 	}
 	if routing := v.Canary.TrafficRouting; routing != nil {
 		routing.Nginx, routing.Istio = nil, decode[v1alpha1.IstioRouting](bySubsets)
-		stable, canary := steps.TotalWeight(v.Canary), int32(0)
+		stable, share := steps.TotalWeight(v.Canary), int32(0)
 		if weights := v.Status.Canary.Weights; weights != nil {
-			stable, canary = weights.Stable.Weight, weights.Canary.Weight
+			stable, share = weights.Stable.Weight, weights.Canary.Weight
 		}
-		objects = append(objects, newRule(v.Status.StableRS, "new"), newVirtualService(1, stable, canary))
+		objects = append(objects, newRule(v.Status.StableRS, "new"), newVirtualService(1, stable, share))
 	}
-	o := observe(stateOf(ro, objects...), Options{Settle: -1})
-	if o.invalid() {
-		t.Fatal(o.problems)
+	chosen := canary.For(ro)
+	facts := snapshot.Take(stateOf(ro, objects...).source(""), chosen)
+	at := progress.Resume(facts, validate.Check(facts, chosen), chosen.StepHash(), epoch)
+	if at.Invalid() {
+		t.Fatal(at.Problem)
 	}
-	return o.resume(epoch)
+	return chosen.Want(facts, at, strategy.Live(facts, at))
 }
 
 // next returns the counts after one plan that moves only pods.
@@ -119,10 +127,9 @@ func (v replicaVector) next(t *testing.T) counts {
 	if v.StableRS != nil {
 		got.Stable = v.StableRS.Replicas
 	}
-	p := v.position(t)
-	picture, want := p.aim()
+	picture, want := v.want(t)
 	want.PodsOnly = true
-	for _, scale := range must(p.safeMoves(picture, want)).Scales {
+	for _, scale := range must(traffic.Next(picture, want, epoch, traffic.Options{Settle: -1})).Scales {
 		switch scale.Hash {
 		case "new":
 			got.Canary = scale.Replicas
@@ -162,7 +169,7 @@ func TestReplicaVectorsWithoutRouter(t *testing.T) {
 		if surge, unavailable := steps.Bounds(v.Canary, v.Replicas); surge != v.MaxSurge || unavailable != v.MaxUnavailable {
 			t.Errorf("vector %d: the bounds are %d and %d, want %d and %d", v.ID, surge, unavailable, v.MaxSurge, v.MaxUnavailable)
 		}
-		want := v.position(t).want()
+		_, want := v.want(t)
 		got := counts{want.Canary.Pods, want.Stable.Pods}
 		if v.StableRS == nil {
 			got = counts{want.Stable.Pods, v.Settled.Stable}
@@ -213,7 +220,7 @@ func TestThresholdVectors(t *testing.T) {
 		}
 		checked++
 		want := v.AtDesired != (departures[v.ID] != "")
-		if got := v.NewRS.Available >= steps.Required(v.Canary, v.NewRS.Replicas); got != want {
+		if got := v.NewRS.Available >= steps.Required(v.Canary.ReplicaProgressThreshold, v.NewRS.Replicas); got != want {
 			t.Errorf("vector %d: enough pods: %v, want %v %s", v.ID, got, want, departures[v.ID])
 		}
 	}

@@ -92,8 +92,7 @@ func podCount(value *intstr.IntOrString, replicas int32, roundUpBy int64) (pods 
 
 // Required returns how many of some pods must be ready for an update to go
 // on: all, or what replicaProgressThreshold says, but at least one.
-func Required(canary *v1alpha1.CanaryStrategy, pods int32) int32 {
-	threshold := canary.ReplicaProgressThreshold
+func Required(threshold *v1alpha1.ReplicaProgressThreshold, pods int32) int32 {
 	switch {
 	case threshold == nil || threshold.Value < 0:
 		return pods

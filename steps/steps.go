@@ -2,7 +2,7 @@
 // complete. A want is a fold over all the steps so far, so whatever is
 // reverted from outside is simply wanted again.
 //
-// Every function needs a canary strategy that is not nil.
+// A canary strategy that is passed in must not be nil.
 package steps
 
 import (

@@ -92,7 +92,6 @@ func (v *validator) step(step *v1alpha1.Step) {
 	}
 	if v.number(".setWeight", step.SetWeight, v.total); step.SetWeight != nil {
 		v.weight = *step.SetWeight
-		v.fitsALB(".setWeight", v.weight)
 	}
 	if pause := step.Pause; pause != nil && pause.Duration != nil {
 		if _, timed := PauseLength(pause); !timed {
@@ -130,16 +129,6 @@ func (v *validator) routed(field string) bool {
 	return v.canary.TrafficRouting != nil
 }
 
-func (v *validator) usesALB() bool {
-	return v.canary.TrafficRouting != nil && v.canary.TrafficRouting.ALB != nil
-}
-
-func (v *validator) fitsALB(field string, weight int32) {
-	if v.usesALB() && weight > 0 && int64(weight)*1000 < int64(v.total) {
-		v.add(field, fmt.Sprintf("%d of %d is finer than ALB's weights", weight, v.total), "use at least a thousandth")
-	}
-}
-
 func (v *validator) managedName(field, name string) {
 	if !slices.Contains(v.canary.TrafficRouting.ManagedRoutes, v1alpha1.ManagedRoute{Name: name}) {
 		v.add(field, fmt.Sprintf("%q is not in trafficRouting.managedRoutes", name), "list it there")
@@ -159,9 +148,6 @@ func (v *validator) headerRoute(route *v1alpha1.SetHeaderRoute) {
 }
 
 func (v *validator) mirrorRoute(route *v1alpha1.SetMirrorRoute) {
-	if v.canary.TrafficRouting.Istio == nil {
-		v.add(".setMirrorRoute", "only Istio can mirror", "add trafficRouting.istio, or remove the step")
-	}
 	v.managedName(".setMirrorRoute.name", route.Name)
 	v.number(".setMirrorRoute.percentage", route.Percentage, 100)
 	if !v.inRange(".setMirrorRoute.match", len(route.Match), limits.Items) {
@@ -224,7 +210,6 @@ func (v *validator) experiment(experiment *v1alpha1.ExperimentStep) {
 		v.number(field+".replicas", arm.Replicas, limits.Pods)
 		if arm.Weight != nil && v.routed(field+".weight") {
 			v.number(field+".weight", arm.Weight, v.total)
-			v.fitsALB(field+".weight", *arm.Weight)
 			weight, weighted = weight+int64(*arm.Weight), weighted+1
 			if *arm.Weight > 0 && arm.Replicas != nil && *arm.Replicas == 0 {
 				v.add(field+".replicas", "is 0, but the arm has a weight", "give it a pod, or remove the weight")
@@ -233,8 +218,5 @@ func (v *validator) experiment(experiment *v1alpha1.ExperimentStep) {
 	}
 	if weight > int64(v.total) && weighted > 0 {
 		v.add(".experiment.templates", fmt.Sprintf("the arms' weights and the canary's add up to %d", weight), fmt.Sprintf("keep the sum within %d", v.total))
-	}
-	if v.usesALB() && weighted > 3 {
-		v.add(".experiment.templates", fmt.Sprintf("%d arms have a weight, and an ALB action has at most 5 target groups", weighted), "weight at most 3")
 	}
 }

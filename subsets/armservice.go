@@ -45,7 +45,7 @@ func (s *set) writeArmService(arm *Arm, moves []traffic.LaneMove) (writes []patc
 	move, model := moveOf(moves, arm.ID), s.model(arm)
 	if move != nil && move.Remove {
 		if arm.DestinationRule != nil {
-			writes = append(writes, edit.Delete(kinds.DestinationRule, arm.DestinationRule, move.Reason))
+			writes = append(writes, edit.Delete(mesh.DestinationRule, arm.DestinationRule, move.Reason))
 		}
 		return append(writes, edit.Delete(kinds.Service, arm.Service, move.Reason))
 	}
@@ -126,22 +126,22 @@ func writeArmRule(arm *Arm, namespace string) []patch.Write {
 		if arm.DestinationRule == nil {
 			return nil
 		}
-		return []patch.Write{edit.Delete(kinds.DestinationRule, arm.DestinationRule, reason)}
+		return []patch.Write{edit.Delete(mesh.DestinationRule, arm.DestinationRule, reason)}
 	}
 	model, spec := mesh.RuleOf(arm.LikeDestinationRule), mesh.Tree{}
 	maps.Copy(spec, model.Tree())
 	spec["host"] = mesh.Rename(model.Host(), arm.ID.Service)
 	if arm.DestinationRule == nil {
-		rule := &unstructured.Unstructured{Object: mesh.Tree{"apiVersion": kinds.DestinationRule.APIVersion(), "kind": string(kinds.DestinationRule), "spec": spec}}
+		rule := &unstructured.Unstructured{Object: mesh.Tree{"apiVersion": mesh.DestinationRule.APIVersion(), "kind": mesh.DestinationRule.Name(), "spec": spec}}
 		rule.SetNamespace(namespace)
 		rule.SetName(arm.ID.Service)
 		rule.SetOwnerReferences([]metav1.OwnerReference{arm.Controller})
-		return []patch.Write{edit.Create(kinds.DestinationRule, rule, reason)}
+		return []patch.Write{edit.Create(mesh.DestinationRule, rule, reason)}
 	}
 	if edit.SameJSON(mesh.RuleOf(arm.DestinationRule).Tree(), spec) {
 		return nil
 	}
 	var p edit.Patch
 	p.Set("/spec", spec)
-	return []patch.Write{p.Write(kinds.DestinationRule, arm.DestinationRule, reason)}
+	return []patch.Write{p.Write(mesh.DestinationRule, arm.DestinationRule, reason)}
 }

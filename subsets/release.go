@@ -28,7 +28,7 @@ func ReleaseService(service *corev1.Service, owner patch.Ref, hashLabel string) 
 // except those to keep.
 func ReleaseSubsets(destinationRule metav1.Object, owner patch.Ref, hashLabel string, keep ...string) []patch.Write {
 	p := unpinSubsets(mesh.RuleOf(destinationRule), destinationRule.GetAnnotations(), marks.Name(owner), hashLabel, keep)
-	return released(&p, kinds.DestinationRule, destinationRule, owner)
+	return released(&p, mesh.DestinationRule, destinationRule, owner)
 }
 
 func released(p *edit.Patch, kind kinds.Kind, object metav1.Object, owner patch.Ref) []patch.Write {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
-	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/routing/marks"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/patch"
@@ -28,7 +27,7 @@ func (s *set) readRule() {
 	object := s.config.DestinationRule
 	annotations := object.GetAnnotations()
 	s.rule = rule{mesh.RuleOf(object), annotations, marks.Claims(annotations[marks.Subsets]), marks.Claims(annotations[marks.ArmSubsets])}
-	s.guards = append(s.guards, kinds.DestinationRule.Guard(object))
+	s.guards = append(s.guards, mesh.DestinationRule.Guard(object))
 	s.readSubset(s.config.StableSubset, traffic.Stable)
 	s.readSubset(s.config.CanarySubset, traffic.Canary)
 	for _, arm := range s.config.Arms {
@@ -53,7 +52,7 @@ func (s *set) readSubset(name string, role traffic.Role) {
 			names[j] = s.rule.Name(j)
 		}
 		s.problems = append(s.problems, traffic.Problem{
-			Object: kinds.DestinationRule.Ref(object), Field: "spec.subsets",
+			Object: mesh.DestinationRule.Ref(object), Field: "spec.subsets",
 			Detail: fmt.Sprintf("has no subset %q for the %s revision (it has %q)", name, role, names),
 			Fix:    "add the subset, or name one of those in " + s.config.Owner.String(),
 		})
@@ -61,8 +60,8 @@ func (s *set) readSubset(name string, role traffic.Role) {
 		return
 	}
 	labels := s.rule.Labels(i)
-	s.checkSelector(kinds.DestinationRule, object, func() string { return fmt.Sprintf("spec.subsets[%d].labels", i) }, labels)
-	s.checkOwner(kinds.DestinationRule, object, id, marks.Subsets, s.rule.claims.Owner(name))
+	s.checkSelector(mesh.DestinationRule, object, func() string { return fmt.Sprintf("spec.subsets[%d].labels", i) }, labels)
+	s.checkOwner(mesh.DestinationRule, object, id, marks.Subsets, s.rule.claims.Owner(name))
 	s.lanes = append(s.lanes, traffic.Lane{ID: id, Role: role, Hash: s.hashIn(labels), ResourceVersion: object.GetResourceVersion()})
 }
 
@@ -108,10 +107,10 @@ func (s *set) writeRule(moves []traffic.LaneMove) []patch.Write {
 	e.patch.Map("/metadata/annotations", s.rule.annotations, annotations)
 	var events []patch.Event
 	if e.repair {
-		events = marks.Drift(kinds.DestinationRule, s.config.DestinationRule, "subsets", s.config.FieldManager)
+		events = marks.Drift(mesh.DestinationRule, s.config.DestinationRule, "subsets", s.config.FieldManager)
 	}
 	reason := cmp.Or(strings.Join(e.reasons, "; "), "record who owns the subsets")
-	return []patch.Write{e.patch.Write(kinds.DestinationRule, s.config.DestinationRule, reason, events...)}
+	return []patch.Write{e.patch.Write(mesh.DestinationRule, s.config.DestinationRule, reason, events...)}
 }
 
 func (e *ruleEdit) point(lane traffic.Lane, move *traffic.LaneMove) {

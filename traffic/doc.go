@@ -3,7 +3,7 @@
 // and no custom resource.
 //
 // A lane is something that a router can send traffic to and whose selector
-// the caller owns: a DestinationRule subset or a Service. A lane with no hash
+// the caller owns: a Service, or a mesh's subset of one. A lane with no hash
 // in its selector is unpinned, and selects every revision.
 //
 // [Next] compares a [Picture] of the cluster with a [Want], and returns the

@@ -1,6 +1,9 @@
 package traffic
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // evict allows the outdated pods of one revision to go, as far as the
 // allowance for unavailable pods is not in use.
@@ -8,7 +11,7 @@ func (p *planner) evict() {
 	if p.moving || len(p.plan.Scales) > 0 {
 		return
 	}
-	slack := max(1, p.want.MaxUnavailable)
+	slack := p.slack()
 	for i := range p.revisions {
 		r := &p.revisions[i]
 		if r.Outdated == 0 {
@@ -21,7 +24,7 @@ func (p *planner) evict() {
 		if r.wanted && share <= r.allowed+epsilon {
 			floor = min(floor, r.target.Pods-1)
 		}
-		if p.needsLastPod(i) {
+		if p.hasLastPods(i) {
 			floor = max(floor, 1)
 		}
 		pods := min(r.Outdated, slack-p.unavailable(), p.available(i)-floor)
@@ -29,11 +32,11 @@ func (p *planner) evict() {
 			pods = min(pods, p.pooledReady()-(p.want.Replicas-slack))
 		}
 		if pods <= 0 || p.partial || r.Available > r.Replicas {
-			p.hold(what, "too few other pods are ready; continues when they are")
+			p.hold(what, fmt.Sprintf("%d of its %d pods are ready, and no more may be missing; continues when others are ready", p.available(i), r.Replicas))
 			continue
 		}
 		// The slack excuses an overload, and nothing graver.
-		if h := p.judgeScene(p.live.withReady(i, max(0, p.live.ready[i]-pods))); h.kind > overloads {
+		if h := p.judgeEndpoints(p.live.withReady(i, max(0, p.live.ready[i]-pods))); h.kind > overloads {
 			p.hold(what, p.explain(h))
 			continue
 		}
@@ -62,5 +65,5 @@ func (p *planner) unavailable() (pods int32) {
 
 // needsLastPod reports whether requests would be lost with a revision's pods.
 func (p *planner) needsLastPod(i int) bool {
-	return p.hasLastPods(i) || p.judgeScene(p.live.withReady(i, 0)).kind == drops
+	return p.hasLastPods(i) || p.judgeEndpoints(p.live.withReady(i, 0)).kind == drops
 }

@@ -70,7 +70,7 @@ func (p *planner) mayGrow(i int) bool {
 	case i == p.stable:
 		return true
 	case p.partial:
-		p.hold(what, unknown)
+		p.hold(what, p.whyPartial())
 		return false
 	}
 	for j := range p.lanes {
@@ -90,7 +90,7 @@ func (p *planner) admits(lane, revision int, what string) bool {
 		// A busy lane that was unpinned may need more pods before it can be pinned again.
 		serving := selected == everything && l.steered && unbounded && p.live.ready[revision] > 0
 		if selected != revision && !serving || l.unregistered {
-			p.hold(what, l.ID.String()+" must be idle, select it and be named by the router first; continues when its traffic has left")
+			p.hold(what, "its pods must register with "+l.ID.String()+"; continues when that Service is idle, selects them and is named by the router")
 			return false
 		}
 		return p.settled(l.seenAt, what)

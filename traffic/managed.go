@@ -32,10 +32,10 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 	}
 	p.plan.Routed = false
 	// The requests of a route that closes go to the stable lane, as proxies know it.
-	if to := &p.lanes[r.lanes[r.stable]]; surplus && p.live.behind(i) > 0 && to.steered && !p.settled(to.settleAt, "closing a managed route") {
+	if to := r.lanes[r.stable]; surplus && p.live.behind(i) > 0 && p.lanes[to].steered && !p.settled(p.receivesAt(to, false), "closing a managed route") {
 		return ""
 	}
-	if missing && (p.partial || p.available(p.canary) == 0 || !p.settled(p.opensAt(&p.lanes[i]), "opening a route to "+p.lanes[i].ID.String())) {
+	if missing && (p.partial || p.available(p.canary) == 0 || !p.settled(p.receivesAt(i, false), "opening a route to "+p.lanes[i].ID.String())) {
 		return ""
 	}
 	split.SetManaged, split.Managed = true, wanted

@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/trafficshift/trafficshift/patch"
@@ -33,6 +34,8 @@ type Plan struct {
 	// Reached adds that the canary and the arms had their ready pods, and
 	// that none of the canary's is about to go.
 	Reached bool
+	// MayPromote says that [Want.Candidate] has earned being stable.
+	MayPromote bool
 
 	// Record is to be stored before any other write. It is opaque.
 	Record string
@@ -64,31 +67,34 @@ func Next(picture Picture, want Want, now time.Time, options Options) (Plan, err
 	}
 	want.Total = cmp.Or(max(0, want.Total), 100)
 	p := planner{
-		want: want, now: now, partial: picture.Partial,
+		want: want, now: now, partial: picture.Partial, partialCause: picture.PartialCause,
 		settle: cmp.Or(options.Settle, 2*time.Second), targetGroupSettle: cmp.Or(options.TargetGroupSettle, time.Minute),
 	}
 	p.observe(picture)
 	p.dateChanges(picture.Record)
-	p.aim()
+	p.setTargets()
 
 	p.plan.Routed = !p.partial
-	if !want.PodsOnly {
+	if !p.want.PodsOnly {
 		p.moveTraffic(picture.Lanes)
 	}
 	p.movePods()
 
-	p.plan.RecordDue = p.plan.RecordDue || p.plan.Record != picture.Record && p.isWaiting(WaitSettle)
+	p.plan.RecordDue = p.plan.RecordDue || p.plan.Record != picture.Record && p.plan.IsWaiting(WaitSettle)
+	p.plan.MayPromote = p.mayPromote()
 	if p.partial {
-		p.hold("going on", unknown)
+		p.plan.Waits = slices.Insert(p.plan.Waits, 0, Wait{Reason: WaitHeld, Message: p.whyPartial()})
 	}
 	return p.plan, nil
 }
 
 // planner holds one call's working state.
 type planner struct {
-	want    Want
-	now     time.Time
-	partial bool
+	want Want
+	now  time.Time
+	// partial says that something is not known, and partialCause what.
+	partial      bool
+	partialCause string
 
 	revisions []revision
 	// stable and canary index revisions. canary is nothing if there is none.
@@ -99,7 +105,7 @@ type planner struct {
 	pooled bool
 	// live is what the lanes select and how many pods are ready, after the
 	// moves that have been planned so far.
-	live scene
+	live endpoints
 
 	settle, targetGroupSettle time.Duration
 	routesSettleAt            time.Time

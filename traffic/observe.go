@@ -1,6 +1,9 @@
 package traffic
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // What a lane can select, besides the index of a revision.
 const (
@@ -13,7 +16,7 @@ type revision struct {
 	// absent is set for a revision that is wanted but does not exist yet.
 	absent bool
 
-	// The rest is set by aim.
+	// The rest is set by setTargets.
 	target   Target
 	allowed  float64 // the share that it may be given
 	wanted   bool
@@ -38,26 +41,26 @@ func (l *lane) isArm() bool { return l.Role != Stable && l.Role != Canary }
 type router struct {
 	Routing
 	writer Router
-	// lanes maps positions in Route.Weights to indexes of planner.lanes.
+	// lanes maps columns in Route.Weights to indexes of planner.lanes.
 	lanes []int
-	// stable and canary are positions in Route.Weights, or nothing.
+	// stable and canary are columns in Route.Weights, or nothing.
 	stable, canary int
 }
 
-// scene is the part of the routing that is not weights.
-type scene struct {
+// endpoints says which ready pods are behind each lane.
+type endpoints struct {
 	selects []int   // by lane
 	ready   []int32 // by revision
 	total   int32   // the sum of ready
 }
 
-func (s scene) pointing(lane, revision int) scene {
+func (s endpoints) pointing(lane, revision int) endpoints {
 	s.selects = slices.Clone(s.selects)
 	s.selects[lane] = revision
 	return s
 }
 
-func (s scene) withReady(revision int, ready int32) scene {
+func (s endpoints) withReady(revision int, ready int32) endpoints {
 	s.total += ready - s.ready[revision]
 	s.ready = slices.Clone(s.ready)
 	s.ready[revision] = ready
@@ -65,7 +68,7 @@ func (s scene) withReady(revision int, ready int32) scene {
 }
 
 // readyIn returns the ready pods of what a lane selects.
-func (s scene) readyIn(selected int) int32 {
+func (s endpoints) readyIn(selected int) int32 {
 	switch selected {
 	case everything:
 		return s.total
@@ -75,7 +78,7 @@ func (s scene) readyIn(selected int) int32 {
 	return s.ready[selected]
 }
 
-func (s scene) behind(lane int) int32 { return s.readyIn(s.selects[lane]) }
+func (s endpoints) behind(lane int) int32 { return s.readyIn(s.selects[lane]) }
 
 func (p *planner) observe(picture Picture) {
 	p.pooled = len(picture.Routers) == 0
@@ -98,7 +101,9 @@ func (p *planner) observe(picture Picture) {
 		l.unmanaged = l.unmanaged || !l.routed && !l.isArm()
 		switch {
 		case l.Missing:
-			p.partial = p.partial || !l.isArm()
+			if !l.isArm() {
+				p.distrust(l.ID.String() + " was not found; continues when it exists")
+			}
 			p.live.selects[i] = nothing
 		case l.Hash == "":
 			p.live.selects[i] = everything
@@ -126,9 +131,24 @@ func (p *planner) observeRevisions(revisions []Revision) {
 		if r.Name == "" {
 			r.Name = "revision " + r.Hash
 		}
+		if r.Overcounts() {
+			// A revision that only looks dead must keep its traffic, too.
+			p.distrust("the status of " + r.Name + " counts more ready pods than there are; continues when it has caught up")
+			p.want.PodsOnly = true
+			r.Available, r.Ready = min(r.Available, *r.ReadyPods), min(r.Ready, *r.ReadyPods)
+		}
 		p.live.ready[i] = max(0, min(r.Replicas, max(r.Available, r.Ready)))
 		p.live.total += p.live.ready[i]
 	}
+}
+
+// distrust makes the picture partial.
+func (p *planner) distrust(cause string) {
+	p.partial, p.partialCause = true, cmp.Or(p.partialCause, cause)
+}
+
+func (p *planner) whyPartial() string {
+	return cmp.Or(p.partialCause, "some routes or lanes could not be read; continues when they can")
 }
 
 // available returns how many of a revision's ready pods count as cover.
@@ -176,12 +196,12 @@ func (p *planner) observeRouter(writer Router) {
 	p.plan.Changes.Guards = append(p.plan.Changes.Guards, r.Guards...)
 }
 
-func (l *lane) observeUse(routing *Routing, position int) {
+func (l *lane) observeUse(routing *Routing, column int) {
 	l.routed = true
 	l.targetGroup = l.targetGroup || routing.TargetGroups
 	for i := range routing.Routes {
 		route := &routing.Routes[i]
-		weight := route.Weights[position]
+		weight := route.Weights[column]
 		l.named = l.named || weight != Unnamed
 		switch {
 		case weight == Unnamed:

@@ -18,6 +18,8 @@ type Picture struct {
 	// Partial says that something could not be read, or is known to be out of
 	// date. Only the moves that are safe whatever it holds are made.
 	Partial bool
+	// PartialCause says, for waits, what that is and what would mend it.
+	PartialCause string
 	// Record is the last [Plan.Record] that was stored.
 	Record string
 }
@@ -28,6 +30,9 @@ type Revision struct {
 	Hash string
 	// HashLabel is the label's key, if it is not the one that the lanes use.
 	HashLabel string
+	// Mixed says that no one label selects all the pods and no others, so only
+	// an unpinned lane reaches them. Hash is then just a name.
+	Mixed bool
 	// Name is for messages: "revision 7".
 	Name   string
 	Origin Origin
@@ -37,6 +42,11 @@ type Revision struct {
 	// Ready is status.readyReplicas, if that is more. Such pods cover nothing
 	// yet, but they do serve, and are not taken from their traffic lightly.
 	Ready int32
+	// ReadyPods, if set, is how many ready pods were found by reading the pods.
+	// An evicted pod is gone before a status says so.
+	ReadyPods *int32
+	// Deleting says that the revision's object is being deleted.
+	Deleting bool
 	// Outdated is how many of the ready pods are to be replaced.
 	Outdated int32
 	// LastReady is when the newest ready pod became so, if Outdated is set.
@@ -118,7 +128,7 @@ type LaneMove struct {
 	Reason string
 }
 
-// Router reads and writes routes. Packages istio and alb implement it.
+// Router reads and writes routes. Package router says how a Rollout gets one.
 type Router interface {
 	// Routing returns the routes as they are now.
 	Routing() Routing
@@ -141,12 +151,40 @@ type Routing struct {
 	// its traffic, which takes [Options.TargetGroupSettle]. Such a lane is
 	// named and pointed before its pods exist, and repointed only while idle.
 	TargetGroups bool
+	// Settle, if it is longer than [Options.Settle], is how long a change of
+	// these routes takes to reach every proxy.
+	Settle time.Duration
 	// MaxTotal, if set, is the most that a route's weights may add up to.
 	MaxTotal int64
 	// NeedsUpkeep asks for a [Split] even if no weight changes.
 	NeedsUpkeep bool
 	// Partial says that some routes could not be read. See [Picture.Partial].
 	Partial bool
+}
+
+// Smallest returns the least weight out of total that every steered route can
+// give a lane. A smaller one would round to nothing.
+func (r *Routing) Smallest(total int32) int32 {
+	smallest := int64(1)
+	for i := range r.Routes {
+		if route := &r.Routes[i]; route.Kind == Steered {
+			whole := max(1, r.unit(route, total)+route.Reserved+route.Foreign)
+			smallest = max(smallest, (int64(total)+whole-1)/whole)
+		}
+	}
+	return int32(smallest)
+}
+
+// unit returns what the lanes' weights in a route add up to once it is written:
+// total, unless the router's limit or foreign weights fix another sum.
+func (r *Routing) unit(route *Route, total int32) int64 {
+	switch {
+	case route.Foreign+route.Reserved > 0:
+		return sum(route.Weights)
+	case r.MaxTotal > 0:
+		return min(int64(total), r.MaxTotal)
+	}
+	return int64(total)
 }
 
 // Unnamed is the weight of a lane that a route does not name.

@@ -63,7 +63,7 @@ func (p *planner) mayPoint(i, pin int) bool {
 	case l.targetGroup && (l.steered || l.managed) && p.live.behind(i) > 0 && (selected != everything || podless):
 		return false // likewise, or by way of the canary lane
 	}
-	if h := p.judgeScene(p.live.pointing(i, pin)); h.kind != harmless {
+	if h := p.judgeEndpoints(p.live.pointing(i, pin)); h.kind != harmless {
 		p.hold(what, p.explain(h))
 		return false
 	}

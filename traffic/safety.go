@@ -1,23 +1,20 @@
 package traffic
 
-import (
-	"fmt"
-	"math"
-)
+import "fmt"
 
 // epsilon absorbs rounding in shares, which run from 0 to 1.
 const epsilon = 1e-9
 
-// flow is one route's traffic in one scene.
+// flow is one route's traffic, given the pods behind its lanes.
 type flow struct {
-	scene
+	endpoints
 	router  *router
 	route   *Route
 	weights []int64
 }
 
-func (f flow) part(position int) float64 {
-	return float64(max(0, f.weights[position])) / float64(max(1, sum(f.weights)+f.route.Foreign+f.route.Reserved))
+func (f flow) part(column int) float64 {
+	return float64(max(0, f.weights[column])) / float64(max(1, sum(f.weights)+f.route.Foreign+f.route.Reserved))
 }
 
 // lost returns the share that reaches no ready pod.
@@ -49,15 +46,6 @@ func (f flow) shareTo(selected int) (share float64) {
 // load returns the share that each of a revision's ready pods carries.
 func (f flow) load(revision int) float64 {
 	return f.share(revision) / max(float64(f.ready[revision]), epsilon)
-}
-
-// needs returns how many ready pods a revision needs for a share.
-func (p *planner) needs(i int, share float64) int32 {
-	cover := int32(math.Ceil(float64(p.want.Replicas)*share - epsilon))
-	if r := &p.revisions[i]; r.target.MinReady > 0 && share <= r.allowed+epsilon {
-		return min(cover, r.target.MinReady)
-	}
-	return cover
 }
 
 // harm is what a move would do wrong. The zero value is none.
@@ -124,11 +112,11 @@ func (p *planner) stableServes(r *router) bool {
 	return p.live.selects[i] == p.stablePin() && p.live.behind(i) > 0
 }
 
-// judgeScene judges a change of selectors or pods on every route.
-func (p *planner) judgeScene(after scene) (gravest harm) {
+// judgeEndpoints judges a change of selectors or pods on every route.
+func (p *planner) judgeEndpoints(after endpoints) (gravest harm) {
 	for before := range p.flows {
 		changed := before
-		changed.scene = after
+		changed.endpoints = after
 		if h := p.judge(before, changed); h.kind > gravest.kind {
 			gravest = h
 		}

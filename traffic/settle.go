@@ -57,13 +57,24 @@ func (p *planner) dateChanges(record string) {
 	if len(p.routers) > 0 {
 		e := entry{key: routesKey, fingerprint: p.routesFingerprint()}
 		_, known := e.date(record, p.now)
-		p.routesSettleAt, changed = e.since.Add(p.settle), !known
+		p.routesSettleAt, changed = e.since.Add(p.routesSettle()), !known
 		entries = append(entries, e)
 	}
 	p.plan.Record = record
 	if changed || p.plan.RecordDue || strings.Count(record, "@") != len(entries) {
 		p.plan.Record = format(entries)
 	}
+}
+
+// routesSettle returns how long the slowest router takes.
+func (p *planner) routesSettle() time.Duration {
+	settle := p.settle
+	for i := range p.routers {
+		if r := &p.routers[i]; r.Settle > 0 {
+			settle = max(settle, r.Settle)
+		}
+	}
+	return settle
 }
 
 func (id LaneID) key() string {
@@ -118,8 +129,8 @@ func (e *entry) date(record string, now time.Time) (was entry, known bool) {
 	e.since, was.since = now, now
 	for item := range strings.SplitSeq(record, " ") {
 		if key, rest, _ := strings.Cut(item, "="); key == e.key {
-			fingerprint, stamp, _ := strings.Cut(rest, "@")
-			since, err := time.Parse(time.RFC3339Nano, stamp)
+			fingerprint, seen, _ := strings.Cut(rest, "@")
+			since, err := time.Parse(time.RFC3339Nano, seen)
 			if was.fingerprint = fingerprint; err == nil && !since.After(now) {
 				was.since, known = since, fingerprint == e.fingerprint
 			}
@@ -152,25 +163,26 @@ func (p *planner) calmAt(except int) time.Time {
 	return at
 }
 
-// sharesKnownAt returns when every proxy knows what the canary's and the arms'
-// lanes select, as far as they have a share.
-func (p *planner) sharesKnownAt() (at time.Time) {
-	for i := range p.lanes {
-		if l := &p.lanes[i]; l.steered && l.Role != Stable {
-			at = later(at, l.seenAt)
+// receivesAt returns when a lane may be given more requests, by a weight or by
+// a route. urgent says that those requests now reach no pod.
+func (p *planner) receivesAt(i int, urgent bool) time.Time {
+	l := &p.lanes[i]
+	at := l.settleAt
+	// A GitOps sync reverts one object after another, so a repair waits until
+	// the routes are quiet: this lane may be next.
+	if p.want.Repair && l.Role != Stable {
+		at = later(at, p.routesSettleAt)
+	}
+	// A proxy that has an older selector for another lane may send its share to
+	// the same pods. Only a stable revision that could take everything has room.
+	if !urgent && (l.Role != Stable || p.available(p.stable) < p.needs(p.stable, 1)) {
+		for j := range p.lanes {
+			if other := &p.lanes[j]; other.steered && other.Role != Stable {
+				at = later(at, other.seenAt)
+			}
 		}
 	}
 	return at
-}
-
-// opensAt returns when a lane other than the stable one may get more traffic.
-// A GitOps sync reverts one object after another, so a repair waits until the
-// routes are quiet: the lane may be next.
-func (p *planner) opensAt(l *lane) time.Time {
-	if p.want.Repair {
-		return later(l.settleAt, p.routesSettleAt)
-	}
-	return l.settleAt
 }
 
 // settled reports whether at has come. If not, it adds a wait for doing what.

@@ -97,15 +97,11 @@ type shift struct {
 	next []int64
 }
 
-// rescaled returns the live weights in the unit that they will be written in:
-// that of the want, unless foreign weights fix another.
+// rescaled returns the live weights in the unit that they will be written in.
 func (s *shift) rescaled() []int64 {
 	route, r := s.live.route, s.live.router
-	have, total := sum(route.Weights), int64(s.want.Total)
-	if r.MaxTotal > 0 {
-		total = min(total, r.MaxTotal)
-	}
-	if route.Foreign+route.Reserved > 0 || have == total {
+	have, total := sum(route.Weights), r.unit(route, s.want.Total)
+	if have == total {
 		return route.Weights
 	}
 	weights := slices.Clone(route.Weights)
@@ -169,14 +165,13 @@ func (s *shift) lower(k int, weight int64) {
 	r := s.live.router
 	from, to := r.lanes[k], r.lanes[r.stable]
 	what := "moving traffic from " + s.lanes[from].ID.String() + " to " + s.lanes[to].ID.String()
+	if s.live.selects[from] == s.stable {
+		what = "handing the traffic of " + s.revisions[s.stable].Name + " over to " + s.lanes[to].ID.String()
+	}
 	owner, _ := s.owner(&s.lanes[from])
 	// Between two dead lanes traffic moves only to free one for a new revision.
 	frees := owner != nothing && s.live.selects[from] != owner && s.live.behind(from) == 0
-	at := s.lanes[to].settleAt
-	// Stable may have no room for what a lane that was just unpinned sends it too.
-	if s.live.behind(from) > 0 && s.available(s.stable) < s.needs(s.stable, 1) {
-		at = later(at, s.sharesKnownAt())
-	}
+	at := s.receivesAt(to, s.live.behind(from) == 0)
 	switch {
 	case s.live.selects[to] != s.stablePin(), s.lanes[to].unregistered:
 		// The stable lane's own wait says why.
@@ -200,8 +195,7 @@ func (s *shift) raise(k int, weight int64) {
 	if spare < 0 || l.unregistered || lacksPods {
 		return // the wait of another lane, or for the pods, says why
 	}
-	// A proxy that still has another lane unpinned would add its part.
-	at := later(s.opensAt(l), s.sharesKnownAt())
+	at := s.receivesAt(r.lanes[k], false)
 	if spare > 0 {
 		at = later(at, s.lanes[r.lanes[r.stable]].settleAt)
 	}
@@ -246,6 +240,9 @@ func (p *planner) describe(next flow) string {
 	}
 	if !shifted {
 		return "name only the lanes in use, moving no traffic"
+	}
+	if r := next.router; p.canary == nothing && p.live.selects[r.lanes[r.canary]] == p.stable && live.weights[r.canary] > 0 {
+		parts[len(parts)-1] += ": both select " + p.revisions[p.stable].Name
 	}
 	return "shift to " + strings.Join(parts, ", ")
 }

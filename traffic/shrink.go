@@ -14,7 +14,7 @@ func (p *planner) retire(i int) {
 	case !delayed:
 		p.shrink(i, r.retiring.Pods)
 	case p.partial:
-	case p.getsTraffic(i):
+	case p.laneTo(i) != nil:
 		p.keepServing(i)
 	case r.ScaleDownAt.IsZero():
 		// Stored times have whole seconds, and the delay is a minimum.
@@ -35,21 +35,33 @@ func (p *planner) keepServing(i int) {
 		p.scale(i, r.Replicas, time.Time{}, "keep "+r.Name+": it has traffic again")
 	case r.retiring.ShrinkWithTraffic && r.Replicas > 1:
 		p.shrink(i, max(1, r.retiring.Pods))
-	default:
-		p.hold("shrinking "+r.Name, "it still has traffic; continues when that has left")
+	case !p.moving:
+		p.hold("shrinking "+r.Name, p.stillSends(i))
 	}
 }
 
-// getsTraffic reports whether a lane with traffic selects a revision, or did
-// before this plan.
-func (p *planner) getsTraffic(revision int) bool {
+// laneTo returns a lane with traffic that selects a revision, or did before
+// this plan. It returns nil if there is none.
+func (p *planner) laneTo(revision int) *lane {
 	for i := range p.lanes {
 		l, selected := &p.lanes[i], p.live.selects[i]
 		if l.carries() && (selected == revision || selected == everything || l.Hash == p.revisions[revision].Hash) {
-			return true
+			return l
 		}
 	}
-	return false
+	return nil
+}
+
+// stillSends says which lane a revision has to keep its pods for.
+func (p *planner) stillSends(revision int) string {
+	switch l := p.laneTo(revision); {
+	case l == nil:
+		return "requests would reach no other pod; continues when another is ready"
+	case l.steered:
+		return l.ID.String() + " sends it a share of the traffic; continues when that has moved"
+	default:
+		return l.ID.String() + " selects it, and gets requests whatever the weights are; continues when that lane is repointed"
+	}
 }
 
 func (p *planner) shrink(i int, goal int32) {
@@ -60,7 +72,10 @@ func (p *planner) shrink(i int, goal int32) {
 	what := "shrinking " + r.Name
 	floor, why := p.floor(i, goal)
 	if floor >= r.Replicas {
-		p.hold(what, why)
+		// While traffic moves, the reason would be out of date at once.
+		if !p.moving {
+			p.hold(what, why)
+		}
 		return
 	}
 	if r.Origin == Own && (i == p.canary || p.pooled) {
@@ -88,10 +103,10 @@ func (p *planner) floor(i int, goal int32) (floor int32, why string) {
 		}
 	}
 	if p.partial {
-		atLeast(p.want.Replicas, unknown)
+		atLeast(p.want.Replicas, p.whyPartial())
 	}
 	// Pods that are not ready stay too while traffic waits for them.
-	atLeast(p.needs(i, p.pinnedShare(i)), "its pods still have traffic; continues when that has left")
+	atLeast(p.needs(i, p.pinnedShare(i)), p.stillSends(i))
 	if p.pooled && r.Origin != Experimental {
 		missing := p.want.Replicas - p.want.MaxUnavailable - p.pooledReady() + p.available(i)
 		if !r.wanted {
@@ -104,9 +119,9 @@ func (p *planner) floor(i int, goal int32) (floor int32, why string) {
 	}
 	if floor < ready {
 		safe := sort.Search(int(ready-floor), func(n int) bool {
-			return p.judgeScene(p.live.withReady(i, floor+int32(n))).kind == harmless
+			return p.judgeEndpoints(p.live.withReady(i, floor+int32(n))).kind == harmless
 		})
-		atLeast(floor+int32(safe), "requests still depend on its pods; continues when they have somewhere else to go")
+		atLeast(floor+int32(safe), p.stillSends(i))
 	}
 	return floor, why
 }

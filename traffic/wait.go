@@ -37,13 +37,19 @@ const (
 	WaitInvalidSpec WaitReason = "InvalidSpec"
 )
 
-// RequeueAfter returns how long it is until time ends one of the waits, or 0 if
-// it ends none.
-func RequeueAfter(waits []Wait, now time.Time) (after time.Duration) {
-	for _, wait := range waits {
-		if left := wait.Until.Sub(now); left > 0 && (after == 0 || left < after) {
+// RequeueAfter returns how long it is until time ends one of the waits or
+// brings one of some deadlines, or 0 if it does neither.
+func RequeueAfter(waits []Wait, now time.Time, deadlines ...time.Time) (after time.Duration) {
+	consider := func(at time.Time) {
+		if left := at.Sub(now); left > 0 && (after == 0 || left < after) {
 			after = left
 		}
+	}
+	for _, wait := range waits {
+		consider(wait.Until)
+	}
+	for _, at := range deadlines {
+		consider(at)
 	}
 	return after
 }
@@ -56,13 +62,12 @@ func (p *planner) wait(reason WaitReason, until time.Time, message string) {
 	}
 }
 
-const unknown = "not all that this depends on is known; continues when it is"
-
 // hold adds a wait that time alone does not end.
 func (p *planner) hold(what, why string) {
 	p.wait(WaitHeld, time.Time{}, "not "+what+" yet: "+why)
 }
 
-func (p *planner) isWaiting(reason WaitReason) bool {
-	return slices.ContainsFunc(p.plan.Waits, func(w Wait) bool { return w.Reason == reason })
+// IsWaiting reports whether one of the plan's waits has a reason.
+func (p *Plan) IsWaiting(reason WaitReason) bool {
+	return slices.ContainsFunc(p.Waits, func(w Wait) bool { return w.Reason == reason })
 }

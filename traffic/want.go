@@ -14,8 +14,14 @@ type Want struct {
 	// Stable gets the weight that the others leave. Its Weight is ignored.
 	Stable Target
 	// Unpinned wants the stable lane to select every revision, because Stable
-	// has not earned the lane yet or has no one hash.
+	// has not earned the lane yet.
 	Unpinned bool
+	// MayGrowAdopted lets an [Adopted] stable revision get more pods than its
+	// target, when the update cannot go on until it has taken all the traffic.
+	MayGrowAdopted bool
+	// Aborted says that the update was found bad. One sick stable pod must not
+	// keep traffic on it, so stable may be short by MaxUnavailable, or by 1.
+	Aborted bool
 	// Canary has no Hash if there is none. It gets no traffic while it has no
 	// ready pod, and then its lane follows the stable one.
 	Canary Target
@@ -23,6 +29,9 @@ type Want struct {
 	// Otherwise it moves whole.
 	RaiseInParts bool
 	Arms         []Arm
+	// Candidate, if it has a Hash, is to become stable once MinReady of its pods
+	// are available. See [Plan.MayPromote].
+	Candidate Target
 	// Routes are the managed routes, in order of precedence. Have the router
 	// check them first: it leaves out what it cannot express.
 	Routes []ManagedRoute
@@ -95,14 +104,4 @@ type Match struct {
 // StringMatch has one field set, or none to accept everything.
 type StringMatch struct {
 	Exact, Prefix, Regex string
-}
-
-// Cover returns how many ready pods a revision needs before it may carry
-// weight out of total. It rounds up: 3 replicas at 10 of 100 need 1 pod.
-// With no replicas or no weight the answer is 0.
-func Cover(replicas, weight, total int32) int32 {
-	if replicas <= 0 || weight <= 0 || total <= 0 {
-		return 0
-	}
-	return int32((int64(replicas)*int64(min(weight, total)) + int64(total) - 1) / int64(total))
 }

@@ -1,6 +1,12 @@
 package v1alpha1
 
-import "k8s.io/apimachinery/pkg/runtime"
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime"
+)
 
 // TrafficRouting names the routers that divide traffic between revisions.
 type TrafficRouting struct {
@@ -11,7 +17,7 @@ type TrafficRouting struct {
 	// MaxTrafficWeight is the weight that means all traffic. It defaults to 100.
 	MaxTrafficWeight *int32 `json:"maxTrafficWeight,omitempty"`
 
-	// The other routers are read only to be refused.
+	// The other routers are read by whoever provides them.
 
 	Nginx      *runtime.RawExtension `json:"nginx,omitempty"`
 	SMI        *runtime.RawExtension `json:"smi,omitempty"`
@@ -20,6 +26,48 @@ type TrafficRouting struct {
 	Traefik    *runtime.RawExtension `json:"traefik,omitempty"`
 	Apisix     *runtime.RawExtension `json:"apisix,omitempty"`
 	Plugins    *runtime.RawExtension `json:"plugins,omitempty"`
+}
+
+// RouterConfig is one router's part of a TrafficRouting.
+//
+// +kubebuilder:object:generate=false
+type RouterConfig struct {
+	// Key is the router's field, such as "istio", or its key under plugins.
+	Key    string
+	Plugin bool
+	// Value is the field's Go value, or else JSON.
+	Value any
+}
+
+// Routers returns the routers that are named: the fields in their order, and
+// then the plugins by key. It fails if plugins is not an object.
+func (t *TrafficRouting) Routers() (routers []RouterConfig, err error) {
+	if t.Istio != nil {
+		routers = append(routers, RouterConfig{Key: "istio", Value: t.Istio})
+	}
+	if t.ALB != nil {
+		routers = append(routers, RouterConfig{Key: "alb", Value: t.ALB})
+	}
+	add := func(key string, raw *runtime.RawExtension) {
+		if raw != nil {
+			routers = append(routers, RouterConfig{Key: key, Value: raw})
+		}
+	}
+	add("nginx", t.Nginx)
+	add("smi", t.SMI)
+	add("ambassador", t.Ambassador)
+	add("appMesh", t.AppMesh)
+	add("traefik", t.Traefik)
+	add("apisix", t.Apisix)
+	if t.Plugins == nil {
+		return routers, nil
+	}
+	var plugins map[string]json.RawMessage
+	err = json.Unmarshal(t.Plugins.Raw, &plugins)
+	for _, key := range slices.Sorted(maps.Keys(plugins)) {
+		routers = append(routers, RouterConfig{Key: key, Plugin: true, Value: plugins[key]})
+	}
+	return routers, err
 }
 
 // ManagedRoute reserves a route name for the steps.

@@ -25,7 +25,7 @@ import (
 )
 
 // apiClient is a patch.Client. A write is already a request's body and a guard
-// needs one field, so it speaks plain HTTP, at half the cost of a REST client.
+// needs one field, so it calls net/http itself, at half the cost of a REST client.
 // It never retries: by then the plan may be another.
 type apiClient struct {
 	http         *http.Client

@@ -11,9 +11,9 @@ const (
 	Items = 100
 	// TotalWeight bounds maxTrafficWeight.
 	TotalWeight = 1_000_000
-	// SteeredRoutes keeps a change of a VirtualService's weights within one patch.
+	// SteeredRoutes keeps a change of one object's weights within one patch.
 	SteeredRoutes = 2000
-	// Routes bounds all the routes of a VirtualService.
+	// Routes bounds all the routes of one object.
 	Routes = 4000
 	// Operations is the most that the API server accepts in one patch.
 	Operations = 10_000

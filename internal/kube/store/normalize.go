@@ -16,47 +16,54 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/fielderror"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
-	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 )
 
-// Normalize returns an object's kind, or "" if planning does not read it, and
-// the object in a form that planning reads. It copies only if it must convert.
-func Normalize(object metav1.Object) (kinds.Kind, metav1.Object, error) {
+// anyGroup is the group of a typed object that has no TypeMeta, and whose kind
+// this package does not know.
+const anyGroup = "*"
+
+// Normalize returns an object's kind, and the object as the Go type that
+// planning reads. It copies only if it must convert. A router's own kinds are
+// returned as they are.
+func Normalize(object metav1.Object) (schema.GroupKind, metav1.Object, error) {
 	if value := reflect.ValueOf(object); !value.IsValid() || value.Kind() == reflect.Pointer && value.IsNil() {
-		return "", nil, errors.New("an object is nil")
+		return schema.GroupKind{}, nil, errors.New("an object is nil")
 	}
-	kind := kindOf(object)
-	switch kind {
-	case kinds.Rollout:
-		return as[v1alpha1.Rollout](kind, object)
-	case kinds.Experiment:
-		return as[v1alpha1.Experiment](kind, object)
-	case kinds.AnalysisRun:
-		return as[v1alpha1.AnalysisRun](kind, object)
-	case kinds.AnalysisTemplate:
-		return as[v1alpha1.AnalysisTemplate](kind, object)
-	case kinds.ClusterAnalysisTemplate:
-		return as[v1alpha1.ClusterAnalysisTemplate](kind, object)
-	case kinds.ReplicaSet:
-		return as[appsv1.ReplicaSet](kind, object)
-	case kinds.Deployment:
-		return as[appsv1.Deployment](kind, object)
-	case kinds.PodTemplate:
-		return as[corev1.PodTemplate](kind, object)
-	case kinds.Pod:
-		return as[corev1.Pod](kind, object)
-	case kinds.Service:
-		return as[corev1.Service](kind, object)
-	case kinds.Ingress:
-		return as[networkingv1.Ingress](kind, object)
-	case kinds.VirtualService, kinds.DestinationRule:
-		if mesh.Readable(object) {
-			return kind, object, nil
-		}
-		converted := &unstructured.Unstructured{}
-		return kind, converted, convert(kind, object, &converted.Object)
+	found := kindOf(object)
+	kind, toGoType := conversionFor(found.Kind)
+	if toGoType == nil || found.Group != anyGroup && found != kind.GroupKind() {
+		return found, object, nil
 	}
-	return "", nil, nil
+	object, err := toGoType(kind, object)
+	return kind.GroupKind(), object, err
+}
+
+func conversionFor(name string) (kinds.Kind, func(kinds.Kind, metav1.Object) (metav1.Object, error)) {
+	switch name {
+	case "Rollout":
+		return kinds.Rollout, as[v1alpha1.Rollout]
+	case "Experiment":
+		return kinds.Experiment, as[v1alpha1.Experiment]
+	case "AnalysisRun":
+		return kinds.AnalysisRun, as[v1alpha1.AnalysisRun]
+	case "AnalysisTemplate":
+		return kinds.AnalysisTemplate, as[v1alpha1.AnalysisTemplate]
+	case "ClusterAnalysisTemplate":
+		return kinds.ClusterAnalysisTemplate, as[v1alpha1.ClusterAnalysisTemplate]
+	case "ReplicaSet":
+		return kinds.ReplicaSet, as[appsv1.ReplicaSet]
+	case "Deployment":
+		return kinds.Deployment, as[appsv1.Deployment]
+	case "PodTemplate":
+		return kinds.PodTemplate, as[corev1.PodTemplate]
+	case "Pod":
+		return kinds.Pod, as[corev1.Pod]
+	case "Service":
+		return kinds.Service, as[corev1.Service]
+	case "Ingress":
+		return kinds.Ingress, as[networkingv1.Ingress]
+	}
+	return "", nil
 }
 
 // Expect returns an object, which must be of a kind, as that kind's Go type.
@@ -64,45 +71,40 @@ func Expect[T metav1.Object](kind kinds.Kind, object metav1.Object) (T, error) {
 	_, normal, err := Normalize(object)
 	typed, ok := normal.(T)
 	if err == nil && !ok {
-		err = fmt.Errorf("%s is not a %s of %s", object.GetName(), kind, kind.APIVersion())
+		err = fmt.Errorf("%s is not a %s of %s", object.GetName(), kind.Name(), kind.APIVersion())
 	}
 	return typed, err
 }
 
 // kindOf reads TypeMeta or, as typed clients leave that empty, the type's name.
-func kindOf(object metav1.Object) kinds.Kind {
-	var apiVersion string
-	var kind kinds.Kind
+func kindOf(object metav1.Object) schema.GroupKind {
+	var header metav1.TypeMeta
 	switch object := object.(type) {
 	case *unstructured.Unstructured:
-		apiVersion, kind = object.GetAPIVersion(), kinds.Kind(object.GetKind())
+		header.APIVersion, header.Kind = object.GetAPIVersion(), object.GetKind()
 	case interface{ GetObjectKind() schema.ObjectKind }:
 		if meta, ok := object.GetObjectKind().(*metav1.TypeMeta); ok {
-			apiVersion, kind = meta.APIVersion, kinds.Kind(meta.Kind)
+			header = *meta
 		}
 	}
-	if kind == "" {
-		return kinds.Kind(reflect.Indirect(reflect.ValueOf(object)).Type().Name())
+	switch {
+	case header.Kind == "":
+		return schema.GroupKind{Group: anyGroup, Kind: reflect.Indirect(reflect.ValueOf(object)).Type().Name()}
+	case header.APIVersion == "":
+		return schema.GroupKind{Group: anyGroup, Kind: header.Kind}
 	}
-	if expected := kind.APIVersion(); apiVersion != "" && apiVersion != expected && groupOf(apiVersion) != groupOf(expected) {
-		return ""
-	}
-	return kind
-}
-
-func groupOf(apiVersion string) string {
-	return schema.FromAPIVersionAndKind(apiVersion, "").Group
+	return kinds.GroupKindOf(header.APIVersion, header.Kind)
 }
 
 func as[T any, P interface {
 	*T
 	metav1.Object
-}](kind kinds.Kind, object metav1.Object) (kinds.Kind, metav1.Object, error) {
+}](kind kinds.Kind, object metav1.Object) (metav1.Object, error) {
 	if _, ok := object.(P); ok {
-		return kind, object, nil
+		return object, nil
 	}
 	converted := P(new(T))
-	return kind, converted, convert(kind, object, converted)
+	return converted, convert(kind, object, converted)
 }
 
 func convert(kind kinds.Kind, object metav1.Object, into any) error {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/patch"
@@ -27,13 +28,13 @@ type Store struct {
 }
 
 type entry struct {
-	kind   kinds.Kind
+	kind   schema.GroupKind
 	object metav1.Object
 	// namesake is 1 + the index of the previous entry with the same name.
 	namesake int
 }
 
-// Add adds objects, replacing any of the same name and ignoring other kinds.
+// Add adds objects, replacing any of the same name.
 func (s *Store) Add(objects ...metav1.Object) error {
 	if s.lastNamed == nil {
 		s.lastNamed = make(map[string]int, len(objects))
@@ -43,9 +44,6 @@ func (s *Store) Add(objects ...metav1.Object) error {
 		kind, object, err := Normalize(object)
 		if err != nil {
 			return err
-		}
-		if kind == "" {
-			continue
 		}
 		name := object.GetName()
 		if e := s.find(kind, object.GetNamespace(), name); e != nil {
@@ -58,9 +56,13 @@ func (s *Store) Add(objects ...metav1.Object) error {
 	return nil
 }
 
-func (s *Store) find(kind kinds.Kind, namespace, name string) *entry {
+func (e *entry) is(kind schema.GroupKind) bool {
+	return e.kind.Kind == kind.Kind && (e.kind.Group == kind.Group || e.kind.Group == anyGroup)
+}
+
+func (s *Store) find(kind schema.GroupKind, namespace, name string) *entry {
 	for i := s.lastNamed[name]; i > 0; i = s.entries[i-1].namesake {
-		if e := &s.entries[i-1]; e.kind == kind && (kind == kinds.ClusterAnalysisTemplate || e.object.GetNamespace() == namespace) {
+		if e := &s.entries[i-1]; e.is(kind) && (e.object.GetNamespace() == namespace || kind == kinds.ClusterAnalysisTemplate.GroupKind()) {
 			return e
 		}
 	}
@@ -83,7 +85,7 @@ func (s *Store) Answer(q patch.Query, objects ...metav1.Object) error {
 func (s *Store) Unanswered(queries []patch.Query) (open []patch.Query) {
 	seen := map[patch.Query]bool{}
 	for _, q := range queries {
-		if !s.Complete && !s.answered[q] && !seen[q] && s.Object(kinds.Kind(q.Kind), q.Namespace, q.Name) == nil {
+		if !s.Complete && !s.answered[q] && !seen[q] && s.Get(q.Ref) == nil {
 			open, seen[q] = append(open, q), true
 		}
 	}
@@ -107,8 +109,8 @@ func (s *Store) Fill(ctx context.Context, reader patch.Reader, needs func() []pa
 	return nil
 }
 
-// ErrNoState is the error for a State that NewState did not make.
-var ErrNoState = errors.New("the state is empty; make it with NewState or Gather")
+// ErrNoState is the error for a State that was not made by its package.
+var ErrNoState = errors.New("the state is empty; make it with Gather")
 
 // Incomplete returns an error if there are open queries.
 func Incomplete(open []patch.Query) error {
@@ -118,12 +120,22 @@ func Incomplete(open []patch.Query) error {
 	return fmt.Errorf("the state lacks the answers to %d queries, first for %s; answer what Needs returns, or call MarkComplete", len(open), open[0].Ref)
 }
 
-// Object returns an object, or nil.
-func (s *Store) Object(kind kinds.Kind, namespace, name string) metav1.Object {
-	if e := s.find(kind, namespace, name); e != nil {
+// Get returns an object, in whichever version of its API, or nil.
+func (s *Store) Get(ref patch.Ref) metav1.Object {
+	if e := s.find(kinds.GroupKindOf(ref.APIVersion, ref.Kind), ref.Namespace, ref.Name); e != nil {
 		return e.object
 	}
 	return nil
+}
+
+// List returns the objects of ref's kind and namespace, oldest first.
+func (s *Store) List(ref patch.Ref) []metav1.Object {
+	return List(s, kinds.Kind(ref.APIVersion+"/"+ref.Kind), func(object metav1.Object) bool { return object.GetNamespace() == ref.Namespace })
+}
+
+// Object is Get for a known kind.
+func (s *Store) Object(kind kinds.Kind, namespace, name string) metav1.Object {
+	return s.Get(kind.Named(namespace, name))
 }
 
 // Get returns an object as its Go type, or nil.
@@ -134,8 +146,9 @@ func Get[T metav1.Object](s *Store, kind kinds.Kind, namespace, name string) T {
 
 // List returns the objects of a kind that keep accepts, oldest first.
 func List[T metav1.Object](s *Store, kind kinds.Kind, keep func(T) bool) (list []T) {
+	wanted := kind.GroupKind()
 	for i, e := range s.entries {
-		if e.kind != kind {
+		if !e.is(wanted) {
 			continue
 		}
 		if object, ok := e.object.(T); ok && keep(object) {

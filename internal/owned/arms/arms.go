@@ -21,6 +21,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/owned/analysis"
 	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
+	"github.com/trafficshift/trafficshift/internal/routing/marks"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -28,6 +29,11 @@ import (
 const (
 	experimentAnnotation = "experiment.argoproj.io/name"
 	templateAnnotation   = "experiment.argoproj.io/template-name"
+
+	// RolesAnnotation maps a step's weighted arms to the roles that they copy.
+	RolesAnnotation = "trafficshift/arms"
+	// StepAnnotation holds the index of the step that an Experiment is.
+	StepAnnotation = "trafficshift/step"
 )
 
 // Experiment is an Experiment and its objects as they were read.
@@ -56,6 +62,8 @@ type Arm struct {
 	ServiceName  string
 	OwnService   *corev1.Service
 	ServiceTaken bool
+	// Like is the role that the arm's lanes copy, if it is a Rollout's and has any.
+	Like traffic.Role
 	// ServiceIsLane leaves the Service to package subsets.
 	ServiceIsLane bool
 }
@@ -127,6 +135,17 @@ func (e *Experiment) CheckHashes(taken func(hash string) bool) {
 	}
 }
 
+// AssignLanes says which arms a router sends to, and whether by Services.
+func (e *Experiment) AssignLanes(byServices bool) {
+	roles := marks.Decode[map[string]traffic.Role](e.Annotations, RolesAnnotation)
+	for i := range e.Arms {
+		arm := &e.Arms[i]
+		arm.Like = roles[arm.Name]
+		// Upstream has no annotation, and always routes to an arm's Service.
+		arm.ServiceIsLane = arm.Like != "" && byServices || e.Annotations[RolesAnnotation] == "" && arm.OwnService != nil
+	}
+}
+
 // idOf returns the Hash under which package traffic knows an arm's ReplicaSet.
 func (e *Experiment) idOf(rs *appsv1.ReplicaSet) string {
 	if e.Ambiguous {
@@ -175,9 +194,9 @@ func ShortName(name string) string {
 	return label[:min(len(label), validation.DNS1035LabelMaxLength-1-len(hash))] + "-" + hash
 }
 
-// Aim adds the arms to a picture and a want: as wanted with these weights if
+// AddTo adds the arms to a picture and a want: as wanted with these weights if
 // the Experiment is running, and else as retiring.
-func (e *Experiment) Aim(picture *traffic.Picture, want *traffic.Want, running bool, weights map[string]int32) {
+func (e *Experiment) AddTo(picture *traffic.Picture, want *traffic.Want, running bool, weights map[string]int32) {
 	wanted := map[string]bool{}
 	for i := range e.Arms {
 		if arm := &e.Arms[i]; running && !e.Ambiguous && (e.Problem == nil || arm.ReplicaSet != nil) {

@@ -121,7 +121,7 @@ func (e *Experiment) verdict(status *v1alpha1.ExperimentStatus, stopping bool, n
 
 func (e *Experiment) takenService() string {
 	if i := slices.IndexFunc(e.Arms, func(arm Arm) bool { return arm.ServiceTaken }); i >= 0 {
-		return fmt.Sprintf(", and Service %q, whose name it needs, has gone", e.Arms[i].ServiceName)
+		return fmt.Sprintf("; Service %q exists and has another owner; delete it or rename the arm", e.Arms[i].ServiceName)
 	}
 	return ""
 }

@@ -7,6 +7,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
 )
 
 // Equal reports whether two templates give the same pods. The API server fills
@@ -150,4 +152,11 @@ func defaultDownwardFiles(files []corev1.DownwardAPIVolumeFile) {
 	for _, file := range files {
 		defaultFieldRef(file.FieldRef)
 	}
+}
+
+// WithoutLabel returns a shallow copy of a template, less one label.
+func WithoutLabel(template *corev1.PodTemplateSpec, label string) *corev1.PodTemplateSpec {
+	shallow := *template
+	shallow.Labels = edit.With(template.Labels, label, "")
+	return &shallow
 }

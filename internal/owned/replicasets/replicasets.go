@@ -1,4 +1,4 @@
-// Package replicasets connects ReplicaSets to package traffic's revisions.
+// Package replicasets reads and builds the ReplicaSets of revisions and arms.
 package replicasets
 
 import (
@@ -15,9 +15,6 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/traffic"
 )
-
-// DeadlineAnnotation holds the end of a scale-down delay.
-const DeadlineAnnotation = "scale-down-deadline"
 
 // Replicas returns spec.replicas.
 func Replicas(rs *appsv1.ReplicaSet) int32 { return max(0, ptr.Deref(rs.Spec.Replicas, 1)) }
@@ -37,8 +34,8 @@ func Drained(rs *appsv1.ReplicaSet) bool {
 
 // Revision returns a ReplicaSet as package traffic sees it.
 func Revision(rs *appsv1.ReplicaSet, name string, origin traffic.Origin) traffic.Revision {
-	revision := traffic.Revision{Hash: rs.Labels[v1alpha1.HashLabel], Name: name, Origin: origin, Replicas: Replicas(rs)}
-	if rs.DeletionTimestamp == nil {
+	revision := traffic.Revision{Hash: rs.Labels[v1alpha1.HashLabel], Name: name, Origin: origin, Replicas: Replicas(rs), Deleting: rs.DeletionTimestamp != nil}
+	if !revision.Deleting {
 		revision.Available, revision.Ready = rs.Status.AvailableReplicas, rs.Status.ReadyReplicas
 	}
 	if text := rs.Annotations[DeadlineAnnotation]; text != "" {

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/patch"
 )
 
@@ -25,8 +26,6 @@ const (
 	ArmSubsets = "trafficshift/arm-subsets"
 	// Added is what each owner has added to a router, as Additions.
 	Added = "trafficshift/added"
-	// ALBAnnotations maps owners' names to the annotations that they write.
-	ALBAnnotations = "rollouts.argoproj.io/managed-alb-annotations"
 )
 
 // Claims is a list of SUBSET=OWNER, separated by commas.
@@ -139,20 +138,22 @@ func WithAddition(annotations map[string]string, owner patch.Ref, added Addition
 	return Set(annotations, Added, Key(owner), added, len(added.Routes)+len(added.Arms) > 0 || added.Action != "")
 }
 
-// Owners returns the keys of all who have marked an object, sorted.
-func Owners(object metav1.Object) []string {
-	annotations := object.GetAnnotations()
-	names := slices.Collect(maps.Keys(Decode[map[string][]string](annotations, ALBAnnotations)))
-	names = append(names, annotations[ManagedBy])
-	for _, owner := range Claims(annotations[Subsets] + "," + annotations[ArmSubsets]).All {
-		names = append(names, owner)
-	}
-	keys := slices.Collect(maps.Keys(Decode[Additions](annotations, Added)))
+// Rollouts returns the Rollouts that some names in an object's marks stand
+// for. A name may have a namespace, as the keys of Additions do.
+func Rollouts(object metav1.Object, names ...string) (rollouts []patch.Ref) {
 	for _, name := range names {
-		if name != "" {
-			keys = append(keys, object.GetNamespace()+"/"+name)
+		namespace, rest, qualified := strings.Cut(name, "/")
+		if !qualified {
+			namespace, rest = object.GetNamespace(), name
+		}
+		if IsRollout(rest) {
+			rollouts = append(rollouts, kinds.Rollout.Named(namespace, rest))
 		}
 	}
-	slices.Sort(keys)
-	return slices.Compact(keys)
+	return rollouts
+}
+
+// Keys returns the keys of a JSON annotation, sorted.
+func Keys(annotations map[string]string, key string) []string {
+	return slices.Sorted(maps.Keys(Decode[map[string]json.RawMessage](annotations, key)))
 }

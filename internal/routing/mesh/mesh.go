@@ -11,6 +11,14 @@ import (
 	networking "istio.io/api/networking/v1alpha3"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+)
+
+// Istio serves one schema under three versions; v1 needs Istio 1.22.
+const (
+	VirtualService  kinds.Kind = "networking.istio.io/v1beta1/VirtualService"
+	DestinationRule kinds.Kind = "networking.istio.io/v1beta1/DestinationRule"
 )
 
 // Tree is a JSON object.
@@ -23,6 +31,19 @@ func Readable(object metav1.Object) bool {
 		return true
 	}
 	return false
+}
+
+// Converted returns object in a form that this package reads: as it is if it
+// can, and else through JSON. It returns nil for nil, and for what does not encode.
+func Converted(object metav1.Object) metav1.Object {
+	if object == nil || Readable(object) {
+		return object
+	}
+	converted := &unstructured.Unstructured{}
+	if data, err := json.Marshal(object); err != nil || json.Unmarshal(data, &converted.Object) != nil {
+		return nil
+	}
+	return converted
 }
 
 func spec(object metav1.Object) any {

@@ -1,4 +1,4 @@
-// Package routes has what every router does alike with a route's weights.
+// Package routes has what every router does alike.
 package routes
 
 import (
@@ -7,7 +7,7 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// The positions of the first two lanes in a route's weights. Arms follow.
+// The indexes of the first two lanes in a route's weights. Arms follow.
 const (
 	Stable = 0
 	Canary = 1

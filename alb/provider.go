@@ -1,0 +1,144 @@
+package alb
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/routing/marks"
+	"github.com/trafficshift/trafficshift/internal/routing/routes"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/router"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// maxTargetGroups is how many an action can have.
+const maxTargetGroups = 5
+
+// Provider is the router for a Rollout's trafficRouting.alb. It implements
+// [router.Provider], and package rollout registers it by default.
+type Provider struct{}
+
+// Describe implements [router.Provider].
+func (Provider) Describe() router.Description {
+	return router.Description{Key: "alb", HeaderRoutes: true, MaxArms: maxTargetGroups - 2, PrefersPingPong: true, GateService: gateService}
+}
+
+// Configure implements [router.Provider].
+func (Provider) Configure(spec router.Spec) (setup router.Setup, problems []traffic.Problem) {
+	routing, problems := router.Decode[v1alpha1.ALBRouting](spec)
+	if routing == nil {
+		return setup, problems
+	}
+	problems = routes.CheckOneOrMany(spec, "ingress", "ingresses", routing.Ingress != "", len(routing.Ingresses))
+	if usesPingPong(&spec) && routing.RootService == "" {
+		problems = append(problems, spec.Problem(".rootService", "is needed with pingPong, as neither Service is always stable", "name the Ingress's backend"))
+	}
+	if sticky := routing.StickinessConfig; sticky != nil && sticky.Enabled && (sticky.DurationSeconds < 1 || sticky.DurationSeconds > 604800) {
+		problems = append(problems, spec.Problem(".stickinessConfig.durationSeconds", fmt.Sprintf("%d is out of range", sticky.DurationSeconds), "use 1 to 604800"))
+	}
+	for _, name := range ingressNames(routing) {
+		if name != "" {
+			setup.Needs = append(setup.Needs, patch.Query{Ref: kinds.Ingress.Named(spec.Owner.Namespace, name)})
+		}
+	}
+	return setup, problems
+}
+
+func usesPingPong(spec *router.Spec) bool {
+	return slices.ContainsFunc(spec.Services, func(service router.Service) bool { return service.Alternates })
+}
+
+func ingressNames(routing *v1alpha1.ALBRouting) []string {
+	if routing.Ingress != "" {
+		return []string{routing.Ingress}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(routing.Ingresses)))
+}
+
+// Read implements [router.Provider].
+func (Provider) Read(spec router.Spec, lanes router.Lanes, objects router.Objects) (router.Routes, []traffic.Problem) {
+	routing, problems := router.Decode[v1alpha1.ALBRouting](spec)
+	if routing == nil {
+		return nil, problems
+	}
+	config := configFor(spec, routing, lanes)
+	for _, name := range []string{config.Stable, config.Canary} {
+		service, exists := objects.Get(kinds.Service.Named(spec.Owner.Namespace, name)).(*corev1.Service)
+		if exists && !slices.ContainsFunc(service.Spec.Ports, func(port corev1.ServicePort) bool { return port.Port == config.Port }) {
+			return nil, []traffic.Problem{spec.Problem(".servicePort", fmt.Sprintf("Service %q has no port %d", name, config.Port), "use a port that both Services have")}
+		}
+	}
+	var missing []traffic.Problem
+	for _, name := range ingressNames(routing) {
+		ref := kinds.Ingress.Named(spec.Owner.Namespace, name)
+		switch object, exists := objects.Get(ref).(*networkingv1.Ingress); {
+		case exists:
+			config.Ingresses = append(config.Ingresses, object)
+		case routing.Ingress != "":
+			missing = append(missing, spec.Missing(".ingress", ref))
+		default:
+			missing = append(missing, spec.Missing(".ingresses", ref))
+		}
+	}
+	if config.Ingresses == nil {
+		return nil, missing
+	}
+	r, problems := Read(config)
+	if problems = append(problems, missing...); r == nil {
+		return nil, problems
+	}
+	return rolloutRoutes{r, spec}, problems
+}
+
+func configFor(spec router.Spec, routing *v1alpha1.ALBRouting, lanes router.Lanes) Config {
+	config := Config{
+		Owner: spec.Owner, FieldManager: spec.FieldManager, ManagedRoutes: spec.ManagedRoutes,
+		Stable: lanes.Stable.Service, Canary: lanes.Canary.Service,
+		Action: cmp.Or(routing.RootService, lanes.Stable.Service), Prefix: routing.AnnotationPrefix, Port: routing.ServicePort,
+	}
+	if sticky := routing.StickinessConfig; sticky != nil {
+		if config.StickySeconds = new(int64); sticky.Enabled {
+			*config.StickySeconds = sticky.DurationSeconds
+		}
+	}
+	for _, arm := range lanes.Arms {
+		if arm.ID.Service != "" {
+			config.Arms = append(config.Arms, arm.ID.Service)
+		}
+	}
+	return config
+}
+
+// rolloutRoutes implements [router.Routes].
+type rolloutRoutes struct {
+	*Router
+	spec router.Spec
+}
+
+func (r rolloutRoutes) CheckUpdate(update router.Update, objects router.Objects) []traffic.Problem {
+	if problems := r.checkGates(update, objects); problems != nil {
+		return problems
+	}
+	return update.CheckOpenings(r.Check)
+}
+
+// Owners implements [router.Provider].
+func (Provider) Owners(object metav1.Object) []patch.Ref {
+	annotations := object.GetAnnotations()
+	return marks.Rollouts(object, append(marks.Keys(annotations, marks.Added), marks.Keys(annotations, ownersMark)...)...)
+}
+
+// Release implements [router.Provider].
+func (Provider) Release(_ string, object metav1.Object, owner patch.Ref) []patch.Write {
+	if in, ok := object.(*networkingv1.Ingress); ok {
+		return Release(in, owner)
+	}
+	return nil
+}

@@ -1,0 +1,157 @@
+package canary
+
+import (
+	"strconv"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/limits"
+	"github.com/trafficshift/trafficshift/internal/owned/arms"
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
+	"github.com/trafficshift/trafficshift/internal/plan/progress"
+	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
+	"github.com/trafficshift/trafficshift/steps"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// Want implements the strategy's seam.
+func (s Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture) (traffic.Picture, traffic.Want) {
+	spec := s.spec()
+	want := traffic.Want{Replicas: facts.Replicas, Total: steps.TotalWeight(spec), Retiring: s.retiring(facts, at)}
+	want.MaxSurge, want.MaxUnavailable = steps.Bounds(spec, facts.Replicas)
+	if facts.Config.Routed() {
+		want.MaxSurge = limits.Pods // even while no router can be read
+	}
+	switch {
+	case at.Baseline == progress.FirstDeploy:
+		want = wantFirstDeploy(facts, at, want)
+	case at.Phase == progress.Promoted:
+		want.Stable, want.Repair = traffic.Target{Hash: at.Hash, Pods: facts.Replicas, MinReady: facts.RequiredPods()}, at.WasHealthy(facts)
+	case at.Phase == progress.Aborted:
+		want = s.wantAbort(facts, at, want)
+	default:
+		want = s.wantStep(facts, at, live, want)
+	}
+	if at.Updating() && !at.HasWrongGates(facts) {
+		want.Candidate = traffic.Target{Hash: at.Hash, MinReady: facts.RequiredPods()}
+	}
+	if at.Baseline == progress.Adoption {
+		want.MayGrowAdopted = facts.Workload.ScaleDown != v1alpha1.ScaleDownNever
+		// Without a router, a pinned Service would only shut the new pods out.
+		want.Unpinned = !facts.Config.Routed() && !facts.AdoptsWithSteps()
+	}
+	return withArms(facts, at, live, want)
+}
+
+// wantFirstDeploy leaves the lanes open to every pod, ours or not, until the
+// revision has earned them.
+func wantFirstDeploy(facts *snapshot.Snapshot, at *progress.Progress, want traffic.Want) traffic.Want {
+	want.Stable, want.Unpinned = traffic.Target{Hash: at.Hash, Pods: podsAllowed(facts, at, facts.Replicas)}, true
+	return want
+}
+
+// wantAbort gives stable all its pods and all the traffic. With a router, the
+// current revision is among those that retire.
+func (s Strategy) wantAbort(facts *snapshot.Snapshot, at *progress.Progress, want traffic.Want) traffic.Want {
+	want.Stable, want.Aborted = s.stableTarget(facts, at, facts.Replicas, 0), !s.spec().DynamicStableScale
+	if !facts.Config.Routed() {
+		want.Canary.Hash = at.Hash
+	}
+	return want
+}
+
+func (s Strategy) wantStep(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, want traffic.Want) traffic.Want {
+	spec, replicas, routed := s.spec(), facts.Replicas, facts.Config.Routed()
+	step := steps.At(spec, replicas, at.Steps.Index)
+	if at.StepsUnusable {
+		// The split stays as it is.
+		want.PodsOnly = true
+		step = steps.Want{Weight: liveWeight(live, at.Hash, want.Total), CanaryPods: heldPods(facts, at.Current), StablePods: replicas}
+		if !routed {
+			step.StablePods = min(replicas, max(replicas-step.CanaryPods, heldPods(facts, at.Stable)))
+		}
+	}
+	want.Canary = traffic.Target{Hash: at.Hash, Weight: step.Weight, Pods: podsAllowed(facts, at, step.CanaryPods)}
+	if want.Canary.Pods > 0 {
+		want.Canary.MinReady = steps.Required(spec.ReplicaProgressThreshold, step.CanaryPods)
+	}
+	if !routed {
+		step.StablePods = max(step.StablePods, replicas-want.Canary.Pods)
+	}
+	want.Stable = s.stableTarget(facts, at, step.StablePods, step.Weight)
+	want.RaiseInParts = at.Baseline == progress.Adoption && !facts.AdoptsWithSteps() && facts.Workload.ScaleDown == v1alpha1.ScaleDownProgressively
+	if !at.SkipsSteps {
+		want.Routes = step.Routes
+	}
+	want.Repair = asksNothingNew(facts, at)
+	return want
+}
+
+// stableTarget returns what is wanted of the stable revision, or of the
+// workload that stands in for it.
+func (s Strategy) stableTarget(facts *snapshot.Snapshot, at *progress.Progress, pods, canaryWeight int32) traffic.Target {
+	if at.Baseline != progress.Adoption {
+		return traffic.Target{Hash: at.StableHash(), Pods: pods}
+	}
+	w := facts.Workload
+	target := traffic.Target{Hash: w.ID(), Pods: w.Replicas}
+	switch ready := at.Current.Available(); {
+	case w.ScaleDown != v1alpha1.ScaleDownProgressively:
+	case at.Phase == progress.Aborted:
+		target.Pods = max(w.Replicas, facts.Replicas)
+	case ready > 0 && at.Phase != progress.Held:
+		total := steps.TotalWeight(s.spec())
+		target.Pods = max(facts.Replicas-ready, traffic.Cover(facts.Replicas, total-canaryWeight, total))
+		return target
+	}
+	// Steps need the lane pinned, even to a workload smaller than the Rollout.
+	// It has carried all the traffic before.
+	if !at.SkipsSteps {
+		target.MinReady = target.Pods
+	}
+	return target
+}
+
+// asksNothingNew reports whether the step in hand wants the routes as the last did.
+func asksNothingNew(facts *snapshot.Snapshot, at *progress.Progress) bool {
+	if e := facts.Experiment(at.Steps.Experiment); e != nil {
+		return e.Status.AvailableAt != nil && arms.Unfinished(e.Experiment)
+	}
+	step := at.Step(facts)
+	return step != nil && at.Steps.Index > 0 && step.SetWeight == nil && step.SetHeaderRoute == nil && step.SetMirrorRoute == nil
+}
+
+// podsAllowed returns how many of some pods the current revision may have now.
+func podsAllowed(facts *snapshot.Snapshot, at *progress.Progress, pods int32) int32 {
+	switch {
+	case at.HasWrongGates(facts):
+		return 0
+	case at.Phase == progress.Held, at.Phase == progress.Aborted:
+		return min(pods, heldPods(facts, at.Current))
+	}
+	return pods
+}
+
+// heldPods returns the pods of a ReplicaSet that may not go further: those that
+// it has, scaled as spec.replicas has been since.
+func heldPods(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) int32 {
+	if rs == nil {
+		return 0
+	}
+	then, err := strconv.ParseInt(rs.Annotations[replicasets.DesiredReplicasAnnotation], 10, 32)
+	switch {
+	case err != nil || then < 0:
+		return rs.Replicas()
+	case then == 0:
+		return facts.Replicas
+	}
+	return int32(min((int64(rs.Replicas())*int64(facts.Replicas)+then-1)/then, limits.Pods))
+}
+
+func liveWeight(live traffic.Picture, hash string, total int32) int32 {
+	for _, lane := range live.Weights(total) {
+		if lane.Role == traffic.Canary && lane.Hash == hash {
+			return lane.Weight
+		}
+	}
+	return 0
+}

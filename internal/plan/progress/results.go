@@ -1,0 +1,71 @@
+package progress
+
+import (
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/owned/analysis"
+	"github.com/trafficshift/trafficshift/internal/owned/arms"
+	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
+)
+
+// obeyResults acts on the results of the runs and the experiment that the
+// status names.
+func (p *Progress) obeyResults(facts *snapshot.Snapshot) {
+	if run := p.Steps.BackgroundRun; run != nil && !p.Abort {
+		p.Steps.BackgroundRun = p.followRun(facts, run, p.backgroundName(facts), p.BackgroundAnalysis(facts) != nil)
+	}
+	if run := p.Steps.StepRun; run != nil && !p.Abort {
+		p.Steps.StepRun = p.followRun(facts, run, p.stepName(facts), p.StepAnalysis(facts) != nil)
+	}
+	if p.Steps.Experiment != "" && !p.followExperiment(facts) {
+		p.Steps.Experiment = ""
+	}
+}
+
+// followRun returns a run's new status, or nil if it is no longer the current one.
+func (p *Progress) followRun(facts *snapshot.Snapshot, named *v1alpha1.CurrentAnalysisRun, base string, wanted bool) *v1alpha1.CurrentAnalysisRun {
+	run, taken := facts.Runs().Get(named.Name)
+	if !p.Invalid() && (!wanted || taken || !(analysis.Series{Base: base, Separator: "."}).Has(named.Name)) {
+		return nil
+	}
+	status := *named
+	// A verdict outlives the run that gave it.
+	if run != nil || !named.Status.Finished() {
+		status.Status, status.Message = analysis.Phase(run)
+	}
+	if !p.obeyResult(facts, "AnalysisRun "+status.Name, status.Status, status.Message, v1alpha1.PausedByInconclusiveAnalysis, named.Status == status.Status) {
+		return nil
+	}
+	return &status
+}
+
+// followExperiment reports whether the named Experiment is still the current one.
+func (p *Progress) followExperiment(facts *snapshot.Snapshot) bool {
+	name := p.Steps.Experiment
+	e := facts.Experiment(name)
+	// Upstream names an Experiment by a hash that may not be the ReplicaSet's.
+	ofThisStep := p.experimentSeries(facts).Has(name) || e != nil && e.Annotations[arms.StepAnnotation] == ""
+	taken := e == nil && facts.Objects.Object(kinds.Experiment, facts.Rollout.Namespace, name) != nil || e != nil && e.Ambiguous
+	if !p.Invalid() && (p.StepExperiment(facts) == nil || !ofThisStep || taken) {
+		return false
+	}
+	return e == nil || p.obeyResult(facts, "Experiment "+name, e.Status.Phase, e.Status.Message, v1alpha1.PausedByInconclusiveExperiment, p.resumed)
+}
+
+// obeyResult aborts or pauses. It returns false if a user has resumed after an
+// inconclusive result that was known, which calls for another attempt.
+func (p *Progress) obeyResult(facts *snapshot.Snapshot, what string, phase v1alpha1.AnalysisPhase, message string, pause v1alpha1.PauseReason, known bool) bool {
+	switch phase {
+	case v1alpha1.AnalysisFailed, v1alpha1.AnalysisError:
+		if what += " is " + string(phase); message != "" {
+			what += ": " + message
+		}
+		p.abort(facts, what)
+	case v1alpha1.AnalysisInconclusive:
+		if known && p.pausedAt(pause).IsZero() {
+			return false
+		}
+		p.pause(facts, pause)
+	}
+	return true
+}

@@ -1,0 +1,96 @@
+package routing
+
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/owned/arms"
+	"github.com/trafficshift/trafficshift/router"
+	"github.com/trafficshift/trafficshift/subsets"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// Routing is a Rollout's lanes and routers, as far as they could be read.
+type Routing struct {
+	// Picture has no revisions and no record.
+	Picture traffic.Picture
+	// Routes are Picture.Routers, as their providers returned them.
+	Routes   []router.Routes
+	Problems []traffic.Problem
+}
+
+// Pods says which pods the lanes are for.
+type Pods struct {
+	// Labels are those of the template, and StableLabels those of the stable
+	// revision if there is one.
+	Labels, StableLabels map[string]string
+	Experiments          []*arms.Experiment
+	// BareArms turns off what arms inherit from their roles' lanes.
+	BareArms bool
+}
+
+// Read reads the lanes and routers.
+func Read(c *Config, objects *store.Store, pods Pods) (r Routing) {
+	if r.Problems = c.Problems; r.Problems == nil {
+		var config subsets.Config
+		if r.Picture.Lanes, config, r.Problems = readLanes(c, objects, pods); r.Picture.Lanes != nil {
+			problems := r.readRoutes(c, armLanes(r.Picture.Lanes.Lanes(), config.Arms), objects)
+			// What the routers make of a wrong lane would only repeat its problem.
+			if r.Problems == nil {
+				r.Problems = problems
+			}
+		}
+	}
+	if len(r.Problems) > 0 {
+		r.Picture.Partial, r.Picture.PartialCause = true, r.Problems[0].Error()
+	}
+	return r
+}
+
+// readLanes returns the lanes even with problems, if an abort could use them.
+func readLanes(c *Config, objects *store.Store, pods Pods) (traffic.Lanes, subsets.Config, []traffic.Problem) {
+	owner := c.common.Owner
+	config := subsets.Config{Owner: owner, HashLabel: v1alpha1.HashLabel, FieldManager: c.common.FieldManager, PodLabels: pods.Labels}
+	var problems []traffic.Problem
+	for _, lane := range c.Services {
+		service := store.Get[*corev1.Service](objects, kinds.Service, owner.Namespace, lane.Name)
+		if service == nil {
+			problems = append(problems, c.common.Missing(lane.Field, kinds.Service.Named(owner.Namespace, lane.Name)))
+		}
+		config.Services = append(config.Services, subsets.Service{Object: service, Name: lane.Name, Role: lane.Role, Alternates: lane.Alternates})
+	}
+	config.Arms = armServices(c, pods)
+	for i := range c.Routers {
+		if provider, ok := c.Routers[i].Provider.(router.LaneProvider); ok {
+			var found []traffic.Problem
+			if config, found = provider.AddLanes(c.Routers[i].Spec, config, weightedArms(pods), objects); len(found) > 0 {
+				return nil, config, append(problems, found...)
+			}
+		}
+	}
+	lanes, found := subsets.Read(config)
+	// If it is the template that is wrong, the lanes still serve the stable pods.
+	if lanes == nil && pods.StableLabels != nil {
+		config.PodLabels = pods.StableLabels
+		lanes, _ = subsets.Read(config) // its problems are among those found
+	}
+	return lanes, config, append(problems, found...)
+}
+
+func (r *Routing) readRoutes(c *Config, arms []router.ArmLane, objects *store.Store) (problems []traffic.Problem) {
+	for i := range c.Routers {
+		configured, lanes := &c.Routers[i], router.Lanes{Arms: arms}
+		lanes.Stable.Service, lanes.Canary.Service = configured.services()
+		routes, found := configured.Provider.Read(configured.Spec, lanes, objects)
+		if routes != nil {
+			r.Routes, r.Picture.Routers = append(r.Routes, routes), append(r.Picture.Routers, routes)
+		} else if len(found) == 0 {
+			// Going on would take the Rollout for one without a router.
+			found = []traffic.Problem{configured.Spec.Problem("", "has no route to steer", "add one that has both lanes")}
+		}
+		problems = append(problems, found...)
+	}
+	return problems
+}

@@ -1,0 +1,108 @@
+package runs
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// Arguments is what a run's arguments are taken from.
+type Arguments struct {
+	// rollout has its workload's template.
+	rollout        v1alpha1.Rollout
+	stable, latest string
+}
+
+// SpecArguments is for checking a spec: it has no hashes.
+func SpecArguments(facts *snapshot.Snapshot) *Arguments {
+	s := &Arguments{rollout: *facts.Rollout}
+	spec := &s.rollout.Spec
+	spec.Template, spec.Selector, spec.Replicas = *facts.Template, facts.Selector, &facts.Replicas
+	return s
+}
+
+// UpdateArguments is for the update to a revision, whose status is report.
+func UpdateArguments(facts *snapshot.Snapshot, report *v1alpha1.RolloutStatus, revision int64) *Arguments {
+	s := SpecArguments(facts)
+	s.rollout.Status, s.latest, s.stable = *report, report.CurrentPodHash, report.StableRS
+	s.rollout.Annotations = edit.With(facts.Rollout.Annotations, v1alpha1.RevisionAnnotation, strconv.FormatInt(revision, 10))
+	if s.stable == "" && facts.Workload.HasPods() {
+		s.stable = facts.Workload.Hash
+	}
+	return s
+}
+
+// resolve turns a Rollout's arguments into literals. A problem has no
+// object, and its field starts at the analysis.
+func (s *Arguments) resolve(args []v1alpha1.AnalysisArg) (resolved []v1alpha1.Argument, problem *traffic.Problem) {
+	for i, arg := range args {
+		value, from := arg.Value, arg.ValueFrom
+		fail := func(detail, fix string) *traffic.Problem {
+			return &traffic.Problem{Field: fmt.Sprintf(".args[%d].valueFrom", i), Detail: detail, Fix: fix}
+		}
+		switch {
+		case from == nil:
+		case from.FieldRef != nil:
+			var found bool
+			// The status has most of its fields only once an update runs.
+			if value, found = s.fieldValue(from.FieldRef.FieldPath); !found && !strings.HasPrefix(from.FieldRef.FieldPath, "status.") {
+				return nil, fail(fmt.Sprintf("the Rollout has no text, number or boolean at %q", from.FieldRef.FieldPath),
+					"use a path such as metadata.labels['app'] or spec.template.spec.containers[0].image")
+			}
+		case from.PodTemplateHashValue == nil:
+			return nil, fail("is empty", "give podTemplateHashValue or fieldRef")
+		case *from.PodTemplateHashValue == "Stable":
+			value = s.stable
+		case *from.PodTemplateHashValue == "Latest":
+			value = s.latest
+		default:
+			return nil, fail(fmt.Sprintf("podTemplateHashValue is %q", *from.PodTemplateHashValue), "use Stable or Latest")
+		}
+		resolved = append(resolved, v1alpha1.Argument{Name: arg.Name, Value: &value})
+	}
+	return resolved, nil
+}
+
+// fieldValue returns the scalar at a path into the Rollout.
+func (s *Arguments) fieldValue(path string) (value string, found bool) {
+	ro := &s.rollout
+	// As in the downward API, a key that is not there gives the empty string.
+	for prefix, values := range map[string]map[string]string{"metadata.labels['": ro.Labels, "metadata.annotations['": ro.Annotations} {
+		if key, ok := strings.CutPrefix(path, prefix); ok {
+			key, closed := strings.CutSuffix(key, "']")
+			return values[key], closed
+		}
+	}
+	switch path {
+	case "metadata.namespace":
+		return ro.Namespace, true
+	case "metadata.uid":
+		return string(ro.UID), true
+	}
+	var node any
+	decoder := json.NewDecoder(bytes.NewReader(edit.JSON(ro)))
+	if decoder.UseNumber(); decoder.Decode(&node) != nil {
+		return "", false
+	}
+	for _, name := range strings.FieldsFunc(path, func(r rune) bool { return r == '.' || r == '[' || r == ']' }) {
+		list, _ := node.([]any)
+		object, _ := node.(map[string]any)
+		if i, err := strconv.Atoi(name); err == nil && i >= 0 && i < len(list) {
+			node = list[i]
+		} else {
+			node = object[name]
+		}
+	}
+	switch node.(type) {
+	case string, json.Number, bool:
+		return fmt.Sprint(node), true
+	}
+	return "", false
+}

@@ -1,0 +1,77 @@
+package snapshot
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// Desired is the revision that has the spec's template.
+type Desired struct {
+	// Set is nil until it has been created, but Hash is known before.
+	Set  *ReplicaSet
+	Hash string
+	// Digest is for a ReplicaSet that is still to be created.
+	Digest string
+	// Collided says that its name or hash is taken by another template.
+	Collided bool
+}
+
+// findDesired finds the ReplicaSet of the spec's template. One that was hashed
+// in another way is found by its template, so no pod is replaced.
+func (s *Snapshot) findDesired() Desired {
+	stored := &s.Rollout.Status
+	last := s.Sets.ByHash(stored.CurrentPodHash)
+	if last != nil && last.Annotations[replicasets.ChecksumAnnotation] != "" && last.Annotations[replicasets.ChecksumAnnotation] == podtemplate.Checksum(s.Template) {
+		return Desired{Set: last, Hash: last.Hash}
+	}
+	encoded := podtemplate.Encode(s.Template)
+	d := Desired{Hash: encoded.Hash(stored.CollisionCount), Digest: encoded.Digest()}
+	byHash := s.Sets.ByHash(d.Hash)
+	// Only a digest tells a collision: webhooks may have changed the template.
+	sameDigest := byHash != nil && cmp.Or(byHash.Annotations[replicasets.DigestAnnotation], d.Digest) == d.Digest
+	switch stable := s.Sets.ByHash(stored.StableRS); {
+	// Of two with one template, changing to the other would start an update.
+	case last != nil && (last == byHash && sameDigest || s.hasTemplate(last)):
+		d.Set = last
+	case stable != nil && s.hasTemplate(stable):
+		d.Set = stable
+	case sameDigest:
+		d.Set = byHash
+	default:
+		if d.Set = s.Sets.ByHash(encoded.V18().Hash(stored.CollisionCount)); d.Set == nil {
+			d.Set = s.Sets.Find(s.hasTemplate)
+		}
+	}
+	if d.Set != nil {
+		d.Hash = d.Set.Hash
+	} else {
+		d.Collided = byHash != nil || s.Objects.Object(kinds.ReplicaSet, s.Rollout.Namespace, s.SetName(d.Hash)) != nil
+	}
+	return d
+}
+
+// hasTemplate reports whether a ReplicaSet has the spec's template, leaving
+// aside what depends on its role: metadata, anti-affinity and a lane's gates.
+func (s *Snapshot) hasTemplate(rs *ReplicaSet) bool {
+	have, want := rs.Spec.Template, *s.Template
+	if len(have.Spec.Containers) != len(want.Spec.Containers) {
+		return false
+	}
+	have.ObjectMeta = replicasets.WithRoleMetadata(have.ObjectMeta, s.Template, nil, replicasets.RoleMetadata(rs.ReplicaSet))
+	want.ObjectMeta = replicasets.WithRoleMetadata(want.ObjectMeta, s.Template, nil)
+	delete(have.Labels, v1alpha1.HashLabel)
+	delete(want.Labels, v1alpha1.HashLabel)
+	have.Spec.Affinity, want.Spec.Affinity = replicasets.WithoutAntiAffinity(have.Spec.Affinity), replicasets.WithoutAntiAffinity(want.Spec.Affinity)
+	for _, role := range [...]traffic.Role{traffic.Stable, traffic.Canary} {
+		if gates := have.Spec.ReadinessGates; slices.Equal(gates, s.WithoutGates(s.Template.Spec.ReadinessGates, s.Config.Service(role, true))) {
+			want.Spec.ReadinessGates = gates
+		}
+	}
+	return podtemplate.Equal(&have, &want)
+}

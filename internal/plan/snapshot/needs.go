@@ -1,0 +1,69 @@
+package snapshot
+
+import (
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/owned/analysis"
+	"github.com/trafficshift/trafficshift/internal/owned/arms"
+	"github.com/trafficshift/trafficshift/patch"
+)
+
+// Needs returns the queries that [Take] depends on and the source has no
+// answer to. Answers can lead to more queries.
+func Needs(source Source, strategy Outliner) []patch.Query {
+	if open := source.Objects.Unanswered(specNeeds(source, strategy.Outline(false))); len(open) > 0 {
+		return open
+	}
+	s := readRevisions(source, strategy)
+	queries := s.revisionNeeds()
+	for _, ex := range s.ownedExperiments() {
+		queries = append(queries, arms.Needs(s.Objects, ex)...)
+	}
+	return source.Objects.Unanswered(queries)
+}
+
+// specNeeds returns the queries that the Rollout itself gives rise to.
+func specNeeds(source Source, outline Outline) []patch.Query {
+	ro := source.Rollout
+	queries := []patch.Query{store.OwnedBy(kinds.ReplicaSet, ro), store.OwnedBy(kinds.AnalysisRun, ro), store.OwnedBy(kinds.Experiment, ro)}
+	add := func(kind kinds.Kind, name string) {
+		if kind != "" && name != "" {
+			queries = append(queries, store.Named(kind, ro.Namespace, name))
+		}
+	}
+	if ref := ro.Spec.WorkloadRef; ref != nil {
+		add(WorkloadKind(ref), ref.Name)
+	}
+	config := source.Configure(outline.Routing)
+	queries = append(queries, config.Needs()...)
+	for _, name := range outline.Stored.RunNames() {
+		add(kinds.AnalysisRun, name)
+	}
+	add(kinds.Experiment, outline.Stored.Experiment)
+	return append(queries, analysis.Needs(source.Objects, ro.Namespace, outline.analysisTemplates())...)
+}
+
+func (s *Snapshot) revisionNeeds() (queries []patch.Query) {
+	namespace := s.Rollout.Namespace
+	for _, hash := range s.MissingHashes(s.Desired.Hash) {
+		queries = append(queries, store.Named(kinds.ReplicaSet, namespace, s.SetName(hash)))
+	}
+	// Ownerless ReplicaSets are looked for only when one could be of use.
+	if s.Desired.Set == nil || s.Sets.ByHash(s.Rollout.Status.StableRS) == nil {
+		queries = append(queries, store.Named(kinds.ReplicaSet, namespace, ""))
+	}
+	if w := s.Workload; w.HasPods() && w.Kind == kinds.Deployment {
+		queries = append(queries, store.OwnedBy(kinds.ReplicaSet, w.Object))
+	}
+	for i := range s.Sets {
+		if s.readsPods(&s.Sets[i]) {
+			queries = append(queries, store.OwnedBy(kinds.Pod, s.Sets[i]))
+		}
+	}
+	for _, gate := range s.Template.Spec.ReadinessGates {
+		if service := s.gateService(gate); service != "" {
+			queries = append(queries, store.Named(kinds.Service, namespace, service))
+		}
+	}
+	return queries
+}

@@ -1,0 +1,72 @@
+package snapshot
+
+import (
+	"strconv"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/plan/routing"
+)
+
+// Outliner is the part of a strategy that a snapshot needs.
+type Outliner interface {
+	// Outline returns the strategy in the terms that all stages share. It reads
+	// only the Rollout. firstDeploy says that no pods serve that an update
+	// would replace.
+	Outline(firstDeploy bool) Outline
+}
+
+// Outline is a strategy's spec, and its part of the stored status, in terms
+// that do not depend on which strategy it is.
+type Outline struct {
+	Routing routing.Spec
+	// Steps are what a new revision has to pass, in order.
+	Steps      []v1alpha1.Step
+	Background *v1alpha1.BackgroundAnalysis
+	// NewMetadata is for the pods of a revision that is not stable yet.
+	NewMetadata, StableMetadata *v1alpha1.Metadata
+	AntiAffinity                *v1alpha1.AntiAffinity
+	Threshold                   *v1alpha1.ReplicaProgressThreshold
+	Stored                      StepState
+}
+
+// StepState is how far an update has come in its steps.
+type StepState struct {
+	// Index is that of the step in hand, or the number of steps after the last.
+	Index int
+	// StepRun, BackgroundRun and Experiment are what the update depends on.
+	StepRun, BackgroundRun *v1alpha1.CurrentAnalysisRun
+	Experiment             string
+}
+
+// RunNames returns the names of the two runs, as far as there are any.
+func (s *StepState) RunNames() (names []string) {
+	for _, run := range [...]*v1alpha1.CurrentAnalysisRun{s.StepRun, s.BackgroundRun} {
+		if run != nil {
+			names = append(names, run.Name)
+		}
+	}
+	return names
+}
+
+// StepField returns the path of a step in the Rollout.
+func (o *Outline) StepField(index int) string {
+	return o.Routing.Field + ".steps[" + strconv.Itoa(index) + "]"
+}
+
+// analysisTemplates returns every template that the strategy names.
+func (o *Outline) analysisTemplates() (refs []v1alpha1.AnalysisTemplateRef) {
+	if o.Background != nil {
+		refs = append(refs, o.Background.Templates...)
+	}
+	for _, step := range o.Steps {
+		if step.Analysis != nil {
+			refs = append(refs, step.Analysis.Templates...)
+		}
+		if step.Experiment != nil {
+			for _, spec := range step.Experiment.Analyses {
+				refs = append(refs, v1alpha1.AnalysisTemplateRef{TemplateName: spec.TemplateName, ClusterScope: spec.ClusterScope})
+			}
+		}
+	}
+	return refs
+}

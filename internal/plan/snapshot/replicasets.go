@@ -1,0 +1,117 @@
+package snapshot
+
+import (
+	"slices"
+	"strconv"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// ReplicaSets are a Rollout's revisions, in order of creation.
+type ReplicaSets []ReplicaSet
+
+// ReplicaSet is one revision. Its methods take nil for one that does not exist.
+type ReplicaSet struct {
+	*appsv1.ReplicaSet
+	Hash   string
+	Number int64
+	// Pods are read only while something is to be done to them.
+	Pods []*corev1.Pod
+	// readyPods counts the ready ones among Pods, during a restart.
+	readyPods *int32
+}
+
+// Replicas returns spec.replicas.
+func (rs *ReplicaSet) Replicas() int32 {
+	if rs == nil {
+		return 0
+	}
+	return replicasets.Replicas(rs.ReplicaSet)
+}
+
+// Available returns how many pods its status says are available.
+func (rs *ReplicaSet) Available() int32 {
+	if rs == nil {
+		return 0
+	}
+	return replicasets.Available(rs.ReplicaSet)
+}
+
+// Revision returns the ReplicaSet as package traffic sees it, with no name.
+func (rs *ReplicaSet) Revision() traffic.Revision {
+	if rs == nil {
+		return traffic.Revision{}
+	}
+	revision := replicasets.Revision(rs.ReplicaSet, "", traffic.Own)
+	revision.ReadyPods = rs.readyPods
+	return revision
+}
+
+// Find returns the oldest ReplicaSet that matches, or nil.
+func (sets ReplicaSets) Find(match func(*ReplicaSet) bool) *ReplicaSet {
+	for i := range sets {
+		if match(&sets[i]) {
+			return &sets[i]
+		}
+	}
+	return nil
+}
+
+// ByHash returns the oldest ReplicaSet with a hash, or nil.
+func (sets ReplicaSets) ByHash(hash string) *ReplicaSet {
+	return sets.Find(func(rs *ReplicaSet) bool { return rs.Hash == hash })
+}
+
+// Counts returns the sums of the ReplicaSets' pod counts.
+func (sets ReplicaSets) Counts() (sums appsv1.ReplicaSetStatus) {
+	for i := range sets {
+		counts := &sets[i].Status
+		sums.Replicas += counts.Replicas
+		sums.ReadyReplicas += counts.ReadyReplicas
+		sums.AvailableReplicas += counts.AvailableReplicas
+	}
+	return sums
+}
+
+// readReplicaSets returns the Rollout's own, and the ownerless ones to adopt.
+func (s *Snapshot) readReplicaSets() ReplicaSets {
+	list := store.List(s.Objects, kinds.ReplicaSet, func(rs *appsv1.ReplicaSet) bool {
+		if rs.Labels[v1alpha1.HashLabel] == "" || rs.Namespace != s.Rollout.Namespace {
+			return false
+		}
+		if metav1.GetControllerOfNoCopy(rs) != nil {
+			return kinds.Rollout.Controls(s.Rollout, rs)
+		}
+		if s.Selector == nil || s.Selector.Size() == 0 || rs.DeletionTimestamp != nil || s.Workload != nil && s.Workload.Object == rs {
+			return false
+		}
+		matches, _ := podtemplate.Selects(s.Selector, rs.Labels) // validation reports a bad selector
+		return matches
+	})
+	sets := make(ReplicaSets, len(list))
+	for i, rs := range list {
+		number, _ := strconv.ParseInt(rs.Annotations[v1alpha1.RevisionAnnotation], 10, 32) // none counts as 0
+		sets[i] = ReplicaSet{ReplicaSet: rs, Hash: rs.Labels[v1alpha1.HashLabel], Number: number}
+	}
+	return sets
+}
+
+// SetName returns the name of a new ReplicaSet with a hash.
+func (s *Snapshot) SetName(hash string) string { return s.Rollout.Name + "-" + hash }
+
+// MissingHashes returns those of the current hash and the stored status's that
+// have no ReplicaSet.
+func (s *Snapshot) MissingHashes(current string) []string {
+	return slices.DeleteFunc([]string{current, s.Rollout.Status.StableRS, s.Rollout.Status.CurrentPodHash}, func(hash string) bool {
+		return hash == "" || s.Sets.ByHash(hash) != nil
+	})
+}

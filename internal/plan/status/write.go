@@ -1,0 +1,80 @@
+package status
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/utils/ptr"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/plan/conditions"
+	"github.com/trafficshift/trafficshift/internal/plan/progress"
+	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// Write returns the Rollout's own write, if it needs one, and the status that
+// the Rollout then has. busy says that the plan has other writes.
+func Write(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, status v1alpha1.RolloutStatus, busy bool) ([]patch.Write, v1alpha1.RolloutStatus) {
+	ro := facts.Rollout
+	recordIsDue := moves.RecordDue && moves.Record != conditions.Message(ro.Status.Conditions, conditions.Settle)
+	// While other writes are under way, a report of progress would be out of date at once.
+	if !recordIsDue && (same(&ro.Status, &status) || busy && justProgressed(facts, at) && sameButForProgress(ro.Status, status)) {
+		return writeMetadata(ro, ownMetadata(facts, at, &status)), ro.Status
+	}
+	c := conditions.Editor{List: status.Conditions, Now: at.Time()}
+	c.Note(conditions.Settle, "Observed", moves.Record)
+	status.Conditions = c.List
+	return writeStatus(ro, &status, slices.Concat(at.Events, invalidEvents(ro, at.Problem))...), status
+}
+
+// justProgressed reports whether the recorded progress is so recent that more
+// needs no write. Writes that keep failing must not put the status off for long.
+func justProgressed(facts *snapshot.Snapshot, at *progress.Progress) bool {
+	last := facts.Condition(conditions.Progressing)
+	return last != nil && at.Now.Sub(last.LastUpdateTime.Time) <= min(10*time.Second, facts.ProgressDeadline()/10)
+}
+
+// same tries reflect first, which settles a Rollout at rest: the semantic
+// comparison allocates for every time that it meets.
+func same(a, b *v1alpha1.RolloutStatus) bool {
+	return reflect.DeepEqual(a, b) || equality.Semantic.DeepEqual(a, b)
+}
+
+// sameButForProgress leaves out pod counts and words about waiting.
+func sameButForProgress(a, b v1alpha1.RolloutStatus) bool {
+	for _, s := range []*v1alpha1.RolloutStatus{&a, &b} {
+		s.Message, s.Replicas, s.HPAReplicas, s.UpdatedReplicas, s.ReadyReplicas, s.AvailableReplicas = "", 0, 0, 0, 0, 0
+		s.Conditions = slices.DeleteFunc(slices.Clone(s.Conditions), func(c v1alpha1.Condition) bool {
+			return c.Type == conditions.Waiting || c.Type == conditions.Progressing && c.Status != corev1.ConditionFalse
+		})
+	}
+	return same(&a, &b)
+}
+
+func writeStatus(ro *v1alpha1.Rollout, status *v1alpha1.RolloutStatus, events ...patch.Event) []patch.Write {
+	var p edit.Patch
+	if edit.Fields(&p, "/status", &ro.Status, status); p.Empty() {
+		return nil
+	}
+	reason := "report " + strings.TrimSuffix(string(status.Phase)+": "+status.Message, ": ")
+	write := p.Write(kinds.Rollout, ro, reason, events...)
+	write.Subresource = "status"
+	return []patch.Write{write}
+}
+
+// CountCollision returns the write that gives the next plan another hash to try.
+func CountCollision(facts *snapshot.Snapshot) []patch.Write {
+	status := facts.Rollout.Status
+	status.CollisionCount = new(ptr.Deref(status.CollisionCount, 0) + 1)
+	writes := writeStatus(facts.Rollout, &status)
+	writes[0].Reason = "count a collision: the name " + facts.SetName(facts.Desired.Hash) + " is taken"
+	return writes
+}

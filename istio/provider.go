@@ -1,0 +1,175 @@
+package istio
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/limits"
+	"github.com/trafficshift/trafficshift/internal/routing/marks"
+	"github.com/trafficshift/trafficshift/internal/routing/mesh"
+	"github.com/trafficshift/trafficshift/internal/routing/routes"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/router"
+	"github.com/trafficshift/trafficshift/subsets"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// Provider is the router for a Rollout's trafficRouting.istio. It implements
+// [router.LaneProvider], and package rollout registers it by default.
+type Provider struct{}
+
+// Describe implements [router.Provider].
+func (Provider) Describe() router.Description {
+	return router.Description{Key: "istio", HeaderRoutes: true, Mirrors: true, MaxArms: limits.Items}
+}
+
+// Configure implements [router.Provider].
+func (Provider) Configure(spec router.Spec) (setup router.Setup, problems []traffic.Problem) {
+	routing, problems := router.Decode[v1alpha1.IstioRouting](spec)
+	if routing == nil {
+		return setup, problems
+	}
+	problems = routes.CheckOneOrMany(spec, "virtualService", "virtualServices", routing.VirtualService != nil, len(routing.VirtualServices))
+	namespace := spec.Owner.Namespace
+	if rule := routing.DestinationRule; rule != nil {
+		setup.OwnLanes, setup.Needs = true, []patch.Query{{Ref: mesh.DestinationRule.Named(namespace, rule.Name)}}
+		if stable, canary := rule.StableSubsetName, rule.CanarySubsetName; stable == canary || stable == "" || canary == "" {
+			problems = append(problems, spec.Problem(".destinationRule", fmt.Sprintf("the subsets are %q and %q", stable, canary),
+				"give stableSubsetName and canarySubsetName, and make them differ"))
+		}
+		if rule.Name == "" {
+			setup.Needs = nil
+		}
+	} else if spec.HasArms {
+		// A Service's DestinationRule is known only by its host.
+		setup.Needs = []patch.Query{{Ref: mesh.DestinationRule.Named(namespace, "")}}
+	}
+	for _, entry := range virtualServices(routing) {
+		if ref := virtualServiceRef(namespace, entry.Name); ref.Name != "" {
+			setup.Needs = append(setup.Needs, patch.Query{Ref: ref})
+		}
+	}
+	return setup, problems
+}
+
+func virtualServices(routing *v1alpha1.IstioRouting) []v1alpha1.IstioVirtualService {
+	if routing.VirtualService != nil {
+		return []v1alpha1.IstioVirtualService{*routing.VirtualService}
+	}
+	return routing.VirtualServices
+}
+
+// virtualServiceRef reads "name" or "name.namespace", which may go on as a host.
+func virtualServiceRef(namespace, name string) patch.Ref {
+	name = strings.TrimSuffix(strings.TrimSuffix(name, ".svc.cluster.local"), ".cluster.local")
+	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
+		name, namespace = name[:dot], name[dot+1:]
+	}
+	return mesh.VirtualService.Named(namespace, name)
+}
+
+// Read implements [router.Provider].
+func (Provider) Read(spec router.Spec, lanes router.Lanes, objects router.Objects) (router.Routes, []traffic.Problem) {
+	routing, problems := router.Decode[v1alpha1.IstioRouting](spec)
+	if routing == nil {
+		return nil, problems
+	}
+	config := Config{
+		Owner: spec.Owner, FieldManager: spec.FieldManager, ManagedRoutes: spec.ManagedRoutes,
+		Stable: lanes.Stable, Canary: lanes.Canary, Arms: routedArms(lanes.Arms),
+	}
+	if rule := routing.DestinationRule; rule != nil {
+		config.DestinationRule = mesh.Converted(objects.Get(mesh.DestinationRule.Named(spec.Owner.Namespace, rule.Name)))
+		config.Stable.Subset, config.Canary.Subset, config.Reserved = rule.StableSubsetName, rule.CanarySubsetName, rule.AdditionalSubsetNames
+	}
+	var missing []traffic.Problem
+	if config.VirtualServices, missing = findVirtualServices(spec, routing, objects); config.VirtualServices == nil {
+		return nil, missing
+	}
+	r, problems := Read(config)
+	if problems = append(problems, missing...); r == nil {
+		return nil, problems
+	}
+	return r, problems
+}
+
+// routedArms leaves out the Service of an arm that has a subset too.
+func routedArms(lanes []router.ArmLane) (arms []Arm) {
+	for _, lane := range lanes {
+		hasSubset := slices.ContainsFunc(lanes, func(other router.ArmLane) bool { return other.Role == lane.Role && other.ID.Subset != "" })
+		if lane.ID.Subset != "" || !hasSubset {
+			arms = append(arms, Arm{ID: lane.ID, LikeRole: lane.Like, Bare: lane.Bare})
+		}
+	}
+	return arms
+}
+
+func findVirtualServices(spec router.Spec, routing *v1alpha1.IstioRouting, objects router.Objects) (found []VirtualService, missing []traffic.Problem) {
+	for i, entry := range virtualServices(routing) {
+		field := ".virtualService"
+		if routing.VirtualService == nil {
+			field = ".virtualServices[" + strconv.Itoa(i) + "]"
+		}
+		ref := virtualServiceRef(spec.Owner.Namespace, entry.Name)
+		object := mesh.Converted(objects.Get(ref))
+		if object == nil {
+			problem := spec.Missing(field+".name", ref)
+			if strings.Contains(entry.Name, ".") {
+				problem.Fix += ", in which the last dot starts the namespace"
+			}
+			missing = append(missing, problem)
+			continue
+		}
+		// An object that is listed twice is still written once.
+		j := slices.IndexFunc(found, func(vs VirtualService) bool { return mesh.VirtualService.Ref(vs.Object) == ref })
+		if j < 0 {
+			j, found = len(found), append(found, VirtualService{Object: object, Field: spec.Field + field})
+		}
+		found[j].addRoutes(entry)
+	}
+	return found, missing
+}
+
+func (vs *VirtualService) addRoutes(entry v1alpha1.IstioVirtualService) {
+	vs.Routes = append(vs.Routes, entry.Routes...)
+	for _, route := range entry.TLSRoutes {
+		vs.TLS = append(vs.TLS, Port{Number: route.Port, SNIHosts: route.SNIHosts})
+	}
+	for _, route := range entry.TCPRoutes {
+		vs.TCP = append(vs.TCP, Port{Number: route.Port})
+	}
+}
+
+// CheckUpdate implements [router.Routes].
+func (r *Router) CheckUpdate(update router.Update, _ router.Objects) []traffic.Problem {
+	return update.CheckOpenings(r.Check)
+}
+
+// Owners implements [router.Provider].
+func (Provider) Owners(object metav1.Object) []patch.Ref {
+	annotations := object.GetAnnotations()
+	names := marks.Keys(annotations, marks.Added)
+	for _, owner := range marks.Claims(annotations[marks.Subsets] + "," + annotations[marks.ArmSubsets]).All {
+		names = append(names, owner)
+	}
+	return marks.Rollouts(object, names...)
+}
+
+// Release implements [router.Provider].
+func (Provider) Release(kind string, object metav1.Object, owner patch.Ref) []patch.Write {
+	if kind != mesh.DestinationRule.Name() && kind != mesh.VirtualService.Name() {
+		return nil
+	}
+	switch object = mesh.Converted(object); {
+	case object == nil:
+		return nil
+	case kind == mesh.DestinationRule.Name():
+		return subsets.ReleaseSubsets(object, owner, v1alpha1.HashLabel)
+	}
+	return Release(object, owner)
+}

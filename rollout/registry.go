@@ -1,0 +1,61 @@
+package rollout
+
+import (
+	"slices"
+	"time"
+
+	"github.com/trafficshift/trafficshift/alb"
+	"github.com/trafficshift/trafficshift/internal/plan/canary"
+	"github.com/trafficshift/trafficshift/internal/plan/routing"
+	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
+	"github.com/trafficshift/trafficshift/internal/plan/strategy"
+	"github.com/trafficshift/trafficshift/internal/plan/validate"
+	"github.com/trafficshift/trafficshift/istio"
+	"github.com/trafficshift/trafficshift/router"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// This file registers what is built in. Nothing else in planning names a
+// router or a strategy.
+
+// withBuiltInRouters returns routers and then ours, so that one of the caller's
+// can take the place of one with the same key.
+func withBuiltInRouters(routers []router.Provider) []router.Provider {
+	return append(slices.Clip(routers), istio.Provider{}, alb.Provider{})
+}
+
+// strategyOf returns a Rollout's strategy, or why it is not one that this
+// package plans. Nothing but its status is then touched.
+func strategyOf(source snapshot.Source) (strategy.Strategy, *traffic.Problem) {
+	ro := source.Rollout
+	switch refusal := validate.Refusal(source); {
+	case ro.Spec.Strategy.BlueGreen != nil:
+		return nil, new(source.Problem("spec.strategy.blueGreen", "only the canary strategy is supported", "use canary, or "+routing.LeaveToUpstream))
+	case refusal != nil:
+		return nil, refusal
+	case ro.Spec.Strategy.Canary == nil:
+		return nil, new(source.Problem("spec.strategy", "has no canary", "add canary: {} for a rolling update, or with steps"))
+	}
+	chosen := canary.For(ro)
+	return chosen, routing.Refusal(source.Ref(), chosen.Outline(false).Routing, source.Providers)
+}
+
+// Options are the settings of a controller. The zero value has the defaults.
+type Options struct {
+	// Settle is how long a change of routes or lanes takes to reach every
+	// proxy. It defaults to 2 seconds, and a negative time means no wait.
+	Settle time.Duration
+	// ALBSettle is how long pods take to become healthy in a target group.
+	// It defaults to 60 seconds, and a negative time means no wait.
+	ALBSettle time.Duration
+	// FieldManager is the name under which the caller writes, so that a
+	// revert by another can be told. It defaults to "rollouts-controller".
+	FieldManager string
+	// InstanceID is the value of [v1alpha1.InstanceIDLabel] that a Rollout
+	// must have to be planned. Empty means that it must have none.
+	InstanceID string
+}
+
+func (o Options) settleTimes() traffic.Options {
+	return traffic.Options{Settle: o.Settle, TargetGroupSettle: o.ALBSettle}
+}

@@ -1,0 +1,38 @@
+package router
+
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// Update is all that an update will ask of a router.
+type Update struct {
+	// Openings are the steps that open or close a managed route.
+	Openings []Opening
+	// ShrinksStable says that stable loses pods with its traffic, so that an
+	// abort has to start new ones.
+	ShrinksStable bool
+	// Template is that of the new pods. It is at TemplateField in TemplateObject.
+	Template       *corev1.PodTemplateSpec
+	TemplateObject patch.Ref
+	TemplateField  string
+}
+
+// Opening is the managed routes that are open together after one step.
+type Opening struct {
+	Routes []traffic.ManagedRoute
+	// Field is the step's path in the Rollout, for problems.
+	Field string
+}
+
+// CheckOpenings returns the problems of the first opening that has some.
+func (u *Update) CheckOpenings(check func(routes []traffic.ManagedRoute, field string) []traffic.Problem) []traffic.Problem {
+	for _, opening := range u.Openings {
+		if problems := check(opening.Routes, opening.Field); len(problems) > 0 {
+			return problems
+		}
+	}
+	return nil
+}

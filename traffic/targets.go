@@ -1,0 +1,139 @@
+package traffic
+
+// setTargets works out what the want means for each revision.
+func (p *planner) setTargets() {
+	if len(p.want.Retiring) > 0 {
+		byHash := make(map[string]Retiring, len(p.want.Retiring))
+		for _, retiring := range p.want.Retiring {
+			byHash[retiring.Hash] = retiring
+		}
+		for i := range p.revisions {
+			p.revisions[i].retiring = byHash[p.revisions[i].Hash]
+		}
+	}
+	for _, arm := range p.want.Arms {
+		p.setTarget(p.find(arm.Hash), arm.Target)
+	}
+	if p.canary != nothing {
+		p.setTarget(p.canary, p.want.Canary)
+	}
+	p.want.Stable = p.stableTarget()
+	p.want.Unpinned = p.want.Unpinned || p.revisions[p.stable].Mixed
+	p.setTarget(p.stable, p.want.Stable)
+}
+
+// stableTarget completes what the want says of the stable revision.
+func (p *planner) stableTarget() Target {
+	r, target := &p.revisions[p.stable], p.want.Stable
+	target.Weight = p.want.Total
+	if r.Origin == Adopted {
+		// The last pod stays until the promotion, so that there is a way back.
+		target.Pods = max(1, target.Pods)
+		if p.want.MayGrowAdopted && p.mustDrain() {
+			target.Pods = max(r.Replicas, p.want.Replicas)
+			if target.MinReady > 0 {
+				target.MinReady = target.Pods
+			}
+		}
+	}
+	if p.want.Aborted && !p.pooled {
+		target.MinReady = max(1, min(p.want.Replicas, target.Pods)-p.slack())
+	}
+	return target
+}
+
+// mustDrain reports whether an earlier revision serves from the canary's target
+// group, which can be repointed only once stable has taken all the traffic back.
+func (p *planner) mustDrain() bool {
+	earlierServes := false
+	for i := range p.revisions {
+		earlierServes = earlierServes || i != p.canary && p.revisions[i].Origin == Own && p.available(i) > 0
+	}
+	for i := range p.lanes {
+		if l := &p.lanes[i]; l.Role == Canary && l.targetGroup && l.steered && p.live.selects[i] != p.canary {
+			return p.canary != nothing && earlierServes
+		}
+	}
+	return false
+}
+
+func (p *planner) setTarget(i int, target Target) {
+	r := &p.revisions[i]
+	r.wanted, r.target, r.retiring = true, target, Retiring{}
+	r.allowed = float64(target.Weight) / float64(p.want.Total)
+}
+
+// stablePin is what the stable lane should select.
+func (p *planner) stablePin() int {
+	if p.want.Unpinned {
+		return everything
+	}
+	return p.stable
+}
+
+// canaryRuns reports whether the canary is to have pods.
+func (p *planner) canaryRuns() bool { return p.canary != nothing && p.want.Canary.Pods > 0 }
+
+// detours reports whether a stable target group still serves from an older
+// revision. It cannot be repointed under traffic, so all the traffic first
+// goes to the stable revision by way of the canary lane.
+func (p *planner) detours() bool {
+	for i := range p.lanes {
+		l, selected := &p.lanes[i], p.live.selects[i]
+		if l.Role == Stable && l.targetGroup && l.steered && !p.want.Unpinned &&
+			selected >= 0 && selected != p.stable && p.live.ready[selected] > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// owner returns the revision whose traffic a lane other than the stable one
+// should carry, and its weight. It returns nothing for a lane that should idle.
+func (p *planner) owner(l *lane) (revision int, weight int32) {
+	switch {
+	case l.Role == Canary && p.detours():
+		return p.stable, p.want.Total
+	case l.Role == Canary && p.canaryRuns():
+		return p.canary, p.want.Canary.Weight
+	case l.isArm() && l.Role != "":
+		for _, arm := range p.want.Arms {
+			if arm.Role == l.Role {
+				return p.find(arm.Hash), arm.Weight
+			}
+		}
+	}
+	return nothing, 0
+}
+
+// serves reports whether a lane selects its owner, which has a ready pod.
+func (p *planner) serves(i int) bool {
+	owner, _ := p.owner(&p.lanes[i])
+	return owner != nothing && p.live.selects[i] == owner && p.live.ready[owner] > 0
+}
+
+// pin returns what a lane should select, or nothing if it should go.
+func (p *planner) pin(i int) int {
+	l, selected := &p.lanes[i], p.live.selects[i]
+	if l.Role == Stable {
+		// Without a router the last stable pod can go only after this.
+		if p.pooled && p.want.Stable.Pods == 0 && p.canaryRuns() && p.available(p.canary) > 0 {
+			return p.canary
+		}
+		return p.stablePin()
+	}
+	owner, _ := p.owner(l)
+	switch {
+	case l.isArm():
+		return owner
+	case owner != nothing && (p.available(owner) > 0 || selected == owner || l.leadsPods()):
+		return owner
+	case l.Alternates && !l.unmanaged:
+		return selected
+	}
+	return p.stablePin()
+}
+
+// leadsPods reports whether the lane is pointed before its pods exist, so
+// that their readiness gates can pass.
+func (l *lane) leadsPods() bool { return l.targetGroup && !l.unmanaged && l.Role != Stable }
