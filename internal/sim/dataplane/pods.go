@@ -6,6 +6,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
@@ -78,11 +79,16 @@ func ownerOf(w object.World, o *object.Object) (owner *object.Object, alive bool
 	if o == nil || o.Owner() == nil {
 		return nil, true
 	}
-	owner = w.OwnerOf(o)
-	return owner, owner != nil || object.TypeOf(o.Owner().Kind) == nil
+	if owner = w.OwnerOf(o); owner != nil {
+		return owner, !owner.Awaits(metav1.FinalizerDeleteDependents)
+	}
+	return nil, object.TypeOf(o.Owner().Kind) == nil
 }
 
 func full(o *object.Object, counted map[*object.Object]int32) bool {
+	if o == nil || o.Terminating() {
+		return false // a terminating owner no longer scales
+	}
 	if rs := object.As[appsv1.ReplicaSet](o); rs != nil {
 		return counted[o] >= *rs.Spec.Replicas
 	}

@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,6 +11,8 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
@@ -24,9 +27,20 @@ import (
 
 // admit validates an object that is about to replace old, which may be nil.
 func admit(o, old *object.Object) error {
-	if err := admitMetadata(o, old); err != nil {
-		return err
+	// The template goes first: a bad label there is usually in the metadata too.
+	if o.Kind == object.ReplicaSet || o.Kind == object.Deployment {
+		_, _, template := workloadOf(o)
+		if problems := validateTemplate(template); len(problems) > 0 {
+			return denial{apierrors.NewInvalid(object.TypeOf(o.Kind).GroupKind(), o.Name, problems)}
+		}
 	}
+	if err := cmp.Or(admitMetadata(o, old), admitSpec(o, old)); err != nil {
+		return invalid(o.Key, err)
+	}
+	return nil
+}
+
+func admitSpec(o, old *object.Object) error {
 	switch o.Kind {
 	case object.VirtualService, object.DestinationRule:
 		return dataplane.Validate(o)
@@ -34,6 +48,8 @@ func admit(o, old *object.Object) error {
 		return admitWorkload(o, old)
 	case object.Service:
 		return admitService(object.As[corev1.Service](o))
+	case object.PodDisruptionBudget:
+		return admitBudget(object.As[policyv1.PodDisruptionBudget](o))
 	case object.Ingress:
 		return admitIngress(object.As[networkingv1.Ingress](o))
 	}
@@ -57,6 +73,9 @@ func admitMetadata(o, old *object.Object) error {
 	}
 	if old == nil || !maps.Equal(o.Meta.Annotations, old.Meta.Annotations) {
 		problems = append(problems, apivalidation.ValidateAnnotations(o.Meta.Annotations, metadata.Child("annotations"))...)
+	}
+	if old != nil && old.Terminating() {
+		problems = append(problems, apivalidation.ValidateNoNewFinalizers(o.Meta.Finalizers, old.Meta.Finalizers, metadata.Child("finalizers"))...)
 	}
 	return problems.ToAggregate()
 }
@@ -106,6 +125,13 @@ func admitService(service *corev1.Service) error {
 		if port.Name == "" && len(spec.Ports) > 1 {
 			return fmt.Errorf("spec.ports[%d].name is required when there are several ports", i)
 		}
+	}
+	return nil
+}
+
+func admitBudget(budget *policyv1.PodDisruptionBudget) error {
+	if budget.Spec.MinAvailable != nil && budget.Spec.MaxUnavailable != nil {
+		return errors.New("spec: minAvailable and maxUnavailable cannot be both set")
 	}
 	return nil
 }

@@ -6,15 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/http"
 	"reflect"
 	"slices"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
 	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/trafficshift/trafficshift/internal/sim/object"
 	"github.com/trafficshift/trafficshift/patch"
@@ -50,7 +47,7 @@ func (c *Cluster) Write(w patch.Write, manager string) error {
 		if err := json.Unmarshal(w.Body, &eviction); err != nil {
 			return invalid(key, err)
 		}
-		return c.delete(old, eviction.DeleteOptions)
+		return c.evict(old, eviction.DeleteOptions)
 	case patch.Delete:
 		var options metav1.DeleteOptions
 		if err := json.Unmarshal(w.Body, &options); err != nil {
@@ -63,44 +60,6 @@ func (c *Cluster) Write(w patch.Write, manager string) error {
 		return invalid(key, err)
 	}
 	return c.update(old, data, w.Subresource == "status", manager)
-}
-
-// patched applies a request's bytes to the stored object.
-func patched(old *object.Object, w patch.Write) ([]byte, error) {
-	document := exposed(old, w)
-	switch w.Verb {
-	case Replace:
-		return w.Body, nil
-	case patch.MergePatch:
-		return jsonpatch.MergePatch(document, w.Body)
-	case patch.JSONPatch:
-		operations, err := jsonpatch.DecodePatch(w.Body)
-		if err != nil {
-			return nil, err
-		}
-		if len(operations) > maxOperations {
-			return nil, fmt.Errorf("a patch has at most %d operations", maxOperations)
-		}
-		options := jsonpatch.NewApplyOptions()
-		options.AccumulatedCopySizeLimit = 2 * maxObjectBytes
-		return operations.ApplyWithOptions(document, options)
-	}
-	return nil, fmt.Errorf("unknown verb %q", w.Verb)
-}
-
-// exposed returns the object that a patch is applied to. Most writes are to a
-// Rollout's status, and they go much faster without the parts that they neither
-// can change nor mention.
-func exposed(o *object.Object, w patch.Write) []byte {
-	mentions := func(path string) int { return bytes.Count(w.Body, []byte(`"`+path)) }
-	if o.Kind != object.Rollout || w.Subresource != "status" || mentions("/spec") > 0 || mentions("/metadata") > mentions("/metadata/resourceVersion") {
-		return o.JSON()
-	}
-	document := `{"metadata":{"resourceVersion":"` + o.Meta.ResourceVersion + `"}`
-	if o.Status() != nil {
-		document += `,"status":` + string(o.Status())
-	}
-	return []byte(document + "}")
 }
 
 func decode(key object.Key, data []byte, old *object.Object) (*object.Object, error) {
@@ -126,7 +85,10 @@ func (c *Cluster) create(key object.Key, data []byte, manager string) error {
 		o.SetStatus(nil)
 	}
 	if err := admit(o, nil); err != nil {
-		return invalid(key, err)
+		return err
+	}
+	if err := c.admitToQuotas(o); err != nil {
+		return err
 	}
 	c.recordManagers(o, nil, manager)
 	c.add(o)
@@ -151,7 +113,7 @@ func (c *Cluster) update(old *object.Object, data []byte, toStatus bool, manager
 	if object.TypeOf(old.Kind).StatusApart {
 		next.SetStatus(old)
 	} else {
-		changed = changed || !bytes.Equal(next.Status(), old.Status())
+		changed = changed || !sameStatus(next, old)
 	}
 	annotated := !maps.Equal(next.Meta.Annotations, old.Meta.Annotations)
 	if !changed && !annotated && maps.Equal(next.Meta.Labels, old.Meta.Labels) &&
@@ -159,10 +121,15 @@ func (c *Cluster) update(old *object.Object, data []byte, toStatus bool, manager
 		return nil
 	}
 	if err := admit(next, old); err != nil {
-		return invalid(old.Key, err)
+		return err
+	}
+	if old.Terminating() && len(next.Meta.Finalizers) == 0 {
+		c.remove(old.Key)
+		return nil
 	}
 	next.Meta.UID, next.Meta.CreationTimestamp, next.Meta.Generation = old.Meta.UID, old.Meta.CreationTimestamp, old.Meta.Generation
-	next.Meta.DeletionTimestamp, next.Targets = nil, old.Targets
+	next.Meta.DeletionTimestamp, next.Meta.DeletionGracePeriodSeconds = old.Meta.DeletionTimestamp, old.Meta.DeletionGracePeriodSeconds
+	next.Targets, next.Computed = old.Targets, old.Computed
 	if changed && old.Kind != object.Service || annotated && old.Kind == object.Deployment {
 		next.Meta.Generation++
 	}
@@ -172,7 +139,7 @@ func (c *Cluster) update(old *object.Object, data []byte, toStatus bool, manager
 }
 
 func (c *Cluster) updateStatus(old, from *object.Object) error {
-	if bytes.Equal(from.Status(), old.Status()) {
+	if sameStatus(from, old) {
 		return nil
 	}
 	if err := admitStatus(from); err != nil {
@@ -184,30 +151,13 @@ func (c *Cluster) updateStatus(old, from *object.Object) error {
 	return nil
 }
 
-// delete removes an object at once. Its dependents go at the next Sync.
-func (c *Cluster) delete(o *object.Object, options *metav1.DeleteOptions) error {
-	if options != nil && options.Preconditions != nil {
-		p := options.Preconditions
-		if p.UID != nil && *p.UID != o.Meta.UID || p.ResourceVersion != nil && *p.ResourceVersion != o.Meta.ResourceVersion {
-			return conflict(o.Key)
-		}
+// sameStatus ignores the order of members, which a patch may change. Comparing
+// lengths first spares most writes the decoding.
+func sameStatus(a, b *object.Object) bool {
+	x, y := a.Status(), b.Status()
+	if len(x) != len(y) || bytes.Equal(x, y) {
+		return len(x) == len(y)
 	}
-	c.remove(o.Key)
-	return nil
+	var first, second any
+	return json.Unmarshal(x, &first) == nil && json.Unmarshal(y, &second) == nil && reflect.DeepEqual(first, second)
 }
-
-// NotFound is the API server's answer for an object that does not exist.
-func NotFound(key object.Key) error { return apierrors.NewNotFound(resourceOf(key), key.Name) }
-
-func conflict(key object.Key) error {
-	return apierrors.NewConflict(resourceOf(key), key.Name, errors.New("the object has been modified"))
-}
-
-func invalid(key object.Key, err error) error {
-	return &apierrors.StatusError{ErrStatus: metav1.Status{
-		Status: metav1.StatusFailure, Code: http.StatusUnprocessableEntity, Reason: metav1.StatusReasonInvalid,
-		Message: fmt.Sprintf("%s %q is invalid: %v", key.Kind, key.Name, err),
-	}}
-}
-
-func resourceOf(key object.Key) schema.GroupResource { return schema.GroupResource{Resource: key.Kind} }

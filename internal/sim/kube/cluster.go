@@ -1,6 +1,6 @@
 // Package kube simulates Kubernetes in virtual time: an API server, the
-// controllers of ReplicaSets and Deployments, garbage collection, the kubelet,
-// and the AWS load balancer controller's readiness gates.
+// controllers of ReplicaSets, Deployments, disruption budgets and quotas, garbage
+// collection, the kubelet, and the AWS load balancer controller's readiness gates.
 package kube
 
 import (
@@ -30,6 +30,9 @@ type Cluster struct {
 	Images map[string]Startup
 	// PassOtherGates turns true the readiness gates that are not an ALB's.
 	PassOtherGates bool
+	// CountTerminating sets status.terminatingReplicas, which Kubernetes 1.37
+	// does by default and 1.34 does not.
+	CountTerminating bool
 
 	version int64
 	due     time.Time
@@ -48,11 +51,14 @@ func (c *Cluster) Sync() (bool, error) {
 		for _, deployment := range c.World.All(object.Deployment) {
 			c.syncDeployment(deployment)
 		}
-		if err := c.scaleReplicaSets(); err != nil {
+		refusals, err := c.scaleReplicaSets()
+		if err != nil {
 			return false, err
 		}
 		c.runPods()
-		c.reportReplicaSets()
+		c.reportReplicaSets(refusals)
+		c.reportBudgets()
+		c.reportQuotas()
 		if c.version == before {
 			return c.version != start, nil
 		}
@@ -84,7 +90,7 @@ func (c *Cluster) store(o *object.Object) {
 func (c *Cluster) add(o *object.Object) {
 	o.Meta.UID = types.UID("uid-" + strconv.FormatInt(c.version+1, 10))
 	o.Meta.CreationTimestamp = metav1.NewTime(c.Now)
-	o.Meta.DeletionTimestamp = nil
+	o.Meta.DeletionTimestamp, o.Meta.DeletionGracePeriodSeconds = nil, nil
 	o.Meta.Generation = 0
 	if o.Kind != object.Service {
 		o.Meta.Generation = 1
@@ -95,28 +101,4 @@ func (c *Cluster) add(o *object.Object) {
 func (c *Cluster) remove(key object.Key) {
 	c.version++
 	c.World = c.World.Without(key)
-}
-
-// collectGarbage removes the objects whose owners are all gone. An owner of a
-// kind that the cluster does not hold is taken to exist.
-func (c *Cluster) collectGarbage() {
-	for _, o := range c.World {
-		orphan := len(o.Meta.OwnerReferences) > 0
-		for _, ref := range o.Meta.OwnerReferences {
-			owner := c.World.Get(o.Sibling(ref.Kind, ref.Name))
-			if owner != nil && owner.Meta.UID == ref.UID || object.TypeOf(ref.Kind) == nil {
-				orphan = false
-			}
-		}
-		if orphan {
-			c.remove(o.Key)
-		}
-	}
-}
-
-func controlledBy(owner *object.Object) []metav1.OwnerReference {
-	return []metav1.OwnerReference{{
-		APIVersion: object.TypeOf(owner.Kind).APIVersion, Kind: owner.Kind, Name: owner.Name, UID: owner.Meta.UID,
-		Controller: new(true), BlockOwnerDeletion: new(true),
-	}}
 }

@@ -89,6 +89,33 @@ func (c *cluster) expectReady(want int) {
 	}
 }
 
+// expectDenied checks a refusal that is the user's doing.
+func (c *cluster) expectDenied(err error, code int32, words string) {
+	c.t.Helper()
+	status, ok := errors.AsType[*apierrors.StatusError](err)
+	if !ok || !errors.Is(err, kube.ErrDenied) || status.ErrStatus.Code != code || !strings.Contains(err.Error(), words) {
+		c.t.Errorf("got %v, want a denial with code %d and %q", err, code, words)
+	}
+}
+
+// running holds a Deployment of four ready pods.
+func running(t *testing.T) *cluster {
+	t.Helper()
+	c := start(t, fixture.App{Router: fixture.Subsets})
+	c.after(1)
+	return c
+}
+
+// nth names one of the objects of a kind.
+func (c *cluster) nth(kind string, i int) string { return c.World.All(kind)[i].String() }
+
+func (c *cluster) expectCount(kind string, want int) {
+	c.t.Helper()
+	if got := len(c.World.All(kind)); got != want {
+		c.t.Errorf("there are %d of kind %s, want %d", got, kind, want)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	const stale = `{"op":"replace","path":"/metadata/resourceVersion","value":"999"}`
 	for _, test := range []struct {
@@ -115,7 +142,7 @@ func TestRefusals(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			err := start(t, fixture.App{Router: fixture.Subsets}).write(test.verb, test.ref, test.body, "test")
-			if got := apierrors.ReasonForError(err); got != test.want {
+			if got := apierrors.ReasonForError(err); got != test.want || errors.Is(err, kube.ErrDenied) {
 				t.Errorf("got %v, want %s", err, test.want)
 			}
 		})

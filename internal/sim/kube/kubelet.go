@@ -31,14 +31,15 @@ func (c *Cluster) Startup(image string) Startup {
 }
 
 // runPods brings every pod's conditions up to date. Pods that are up go first,
-// so that under a cap they stay up.
+// so that under a cap they stay up. A terminating pod keeps its last conditions,
+// as a real one does while it shuts down.
 func (c *Cluster) runPods() {
 	pods, groups := c.World.All(object.Pod), dataplane.TargetGroups(c.World)
 	running := map[string]int{}
 	for _, wasUp := range []bool{true, false} {
 		for _, o := range pods {
 			pod := object.As[corev1.Pod](o)
-			if wasUp != (object.PodCondition(pod, corev1.ContainersReady) != nil) {
+			if o.Terminating() || wasUp != (object.PodCondition(pod, corev1.ContainersReady) != nil) {
 				continue
 			}
 			image := object.Image(&pod.Spec)

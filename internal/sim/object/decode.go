@@ -56,8 +56,8 @@ func decodeCustom(t *Type, data []byte, previous *Object) (*Object, error) {
 		}
 	}
 	*o.Meta, o.status = parts.Metadata, nil
-	if !bytes.Equal(parts.Status, []byte("null")) {
-		o.status = parts.Status
+	if parts.Status != nil && !bytes.Equal(parts.Status, []byte("null")) {
+		o.status = Marshal(parts.Status) // spaced and escaped as a patch would leave it
 	}
 	if o.value == nil {
 		return o, nil

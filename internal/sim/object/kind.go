@@ -6,6 +6,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -21,10 +22,13 @@ const (
 	DestinationRule         = "DestinationRule"
 	Experiment              = "Experiment"
 	Ingress                 = "Ingress"
+	LimitRange              = "LimitRange"
 	Namespace               = "Namespace"
 	Pod                     = "Pod"
+	PodDisruptionBudget     = "PodDisruptionBudget"
 	PodTemplate             = "PodTemplate"
 	ReplicaSet              = "ReplicaSet"
+	ResourceQuota           = "ResourceQuota"
 	Rollout                 = "Rollout"
 	Service                 = "Service"
 	VirtualService          = "VirtualService"
@@ -59,6 +63,9 @@ var types = []Type{
 	{Kind: ClusterAnalysisTemplate, APIVersion: v1alpha1.APIVersion, Plural: "clusteranalysistemplates", Custom: true, ClusterScoped: true, empty: empty[v1alpha1.ClusterAnalysisTemplate]},
 	{Kind: PodTemplate, APIVersion: "v1", Plural: "podtemplates", empty: empty[corev1.PodTemplate]},
 	{Kind: Namespace, APIVersion: "v1", Plural: "namespaces", ClusterScoped: true, empty: empty[corev1.Namespace]},
+	{Kind: PodDisruptionBudget, APIVersion: "policy/v1", Plural: "poddisruptionbudgets", StatusApart: true, empty: empty[policyv1.PodDisruptionBudget]},
+	{Kind: ResourceQuota, APIVersion: "v1", Plural: "resourcequotas", StatusApart: true, empty: empty[corev1.ResourceQuota]},
+	{Kind: LimitRange, APIVersion: "v1", Plural: "limitranges", empty: empty[corev1.LimitRange]},
 }
 
 func empty[T any, P interface {
@@ -90,6 +97,11 @@ func TypeOfPlural(plural string) *Type {
 func Held(gvk schema.GroupVersionKind) bool {
 	t := TypeOf(gvk.Kind)
 	return t != nil && t.GroupKind() == gvk.GroupKind()
+}
+
+// GroupResource returns the plural with its API group.
+func (t *Type) GroupResource() schema.GroupResource {
+	return schema.GroupResource{Group: t.GroupKind().Group, Resource: t.Plural}
 }
 
 // GroupKind returns the kind with its API group.

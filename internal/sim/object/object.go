@@ -9,9 +9,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
+	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
@@ -51,6 +53,9 @@ type Object struct {
 	Managers map[Field]string
 	// Targets are the load balancer's target groups that hold a Pod.
 	Targets []Target
+	// Computed is the status that the cluster last worked out for a
+	// PodDisruptionBudget. A scenario may have patched the stored one since.
+	Computed *policyv1.PodDisruptionBudgetStatus
 
 	value        metav1.Object
 	spec, status json.RawMessage
@@ -201,6 +206,14 @@ func (o *Object) Owner() *metav1.OwnerReference { return metav1.GetControllerOfN
 func (o *Object) OwnedBy(owner *Object) bool {
 	ref := o.Owner()
 	return ref != nil && owner != nil && ref.UID == owner.Meta.UID
+}
+
+// Terminating reports whether o has been deleted, and stays for its finalizers.
+func (o *Object) Terminating() bool { return o.Meta.DeletionTimestamp != nil }
+
+// Awaits reports whether o is terminating and still has a finalizer.
+func (o *Object) Awaits(finalizer string) bool {
+	return o.Terminating() && slices.Contains(o.Meta.Finalizers, finalizer)
 }
 
 // Marshal encodes a value that cannot fail to encode: an API type, or a tree

@@ -22,5 +22,8 @@ func PodCondition(pod *corev1.Pod, name corev1.PodConditionType) *corev1.PodCond
 	return nil
 }
 
-// Ready reports whether a Pod is ready.
-func Ready(pod *Object) bool { return PodCondition(As[corev1.Pod](pod), corev1.PodReady) != nil }
+// Ready reports whether a Pod is ready. A terminating one is not, whatever its
+// conditions still say.
+func Ready(pod *Object) bool {
+	return !pod.Terminating() && PodCondition(As[corev1.Pod](pod), corev1.PodReady) != nil
+}
