@@ -1,16 +1,19 @@
 package dataplane
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/internal/sim/object"
 )
@@ -55,12 +58,14 @@ func (c *albCondition) accepts(r *Request) bool {
 type ingressReader struct {
 	Router
 	key object.Key
+	alb bool
 	// settings are the annotations by name, whatever their prefix.
 	settings map[string]string
 }
 
 func readIngress(o *object.Object) *Router {
-	in := &ingressReader{Router: Router{source: string(o.Spec())}, key: o.Key, settings: map[string]string{}}
+	in := &ingressReader{Router: Router{source: string(o.Spec())}, key: o.Key, alb: isALB(o), settings: map[string]string{}}
+	in.source += strconv.FormatBool(in.alb)
 	for _, key := range slices.Sorted(maps.Keys(o.Meta.Annotations)) {
 		if _, name, _ := strings.Cut(key, "/"); strings.HasPrefix(name, "actions.") || strings.HasPrefix(name, "conditions.") {
 			in.settings[name] = o.Meta.Annotations[key]
@@ -72,7 +77,7 @@ func readIngress(o *object.Object) *Router {
 		if rule.HTTP == nil {
 			continue
 		}
-		byPrecedence := func(a, b networkingv1.HTTPIngressPath) int { return cmp.Compare(precedence(b), precedence(a)) }
+		byPrecedence := func(a, b networkingv1.HTTPIngressPath) int { return cmp.Compare(in.precedence(b), in.precedence(a)) }
 		for _, path := range slices.SortedStableFunc(slices.Values(rule.HTTP.Paths), byPrecedence) {
 			in.add(rule.Host, path)
 		}
@@ -83,16 +88,33 @@ func readIngress(o *object.Object) *Router {
 	return &in.Router
 }
 
-func pathType(path networkingv1.HTTPIngressPath) networkingv1.PathType {
-	if path.PathType == nil {
-		return networkingv1.PathTypeImplementationSpecific
+// isALB tells whose an Ingress is. The cluster holds no IngressClasses and their
+// names are free, so only a class that is named otherwise, on an Ingress with none
+// of the load balancer controller's settings, is taken for another proxy's.
+func isALB(o *object.Object) bool {
+	spec := &object.As[networkingv1.Ingress](o).Spec
+	class := cmp.Or(o.Meta.Annotations["kubernetes.io/ingress.class"], ptr.Deref(spec.IngressClassName, ""))
+	for key := range o.Meta.Annotations {
+		if strings.HasPrefix(key, "alb.ingress.kubernetes.io/") {
+			return true
+		}
 	}
-	return *path.PathType
+	return class == "" || strings.Contains(class, "alb") || bytes.Contains(o.Spec(), []byte(`"use-annotation"`))
+}
+
+// pathType is ImplementationSpecific only for an ALB, where that means a glob.
+// Other proxies read such a path as a prefix.
+func (in *ingressReader) pathType(path networkingv1.HTTPIngressPath) networkingv1.PathType {
+	pathType := ptr.Deref(path.PathType, networkingv1.PathTypeImplementationSpecific)
+	if pathType == networkingv1.PathTypeImplementationSpecific && !in.alb {
+		return networkingv1.PathTypePrefix
+	}
+	return pathType
 }
 
 // precedence puts exact paths first, then prefixes from the longest down.
-func precedence(path networkingv1.HTTPIngressPath) int {
-	switch pathType(path) {
+func (in *ingressReader) precedence(path networkingv1.HTTPIngressPath) int {
+	switch in.pathType(path) {
 	case networkingv1.PathTypeExact:
 		return math.MaxInt
 	case networkingv1.PathTypePrefix:
@@ -105,7 +127,7 @@ func precedence(path networkingv1.HTTPIngressPath) int {
 func (in *ingressReader) add(host string, path networkingv1.HTTPIngressPath) {
 	backend := cmp.Or(path.Backend.Service, &networkingv1.IngressServiceBackend{})
 	patterns := []string{cmp.Or(path.Path, "/*")}
-	if prefix := strings.TrimSuffix(path.Path, "/"); pathType(path) == networkingv1.PathTypePrefix {
+	if prefix := strings.TrimSuffix(path.Path, "/"); in.pathType(path) == networkingv1.PathTypePrefix {
 		patterns = []string{prefix, prefix + "/*"}
 	}
 	var conditions []albCondition
@@ -113,7 +135,7 @@ func (in *ingressReader) add(host string, path networkingv1.HTTPIngressPath) {
 		_ = json.Unmarshal([]byte(setting), &conditions) // malformed ones narrow nothing
 	}
 	in.Routes = append(in.Routes, &Route{
-		Router: in.key, Protocol: HTTP, Name: backend.Name, Destinations: in.destinations(backend),
+		Router: in.key, Protocol: HTTP, Name: backend.Name, Destinations: in.destinations(backend), alb: in.alb,
 		accepts: func(r *Request) bool {
 			return globbed(r.path(), patterns...) && (host == "" || r.Host == "" || globbed(r.Host, host)) &&
 				!slices.ContainsFunc(conditions, func(c albCondition) bool { return !c.accepts(r) })
@@ -142,14 +164,14 @@ func (in *ingressReader) destinations(backend *networkingv1.IngressServiceBacken
 	var destinations []Destination
 	for _, target := range targets {
 		destinations = append(destinations, Destination{Lane{Namespace: in.key.Namespace, Service: target.ServiceName}, target.Weight})
-		if !slices.Contains(in.groups, target.ServiceName) {
+		if in.alb && !slices.Contains(in.groups, target.ServiceName) {
 			in.groups = append(in.groups, target.ServiceName)
 		}
 	}
 	return apportion(destinations)
 }
 
-// TargetGroup is a Service that a rule of an Ingress sends to, at any weight.
+// TargetGroup is a Service that a rule of an ALB's Ingress sends to, at any weight.
 type TargetGroup struct {
 	Namespace, Ingress, Service string
 

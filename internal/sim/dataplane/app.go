@@ -24,8 +24,9 @@ type App struct {
 	Template *corev1.PodTemplateSpec
 
 	selector map[string]string
-	// host is the Service whose subsets are the lanes, if that is known.
-	host string
+	// host is the Service whose subsets are the lanes, if that is known. It may
+	// be in another namespace than the Rollout and its DestinationRule.
+	host Lane
 }
 
 // AppOf reads a Rollout, which need not be in the world.
@@ -37,7 +38,7 @@ func AppOf(w object.World, o *object.Object) App {
 	}
 	if named := a.Istio().DestinationRule; named != nil {
 		if rule := w.Get(o.Sibling(object.DestinationRule, named.Name)); rule != nil {
-			a.host = LaneOf(object.Derived(rule, readDestinationRule).Host, "", o.Namespace).Service
+			a.host = LaneOf(object.Derived(rule, readDestinationRule).Host, "", o.Namespace)
 		}
 	}
 	var inherited *metav1.LabelSelector
@@ -190,11 +191,15 @@ func IsHashLabel(name string) bool {
 
 // IsLane reports whether the Rollout names a lane as stable, canary, ping or pong.
 func (a App) IsLane(lane Lane) bool {
-	if lane.Namespace != a.Key.Namespace || lane.Service == "" {
+	if lane.Service == "" {
 		return false
 	}
 	if rule := a.Istio().DestinationRule; rule != nil && lane.Subset != "" {
-		return (lane.Subset == rule.StableSubsetName || lane.Subset == rule.CanarySubsetName) && (a.host == lane.Service || a.host == "" || a.host == "*")
+		return (lane.Subset == rule.StableSubsetName || lane.Subset == rule.CanarySubsetName) &&
+			lane.Namespace == cmp.Or(a.host.Namespace, a.Key.Namespace) && slices.Contains([]string{lane.Service, "", "*"}, a.host.Service)
+	}
+	if lane.Namespace != a.Key.Namespace {
+		return false
 	}
 	pair := a.Canary.PingPong
 	return lane.Service == a.Canary.StableService || lane.Service == a.Canary.CanaryService ||

@@ -25,6 +25,8 @@ type Route struct {
 
 	accepts  func(*Request) bool
 	delegate object.Key
+	// alb means that requests reach only the pods that are registered as targets.
+	alb bool
 }
 
 // Lane is a Service, or a subset of its pods.

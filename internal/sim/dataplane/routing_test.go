@@ -1,6 +1,7 @@
 package dataplane_test
 
 import (
+	"cmp"
 	"fmt"
 	"testing"
 
@@ -58,17 +59,23 @@ spec:
           - {path: /shop/cart, pathType: Prefix, backend: {service: {name: a, port: {number: 80}}}}
 `
 
-func view(t *testing.T) dataplane.View {
+// world puts manifests without a namespace into the given one.
+func world(t *testing.T, namespace, manifests string) object.World {
 	t.Helper()
 	var w object.World
-	for _, doc := range fixture.Documents(t, routers) {
-		o, err := object.Decode(object.Key{Kind: doc.Object.GetKind(), Namespace: "ns", Name: doc.Object.GetName()}, object.Marshal(doc.Object), nil)
+	for _, doc := range fixture.Documents(t, manifests) {
+		o, err := object.Decode(object.Key{Kind: doc.Object.GetKind(), Namespace: cmp.Or(doc.Object.GetNamespace(), namespace), Name: doc.Object.GetName()}, object.Marshal(doc.Object), nil)
 		if err != nil {
 			t.Fatal(err)
 		}
 		w = w.With(o)
 	}
-	return dataplane.View{Routing: dataplane.RoutingOf(w), Pods: []*dataplane.Pod{
+	return w
+}
+
+func view(t *testing.T) dataplane.View {
+	t.Helper()
+	return dataplane.View{Routing: dataplane.RoutingOf(world(t, "ns", routers)), Pods: []*dataplane.Pod{
 		{Namespace: "ns", Image: "v1", Labels: map[string]string{"app": "a", "v": "1"}},
 		{Namespace: "ns", Image: "v2", Labels: map[string]string{"app": "a", "v": "2"}},
 		{Namespace: "ns", Image: "v2", Labels: map[string]string{"app": "b", "v": "1"}},

@@ -3,6 +3,8 @@ package dataplane
 import (
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/trafficshift/trafficshift/internal/sim/object"
 )
 
@@ -52,20 +54,22 @@ func (v View) legs(route *Route, destinations []Destination) Legs {
 	var legs Legs
 	for _, d := range destinations {
 		if d.Percent > 0 {
-			legs = append(legs, v.leg(route.Router, d))
+			legs = append(legs, v.leg(route, d))
 		}
 	}
 	return legs
 }
 
-func (v View) leg(router object.Key, d Destination) Leg {
-	leg := Leg{Destination: d, Answered: true}
+func (v View) leg(route *Route, d Destination) Leg {
+	router, leg := route.Router, Leg{Destination: d, Answered: true}
 	if d.Service == "" {
 		return leg
 	}
 	service := v.Routing.Defines(Lane{Namespace: d.Namespace, Service: d.Service})
-	if service == nil && d.Namespace != router.Namespace {
-		return leg
+	if service == nil && d.Namespace != router.Namespace && !v.holds(d.Namespace) {
+		if service = v.namesake(d.Lane); service == nil {
+			return leg
+		}
 	}
 	leg.Part, leg.Answered = v.Routing.Defines(d.Lane), false
 	if service == nil || len(service.Selector) == 0 || leg.Part == nil {
@@ -73,12 +77,29 @@ func (v View) leg(router object.Key, d Destination) Leg {
 	}
 	healthy := func(t object.Target) bool { return t.Healthy && t.Ingress == router.Name && t.Service == d.Service }
 	for _, pod := range v.Pods {
-		if pod.Namespace == d.Namespace && object.Selects(leg.Part.Selector, pod.Labels) && (d.Subset == "" || object.Selects(service.Selector, pod.Labels)) {
+		if pod.Namespace == service.Lane.Namespace && object.Selects(leg.Part.Selector, pod.Labels) && (d.Subset == "" || object.Selects(service.Selector, pod.Labels)) {
 			leg.Pods = append(leg.Pods, pod)
-			leg.Answered = leg.Answered || !v.Registering || router.Kind != object.Ingress || slices.ContainsFunc(pod.targets, healthy)
+			leg.Answered = leg.Answered || !v.Registering || !route.alb || slices.ContainsFunc(pod.targets, healthy)
 		}
 	}
 	return leg
+}
+
+// holds reports whether a namespace is part of the simulation, so that a Service
+// which is not seen there does not exist.
+func (v View) holds(namespace string) bool {
+	return slices.ContainsFunc(v.Routing, func(p Part) bool { return p.ID.Namespace == namespace }) ||
+		slices.ContainsFunc(v.Pods, func(p *Pod) bool { return p.Namespace == namespace })
+}
+
+// namesake returns the Service behind a subset whose host names a namespace outside
+// the simulation, or nil. Manifests without a namespace are played in the default
+// one, though their hosts may spell out the one that they are meant for.
+func (v View) namesake(lane Lane) *Part {
+	if rule := v.Routing.Defines(lane); rule == nil || rule.ID.Namespace != metav1.NamespaceDefault {
+		return nil
+	}
+	return v.Routing.Defines(Lane{Namespace: metav1.NamespaceDefault, Service: lane.Service})
 }
 
 // Unserved returns the percentage of requests that nothing answers.
