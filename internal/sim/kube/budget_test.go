@@ -26,7 +26,7 @@ func budgeted(t *testing.T, spec string) *cluster {
 }
 
 func (c *cluster) evictFirst() error {
-	return c.write(patch.Create, c.nth(object.Pod, 0)+"/eviction", "{}", "ours")
+	return c.write(patch.Create, c.first(object.Pod)+"/eviction", "{}", "ours")
 }
 
 func (c *cluster) expectEvicted() {
@@ -105,8 +105,8 @@ func TestOverlappingBudgets(t *testing.T) {
 
 func TestPodThatOutlivesItsReplicaSetClosesTheBudget(t *testing.T) {
 	c := budgeted(t, `"maxUnavailable":2`)
-	c.must(patch.MergePatch, c.nth(object.Pod, 0), holdOn)
-	c.must(patch.Delete, c.nth(object.ReplicaSet, 0), "{}")
+	c.must(patch.MergePatch, c.first(object.Pod), holdOn)
+	c.must(patch.Delete, c.first(object.ReplicaSet), "{}")
 	c.after(0)
 	c.after(1)
 	c.expect(budget, ".status['currentHealthy','disruptionsAllowed']", "4 0")

@@ -30,7 +30,7 @@ func TestFinalizers(t *testing.T) {
 
 func TestTerminatingPods(t *testing.T) {
 	c := running(t)
-	set := c.nth(object.ReplicaSet, 0)
+	set := c.first(object.ReplicaSet)
 	c.must(patch.MergePatch, set, `{"spec":{"template":`+holdOn+`}}`)
 	c.must(patch.MergePatch, "Deployment/web", `{"spec":{"replicas":5}}`)
 	c.after(0)
@@ -47,7 +47,7 @@ func TestTerminatingPods(t *testing.T) {
 	c.expect(set, ".status['replicas','terminatingReplicas']", "1 1")
 	c.expect("Deployment/web", ".status.terminatingReplicas", "1")
 
-	c.must(patch.MergePatch, c.nth(object.Pod, 0), letGo)
+	c.must(patch.MergePatch, c.first(object.Pod), letGo)
 	c.after(0)
 	c.expect(set, ".status['replicas','terminatingReplicas']", "1 0")
 }
@@ -59,7 +59,7 @@ func TestOrphaning(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := running(t)
-			set, pod := c.nth(object.ReplicaSet, 0), c.nth(object.Pod, 0)
+			set, pod := c.first(object.ReplicaSet), c.first(object.Pod)
 			manifest := string(c.World.All(object.ReplicaSet)[0].Spec())
 			for _, ref := range []struct{ owner, dependent string }{{"Deployment/web", set}, {set, pod}} {
 				c.must(patch.MergePatch, ref.owner, test.edit)
@@ -88,7 +88,7 @@ func TestBackgroundOverrulesTheOrphanFinalizer(t *testing.T) {
 
 func TestForegroundWaitsForDependents(t *testing.T) {
 	c := running(t)
-	set, pod := c.nth(object.ReplicaSet, 0), c.nth(object.Pod, 0)
+	set, pod := c.first(object.ReplicaSet), c.first(object.Pod)
 	c.must(patch.MergePatch, pod, holdOn)
 	c.must(patch.Delete, set, `{"propagationPolicy":"Foreground"}`)
 	c.expectReady(0)

@@ -106,8 +106,8 @@ func running(t *testing.T) *cluster {
 	return c
 }
 
-// nth names one of the objects of a kind.
-func (c *cluster) nth(kind string, i int) string { return c.World.All(kind)[i].String() }
+// first names the first object of a kind.
+func (c *cluster) first(kind string) string { return c.World.All(kind)[0].String() }
 
 func (c *cluster) expectCount(kind string, want int) {
 	c.t.Helper()

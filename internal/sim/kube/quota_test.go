@@ -72,8 +72,8 @@ func TestLimitRangeSatisfiesQuota(t *testing.T) {
 
 func TestTerminatingPodIsChargedForItsGracePeriod(t *testing.T) {
 	c, set := underQuota(t, `"pods":"3"`, bare)
-	c.must(patch.MergePatch, c.nth(object.Pod, 0), holdOn)
-	c.must(patch.Delete, c.nth(object.Pod, 0), "{}")
+	c.must(patch.MergePatch, c.first(object.Pod), holdOn)
+	c.must(patch.Delete, c.first(object.Pod), "{}")
 	c.after(29)
 	c.expect(set, ".status.replicas", "2")
 	c.after(1)
