@@ -122,6 +122,7 @@ func (r *Router) writeManaged(p *edit.Patch, annotations map[string]string, in i
 		list := edit.Path("/spec/rules").Index(i) + "/http/paths"
 		for j, path := range slices.Backward(pathsOf(rule)) {
 			if in.isManaged(path) {
+				p.Test(list.Index(j)+"/backend/service/name", path.Backend.Service.Name)
 				p.Remove(list.Index(j))
 			} else if actionOf(path.Backend.Service) == r.config.Action {
 				for _, route := range slices.Backward(wanted) {

@@ -31,7 +31,7 @@ func (Provider) Describe() router.Description {
 }
 
 // Configure implements [router.Provider].
-func (Provider) Configure(spec router.Spec) (setup router.Setup, problems []traffic.Problem) {
+func (Provider) Configure(spec router.Spec, _ router.Objects) (setup router.Setup, problems []traffic.Problem) {
 	routing, problems := router.Decode[v1alpha1.ALBRouting](spec)
 	if routing == nil {
 		return setup, problems

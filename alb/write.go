@@ -23,7 +23,7 @@ func (r *Router) Write(split traffic.Split) (writes []patch.Write) {
 			}
 			events = marks.Drift(kinds.Ingress, in, field, r.config.FieldManager)
 		}
-		writes = append(writes, p.Write(kinds.Ingress, in, split.Reason, events...))
+		writes = append(writes, p.WriteFor(split.Retreat, kinds.Ingress, in, split.Reason, events...))
 	}
 	return writes
 }

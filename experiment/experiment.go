@@ -83,7 +83,12 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 		return Plan{}, err
 	}
 	plan := e.Plan(arms.Situation{Serving: true, Scales: moves.Scales}, now)
-	changes := moves.Order(traffic.Writes{Owner: kinds.Experiment.Guard(ex), Revisions: plan.Writes, Guards: e.Guards()})
+	own := traffic.Writes{Owner: kinds.Experiment.Guard(ex), Scales: plan.Scales, Guards: e.Guards(), Binds: true}
+	if len(plan.Writes) > 0 && plan.Writes[0].Target == own.Owner.Object {
+		own.Report, plan.Writes = plan.Writes[:1], plan.Writes[1:]
+	}
+	own.Others = slices.Collect(slices.Chunk(plan.Writes, 1))
+	changes := moves.Order(own)
 	waits := slices.Concat(plan.Waits, moves.Waits)
 	return Plan{changes, waits, traffic.RequeueAfter(waits, now, plan.Deadline)}, nil
 }

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/router"
@@ -38,6 +40,10 @@ func (Provider) AddLanes(spec router.Spec, lanes subsets.Config, arms []router.A
 			}}
 		}
 	}
+	if name := hostService(lanes.DestinationRule, namespace); name != "" {
+		service, _ := objects.Get(kinds.Service.Named(namespace, name)).(*corev1.Service)
+		lanes.Host = &subsets.Service{Name: name, Object: service}
+	}
 	lanes.StableSubset, lanes.CanarySubset, lanes.Arms = rule.StableSubsetName, rule.CanarySubsetName, slices.Clip(lanes.Arms)
 	for _, arm := range arms {
 		subset := subsets.Arm{ID: traffic.LaneID{Subset: arm.Name}, Role: arm.Role, Bare: arm.Bare, PodLabels: arm.PodLabels}
@@ -50,6 +56,28 @@ func (Provider) AddLanes(spec router.Spec, lanes subsets.Config, arms []router.A
 		lanes.Arms = append(lanes.Arms, subset)
 	}
 	return lanes, nil
+}
+
+// subsetNeeds returns the queries for a DestinationRule and for its host.
+func subsetNeeds(name, namespace string, objects router.Objects) []patch.Query {
+	if name == "" {
+		return nil
+	}
+	needs := append(make([]patch.Query, 0, 3), patch.Query{Ref: mesh.DestinationRule.Named(namespace, name)})
+	if host := hostService(mesh.Converted(objects.Get(needs[0].Ref)), namespace); host != "" {
+		needs = append(needs, patch.Query{Ref: kinds.Service.Named(namespace, host)})
+	}
+	return needs
+}
+
+// hostService returns the Service of a namespace that a DestinationRule is for.
+// It returns "" for any other host, of which nothing is known.
+func hostService(rule metav1.Object, namespace string) string {
+	host := mesh.RuleOf(rule).Host()
+	if service := mesh.Service(host); service != "*" && mesh.Names(host, service, namespace) {
+		return service
+	}
+	return ""
 }
 
 // withPolicies finds the DestinationRules of the arms' Services and of their models.

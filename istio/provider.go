@@ -29,7 +29,7 @@ func (Provider) Describe() router.Description {
 }
 
 // Configure implements [router.Provider].
-func (Provider) Configure(spec router.Spec) (setup router.Setup, problems []traffic.Problem) {
+func (Provider) Configure(spec router.Spec, objects router.Objects) (setup router.Setup, problems []traffic.Problem) {
 	routing, problems := router.Decode[v1alpha1.IstioRouting](spec)
 	if routing == nil {
 		return setup, problems
@@ -37,13 +37,10 @@ func (Provider) Configure(spec router.Spec) (setup router.Setup, problems []traf
 	problems = routes.CheckOneOrMany(spec, "virtualService", "virtualServices", routing.VirtualService != nil, len(routing.VirtualServices))
 	namespace := spec.Owner.Namespace
 	if rule := routing.DestinationRule; rule != nil {
-		setup.OwnLanes, setup.Needs = true, []patch.Query{{Ref: mesh.DestinationRule.Named(namespace, rule.Name)}}
+		setup.OwnLanes, setup.Needs = true, subsetNeeds(rule.Name, namespace, objects)
 		if stable, canary := rule.StableSubsetName, rule.CanarySubsetName; stable == canary || stable == "" || canary == "" {
 			problems = append(problems, spec.Problem(".destinationRule", fmt.Sprintf("the subsets are %q and %q", stable, canary),
 				"give stableSubsetName and canarySubsetName, and make them differ"))
-		}
-		if rule.Name == "" {
-			setup.Needs = nil
 		}
 	} else if spec.HasArms {
 		// A Service's DestinationRule is known only by its host.

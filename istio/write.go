@@ -37,6 +37,9 @@ func (r *Router) Write(split traffic.Split) (writes []patch.Write) {
 				drifted = at.protocol
 			}
 			entries[at] = r.writeWeights(&p, at, weights)
+			if split.Retreat && split.Weights[j] != nil {
+				r.testRoute(&p, at)
+			}
 			for k := canary + 1; k < len(weights); k++ {
 				if arm := marks.Lane(r.routing.Lanes[k]); weights[k] != traffic.Unnamed && !slices.Contains(added.Arms, arm) {
 					added.Arms = append(added.Arms, arm)
@@ -44,6 +47,9 @@ func (r *Router) Write(split traffic.Split) (writes []patch.Write) {
 			}
 		}
 		if split.SetManaged {
+			for _, index := range s.managed {
+				r.testRoute(&p, site{i, mesh.HTTP, index})
+			}
 			added.Routes = r.writeManaged(&p, i, split.Managed, entries)
 		}
 		if p.Empty() {
@@ -54,9 +60,31 @@ func (r *Router) Write(split traffic.Split) (writes []patch.Write) {
 		if split.Repair {
 			events = marks.Drift(mesh.VirtualService, s.Object, string(drifted), r.config.FieldManager)
 		}
-		writes = append(writes, p.Write(mesh.VirtualService, s.Object, split.Reason, events...))
+		writes = append(writes, p.WriteFor(split.Retreat, mesh.VirtualService, s.Object, split.Reason, events...))
 	}
 	return writes
+}
+
+// testRoute makes a patch depend on a route being where it was read, with the
+// same destinations. A weight of 0 may or may not be spelt out, so it has no
+// test; it cannot have changed unless another has.
+func (r *Router) testRoute(p *edit.Patch, at site) {
+	var route mesh.Route
+	if r.section(at).Read(at.index, &route); route.Name != "" {
+		p.Test(at.path().Key("name"), route.Name)
+	}
+	for i, d := range route.Destinations {
+		entry := at.path().Key("route").Index(i)
+		if d.Host != "" {
+			p.Test(entry+"/destination/host", d.Host)
+		}
+		if d.Subset != "" {
+			p.Test(entry+"/destination/subset", d.Subset)
+		}
+		if d.Weight != 0 {
+			p.Test(entry+"/weight", d.Weight)
+		}
+	}
 }
 
 // writeWeights sets the weights of one route, adding and removing arms, and

@@ -24,27 +24,120 @@ type Client interface {
 	Write(ctx context.Context, w Write) error
 }
 
-// Apply confirms the guards and then sends the writes in order, stopping at
-// the first failure. It returns the events of the writes that succeeded, with
-// an error too. An error that wraps [ErrStale] calls for a new plan; any other
-// calls for backing off.
+// Apply confirms the guards and then sends the writes in order. A guard or a
+// write that fails stops its own [Group], and those that come after that one.
+// It returns the events of the writes that succeeded, with an error too. An
+// error that wraps [ErrStale] calls for a new plan; any other calls for
+// backing off.
 func Apply(ctx context.Context, client Client, changes Changes) ([]Event, error) {
+	a := application{client: client, groups: changes.Groups, stopped: map[string]bool{}}
 	for _, guard := range changes.Guards {
-		if err := confirm(ctx, client, guard); err != nil {
-			return nil, err
+		if !a.confirmForGroups(ctx, guard) {
+			return nil, a.err()
 		}
 	}
 	var events []Event
 	for _, w := range changes.Writes {
-		if err := client.Write(ctx, w); err != nil {
-			if lostRace(ctx, client, w, err) {
-				return events, fmt.Errorf("%w: %s %s: %w", ErrStale, w.Verb, w.Target, err)
-			}
-			return events, fmt.Errorf("%s %s: %w", w.Verb, w.Target, err)
+		if a.maySend(w) && a.send(ctx, w) {
+			events = append(events, w.Events...)
+		} else {
+			a.stopped[w.Group] = true
 		}
-		events = append(events, w.Events...)
 	}
-	return events, nil
+	if changes.Refusals != nil {
+		if w, due := changes.Refusals.report(a.refused); due {
+			a.send(ctx, w)
+		}
+	}
+	return events, a.err()
+}
+
+// application is the state of one call of Apply.
+type application struct {
+	client Client
+	groups []Group
+	// stopped has the groups that cannot be completed, by name.
+	stopped map[string]bool
+
+	stale, failures []error
+	refused         []refusal
+}
+
+// err leaves staleness out if something else has failed, so that the caller backs off.
+func (a *application) err() error {
+	if len(a.failures) > 0 {
+		return errors.Join(a.failures...)
+	}
+	if len(a.stale) > 0 {
+		return a.stale[0]
+	}
+	return nil
+}
+
+func (a *application) note(err error) {
+	if errors.Is(err, ErrStale) {
+		a.stale = append(a.stale, err)
+	} else {
+		a.failures = append(a.failures, err)
+	}
+}
+
+// confirmForGroups stops the groups for which a guard does not hold. It
+// returns false if that is all of them.
+func (a *application) confirmForGroups(ctx context.Context, guard Guard) bool {
+	err := confirm(ctx, a.client, guard)
+	if err == nil {
+		return true
+	}
+	picked, holds := false, true
+	for _, group := range a.groups {
+		if slices.Contains(group.Guards, guard.Object) {
+			if picked = true; a.stopped[group.Name] || !a.passes(ctx, group.Tests, guard.Object) {
+				a.stopped[group.Name], holds = true, false
+			}
+		}
+	}
+	if a.stopped[""] = true; !picked || !holds {
+		a.note(err)
+	}
+	return picked
+}
+
+// passes reports whether an object has tests, and the server accepts them all.
+func (a *application) passes(ctx context.Context, tests []Write, object Ref) (tested bool) {
+	for _, test := range tests {
+		if test.Target != object {
+			continue
+		}
+		if tested = true; a.client.Write(ctx, test) != nil {
+			return false
+		}
+	}
+	return tested
+}
+
+func (a *application) maySend(w Write) bool {
+	i := slices.IndexFunc(a.groups, func(group Group) bool { return group.Name == w.Group })
+	if i < 0 {
+		return len(a.stopped) == 0
+	}
+	return !a.stopped[w.Group] && !slices.ContainsFunc(a.groups[i].After, func(name string) bool { return a.stopped[name] })
+}
+
+func (a *application) send(ctx context.Context, w Write) bool {
+	err := a.client.Write(ctx, w)
+	if err == nil {
+		return true
+	}
+	if lostRace(ctx, a.client, w, err) {
+		a.note(fmt.Errorf("%w: %s %s: %w", ErrStale, w.Verb, w.Target, err))
+		return false
+	}
+	a.note(fmt.Errorf("%s %s: %w", w.Verb, w.Target, err))
+	if answer := apierrors.APIStatus(nil); errors.As(err, &answer) {
+		a.refused = append(a.refused, refusal{w, answer.Status()})
+	}
+	return false
 }
 
 func confirm(ctx context.Context, client Client, guard Guard) error {
@@ -70,28 +163,33 @@ func lostRace(ctx context.Context, client Client, w Write, err error) bool {
 		// For a new object this means that its kind or namespace is missing.
 		return w.Verb != Create || w.Subresource != ""
 	case apierrors.IsInvalid(err) && w.Verb == JSONPatch:
-		// The server applies operations before it compares versions, so a
-		// path that has gone looks the same as a bad patch.
-		version := versionIn(w.Body)
-		return version != "" && errors.Is(confirm(ctx, client, Guard{w.Target, version}), ErrStale)
+		// A path that has gone, or a test that fails, looks the same as a bad patch.
+		version, tests := conditionsOf(w.Body)
+		if version != "" {
+			return errors.Is(confirm(ctx, client, Guard{w.Target, version}), ErrStale)
+		}
+		return tests != nil && apierrors.IsInvalid(client.Write(ctx, Write{Verb: JSONPatch, Target: w.Target, Body: tests, Reason: "test whether it has changed"}))
 	}
 	return false
 }
 
-// versionIn returns the resourceVersion that a JSON patch is conditional on.
-func versionIn(body []byte) string {
+// conditionsOf returns what a JSON patch is conditional on: a resourceVersion,
+// or a patch of its test operations.
+func conditionsOf(body []byte) (version string, tests json.RawMessage) {
 	type operation struct {
-		Path  string
-		Value any
+		Op    string          `json:"op"`
+		Path  string          `json:"path"`
+		Value json.RawMessage `json:"value"`
 	}
 	var operations []operation
 	if json.Unmarshal(body, &operations) != nil {
-		return ""
+		return "", nil
 	}
-	i := slices.IndexFunc(operations, func(op operation) bool { return op.Path == "/metadata/resourceVersion" })
-	if i < 0 {
-		return ""
+	if i := slices.IndexFunc(operations, func(op operation) bool { return op.Path == "/metadata/resourceVersion" }); i >= 0 {
+		_ = json.Unmarshal(operations[i].Value, &version) // anything but a string is no version
 	}
-	version, _ := operations[i].Value.(string)
-	return version
+	if operations = slices.DeleteFunc(operations, func(op operation) bool { return op.Op != "test" }); len(operations) > 0 {
+		tests, _ = json.Marshal(operations) // they have just been decoded
+	}
+	return version, tests
 }

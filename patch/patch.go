@@ -41,7 +41,8 @@ const (
 
 // Write is one API request. A JSON patch, a deletion or an eviction carries the
 // resourceVersion that its target was read with, if it had one, so the server
-// refuses it if the target has changed since.
+// refuses it if the target has changed since. The patches of an abort test the
+// fields that they depend on instead, so that no other change holds them up.
 type Write struct {
 	Verb   Verb `json:"verb"`
 	Target Ref  `json:"target"`
@@ -52,6 +53,9 @@ type Write struct {
 	Reason string `json:"reason"`
 	// Events are to be recorded only if the write succeeds.
 	Events []Event `json:"events,omitempty"`
+	// Group names one of [Changes.Groups]. A write without one needs every
+	// guard, and every write before it.
+	Group string `json:"group,omitempty"`
 }
 
 // Event is a Kubernetes Event about the object that was planned for.
@@ -69,9 +73,13 @@ type Guard struct {
 	ResourceVersion string `json:"resourceVersion,omitempty"`
 }
 
-// Changes are writes and the guards that must hold before the first of them.
-// The writes are ordered, and it is safe to stop after any one.
+// Changes are writes and the guards that justify them. It is always safe to
+// confirm all the guards, send the writes in order, and stop after any one.
+// [Apply] does better: it goes on with the groups that a failure does not concern.
 type Changes struct {
 	Guards []Guard `json:"guards,omitempty"`
 	Writes []Write `json:"writes,omitempty"`
+	Groups []Group `json:"groups,omitempty"`
+	// Refusals may be nil.
+	Refusals *Refusals `json:"refusals,omitempty"`
 }

@@ -62,13 +62,17 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 	}
 
 	// The writes that carry the moves out and report them, in a safe order.
-	report := chosen.Report(facts, at, live, status.Observe(facts, at))
+	report := chosen.Report(facts, at, live, &moves, status.Observe(facts, at))
 	own, experiments := writes.For(facts, at, &moves, &report)
-	waits := status.Waits(facts, at, &moves, experiments.Waits)
+	waits := status.Waits(facts, at, &moves, &own, experiments.Waits)
 	concluded := status.Conclude(facts, at, &moves, waits, report)
-	own.Report, concluded = status.Write(facts, at, &moves, concluded, moves.Moves() || own.Busy())
-	after := traffic.RequeueAfter(waits, now, status.Deadline(facts, at, &moves, &concluded), experiments.Deadline)
-	return Plan{Changes: moves.Order(own), Waits: waits, RequeueAfter: after}, nil
+	own.Report, concluded = status.Write(facts, at, &moves, concluded, moves.Moves() || own.Busy(), status.Warnings(facts, chosen)...)
+	plan := Plan{Changes: moves.Order(own), Waits: waits}
+	if len(plan.Changes.Writes) > 0 {
+		plan.Changes.Refusals = status.Refusals(facts, at, &concluded)
+	}
+	plan.RequeueAfter = traffic.RequeueAfter(waits, now, status.Deadline(facts, at, &moves, &concluded), experiments.Deadline)
+	return plan, nil
 }
 
 func safeMoves(chosen strategy.Strategy, facts *snapshot.Snapshot, at *progress.Progress, options Options) (traffic.Picture, traffic.Plan, error) {

@@ -43,10 +43,10 @@ func strategyOf(source snapshot.Source) (strategy.Strategy, *traffic.Problem) {
 // Options are the settings of a controller. The zero value has the defaults.
 type Options struct {
 	// Settle is how long a change of routes or lanes takes to reach every
-	// proxy. It defaults to 2 seconds, and a negative time means no wait.
+	// proxy. It defaults to 12 seconds, and a negative time means no wait.
 	Settle time.Duration
-	// ALBSettle is how long pods take to become healthy in a target group.
-	// It defaults to 60 seconds, and a negative time means no wait.
+	// ALBSettle is how long a change of an ALB's rules takes, and pods take to
+	// become healthy in a target group. It defaults to 60 seconds, and a negative time means no wait.
 	ALBSettle time.Duration
 	// FieldManager is the name under which the caller writes, so that a
 	// revert by another can be told. It defaults to "rollouts-controller".

@@ -20,3 +20,17 @@ func Validate(state *State) ([]traffic.Problem, error) {
 	}
 	return validate.Check(snapshot.Take(source, chosen), chosen).Problems, nil
 }
+
+// Warnings returns the fields that the Rollout has and that bind nothing. [Next]
+// reports them as events. It fails only if the state is incomplete.
+func Warnings(state *State) ([]traffic.Problem, error) {
+	if err := state.check(); err != nil {
+		return nil, err
+	}
+	source := state.source("")
+	chosen, refusal := strategyOf(source)
+	if refusal != nil {
+		return nil, nil
+	}
+	return chosen.Ineffective(snapshot.Take(source, chosen)), nil
+}

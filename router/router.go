@@ -21,8 +21,9 @@ import (
 type Provider interface {
 	// Describe returns what holds for every Rollout.
 	Describe() Description
-	// Configure checks the router's configuration, and says what to fetch.
-	Configure(spec Spec) (Setup, []traffic.Problem)
+	// Configure checks the router's configuration, and says what to fetch. It is
+	// called again with what that brought, until it needs nothing more.
+	Configure(spec Spec, objects Objects) (Setup, []traffic.Problem)
 	// Read returns the routes that reach the lanes, or nil if none can be
 	// steered. It is called only for a spec in which Configure found no problem.
 	// An object that does not exist is a problem. With problems, the routes that

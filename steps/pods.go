@@ -22,6 +22,8 @@ func podsWithRouter(canary *v1alpha1.CanaryStrategy, replicas, weight int32, sca
 	}
 	podsFor := func(weight int32) int32 { return floored(traffic.Cover(replicas, weight, total)) }
 	switch {
+	case replicas == 0:
+		return 0, 0
 	case scale == nil || scale.MatchTrafficWeight:
 	case scale.Replicas != nil && canary.DynamicStableScale:
 		return floored(max(0, *scale.Replicas)), replicas

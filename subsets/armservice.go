@@ -23,7 +23,7 @@ func (s *set) readArmService(arm *Arm) {
 	lane := traffic.Lane{ID: arm.ID, Role: arm.Role, Missing: arm.Service == nil || arm.inheritsRule() && arm.DestinationRule == nil}
 	guard := patch.Guard{Object: kinds.Service.Named(s.config.Owner.Namespace, arm.ID.Service)}
 	if arm.Service != nil {
-		lane.Hash, guard = s.hashIn(arm.Service.Spec.Selector), kinds.Service.Guard(arm.Service)
+		lane.Hash, lane.ResourceVersion, guard = s.hashIn(arm.Service.Spec.Selector), arm.Service.ResourceVersion, kinds.Service.Guard(arm.Service)
 	}
 	s.lanes, s.guards = append(s.lanes, lane), append(s.guards, guard)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/routing/marks"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/patch"
@@ -28,6 +29,9 @@ func (s *set) readRule() {
 	annotations := object.GetAnnotations()
 	s.rule = rule{mesh.RuleOf(object), annotations, marks.Claims(annotations[marks.Subsets]), marks.Claims(annotations[marks.ArmSubsets])}
 	s.guards = append(s.guards, mesh.DestinationRule.Guard(object))
+	if host := s.config.Host; host != nil {
+		s.guards = append(s.guards, s.guardOf(*host))
+	}
 	s.readSubset(s.config.StableSubset, traffic.Stable)
 	s.readSubset(s.config.CanarySubset, traffic.Canary)
 	for _, arm := range s.config.Arms {
@@ -62,13 +66,43 @@ func (s *set) readSubset(name string, role traffic.Role) {
 	labels := s.rule.Labels(i)
 	s.checkSelector(mesh.DestinationRule, object, func() string { return fmt.Sprintf("spec.subsets[%d].labels", i) }, labels)
 	s.checkOwner(mesh.DestinationRule, object, id, marks.Subsets, s.rule.claims.Owner(name))
-	s.lanes = append(s.lanes, traffic.Lane{ID: id, Role: role, Hash: s.hashIn(labels), ResourceVersion: object.GetResourceVersion()})
+	s.lanes = append(s.lanes, s.subsetLane(name, role, labels))
+}
+
+// subsetLane returns a subset that exists. Its labels narrow its host's selector.
+func (s *set) subsetLane(name string, role traffic.Role, labels map[string]string) traffic.Lane {
+	lane := traffic.Lane{
+		ID: traffic.LaneID{Subset: name}, Role: role, Hash: s.hashIn(labels), Selector: unpinned(labels, s.config.HashLabel),
+		ResourceVersion: s.config.DestinationRule.GetResourceVersion(),
+	}
+	switch host := s.config.Host; {
+	case host == nil:
+	case host.Object == nil:
+		lane.Broken = kinds.Service.Named(s.config.Owner.Namespace, host.Name).String() + ", the host of the subsets, was not found; continues when it exists"
+	default:
+		for key, value := range host.Object.Spec.Selector {
+			if own, has := lane.Selector[key]; has && own != value {
+				lane.Broken = fmt.Sprintf("%s and %s select by different values of one label; continues when they agree", lane.ID, kinds.Service.Ref(host.Object))
+			}
+			lane.Selector[key] = value
+		}
+	}
+	return lane
+}
+
+// testSubset makes a patch depend on a subset being where and as it was read.
+func (s *set) testSubset(p *edit.Patch, i int) {
+	p.Test("/spec/host", s.rule.Host())
+	p.Test(subsetsPath.Index(i).Key("name"), s.rule.Name(i))
+	if labels := s.rule.Labels(i); len(labels) > 0 {
+		p.Test(subsetsPath.Index(i).Key("labels"), labels)
+	}
 }
 
 func (s *set) readArmSubset(name string, role traffic.Role) {
 	lane := traffic.Lane{ID: traffic.LaneID{Subset: name}, Role: role, Missing: true}
 	if i := s.rule.Find(name); i >= 0 {
-		lane.Hash, lane.Missing = s.hashIn(s.rule.Labels(i)), false
+		lane = s.subsetLane(name, role, s.rule.Labels(i))
 	}
 	s.lanes = append(s.lanes, lane)
 }
@@ -76,12 +110,12 @@ func (s *set) readArmSubset(name string, role traffic.Role) {
 // ruleEdit is one write to the DestinationRule in the making.
 type ruleEdit struct {
 	*set
-	patch        edit.Patch
-	claims, arms marks.Claims
-	reasons      []string
-	removed      []int
-	added        int
-	repair       bool
+	patch           edit.Patch
+	claims, arms    marks.Claims
+	reasons         []string
+	removed         []int
+	added           int
+	repair, retreat bool
 }
 
 func (s *set) writeRule(moves []traffic.LaneMove) []patch.Write {
@@ -110,7 +144,7 @@ func (s *set) writeRule(moves []traffic.LaneMove) []patch.Write {
 		events = marks.Drift(mesh.DestinationRule, s.config.DestinationRule, "subsets", s.config.FieldManager)
 	}
 	reason := cmp.Or(strings.Join(e.reasons, "; "), "record who owns the subsets")
-	return []patch.Write{e.patch.Write(mesh.DestinationRule, s.config.DestinationRule, reason, events...)}
+	return []patch.Write{e.patch.WriteFor(e.retreat && len(e.reasons) == 1, mesh.DestinationRule, s.config.DestinationRule, reason, events...)}
 }
 
 func (e *ruleEdit) point(lane traffic.Lane, move *traffic.LaneMove) {
@@ -124,6 +158,10 @@ func (e *ruleEdit) point(lane traffic.Lane, move *traffic.LaneMove) {
 	}
 	i := e.rule.Find(name)
 	labels := e.rule.Labels(i)
+	if move.Retreat {
+		e.retreat = true
+		e.testSubset(&e.patch, i)
+	}
 	e.patch.Map(subsetsPath.Index(i).Key("labels"), labels, e.pointed(labels, move))
 	e.reasons = append(e.reasons, move.Reason)
 	e.repair = e.repair || lane.Hash == "" && (claimed || move.Repair)

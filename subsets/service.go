@@ -12,18 +12,25 @@ import (
 
 func (s *set) readService(service Service) {
 	object := service.Object
+	s.guards = append(s.guards, s.guardOf(service))
 	if object == nil {
 		s.lanes = append(s.lanes, traffic.Lane{ID: traffic.LaneID{Service: service.Name}, Role: service.Role, Missing: true})
-		s.guards = append(s.guards, patch.Guard{Object: kinds.Service.Named(s.config.Owner.Namespace, service.Name)})
 		return
 	}
 	id, selector := traffic.LaneID{Service: object.Name}, object.Spec.Selector
 	s.checkSelector(kinds.Service, object, func() string { return "spec.selector" }, selector)
 	s.checkOwner(kinds.Service, object, id, marks.ManagedBy, object.Annotations[marks.ManagedBy])
 	s.lanes = append(s.lanes, traffic.Lane{
-		ID: id, Role: service.Role, Hash: s.hashIn(selector), ResourceVersion: object.ResourceVersion, Alternates: service.Alternates,
+		ID: id, Role: service.Role, Hash: s.hashIn(selector), Selector: unpinned(selector, s.config.HashLabel),
+		ResourceVersion: object.ResourceVersion, Alternates: service.Alternates,
 	})
-	s.guards = append(s.guards, kinds.Service.Guard(object))
+}
+
+func (s *set) guardOf(service Service) patch.Guard {
+	if service.Object == nil {
+		return patch.Guard{Object: kinds.Service.Named(s.config.Owner.Namespace, service.Name)}
+	}
+	return kinds.Service.Guard(service.Object)
 }
 
 func (s *set) writeService(service *corev1.Service, moves []traffic.LaneMove) []patch.Write {
@@ -37,12 +44,14 @@ func (s *set) writeService(service *corev1.Service, moves []traffic.LaneMove) []
 	var events []patch.Event
 	reason := "record who owns Service " + service.Name
 	if move != nil {
-		reason = move.Reason
+		if reason = move.Reason; len(selector) > 0 {
+			p.Test("/spec/selector", selector)
+		}
 		p.Map("/spec/selector", selector, s.pointed(selector, move))
 		if !pinned && (claimed || move.Repair) {
 			events = marks.Drift(kinds.Service, service, "selector", s.config.FieldManager)
 		}
 	}
 	p.Map("/metadata/annotations", service.Annotations, edit.With(service.Annotations, marks.ManagedBy, s.owner))
-	return []patch.Write{p.Write(kinds.Service, service, reason, events...)}
+	return []patch.Write{p.WriteFor(move != nil && move.Retreat, kinds.Service, service, reason, events...)}
 }

@@ -38,8 +38,11 @@ type Config struct {
 	// struct whose field Spec is the istio.io/api message.
 	DestinationRule            metav1.Object
 	StableSubset, CanarySubset string
-	Services                   []Service
-	Arms                       []Arm
+	// Host, if set, is the Service that the subsets divide. They reach only the
+	// pods that it selects, and none if it does not exist.
+	Host     *Service
+	Services []Service
+	Arms     []Arm
 }
 
 // Service is a user's Service that is a lane.
@@ -146,6 +149,33 @@ func (s *set) Write(moves []traffic.LaneMove) (writes []patch.Write) {
 	return writes
 }
 
+// Tests implements [traffic.LaneTester].
+func (s *set) Tests(id traffic.LaneID) (tests []patch.Write) {
+	reason := "test whether " + id.String() + " selects the same pods"
+	service := func(object *corev1.Service) {
+		if object != nil && len(object.Spec.Selector) > 0 {
+			var p edit.Patch
+			p.Test("/spec/selector", object.Spec.Selector)
+			tests = append(tests, p.WriteIfTestsPass(kinds.Service, object, reason))
+		}
+	}
+	if id.Subset == "" {
+		if i := slices.IndexFunc(s.config.Services, func(lane Service) bool { return lane.Object != nil && lane.Object.Name == id.Service }); i >= 0 {
+			service(s.config.Services[i].Object)
+		}
+		return tests
+	}
+	if i := s.rule.Find(id.Subset); i >= 0 {
+		var p edit.Patch
+		s.testSubset(&p, i)
+		tests = append(tests, p.WriteIfTestsPass(mesh.DestinationRule, s.config.DestinationRule, reason))
+	}
+	if s.config.Host != nil {
+		service(s.config.Host.Object)
+	}
+	return tests
+}
+
 func moveOf(moves []traffic.LaneMove, id traffic.LaneID) *traffic.LaneMove {
 	if i := slices.IndexFunc(moves, func(move traffic.LaneMove) bool { return move.Lane == id }); i >= 0 {
 		return &moves[i]
@@ -165,7 +195,10 @@ func (s *set) hashIn(selector map[string]string) string {
 }
 
 func unpinned(selector map[string]string, hashLabel string) map[string]string {
-	return edit.With(edit.With(selector, hashLabel, ""), adoptedLabel, "")
+	selector = edit.Merged(selector)
+	delete(selector, hashLabel)
+	delete(selector, adoptedLabel)
+	return selector
 }
 
 func (s *set) pointed(selector map[string]string, move *traffic.LaneMove) map[string]string {

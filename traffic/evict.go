@@ -8,7 +8,8 @@ import (
 // evict allows the outdated pods of one revision to go, as far as the
 // allowance for unavailable pods is not in use.
 func (p *planner) evict() {
-	if p.moving || len(p.plan.Scales) > 0 {
+	// A workload that will not shrink must not hold up a restart.
+	if p.moving || slices.ContainsFunc(p.plan.Scales, func(s Scale) bool { return p.revisions[p.find(s.Hash)].Origin != Adopted }) {
 		return
 	}
 	slack := p.slack()

@@ -8,13 +8,22 @@ import (
 
 // room returns how many pods may be added.
 func (p *planner) room() int32 {
-	if !p.pooled {
+	if !p.pooled && !p.want.KeepToSurge {
 		return math.MaxInt32
 	}
 	room := p.want.Replicas + p.want.MaxSurge
+	if !p.pooled {
+		// A step's own counts, and the pods for the smallest weight, must fit.
+		room = max(room, p.want.Stable.Pods+p.want.Canary.Pods)
+		for i := range p.routers {
+			room = max(room, p.want.Replicas+Cover(p.want.Replicas, p.routers[i].Smallest(p.want.Total), p.want.Total))
+		}
+	}
 	for i := range p.revisions {
-		if r := &p.revisions[i]; r.Origin == Own {
+		if r := &p.revisions[i]; r.Origin == Own && p.pooled {
 			room -= r.Replicas
+		} else if r.Origin == Own {
+			room -= max(r.Replicas, r.Running)
 		}
 	}
 	return room
@@ -28,8 +37,11 @@ func (p *planner) grow(i int, room *int32) {
 	replicas := r.Replicas
 	if goal > replicas && p.mayGrow(i) {
 		replicas = goal
-		if r.Origin == Own {
+		// With a router, pods that live traffic or a restart needs are not held back.
+		if r.Origin == Own && (p.pooled || i == p.canary && goal == r.target.Pods) {
 			replicas = r.Replicas + max(0, min(goal-r.Replicas, *room))
+		}
+		if r.Origin == Own {
 			*room -= replicas - r.Replicas
 		}
 		if replicas == r.Replicas {
@@ -48,6 +60,8 @@ func (p *planner) purpose(i int) string {
 	switch r := &p.revisions[i]; {
 	case r.Outdated > 0 && r.target.Pods == 1:
 		return "its only pod is to be replaced"
+	case p.stuckWith(i) > r.target.Pods:
+		return "its traffic has nowhere else to go"
 	case r.Origin == Experimental:
 		return "an experiment runs it"
 	case i == p.stable && p.want.Unpinned:

@@ -11,7 +11,7 @@ import (
 // Options are the times that changes take to reach the proxies. Zero means
 // the default, and a negative time means no wait.
 type Options struct {
-	// Settle defaults to 2 seconds.
+	// Settle defaults to 12 seconds: a control plane may hold a push for 10.
 	Settle time.Duration
 	// TargetGroupSettle defaults to 60 seconds. See [Routing.TargetGroups].
 	TargetGroupSettle time.Duration
@@ -36,11 +36,20 @@ type Plan struct {
 	Reached bool
 	// MayPromote says that [Want.Candidate] has earned being stable.
 	MayPromote bool
+	// CanaryServes says, if [Want.Probed] asks, that a probe of the canary would
+	// be answered by the canary's own pods, or that it is to have none.
+	CanaryServes bool
+	// KeepLabels are the hashes of the revisions that must not get their
+	// NextLabels yet, because a lane would lose them.
+	KeepLabels []string
 
 	// Record is to be stored before any other write. It is opaque.
 	Record string
 	// RecordDue is false if storing Record can wait for some other write.
 	RecordDue bool
+
+	// dependence is what [Plan.Order] needs to know.
+	dependence dependence
 }
 
 // Scale sets a revision's pod count and the end of its scale-down delay.
@@ -49,7 +58,9 @@ type Scale struct {
 	Replicas int32
 	// ScaleDownAt is to be stored and handed back as [Revision.ScaleDownAt].
 	ScaleDownAt time.Time
-	Reason      string
+	// Retreat is as in [Split]: this gives stable its pods back.
+	Retreat bool
+	Reason  string
 }
 
 // Eviction allows some of a revision's outdated ready pods to be evicted.
@@ -68,23 +79,32 @@ func Next(picture Picture, want Want, now time.Time, options Options) (Plan, err
 	want.Total = cmp.Or(max(0, want.Total), 100)
 	p := planner{
 		want: want, now: now, partial: picture.Partial, partialCause: picture.PartialCause,
-		settle: cmp.Or(options.Settle, 2*time.Second), targetGroupSettle: cmp.Or(options.TargetGroupSettle, time.Minute),
+		settle: cmp.Or(options.Settle, 12*time.Second), targetGroupSettle: cmp.Or(options.TargetGroupSettle, time.Minute),
 	}
 	p.observe(picture)
 	p.dateChanges(picture.Record)
 	p.setTargets()
+	unanswered := p.unanswered()
 
 	p.plan.Routed = !p.partial
-	if !p.want.PodsOnly {
+	// A revision that only looks dead must keep its traffic, unless it is to
+	// lose that anyway.
+	if !want.PodsOnly && (!p.overcounted || want.Aborted && p.stableTakesAll()) {
 		p.moveTraffic(picture.Lanes)
 	}
 	p.movePods()
+	p.checkReach()
 
+	p.plan.Record = p.record(picture)
 	p.plan.RecordDue = p.plan.RecordDue || p.plan.Record != picture.Record && p.plan.IsWaiting(WaitSettle)
 	p.plan.MayPromote = p.mayPromote()
 	if p.partial {
 		p.plan.Waits = slices.Insert(p.plan.Waits, 0, Wait{Reason: WaitHeld, Message: p.whyPartial()})
 	}
+	if unanswered != "" {
+		p.plan.Waits = slices.Insert(p.plan.Waits, 0, Wait{Reason: WaitUnanswered, Message: unanswered})
+	}
+	p.noteDependence(picture.Lanes)
 	return p.plan, nil
 }
 
@@ -95,6 +115,8 @@ type planner struct {
 	// partial says that something is not known, and partialCause what.
 	partial      bool
 	partialCause string
+	// overcounted says that some revision's status and pods disagree.
+	overcounted bool
 
 	revisions []revision
 	// stable and canary index revisions. canary is nothing if there is none.
@@ -109,24 +131,48 @@ type planner struct {
 
 	settle, targetGroupSettle time.Duration
 	routesSettleAt            time.Time
+	// entries are the record's: one for each lane, and then the routes'.
+	entries []entry
 	// moving says that this plan changes where traffic goes.
 	moving bool
-	plan   Plan
+	// stuck says that traffic which should move cannot.
+	stuck bool
+	plan  Plan
 }
 
+// moveTraffic plans the moves of lanes and routes. A proxy may get a new selector
+// before a new weight or after it, so a plan changes one or the other.
 func (p *planner) moveTraffic(lanes Lanes) {
-	var laneWrites []patch.Write
-	if lanes != nil && !p.partial {
-		laneWrites = lanes.Write(p.pointLanes())
+	if lanes == nil {
+		return
 	}
-	// A proxy may get a new selector before a new weight or after it, so a
-	// plan changes one or the other.
-	if !p.moving {
-		for i := range p.routers {
-			p.shiftRouter(&p.routers[i])
+	var moves []LaneMove
+	if p.want.Aborted {
+		// Only the stable lane may come before the retreat.
+		moves = p.pointLanes(isStable)
+		p.shiftRouters()
+		p.plan.dependence.retreat = p.moving
+		if !p.moving {
+			moves = append(moves, p.pointLanes(func(l *lane) bool { return !isStable(l) })...)
 		}
+	} else {
+		moves = p.pointLanes(func(*lane) bool { return true })
+		p.shiftRouters()
 	}
-	// Upkeep of the lanes goes last, so that it cannot hold up an abort.
-	p.plan.Changes.Writes = append(p.plan.Changes.Writes, laneWrites...)
+	p.plan.dependence.routeWrites = len(p.plan.Changes.Writes)
+	if !p.partial {
+		p.plan.Changes.Writes = append(p.plan.Changes.Writes, lanes.Write(moves)...)
+	}
 	p.plan.Routed = p.plan.Routed && !p.moving
+}
+
+func isStable(l *lane) bool { return l.Role == Stable }
+
+func (p *planner) shiftRouters() {
+	if p.moving {
+		return
+	}
+	for i := range p.routers {
+		p.shiftRouter(&p.routers[i])
+	}
 }

@@ -30,6 +30,8 @@ type lane struct {
 	steered, managed, unmanaged bool
 	routed, named               bool
 	targetGroup, unregistered   bool
+	// written says that this plan changes the lane.
+	written bool
 
 	settling
 }
@@ -46,39 +48,6 @@ type router struct {
 	// stable and canary are columns in Route.Weights, or nothing.
 	stable, canary int
 }
-
-// endpoints says which ready pods are behind each lane.
-type endpoints struct {
-	selects []int   // by lane
-	ready   []int32 // by revision
-	total   int32   // the sum of ready
-}
-
-func (s endpoints) pointing(lane, revision int) endpoints {
-	s.selects = slices.Clone(s.selects)
-	s.selects[lane] = revision
-	return s
-}
-
-func (s endpoints) withReady(revision int, ready int32) endpoints {
-	s.total += ready - s.ready[revision]
-	s.ready = slices.Clone(s.ready)
-	s.ready[revision] = ready
-	return s
-}
-
-// readyIn returns the ready pods of what a lane selects.
-func (s endpoints) readyIn(selected int) int32 {
-	switch selected {
-	case everything:
-		return s.total
-	case nothing:
-		return 0
-	}
-	return s.ready[selected]
-}
-
-func (s endpoints) behind(lane int) int32 { return s.readyIn(s.selects[lane]) }
 
 func (p *planner) observe(picture Picture) {
 	p.pooled = len(picture.Routers) == 0
@@ -110,6 +79,7 @@ func (p *planner) observe(picture Picture) {
 		default:
 			p.live.selects[i] = p.find(l.Hash)
 		}
+		p.observeReach(i)
 	}
 }
 
@@ -132,9 +102,8 @@ func (p *planner) observeRevisions(revisions []Revision) {
 			r.Name = "revision " + r.Hash
 		}
 		if r.Overcounts() {
-			// A revision that only looks dead must keep its traffic, too.
 			p.distrust("the status of " + r.Name + " counts more ready pods than there are; continues when it has caught up")
-			p.want.PodsOnly = true
+			p.overcounted = true
 			r.Available, r.Ready = min(r.Available, *r.ReadyPods), min(r.Ready, *r.ReadyPods)
 		}
 		p.live.ready[i] = max(0, min(r.Replicas, max(r.Available, r.Ready)))

@@ -33,6 +33,11 @@ type Revision struct {
 	// Mixed says that no one label selects all the pods and no others, so only
 	// an unpinned lane reaches them. Hash is then just a name.
 	Mixed bool
+	// Parts are the groups of a Mixed revision's pods that a hash does select.
+	Parts []Part
+	// Labels, if set, are those that all the pods have. NextLabels, if set, are
+	// what the caller would change them to: see [Plan.KeepLabels].
+	Labels, NextLabels map[string]string
 	// Name is for messages: "revision 7".
 	Name   string
 	Origin Origin
@@ -42,6 +47,8 @@ type Revision struct {
 	// Ready is status.readyReplicas, if that is more. Such pods cover nothing
 	// yet, but they do serve, and are not taken from their traffic lightly.
 	Ready int32
+	// Running is status.replicas, if that is more than Replicas.
+	Running int32
 	// ReadyPods, if set, is how many ready pods were found by reading the pods.
 	// An evicted pod is gone before a status says so.
 	ReadyPods *int32
@@ -53,6 +60,12 @@ type Revision struct {
 	LastReady time.Time
 	// ScaleDownAt is the last [Scale.ScaleDownAt] that was stored.
 	ScaleDownAt time.Time
+}
+
+// Part is some of a revision's pods.
+type Part struct {
+	Hash  string
+	Ready int32
 }
 
 // Origin says where a revision's pods come from.
@@ -96,6 +109,11 @@ type Lane struct {
 	Role Role
 	// Hash is what the lane selects. It is empty if the lane is unpinned.
 	Hash string
+	// Selector, if set, is all that the lane selects by besides the hash. It
+	// reaches only the revisions whose [Revision.Labels] have those.
+	Selector map[string]string
+	// Broken, if set, says why the lane reaches no pod at all, and what would mend it.
+	Broken string
 	// ResourceVersion is that of the object which has the lane.
 	ResourceVersion string
 	// Missing is set for a lane that does not exist. An arm's is then made. Any
@@ -117,6 +135,14 @@ type Lanes interface {
 	Write(moves []LaneMove) []patch.Write
 }
 
+// LaneTester is Lanes that can confirm one lane whatever else has changed in
+// its objects, so that an abort need not wait for them to be left alone.
+type LaneTester interface {
+	// Tests returns one of [patch.Group.Tests] for each object that says what
+	// a lane selects.
+	Tests(lane LaneID) []patch.Write
+}
+
 // LaneMove points, makes or removes a lane.
 type LaneMove struct {
 	Lane LaneID
@@ -125,7 +151,9 @@ type LaneMove struct {
 	Remove          bool
 	// Repair says that the lane was pinned when it was last seen.
 	Repair bool
-	Reason string
+	// Retreat is as in [Split].
+	Retreat bool
+	Reason  string
 }
 
 // Router reads and writes routes. Package router says how a Rollout gets one.
@@ -148,8 +176,8 @@ type Routing struct {
 	// Guards are the objects that the routes were read from.
 	Guards []patch.Guard
 	// TargetGroups says that pods must register with a lane before they get
-	// its traffic, which takes [Options.TargetGroupSettle]. Such a lane is
-	// named and pointed before its pods exist, and repointed only while idle.
+	// its traffic, which takes [Options.TargetGroupSettle], as does any change
+	// of the routes. Such a lane is named and pointed before its pods exist, and repointed only while idle.
 	TargetGroups bool
 	// Settle, if it is longer than [Options.Settle], is how long a change of
 	// these routes takes to reach every proxy.
@@ -226,7 +254,11 @@ type Split struct {
 	Managed    []ManagedRoute
 	// Repair is [Want.Repair].
 	Repair bool
-	Reason string
+	// Retreat says that the split only gives traffic back to stable, after an
+	// abort. Its writes should test the fields that they depend on in place of
+	// the resourceVersion, so that somebody else's edits cannot hold them up.
+	Retreat bool
+	Reason  string
 }
 
 // LaneWeight is a lane and the weight that it has.

@@ -9,6 +9,7 @@ import (
 // movePods plans the changes of pod counts that are safe now.
 func (p *planner) movePods() {
 	p.plan.Reached = p.plan.Routed
+	p.stuck = !p.moving && p.plan.IsWaiting(WaitHeld) && !p.plan.IsWaiting(WaitSettle)
 	routingWaits := len(p.plan.Waits)
 	p.awaitPods()
 	// Missing pods are why most routing waits, so they are told first.
@@ -18,18 +19,19 @@ func (p *planner) movePods() {
 	room := p.room()
 	p.grow(p.stable, &room)
 	for i := range p.revisions {
-		if i != p.stable && p.revisions[i].wanted {
+		if r := &p.revisions[i]; i != p.stable && (r.wanted || p.stuckWith(i) > r.Replicas) {
 			p.grow(i, &room)
 		}
 	}
-	grown := len(p.plan.Scales)
+	retired := false
 	for i := range p.revisions {
-		if r := &p.revisions[i]; r.retiring.Hash != "" {
+		if r, before := &p.revisions[i], len(p.plan.Scales); r.retiring.Hash != "" && p.stuckWith(i) <= r.Replicas {
 			p.retire(i)
+			retired = retired || len(p.plan.Scales) > before && r.Origin != Adopted
 		}
 	}
 	// In a pool the old pods go first, and what is left is shared out afterwards.
-	if p.pooled && len(p.plan.Scales) > grown {
+	if p.pooled && retired {
 		p.plan.Reached = false
 		return
 	}
@@ -78,10 +80,23 @@ func (p *planner) waitForPods(i int, needed int32) {
 	p.wait(WaitPods, time.Time{}, fmt.Sprintf("%s has %d of %d ready pods; continues with %d more", p.revisions[i].Name, ready, needed, needed-ready))
 }
 
-// goal returns how many pods a wanted revision should have.
+// stuckWith returns the pods that a revision needs for traffic which it should
+// not have, and which has nowhere else to go.
+func (p *planner) stuckWith(i int) int32 {
+	r := &p.revisions[i]
+	if !p.stuck || i == p.stable || r.Origin != Own || p.live.ready[i] == 0 || !r.wanted && r.retiring.Hash == "" {
+		return 0
+	}
+	if share := p.pinnedShare(i); share > r.allowed+epsilon {
+		return p.needs(i, share)
+	}
+	return 0
+}
+
+// goal returns how many pods a revision should have.
 func (p *planner) goal(i int) int32 {
 	r := &p.revisions[i]
-	goal := r.target.Pods
+	goal := max(r.target.Pods, p.stuckWith(i))
 	if i == p.stable && r.Origin == Own && !p.want.Unpinned && goal < p.want.Replicas {
 		goal = max(goal, p.needs(i, p.stableShare()))
 	}
@@ -95,6 +110,9 @@ func (p *planner) goal(i int) int32 {
 // stableShare returns the most of any route that stable has or must take
 // back. Without pods for it, a shrunken stable could never be pinned again.
 func (p *planner) stableShare() (highest float64) {
+	if p.detours() {
+		return 1
+	}
 	for f := range p.flows {
 		share := 0.0
 		for k, i := range f.router.lanes {
@@ -112,5 +130,7 @@ func (p *planner) stableShare() (highest float64) {
 }
 
 func (p *planner) scale(i int, replicas int32, deadline time.Time, reason string) {
-	p.plan.Scales = append(p.plan.Scales, Scale{p.revisions[i].Hash, replicas, deadline, reason})
+	r := &p.revisions[i]
+	retreat := p.want.Aborted && i == p.stable && replicas > r.Replicas && !p.pooled
+	p.plan.Scales = append(p.plan.Scales, Scale{Hash: r.Hash, Replicas: replicas, ScaleDownAt: deadline, Retreat: retreat, Reason: reason})
 }

@@ -2,10 +2,13 @@ package traffic
 
 import "fmt"
 
-// pointLanes returns the moves of lanes that are safe now.
-func (p *planner) pointLanes() (moves []LaneMove) {
+// pointLanes returns the moves of some lanes that are safe now.
+func (p *planner) pointLanes(some func(*lane) bool) (moves []LaneMove) {
 	for i := range p.lanes {
 		l, pin := &p.lanes[i], p.pin(i)
+		if p.partial || !some(l) {
+			continue
+		}
 		if l.isArm() && pin == nothing {
 			if p.mayRemove(l) {
 				moves = append(moves, LaneMove{Lane: l.ID, Remove: true, Reason: "remove " + l.ID.String() + ": no route names it"})
@@ -22,7 +25,7 @@ func (p *planner) pointLanes() (moves []LaneMove) {
 			continue
 		}
 		moves = append(moves, p.laneMove(l, pin))
-		p.moving = p.moving || !l.Missing
+		p.moving, l.written = p.moving || !l.Missing, true
 		p.live = p.live.pointing(i, pin)
 		// This holds back the plan's other moves. The wait proper starts when a
 		// later plan sees the change.
@@ -41,13 +44,13 @@ func (p *planner) mayRemove(l *lane) bool {
 
 // keepsPods reports whether pinning a lane leaves it every ready pod it has.
 func (p *planner) keepsPods(i, pin int) bool {
-	return p.live.selects[i] == everything && p.live.readyIn(pin) == p.live.total
+	return p.live.selects[i] == everything && p.live.pointing(i, pin).behind(i) == p.live.behind(i)
 }
 
 func (p *planner) mayPoint(i, pin int) bool {
 	l, selected := &p.lanes[i], p.live.selects[i]
-	if l.Missing || pin == everything && l.Role == Stable {
-		return true // either can only add pods behind the lane
+	if l.Missing {
+		return true
 	}
 	owner, _ := p.owner(l)
 	what := "pointing " + l.ID.String() + " at " + p.nameOf(pin)
@@ -58,6 +61,8 @@ func (p *planner) mayPoint(i, pin int) bool {
 		return false
 	case !podless && p.keepsPods(i, pin):
 		return true
+	case pin == everything && isStable(l):
+		return p.mayUnpin(i)
 	case l.Role == Canary && pin != owner && l.steered:
 		return false // its share goes back to the stable lane first
 	case l.targetGroup && (l.steered || l.managed) && p.live.behind(i) > 0 && (selected != everything || podless):
@@ -71,6 +76,24 @@ func (p *planner) mayPoint(i, pin int) bool {
 		return false
 	}
 	return p.settledForPointing(i, pin, what)
+}
+
+// mayUnpin judges opening the stable lane to every revision. The lane keeps the
+// pods that it has, so only the others can come to harm.
+func (p *planner) mayUnpin(i int) bool {
+	what := "unpinning " + p.lanes[i].ID.String()
+	after := p.live.pointing(i, everything)
+	if h := p.judgeEndpoints(after); h.kind != harmless {
+		p.hold(what, p.explain(h))
+		return false
+	}
+	urgent := p.live.behind(i) == 0 || p.live.total == p.live.ready[p.stable]
+	for before := range p.flows {
+		changed := before
+		changed.endpoints = after
+		urgent = urgent || p.widensShrinkingPart(before, changed)
+	}
+	return urgent || p.settled(p.calmAt(i), what)
 }
 
 func (p *planner) settledForPointing(i, pin int, what string) bool {
@@ -101,7 +124,7 @@ func (p *planner) coversClients(i, pin int, what string) bool {
 }
 
 func (p *planner) laneMove(l *lane, pin int) LaneMove {
-	move := LaneMove{Lane: l.ID, Repair: l.wasPinned()}
+	move := LaneMove{Lane: l.ID, Repair: l.wasPinned(), Retreat: p.want.Aborted && isStable(l)}
 	if pin == everything {
 		move.Reason = "unpin " + l.ID.String() + ": no one revision can carry its traffic"
 		return move

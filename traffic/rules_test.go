@@ -215,7 +215,7 @@ func TestARecordThatCannotBeTrustedRestartsTheWait(t *testing.T) {
 	later := next(picture, w.want, now.Add(time.Hour)).Record
 	for _, picture.Record = range []string{"", later, "subset/canary=v2@yesterday = @@"} {
 		plan := next(picture, w.want, now)
-		if len(plan.Changes.Writes) > 0 || !plan.RecordDue || !plan.Waits[0].Until.Equal(now.Add(2*time.Second)) {
+		if len(plan.Changes.Writes) > 0 || !plan.RecordDue || !plan.Waits[0].Until.Equal(now.Add(12*time.Second)) {
 			t.Errorf("with the record %q: got %+v", picture.Record, plan)
 		}
 	}

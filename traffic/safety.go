@@ -28,24 +28,48 @@ func (f flow) lost() (share float64) {
 }
 
 // share returns the part of the route that a revision must cover. An unpinned
-// lane spreads its part evenly over all ready pods.
-func (f flow) share(revision int) float64 {
-	return f.shareTo(revision) + f.shareTo(everything)*float64(f.ready[revision])/float64(max(1, f.total))
-}
-
-// shareTo returns the part to cover that goes to the lanes with one selector.
-func (f flow) shareTo(selected int) (share float64) {
+// lane spreads its part evenly over the ready pods that it reaches.
+func (f flow) share(revision int) (share float64) {
 	for k, lane := range f.router.lanes {
-		if f.selects[lane] == selected && (f.route.Kind == Steered || f.route.Kind == Fixed && k == f.router.stable) {
+		switch {
+		case !f.needsCover(k) || !f.reaches(lane, revision):
+		case f.selects[lane] == everything:
+			share += f.part(k) * float64(f.ready[revision]) / float64(max(1, f.behind(lane)))
+		default:
 			share += f.part(k)
 		}
 	}
 	return share
 }
 
+// pinnedShare returns the part to cover that goes to the lanes which name a revision.
+func (f flow) pinnedShare(revision int) (share float64) {
+	for k, lane := range f.router.lanes {
+		if f.selects[lane] == revision && f.needsCover(k) {
+			share += f.part(k)
+		}
+	}
+	return share
+}
+
+func (f flow) needsCover(column int) bool {
+	return f.route.Kind == Steered || f.route.Kind == Fixed && column == f.router.stable
+}
+
+// pods returns how many of a revision's ready pods the route is sure to reach.
+func (f flow) pods(revision int) int32 {
+	pods := f.ready[revision]
+	for k, lane := range f.router.lanes {
+		if part, ok := f.parts[lane]; ok && f.selects[lane] == revision && f.weights[k] > 0 {
+			pods = min(pods, part)
+		}
+	}
+	return pods
+}
+
 // load returns the share that each of a revision's ready pods carries.
 func (f flow) load(revision int) float64 {
-	return f.share(revision) / max(float64(f.ready[revision]), epsilon)
+	return f.share(revision) / max(float64(f.pods(revision)), epsilon)
 }
 
 // harm is what a move would do wrong. The zero value is none.
@@ -74,7 +98,7 @@ func (p *planner) judge(before, after flow) (gravest harm) {
 	if owed && lostAfter > lostBefore+epsilon {
 		return harm{kind: drops}
 	}
-	rescues := lostAfter < lostBefore-epsilon
+	rescues := lostAfter < lostBefore-epsilon || p.widensShrinkingPart(before, after)
 	for i := range p.revisions {
 		share := after.share(i)
 		if share < epsilon {
@@ -85,12 +109,25 @@ func (p *planner) judge(before, after flow) (gravest harm) {
 		if exposed && (!rescues || p.stableServes(after.router)) {
 			return harm{exposes, i, share}
 		}
-		short := after.ready[i] > 0 && min(after.ready[i], p.revisions[i].Available) < p.needs(i, share) && after.load(i) > before.load(i)+epsilon
+		short := after.ready[i] > 0 && min(after.pods(i), p.revisions[i].Available) < p.needsIn(before, after, i) && after.load(i) > before.load(i)+epsilon
 		if short && gravest.kind == harmless && !rescues && !p.relieves(before, after, after.load(i)) {
 			gravest = harm{overloads, i, share}
 		}
 	}
 	return gravest
+}
+
+// widensShrinkingPart reports whether a move unpins a lane from a part of a
+// revision that has become too small for its share. That counts as a rescue:
+// a rolling Deployment is about to delete those pods too.
+func (p *planner) widensShrinkingPart(before, after flow) bool {
+	for k, lane := range before.router.lanes {
+		if part, ok := before.parts[lane]; ok && after.selects[lane] == everything && after.behind(lane) > part &&
+			float64(part) < float64(p.want.Replicas)*before.part(k)-epsilon {
+			return true
+		}
+	}
+	return false
 }
 
 // relieves reports whether traffic leaves pods that carried more than load. An

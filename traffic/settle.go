@@ -1,17 +1,6 @@
 package traffic
 
-import (
-	"hash/fnv"
-	"strconv"
-	"strings"
-	"time"
-)
-
-// The record is a list of KEY=FINGERPRINT@TIME, separated by spaces: what was
-// observed, and when it was first seen so. Stored records must stay readable.
-// A missing entry or a time in the future only restarts a wait.
-
-const routesKey = "routes"
+import "time"
 
 // settling is what the record says about one lane.
 type settling struct {
@@ -33,36 +22,24 @@ func (p *planner) hadRegistered(l *lane, revision int) bool {
 	return l.was.fingerprint == p.revisions[revision].Hash && !p.now.Before(l.was.since.Add(p.targetGroupSettle))
 }
 
-type entry struct {
-	key, fingerprint string
-	since            time.Time
-}
-
-// dateChanges sets when the routes and each lane will have settled, and
-// brings the record up to date.
+// dateChanges sets when the routes and each lane will have settled.
 func (p *planner) dateChanges(record string) {
-	entries := make([]entry, 0, len(p.lanes)+1)
-	changed := false
+	p.entries = make([]entry, 0, len(p.lanes)+1)
 	for i := range p.lanes {
 		l := &p.lanes[i]
 		e := entry{key: l.ID.key(), fingerprint: p.fingerprint(i)}
-		was, known := e.date(record, p.now)
-		l.seenAt, l.settleAt, l.was = e.since.Add(p.settle), e.since.Add(p.settle), was
+		l.was = e.date(record, p.now, func() string { return l.ResourceVersion })
+		l.seenAt, l.settleAt = e.since.Add(p.settle), e.since.Add(p.settle)
 		if l.targetGroup {
 			l.settleAt = e.since.Add(p.targetGroupSettle)
 		}
-		entries = append(entries, e)
-		p.plan.RecordDue = p.plan.RecordDue || !known
+		p.entries = append(p.entries, e)
+		p.plan.RecordDue = p.plan.RecordDue || !e.known
 	}
 	if len(p.routers) > 0 {
 		e := entry{key: routesKey, fingerprint: p.routesFingerprint()}
-		_, known := e.date(record, p.now)
-		p.routesSettleAt, changed = e.since.Add(p.routesSettle()), !known
-		entries = append(entries, e)
-	}
-	p.plan.Record = record
-	if changed || p.plan.RecordDue || strings.Count(record, "@") != len(entries) {
-		p.plan.Record = format(entries)
+		e.date(record, p.now, p.routesVersions)
+		p.routesSettleAt, p.entries = e.since.Add(p.routesSettle()), append(p.entries, e)
 	}
 }
 
@@ -70,85 +47,15 @@ func (p *planner) dateChanges(record string) {
 func (p *planner) routesSettle() time.Duration {
 	settle := p.settle
 	for i := range p.routers {
-		if r := &p.routers[i]; r.Settle > 0 {
+		r := &p.routers[i]
+		if r.Settle > 0 {
 			settle = max(settle, r.Settle)
+		}
+		if r.TargetGroups {
+			settle = max(settle, p.targetGroupSettle)
 		}
 	}
 	return settle
-}
-
-func (id LaneID) key() string {
-	if id.Subset != "" {
-		return "subset/" + id.Subset
-	}
-	return "service/" + id.Service
-}
-
-func (p *planner) fingerprint(i int) string {
-	l := &p.lanes[i]
-	if l.Missing {
-		return "-"
-	}
-	fingerprint := l.Hash
-	if l.Hash == "" {
-		// A pin that was reverted before anyone saw it may have reached a proxy.
-		fingerprint = "*" + l.ResourceVersion
-	}
-	// Pods register only once a target group is named and selects them, ready.
-	switch {
-	case !l.targetGroup:
-	case l.unregistered || p.live.behind(i) == 0:
-		fingerprint += "~"
-	case l.Hash == "":
-		for j := range p.revisions {
-			if p.live.ready[j] > 0 {
-				fingerprint += "+" + p.revisions[j].Hash
-			}
-		}
-	}
-	return fingerprint
-}
-
-// routesFingerprint digests versions and not weights, because a write that
-// was reverted before anyone saw it may still have reached a proxy. It changes
-// with every edit of a shared router, which is why it alone is not due.
-func (p *planner) routesFingerprint() string {
-	digest := fnv.New64a()
-	for i := range p.routers {
-		for _, guard := range p.routers[i].Guards {
-			digest.Write([]byte(guard.ResourceVersion))
-			digest.Write([]byte{0})
-		}
-	}
-	return strconv.FormatUint(digest.Sum64(), 36)
-}
-
-// date sets e.since from the record if that has the same fingerprint, or else
-// to now. It returns the entry that the record has.
-func (e *entry) date(record string, now time.Time) (was entry, known bool) {
-	e.since, was.since = now, now
-	for item := range strings.SplitSeq(record, " ") {
-		if key, rest, _ := strings.Cut(item, "="); key == e.key {
-			fingerprint, seen, _ := strings.Cut(rest, "@")
-			since, err := time.Parse(time.RFC3339Nano, seen)
-			if was.fingerprint = fingerprint; err == nil && !since.After(now) {
-				was.since, known = since, fingerprint == e.fingerprint
-			}
-			break
-		}
-	}
-	if known {
-		e.since = was.since
-	}
-	return was, known
-}
-
-func format(entries []entry) string {
-	items := make([]string, len(entries))
-	for i, e := range entries {
-		items[i] = e.key + "=" + e.fingerprint + "@" + e.since.UTC().Format(time.RFC3339Nano)
-	}
-	return strings.Join(items, " ")
 }
 
 // calmAt returns when every proxy will send traffic as the live objects say,
@@ -175,7 +82,7 @@ func (p *planner) receivesAt(i int, urgent bool) time.Time {
 	}
 	// A proxy that has an older selector for another lane may send its share to
 	// the same pods. Only a stable revision that could take everything has room.
-	if !urgent && (l.Role != Stable || p.available(p.stable) < p.needs(p.stable, 1)) {
+	if !urgent && (l.Role != Stable || !p.stableTakesAll()) {
 		for j := range p.lanes {
 			if other := &p.lanes[j]; other.steered && other.Role != Stable {
 				at = later(at, other.seenAt)

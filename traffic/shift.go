@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -11,7 +12,7 @@ func (p *planner) shiftRouter(r *router) {
 	if r.stable == nothing || r.canary == nothing {
 		return
 	}
-	split := Split{Repair: p.want.Repair}
+	split := Split{Repair: p.want.Repair, Retreat: p.want.Aborted && !p.detours()}
 	var reasons []string
 	var last *Route
 	var weights []int64
@@ -35,7 +36,7 @@ func (p *planner) shiftRouter(r *router) {
 	if reason := p.shiftManaged(r, &split); reason != "" {
 		reasons = append(reasons, reason)
 	}
-	if reasons == nil && r.NeedsUpkeep && !p.partial {
+	if reasons == nil && r.NeedsUpkeep && !p.partial && !p.want.Aborted {
 		reasons, split.Repair = []string{"bring the routes' settings up to date"}, false
 	}
 	if reasons == nil {
@@ -173,10 +174,10 @@ func (s *shift) lower(k int, weight int64) {
 	frees := owner != nothing && s.live.selects[from] != owner && s.live.behind(from) == 0
 	at := s.receivesAt(to, s.live.behind(from) == 0)
 	switch {
-	case s.live.selects[to] != s.stablePin(), s.lanes[to].unregistered:
+	case s.live.selects[to] != s.stablePin() && s.live.selects[to] != s.stable, s.lanes[to].unregistered:
 		// The stable lane's own wait says why.
 	case s.live.behind(to) == 0 && s.want.Replicas > 0 && !frees:
-		s.hold(what, s.revisions[s.stable].Name+" has no ready pod; continues when one is ready")
+		s.hold(what, cmp.Or(s.whyMissed(&s.lanes[to], s.stable), s.revisions[s.stable].Name+" has no ready pod; continues when one is ready"))
 	case s.settled(at, what):
 		if h := s.approach(k, weight, true); h.kind != harmless {
 			s.hold(what, s.explain(h))

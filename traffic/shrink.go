@@ -129,7 +129,7 @@ func (p *planner) floor(i int, goal int32) (floor int32, why string) {
 // pinnedShare is highestShare by way of the lanes that name the revision.
 func (p *planner) pinnedShare(revision int) (share float64) {
 	for f := range p.flows {
-		share = max(share, f.shareTo(revision))
+		share = max(share, f.pinnedShare(revision))
 	}
 	return share
 }

@@ -19,6 +19,7 @@ func (p *planner) setTargets() {
 	}
 	p.want.Stable = p.stableTarget()
 	p.want.Unpinned = p.want.Unpinned || p.revisions[p.stable].Mixed
+	p.want.RaiseInParts = p.want.RaiseInParts || p.want.KeepToSurge
 	p.setTarget(p.stable, p.want.Stable)
 }
 
@@ -109,7 +110,7 @@ func (p *planner) owner(l *lane) (revision int, weight int32) {
 // serves reports whether a lane selects its owner, which has a ready pod.
 func (p *planner) serves(i int) bool {
 	owner, _ := p.owner(&p.lanes[i])
-	return owner != nothing && p.live.selects[i] == owner && p.live.ready[owner] > 0
+	return owner != nothing && p.live.selects[i] == owner && p.live.behind(i) > 0
 }
 
 // pin returns what a lane should select, or nothing if it should go.

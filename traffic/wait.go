@@ -33,6 +33,10 @@ const (
 	WaitAnalysis WaitReason = "WaitingForAnalysis"
 	// WaitAborted: the update was aborted.
 	WaitAborted WaitReason = "Aborted"
+	// WaitUnanswered: some requests reach no ready pod.
+	WaitUnanswered WaitReason = "Unanswered"
+	// WaitRefused: the API server has refused a write.
+	WaitRefused WaitReason = "Refused"
 	// WaitInvalidSpec: there is a [Problem].
 	WaitInvalidSpec WaitReason = "InvalidSpec"
 )

@@ -19,8 +19,9 @@ type Want struct {
 	// MayGrowAdopted lets an [Adopted] stable revision get more pods than its
 	// target, when the update cannot go on until it has taken all the traffic.
 	MayGrowAdopted bool
-	// Aborted says that the update was found bad. One sick stable pod must not
-	// keep traffic on it, so stable may be short by MaxUnavailable, or by 1.
+	// Aborted says that the update was found bad. The traffic then goes back
+	// before anything else moves, and stable may be short by MaxUnavailable, or
+	// by 1: one sick pod must not keep traffic on a bad revision.
 	Aborted bool
 	// Canary has no Hash if there is none. It gets no traffic while it has no
 	// ready pod, and then its lane follows the stable one.
@@ -28,7 +29,9 @@ type Want struct {
 	// RaiseInParts lets the canary's weight rise in the parts that are covered.
 	// Otherwise it moves whole.
 	RaiseInParts bool
-	Arms         []Arm
+	// Probed asks for [Plan.CanaryServes].
+	Probed bool
+	Arms   []Arm
 	// Candidate, if it has a Hash, is to become stable once MinReady of its pods
 	// are available. See [Plan.MayPromote].
 	Candidate Target
@@ -43,6 +46,9 @@ type Want struct {
 	// below Replicas when there is no router; they must not both be 0 then.
 	// MaxUnavailable, or 1, also bounds how many outdated pods go at once.
 	MaxSurge, MaxUnavailable int32
+	// KeepToSurge has MaxSurge bound the canary's growth with a router too. Its
+	// weight then rises in parts, as stable shrinks.
+	KeepToSurge bool
 
 	// PodsOnly leaves lanes and routes as they are.
 	PodsOnly bool

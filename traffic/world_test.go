@@ -155,7 +155,7 @@ func (w *world) moves() string {
 		}
 	}
 	if slices.Contains(w.fresh, "routes") {
-		before.routing.Guards = []patch.Guard{{ResourceVersion: "older"}}
+		before.routing.Routes = nil
 	}
 	picture := w.picture()
 	picture.Record = next(before.picture(), w.want, now.Add(-time.Hour)).Record

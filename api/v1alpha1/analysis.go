@@ -38,8 +38,16 @@ type AnalysisRunSpec struct {
 
 // AnalysisRunStatus is the verdict so far.
 type AnalysisRunStatus struct {
-	Phase   AnalysisPhase `json:"phase,omitempty"`
-	Message string        `json:"message,omitempty"`
+	Phase         AnalysisPhase  `json:"phase,omitempty"`
+	Message       string         `json:"message,omitempty"`
+	MetricResults []MetricResult `json:"metricResults,omitempty"`
+}
+
+// MetricResult is what has been measured of one metric.
+type MetricResult struct {
+	Name string `json:"name"`
+	// Count is how many measurements have ended with a result.
+	Count int32 `json:"count,omitempty"`
 }
 
 // AnalysisPhase is the state of an AnalysisRun or an Experiment.

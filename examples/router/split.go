@@ -36,7 +36,7 @@ type config struct {
 func (Provider) Describe() router.Description { return router.Description{Key: "example.com/split"} }
 
 // Configure asks for the Split that the Rollout names.
-func (Provider) Configure(spec router.Spec) (router.Setup, []traffic.Problem) {
+func (Provider) Configure(spec router.Spec, _ router.Objects) (router.Setup, []traffic.Problem) {
 	ref, problems := splitOf(spec)
 	if problems != nil {
 		return router.Setup{}, problems

@@ -6,14 +6,13 @@ import (
 	"testing"
 	"time"
 
+	"example.com/split"
 	"github.com/google/go-cmp/cmp"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout"
-
-	"example.com/split"
 )
 
 const manifests = `
@@ -123,7 +122,9 @@ func TestACanary(t *testing.T) {
 			c.log = nil
 			c.apply(test.command(c.rollout()))
 			c.runTo(test.phase)
-			moves := slices.DeleteFunc(c.log, func(reason string) bool { return strings.HasPrefix(reason, "keep") || strings.HasPrefix(reason, "note") })
+			moves := slices.DeleteFunc(c.log, func(reason string) bool {
+				return strings.HasPrefix(reason, "keep") || strings.HasPrefix(reason, "note")
+			})
 			if diff := cmp.Diff(test.want, moves); diff != "" {
 				t.Error(diff)
 			}

@@ -14,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/limits"
 	"github.com/trafficshift/trafficshift/patch"
 )
 
@@ -31,6 +32,10 @@ func (p Path) Index(i int) Path { return p + "/" + Path(strconv.Itoa(i)) }
 // Patch is a list of RFC 6902 operations. The zero value is empty.
 type Patch struct {
 	operations []operation
+	// tests stand in for the resourceVersion in [Patch.WriteIfTestsPass].
+	tests []operation
+	// needsVersion says that an operation could undo a change that no test sees.
+	needsVersion bool
 }
 
 type operation struct {
@@ -58,22 +63,45 @@ func (p *Patch) Copy(from, to Path) {
 	p.operations = append(p.operations, operation{Op: "copy", From: from, Path: to})
 }
 
-// Map turns the map at path from have into want, key by key.
+// Test notes a value that the patch depends on. nil stands for an absent member.
+func (p *Patch) Test(path Path, value any) {
+	p.tests = append(p.tests, operation{Op: "test", Path: path, Value: JSON(value)})
+}
+
+// TestOmitEmpty is [Patch.Test] for a field that is omitted when it is 0 or "".
+func TestOmitEmpty[T int32 | string](p *Patch, path Path, value T) {
+	if value == *new(T) {
+		p.Test(path, nil)
+	} else {
+		p.Test(path, value)
+	}
+}
+
+// Map turns the map at path from have into want, key by key. It depends on the
+// values that it replaces.
 func (p *Patch) Map(path Path, have, want map[string]string) {
 	if len(have) == 0 && len(want) > 0 {
 		// A decoded object does not say whether an empty map is there.
 		p.Set(path, want)
+		p.needsVersion = true
 		return
 	}
 	for _, key := range slices.Sorted(maps.Keys(have)) {
 		if _, kept := want[key]; !kept {
+			p.Test(path.Key(key), have[key])
 			p.Remove(path.Key(key))
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(want)) {
-		if value, present := have[key]; !present || value != want[key] {
-			p.Set(path.Key(key), want[key])
+		switch value, present := have[key]; {
+		case !present:
+			p.Test(path.Key(key), nil)
+		case value != want[key]:
+			p.Test(path.Key(key), value)
+		default:
+			continue
 		}
+		p.Set(path.Key(key), want[key])
 	}
 }
 
@@ -112,6 +140,27 @@ func (p *Patch) Write(kind kinds.Kind, object metav1.Object, reason string, even
 		operations = slices.Concat([]operation{{Op: "replace", Path: "/metadata/resourceVersion", Value: JSON(version)}}, operations)
 	}
 	return patch.Write{Verb: patch.JSONPatch, Target: kind.Ref(object), Body: JSON(operations), Reason: reason, Events: events}
+}
+
+// WriteIfTestsPass returns the patch as a write that fails only if what the
+// patch depends on has changed. With no operations it is a [patch.Group]'s test.
+func (p *Patch) WriteIfTestsPass(kind kinds.Kind, object metav1.Object, reason string, events ...patch.Event) patch.Write {
+	operations := slices.Concat(p.tests, p.operations)
+	if p.needsVersion || len(operations) >= limits.Operations {
+		return p.Write(kind, object, reason, events...)
+	}
+	if uid := object.GetUID(); uid != "" {
+		operations = slices.Insert(operations, 0, operation{Op: "test", Path: "/metadata/uid", Value: JSON(uid)})
+	}
+	return patch.Write{Verb: patch.JSONPatch, Target: kind.Ref(object), Body: JSON(operations), Reason: reason, Events: events}
+}
+
+// WriteFor is WriteIfTestsPass for a retreat, and else Write.
+func (p *Patch) WriteFor(retreat bool, kind kinds.Kind, object metav1.Object, reason string, events ...patch.Event) patch.Write {
+	if retreat {
+		return p.WriteIfTestsPass(kind, object, reason, events...)
+	}
+	return p.Write(kind, object, reason, events...)
 }
 
 // Create returns the write that creates object, which has its TypeMeta.

@@ -88,7 +88,7 @@ func Build(objects *store.Store, request Request) (v1alpha1.AnalysisRunSpec, *tr
 		spec.Metrics = append(spec.Metrics, t.spec.Metrics...)
 		spec.DryRun = append(spec.DryRun, t.spec.DryRun...)
 		spec.MeasurementRetention = append(spec.MeasurementRetention, t.spec.MeasurementRetention...)
-		if problem := mergeArgs(&spec, t); problem != nil {
+		if problem := mergeArgs(&spec, t, request.Args); problem != nil {
 			return spec, problem
 		}
 	}
@@ -108,17 +108,19 @@ func indexOf(args []v1alpha1.Argument, name string) int {
 
 func isSet(arg v1alpha1.Argument) bool { return arg.Value != nil || arg.ValueFrom != nil }
 
-func mergeArgs(spec *v1alpha1.AnalysisRunSpec, t template) *traffic.Problem {
+// mergeArgs adds a template's arguments. Defaults may differ if neither is used.
+func mergeArgs(spec *v1alpha1.AnalysisRunSpec, t template, overrides []v1alpha1.Argument) *traffic.Problem {
 	for _, arg := range t.spec.Args {
 		switch i := indexOf(spec.Args, arg.Name); {
 		case i < 0:
 			spec.Args = append(spec.Args, arg)
 		case !isSet(spec.Args[i]):
 			spec.Args[i] = arg
+		case slices.ContainsFunc(overrides, func(given v1alpha1.Argument) bool { return given.Name == arg.Name && isSet(given) }):
 		case arg.Value != nil && spec.Args[i].Value != nil && *arg.Value != *spec.Args[i].Value:
 			return &traffic.Problem{
 				Detail: fmt.Sprintf("%s gives the argument %q the value %q, and another template %q", t.ref, arg.Name, *arg.Value, *spec.Args[i].Value),
-				Fix:    "keep one of the values",
+				Fix:    "keep one of the values, or give the argument one here",
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
 	"github.com/trafficshift/trafficshift/patch"
 )
 
@@ -60,12 +62,35 @@ func (r Runs) Get(name string) (run *v1alpha1.AnalysisRun, taken bool) {
 	return run, false
 }
 
-// Start returns the name for a new attempt. One that still runs is taken up.
-func (r Runs) Start(base string) string {
+// Start returns the name for a new attempt. One that still runs is taken up, if
+// it was made from the spec with this digest.
+func (r Runs) Start(base, digest string) string {
 	return Series{base, "."}.Next(func(name string) bool {
 		run, taken := r.Get(name)
-		return !taken && (run == nil || Unfinished(run))
+		return !taken && (run == nil || Unfinished(run) && run.Annotations[DigestAnnotation] == digest)
 	})
+}
+
+// DigestAnnotation identifies the part of a Rollout's spec that a run or an
+// Experiment was made from.
+const DigestAnnotation = "trafficshift/spec-digest"
+
+// Digest returns the value of [DigestAnnotation].
+func Digest[T v1alpha1.Analysis | v1alpha1.ExperimentStep](spec *T) string {
+	return podtemplate.HashBytes(edit.JSON(spec))
+}
+
+// IsFrom reports whether an object was made from the spec with this digest, as
+// far as it says.
+func IsFrom(object metav1.Object, digest string) bool {
+	return cmp.Or(object.GetAnnotations()[DigestAnnotation], digest) == digest
+}
+
+// Measured reports whether a run is evidence of anything. One that is told to
+// stop ends Successful even if it has measured nothing.
+func Measured(run *v1alpha1.AnalysisRun) bool {
+	return run != nil && (run.Status.Phase == v1alpha1.AnalysisSuccessful && !run.Spec.Terminate ||
+		slices.ContainsFunc(run.Status.MetricResults, func(result v1alpha1.MetricResult) bool { return result.Count > 0 }))
 }
 
 // Unfinished reports whether a run still has to be told to stop.

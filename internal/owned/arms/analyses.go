@@ -64,7 +64,7 @@ func (e *Experiment) followRuns(start bool) (statuses []v1alpha1.ExperimentAnaly
 			status = e.Status.AnalysisRuns[i]
 		}
 		if _, taken := e.runs.Get(status.AnalysisRun); start && (status.AnalysisRun == "" || taken) {
-			status.AnalysisRun = e.runs.Start(e.Name + "-" + spec.Name)
+			status.AnalysisRun = e.runs.Start(e.Name+"-"+spec.Name, "")
 		}
 		if run, _ := e.runs.Get(status.AnalysisRun); run != nil || !status.Phase.Finished() {
 			status.Phase, status.Message = analysis.Phase(run)

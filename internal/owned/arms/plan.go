@@ -33,6 +33,8 @@ type Situation struct {
 type Plan struct {
 	// Writes start with the Experiment's own, if it needs one.
 	Writes []patch.Write
+	// Scales carry out the situation's, by hash.
+	Scales map[string]patch.Write
 	Waits  []traffic.Wait
 	// Deadline is when an arm that is not ready will have failed.
 	Deadline time.Time
@@ -46,6 +48,7 @@ func (e *Experiment) Plan(situation Situation, now time.Time) (plan Plan) {
 	situation.Serving = situation.Serving && e.takenService() == ""
 	status, wait := e.assess(situation, now)
 	running := !status.Phase.Finished()
+	plan.Scales = map[string]patch.Write{}
 	if running {
 		plan.Waits = []traffic.Wait{wait}
 	}
@@ -68,7 +71,7 @@ func (e *Experiment) Plan(situation Situation, now time.Time) (plan Plan) {
 		if scale := replicasets.ScaleOf(situation.Scales, e.idOf(rs)); scale != nil && rs.DeletionTimestamp == nil {
 			var p edit.Patch
 			p.Map("/metadata/annotations", rs.Annotations, replicasets.Scale(&p, rs, rs.Annotations, scale))
-			plan.Writes = append(plan.Writes, p.Write(kinds.ReplicaSet, rs, scale.Reason))
+			plan.Scales[scale.Hash] = p.Write(kinds.ReplicaSet, rs, scale.Reason)
 		}
 	}
 	plan.Writes = append(plan.Writes, e.writeRuns(&status)...)

@@ -10,6 +10,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/owned/analysis"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -92,9 +93,7 @@ func (e *Experiment) verdict(status *v1alpha1.ExperimentStatus, stopping bool, n
 			continue
 		}
 		required++
-		if !slices.ContainsFunc(status.AnalysisRuns, func(run v1alpha1.ExperimentAnalysisRun) bool {
-			return run.Name == spec.Name && run.Phase == v1alpha1.AnalysisSuccessful
-		}) {
+		if !hasPassed(status, spec.Name) {
 			open = spec.Name
 		}
 	}
@@ -108,15 +107,49 @@ func (e *Experiment) verdict(status *v1alpha1.ExperimentStatus, stopping bool, n
 	case e.Problem != nil:
 		return cmp.Or(status.Phase, v1alpha1.AnalysisPending), traffic.Wait{Reason: traffic.WaitInvalidSpec, Message: e.Problem.Error()}
 	case status.AvailableAt == nil:
-		return v1alpha1.AnalysisPending, wait(time.Time{}, "starts when its arms are ready and have their traffic"+e.takenService())
+		return v1alpha1.AnalysisPending, wait(time.Time{}, "has not started; continues when its arms are ready and have their traffic"+e.takenService())
 	case required > 0:
-		return v1alpha1.AnalysisRunning, wait(time.Time{}, "ends when its analysis "+open+" does")
+		return v1alpha1.AnalysisRunning, wait(time.Time{}, "is running; continues when its analysis "+open+" ends")
 	case !timed:
-		return v1alpha1.AnalysisRunning, wait(time.Time{}, "has no duration; ends when it is terminated or its step is promoted")
+		return v1alpha1.AnalysisRunning, wait(time.Time{}, "has no duration; continues when it is terminated or its step is promoted")
 	case now.Before(status.AvailableAt.Add(length)):
-		return v1alpha1.AnalysisRunning, wait(status.AvailableAt.Add(length), "ends after its duration of "+length.String())
+		return v1alpha1.AnalysisRunning, wait(status.AvailableAt.Add(length), "is running; continues after its duration of "+length.String())
+	}
+	if name := e.Unmeasured(status); name != "" {
+		return v1alpha1.AnalysisRunning, wait(time.Time{}, "has had its time, but its analysis "+name+" has measured nothing; continues when that has")
 	}
 	return v1alpha1.AnalysisSuccessful, traffic.Wait{}
+}
+
+// Unmeasured returns the name of an analysis that is no evidence yet, or "".
+func (e *Experiment) Unmeasured(status *v1alpha1.ExperimentStatus) string {
+	for _, spec := range e.Spec.Analyses {
+		i := slices.IndexFunc(status.AnalysisRuns, func(run v1alpha1.ExperimentAnalysisRun) bool { return run.Name == spec.Name })
+		if i < 0 {
+			return spec.Name
+		}
+		// A verdict outlives the run that gave it.
+		named := status.AnalysisRuns[i]
+		if run, _ := e.runs.Get(named.AnalysisRun); !analysis.Measured(run) && (run != nil || !named.Phase.Finished()) {
+			return spec.Name
+		}
+	}
+	return ""
+}
+
+// StoppedEarly reports whether the Experiment was terminated, which makes it
+// Successful, before it had shown what it was to show.
+func (e *Experiment) StoppedEarly() bool {
+	lacksVerdict := slices.ContainsFunc(e.Spec.Analyses, func(spec v1alpha1.ExperimentAnalysis) bool {
+		return spec.RequiredForCompletion && !hasPassed(&e.Status, spec.Name)
+	})
+	return e.Spec.Terminate && (e.Status.AvailableAt == nil || lacksVerdict || e.Unmeasured(&e.Status) != "")
+}
+
+func hasPassed(status *v1alpha1.ExperimentStatus, name string) bool {
+	return slices.ContainsFunc(status.AnalysisRuns, func(run v1alpha1.ExperimentAnalysisRun) bool {
+		return run.Name == name && run.Phase == v1alpha1.AnalysisSuccessful
+	})
 }
 
 func (e *Experiment) takenService() string {

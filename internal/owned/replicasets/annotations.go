@@ -19,6 +19,10 @@ const (
 	RoleMetadataAnnotation = "rollout.argoproj.io/ephemeral-metadata"
 	DigestAnnotation       = "trafficshift/template-digest"
 	ChecksumAnnotation     = "trafficshift/template-checksum"
+	// StableAnnotation and AbortedAnnotation hold the revision number under which
+	// the ReplicaSet last became stable, or was last aborted.
+	StableAnnotation  = "trafficshift/stable"
+	AbortedAnnotation = "trafficshift/aborted"
 )
 
 // WorkloadGenerationAnnotation is on the Rollout, and is not inherited.
@@ -29,7 +33,8 @@ const WorkloadGenerationAnnotation = "rollout.argoproj.io/workload-generation"
 func IsInherited(key string) bool {
 	switch key {
 	case corev1.LastAppliedConfigAnnotation, "notified.notifications.argoproj.io", v1alpha1.RevisionAnnotation, RevisionHistoryAnnotation,
-		DesiredReplicasAnnotation, RoleMetadataAnnotation, WorkloadGenerationAnnotation, DigestAnnotation, ChecksumAnnotation, DeadlineAnnotation:
+		DesiredReplicasAnnotation, RoleMetadataAnnotation, WorkloadGenerationAnnotation, DigestAnnotation, ChecksumAnnotation, DeadlineAnnotation,
+		StableAnnotation, AbortedAnnotation:
 		return false
 	}
 	return true

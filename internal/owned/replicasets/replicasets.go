@@ -13,6 +13,7 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -34,7 +35,10 @@ func Drained(rs *appsv1.ReplicaSet) bool {
 
 // Revision returns a ReplicaSet as package traffic sees it.
 func Revision(rs *appsv1.ReplicaSet, name string, origin traffic.Origin) traffic.Revision {
-	revision := traffic.Revision{Hash: rs.Labels[v1alpha1.HashLabel], Name: name, Origin: origin, Replicas: Replicas(rs), Deleting: rs.DeletionTimestamp != nil}
+	revision := traffic.Revision{
+		Hash: rs.Labels[v1alpha1.HashLabel], Name: name, Origin: origin, Labels: rs.Spec.Template.Labels,
+		Replicas: Replicas(rs), Running: rs.Status.Replicas, Deleting: rs.DeletionTimestamp != nil,
+	}
 	if !revision.Deleting {
 		revision.Available, revision.Ready = rs.Status.AvailableReplicas, rs.Status.ReadyReplicas
 	}
@@ -56,12 +60,23 @@ func ScaleOf(scales []traffic.Scale, hash string) *traffic.Scale {
 // its deadline.
 func Scale(p *edit.Patch, rs *appsv1.ReplicaSet, annotations map[string]string, scale *traffic.Scale) map[string]string {
 	if scale.Replicas != Replicas(rs) {
+		p.Test("/spec/replicas", rs.Spec.Replicas)
 		p.Set("/spec/replicas", scale.Replicas)
 	}
 	if scale.ScaleDownAt.IsZero() {
 		return edit.With(annotations, DeadlineAnnotation, "")
 	}
 	return edit.With(annotations, DeadlineAnnotation, scale.ScaleDownAt.UTC().Format(time.RFC3339))
+}
+
+// PodsTest returns the test that a ReplicaSet has the pods that it was read with.
+func PodsTest(rs *appsv1.ReplicaSet) patch.Write {
+	var p edit.Patch
+	p.Test("/metadata/deletionTimestamp", rs.DeletionTimestamp)
+	p.Test("/spec/replicas", rs.Spec.Replicas)
+	edit.TestOmitEmpty(&p, "/status/readyReplicas", rs.Status.ReadyReplicas)
+	edit.TestOmitEmpty(&p, "/status/availableReplicas", rs.Status.AvailableReplicas)
+	return p.WriteIfTestsPass(kinds.ReplicaSet, rs, "test whether it has the same pods")
 }
 
 // New returns a ReplicaSet with no pods: whether it may have some is a move.

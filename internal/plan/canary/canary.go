@@ -14,16 +14,18 @@ import (
 const field = "spec.strategy.canary"
 
 // Strategy is the canary strategy of one Rollout.
-type Strategy struct{ ro *v1alpha1.Rollout }
+type Strategy struct {
+	ro *v1alpha1.Rollout
+	// spec is the Rollout's, with the routers that the update in hand still uses.
+	spec *v1alpha1.CanaryStrategy
+}
 
 // For returns the strategy of a Rollout that has spec.strategy.canary.
-func For(ro *v1alpha1.Rollout) Strategy { return Strategy{ro} }
-
-func (s Strategy) spec() *v1alpha1.CanaryStrategy { return s.ro.Spec.Strategy.Canary }
+func For(ro *v1alpha1.Rollout) Strategy { return Strategy{ro, withFormerRouters(ro)} }
 
 // Outline implements [snapshot.Outliner].
 func (s Strategy) Outline(firstDeploy bool) snapshot.Outline {
-	spec, stored := s.spec(), &s.ro.Status
+	spec, stored := s.spec, &s.ro.Status
 	return snapshot.Outline{
 		Routing: routing.Spec{Field: field, Services: s.services(firstDeploy), Routers: spec.TrafficRouting},
 		Steps:   spec.Steps, Background: spec.Analysis,
@@ -41,7 +43,7 @@ func (s Strategy) Outline(firstDeploy bool) snapshot.Outline {
 const ping, pong = "ping", "pong"
 
 func (s Strategy) services(firstDeploy bool) (services []router.Service) {
-	spec := s.spec()
+	spec := s.spec
 	if spec.StableService != "" {
 		services = append(services, router.Service{Name: spec.StableService, Role: traffic.Stable, Field: field + ".stableService"})
 	}

@@ -11,8 +11,8 @@ import (
 )
 
 // Report implements the strategy's seam.
-func (s Strategy) Report(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, status v1alpha1.RolloutStatus) v1alpha1.RolloutStatus {
-	spec, own := s.spec(), &status.Canary
+func (s Strategy) Report(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, moves *traffic.Plan, status v1alpha1.RolloutStatus) v1alpha1.RolloutStatus {
+	spec, own := s.spec, &status.Canary
 	switch {
 	case len(spec.Steps) == 0 && !at.Invalid():
 		status.CurrentStepIndex = nil
@@ -29,6 +29,7 @@ func (s Strategy) Report(facts *snapshot.Snapshot, at *progress.Progress, live t
 	if !live.Partial {
 		own.Weights = weightsOf(live.Weights(steps.TotalWeight(spec)))
 	}
+	status.Conditions = s.noteRouters(facts, at, moves, status.Conditions)
 	return status
 }
 

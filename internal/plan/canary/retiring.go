@@ -15,12 +15,12 @@ const defaultDelaySeconds = 30
 
 // retiring returns the revisions that have pods and no role.
 func (s Strategy) retiring(facts *snapshot.Snapshot, at *progress.Progress) (retiring []traffic.Retiring) {
-	spec, routed := s.spec(), facts.Config.Routed()
+	spec, routed := s.spec, facts.Config.Routed()
 	var delayed int32
 	for _, rs := range at.Active(facts) {
 		r := traffic.Retiring{Hash: rs.Hash}
 		switch {
-		case rs == at.Stable, rs == at.Current && (at.Phase != progress.Aborted || !at.IsCanary() || !routed):
+		case rs == at.Stable, rs == at.Current && (at.Phase != progress.Aborted || !at.IsCanary() || at.Baseline == progress.StableGone || !routed):
 			continue
 		case !routed:
 		case rs == at.Current:
@@ -40,7 +40,7 @@ func (s Strategy) retiring(facts *snapshot.Snapshot, at *progress.Progress) (ret
 }
 
 func (s Strategy) abortedCanary(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) traffic.Retiring {
-	spec := s.spec()
+	spec := s.spec
 	r := traffic.Retiring{Hash: rs.Hash, ShrinkWithTraffic: spec.DynamicStableScale}
 	switch delay := spec.AbortScaleDownDelaySeconds; {
 	case delay != nil && *delay == 0:

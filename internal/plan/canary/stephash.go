@@ -11,7 +11,7 @@ import (
 
 // StepHash implements the strategy's seam.
 func (s Strategy) StepHash() progress.StepHash {
-	steps, stored := s.spec().Steps, s.ro.Status.CurrentStepHash
+	steps, stored := s.spec.Steps, s.ro.Status.CurrentStepHash
 	hash := HashSteps(steps)
 	return progress.StepHash{Value: hash, Changed: stored != hash && stored != HashStepsV18(steps)}
 }

@@ -1,6 +1,8 @@
 package canary
 
 import (
+	"k8s.io/utils/ptr"
+
 	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
 	"github.com/trafficshift/trafficshift/internal/plan/validate"
 	"github.com/trafficshift/trafficshift/router"
@@ -10,7 +12,7 @@ import (
 
 // Validate implements [validate.Strategy].
 func (s Strategy) Validate(facts *snapshot.Snapshot) []traffic.Problem {
-	spec, c := s.spec(), validate.Checker{Facts: facts}
+	spec, c := s.spec, validate.Checker{Facts: facts}
 	c.NotNegative(field+".scaleDownDelaySeconds", spec.ScaleDownDelaySeconds)
 	c.NotNegative(field+".scaleDownDelayRevisionLimit", spec.ScaleDownDelayRevisionLimit)
 	c.NotNegative(field+".abortScaleDownDelaySeconds", spec.AbortScaleDownDelaySeconds)
@@ -31,7 +33,7 @@ func (s Strategy) Validate(facts *snapshot.Snapshot) []traffic.Problem {
 
 // Update implements [validate.Strategy].
 func (s Strategy) Update(facts *snapshot.Snapshot) router.Update {
-	spec := s.spec()
+	spec := s.spec
 	update := router.Update{ShrinksStable: spec.DynamicStableScale}
 	for i := range spec.Steps {
 		if step := &spec.Steps[i]; step.SetHeaderRoute == nil && step.SetMirrorRoute == nil {
@@ -42,4 +44,22 @@ func (s Strategy) Update(facts *snapshot.Snapshot) router.Update {
 		}
 	}
 	return update
+}
+
+// Ineffective implements [validate.Strategy].
+func (s Strategy) Ineffective(facts *snapshot.Snapshot) []traffic.Problem {
+	spec, c, routed := s.spec, validate.Checker{Facts: facts}, facts.Config.Routed()
+	note := func(written bool, name, unless, fix string) {
+		if written {
+			c.Add(field+"."+name, "has no effect "+unless, fix)
+		}
+	}
+	surge, _ := steps.Bounds(spec, max(1, facts.Replicas))
+	note(spec.MaxSurge != nil && routed && !spec.DynamicStableScale, "maxSurge", "with a router, as stable keeps all its pods", "add dynamicStableScale: true, or remove this")
+	note(surge == 0 && routed && spec.DynamicStableScale, "maxSurge", "at 0 with a router, as traffic can move only to an extra pod", "use 1 or more")
+	note(spec.AbortScaleDownDelaySeconds != nil && !routed, "abortScaleDownDelaySeconds", "without a router", "add trafficRouting, or remove this")
+	note(spec.MinPodsPerReplicaSet != nil && !routed, "minPodsPerReplicaSet", "without a router", "add trafficRouting, or remove this")
+	note(spec.ScaleDownDelayRevisionLimit != nil && (!routed || spec.DynamicStableScale), "scaleDownDelayRevisionLimit", "without a router, or with dynamicStableScale", "remove this")
+	note(spec.Analysis != nil && int(ptr.Deref(spec.Analysis.StartingStep, 0)) > len(spec.Steps), "analysis", "with a startingStep past the end of the steps", "lower startingStep")
+	return c.Problems
 }

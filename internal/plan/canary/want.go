@@ -15,15 +15,21 @@ import (
 
 // Want implements the strategy's seam.
 func (s Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture) (traffic.Picture, traffic.Want) {
-	spec := s.spec()
+	spec := s.spec
 	want := traffic.Want{Replicas: facts.Replicas, Total: steps.TotalWeight(spec), Retiring: s.retiring(facts, at)}
 	want.MaxSurge, want.MaxUnavailable = steps.Bounds(spec, facts.Replicas)
-	if facts.Config.Routed() {
+	want.KeepToSurge = facts.Config.Routed() && spec.DynamicStableScale && spec.MaxSurge != nil
+	if facts.Config.Routed() && !want.KeepToSurge {
 		want.MaxSurge = limits.Pods // even while no router can be read
 	}
 	switch {
+	case handsBack(facts, at):
+		want = wantHandBack(facts, at, want)
+	// The lanes are open to every pod, ours or not, until a revision has earned them.
 	case at.Baseline == progress.FirstDeploy:
-		want = wantFirstDeploy(facts, at, want)
+		want.Stable, want.Unpinned = traffic.Target{Hash: at.Hash, Pods: podsAllowed(facts, at, facts.Replicas)}, true
+	case at.Baseline == progress.StableGone:
+		want.Stable, want.Unpinned = traffic.Target{Hash: at.Hash, Pods: facts.Replicas}, true
 	case at.Phase == progress.Promoted:
 		want.Stable, want.Repair = traffic.Target{Hash: at.Hash, Pods: facts.Replicas, MinReady: facts.RequiredPods()}, at.WasHealthy(facts)
 	case at.Phase == progress.Aborted:
@@ -37,22 +43,34 @@ func (s Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live tra
 	if at.Baseline == progress.Adoption {
 		want.MayGrowAdopted = facts.Workload.ScaleDown != v1alpha1.ScaleDownNever
 		// Without a router, a pinned Service would only shut the new pods out.
-		want.Unpinned = !facts.Config.Routed() && !facts.AdoptsWithSteps()
+		want.Unpinned = !facts.Config.Routed() && at.AdoptsAtOnce(facts)
 	}
+	background, step := at.Unstarted(facts)
+	want.Probed = background != nil || step != nil
 	return withArms(facts, at, live, want)
 }
 
-// wantFirstDeploy leaves the lanes open to every pod, ours or not, until the
-// revision has earned them.
-func wantFirstDeploy(facts *snapshot.Snapshot, at *progress.Progress, want traffic.Want) traffic.Want {
-	want.Stable, want.Unpinned = traffic.Target{Hash: at.Hash, Pods: podsAllowed(facts, at, facts.Replicas)}, true
+// handsBack reports whether the Rollout has been scaled to 0 beside a workload
+// that keeps its pods, which is the way back to a Deployment.
+func handsBack(facts *snapshot.Snapshot, at *progress.Progress) bool {
+	w := facts.Workload
+	return facts.Replicas == 0 && at.Baseline == progress.OwnRevision && w.HasPods() && w.ScaleDown == v1alpha1.ScaleDownNever
+}
+
+// wantHandBack has the workload's pods take the traffic before ours go.
+func wantHandBack(facts *snapshot.Snapshot, at *progress.Progress, want traffic.Want) traffic.Want {
+	w := facts.Workload
+	want.Replicas, want.Stable, want.Retiring = w.Replicas, traffic.Target{Hash: w.ID(), Pods: w.Replicas}, nil
+	for _, rs := range at.Active(facts) {
+		want.Retiring = append(want.Retiring, traffic.Retiring{Hash: rs.Hash})
+	}
 	return want
 }
 
 // wantAbort gives stable all its pods and all the traffic. With a router, the
 // current revision is among those that retire.
 func (s Strategy) wantAbort(facts *snapshot.Snapshot, at *progress.Progress, want traffic.Want) traffic.Want {
-	want.Stable, want.Aborted = s.stableTarget(facts, at, facts.Replicas, 0), !s.spec().DynamicStableScale
+	want.Stable, want.Aborted = s.stableTarget(facts, at, facts.Replicas, 0), true
 	if !facts.Config.Routed() {
 		want.Canary.Hash = at.Hash
 	}
@@ -60,8 +78,11 @@ func (s Strategy) wantAbort(facts *snapshot.Snapshot, at *progress.Progress, wan
 }
 
 func (s Strategy) wantStep(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, want traffic.Want) traffic.Want {
-	spec, replicas, routed := s.spec(), facts.Replicas, facts.Config.Routed()
+	spec, replicas, routed := s.spec, facts.Replicas, facts.Config.Routed()
 	step := steps.At(spec, replicas, at.Steps.Index)
+	if at.AwaitsEvidence && len(spec.Steps) > 0 {
+		step = lastStepOrLive(facts, at, live, spec)
+	}
 	if at.StepsUnusable {
 		// The split stays as it is.
 		want.PodsOnly = true
@@ -78,7 +99,7 @@ func (s Strategy) wantStep(facts *snapshot.Snapshot, at *progress.Progress, live
 		step.StablePods = max(step.StablePods, replicas-want.Canary.Pods)
 	}
 	want.Stable = s.stableTarget(facts, at, step.StablePods, step.Weight)
-	want.RaiseInParts = at.Baseline == progress.Adoption && !facts.AdoptsWithSteps() && facts.Workload.ScaleDown == v1alpha1.ScaleDownProgressively
+	want.RaiseInParts = at.AdoptsAtOnce(facts) && facts.Workload.ScaleDown == v1alpha1.ScaleDownProgressively
 	if !at.SkipsSteps {
 		want.Routes = step.Routes
 	}
@@ -86,11 +107,26 @@ func (s Strategy) wantStep(facts *snapshot.Snapshot, at *progress.Progress, live
 	return want
 }
 
+// lastStepOrLive keeps a revision at its last step, but takes nothing back from
+// one that is past that already.
+func lastStepOrLive(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, spec *v1alpha1.CanaryStrategy) steps.Want {
+	step := steps.At(spec, facts.Replicas, len(spec.Steps)-1)
+	if total := steps.TotalWeight(spec); liveWeight(live, at.Hash, total) == total {
+		return steps.At(spec, facts.Replicas, len(spec.Steps))
+	}
+	if pods := min(at.Current.Replicas(), heldPods(facts, at.Current), facts.Replicas); pods > step.CanaryPods {
+		if step.CanaryPods = pods; !facts.Config.Routed() {
+			step.StablePods = facts.Replicas - pods
+		}
+	}
+	return step
+}
+
 // stableTarget returns what is wanted of the stable revision, or of the
 // workload that stands in for it.
 func (s Strategy) stableTarget(facts *snapshot.Snapshot, at *progress.Progress, pods, canaryWeight int32) traffic.Target {
 	if at.Baseline != progress.Adoption {
-		return traffic.Target{Hash: at.StableHash(), Pods: pods}
+		return traffic.Target{Hash: at.Stable.Hash, Pods: pods}
 	}
 	w := facts.Workload
 	target := traffic.Target{Hash: w.ID(), Pods: w.Replicas}
@@ -99,7 +135,7 @@ func (s Strategy) stableTarget(facts *snapshot.Snapshot, at *progress.Progress, 
 	case at.Phase == progress.Aborted:
 		target.Pods = max(w.Replicas, facts.Replicas)
 	case ready > 0 && at.Phase != progress.Held:
-		total := steps.TotalWeight(s.spec())
+		total := steps.TotalWeight(s.spec)
 		target.Pods = max(facts.Replicas-ready, traffic.Cover(facts.Replicas, total-canaryWeight, total))
 		return target
 	}

@@ -29,6 +29,12 @@ const (
 	Settle = "trafficshift/Settle"
 	// PausedStep has the index of the step at which a pause began.
 	PausedStep = "trafficshift/PausedStep"
+	// HighWater has the mark that the progress deadline measures against.
+	HighWater = "trafficshift/Progress"
+	// Refused has the last write that the server refused. patch.Apply appends it.
+	Refused = "trafficshift/Refused"
+	// Routers has the lanes and routers that the update in hand began with.
+	Routers = "trafficshift/Routers"
 )
 
 // Upstream's reasons, of conditions and of events.
@@ -46,9 +52,9 @@ const (
 	ReasonCompleted   = "RolloutCompleted"
 )
 
-// Find returns the condition of a type, or nil.
+// Find returns the last condition of a type, or nil.
 func Find(list []v1alpha1.Condition, conditionType string) *v1alpha1.Condition {
-	for i := range list {
+	for i := range slices.Backward(list) {
 		if list[i].Type == conditionType {
 			return &list[i]
 		}
@@ -100,6 +106,14 @@ func (e *Editor) Flag(conditionType string, value bool, reason, ifTrue, ifFalse 
 	}
 	if old := Find(e.List, conditionType); old == nil || old.Status != status {
 		e.Touch(conditionType, status, reason, message)
+	}
+}
+
+// Dedupe removes all conditions of a type but the last.
+func (e *Editor) Dedupe(conditionType string) {
+	isOfType := func(condition v1alpha1.Condition) bool { return condition.Type == conditionType }
+	if last := Find(e.List, conditionType); last != nil && last != &e.List[slices.IndexFunc(e.List, isOfType)] {
+		e.List = append(slices.DeleteFunc(slices.Clone(e.List), isOfType), *last)
 	}
 }
 

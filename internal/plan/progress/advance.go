@@ -1,6 +1,8 @@
 package progress
 
 import (
+	"cmp"
+
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/plan/conditions"
 	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
@@ -9,24 +11,28 @@ import (
 )
 
 // Advance returns the progress that follows at, if the moves that were planned
-// for at found its step done, its revision fit to be stable, or its deadline
-// past. Otherwise it returns nil.
+// for at let a run start, found its step done or its revision fit to be stable,
+// or have not kept its deadline from passing. Otherwise it returns nil.
 func Advance(facts *snapshot.Snapshot, at *Progress, moves *traffic.Plan) *Progress {
 	if !at.goesOn() {
 		return nil
 	}
+	started := at.withRuns(facts, moves)
+	at = cmp.Or(started, at)
 	switch step := at.Step(facts); {
-	case step != nil && at.Current != nil && steps.Done(step, at.observed(facts, moves), at.Now):
+	// A step that requests have not really been through shows nothing.
+	case step != nil && at.Current != nil && !moves.IsWaiting(traffic.WaitUnanswered) && steps.Done(step, at.observed(facts, moves), at.Now):
 		return at.nextStep(facts)
-	case step == nil && moves.MayPromote:
+	case step == nil && moves.MayPromote && !at.AwaitsEvidence:
 		return at.promoted(facts)
 	// A first deploy has nothing to go back to, and may yet recover by itself.
-	case facts.Rollout.Spec.ProgressDeadlineAbort && at.Baseline != FirstDeploy && !at.inRollbackWindow(facts) && at.TimedOut(facts, moves):
+	case facts.Rollout.Spec.ProgressDeadlineAbort && at.Baseline != FirstDeploy && at.TimedOut(facts, moves):
 		next := *at
+		next.TimedOutNow = true
 		next.abort(facts, at.TimeoutMessage(facts))
 		return &next
 	}
-	return nil
+	return started
 }
 
 // observed returns what has been seen of the step in hand.
@@ -50,19 +56,20 @@ func (p *Progress) nextStep(facts *snapshot.Snapshot) *Progress {
 	return &next
 }
 
-// enterStep begins whatever the step in hand, or the background, runs.
+// enterStep begins the pause or the experiment of the step in hand.
 func (p *Progress) enterStep(facts *snapshot.Snapshot) {
 	if step := p.Step(facts); step != nil && step.Pause != nil && !p.resumed && !p.Invalid() {
 		p.pause(facts, v1alpha1.PausedByStep)
 	}
 	if p.Current != nil && p.goesOn() {
-		p.startRuns(facts)
+		p.startExperiment(facts)
 	}
+	p.AwaitsEvidence = p.lacksEvidence(facts)
 }
 
 func (p *Progress) promoted(facts *snapshot.Snapshot) *Progress {
 	next := *p
-	next.makeStable(facts, p.Current, p.IsCanary())
+	next.makeStable(facts, p.Current, p.IsCanary() && p.Baseline != StableGone)
 	next.PromoteFull, next.Steps = false, snapshot.StepState{Index: p.Steps.Index}
 	next.decidePhase(facts)
 	next.tell(conditions.ReasonCompleted, "Rollout completed update to revision %d (%s)", p.Number, p.Hash)

@@ -7,31 +7,61 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/plan/conditions"
 	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
+	"github.com/trafficshift/trafficshift/steps"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
 // The progress deadline counts from the Progressing condition's lastUpdateTime.
 
-// Progressed reports whether anything has come nearer since the stored status.
-func (p *Progress) Progressed(facts *snapshot.Snapshot) bool {
-	old, counts := &facts.Rollout.Status, facts.Sets.Counts()
-	var updated int32
-	if p.Current != nil {
-		updated = p.Current.Status.Replicas
-	}
-	return p.StartedOver || p.StableHash() != old.StableRS || p.Steps.Index != facts.Outline.Stored.Index ||
-		updated != old.UpdatedReplicas || counts.Replicas < old.Replicas ||
-		counts.ReadyReplicas > old.ReadyReplicas || counts.AvailableReplicas > old.AvailableReplicas ||
-		facts.Condition(conditions.InvalidSpec) != nil && !p.Invalid()
+// Mark is the most that the current revision has reached at one step. Only
+// passing it is progress, so flapping pods and stable's churn are none.
+type Mark struct {
+	step        int
+	pods, ready int32
 }
 
-// DeadlineRuns is false while the Rollout waits for time, a person or a verdict.
+const markFormat = "step=%d pods=%d ready=%d"
+
+// String returns the message of the condition that stores the mark.
+func (m Mark) String() string { return fmt.Sprintf(markFormat, m.step, m.pods, m.ready) }
+
+// Mark returns the high-water mark, and whether the update has come nearer
+// since the stored status.
+func (p *Progress) Mark(facts *snapshot.Snapshot) (mark Mark, progressed bool) {
+	mark = Mark{p.Steps.Index, p.Current.Replicas(), p.Current.Available()}
+	if p.StartedOver || p.StableHash != facts.Rollout.Status.StableRS {
+		return mark, true
+	}
+	// A status that waited for others, or was at rest, has no mark.
+	var old Mark
+	if _, err := fmt.Sscanf(conditions.Message(facts.Rollout.Status.Conditions, conditions.HighWater), markFormat, &old.step, &old.pods, &old.ready); err != nil {
+		return mark, true
+	}
+	if mark.step == old.step {
+		mark.pods, mark.ready = max(mark.pods, old.pods), max(mark.ready, old.ready)
+	}
+	return mark, mark != old
+}
+
+// WaitsForOthers reports whether the Rollout waits for time, a person or a
+// verdict. The deadline starts anew afterwards.
+func (p *Progress) WaitsForOthers(facts *snapshot.Snapshot) bool {
+	step := p.Step(facts)
+	atGate := step != nil && (step.Pause != nil || step.Analysis != nil && p.Steps.StepRun != nil || step.Experiment != nil && p.Steps.Experiment != "")
+	return atGate || p.AwaitsEvidence && p.Steps.BackgroundRun != nil || p.Paused(facts) || p.Invalid() || p.Abort || facts.Replicas == 0
+}
+
+// DeadlineRuns is false also while a change settles or is being made, unless the
+// current revision lacks pods that it has been asked for.
 func (p *Progress) DeadlineRuns(facts *snapshot.Snapshot, moves *traffic.Plan) bool {
-	if step := p.Step(facts); step != nil && (step.Pause != nil || step.Analysis != nil || step.Experiment != nil) {
+	if p.WaitsForOthers(facts) {
 		return false
 	}
-	return !p.Paused(facts) && !p.Invalid() && !p.Abort && facts.Replicas > 0 && !moves.Moves() &&
-		!moves.IsWaiting(traffic.WaitSettle) && (p.Updating() || !moves.IsWaiting(traffic.WaitScaleDownDelay))
+	if p.Current.Available() < steps.Required(facts.Outline.Threshold, p.Current.Replicas()) {
+		return true
+	}
+	moving := moves.Moves() && facts.Condition(conditions.Refused) == nil
+	return !moving && !moves.IsWaiting(traffic.WaitSettle) && (p.Updating() || !moves.IsWaiting(traffic.WaitScaleDownDelay))
 }
 
 // TimedOut reports whether the deadline has passed with no progress.
@@ -40,7 +70,11 @@ func (p *Progress) TimedOut(facts *snapshot.Snapshot, moves *traffic.Plan) bool 
 	if last == nil || last.Reason == conditions.ReasonAvailable || last.Reason == conditions.ReasonPaused || last.Reason == conditions.ReasonAborted {
 		return false
 	}
-	return (last.Reason == conditions.ReasonTimedOut || !p.Now.Before(DeadlineAfter(facts, last))) && p.DeadlineRuns(facts, moves) && !p.Progressed(facts)
+	if last.Reason != conditions.ReasonTimedOut && p.Now.Before(DeadlineAfter(facts, last)) || !p.DeadlineRuns(facts, moves) {
+		return false
+	}
+	_, progressed := p.Mark(facts)
+	return !progressed
 }
 
 // DeadlineAfter returns the deadline that follows a Progressing condition. It

@@ -34,7 +34,7 @@ func (p *Progress) decidePhase(facts *snapshot.Snapshot) {
 		p.Phase = Promoted
 	case p.Abort:
 		p.Phase = Aborted
-	case p.PromoteFull && !p.Invalid() && !facts.Rollout.Spec.Paused:
+	case p.PromoteFull && !p.Invalid():
 		p.Phase = FullPromotion
 	case facts.Rollout.Spec.Paused, p.Invalid(), inconclusive:
 		p.Phase = Held
@@ -42,15 +42,27 @@ func (p *Progress) decidePhase(facts *snapshot.Snapshot) {
 		p.Phase = Stepping
 	}
 	p.SkipsSteps = p.Phase == Promoted || p.PromoteFull || p.Baseline == FirstDeploy ||
-		p.Baseline == Adoption && !facts.AdoptsWithSteps() || p.inRollbackWindow(facts)
+		p.AdoptsAtOnce(facts) || p.inRollbackWindow(facts)
 }
 
 // goesOn reports whether the update may start and end things.
 func (p *Progress) goesOn() bool { return p.Phase == Stepping || p.Phase == FullPromotion }
 
+// AdoptsAtOnce reports whether the Rollout's first revision replaces a
+// workload's pods without the steps.
+func (p *Progress) AdoptsAtOnce(facts *snapshot.Snapshot) bool {
+	return p.Baseline == Adoption && p.StableHash == "" && !facts.AdoptsWithSteps()
+}
+
+// inRollbackWindow reports whether the update goes back to a recent revision
+// that has been stable, and has not been aborted since. Being older is not enough.
 func (p *Progress) inRollbackWindow(facts *snapshot.Snapshot) bool {
 	window := facts.Rollout.Spec.RollbackWindow
 	if window == nil || p.Current == nil || p.Stable == nil || !p.Current.CreationTimestamp.Before(&p.Stable.CreationTimestamp) {
+		return false
+	}
+	// An abort under the present number is the one that a retry has ended.
+	if rs := p.Current; rs.StableAs == 0 || rs.AbortedAs != 0 && rs.AbortedAs != p.Number {
 		return false
 	}
 	var between int32

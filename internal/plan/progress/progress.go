@@ -31,8 +31,12 @@ type Progress struct {
 	Current *snapshot.ReplicaSet
 	Hash    string
 	Number  int64
-	// Stable is nil until a revision has earned that.
+	// Stable is the revision that serves until then. It is nil until one has
+	// earned that, and while none is left.
 	Stable *snapshot.ReplicaSet
+	// StableHash is status.stableRS. It outlives that ReplicaSet, for which
+	// Stable may then be a stand-in.
+	StableHash string
 	// NewStable says that this plan has named Stable, and Swapped that its lane
 	// is the one which the stored status has as the canary's.
 	NewStable, Swapped bool
@@ -45,6 +49,9 @@ type Progress struct {
 	// StepsUnusable says that the Rollout is invalid in such a way that its
 	// steps do not tell what the update in hand wants.
 	StepsUnusable bool
+	// AwaitsEvidence says that the steps are done, but the background analysis
+	// has measured nothing.
+	AwaitsEvidence bool
 	// StartedOver says that the update has just begun, or begun again.
 	StartedOver bool
 
@@ -52,6 +59,8 @@ type Progress struct {
 	Abort, PromoteFull bool
 	AbortedAt          *metav1.Time
 	abortCause         string
+	// TimedOutNow says that this plan has aborted because of the deadline.
+	TimedOutNow bool
 
 	Pauses          []v1alpha1.PauseCondition
 	ControllerPause bool
@@ -75,6 +84,9 @@ const (
 	Adoption
 	// OwnRevision replaces, or is, the Rollout's stable revision.
 	OwnRevision
+	// StableGone has lost its stable revision, and all others but the current
+	// one. That has to serve, but has passed no step by doing so.
+	StableGone
 )
 
 // Invalid reports whether the Rollout has a mistake.
@@ -94,11 +106,19 @@ func (p *Progress) Step(facts *snapshot.Snapshot) *v1alpha1.Step {
 // Time returns Now as a status stores it.
 func (p *Progress) Time() metav1.Time { return metav1.NewTime(p.Now.Truncate(time.Second)) }
 
-// Decides reports whether storing p promotes, aborts or takes up a run.
+// Decides reports whether storing p promotes or takes up a run.
 func (p *Progress) Decides(facts *snapshot.Snapshot) bool {
-	status, steps := &facts.Rollout.Status, &facts.Outline.Stored
-	return p.StableHash() != status.StableRS || p.Abort != status.Abort ||
-		p.Steps.Experiment != steps.Experiment || !slices.Equal(p.Steps.RunNames(), steps.RunNames())
+	stored := &facts.Outline.Stored
+	isNew := func(name string) bool { return !slices.Contains(stored.RunNames(), name) }
+	return p.StableHash != facts.Rollout.Status.StableRS ||
+		p.Steps.Experiment != "" && p.Steps.Experiment != stored.Experiment || slices.ContainsFunc(p.Steps.RunNames(), isNew)
+}
+
+// Binds reports whether p wants anything that the stored status does not.
+func (p *Progress) Binds(facts *snapshot.Snapshot) bool {
+	status, stored := &facts.Rollout.Status, &facts.Outline.Stored
+	return p.StartedOver || p.Steps.Index != stored.Index || p.Abort != status.Abort || p.PromoteFull != status.PromoteFull ||
+		len(p.Pauses) != len(status.PauseConditions) || p.Steps.Experiment != stored.Experiment || !slices.Equal(p.Steps.RunNames(), stored.RunNames())
 }
 
 func (p *Progress) tell(reason, format string, args ...any) {

@@ -12,20 +12,28 @@ import (
 // status names.
 func (p *Progress) obeyResults(facts *snapshot.Snapshot) {
 	if run := p.Steps.BackgroundRun; run != nil && !p.Abort {
-		p.Steps.BackgroundRun = p.followRun(facts, run, p.backgroundName(facts), p.BackgroundAnalysis(facts) != nil)
+		p.Steps.BackgroundRun = p.followRun(facts, run, p.backgroundName(facts), p.BackgroundAnalysis(facts))
 	}
 	if run := p.Steps.StepRun; run != nil && !p.Abort {
-		p.Steps.StepRun = p.followRun(facts, run, p.stepName(facts), p.StepAnalysis(facts) != nil)
+		p.Steps.StepRun = p.followRun(facts, run, p.stepName(facts), p.StepAnalysis(facts))
 	}
 	if p.Steps.Experiment != "" && !p.followExperiment(facts) {
 		p.Steps.Experiment = ""
 	}
 }
 
-// followRun returns a run's new status, or nil if it is no longer the current one.
-func (p *Progress) followRun(facts *snapshot.Snapshot, named *v1alpha1.CurrentAnalysisRun, base string, wanted bool) *v1alpha1.CurrentAnalysisRun {
+// followRun returns a run's new status, or nil if it is no longer the current
+// one: a run belongs to its spec, and one that was stopped before it measured
+// anything is no evidence.
+func (p *Progress) followRun(facts *snapshot.Snapshot, named *v1alpha1.CurrentAnalysisRun, base string, spec *v1alpha1.Analysis) *v1alpha1.CurrentAnalysisRun {
 	run, taken := facts.Runs().Get(named.Name)
-	if !p.Invalid() && (!wanted || taken || !(analysis.Series{Base: base, Separator: "."}).Has(named.Name)) {
+	switch {
+	case p.Invalid():
+	case spec == nil, taken, !(analysis.Series{Base: base, Separator: "."}).Has(named.Name):
+		return nil
+	case run != nil && !analysis.IsFrom(run, analysis.Digest(spec)):
+		return nil
+	case run != nil && run.Status.Phase == v1alpha1.AnalysisSuccessful && !analysis.Measured(run):
 		return nil
 	}
 	status := *named
@@ -46,7 +54,11 @@ func (p *Progress) followExperiment(facts *snapshot.Snapshot) bool {
 	// Upstream names an Experiment by a hash that may not be the ReplicaSet's.
 	ofThisStep := p.experimentSeries(facts).Has(name) || e != nil && e.Annotations[arms.StepAnnotation] == ""
 	taken := e == nil && facts.Objects.Object(kinds.Experiment, facts.Rollout.Namespace, name) != nil || e != nil && e.Ambiguous
-	if !p.Invalid() && (p.StepExperiment(facts) == nil || !ofThisStep || taken) {
+	switch step := p.StepExperiment(facts); {
+	case p.Invalid():
+	case step == nil, !ofThisStep, taken:
+		return false
+	case e != nil && (!analysis.IsFrom(e, analysis.Digest(step)) || e.Status.Phase == v1alpha1.AnalysisSuccessful && e.StoppedEarly()):
 		return false
 	}
 	return e == nil || p.obeyResult(facts, "Experiment "+name, e.Status.Phase, e.Status.Message, v1alpha1.PausedByInconclusiveExperiment, p.resumed)

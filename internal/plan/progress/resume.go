@@ -48,9 +48,16 @@ func Resume(facts *snapshot.Snapshot, verdict validate.Verdict, hash StepHash, n
 // startOver begins the steps anew, for another revision or for other steps.
 func (p *Progress) startOver(facts *snapshot.Snapshot) {
 	p.StartedOver, p.Steps = true, snapshot.StepState{}
-	p.Abort, p.AbortedAt, p.PromoteFull = false, nil, false
 	p.clearPauses()
-	if facts.Rollout.Status.CurrentPodHash != p.Hash && p.Updating() {
+	stored := &facts.Rollout.Status
+	// Editing the steps withdraws no request.
+	if stored.CurrentPodHash == p.Hash {
+		return
+	}
+	// A status that was lost takes no abort with it.
+	p.Abort = stored.CurrentPodHash == "" && p.Current != nil && p.Current.AbortedAs == p.Number
+	p.AbortedAt, p.PromoteFull = nil, false
+	if p.Updating() {
 		// The update replaces every pod, so a restart that is due has no more to do.
 		if p.Restarting(facts) && facts.Sets.Find(overcounts) == nil {
 			p.RestartedAt = facts.Rollout.Spec.RestartAt
@@ -61,8 +68,13 @@ func (p *Progress) startOver(facts *snapshot.Snapshot) {
 
 // obeyUser acts on the fields of the status that commands change.
 func (p *Progress) obeyUser(facts *snapshot.Snapshot) {
-	if (!p.Updating() || p.PromoteFull || p.inRollbackWindow(facts)) && !p.Invalid() {
-		p.Abort, p.PromoteFull = false, p.PromoteFull && p.Updating()
+	switch {
+	case p.Invalid():
+	case !p.Updating():
+		p.Abort, p.PromoteFull = false, false
+	// Taking in an abort unsets promoteFull, so this one has come since.
+	case p.PromoteFull && p.AbortedAt != nil:
+		p.Abort = false
 	}
 	if p.Abort {
 		p.abort(facts, "")
@@ -90,7 +102,7 @@ func (p *Progress) obeyUser(facts *snapshot.Snapshot) {
 func (p *Progress) abort(facts *snapshot.Snapshot, cause string) {
 	p.Abort, p.PromoteFull, p.abortCause = true, false, cause
 	// The runs keep their names, to show the cause.
-	p.Steps.Index, p.Steps.Experiment = 0, ""
+	p.Steps.Index, p.Steps.Experiment, p.AwaitsEvidence = 0, "", false
 	p.clearPauses()
 	if p.AbortedAt == nil {
 		p.AbortedAt = new(p.Time())

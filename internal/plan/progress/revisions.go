@@ -31,48 +31,6 @@ func (p *Progress) findCurrent(facts *snapshot.Snapshot) {
 	}
 }
 
-// findStable takes the stored status's stable revision, or one that has earned
-// that without the status knowing.
-func (p *Progress) findStable(facts *snapshot.Snapshot) {
-	stored := &facts.Rollout.Status
-	switch p.Stable = facts.Sets.ByHash(stored.StableRS); {
-	case p.Stable != nil:
-		p.Baseline = OwnRevision
-		return
-	case facts.Workload.HasPods():
-		p.Baseline = Adoption
-	}
-	// With no status, as after a restore from backup, it is what really has the traffic.
-	if stored.CurrentPodHash == "" {
-		lane := facts.Routing.Picture.Serving()
-		if rs := facts.Sets.ByHash(lane.Hash); rs.Revision().EarnsStable(1) {
-			p.makeStable(facts, rs, lane.Role == traffic.Canary)
-		}
-	}
-	// A first revision that became available has earned stable, also if it was
-	// aborted or paused, or the next one came before a plan saw it.
-	first := facts.Sets.ByHash(stored.CurrentPodHash)
-	if p.Baseline == FirstDeploy && first != p.Current && first.Revision().EarnsStable(max(1, facts.RequiredPods())) {
-		p.makeStable(facts, first, false)
-	}
-}
-
-// makeStable makes a revision stable. Where lanes alternate, its lane becomes so too.
-func (p *Progress) makeStable(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet, onCanaryLane bool) {
-	p.Stable, p.Baseline, p.NewStable = rs, OwnRevision, true
-	if onCanaryLane && facts.Config.Alternates() {
-		p.Swapped = !p.Swapped
-	}
-}
-
-// StableHash returns status.stableRS.
-func (p *Progress) StableHash() string {
-	if p.Stable == nil {
-		return ""
-	}
-	return p.Stable.Hash
-}
-
 // NumberOf returns a revision's number. nil is the current one before it exists.
 func (p *Progress) NumberOf(rs *snapshot.ReplicaSet) int64 {
 	if rs == p.Current {

@@ -1,6 +1,7 @@
 package progress
 
 import (
+	"slices"
 	"strconv"
 
 	"k8s.io/utils/ptr"
@@ -9,7 +10,9 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/owned/analysis"
 	"github.com/trafficshift/trafficshift/internal/owned/arms"
+	"github.com/trafficshift/trafficshift/internal/plan/runs"
 	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
+	"github.com/trafficshift/trafficshift/traffic"
 )
 
 // StepAnalysis returns the analysis of the step in hand, or nil.
@@ -58,20 +61,90 @@ func (p *Progress) experimentSeries(facts *snapshot.Snapshot) analysis.Series {
 	return analysis.Series{Base: p.stepName(facts), Separator: "-"}
 }
 
-// startRuns names the runs and the experiment that are to be created.
-func (p *Progress) startRuns(facts *snapshot.Snapshot) {
-	if p.Steps.BackgroundRun == nil && p.BackgroundAnalysis(facts) != nil {
-		p.Steps.BackgroundRun = &v1alpha1.CurrentAnalysisRun{Name: facts.Runs().Start(p.backgroundName(facts)), Status: v1alpha1.AnalysisPending}
+// Unstarted returns the analyses that are due and have no run.
+func (p *Progress) Unstarted(facts *snapshot.Snapshot) (background, step *v1alpha1.Analysis) {
+	if p.Current == nil || !p.goesOn() {
+		return nil, nil
 	}
-	if p.Steps.StepRun == nil && p.StepAnalysis(facts) != nil {
-		p.Steps.StepRun = &v1alpha1.CurrentAnalysisRun{Name: facts.Runs().Start(p.stepName(facts)), Status: v1alpha1.AnalysisPending}
+	if p.Steps.BackgroundRun == nil {
+		background = p.BackgroundAnalysis(facts)
 	}
-	if p.Steps.Experiment == "" && p.StepExperiment(facts) != nil {
-		p.Steps.Experiment = p.experimentSeries(facts).Next(func(name string) bool {
-			if e := facts.Experiment(name); e != nil {
-				return arms.Unfinished(e.Experiment) && !e.Ambiguous
-			}
-			return facts.Objects.Object(kinds.Experiment, facts.Rollout.Namespace, name) == nil
-		})
+	if p.Steps.StepRun == nil {
+		step = p.StepAnalysis(facts)
 	}
+	return background, step
+}
+
+// Lacking says which of some arguments has no value yet, or returns "".
+func (p *Progress) Lacking(facts *snapshot.Snapshot, args []v1alpha1.AnalysisArg) string {
+	if !slices.ContainsFunc(args, func(arg v1alpha1.AnalysisArg) bool { return arg.ValueFrom != nil }) {
+		return ""
+	}
+	status := facts.Rollout.Status
+	status.CurrentPodHash, status.StableRS, status.CurrentStepIndex = p.Hash, p.StableHash, new(int32(p.Steps.Index))
+	return runs.UpdateArguments(facts, &status, p.Number).Lacking(args)
+}
+
+// withRuns returns p with the runs named that can start, or nil if none can.
+// Until the canary's own pods answer, another revision's would pass for them.
+func (p *Progress) withRuns(facts *snapshot.Snapshot, moves *traffic.Plan) *Progress {
+	background, step := p.Unstarted(facts)
+	if !moves.CanaryServes {
+		return nil
+	}
+	next := *p
+	start := func(spec *v1alpha1.Analysis, base string) *v1alpha1.CurrentAnalysisRun {
+		return &v1alpha1.CurrentAnalysisRun{Name: facts.Runs().Start(base, analysis.Digest(spec)), Status: v1alpha1.AnalysisPending}
+	}
+	if background != nil && p.Lacking(facts, background.Args) == "" {
+		next.Steps.BackgroundRun = start(background, p.backgroundName(facts))
+	}
+	if step != nil && p.Lacking(facts, step.Args) == "" {
+		next.Steps.StepRun = start(step, p.stepName(facts))
+	}
+	if next.Steps == p.Steps {
+		return nil
+	}
+	return &next
+}
+
+// ExperimentLacks says why the step's experiment cannot start, or returns "".
+func (p *Progress) ExperimentLacks(facts *snapshot.Snapshot, step *v1alpha1.ExperimentStep) string {
+	if facts.Replicas == 0 {
+		return "spec.replicas is 0, which starts no pod"
+	}
+	for _, spec := range step.Analyses {
+		if lacking := p.Lacking(facts, spec.Args); lacking != "" {
+			return lacking
+		}
+	}
+	return ""
+}
+
+// startExperiment names the Experiment that is to be created, if one is due.
+func (p *Progress) startExperiment(facts *snapshot.Snapshot) {
+	step := p.StepExperiment(facts)
+	if step == nil || p.Steps.Experiment != "" || p.ExperimentLacks(facts, step) != "" {
+		return
+	}
+	p.Steps.Experiment = p.experimentSeries(facts).Next(func(name string) bool {
+		if e := facts.Experiment(name); e != nil {
+			return arms.Unfinished(e.Experiment) && !e.Ambiguous && e.Annotations[analysis.DigestAnnotation] == analysis.Digest(step)
+		}
+		return facts.Objects.Object(kinds.Experiment, facts.Rollout.Namespace, name) == nil
+	})
+}
+
+// lacksEvidence reports whether only the background analysis, which has
+// measured nothing, stands between the revision and its promotion.
+func (p *Progress) lacksEvidence(facts *snapshot.Snapshot) bool {
+	if p.Steps.Index < len(facts.Outline.Steps) || p.BackgroundAnalysis(facts) == nil {
+		return false
+	}
+	named := p.Steps.BackgroundRun
+	if named == nil {
+		return true
+	}
+	run, _ := facts.Runs().Get(named.Name)
+	return !analysis.Measured(run) && named.Status != v1alpha1.AnalysisSuccessful
 }

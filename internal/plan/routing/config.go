@@ -48,7 +48,7 @@ type Router struct {
 // Configure finds a provider for each router, and checks the configuration.
 // common has the owner, and whatever else spec does not say. [Refusal] must
 // have found nothing.
-func Configure(spec Spec, common router.Spec, providers []router.Provider) Config {
+func Configure(spec Spec, common router.Spec, providers []router.Provider, objects router.Objects) Config {
 	common.Services = spec.Services
 	c := Config{Spec: spec, common: common}
 	c.checkServices()
@@ -63,16 +63,16 @@ func Configure(spec Spec, common router.Spec, providers []router.Provider) Confi
 	}
 	named, _ := spec.Routers.Routers() // Refusal has the error
 	for _, config := range named {
-		c.addRouter(config, providers)
+		c.addRouter(config, providerOf(config, providers), objects)
 	}
 	return c
 }
 
-func (c *Config) addRouter(config v1alpha1.RouterConfig, providers []router.Provider) {
-	r := Router{Provider: providerOf(config, providers), Spec: c.common}
+func (c *Config) addRouter(config v1alpha1.RouterConfig, provider router.Provider, objects router.Objects) {
+	r := Router{Provider: provider, Spec: c.common}
 	r.Description, r.Spec.Config, r.Spec.Field = r.Provider.Describe(), config.Value, c.fieldOf(config)
 	var problems []traffic.Problem
-	r.Setup, problems = r.Provider.Configure(r.Spec)
+	r.Setup, problems = r.Provider.Configure(r.Spec, objects)
 	if stable, canary := r.services(); !r.OwnLanes && (stable == "" || canary == "") {
 		c.add("", "lacks stableService or canaryService, which the router "+r.Key+" needs here", "name both, or use pingPong or, if the router has them, subsets")
 	}

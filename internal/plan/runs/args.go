@@ -2,8 +2,10 @@ package runs
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -28,15 +30,31 @@ func SpecArguments(facts *snapshot.Snapshot) *Arguments {
 	return s
 }
 
-// UpdateArguments is for the update to a revision, whose status is report.
-func UpdateArguments(facts *snapshot.Snapshot, report *v1alpha1.RolloutStatus, revision int64) *Arguments {
+// UpdateArguments is for the update to a revision, whose status is status.
+func UpdateArguments(facts *snapshot.Snapshot, status *v1alpha1.RolloutStatus, revision int64) *Arguments {
 	s := SpecArguments(facts)
-	s.rollout.Status, s.latest, s.stable = *report, report.CurrentPodHash, report.StableRS
+	s.rollout.Status, s.latest, s.stable = *status, status.CurrentPodHash, status.StableRS
 	s.rollout.Annotations = edit.With(facts.Rollout.Annotations, v1alpha1.RevisionAnnotation, strconv.FormatInt(revision, 10))
 	if s.stable == "" && facts.Workload.HasPods() {
 		s.stable = facts.Workload.Hash
 	}
 	return s
+}
+
+// Lacking says which of some arguments has no value yet, or returns "". A run
+// with an empty argument would measure nothing, or everything.
+func (s *Arguments) Lacking(args []v1alpha1.AnalysisArg) string {
+	resolved, _ := s.resolve(args) // validation has found no problem
+	for i, arg := range resolved {
+		switch from := args[i].ValueFrom; {
+		case from == nil || *arg.Value != "":
+		case from.FieldRef != nil:
+			return fmt.Sprintf("its argument %q is taken from %s, which has no value", arg.Name, from.FieldRef.FieldPath)
+		default:
+			return fmt.Sprintf("its argument %q is the stable revision's hash, and no one hash names those pods", arg.Name)
+		}
+	}
+	return ""
 }
 
 // resolve turns a Rollout's arguments into literals. A problem has no
@@ -70,39 +88,30 @@ func (s *Arguments) resolve(args []v1alpha1.AnalysisArg) (resolved []v1alpha1.Ar
 	return resolved, nil
 }
 
-// fieldValue returns the scalar at a path into the Rollout.
+// pathElement matches a name, an index, or a quoted key, which may have dots.
+var pathElement = regexp.MustCompile(`\['([^']*)'\]|[^.\[\]]+`)
+
+// fieldValue returns the scalar at a path into the Rollout. As in the downward
+// API, a quoted key that is not there gives the empty string.
 func (s *Arguments) fieldValue(path string) (value string, found bool) {
-	ro := &s.rollout
-	// As in the downward API, a key that is not there gives the empty string.
-	for prefix, values := range map[string]map[string]string{"metadata.labels['": ro.Labels, "metadata.annotations['": ro.Annotations} {
-		if key, ok := strings.CutPrefix(path, prefix); ok {
-			key, closed := strings.CutSuffix(key, "']")
-			return values[key], closed
-		}
-	}
-	switch path {
-	case "metadata.namespace":
-		return ro.Namespace, true
-	case "metadata.uid":
-		return string(ro.UID), true
-	}
 	var node any
-	decoder := json.NewDecoder(bytes.NewReader(edit.JSON(ro)))
+	decoder := json.NewDecoder(bytes.NewReader(edit.JSON(&s.rollout)))
 	if decoder.UseNumber(); decoder.Decode(&node) != nil {
 		return "", false
 	}
-	for _, name := range strings.FieldsFunc(path, func(r rune) bool { return r == '.' || r == '[' || r == ']' }) {
+	for _, element := range pathElement.FindAllStringSubmatch(path, -1) {
 		list, _ := node.([]any)
 		object, _ := node.(map[string]any)
-		if i, err := strconv.Atoi(name); err == nil && i >= 0 && i < len(list) {
+		if i, err := strconv.Atoi(element[0]); err == nil && i >= 0 && i < len(list) {
 			node = list[i]
 		} else {
-			node = object[name]
+			node = object[cmp.Or(element[1], element[0])]
 		}
 	}
 	switch node.(type) {
 	case string, json.Number, bool:
 		return fmt.Sprint(node), true
 	}
-	return "", false
+	// Files need have no namespace or UID.
+	return "", node == nil && (strings.HasSuffix(path, "']") || path == "metadata.namespace" || path == "metadata.uid")
 }

@@ -56,7 +56,7 @@ func Experiment(facts *snapshot.Snapshot, name string, step *v1alpha1.Experiment
 			roles[arm.Name] = traffic.Role(arm.SpecRef)
 		}
 	}
-	ex.Annotations = map[string]string{arms.RolesAnnotation: string(edit.JSON(roles))}
+	ex.Annotations = map[string]string{arms.RolesAnnotation: string(edit.JSON(roles)), analysis.DigestAnnotation: analysis.Digest(step)}
 	for i, spec := range step.Analyses {
 		args, problem := source.resolve(spec.Args)
 		if problem != nil {

@@ -60,6 +60,11 @@ func (s *Snapshot) revisionNeeds() (queries []patch.Query) {
 			queries = append(queries, store.OwnedBy(kinds.Pod, s.Sets[i]))
 		}
 	}
+	for _, rs := range s.PastHistory(s.Desired.Set, s.Sets.ByHash(s.Rollout.Status.StableRS)) {
+		if rs.Status.TerminatingReplicas == nil {
+			queries = append(queries, store.OwnedBy(kinds.Pod, rs))
+		}
+	}
 	for _, gate := range s.Template.Spec.ReadinessGates {
 		if service := s.gateService(gate); service != "" {
 			queries = append(queries, store.Named(kinds.Service, namespace, service))

@@ -5,14 +5,17 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 )
 
-// Pods are read and written for two things only: a restart, and the metadata
-// of a role.
+// Pods are read for three things only: a restart, the metadata of a role, and
+// the deletion of their ReplicaSet.
 
 func (s *Snapshot) readsPods(rs *ReplicaSet) bool {
 	return rs.Replicas() > 0 &&
@@ -31,11 +34,49 @@ func (s *Snapshot) readPods() {
 				return kinds.ReplicaSet.Controls(rs.ReplicaSet, pod) && pod.DeletionTimestamp == nil &&
 					pod.Status.Phase != corev1.PodFailed && pod.Status.Phase != corev1.PodSucceeded
 			})
+			rs.sharedLabels = s.sharedLabels(rs)
 			if s.restartAsked() {
 				rs.readyPods = new(rs.CountPods(IsReady))
 			}
 		}
 	}
+}
+
+// sharedLabels leaves out the labels of a role while the pods differ in them.
+func (s *Snapshot) sharedLabels(rs *ReplicaSet) map[string]string {
+	shared := edit.Merged(rs.Spec.Template.Labels)
+	for _, role := range [...]*v1alpha1.Metadata{s.Outline.NewMetadata, s.Outline.StableMetadata, replicasets.RoleMetadata(rs.ReplicaSet)} {
+		for key := range ptr.Deref(role, v1alpha1.Metadata{}).Labels {
+			if slices.ContainsFunc(rs.Pods, func(pod *corev1.Pod) bool { return pod.Labels[key] != shared[key] }) {
+				delete(shared, key)
+			}
+		}
+	}
+	return shared
+}
+
+// PastHistory returns the ReplicaSets with no pods that are past
+// revisionHistoryLimit, newest first. inUse are not counted.
+func (s *Snapshot) PastHistory(inUse ...*ReplicaSet) (past []*ReplicaSet) {
+	kept := ptr.Deref(s.Rollout.Spec.RevisionHistoryLimit, 10)
+	for i := range slices.Backward(s.Sets) {
+		if rs := &s.Sets[i]; !slices.Contains(inUse, rs) && rs.DeletionTimestamp == nil {
+			if kept--; kept < 0 && replicasets.Drained(rs.ReplicaSet) {
+				past = append(past, rs)
+			}
+		}
+	}
+	return past
+}
+
+// MayHaveTerminatingPods reports whether some pod may still need a drained
+// ReplicaSet, as its disruption budget does. Older servers do not count such
+// pods, so they have to be looked for.
+func (s *Snapshot) MayHaveTerminatingPods(rs *ReplicaSet) bool {
+	if counted := rs.Status.TerminatingReplicas; counted != nil {
+		return *counted > 0
+	}
+	return len(store.Owned[*corev1.Pod](s.Objects, kinds.Pod, kinds.ReplicaSet, rs.ReplicaSet)) > 0
 }
 
 // CountPods counts the pods that match.

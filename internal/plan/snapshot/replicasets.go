@@ -24,10 +24,15 @@ type ReplicaSet struct {
 	*appsv1.ReplicaSet
 	Hash   string
 	Number int64
+	// StableAs and AbortedAs are the numbers under which the revision last became
+	// stable and was last aborted, or 0. They outlive the Rollout's status.
+	StableAs, AbortedAs int64
 	// Pods are read only while something is to be done to them.
 	Pods []*corev1.Pod
 	// readyPods counts the ready ones among Pods, during a restart.
 	readyPods *int32
+	// sharedLabels are those that the template and all of Pods have.
+	sharedLabels map[string]string
 }
 
 // Replicas returns spec.replicas.
@@ -53,6 +58,9 @@ func (rs *ReplicaSet) Revision() traffic.Revision {
 	}
 	revision := replicasets.Revision(rs.ReplicaSet, "", traffic.Own)
 	revision.ReadyPods = rs.readyPods
+	if rs.sharedLabels != nil {
+		revision.Labels = rs.sharedLabels
+	}
 	return revision
 }
 
@@ -69,6 +77,16 @@ func (sets ReplicaSets) Find(match func(*ReplicaSet) bool) *ReplicaSet {
 // ByHash returns the oldest ReplicaSet with a hash, or nil.
 func (sets ReplicaSets) ByHash(hash string) *ReplicaSet {
 	return sets.Find(func(rs *ReplicaSet) bool { return rs.Hash == hash })
+}
+
+// LastStable returns the ReplicaSet that was marked stable last, or nil.
+func (sets ReplicaSets) LastStable() (last *ReplicaSet) {
+	for i := range sets {
+		if rs := &sets[i]; rs.StableAs > 0 && (last == nil || rs.StableAs > last.StableAs) {
+			last = rs
+		}
+	}
+	return last
 }
 
 // Counts returns the sums of the ReplicaSets' pod counts.
@@ -99,8 +117,16 @@ func (s *Snapshot) readReplicaSets() ReplicaSets {
 	})
 	sets := make(ReplicaSets, len(list))
 	for i, rs := range list {
-		number, _ := strconv.ParseInt(rs.Annotations[v1alpha1.RevisionAnnotation], 10, 32) // none counts as 0
-		sets[i] = ReplicaSet{ReplicaSet: rs, Hash: rs.Labels[v1alpha1.HashLabel], Number: number}
+		number := func(key string) (n int64) {
+			if text := rs.Annotations[key]; text != "" {
+				n, _ = strconv.ParseInt(text, 10, 32) // a mangled one counts as none
+			}
+			return n
+		}
+		sets[i] = ReplicaSet{
+			ReplicaSet: rs, Hash: rs.Labels[v1alpha1.HashLabel], Number: number(v1alpha1.RevisionAnnotation),
+			StableAs: number(replicasets.StableAnnotation), AbortedAs: number(replicasets.AbortedAnnotation),
+		}
 	}
 	return sets
 }

@@ -77,7 +77,10 @@ func readRevisions(source Source, strategy Outliner) *Snapshot {
 		s.Template, s.Selector = s.Workload.Template, cmp.Or(s.Selector, s.Workload.Selector)
 	}
 	s.Sets = s.readReplicaSets()
-	s.Outline = strategy.Outline(s.Sets.ByHash(ro.Status.StableRS) == nil && !s.Workload.HasPods())
+	if ro.Spec.Replicas == nil && ro.Spec.WorkloadRef != nil {
+		s.Replicas = s.inheritedReplicas()
+	}
+	s.Outline = strategy.Outline(ro.Status.StableRS == "" && s.Sets.LastStable() == nil && !s.Workload.HasPods())
 	s.Config = source.Configure(s.Outline.Routing)
 	s.Desired = s.findDesired()
 	return s
@@ -86,7 +89,7 @@ func readRevisions(source Source, strategy Outliner) *Snapshot {
 // Configure returns the lanes and routers that a strategy names.
 func (s Source) Configure(spec routing.Spec) routing.Config {
 	common := router.Spec{Owner: s.Ref(), FieldManager: s.FieldManager, HasArms: len(s.ownedExperiments()) > 0}
-	return routing.Configure(spec, common, s.Providers)
+	return routing.Configure(spec, common, s.Providers, s.Objects)
 }
 
 func (s Source) ownedExperiments() []*v1alpha1.Experiment {

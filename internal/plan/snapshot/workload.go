@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"cmp"
+	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/limits"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
@@ -109,10 +111,32 @@ func (w *Workload) ID() string { return cmp.Or(w.Hash, "(workload)") }
 
 // Revision returns the workload as package traffic sees it.
 func (w *Workload) Revision() traffic.Revision {
-	return traffic.Revision{
+	revision := traffic.Revision{
 		Hash: w.ID(), HashLabel: appsv1.DefaultDeploymentUniqueLabelKey, Mixed: w.Hash == "", Name: w.Name(), Origin: traffic.Adopted,
-		Replicas: w.Replicas, Available: w.available, Ready: w.ready,
+		Replicas: w.Replicas, Available: w.available, Ready: w.ready, Labels: w.RunningTemplate().Labels,
 	}
+	for _, rs := range w.Sets {
+		if revision.Mixed {
+			ready := min(replicasets.Replicas(rs), rs.Status.ReadyReplicas)
+			revision.Parts = append(revision.Parts, traffic.Part{Hash: rs.Labels[appsv1.DefaultDeploymentUniqueLabelKey], Ready: ready})
+			revision.Labels = nil // the parts may differ
+		}
+	}
+	return revision
+}
+
+// inheritedReplicas stands in for an unset spec.replicas, so that an adoption
+// loses no capacity. A sync may unset it again once the workload has shrunk.
+func (s *Snapshot) inheritedReplicas() int32 {
+	if rs := s.Sets.ByHash(s.Rollout.Status.CurrentPodHash); rs != nil {
+		if noted, err := strconv.ParseInt(rs.Annotations[replicasets.DesiredReplicasAnnotation], 10, 32); err == nil && noted > 0 {
+			return min(int32(noted), limits.Pods)
+		}
+	}
+	if s.Workload.HasPods() {
+		return min(s.Workload.Replicas, limits.Pods)
+	}
+	return 1
 }
 
 // AdoptsWithSteps reports whether the first revision has to pass the steps to

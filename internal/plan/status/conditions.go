@@ -2,6 +2,7 @@ package status
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -24,6 +25,14 @@ func setProgressing(c *conditions.Editor, facts *snapshot.Snapshot, at *progress
 	about := func(reason, format string) {
 		c.Touch(conditions.Progressing, corev1.ConditionTrue, reason, fmt.Sprintf(format, at.CurrentName(facts)))
 	}
+	var highWater string
+	var progressed bool
+	if !complete && !at.WaitsForOthers(facts) {
+		var mark progress.Mark
+		mark, progressed = at.Mark(facts)
+		highWater = mark.String()
+	}
+	c.Note(conditions.HighWater, "Reached", highWater)
 	switch {
 	case at.Abort:
 		if was != conditions.ReasonAborted || stored.AbortedAt == nil {
@@ -45,10 +54,10 @@ func setProgressing(c *conditions.Editor, facts *snapshot.Snapshot, at *progress
 		c.Touch(conditions.Progressing, corev1.ConditionUnknown, conditions.ReasonRetry, "Retrying Rollout after abort")
 	case was == conditions.ReasonPaused:
 		c.Touch(conditions.Progressing, corev1.ConditionUnknown, conditions.ReasonResumed, "Rollout is resumed")
-	case moves.Moves() || at.Progressed(facts):
-		about(conditions.ReasonUpdated, "ReplicaSet %q is progressing.")
-	case was == conditions.ReasonAvailable:
+	case was == conditions.ReasonAvailable && !moves.Moves() && !at.StartedOver:
 		about(conditions.ReasonUnavailable, "ReplicaSet %q is not available.")
+	case progressed, was == conditions.ReasonAvailable, was == conditions.ReasonTimedOut && highWater == "" && !at.Invalid():
+		about(conditions.ReasonUpdated, "ReplicaSet %q is progressing.")
 	case at.TimedOut(facts, moves):
 		c.Set(conditions.Progressing, corev1.ConditionFalse, conditions.ReasonTimedOut, at.TimeoutMessage(facts))
 	}
@@ -85,6 +94,9 @@ func setNotes(c *conditions.Editor, facts *snapshot.Snapshot, at *progress.Progr
 	c.Note(conditions.InvalidSpec, conditions.InvalidSpec, invalid)
 	c.Note(conditions.ReplicaFailure, failure.Reason, failure.Message)
 	c.Note(conditions.PausedStep, "Paused", pausedStep)
+	if c.Dedupe(conditions.Refused); !slices.ContainsFunc(waits, func(w traffic.Wait) bool { return w.Reason == traffic.WaitRefused }) {
+		c.Note(conditions.Refused, "", "")
+	}
 	c.Note(conditions.Waiting, string(wait.Reason), wait.Message)
 }
 

@@ -1,7 +1,8 @@
 package status
 
 import (
-	"cmp"
+	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -24,6 +25,8 @@ func shortfall(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.P
 		return "old replicas are pending termination"
 	case at.Updating():
 		return "waiting for all steps to complete"
+	case moves.IsWaiting(traffic.WaitUnanswered):
+		return at.NameOf(at.Current) + " is not serving"
 	// The repair of a revert does not take health away.
 	case !moves.Routed && !at.WasHealthy(facts):
 		return at.NameOf(at.Current) + " is stable, and its lanes and routes are being switched to match"
@@ -37,11 +40,11 @@ func phase(facts *snapshot.Snapshot, at *progress.Progress, progressing *v1alpha
 	why := explanation(facts, at, waits)
 	switch {
 	case at.Invalid():
-		return v1alpha1.RolloutDegraded, conditions.InvalidSpec + ": " + invalidMessage(facts.Rollout, at.Problem)
+		return v1alpha1.RolloutDegraded, conditions.InvalidSpec + ": " + invalidMessage(facts.Rollout, at.Problem) + trouble(waits)
 	case progressing.Status == corev1.ConditionFalse:
 		return v1alpha1.RolloutDegraded, progressing.Reason + ": " + progressing.Message + why
 	case facts.Rollout.Spec.Paused:
-		return v1alpha1.RolloutPaused, "manually paused"
+		return v1alpha1.RolloutPaused, "manually paused" + why
 	case at.Paused(facts):
 		return v1alpha1.RolloutPaused, string(pauses(at)[0].Reason) + why
 	case at.RestartPending(facts):
@@ -49,20 +52,43 @@ func phase(facts *snapshot.Snapshot, at *progress.Progress, progressing *v1alpha
 	case shortfall != "":
 		return v1alpha1.RolloutProgressing, shortfall + why
 	}
+	if len(waits) > 0 && waits[0].Reason == traffic.WaitRefused {
+		return v1alpha1.RolloutHealthy, waits[0].Message
+	}
 	return v1alpha1.RolloutHealthy, ""
 }
 
-// explanation returns the first wait as the end of a message, unless the phase says it.
-func explanation(facts *snapshot.Snapshot, at *progress.Progress, waits []traffic.Wait) string {
-	if len(waits) == 0 {
-		return ""
+// isTrouble reports whether a wait must be told whatever else the status says.
+func isTrouble(reason traffic.WaitReason) bool {
+	return reason == traffic.WaitUnanswered || reason == traffic.WaitRefused
+}
+
+// trouble returns those waits as the end of a message.
+func trouble(waits []traffic.Wait) (message string) {
+	for _, wait := range waits {
+		if isTrouble(wait.Reason) {
+			message += "; " + wait.Message
+		}
 	}
-	switch wait := waits[0]; wait.Reason {
-	case traffic.WaitPaused, traffic.WaitAborted, traffic.WaitScaleDownDelay:
-		return ""
-	case traffic.WaitPods:
-		return "; " + cmp.Or(replicaFailure(facts, at).Message, wait.Message)
+	return message
+}
+
+// explanation returns the trouble and the first other wait as the end of a
+// message, unless the phase says that wait or the trouble does.
+func explanation(facts *snapshot.Snapshot, at *progress.Progress, waits []traffic.Wait) string {
+	message := trouble(waits)
+	i := slices.IndexFunc(waits, func(w traffic.Wait) bool { return !isTrouble(w.Reason) })
+	if i < 0 {
+		return message
+	}
+	switch wait, failure := waits[i], replicaFailure(facts, at).Message; {
+	case wait.Reason == traffic.WaitPods && failure != "":
+		return message + "; " + failure + "; " + wait.Message
+	case wait.Reason == traffic.WaitPaused, wait.Reason == traffic.WaitAborted, wait.Reason == traffic.WaitScaleDownDelay:
+		return message
+	case facts.Rollout.Spec.Paused, message != "" && (wait.Reason == traffic.WaitPods || strings.Contains(message, wait.Message)):
+		return message
 	default:
-		return "; " + wait.Message
+		return message + "; " + wait.Message
 	}
 }

@@ -20,14 +20,15 @@ import (
 func Observe(facts *snapshot.Snapshot, at *progress.Progress) v1alpha1.RolloutStatus {
 	status, counts := acknowledged(facts.Rollout, facts.Workload), facts.Sets.Counts()
 	status.Replicas, status.ReadyReplicas, status.AvailableReplicas = counts.Replicas, counts.ReadyReplicas, counts.AvailableReplicas
-	status.HPAReplicas, status.UpdatedReplicas = counts.Replicas, 0
+	// An autoscaler that saw surge pods would ask for as many.
+	status.HPAReplicas, status.UpdatedReplicas = min(counts.Replicas, facts.Replicas), 0
 	if at.Current != nil {
 		status.UpdatedReplicas = at.Current.Status.Replicas
 	}
 	if !at.Invalid() {
 		status.CurrentPodHash, status.Selector = at.Hash, podtemplate.SelectorString(facts.Selector)
 	}
-	status.StableRS, status.CurrentStepHash, status.RestartedAt = at.StableHash(), at.StepHash, at.RestartedAt
+	status.StableRS, status.CurrentStepHash, status.RestartedAt = at.StableHash, at.StepHash, at.RestartedAt
 	status.Abort, status.AbortedAt, status.PromoteFull = at.Abort, at.AbortedAt, at.PromoteFull
 	status.PauseConditions, status.ControllerPause = at.Pauses, at.ControllerPause
 	return status

@@ -3,6 +3,7 @@ package status
 import (
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -16,13 +17,14 @@ import (
 	"github.com/trafficshift/trafficshift/internal/plan/conditions"
 	"github.com/trafficshift/trafficshift/internal/plan/progress"
 	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
+	"github.com/trafficshift/trafficshift/internal/plan/validate"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
 // Write returns the Rollout's own write, if it needs one, and the status that
 // the Rollout then has. busy says that the plan has other writes.
-func Write(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, status v1alpha1.RolloutStatus, busy bool) ([]patch.Write, v1alpha1.RolloutStatus) {
+func Write(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, status v1alpha1.RolloutStatus, busy bool, warnings ...patch.Event) ([]patch.Write, v1alpha1.RolloutStatus) {
 	ro := facts.Rollout
 	recordIsDue := moves.RecordDue && moves.Record != conditions.Message(ro.Status.Conditions, conditions.Settle)
 	// While other writes are under way, a report of progress would be out of date at once.
@@ -32,7 +34,7 @@ func Write(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan,
 	c := conditions.Editor{List: status.Conditions, Now: at.Time()}
 	c.Note(conditions.Settle, "Observed", moves.Record)
 	status.Conditions = c.List
-	return writeStatus(ro, &status, slices.Concat(at.Events, invalidEvents(ro, at.Problem))...), status
+	return writeStatus(ro, &status, slices.Concat(at.Events, warnings, invalidEvents(ro, at.Problem))...), status
 }
 
 // justProgressed reports whether the recorded progress is so recent that more
@@ -53,7 +55,7 @@ func sameButForProgress(a, b v1alpha1.RolloutStatus) bool {
 	for _, s := range []*v1alpha1.RolloutStatus{&a, &b} {
 		s.Message, s.Replicas, s.HPAReplicas, s.UpdatedReplicas, s.ReadyReplicas, s.AvailableReplicas = "", 0, 0, 0, 0, 0
 		s.Conditions = slices.DeleteFunc(slices.Clone(s.Conditions), func(c v1alpha1.Condition) bool {
-			return c.Type == conditions.Waiting || c.Type == conditions.Progressing && c.Status != corev1.ConditionFalse
+			return c.Type == conditions.Waiting && c.Reason != string(traffic.WaitRefused) || c.Type == conditions.HighWater || c.Type == conditions.Progressing && c.Status != corev1.ConditionFalse
 		})
 	}
 	return same(&a, &b)
@@ -68,6 +70,21 @@ func writeStatus(ro *v1alpha1.Rollout, status *v1alpha1.RolloutStatus, events ..
 	write := p.Write(kinds.Rollout, ro, reason, events...)
 	write.Subresource = "status"
 	return []patch.Write{write}
+}
+
+// Refusals says where patch.Apply is to report a write that is refused.
+func Refusals(facts *snapshot.Snapshot, at *progress.Progress, status *v1alpha1.RolloutStatus) *patch.Refusals {
+	return &patch.Refusals{Object: facts.Ref(), Condition: conditions.Refused, Time: at.Time(), Reported: conditions.Message(status.Conditions, conditions.Refused)}
+}
+
+// Warnings returns the events about fields that have no effect, when the spec is new.
+func Warnings(facts *snapshot.Snapshot, strategy validate.Strategy) (events []patch.Event) {
+	if ro := facts.Rollout; ro.Status.ObservedGeneration != strconv.FormatInt(ro.Generation, 10) {
+		for _, problem := range strategy.Ineffective(facts) {
+			events = append(events, edit.Warning("FieldHasNoEffect", problem.Error()))
+		}
+	}
+	return events
 }
 
 // CountCollision returns the write that gives the next plan another hash to try.

@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/internal/plan/conditions"
 	"github.com/trafficshift/trafficshift/internal/plan/progress"
 	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
@@ -24,7 +25,7 @@ type Strategy interface {
 	// revisions added that only the strategy knows of.
 	Want(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture) (traffic.Picture, traffic.Want)
 	// Report returns status with the strategy's own fields set.
-	Report(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, status v1alpha1.RolloutStatus) v1alpha1.RolloutStatus
+	Report(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, moves *traffic.Plan, status v1alpha1.RolloutStatus) v1alpha1.RolloutStatus
 }
 
 // Live returns the lanes, routes and revisions as package traffic sees them.
@@ -40,6 +41,9 @@ func Live(facts *snapshot.Snapshot, at *progress.Progress) traffic.Picture {
 		revision := &live.Revisions[i]
 		*revision = rs.Revision()
 		revision.Name, revision.LastReady = at.NameOf(rs), rs.LastReady()
+		if role, old := at.RoleMetadata(facts, rs), replicasets.RoleMetadata(rs.ReplicaSet); role != nil || old != nil {
+			revision.NextLabels = replicasets.WithRoleMetadata(rs.Spec.Template.ObjectMeta, facts.Template, role, old).Labels
+		}
 		revision.Outdated = rs.CountPods(func(pod *corev1.Pod) bool { return at.IsOutdated(facts, pod) && snapshot.IsReady(pod) })
 	}
 	if facts.Workload.HasPods() {

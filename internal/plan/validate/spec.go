@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -53,8 +54,9 @@ func (c *Checker) workloadRef() {
 		c.Add("spec.workloadRef", fmt.Sprintf("%q of %q cannot supply a template", ref.Kind, ref.APIVersion), "use Deployment or ReplicaSet of apps/v1, or PodTemplate of v1")
 	case workload == nil:
 		c.Add("spec.workloadRef.name", snapshot.WorkloadKind(ref).Named(ro.Namespace, ref.Name).String()+" does not exist", "create it, or correct the name")
-	case len(ro.Spec.Template.Labels)+len(ro.Spec.Template.Annotations) > 0:
-		c.Add("spec.template", "is given beside workloadRef", "remove one of them")
+	// Templating tools add their labels to both, which asks for nothing new.
+	case !isSubset(ro.Spec.Template.Labels, workload.Template.Labels) || !isSubset(ro.Spec.Template.Annotations, workload.Template.Annotations):
+		c.Add("spec.template", "has labels or annotations that the template of "+workload.Name()+" lacks", "move them there, or remove workloadRef")
 	case !slices.Contains([]v1alpha1.ScaleDown{"", v1alpha1.ScaleDownNever, v1alpha1.ScaleDownOnSuccess, v1alpha1.ScaleDownProgressively}, ref.ScaleDown):
 		c.Add("spec.workloadRef.scaleDown", fmt.Sprintf("is %q", ref.ScaleDown), "use never, onsuccess or progressively")
 	case c.Facts.AdoptsWithSteps() && workload.Kind == kinds.ReplicaSet:
@@ -72,4 +74,8 @@ func (c *Checker) podTemplate() {
 		found.Object, found.Field = object, field+strings.TrimPrefix(found.Field, "template")
 		c.Problems = append(c.Problems, *found)
 	}
+}
+
+func isSubset(some, all map[string]string) bool {
+	return labels.ValidatedSetSelector(some).Matches(labels.Set(all))
 }

@@ -23,6 +23,8 @@ import (
 type Strategy interface {
 	// Validate returns the mistakes in the strategy's own fields.
 	Validate(facts *snapshot.Snapshot) []traffic.Problem
+	// Ineffective returns the fields that the user wrote and that bind nothing.
+	Ineffective(facts *snapshot.Snapshot) []traffic.Problem
 	// Update returns what an update will ask of the routers, but for the template.
 	Update(facts *snapshot.Snapshot) router.Update
 }

@@ -24,7 +24,7 @@ func createCurrent(facts *snapshot.Snapshot, at *progress.Progress) patch.Write 
 	template.ObjectMeta = replicasets.WithRoleMetadata(template.ObjectMeta, facts.Template, role)
 	template.Spec.ReadinessGates = at.OwnGates(facts, template.Spec.ReadinessGates)
 	if rule := facts.Outline.AntiAffinity; rule != nil {
-		template.Spec.Affinity = replicasets.WithAntiAffinity(template.Spec.Affinity, rule, ro.Namespace, at.StableHash())
+		template.Spec.Affinity = replicasets.WithAntiAffinity(template.Spec.Affinity, rule, ro.Namespace, at.StableHash)
 	}
 	annotations := edit.Merged(replicasets.Inherited(ro.Annotations), map[string]string{
 		v1alpha1.RevisionAnnotation:           strconv.FormatInt(at.Number, 10),

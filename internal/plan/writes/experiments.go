@@ -1,7 +1,6 @@
 package writes
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
@@ -14,26 +13,30 @@ import (
 	"github.com/trafficshift/trafficshift/internal/plan/progress"
 	"github.com/trafficshift/trafficshift/internal/plan/runs"
 	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
+	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// planExperiments creates the current Experiment, runs it, and winds down all others.
-func planExperiments(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, report *v1alpha1.RolloutStatus) (plan arms.Plan) {
+// createExperiment creates the Experiment that the status names, if it is missing.
+func createExperiment(facts *snapshot.Snapshot, at *progress.Progress, report *v1alpha1.RolloutStatus) []patch.Write {
 	name, step := at.Steps.Experiment, at.StepExperiment(facts)
-	if name != "" && step != nil && facts.Experiment(name) == nil && !at.Invalid() {
-		ex, _ := runs.Experiment(facts, name, step, armTemplates(facts, at), runs.UpdateArguments(facts, report, at.Number)) // validation has found no problem
-		ex.Labels = edit.With(facts.Rollout.Labels, v1alpha1.HashLabel, at.Hash)
-		ex.Annotations[v1alpha1.RevisionAnnotation], ex.Annotations[arms.StepAnnotation] = strconv.FormatInt(at.Number, 10), strconv.Itoa(at.Steps.Index)
-		plan.Writes = append(plan.Writes, edit.Create(kinds.Experiment, ex, "start Experiment "+name+": the update has come to it",
-			edit.Normal("ExperimentCreated", "Created Experiment "+name)))
+	if name == "" || step == nil || facts.Experiment(name) != nil || at.Invalid() {
+		return nil
 	}
+	ex, _ := runs.Experiment(facts, name, step, armTemplates(facts, at), runs.UpdateArguments(facts, report, at.Number)) // validation has found no problem
+	ex.Labels = edit.With(facts.Rollout.Labels, v1alpha1.HashLabel, at.Hash)
+	ex.Annotations[v1alpha1.RevisionAnnotation], ex.Annotations[arms.StepAnnotation] = strconv.FormatInt(at.Number, 10), strconv.Itoa(at.Steps.Index)
+	return []patch.Write{edit.Create(kinds.Experiment, ex, "start Experiment "+name+": the update has come to it", edit.Normal("ExperimentCreated", "Created Experiment "+name))}
+}
+
+// planExperiments runs the current Experiment, and winds down all others.
+func planExperiments(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan) (plans []arms.Plan) {
+	step := at.StepExperiment(facts)
 	weighted := step != nil && slices.ContainsFunc(step.Templates, func(arm v1alpha1.ExperimentStepTemplate) bool { return ptr.Deref(arm.Weight, 0) > 0 })
 	for _, e := range facts.Experiments {
-		own := e.Plan(arms.Situation{Stop: e.Name != name, Serving: !weighted || moves.Routed, Scales: moves.Scales}, at.Now)
-		plan.Writes, plan.Waits = append(plan.Writes, own.Writes...), append(plan.Waits, own.Waits...)
-		plan.Deadline = cmp.Or(plan.Deadline, own.Deadline)
+		plans = append(plans, e.Plan(arms.Situation{Stop: e.Name != at.Steps.Experiment, Serving: !weighted || moves.Routed, Scales: moves.Scales}, at.Now))
 	}
-	return plan
+	return plans
 }
 
 func armTemplates(facts *snapshot.Snapshot, at *progress.Progress) runs.Templates {

@@ -1,7 +1,9 @@
 package writes
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
@@ -9,6 +11,7 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/owned/arms"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/internal/plan/progress"
 	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
@@ -20,34 +23,43 @@ func pruneHistory(facts *snapshot.Snapshot, at *progress.Progress) (writes []pat
 	if at.Invalid() || at.Current == nil {
 		return nil
 	}
-	kept := ptr.Deref(facts.Rollout.Spec.RevisionHistoryLimit, 10)
-	for i := range slices.Backward(facts.Sets) {
-		rs := &facts.Sets[i]
-		if rs == at.Current || rs == at.Stable || rs.DeletionTimestamp != nil {
-			continue
-		}
+	for _, rs := range facts.PastHistory(at.Current, at.Stable) {
 		// One that needs a write of another kind is deleted by a later plan.
 		untouched := metav1.GetControllerOfNoCopy(rs) != nil && rs.Annotations[replicasets.RoleMetadataAnnotation] == ""
-		kept--
-		if kept < 0 && untouched && replicasets.Drained(rs.ReplicaSet) {
+		if untouched && !facts.MayHaveTerminatingPods(rs) {
 			writes = append(writes, edit.Delete(kinds.ReplicaSet, rs, "delete "+at.NameOf(rs)+": it is past revisionHistoryLimit"))
 		}
 	}
 
 	endedRuns, current := newHistory(facts, kinds.AnalysisRun), at.CurrentRuns()
-	for _, run := range slices.Backward(facts.Runs().All()) {
+	for _, run := range newestFirst(facts.Runs().All()) {
 		// A run that was told to stop ends only if something measures it.
 		if (run.Status.Phase.Finished() || run.Spec.Terminate) && !slices.Contains(current, run.Name) {
 			writes = append(writes, endedRuns.prune(run, run.Status.Phase)...)
 		}
 	}
 	experiments := newHistory(facts, kinds.Experiment)
-	for _, e := range slices.Backward(facts.Experiments) {
+	for _, e := range newestFirst(facts.Experiments) {
 		if e.Gone() && e.Reported() && e.Name != at.Steps.Experiment {
 			writes = append(writes, experiments.prune(e, e.Status.Phase)...)
 		}
 	}
 	return writes
+}
+
+// newestFirst sorts runs or experiments. Creation times have whole seconds, so
+// within one the revision, the step and the attempt decide.
+func newestFirst[T metav1.Object](objects []T) []T {
+	order := func(o T) []int64 {
+		revision, _ := strconv.ParseInt(o.GetAnnotations()[v1alpha1.RevisionAnnotation], 10, 64) // none counts as 0
+		step, _ := strconv.ParseInt(o.GetLabels()[stepLabel]+o.GetAnnotations()[arms.StepAnnotation], 10, 64)
+		return []int64{o.GetCreationTimestamp().Unix(), revision, step, int64(len(o.GetName()))}
+	}
+	objects = slices.Clone(objects)
+	slices.SortFunc(objects, func(a, b T) int {
+		return cmp.Or(slices.Compare(order(b), order(a)), cmp.Compare(b.GetName(), a.GetName()))
+	})
+	return objects
 }
 
 // history counts down the ended runs or experiments to keep, newest first.

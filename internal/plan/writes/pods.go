@@ -48,10 +48,10 @@ func nextToBeEvicted(facts *snapshot.Snapshot, at *progress.Progress) (guards []
 
 // updatePodMetadata gives pods the metadata of their role, except those that
 // this plan evicts. It also returns the ReplicaSets whose pods it changes.
-func updatePodMetadata(facts *snapshot.Snapshot, at *progress.Progress, evictions []patch.Write) (writes []patch.Write, relabelled []*snapshot.ReplicaSet) {
+func updatePodMetadata(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, evictions []patch.Write) (writes []patch.Write, relabelled []*snapshot.ReplicaSet) {
 	for i := range facts.Sets {
 		rs := &facts.Sets[i]
-		if len(rs.Pods) == 0 || at.Invalid() {
+		if len(rs.Pods) == 0 || at.Invalid() || slices.Contains(moves.KeepLabels, rs.Hash) {
 			continue
 		}
 		role, old, before := at.RoleMetadata(facts, rs), replicasets.RoleMetadata(rs.ReplicaSet), len(writes)

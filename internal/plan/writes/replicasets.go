@@ -22,15 +22,13 @@ import (
 // maxHistoryLength keeps many rollbacks from filling the annotations.
 const maxHistoryLength = 2000
 
-// updateReplicaSets returns at most one write for each ReplicaSet. relabelled
-// holds those whose pods are having their metadata changed.
-func updateReplicaSets(facts *snapshot.Snapshot, at *progress.Progress, scales []traffic.Scale, relabelled []*snapshot.ReplicaSet) (writes []patch.Write) {
-	if at.Current == nil {
-		writes = append(writes, createCurrent(facts, at))
-	}
-	byHash := make(map[string]*traffic.Scale, len(scales))
-	for i := range scales {
-		byHash[scales[i].Hash] = &scales[i]
+// updateReplicaSets returns at most one write for each ReplicaSet: those that
+// carry out a scale by hash, and the others. relabelled holds the ReplicaSets
+// whose pods are having their metadata changed.
+func updateReplicaSets(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, relabelled []*snapshot.ReplicaSet) (scales map[string]patch.Write, upkeep []patch.Write) {
+	byHash := make(map[string]*traffic.Scale, len(moves.Scales))
+	for i := range moves.Scales {
+		byHash[moves.Scales[i].Hash] = &moves.Scales[i]
 	}
 	for i := range facts.Sets {
 		rs := &facts.Sets[i]
@@ -38,30 +36,30 @@ func updateReplicaSets(facts *snapshot.Snapshot, at *progress.Progress, scales [
 			continue
 		}
 		u := setUpdate{rs: rs, number: at.NumberOf(rs), annotations: rs.Annotations}
-		if !at.Invalid() {
-			u.adopt(facts.Rollout)
+		scale := byHash[rs.Hash]
+		if scale != nil && rs != facts.Sets.ByHash(rs.Hash) {
+			scale = nil
+		}
+		// Nothing else rides on a retreat.
+		if scale == nil || !scale.Retreat {
 			// The annotation says what to take off the pods, so it changes last.
-			if !slices.Contains(relabelled, rs) {
-				u.setRoleMetadata(at.RoleMetadata(facts, rs), facts.Template)
-			}
-			if rs == at.Current {
-				u.renumber()
-				u.followRollout(facts.Rollout)
-				u.followRole(facts, at)
-			}
+			u.keepUp(facts, at, !slices.Contains(relabelled, rs) && !slices.Contains(moves.KeepLabels, rs.Hash))
 		}
 		held := at.Phase == progress.Held || at.Phase == progress.Aborted || at.Invalid()
-		if scale := byHash[rs.Hash]; scale != nil && rs == facts.Sets.ByHash(rs.Hash) {
-			u.scale(scale, facts.Replicas)
-		} else if (rs == at.Current || rs == at.Stable) && !held {
+		if scale == nil && !held && (rs == at.Current || rs == at.Stable) {
 			u.noteReplicas(facts.Replicas)
 		}
-		if u.reasons != nil {
-			u.patch.Map("/metadata/annotations", rs.Annotations, u.annotations)
-			writes = append(writes, u.patch.Write(kinds.ReplicaSet, rs, strings.Join(u.reasons, "; "), u.events...))
+		switch {
+		case scale != nil:
+			if u.scale(scale, facts.Replicas); scales == nil {
+				scales = map[string]patch.Write{}
+			}
+			scales[rs.Hash] = u.write(scale.Retreat)
+		case u.reasons != nil:
+			upkeep = append(upkeep, u.write(false))
 		}
 	}
-	return writes
+	return scales, upkeep
 }
 
 // setUpdate is one write to a ReplicaSet in the making.
@@ -77,6 +75,42 @@ type setUpdate struct {
 // because adds a reason, in which %d is the revision's number.
 func (u *setUpdate) because(format string) {
 	u.reasons = append(u.reasons, fmt.Sprintf(format, u.number))
+}
+
+func (u *setUpdate) write(retreat bool) patch.Write {
+	u.patch.Map("/metadata/annotations", u.rs.Annotations, u.annotations)
+	return u.patch.WriteFor(retreat, kinds.ReplicaSet, u.rs, strings.Join(u.reasons, "; "), u.events...)
+}
+
+// keepUp adds the changes that move no pods.
+func (u *setUpdate) keepUp(facts *snapshot.Snapshot, at *progress.Progress, mayRelabel bool) {
+	if u.mark(at.Marks(facts, u.rs)); at.Invalid() {
+		return
+	}
+	if u.adopt(facts.Rollout); mayRelabel {
+		u.setRoleMetadata(at.RoleMetadata(facts, u.rs), facts.Template)
+	}
+	if u.rs == at.Current {
+		u.renumber()
+		u.followRollout(facts.Rollout)
+		u.followRole(facts, at)
+	}
+}
+
+func (u *setUpdate) mark(stableAs, abortedAs int64) {
+	if stableAs != u.rs.StableAs {
+		u.annotations = edit.With(u.annotations, replicasets.StableAnnotation, strconv.FormatInt(stableAs, 10))
+		u.because("mark revision %d as stable")
+	}
+	switch abortedAs {
+	case u.rs.AbortedAs:
+	case 0:
+		u.annotations = edit.With(u.annotations, replicasets.AbortedAnnotation, "")
+		u.because("mark revision %d as no longer aborted")
+	default:
+		u.annotations = edit.With(u.annotations, replicasets.AbortedAnnotation, strconv.FormatInt(abortedAs, 10))
+		u.because("mark revision %d as aborted")
+	}
 }
 
 func (u *setUpdate) adopt(ro *v1alpha1.Rollout) {
@@ -143,7 +177,7 @@ func (u *setUpdate) followRole(facts *snapshot.Snapshot, at *progress.Progress) 
 	}
 	const path = "/spec/template/spec/affinity"
 	have := u.rs.Spec.Template.Spec.Affinity
-	if want := replicasets.WithAntiAffinity(have, facts.Outline.AntiAffinity, u.rs.Namespace, at.StableHash()); have != want && !edit.SameJSON(have, want) {
+	if want := replicasets.WithAntiAffinity(have, facts.Outline.AntiAffinity, u.rs.Namespace, at.StableHash); have != want && !edit.SameJSON(have, want) {
 		if want == nil {
 			u.patch.Remove(path)
 		} else {

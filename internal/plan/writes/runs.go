@@ -16,6 +16,9 @@ import (
 	"github.com/trafficshift/trafficshift/patch"
 )
 
+// stepLabel holds the index of the step that an AnalysisRun is.
+const stepLabel = "step-index"
+
 // updateRuns creates the current AnalysisRuns, and stops all others.
 func updateRuns(facts *snapshot.Snapshot, at *progress.Progress, report *v1alpha1.RolloutStatus) (writes []patch.Write) {
 	current := at.CurrentRuns()
@@ -31,8 +34,10 @@ func updateRuns(facts *snapshot.Snapshot, at *progress.Progress, report *v1alpha
 		built, _ := runs.Analysis(facts, spec, false, runs.UpdateArguments(facts, report, at.Number)) // validation has found no problem
 		own := ptr.Deref(spec.AnalysisRunMetadata, v1alpha1.Metadata{})
 		metadata := v1alpha1.Metadata{
-			Labels:      edit.With(edit.Merged(facts.Selector.MatchLabels, own.Labels, labels), v1alpha1.HashLabel, at.Hash),
-			Annotations: edit.With(own.Annotations, v1alpha1.RevisionAnnotation, strconv.FormatInt(at.Number, 10)),
+			Labels: edit.With(edit.Merged(facts.Selector.MatchLabels, own.Labels, labels), v1alpha1.HashLabel, at.Hash),
+			Annotations: edit.Merged(own.Annotations, map[string]string{
+				v1alpha1.RevisionAnnotation: strconv.FormatInt(at.Number, 10), analysis.DigestAnnotation: analysis.Digest(spec),
+			}),
 		}
 		writes = append(writes, facts.Runs().Create(named.Name, metadata, built, "start AnalysisRun "+named.Name+": the update has come to it"))
 	}
@@ -40,7 +45,7 @@ func updateRuns(facts *snapshot.Snapshot, at *progress.Progress, report *v1alpha
 		create(at.Steps.BackgroundRun, spec, map[string]string{"rollout-type": "Background"})
 	}
 	if spec := at.StepAnalysis(facts); spec != nil {
-		create(at.Steps.StepRun, spec, map[string]string{"rollout-type": "Step", "step-index": strconv.Itoa(at.Steps.Index)})
+		create(at.Steps.StepRun, spec, map[string]string{"rollout-type": "Step", stepLabel: strconv.Itoa(at.Steps.Index)})
 	}
 	return writes
 }

@@ -4,11 +4,15 @@
 package writes
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/internal/plan/progress"
 	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
 	"github.com/trafficshift/trafficshift/patch"
@@ -25,17 +29,79 @@ type Experiments struct {
 // For returns the writes that carry out moves, but for the Rollout's own.
 // report is the status that arguments of new runs are taken from.
 func For(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, report *v1alpha1.RolloutStatus) (traffic.Writes, Experiments) {
-	w := traffic.Writes{Owner: kinds.Rollout.Guard(facts.Rollout), Decides: at.Decides(facts)}
+	w := traffic.Writes{
+		Owner: kinds.Rollout.Guard(facts.Rollout), Binds: at.Binds(facts), Decides: at.Decides(facts),
+		AbortIsNew: at.Abort && !facts.Rollout.Status.Abort,
+	}
+	if len(moves.Scales) > 0 {
+		w.Scales = map[string]patch.Write{}
+	}
+	alone := func(writes ...patch.Write) { w.Others = slices.AppendSeq(w.Others, slices.Chunk(writes, 1)) }
+
 	w.Evictions = evictPods(facts, at, moves.Evictions)
-	podMetadata, relabelled := updatePodMetadata(facts, at, w.Evictions)
-	w.Revisions = append(updateReplicaSets(facts, at, moves.Scales, relabelled), scaleWorkload(facts, moves.Scales)...)
-	experiments := planExperiments(facts, at, moves, report)
-	w.Runs = slices.Concat(experiments.Writes, updateRuns(facts, at, report))
-	w.Upkeep = slices.Concat(podMetadata, pruneHistory(facts, at))
+	podMetadata, relabelled := updatePodMetadata(facts, at, moves, w.Evictions)
+	if at.Current == nil && !at.Abort {
+		alone(createCurrent(facts, at))
+	}
+	scales, upkeep := updateReplicaSets(facts, at, moves, relabelled)
+	maps.Copy(w.Scales, scales)
+	maps.Copy(w.Scales, scaleWorkload(facts, moves.Scales))
+	alone(upkeep...)
+	alone(createExperiment(facts, at, report)...)
+	var experiments Experiments
+	for _, plan := range planExperiments(facts, at, moves) {
+		if maps.Copy(w.Scales, plan.Scales); len(plan.Writes) > 0 {
+			w.Others = append(w.Others, plan.Writes)
+		}
+		experiments = Experiments{append(experiments.Waits, plan.Waits...), cmp.Or(experiments.Deadline, plan.Deadline)}
+	}
+	alone(updateRuns(facts, at, report)...)
+	alone(podMetadata...)
+	alone(pruneHistory(facts, at)...)
+
 	if moves.Moves() || w.Decides {
 		w.Guards = whatWasRead(facts, at)
 	}
-	return w, Experiments{experiments.Waits, experiments.Deadline}
+	if moves.Moves() && at.Abort {
+		w.Stable, w.Tests = stableObjects(facts, at), retreatTests(facts, at)
+	}
+	return w, experiments
+}
+
+// stableObjects returns the objects that say what pods stable has.
+func stableObjects(facts *snapshot.Snapshot, at *progress.Progress) (refs []patch.Ref) {
+	if at.Stable != nil {
+		return []patch.Ref{kinds.ReplicaSet.Ref(at.Stable)}
+	}
+	if w := facts.Workload; w != nil {
+		refs = append(refs, w.Kind.Ref(w.Object))
+		for _, rs := range w.Sets {
+			refs = append(refs, kinds.ReplicaSet.Ref(rs))
+		}
+	}
+	return refs
+}
+
+// retreatTests returns what a retreat depends on in the objects that were read.
+func retreatTests(facts *snapshot.Snapshot, at *progress.Progress) (tests []patch.Write) {
+	for _, rs := range facts.Sets {
+		tests = append(tests, replicasets.PodsTest(rs.ReplicaSet))
+	}
+	if w := facts.Workload; w.HasPods() {
+		for _, rs := range w.Sets {
+			tests = append(tests, replicasets.PodsTest(rs))
+		}
+		tests = append(tests, workloadTest(w))
+	}
+	// A failed result holds for as long as the update is the same. A deadline
+	// holds only if nothing has happened since.
+	if stored := &facts.Rollout.Status; !at.TimedOutNow && stored.CurrentPodHash != "" {
+		var p edit.Patch
+		p.Test("/status/currentPodHash", stored.CurrentPodHash)
+		edit.TestOmitEmpty(&p, "/status/stableRS", stored.StableRS)
+		tests = append(tests, p.WriteIfTestsPass(kinds.Rollout, facts.Rollout, "test whether it is in the same update"))
+	}
+	return tests
 }
 
 // whatWasRead returns the revisions and results that a plan was made from. It

@@ -67,6 +67,16 @@ spec:
             properties:
               message:
                 type: string
+              metricResults:
+                items:
+                  properties:
+                    count:
+                      format: int32
+                      type: integer
+                    name:
+                      type: string
+                  type: object
+                type: array
               phase:
                 type: string
             type: object

@@ -1,0 +1,104 @@
+package progress
+
+import (
+	"slices"
+
+	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// findStable takes the stored status's stable revision or, if that names none,
+// one that has earned it without the status knowing.
+func (p *Progress) findStable(facts *snapshot.Snapshot) {
+	stored := &facts.Rollout.Status
+	if p.StableHash = stored.StableRS; p.StableHash == "" {
+		p.recallStable(facts)
+	} else if p.Stable = facts.Sets.ByHash(p.StableHash); p.Stable == nil && p.StableHash != p.Hash {
+		p.Stable = facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool {
+			return rs != p.Current && rs.Replicas() > 0 && rs.DeletionTimestamp == nil
+		})
+	}
+	switch {
+	case p.Stable != nil:
+		p.Baseline = OwnRevision
+	case facts.Workload.HasPods():
+		p.Baseline = Adoption
+	// A stable revision that is only being created again has nothing to pass.
+	case p.StableHash != "" && p.StableHash != p.Hash:
+		p.Baseline = StableGone
+	default:
+		// A first revision that became available has earned stable, also if it was
+		// aborted or paused, or the next one came before a plan saw it.
+		if first := facts.Sets.ByHash(stored.CurrentPodHash); first != p.Current && first.Revision().EarnsStable(max(1, facts.RequiredPods())) {
+			p.makeStable(facts, first, false)
+		}
+	}
+}
+
+// recallStable finds the stable revision of a Rollout that has lost its status,
+// as after a restore from backup: by the marks on its ReplicaSets or, where
+// those are missing or behind, by what serves.
+func (p *Progress) recallStable(facts *snapshot.Snapshot) {
+	rs := facts.Sets.LastStable()
+	if facts.Rollout.Status.CurrentPodHash == "" {
+		lane := facts.Routing.Picture.Serving()
+		serving := facts.Sets.ByHash(lane.Hash)
+		switch {
+		case serving.Revision().EarnsStable(1) && (rs == nil || !lane.Alternates && serving.Number > rs.StableAs && serving.StableAs == 0):
+			rs = serving
+		case rs == nil:
+			rs = facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool {
+				return rs != p.Current && rs.Revision().EarnsStable(max(1, rs.Replicas()))
+			})
+		}
+	}
+	if rs == nil {
+		return
+	}
+	p.makeStable(facts, rs, isOnCanaryLaneOnly(facts, rs))
+	if !rs.Revision().EarnsStable(min(1, facts.Replicas)) {
+		p.StableHash = "" // until it has a pod
+	}
+}
+
+// isOnCanaryLaneOnly reports whether, of lanes that alternate, a revision is
+// behind the one that the stored status does not have as stable.
+func isOnCanaryLaneOnly(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) bool {
+	selects := func(role traffic.Role) bool {
+		return slices.ContainsFunc(facts.Routing.Picture.Lanes.Lanes(), func(lane traffic.Lane) bool {
+			return lane.Alternates && lane.Role == role && lane.Hash == rs.Hash
+		})
+	}
+	if facts.Routing.Picture.Lanes == nil || !selects(traffic.Canary) {
+		return false
+	}
+	return !selects(traffic.Stable) || facts.Routing.Picture.Serving().Role == traffic.Canary
+}
+
+// makeStable makes a revision stable. Where lanes alternate, its lane becomes so too.
+func (p *Progress) makeStable(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet, onCanaryLane bool) {
+	p.Stable, p.StableHash, p.Baseline, p.NewStable = rs, rs.Hash, OwnRevision, true
+	if onCanaryLane && facts.Config.Alternates() {
+		p.Swapped = !p.Swapped
+	}
+}
+
+// Marks returns the values that a ReplicaSet's StableAs and AbortedAs should have.
+func (p *Progress) Marks(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) (stableAs, abortedAs int64) {
+	stableAs, abortedAs = rs.StableAs, rs.AbortedAs
+	if rs.Hash == p.StableHash {
+		if last := facts.Sets.LastStable(); last == nil {
+			stableAs = max(1, p.NumberOf(rs))
+		} else if last != rs {
+			stableAs = max(last.StableAs+1, p.NumberOf(rs))
+		}
+		return stableAs, 0
+	}
+	switch {
+	case rs == p.Current && p.Abort:
+		abortedAs = p.Number
+	case rs == p.Current && abortedAs == p.Number:
+		abortedAs = 0
+	}
+	return stableAs, abortedAs
+}

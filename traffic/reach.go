@@ -1,0 +1,116 @@
+package traffic
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// A lane selects by all its labels, not by the hash alone.
+
+// observeReach finds what a lane leaves out of the revisions that its hash selects.
+func (p *planner) observeReach(i int) {
+	l := &p.lanes[i]
+	for j := range p.revisions {
+		r := &p.revisions[j]
+		if l.Broken != "" || lacks(r.Labels, l.Selector) != "" {
+			if p.live.misses == nil {
+				p.live.misses = map[pair]bool{}
+			}
+			p.live.misses[pair{i, j}] = true
+		}
+		if k := slices.IndexFunc(r.Parts, func(part Part) bool { return part.Hash == l.Hash }); k >= 0 && l.Hash != "" {
+			if p.live.parts == nil {
+				p.live.parts = map[int]int32{}
+			}
+			p.live.selects[i], p.live.parts[i] = j, r.Parts[k].Ready
+		}
+	}
+}
+
+// lacks returns the first key of a selector that known labels do not match, or "".
+func lacks(labels, selector map[string]string) (first string) {
+	for key, value := range selector {
+		if have, ok := labels[key]; labels != nil && (!ok || have != value) && (first == "" || key < first) {
+			first = key
+		}
+	}
+	return first
+}
+
+// whyMissed says why a lane does not reach a revision that it may select, or "".
+func (p *planner) whyMissed(l *lane, revision int) string {
+	r := &p.revisions[revision]
+	if key := lacks(r.Labels, l.Selector); key != "" && l.Broken == "" {
+		return fmt.Sprintf("%s selects by %s=%q, which the pods of %s lack; continues when the selector or their labels are corrected", l.ID, key, l.Selector[key], r.Name)
+	}
+	return l.Broken
+}
+
+// unanswered says which lane has requests and no ready pod, or returns "".
+func (p *planner) unanswered() string {
+	for i := range p.lanes {
+		l, selected := &p.lanes[i], p.live.selects[i]
+		if p.want.Replicas == 0 || p.acceptsOutage() || p.live.behind(i) > 0 || !l.steered && !l.managed && (!l.unmanaged || !isStable(l)) {
+			continue
+		}
+		if selected == everything {
+			selected = p.stable
+		}
+		var why string
+		switch {
+		case l.Missing:
+			why = "it does not exist; continues when it does"
+		case selected == nothing:
+			why = cmp.Or(l.Broken, "it selects "+l.Hash+", which has no pods; continues when it is repointed or its traffic has left")
+		default:
+			why = cmp.Or(p.whyMissed(l, selected), p.revisions[selected].Name+" has no ready pod; continues when one is ready")
+		}
+		return "requests to " + l.ID.String() + " go unanswered: " + why
+	}
+	return ""
+}
+
+// checkReach tells of the lanes that miss the revisions which they are for, and
+// keeps a change of labels from making a lane do so.
+func (p *planner) checkReach() {
+	p.plan.CanaryServes = p.want.Probed && (!p.canaryRuns() || p.available(p.canary) > 0)
+	for i := range p.lanes {
+		l := &p.lanes[i]
+		owner, _ := p.owner(l)
+		if isStable(l) {
+			owner = p.stable
+		}
+		if owner != nothing && p.live.misses[pair{i, owner}] && p.live.ready[owner] > 0 {
+			p.plan.Waits = slices.Insert(p.plan.Waits, 0, Wait{Reason: WaitHeld, Message: p.whyMissed(l, owner)})
+		}
+		if l.Role == Canary && p.canaryRuns() && p.plan.CanaryServes {
+			p.plan.CanaryServes = owner == p.canary && p.serves(i) && p.settled(l.seenAt, "an analysis of "+p.revisions[p.canary].Name+" starts")
+		}
+	}
+	for j := range p.revisions {
+		if r := &p.revisions[j]; r.NextLabels != nil && !p.mayRelabel(j) {
+			p.plan.KeepLabels = append(p.plan.KeepLabels, r.Hash)
+		}
+	}
+}
+
+func (p *planner) mayRelabel(revision int) bool {
+	r := &p.revisions[revision]
+	for i := range p.lanes {
+		l := &p.lanes[i]
+		key := lacks(r.NextLabels, l.Selector)
+		if key == "" || p.live.misses[pair{i, revision}] || p.live.ready[revision] == 0 {
+			continue
+		}
+		what := "changing the label " + key + " of " + r.Name
+		if l.carries() && p.live.reaches(i, revision) {
+			p.hold(what, l.ID.String()+" selects by it; continues when that lane no longer sends it requests")
+			return false
+		}
+		if p.moving || !p.settled(p.calmAt(nothing), what) {
+			return false
+		}
+	}
+	return true
+}
