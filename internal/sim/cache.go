@@ -7,6 +7,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/trafficshift/trafficshift/internal/sim/judge"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
 	"github.com/trafficshift/trafficshift/patch"
 )
@@ -61,6 +62,15 @@ func (c cache) view(kind string, w object.World) object.World {
 // current reports whether nothing is on its way to the controller.
 func (c cache) current() bool {
 	return !slices.ContainsFunc(c, func(f feed) bool { return len(f.pending) > 0 })
+}
+
+func (c cache) delay() (d judge.Delay) {
+	for _, f := range c {
+		if d.Lag += f.lag; f.resume.After(d.StalledUntil) {
+			d.StalledUntil = f.resume
+		}
+	}
+	return d
 }
 
 // record queues the changes between two worlds, and reports whether the

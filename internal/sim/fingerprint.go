@@ -1,7 +1,9 @@
 package sim
 
 import (
+	"bytes"
 	"hash/maphash"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -14,12 +16,13 @@ import (
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
 	"github.com/trafficshift/trafficshift/internal/sim/judge"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
-	"github.com/trafficshift/trafficshift/internal/sim/scenario"
 )
 
-// Where the planner keeps times, which a fingerprint must make relative.
+// Where the planner keeps its state. A fingerprint must make the times relative.
 const (
 	settleCondition   = "trafficshift/Settle"
+	progressCondition = "trafficshift/Progress"
+	refusedCondition  = "trafficshift/Refused"
 	routesEntry       = "routes"
 	scaleDownDeadline = "scale-down-deadline"
 	// Annotations with counterPrefix number revisions and generations.
@@ -67,15 +70,21 @@ func (d digest) labels(labels map[string]string) digest {
 // UIDs, counters, pod names and the parts of a status that are only reports. Of a time it
 // keeps only how much of the wait that it starts is left.
 func (r *Run) Fingerprint() uint64 {
-	d := digest(0).number(int64(r.controller.cut))
+	d := digest(0).number(int64(r.controller.cut)).text(r.controller.denied...)
+	for _, c := range r.churns {
+		d = d.text(c.kind).number(int64(c.every)).number(r.left(c.next, 0))
+	}
+	for _, key := range r.toPutBack {
+		d = d.text(key.Kind, key.Namespace, key.Name)
+	}
 	for _, o := range r.cluster.World {
 		d += r.digestOf(o)
 	}
 	for image, startup := range r.cluster.Images {
-		d += digest(0).text(image).number(int64(startup.After)).number(int64(startup.AtMost))
+		d += digest(0).text(image).number(int64(startup.After)).number(int64(startup.AtMost)).flags(slices.Contains(r.incurable, image))
 	}
 	for _, f := range r.cache {
-		late := digest(0).text(f.kind).number(int64(f.stall)).number(r.left(f.resume, 0))
+		late := digest(0).text(f.kind).number(int64(f.lag)).number(int64(f.stall)).number(r.left(f.resume, 0))
 		for _, o := range f.seen {
 			late += r.digestOf(o)
 		}
@@ -85,7 +94,7 @@ func (r *Run) Fingerprint() uint64 {
 		d += digest(0).text(old.ID.Kind, old.ID.Name, old.ID.Subset, old.Lane.Service, old.Rules()).labels(old.Selector).number(r.left(old.Until, 0))
 	}
 	for i := range r.rollouts {
-		d = d.number(int64(r.judge.Demand(i)))
+		d = d.bytes(r.judge.AppendMemory(make([]byte, 0, 128), r.cluster.World, i, r.cluster.Now))
 	}
 	return uint64(d)
 }
@@ -106,13 +115,13 @@ func (r *Run) digestOf(o *object.Object) digest {
 	if o.Kind == object.Pod {
 		return r.digestPod(o)
 	}
-	d := digest(0).text(o.Kind, o.Namespace, o.Name).labels(o.Meta.Labels)
+	d := digest(0).text(o.Kind, o.Namespace, o.Name).labels(o.Meta.Labels).text(o.Meta.Finalizers...).flags(o.Meta.DeletionTimestamp == nil, o.Owner() == nil)
 	for name, value := range o.Meta.Annotations {
 		switch {
 		case name == scaleDownDeadline:
 			deadline, _ := time.Parse(time.RFC3339, value) // a malformed one has passed
 			d += digest(0).number(r.left(deadline, 0))
-		case !strings.HasPrefix(name, counterPrefix):
+		case !strings.HasPrefix(name, counterPrefix) && name != churnAnnotation:
 			d += digest(0).text(name, value)
 		}
 	}
@@ -127,14 +136,17 @@ func (r *Run) digestOf(o *object.Object) digest {
 	case *v1alpha1.Experiment:
 		d = d.and(r.digestExperiment(v))
 	case *v1alpha1.Rollout:
-		return d.and(r.digestRollout(dataplane.AppOf(r.cluster.World, o)))
+		// The time of a restart counts only by which pods are older.
+		head, tail, _ := bytes.Cut(o.Spec(), []byte(`"restartAt":"`))
+		_, tail, _ = bytes.Cut(tail, []byte(`"`))
+		return d.bytes(head).bytes(tail).and(r.digestRollout(dataplane.AppOf(r.cluster.World, o)))
 	}
 	return d.bytes(o.Spec())
 }
 
 func (r *Run) digestPod(o *object.Object) digest {
 	pod := object.As[corev1.Pod](o)
-	d := digest(0).text(o.Namespace).labels(pod.Labels).labels(pod.Annotations)
+	d := digest(0).text(o.Namespace).labels(pod.Labels).labels(pod.Annotations).flags(pod.DeletionTimestamp == nil)
 	var minReady time.Duration
 	if set := r.cluster.World.OwnerOf(o); set != nil && set.Kind == object.ReplicaSet {
 		minReady = time.Duration(object.As[appsv1.ReplicaSet](set).Spec.MinReadySeconds) * time.Second
@@ -157,10 +169,9 @@ func (r *Run) digestPod(o *object.Object) digest {
 
 func (r *Run) digestRollout(app dataplane.App) digest {
 	spec, status := &app.Rollout.Spec, &app.Rollout.Status
-	// These are all the fields of the spec that an explored user changes.
-	d := digest(0).text(app.Image()).number(int64(app.Replicas())).number(int64(app.Step())).
-		flags(spec.Paused, spec.RestartAt.Equal(status.RestartedAt), status.Abort, status.PromoteFull, status.ControllerPause).
-		text(status.CurrentPodHash, status.StableRS, status.Canary.StablePingPong, status.Canary.CurrentExperiment).
+	d := digest(0).number(int64(app.Step())).
+		flags(spec.RestartAt.Equal(status.RestartedAt), status.Abort, status.PromoteFull, status.ControllerPause).
+		text(status.CurrentPodHash, status.CurrentStepHash, status.StableRS, status.Canary.StablePingPong, status.Canary.CurrentExperiment).
 		number(r.leftSince(status.AbortedAt, 0))
 	for _, run := range []*v1alpha1.CurrentAnalysisRun{status.Canary.CurrentStepAnalysisRunStatus, status.Canary.CurrentBackgroundAnalysisRunStatus} {
 		if d = d.flags(run == nil); run != nil {
@@ -175,8 +186,11 @@ func (r *Run) digestRollout(app dataplane.App) digest {
 		d = d.text(string(pause.Reason)).number(r.left(pause.StartTime.Time, length))
 	}
 	for _, c := range status.Conditions {
-		if c.Reason == "ProgressDeadlineExceeded" {
+		switch {
+		case c.Reason == "ProgressDeadlineExceeded", c.Type == refusedCondition:
 			d = d.text(c.Reason)
+		case c.Type == progressCondition:
+			d = d.text(c.Message)
 		}
 	}
 	for entry := range strings.FieldsSeq(settleRecord(app.Rollout)) {
@@ -187,7 +201,7 @@ func (r *Run) digestRollout(app dataplane.App) digest {
 			}
 		}
 		first, _ := time.Parse(time.RFC3339Nano, since) // a malformed one has passed
-		d = d.text(fingerprint).number(r.left(first, scenario.Settle))
+		d = d.text(fingerprint).number(r.left(first, r.scenario.LongestSettle()))
 	}
 	return d
 }

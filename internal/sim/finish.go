@@ -1,8 +1,11 @@
 package sim
 
 import (
+	"cmp"
 	"slices"
 	"time"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
@@ -13,19 +16,25 @@ import (
 )
 
 // patience is how long a user watches nothing happen before helping.
-const patience = time.Minute
+func (r *Run) patience() time.Duration { return max(time.Minute, 2*r.scenario.LongestSettle()) }
 
 // Proceed makes the next move of a run in which nothing more goes wrong. If the
 // run needs a user's help, that is the move, and Proceed returns the step. When
 // nothing is left to happen it judges the outcome, and moved is false.
 func (r *Run) Proceed() (help *scenario.Step, moved bool, err error) {
-	if moved, err = r.move(r.cluster.Now.Add(patience)); moved || err != nil || r.halted {
+	// Users do not act within moments of a change, unless as a fault.
+	until, calm := r.cluster.Now.Add(r.patience()), r.changed.Add(r.scenario.LongestSettle())
+	if due := r.cluster.Due(); r.relief() != nil && (due.IsZero() || due.After(until)) {
+		// Retries and annotations never end, so wait only until an abort would be overdue.
+		delay := r.cache.delay()
+		calm = latest(r.progressed, delay.StalledUntil).Add(r.scenario.LongestSettle() + delay.Lag + time.Second)
+		until = calm
+	}
+	if moved, err = r.move(until); moved || err != nil || r.halted {
 		return nil, moved, err
 	}
-	if calm := r.changed.Add(scenario.Settle).Sub(r.cluster.Now); calm > 0 {
-		// Users do not act within moments of a change, unless as a fault.
-		help = &scenario.Step{Wait: new(scenario.Duration(calm))}
-		return help, true, r.wait(calm)
+	if left := calm.Sub(r.cluster.Now); left > 0 {
+		return &scenario.Step{Wait: new(scenario.Duration(left))}, true, r.wait(left)
 	}
 	if help = r.help(); help != nil {
 		return help, true, r.Do(*help)
@@ -33,13 +42,35 @@ func (r *Run) Proceed() (help *scenario.Step, moved bool, err error) {
 	if moved, err = r.move(never); moved || err != nil {
 		return nil, moved, err
 	}
-	for _, o := range r.cluster.World.All(object.Rollout) {
-		if detail := judge.Unfinished(r.cluster.World, o); detail != "" && r.responsibleFor(o) {
+	for _, i := range r.judged() {
+		if detail := r.judge.Unfinished(r.cluster.World, i, r.sickForGood()); detail != "" {
 			r.halt(judge.Stuck, detail)
 		}
 	}
 	return nil, false, nil
 }
+
+// sickForGood reports whether any pod will never be ready.
+func (r *Run) sickForGood() bool {
+	return slices.ContainsFunc(r.cluster.World.All(object.Pod), func(pod *object.Object) bool {
+		return slices.Contains(r.incurable, object.Image(&object.As[corev1.Pod](pod).Spec)) && !object.Ready(pod)
+	})
+}
+
+// relief returns the step that ends a fault which keeps the controller busy for
+// as long as it lasts, or nil if there is none.
+func (r *Run) relief() *scenario.Step {
+	switch {
+	case len(r.controller.denied) > 0:
+		return &scenario.Step{Deny: []string{}}
+	case len(r.churns) > 0:
+		return &scenario.Step{Churn: map[string]scenario.Duration{}}
+	}
+	return nil
+}
+
+// Hindered reports whether writes are being denied, or objects annotated.
+func (r *Run) Hindered() bool { return r.relief() != nil }
 
 func (r *Run) finish() error {
 	for {
@@ -49,11 +80,11 @@ func (r *Run) finish() error {
 	}
 }
 
-// Cure returns the step that lets all pods be ready again, or nil if they can.
+// Cure returns the step that lets the pods recover that can, or nil if there are none.
 func (r *Run) Cure() *scenario.Step {
 	images := map[string]scenario.Behaviour{}
 	for image, startup := range r.cluster.Images {
-		if startup.AtMost < kube.Normal.AtMost {
+		if startup.AtMost < kube.Normal.AtMost && !slices.Contains(r.incurable, image) {
 			images[image] = scenario.Behaviour{ReadyAfter: new(scenario.Duration(startup.After))}
 		}
 	}
@@ -65,8 +96,15 @@ func (r *Run) Cure() *scenario.Step {
 
 // help returns what the run needs from outside to go on, or nil.
 func (r *Run) help() *scenario.Step {
-	if cure := r.Cure(); cure != nil {
-		return cure
+	if step := cmp.Or(r.relief(), r.Cure()); step != nil {
+		return step
+	}
+	if len(r.toPutBack) > 0 {
+		key := r.toPutBack[0]
+		if r.cluster.World.Get(key) == nil {
+			return &scenario.Step{Apply: scenario.Selection{r.scenario.RefTo(key)}}
+		}
+		return &scenario.Step{Replace: scenario.Selection{r.scenario.RefTo(key)}}
 	}
 	for i, key := range r.rollouts {
 		switch app, live := r.App(i), r.cluster.World.Get(key); {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/trafficshift/trafficshift/internal/sim/judge"
@@ -15,12 +14,7 @@ import (
 	"github.com/trafficshift/trafficshift/patch"
 )
 
-const (
-	defaultWithin = 30 * time.Second
-	// After the script the controller has until restAfter to be quiet for quietFor.
-	restAfter = 12 * time.Second
-	quietFor  = 4 * time.Second
-)
+const defaultWithin = 30 * time.Second
 
 // never is later than any run ends.
 var never = epoch.AddDate(250, 0, 0)
@@ -55,6 +49,7 @@ func (r *Run) Do(step scenario.Step) error {
 	if r.log != nil {
 		r.record(EntryStep, step.String(), nil)
 	}
+	r.progressed = r.cluster.Now
 	subject := r.scenario.Subject(step)
 	switch {
 	case step.Apply != nil:
@@ -87,6 +82,10 @@ func (r *Run) Do(step scenario.Step) error {
 		return r.hold(time.Duration(step.Hold.For), func() string { return r.unmet(step.Hold.Condition, subject) })
 	case step.Finish:
 		return r.finish()
+	case step.Churn != nil:
+		return r.setChurn(step.Churn)
+	case step.PutBack != nil:
+		r.toPutBack = slices.Concat(r.toPutBack, r.scenario.Select(step.PutBack))
 	case step.Limit != nil:
 		r.judge.Limit = step.Limit
 	case step.Keep != nil:
@@ -106,6 +105,8 @@ func (r *Run) hinder(step scenario.Step) {
 		c.due, c.failures = true, 0
 	case step.Refuse != nil:
 		c.refuse = step.Refuse
+	case step.Deny != nil:
+		c.denied, c.due, c.failures = step.Deny, true, 0
 	case step.Cut > 0:
 		c.cut = step.Cut
 	case step.Lag != nil:
@@ -113,10 +114,7 @@ func (r *Run) hinder(step scenario.Step) {
 			r.cache[i].lag = 0
 		}
 	}
-	feedOf := func(resource string) *feed {
-		plural, _, _ := strings.Cut(resource, "/")
-		return r.cache.open(object.TypeOfPlural(plural).Kind, w)
-	}
+	feedOf := func(resource string) *feed { return r.cache.open(kindOf(resource), w) }
 	for _, resource := range slices.Sorted(maps.Keys(step.Lag)) {
 		feedOf(resource).lag = time.Duration(step.Lag[resource])
 	}
@@ -178,7 +176,9 @@ func (r *Run) hold(length time.Duration, unmet func() string) error {
 }
 
 func (r *Run) awaitQuiet() error {
-	end := r.cluster.Now
+	// After the script the controller has until restAfter to be quiet for quietFor.
+	settle := max(r.scenario.LongestSettle(), 2*time.Second)
+	end, restAfter, quietFor := r.cluster.Now, 6*settle, 2*settle
 	for quietSince := end; !r.halted; quietSince = r.controller.lastWrite {
 		if quietSince.Sub(end) > restAfter {
 			r.halt(judge.Restless, fmt.Sprintf("the controller still writes %s after the script has ended", restAfter))

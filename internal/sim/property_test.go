@@ -47,7 +47,7 @@ func playRandomly(t *rapid.T, planner sim.Planner) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s.About, s.Script, s.ProxyLag = "", nil, scenario.Duration(scenario.Settle)
+	s.About, s.Script, s.ProxyLag = "", nil, scenario.Duration(s.LongestSettle())
 	run, err := sim.Start(s, planner)
 	if err != nil {
 		t.Fatal(err)

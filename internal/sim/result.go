@@ -26,7 +26,7 @@ type Violation struct {
 	At time.Duration
 	// Rule is one of those listed in docs/scenarios.md, such as "blackhole".
 	Rule string
-	// Guarantee is "G1" to "G5".
+	// Guarantee is "G1" to "G7".
 	Guarantee string
 	// Write is the target and reason of the write at fault, if there is one.
 	Write  string
@@ -54,8 +54,8 @@ const (
 	EntryStep EntryKind = "step"
 	// EntryWrite is a write of the controller.
 	EntryWrite EntryKind = "write"
-	// EntryRefused is a plan that failed. Text is the error, and Write is nil
-	// if a guard stopped it.
+	// EntryRefused is a write that failed. Text is the error, and Write is nil
+	// if a guard or a cut kept it from being sent.
 	EntryRefused EntryKind = "refused"
 	// EntryWait is something that the controller has begun to wait for.
 	EntryWait EntryKind = "wait"

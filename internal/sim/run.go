@@ -8,6 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/utils/ptr"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
 	"github.com/trafficshift/trafficshift/internal/sim/judge"
 	"github.com/trafficshift/trafficshift/internal/sim/kube"
@@ -37,10 +40,19 @@ type Run struct {
 	// synced means that the cluster has reacted to the last write.
 	synced bool
 	// changed is when an object last changed.
-	changed    time.Time
+	changed time.Time
+	// progressed is when a user last acted, or anything changed but what a Rollout reports.
+	progressed time.Time
 	cache      cache
 	controller controller
 	judge      judge.Judge
+
+	// These faults last. The slices are replaced and never changed.
+	churns []churn
+	// incurable are the images whose pods are sick for good.
+	incurable []string
+	// toPutBack are the manifests that a user will restore when nothing else helps.
+	toPutBack []object.Key
 
 	violations  []Violation
 	moves, work int
@@ -64,7 +76,10 @@ func Start(s *scenario.Scenario, planner Planner) (*Run, error) {
 		subjects[i] = written.Get(key)
 		subjects[i].SetStatus(nil)
 	}
-	r.judge = judge.New(subjects, time.Duration(s.ProxyLag))
+	var timing judge.Timing
+	timing.Settle, timing.ALBSettle = s.Settles()
+	timing.Lag, timing.ALBLag = s.Lags()
+	r.judge = judge.New(subjects, timing)
 	r.setImages(s.Images)
 	return r, nil
 }
@@ -120,17 +135,18 @@ func (r *Run) move(until time.Time) (moved bool, err error) {
 		}
 	}
 	next := earliest(r.cluster.Due(), r.cache.due(), r.controller.wake)
-	if next.IsZero() || next.After(until) {
+	r.judgeIdle(next)
+	if next = earliest(next, r.churnDue()); next.IsZero() || next.After(until) {
 		return false, nil
 	}
-	r.cluster.Now = next
+	r.setClock(next)
 	if r.cache.deliver(next) || r.controller.wake.Equal(next) {
 		r.controller.due = true
 	}
 	if r.cluster.Due().Equal(next) {
 		_, err = r.sync()
 	}
-	return true, err
+	return true, errors.Join(err, r.annotate())
 }
 
 // pass lets time pass until a moment, or until done says so.
@@ -142,7 +158,7 @@ func (r *Run) pass(until time.Time, done func() bool) error {
 		}
 		if !moved {
 			if !r.halted {
-				r.cluster.Now = until
+				r.setClock(until)
 			}
 			break
 		}
@@ -168,6 +184,13 @@ func (r *Run) sync() (changed bool, err error) {
 // announce tells the controller and the script that objects have changed.
 func (r *Run) announce(before object.World) {
 	r.synced, r.changed = false, r.cluster.Now
+	for key := range r.cluster.World.ChangedSince(before) {
+		was, is := object.As[v1alpha1.Rollout](before.Get(key)), object.As[v1alpha1.Rollout](r.cluster.World.Get(key))
+		if was == nil || is == nil || was.Status.Abort != is.Status.Abort || !ptr.Equal(was.Status.CurrentStepIndex, is.Status.CurrentStepIndex) {
+			r.progressed = r.cluster.Now
+			break
+		}
+	}
 	if r.cache.record(before, r.cluster.World, r.cluster.Now) {
 		r.controller.due = true
 	}
@@ -197,3 +220,5 @@ func earliest(times ...time.Time) (first time.Time) {
 	}
 	return first
 }
+
+func latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }

@@ -87,7 +87,7 @@ func TestScenarios(t *testing.T) {
 func TestScenariosWithLaggingProxies(t *testing.T) {
 	eachFile(t, "scenarios", func(t *testing.T, _, text string) {
 		s := parse(t, text)
-		s.ProxyLag = scenario.Duration(scenario.Settle)
+		s.ProxyLag = scenario.Duration(s.LongestSettle())
 		mustPass(t, s)
 	})
 }

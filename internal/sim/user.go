@@ -52,6 +52,9 @@ func (r *Run) put(selection scenario.Selection, verb patch.Verb) error {
 		if verb != kube.Replace && r.cluster.World.Get(key) == nil {
 			verb = patch.Create
 		}
+		if verb != patch.MergePatch {
+			r.toPutBack = slices.DeleteFunc(slices.Clone(r.toPutBack), func(k object.Key) bool { return k == key })
+		}
 		if err := r.write(gitOps, verb, key, "", m.JSON); err != nil {
 			return fmt.Errorf("%s: %w", m.Source, err)
 		}
@@ -167,6 +170,10 @@ func (r *Run) setImages(images map[string]scenario.Behaviour) {
 		startup := kube.Startup{
 			After:  time.Duration(*cmp.Or(b.ReadyAfter, new(scenario.Duration(kube.Normal.After)))),
 			AtMost: *cmp.Or(b.AtMost, &kube.Normal.AtMost),
+		}
+		r.incurable = slices.DeleteFunc(slices.Clone(r.incurable), func(other string) bool { return other == image })
+		if b.ForGood {
+			r.incurable = append(r.incurable, image)
 		}
 		if b.Never {
 			startup.AtMost = 0

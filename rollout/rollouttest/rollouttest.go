@@ -72,8 +72,8 @@ func Simulate(ctx context.Context, documents []byte, _ Options) (Result, error) 
 	return Result{Timeline: text.String()}, errors.Join(errs...)
 }
 
-// Explore searches the runs of the manifests among the documents in which faults
-// strike: dying pods, aborts, GitOps reverts, stale caches and so on. The error
+// Explore searches the runs of the manifests among the documents, and injects
+// faults: dying pods, aborts, GitOps reverts, stale caches and so on. The error
 // is nil only if the search was complete and found nothing. The text of a
 // violation ends with a scenario that [Simulate] replays.
 func Explore(ctx context.Context, documents []byte, options Options) (Result, error) {

@@ -15,11 +15,15 @@ import (
 )
 
 // stall outlasts a settle time, so that waiting one out does not hide it.
-const stall = scenario.Duration(scenario.Settle + time.Second)
+func (x *search) stall() scenario.Duration {
+	return scenario.Duration(x.scenario.LongestSettle() + time.Second)
+}
 
 // fault is a step that the fault-free run does not take.
 type fault struct {
 	step scenario.Step
+	// also, if set, is a second step of the same fault.
+	also *scenario.Step
 	// kind is that of the object that the step changes or, if it waits, of the
 	// change that it waits for.
 	kind string
@@ -27,9 +31,12 @@ type fault struct {
 	waits bool
 }
 
-// faults lists what can strike a node.
+// faults lists what can be injected at a node.
 func (x *search) faults(n *node) []fault {
 	all := slices.Concat(x.podFaults(n), x.userFaults(n), x.reverts(n))
+	if n.calm || x.Everywhere {
+		all = slices.Concat(all, x.hindrances(n), x.deletions(n), x.edits(n), lastingSickness(all))
+	}
 	if len(n.awaited) > 0 {
 		// A stall that waits on is the same as one that comes later.
 		all = slices.DeleteFunc(all, func(f fault) bool { return len(n.awaited) > 1 || f.kind != n.awaited[0] })
@@ -59,7 +66,7 @@ func (x *search) podFaults(n *node) []fault {
 		}
 	}
 	if n.next.cured {
-		return append(faults, fault{step: scenario.Step{Wait: new(pastDeadline(n))}})
+		return append(faults, fault{step: scenario.Step{Wait: new(deadline(n) + x.stall())}})
 	}
 	if cure := n.run.Cure(); cure != nil {
 		faults = append(faults, fault{step: *cure, kind: object.ReplicaSet})
@@ -67,7 +74,7 @@ func (x *search) podFaults(n *node) []fault {
 	return faults
 }
 
-func pastDeadline(n *node) scenario.Duration {
+func deadline(n *node) scenario.Duration {
 	var longest int32
 	for _, o := range n.run.World().All(object.Rollout) {
 		if seconds := object.As[v1alpha1.Rollout](o).Spec.ProgressDeadlineSeconds; seconds != nil {
@@ -76,7 +83,7 @@ func pastDeadline(n *node) scenario.Duration {
 			longest = max(longest, 600)
 		}
 	}
-	return scenario.Duration(time.Duration(longest)*time.Second) + stall
+	return scenario.Duration(time.Duration(longest) * time.Second)
 }
 
 func (x *search) userFaults(n *node) []fault {
@@ -153,7 +160,7 @@ func (x *search) controllerFaults(n *node, others []fault) []fault {
 	slices.Sort(kinds)
 	for _, kind := range slices.Compact(kinds) {
 		if kind != "" && !n.run.Stalled(kind) {
-			faults = append(faults, fault{scenario.Step{Stall: map[string]scenario.Duration{object.TypeOf(kind).Plural: stall}}, kind, true})
+			faults = append(faults, fault{step: scenario.Step{Stall: map[string]scenario.Duration{object.TypeOf(kind).Plural: x.stall()}}, kind: kind, waits: true})
 		}
 	}
 	return faults

@@ -15,9 +15,9 @@ type node struct {
 	trail *trail
 	// updated means that the image has been changed, so the run may end.
 	updated bool
-	// exposed means that faults strike here.
-	exposed bool
-	// next is what happens from here if no fault strikes.
+	// exposed means that faults are injected here, and calm that the costly ones are too.
+	exposed, calm bool
+	// next is what happens from here without a fault.
 	next sequel
 	// awaited are the kinds whose next change a stall is waiting for, and ""
 	// for a cut.
@@ -32,10 +32,12 @@ type state struct {
 
 func (n *node) state() state { return state{n.run.Fingerprint(), n.updated} }
 
-func (n *node) clone() *node { return &node{run: n.run.Clone(), trail: n.trail, updated: n.updated} }
+func (n *node) clone() *node {
+	return &node{run: n.run.Clone(), trail: n.trail, updated: n.updated, calm: n.calm}
+}
 
 func (n *node) do(steps ...scenario.Step) error {
-	n.exposed = true
+	n.exposed, n.calm = true, true
 	for _, step := range steps {
 		if err := n.run.Do(step); err != nil {
 			return err

@@ -2,8 +2,8 @@
 // rollout. docs/guarantees.md says what is searched and what is left out.
 //
 // The fault-free run deploys the manifests, changes the image, and ends. Each
-// round of the search strikes the states that the last round found with every
-// fault, and follows each result until it rests or joins a known state.
+// round of the search injects every fault at the states that the last round
+// found, and runs until the controller is idle or a known state is reached.
 package explore
 
 import (
@@ -28,11 +28,11 @@ const (
 type Options struct {
 	// Faults is the greatest number of faults in one run.
 	Faults int
-	// Everywhere lets a fault strike after every move. Otherwise it strikes when
-	// it can do most harm: just after another fault, a user's step, or a plan that
+	// Everywhere injects faults after every move. Otherwise that is done where
+	// they can do most harm: just after another fault, a user's step, or a plan that
 	// wrote more than the Rollout; and in the calm before a user is needed.
 	Everywhere bool
-	// While, if set, lets faults strike only while it returns true.
+	// While, if set, confines faults to the states for which it returns true.
 	While func(object.World) bool
 	// Progress, if set, is called every few hundred states.
 	Progress func(Progress)
@@ -70,7 +70,7 @@ var (
 type visit struct {
 	// run is the one that found it.
 	run int32
-	// kept means that it has been, or will be, struck with every fault.
+	// kept means that every fault has been, or will be, injected at it.
 	kept bool
 }
 
@@ -84,7 +84,7 @@ type search struct {
 	seen map[state]visit
 	runs int32
 	// round is the number of faults in the runs being followed, and found the
-	// states among them that the next round will strike.
+	// states among them at which the next round injects faults.
 	round int
 	found []*node
 	// full means that found is incomplete.
@@ -101,7 +101,7 @@ func Search(ctx context.Context, s *scenario.Scenario, options Options) (*Report
 		return nil, err
 	}
 	report := &Report{Faults: -1}
-	for err = x.follow(ctx, start); err == nil; err = x.strikeAll(ctx) {
+	for err = x.follow(ctx, start); err == nil; err = x.injectAll(ctx) {
 		if report.Faults = x.round; x.round >= options.Faults {
 			report.Complete = true
 			break
@@ -123,7 +123,7 @@ func Search(ctx context.Context, s *scenario.Scenario, options Options) (*Report
 
 func (x *search) start(s *scenario.Scenario) (*node, error) {
 	x.scenario = &scenario.Scenario{
-		Settings:  scenario.Settings{ProxyLag: scenario.Duration(scenario.Settle), PassOtherGates: true, AnyInstance: true},
+		Settings:  scenario.Settings{Settle: s.Settle, ALBSettle: s.ALBSettle, ProxyLag: scenario.Duration(s.LongestSettle()), PassOtherGates: true, AnyInstance: true},
 		Manifests: s.Manifests,
 	}
 	if x.Planner == nil {
@@ -143,8 +143,8 @@ func (x *search) start(s *scenario.Scenario) (*node, error) {
 	return n, n.do(s.Deploy()...)
 }
 
-// strikeAll is one round.
-func (x *search) strikeAll(ctx context.Context) error {
+// injectAll is one round.
+func (x *search) injectAll(ctx context.Context) error {
 	if x.full {
 		return errCutShort
 	}
@@ -153,7 +153,7 @@ func (x *search) strikeAll(ctx context.Context) error {
 	for i, from := range frontier {
 		frontier[i] = nil
 		for _, f := range x.faults(from) {
-			if err := x.strike(ctx, from, f); err != nil {
+			if err := x.inject(ctx, from, f); err != nil {
 				return err
 			}
 		}
@@ -161,9 +161,13 @@ func (x *search) strikeAll(ctx context.Context) error {
 	return nil
 }
 
-func (x *search) strike(ctx context.Context, from *node, f fault) error {
+func (x *search) inject(ctx context.Context, from *node, f fault) error {
 	n := from.clone()
-	if err := n.do(f.step); err != nil {
+	steps := []scenario.Step{f.step}
+	if f.also != nil {
+		steps = append(steps, *f.also)
+	}
+	if err := n.do(steps...); err != nil {
 		return err
 	}
 	if !f.waits {
@@ -236,7 +240,7 @@ func (x *search) proceed(n, last *node) (moved bool, err error) {
 	move := sequelOf(before, n.run.World(), n.run.Writes()-writes, help)
 	if moved {
 		n.trail = &trail{n.trail, help, n.run.Elapsed(), help != nil}
-		n.awaited, n.exposed = nil, help != nil || move.acts()
+		n.awaited, n.exposed, n.calm = nil, help != nil || move.acts(), help != nil
 	}
 	if last != nil {
 		last.next.add(move)

@@ -27,8 +27,8 @@ import (
 
 var (
 	faults     = flag.Int("faults", 2, "the most faults in one run of TestSearch")
-	whole      = flag.Bool("whole", false, "let the most faults of TestSearch strike whole runs, not only stages")
-	everywhere = flag.Bool("everywhere", false, "let TestSearch strike after every move")
+	whole      = flag.Bool("whole", false, "inject the most faults of TestSearch in whole runs, not only in stages")
+	everywhere = flag.Bool("everywhere", false, "let TestSearch inject faults after every move")
 	traces     = flag.String("traces", "", "a folder in which TestSearch saves the traces that it finds")
 )
 
@@ -133,7 +133,7 @@ func search(t *testing.T, name string, app fixture.App, options explore.Options)
 // small is quick to search.
 var small = fixture.App{Router: fixture.Subsets, Replicas: 1, Canary: fixed}
 
-// Each spoilt planner is sound until the given number of faults strike.
+// Each spoilt planner is sound until the given number of faults is injected.
 func TestFindsFaultsAndReplaysThem(t *testing.T) {
 	for _, test := range []struct {
 		name   string

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
@@ -17,15 +15,16 @@ import (
 
 // blackhole is the part of G2 about having any pod at all.
 func (t *trial) blackhole(c *change) string {
-	if t.app.Replicas() == 0 {
+	if specReplicas(t.app) == 0 {
 		return ""
 	}
 	for i := range c.flows {
 		f := &c.flows[i]
-		if f.request == nil && t.maxUnavailable() >= t.app.Replicas() {
+		recreates := !t.app.Routed() && t.ofPods() && maxSurge(t.app) == 0
+		if (f.request == nil || recreates) && maxUnavailable(t.app) >= specReplicas(t.app) {
 			continue // the user has allowed every pod to be down
 		}
-		if was, is := f.before.Legs.Unserved(), f.after.Legs.Unserved(); is > was+rounding {
+		if was, is := f.before.Legs.Unserved(), f.after.Legs.Unserved(); is > was+t.sentToArms(f)+rounding {
 			return fmt.Sprintf("%.3g%% of %s goes unanswered (was %.3g%%): %s", is, f, was, whyUnanswered(f.after.Legs))
 		}
 		for _, mirror := range f.after.Mirrors {
@@ -36,6 +35,20 @@ func (t *trial) blackhole(c *change) string {
 		}
 	}
 	return ""
+}
+
+// sentToArms returns the percentage that a user's own route sends to the Service
+// of an experiment's arm, which ends with the experiment.
+func (t *trial) sentToArms(f *flow) (percent float64) {
+	if t.app.Steers(f.before.Route) {
+		return 0
+	}
+	for _, leg := range f.before.Legs {
+		if len(leg.Pods) > 0 && !t.app.IsLane(leg.Lane) && leg.Part != nil && pinned(*leg.Part) && t.app.Tries(leg.Pods[0]) {
+			percent += leg.Percent
+		}
+	}
+	return percent
 }
 
 func whyUnanswered(legs dataplane.Legs) string {
@@ -59,15 +72,12 @@ func (t *trial) overload(c *change) string {
 	if was := t.Before.Get(t.Target); !t.app.Routed() && was != nil && was.Meta.Annotations[dataplane.ArmAnnotation] != "" {
 		return "" // an arm's pods only ever lent a hand
 	}
-	if t.workloadRolling() && t.unpinsStable() {
-		return "" // the pods that it was pinned to are about to go
-	}
 	// Two revisions can have one image, as in an adoption.
 	groupings := []alike{sameSet, sameImage}
 	if !t.app.Routed() {
 		groupings = []alike{samePool}
 	}
-	replicas := t.owed()
+	replicas, short := t.owed()
 	for i := range c.flows {
 		f := &c.flows[i]
 		if !t.sized(f) || t.excuses(f) {
@@ -76,12 +86,12 @@ func (t *trial) overload(c *change) string {
 		for _, same := range groupings {
 			after := loads(f.after.Legs, t.app.Has, same)
 			for _, is := range after {
-				if is.gap(replicas) == 0 {
+				if is.gap(replicas) <= short {
 					continue
 				}
 				before := loads(f.before.Legs, t.app.Has, same)
 				was := loadOf(before, is.pod, same)
-				if is.gap(replicas) <= was.gap(replicas) || t.sizedByHand(is.pod) || t.asBeforeAdoption(is) || relieved(before, after, is, same) || t.noBusier(f, is, same) ||
+				if is.gap(replicas) <= was.gap(replicas) || is.pod.Image == t.app.Image() && t.scaledByHand() || t.asBeforeAdoption(is) || relieved(before, after, is, same) || t.noBusier(f, is, same) ||
 					(!t.ofPods() || is.percent > was.percent+rounding) && t.pastThreshold(is.pods, is.needs(replicas)) {
 					continue
 				}
@@ -99,37 +109,19 @@ func (t *trial) nameOf(pod *dataplane.Pod) string {
 	return t.app.Key.String()
 }
 
-// owed returns the number of pods that all the traffic needs, less the slack
-// that this write may use.
-func (t *trial) owed() int {
-	abortsAtOnce := t.app.Routed() && t.app.Rollout.Status.Abort && !t.app.Canary.DynamicStableScale
+// owed returns the number of pods that all the traffic needs, and by how many
+// this write may leave a version short of its part of them.
+func (t *trial) owed() (replicas, short int) {
+	aborted := t.aborted || t.app.Rollout.Status.Abort
 	switch {
-	case abortsAtOnce || t.Target.Kind == object.Pod:
-		return t.demand - max(1, t.maxUnavailable())
+	case t.Target.Kind == object.Pod:
+		return t.demand - slack(t.app), 0
 	case !t.app.Routed():
-		return t.demand - t.maxUnavailable()
+		return t.demand - maxUnavailable(t.app), 0
+	case aborted && (!t.ofPods() || !t.app.Canary.DynamicStableScale), t.pinsStable() && t.retreats():
+		return t.demand, slack(t.app)
 	}
-	return t.demand
-}
-
-func (t *trial) maxUnavailable() int {
-	unavailable := scaled(t.app.Canary.MaxUnavailable, t.app.Replicas()) / 100
-	if unavailable == 0 && scaled(t.app.Canary.MaxSurge, t.app.Replicas()) == 0 {
-		return 1
-	}
-	return unavailable
-}
-
-// scaled returns a count or a percentage, 25% by default, in hundredths of a pod.
-func scaled(value *intstr.IntOrString, replicas int) int {
-	switch {
-	case value == nil:
-		return 25 * replicas
-	case value.Type == intstr.Int:
-		return 100 * int(value.IntVal)
-	}
-	percent, _ := strconv.Atoi(strings.TrimSuffix(value.StrVal, "%")) // a malformed one allows nothing
-	return percent * replicas
+	return t.demand, 0
 }
 
 // relieved reports whether traffic left a version whose pods were at least as
@@ -149,11 +141,11 @@ func (t *trial) noBusier(f *flow, version load, same alike) bool {
 	})
 }
 
-// sizedByHand reports whether a setCanaryScale, at this step or the next, sets
-// the size of a pod's version.
-func (t *trial) sizedByHand(pod *dataplane.Pod) bool {
+// scaledByHand reports whether a setCanaryScale, at this step or the next, sets
+// the size of the canary.
+func (t *trial) scaledByHand() bool {
 	steps, current := t.app.Canary.Steps, t.app.Step()
-	if pod.Image != t.app.Image() || current == len(steps) {
+	if current == len(steps) && !t.unmeasured(t.app) {
 		return false
 	}
 	inForce := func(at int) bool {
@@ -171,7 +163,7 @@ func (t *trial) sizedByHand(pod *dataplane.Pod) bool {
 // Deployment that the steps still protect, however small it is.
 func (t *trial) asBeforeAdoption(l load) bool {
 	d, ro := object.As[appsv1.Deployment](t.app.Workload), t.app.Rollout
-	protected := ro.Status.Abort || ro.Annotations[v1alpha1.AdoptWithStepsAnnotation] == "true"
+	protected := t.aborted || ro.Status.Abort || ro.Annotations[v1alpha1.AdoptWithStepsAnnotation] == "true"
 	takesItsPods := t.Target.Kind == object.Deployment || t.Target.Kind == object.Pod
 	return d != nil && l.pod.Owner == t.app.Workload && !takesItsPods && protected && l.pods >= int(*d.Spec.Replicas)
 }

@@ -3,10 +3,7 @@ package judge
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
-
-	appsv1 "k8s.io/api/apps/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
@@ -25,7 +22,7 @@ func (t *trial) exposure(c *change) string {
 			}
 		}
 	}
-	if !t.live || !t.app.Routed() || t.app.Replicas() == 0 {
+	if !t.live || !t.app.Routed() || specReplicas(t.app) == 0 {
 		return ""
 	}
 	flows, later := c.flows, ""
@@ -73,7 +70,7 @@ func (t *trial) aboveSteps(f *flow, serving []*dataplane.Pod) string {
 		}
 		// Where G2 and G3 conflict, G2 wins.
 		alone := dataplane.Count(serving, func(p *dataplane.Pod) bool { return t.app.Has(p) && !sameSet(p, is.pod) }) == 0
-		if !alone && !t.eases(f) && !t.workloadRolling() {
+		if !alone && !t.eases(f) {
 			return fmt.Sprintf("the steps allow %s %.3g%%, and it gets %.3g%% (was %.3g%%) of %s", is.pod.Image, allowed, is.percent, was.percent, f)
 		}
 	}
@@ -96,109 +93,40 @@ func (t *trial) eases(f *flow) bool {
 	})
 }
 
-// workloadRolling reports whether no one hash names the adopted Deployment's
-// pods, so that a lane can reach them only by selecting every revision.
-func (t *trial) workloadRolling() bool {
-	d := object.As[appsv1.Deployment](t.app.Workload)
-	return d != nil && t.app.Rollout.Status.StableRS == "" &&
-		(d.Status.ObservedGeneration < d.Generation || d.Status.UpdatedReplicas < d.Status.Replicas)
+func (t *trial) allowed(set *object.Object) float64 { return t.allowance(t.After, t.app, set) }
+
+// retreats reports whether the write takes traffic from a revision that has more
+// than it is allowed.
+func (t *trial) retreats() bool {
+	return slices.ContainsFunc(t.current, func(f flow) bool {
+		after := loads(f.after.Legs, t.app.Controls, sameSet)
+		return f.steered && slices.ContainsFunc(loads(f.before.Legs, t.app.Controls, sameSet), func(was load) bool {
+			return was.percent > t.allowed(was.pod.Set)+wholeWeights && loadOf(after, was.pod, sameSet).percent < was.percent-rounding
+		})
+	})
 }
 
-// grown returns the ReplicaSet that the write scales up, if it does.
-func (t *trial) grown() *object.Object {
-	after := t.After.Get(t.Target)
-	if replicasOf(after) > replicasOf(t.Before.Get(t.Target)) {
-		return after
-	}
-	return nil
-}
-
-func replicasOf(o *object.Object) int {
-	if rs := object.As[appsv1.ReplicaSet](o); rs != nil {
-		return int(*rs.Spec.Replicas)
-	}
-	return 0
-}
-
-// tooManyPods is G3 without a router, where pods stand for traffic.
-func (t *trial) tooManyPods() string {
-	grown := t.grown()
-	if t.app.Routed() || grown == nil || !t.app.Owns(grown) {
-		return ""
-	}
-	percent := t.allowed(grown)
-	allowed := int(math.Ceil(percent*float64(t.app.Replicas())/100 - rounding))
-	if restarting := !t.app.Rollout.Spec.RestartAt.Equal(t.app.Rollout.Status.RestartedAt); restarting &&
-		dataplane.Count(dataplane.Serving(t.Before), t.app.Has) == 1 {
-		allowed++ // the only ready pod cannot be replaced without one more
-	}
-	if percent >= 100 || replicasOf(grown) <= allowed {
-		return ""
-	}
-	return fmt.Sprintf("the steps allow %s %.3g%%, which is %d pods, and it gets %d", grown.Key, percent, allowed, replicasOf(grown))
-}
-
-// allowed returns the percentage of traffic that the steps reached so far allow
-// a ReplicaSet of the Rollout or of its experiments.
-func (t *trial) allowed(set *object.Object) float64 {
-	status, steps := &t.app.Rollout.Status, t.app.Canary.Steps
-	reached := steps[:min(t.app.Step()+1, len(steps))]
-	var weight int32
-	switch hash := set.Meta.Labels[v1alpha1.HashLabel]; {
-	case !t.app.Owns(set):
-		weight = armWeight(reached, set.Meta.Annotations[dataplane.ArmAnnotation])
-	case hash == status.StableRS:
-		return 100
-	case hash != status.CurrentPodHash:
-		return 0
-	case t.firstDeploy(t.app) || status.PromoteFull:
-		return 100
-	case status.Abort:
-		return 0
-	case t.app.Step() == len(steps):
-		return 100
-	default:
-		for _, step := range reached {
-			if step.SetWeight != nil {
-				weight = max(weight, *step.SetWeight)
-			}
-		}
-	}
-	if routing := t.app.Canary.TrafficRouting; routing != nil && routing.MaxTrafficWeight != nil {
-		return 100 * float64(weight) / float64(*routing.MaxTrafficWeight)
-	}
-	return float64(weight)
-}
-
-func armWeight(steps []v1alpha1.Step, name string) (weight int32) {
-	for _, step := range steps {
-		if step.Experiment == nil {
+// AtRest is G3 for the i-th Rollout when every change has settled and the
+// controller has nothing to write: a stable lane that a sync has unpinned must
+// not go on sending a revision more than it is allowed. It returns "" if none does.
+func (j *Judge) AtRest(w object.World, i int) string {
+	app, view, s := j.App(w, i), dataplane.ViewOf(w), &j.subjects[i]
+	for route := range routesOf(app, view.Routing) {
+		if !app.Steers(route) || specReplicas(app) == 0 {
 			continue
 		}
-		for _, arm := range step.Experiment.Templates {
-			if arm.Name == name && arm.Weight != nil {
-				weight = max(weight, *arm.Weight)
+		stable := stableLeg(view, app, route)
+		if stable.Percent == 0 || stable.Part == nil || pinned(*stable.Part) ||
+			s.stablePods(app, stable.Pods) < max(1, podsFor(stable.Percent, specReplicas(app))-slack(app)) {
+			continue
+		}
+		legs := slices.DeleteFunc(view.Follow(route).Legs, func(leg dataplane.Leg) bool { return !app.IsLane(leg.Lane) })
+		for _, l := range loads(legs, app.Controls, sameSet) {
+			reached := slices.ContainsFunc(stable.Pods, func(p *dataplane.Pod) bool { return sameSet(p, l.pod) })
+			if allowed := s.allowance(w, app, l.pod.Set); reached && l.percent > allowed+wholeWeights {
+				return fmt.Sprintf("the steps allow %s %.3g%%, and it is left with %.3g%% of %s because %s selects every revision", l.pod.Image, allowed, l.percent, route.Router, stable.Lane)
 			}
 		}
 	}
-	return weight
-}
-
-// firstDeploy reports whether there is nothing for the steps to protect.
-func (t *trial) firstDeploy(app dataplane.App) bool {
-	if t.revision(app.Rollout.Status.StableRS) != nil {
-		return false
-	}
-	adopts := app.Rollout.Spec.WorkloadRef != nil && app.Rollout.Annotations[v1alpha1.AdoptWithStepsAnnotation] == "true"
-	return !adopts || dataplane.Count(dataplane.Serving(t.Before), func(p *dataplane.Pod) bool { return app.Has(p) && !app.Controls(p) }) == 0
-}
-
-// revision returns the Rollout's ReplicaSet with a hash, or nil.
-func (t *trial) revision(hash string) *object.Object {
-	for _, rs := range t.After.In(object.ReplicaSet, t.app.Key.Namespace) {
-		if t.app.Owns(rs) && rs.Meta.Labels[v1alpha1.HashLabel] == hash {
-			return rs
-		}
-	}
-	return nil
+	return ""
 }

@@ -43,7 +43,7 @@ func show(values ...any) string {
 	return jsonpath.Text(values...)
 }
 
-// changedForeign is G4 in general: with the owned fields struck out, a user's
+// changedForeign is G4 in general: with the owned fields left out, a user's
 // object is the same after a write as before.
 func changedForeign(w Write, apps []dataplane.App) string {
 	before, after := w.Before.Get(w.Target), w.After.Get(w.Target)
@@ -58,7 +58,7 @@ func changedForeign(w Write, apps []dataplane.App) string {
 		return "" // an adoption
 	}
 	o := ownership{w, apps}
-	if path, was, is := firstDifference("", o.strike(before), o.strike(after)); path != "" {
+	if path, was, is := firstDifference("", o.usersPart(before), o.usersPart(after)); path != "" {
 		return fmt.Sprintf("%s of %s is not the controller's, and went from %s to %s", path, w.Target, show(was), show(is))
 	}
 	return ""
@@ -74,8 +74,8 @@ func controllersOwn(w object.World, o *object.Object) bool {
 	return owner != nil && (owner.Kind == object.Rollout || owner.Kind == object.Experiment)
 }
 
-// strike returns what of an object belongs to its user.
-func (o ownership) strike(obj *object.Object) tree {
+// usersPart returns what of an object belongs to its user.
+func (o ownership) usersPart(obj *object.Object) tree {
 	spec, _ := runtime.DeepCopyJSONValue(obj.Tree()["spec"]).(tree)
 	annotations, labels := tree{}, tree{}
 	for name, value := range obj.Meta.Labels {
@@ -90,23 +90,36 @@ func (o ownership) strike(obj *object.Object) tree {
 	switch obj.Kind {
 	case object.Rollout:
 		// An unset spec.replicas may be spelt out.
-		spec["replicas"] = cmp.Or(spec["replicas"], any(int64(1)))
+		spec["replicas"] = cmp.Or(spec["replicas"], any(o.unsetReplicas(obj.Key)))
 	case object.Deployment, object.ReplicaSet:
 		if slices.ContainsFunc(o.apps, func(a dataplane.App) bool { return a.Workload != nil && a.Workload.Key == obj.Key }) {
 			delete(spec, "replicas")
 		}
 	case object.Service:
 		if o.isLane(dataplane.Lane{Namespace: obj.Namespace, Service: obj.Name}) {
-			strikeHashes(spec, "selector")
+			dropHashes(spec, "selector")
 		}
 	case object.DestinationRule:
-		o.strikeSubsets(obj, spec)
+		o.dropSubsets(obj, spec)
 	case object.VirtualService:
-		o.strikeRoutes(obj, spec)
+		o.dropRoutes(obj, spec)
 	case object.Ingress:
-		o.strikeActions(obj, spec, annotations)
+		o.dropActions(obj, spec, annotations)
 	}
 	return tree{"metadata": tree{"labels": labels, "annotations": annotations}, "spec": spec}
+}
+
+// unsetReplicas returns what the write may make of an unset spec.replicas: an
+// adopted workload's, or else 1.
+func (o ownership) unsetReplicas(rollout object.Key) int64 {
+	was, is := dataplane.AppOf(o.Before, o.Before.Get(rollout)), dataplane.AppOf(o.After, o.After.Get(rollout))
+	switch n := workloadReplicas(was); {
+	case was.Rollout.Spec.Replicas != nil:
+		return 1
+	case n > 0 && n == is.Replicas():
+		return int64(n)
+	}
+	return int64(specReplicas(was))
 }
 
 type tree = map[string]any

@@ -3,9 +3,12 @@
 package judge
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
 )
@@ -19,12 +22,14 @@ var (
 	Blackhole     = Rule{"blackhole", "G2"}
 	Overload      = Rule{"overload", "G2"}
 	Exposure      = Rule{"exposure", "G3"}
-	Skipped       = Rule{"skipped", "G3"}
+	Surge         = Rule{"surge", "G3"}
 	Foreign       = Rule{"foreign", "G4"}
 	Stuck         = Rule{"stuck", "G5"}
 	Restless      = Rule{"restless", "G5"}
 	Silent        = Rule{"silent", "G5"}
 	Rejected      = Rule{"rejected", "G5"}
+	AbortHeld     = Rule{"abort-held", "G6"}
+	Skipped       = Rule{"skipped", "G7"}
 )
 
 // Finding is a broken rule.
@@ -36,12 +41,11 @@ type Finding struct {
 // Judge follows one run. A copy of the struct is independent, provided that
 // Limit and Keep are replaced and never changed.
 type Judge struct {
-	// ProxyLag is how long a proxy may hold on to a part of an old routing.
-	ProxyLag time.Duration
 	// Limit is the percentage above which no write may lift an image.
 	Limit map[string]float64
 	Keep  []Kept
 
+	timing   Timing
 	subjects []subject
 	stale    []StalePart
 }
@@ -54,13 +58,18 @@ type subject struct {
 	// does not grow because spec.replicas did, so it follows a rise only once
 	// that many pods are ready.
 	demand int
+	history
+	// heldSince is when an abort that has not landed was last kept waiting with
+	// good reason, and overdue means that it has been reported.
+	heldSince time.Time
+	overdue   bool
 }
 
 // New returns a judge for the Rollouts with these manifests.
-func New(rollouts []*object.Object, proxyLag time.Duration) Judge {
-	j := Judge{ProxyLag: proxyLag}
+func New(rollouts []*object.Object, timing Timing) Judge {
+	j := Judge{timing: timing}
 	for _, o := range rollouts {
-		j.subjects = append(j.subjects, subject{o, o, dataplane.AppOf(nil, o).Replicas()})
+		j.subjects = append(j.subjects, subject{written: o, latest: o, demand: dataplane.AppOf(nil, o).Replicas()})
 	}
 	return j
 }
@@ -70,25 +79,71 @@ func (j *Judge) App(w object.World, i int) dataplane.App {
 	return dataplane.AppOf(w, j.subjects[i].latest)
 }
 
-// Demand returns the replica count that the i-th Rollout's traffic needs.
-func (j *Judge) Demand(i int) int { return j.subjects[i].demand }
+// edit returns a subject that no copy of the judge shares.
+func (j *Judge) edit(i int) *subject {
+	j.subjects = slices.Clone(j.subjects)
+	return &j.subjects[i]
+}
+
+// AppendMemory appends what the judge remembers of the i-th Rollout, in a form
+// that is equal where its verdicts will be.
+func (j *Judge) AppendMemory(text []byte, w object.World, i int, now time.Time) []byte {
+	s := &j.subjects[i]
+	var held time.Duration
+	if !s.heldSince.IsZero() {
+		held = now.Sub(s.heldSince)
+	}
+	text = fmt.Append(text, s.demand, s.stable, s.wereStable, s.revision, s.passed, s.full, s.aborted, s.abortRecorded, held)
+	for _, r := range s.runs {
+		if r.revision == s.revision {
+			text = fmt.Append(text, ";", r.step, r.evidence, s.current(r, j.App(w, i)))
+		}
+	}
+	return text
+}
+
+// event is any change to the objects.
+type event struct {
+	before, after object.World
+	now           time.Time
+	byController  bool
+}
 
 // Observe must be told of every change that is not a write to be judged.
 func (j *Judge) Observe(before, after object.World, now time.Time) {
-	j.remember(before, after, now)
-	for i, s := range j.subjects {
-		if live := after.Get(s.latest.Key); live != nil {
-			s.latest = live
-		}
-		app := dataplane.AppOf(after, s.latest)
-		if n := app.Replicas(); n < s.demand || n > s.demand && dataplane.Count(dataplane.Serving(after), func(p *dataplane.Pod) bool { return app.Has(p) || app.Tries(p) }) >= n {
-			s.demand = n
-		}
-		if s != j.subjects[i] {
-			j.subjects = slices.Clone(j.subjects)
-			j.subjects[i] = s
-		}
+	j.observe(event{before, after, now, false})
+}
+
+// observe returns the evidence that a status which the controller wrote lacks.
+func (j *Judge) observe(c event) (lack string) {
+	j.remember(c.before, c.after, c.now)
+	j.subjects = slices.Clone(j.subjects)
+	for i := range j.subjects {
+		lack = cmp.Or(j.subjects[i].observe(c), lack)
 	}
+	return lack
+}
+
+func (s *subject) observe(c event) (lack string) {
+	previous, live := s.latest, c.after.Get(s.latest.Key)
+	s.latest = cmp.Or(live, previous)
+	app := dataplane.AppOf(c.after, s.latest)
+	if n := specReplicas(app); n < s.demand || n > s.demand && dataplane.Count(dataplane.Serving(c.after), func(p *dataplane.Pod) bool { return app.Has(p) || app.Tries(p) }) >= n {
+		s.demand = n
+	}
+	switch was := &object.As[v1alpha1.Rollout](previous).Status; {
+	case s.latest == previous:
+	case c.byController:
+		lack = s.followController(was, app, c.now)
+	default:
+		s.followUser(was, app, c.now)
+	}
+	if !c.byController && (live == nil || app.Rollout.Status.CurrentPodHash == "") {
+		s.forgetUnknowable(c.after, app)
+	}
+	s.followRuns(c, app)
+	s.timeAbort(c, app)
+	return lack
 }
 
 // Write is one write of the controller.
@@ -107,16 +162,18 @@ type trial struct {
 	subject
 	// was and app are the Rollout before and after the write.
 	was, app dataplane.App
+	// stableBefore was the stable revision, whether or not the status had it.
+	stableBefore string
 	// live is false for a Rollout that does not exist.
 	live bool
 	// current are the flows at a proxy that is up to date.
 	current []flow
 }
 
-// Judge checks G1 to G4, and returns at most one finding for each rule.
+// Judge checks a write, and returns at most one finding for each rule.
 func (j *Judge) Judge(w Write) []Finding {
 	previous := j.subjects
-	j.Observe(w.Before, w.After, w.Now)
+	lack := j.observe(event{w.Before, w.After, w.Now, true})
 	var findings []Finding
 	note := func(rule Rule, detail string) {
 		if detail != "" && !slices.ContainsFunc(findings, func(f Finding) bool { return f.Rule == rule }) {
@@ -128,10 +185,12 @@ func (j *Judge) Judge(w Write) []Finding {
 		if w.For.Name != "" && w.For != s.latest.Key {
 			continue
 		}
-		t := &trial{w, j, s, dataplane.AppOf(w.Before, previous[i].latest), j.App(w.After, i), w.After.Get(s.latest.Key) != nil, nil}
+		t := &trial{w, j, s, dataplane.AppOf(w.Before, previous[i].latest), j.App(w.After, i), previous[i].stable, w.After.Get(s.latest.Key) != nil, nil}
 		apps = append(apps, t.app, dataplane.AppOf(w.After, s.written))
 		note(StableUnready, t.stableUnready())
-		note(Skipped, t.skipped())
+		note(Skipped, lack)
+		note(Silent, t.passedUnanswered())
+		note(Surge, t.surge())
 		note(Exposure, t.tooManyPods())
 		for c := range t.changes() {
 			note(Blackhole, c.tell(t.blackhole(c)))

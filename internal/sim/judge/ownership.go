@@ -70,24 +70,24 @@ func keep(parent tree, name string, wanted func(i int, item tree) bool) {
 	}
 }
 
-func strikeHashes(parent tree, name string) {
+func dropHashes(parent tree, name string) {
 	labels, _ := parent[name].(tree)
 	if maps.DeleteFunc(labels, func(label string, _ any) bool { return dataplane.IsHashLabel(label) }); len(labels) == 0 {
 		delete(parent, name)
 	}
 }
 
-func (o ownership) strikeSubsets(rule *object.Object, spec tree) {
+func (o ownership) dropSubsets(rule *object.Object, spec tree) {
 	parts := dataplane.PartsOf(rule)
 	keep(spec, "subsets", func(i int, subset tree) bool {
 		if o.isLane(parts[i].Lane) {
-			strikeHashes(subset, "labels")
+			dropHashes(subset, "labels")
 		}
 		return !o.isArm(parts[i].Lane)
 	})
 }
 
-func (o ownership) strikeRoutes(vs *object.Object, spec tree) {
+func (o ownership) dropRoutes(vs *object.Object, spec tree) {
 	routes := dataplane.RouterOf(vs).Routes
 	for _, protocol := range []string{dataplane.HTTP, dataplane.TCP, dataplane.TLS} {
 		first := slices.IndexFunc(routes, func(r *dataplane.Route) bool { return r.Protocol == protocol })
@@ -119,7 +119,7 @@ func (o ownership) foreignShare(destinations []dataplane.Destination) int {
 	return int(share + wholeWeights)
 }
 
-func (o ownership) strikeActions(ingress *object.Object, spec, annotations tree) {
+func (o ownership) dropActions(ingress *object.Object, spec, annotations tree) {
 	for key := range annotations {
 		_, setting, _ := strings.Cut(key, "/")
 		kind, name, _ := strings.Cut(setting, ".")

@@ -31,7 +31,7 @@ func (j *Judge) Stale(now time.Time) []StalePart {
 }
 
 func (j *Judge) remember(before, after object.World, now time.Time) {
-	if j.ProxyLag == 0 {
+	if j.timing.Lag == 0 {
 		return
 	}
 	j.stale = j.Stale(now)
@@ -41,7 +41,11 @@ func (j *Judge) remember(before, after object.World, now time.Time) {
 			continue // a user's new object is taken to be known everywhere
 		}
 		for _, part := range replaced(was, is) {
-			j.stale = append(slices.Clip(j.stale), StalePart{part, now.Add(j.ProxyLag)})
+			until, at := now.Add(j.timing.lagOf(key.Kind)), len(j.stale)
+			for at > 0 && j.stale[at-1].Until.After(until) {
+				at--
+			}
+			j.stale = slices.Insert(slices.Clip(j.stale), at, StalePart{part, until})
 		}
 	}
 }
@@ -116,7 +120,7 @@ func (t *trial) changes() iter.Seq[*change] {
 			return
 		}
 		first := change{before: dataplane.ViewOf(t.Before)}
-		first.before.Registering = t.ProxyLag > 0
+		first.before.Registering = t.timing.Lag > 0
 		first.after = first.before
 		first.after.Routing = dataplane.RoutingOf(t.After)
 		if ofPods {

@@ -11,34 +11,60 @@ import (
 	"github.com/trafficshift/trafficshift/internal/sim/object"
 )
 
-// Idle judges a Rollout for which the controller, with a current cache, has
-// nothing to write: unless it is done, its status must say why. It returns ""
-// if all is well.
-func Idle(o *object.Object) string {
-	status := &object.As[v1alpha1.Rollout](o).Status
-	switch {
-	case status.Phase == "":
-		return o.String() + " has no status.phase"
-	case status.Phase != v1alpha1.RolloutHealthy && status.Message == "":
-		return fmt.Sprintf("%s is %s, and status.message does not say why", o.Key, status.Phase)
-	}
-	return ""
-}
-
-// Unfinished judges a Rollout that has come to rest with healthy pods and no
-// pause left to promote: it must have reached what was asked. It returns "" if
-// it has.
-func Unfinished(w object.World, o *object.Object) string {
-	app, view := dataplane.AppOf(w, o), dataplane.ViewOf(w)
+// Unfinished judges the i-th Rollout when it has come to rest with no pause left
+// to promote: it must have reached what was asked or, if pods are sick for good,
+// serve as best it can. It returns "" if so.
+func (j *Judge) Unfinished(w object.World, i int, sick bool) string {
+	app, view, s := j.App(w, i), dataplane.ViewOf(w), &j.subjects[i]
 	status := &app.Rollout.Status
-	lack := unreached(app, view)
-	if lack == "" {
-		lack = leftOver(app, view)
+	var lack string
+	switch {
+	case sick:
+		lack = s.unsafe(app, view)
+	case status.Abort && s.stableIsGone(w, app):
+		lack = cmp.Or(s.unsafe(app, view), tooFewLeft(app, view))
+	default:
+		lack = cmp.Or(notHandedBack(app, view), unreached(app, view), leftOver(app, view))
 	}
 	if lack == "" {
 		return ""
 	}
-	return fmt.Sprintf("%s has come to rest, but %s (status: %s)", o.Key, lack, cmp.Or(status.Message, string(status.Phase), "none"))
+	return fmt.Sprintf("%s has come to rest, but %s (status: %s)", app.Key, lack, cmp.Or(status.Message, string(status.Phase), "none"))
+}
+
+// unsafe finds fault with a Rollout that cannot reach what was asked.
+func (h *history) unsafe(app dataplane.App, view dataplane.View) string {
+	current := dataplane.Count(view.Pods, func(p *dataplane.Pod) bool { return app.Controls(p) && p.Hash() == h.revision })
+	if app.Rollout.Status.Phase == v1alpha1.RolloutHealthy && current < app.Replicas() {
+		return fmt.Sprintf("it is Healthy with %d of %d ready pods", current, app.Replicas())
+	}
+	if dead, stable := h.unanswered(view, app), h.stablePods(app, view.Pods); len(dead) > 0 && stable > 0 {
+		return fmt.Sprintf("requests to %s go unanswered while stable has %d ready pods", dead[0].Lane, stable)
+	}
+	return ""
+}
+
+// tooFewLeft judges an abort that has no stable revision to return to.
+func tooFewLeft(app dataplane.App, view dataplane.View) string {
+	if n := dataplane.Count(view.Pods, app.Has); n < app.Replicas() {
+		return fmt.Sprintf("the stable ReplicaSet is gone, and what remains has %d ready pods and not %d", n, app.Replicas())
+	}
+	return ""
+}
+
+// notHandedBack finds lanes that a Rollout with no replicas keeps from its workload.
+func notHandedBack(app dataplane.App, view dataplane.View) string {
+	if app.Replicas() > 0 || !slices.ContainsFunc(view.Pods, func(p *dataplane.Pod) bool { return ofWorkload(app, p) }) {
+		return ""
+	}
+	for route := range routesOf(app, view.Routing) {
+		for _, leg := range view.Follow(route).Legs {
+			if app.Steers(route) && app.IsLane(leg.Lane) && !leg.Answered {
+				return fmt.Sprintf("it has no replicas, and %s does not reach the pods of %s", leg.Lane, app.Workload.Key)
+			}
+		}
+	}
+	return ""
 }
 
 func unreached(app dataplane.App, view dataplane.View) string {
@@ -94,7 +120,7 @@ func leftOver(app dataplane.App, view dataplane.View) string {
 		if (app.Controls(pod) || app.Tries(pod)) && pod.Hash() != status.StableRS && !kept {
 			return fmt.Sprintf("%s still has pods", pod.Set.Key)
 		}
-		if ref := app.Rollout.Spec.WorkloadRef; ref != nil && pod.Owner == app.Workload && !status.Abort &&
+		if ref := app.Rollout.Spec.WorkloadRef; ref != nil && pod.Owner == app.Workload && !status.Abort && app.Replicas() > 0 &&
 			(ref.ScaleDown == v1alpha1.ScaleDownOnSuccess || ref.ScaleDown == v1alpha1.ScaleDownProgressively) {
 			return fmt.Sprintf("%s still has pods", pod.Owner.Key)
 		}

@@ -5,16 +5,18 @@ import (
 	"maps"
 	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
+
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
 )
 
 // stableUnready is G1.
 func (t *trial) stableUnready() string {
-	if t.app.Replicas() == 0 {
+	if specReplicas(t.app) == 0 {
 		return ""
 	}
-	if hash := t.app.Rollout.Status.StableRS; hash != "" && hash != t.was.Rollout.Status.StableRS {
+	if hash := t.app.Rollout.Status.StableRS; hash != "" && hash != t.was.Rollout.Status.StableRS && hash != t.stableBefore {
 		if dataplane.Count(dataplane.Serving(t.After), func(p *dataplane.Pod) bool { return t.app.Controls(p) && p.Hash() == hash }) == 0 {
 			return fmt.Sprintf("status.stableRS now names %s, which has no ready pod", hash)
 		}
@@ -34,14 +36,42 @@ func (t *trial) stableUnready() string {
 	return ""
 }
 
-// unpinsStable reports whether the write takes the hash off the stable lane.
-func (t *trial) unpinsStable() bool {
+// pinsStable reports whether the write puts a hash on a stable lane that had none.
+func (t *trial) pinsStable() bool {
 	return slices.ContainsFunc(stableLanes(t.app), func(id dataplane.PartID) bool {
-		pinned := func(w object.World) bool {
-			return slices.ContainsFunc(slices.Collect(maps.Keys(dataplane.PartsOf(w.Get(id.Key)).Part(id).Selector)), dataplane.IsHashLabel)
-		}
-		return pinned(t.Before) && !pinned(t.After)
+		return !pinned(dataplane.PartsOf(t.Before.Get(id.Key)).Part(id)) && pinned(dataplane.PartsOf(t.After.Get(id.Key)).Part(id))
 	})
+}
+
+func pinned(lane dataplane.Part) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(lane.Selector)), dataplane.IsHashLabel)
+}
+
+// stableLeg returns a route's stable lane with the pods that it reaches, even at
+// a weight of 0. It is zero if the route has no such lane.
+func stableLeg(view dataplane.View, app dataplane.App, route *dataplane.Route) dataplane.Leg {
+	for _, d := range route.Destinations {
+		if part := view.Routing.Defines(d.Lane); part != nil && slices.Contains(stableLanes(app), part.ID) {
+			leg := view.Follow(&dataplane.Route{Router: route.Router, Destinations: []dataplane.Destination{{Lane: d.Lane, Percent: 100}}}).Legs[0]
+			leg.Percent = d.Percent
+			return leg
+		}
+	}
+	return dataplane.Leg{}
+}
+
+// stablePods counts those of the pods that are available and of the stable
+// revision or, until there is one, of the adopted workload.
+func (h *history) stablePods(app dataplane.App, pods []*dataplane.Pod) (n int) {
+	counted := map[*object.Object]int32{}
+	for _, p := range pods {
+		stable := h.stable == "" && ofWorkload(app, p) || app.Controls(p) && p.Hash() == h.stable
+		if set := object.As[appsv1.ReplicaSet](p.Set); stable && set != nil && counted[p.Set] < set.Status.AvailableReplicas {
+			counted[p.Set]++
+			n++
+		}
+	}
+	return n
 }
 
 func stableLanes(app dataplane.App) []dataplane.PartID {

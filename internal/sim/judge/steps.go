@@ -8,52 +8,44 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/sim/object"
+	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
 )
 
-// skipped is the other half of G3: what the steps allow is read from the
-// status, so the status must not run ahead of them.
-func (t *trial) skipped() string {
-	was, is := &t.was.Rollout.Status, &t.app.Rollout.Status
-	from, to := t.was.Step(), t.app.Step()
-	resumed := was.ControllerPause && len(was.PauseConditions) == 0
-	pauses := was.PauseConditions
-	if was.CurrentPodHash != is.CurrentPodHash {
-		from, resumed, pauses = 0, false, nil
-	}
-	if is.StableRS != was.StableRS && is.StableRS == is.CurrentPodHash {
-		to = len(t.app.Canary.Steps)
-	}
-	if t.Target != t.app.Key || from >= to || was.PromoteFull || is.CurrentPodHash == was.StableRS || t.firstDeploy(t.was) || t.rollsBack() {
-		return ""
-	}
-	for i := from; i < to; i++ {
-		switch step := t.app.Canary.Steps[i]; {
-		case resumed:
-		case step.Pause != nil && !t.elapsed(step.Pause, pauses):
-			return fmt.Sprintf("step %d is a pause that has neither run out nor been promoted", i)
-		case step.Analysis != nil && !t.succeeded(object.AnalysisRun):
-			return fmt.Sprintf("step %d is an analysis, and no AnalysisRun has succeeded", i)
-		case step.Experiment != nil && !t.succeeded(object.Experiment):
-			return fmt.Sprintf("step %d is an experiment, and none has succeeded", i)
+// advance is G7 for a status that goes on to a step, out of the given pauses.
+// It returns the evidence that is lacking, or "".
+func (h *history) advance(app dataplane.App, to int, pauses []v1alpha1.PauseCondition, now time.Time) string {
+	for ; h.passed < to; h.passed, pauses = h.passed+1, nil {
+		switch step := app.Canary.Steps[h.passed]; {
+		case h.skipsSteps(app):
+		case step.Pause != nil && !h.elapsed(step.Pause, pauses, now):
+			return fmt.Sprintf("step %d is a pause that has neither run out nor been promoted", h.passed)
+		case step.Analysis != nil && !h.hasEvidence(app, h.passed):
+			return fmt.Sprintf("step %d is an analysis, and no AnalysisRun of this revision and this spec has succeeded", h.passed)
+		case step.Experiment != nil && !h.hasEvidence(app, h.passed):
+			return fmt.Sprintf("step %d is an experiment, and none of this revision and this spec has succeeded", h.passed)
 		}
-		resumed, pauses = false, nil
 	}
 	return ""
 }
 
-// rollsBack reports whether rollbackWindow may let the update skip its steps.
-func (t *trial) rollsBack() bool {
-	current, stable := t.revision(t.app.Rollout.Status.CurrentPodHash), t.revision(t.was.Rollout.Status.StableRS)
-	return t.app.Rollout.Spec.RollbackWindow != nil && current != nil && stable != nil &&
-		!current.Meta.CreationTimestamp.After(stable.Meta.CreationTimestamp.Time)
+// finish is G7 for a status that makes the current revision stable.
+func (h *history) finish(app dataplane.App, pauses []v1alpha1.PauseCondition, now time.Time) string {
+	switch lack := h.advance(app, len(app.Canary.Steps), pauses, now); {
+	case lack != "" || h.skipsSteps(app):
+		return lack
+	case h.aborted:
+		return fmt.Sprintf("revision %s becomes stable although it is aborted", h.revision)
+	case h.unmeasured(app):
+		return fmt.Sprintf("revision %s becomes stable although its background analysis has measured nothing", h.revision)
+	}
+	return ""
 }
 
-func (t *trial) elapsed(pause *v1alpha1.Pause, conditions []v1alpha1.PauseCondition) bool {
+func (h *history) elapsed(pause *v1alpha1.Pause, conditions []v1alpha1.PauseCondition, now time.Time) bool {
 	length, timed := PauseLength(pause)
-	return timed && (length == 0 || slices.ContainsFunc(conditions, func(c v1alpha1.PauseCondition) bool {
-		return !c.StartTime.Add(length).After(t.Now)
-	}))
+	// A status has whole seconds.
+	over := func(start time.Time) bool { return !start.Truncate(time.Second).Add(length).After(now) }
+	return timed && (length == 0 || over(h.entered) && slices.ContainsFunc(conditions, func(c v1alpha1.PauseCondition) bool { return over(c.StartTime.Time) }))
 }
 
 // PauseLength returns how long a pause lasts, if it ends by itself.
@@ -65,18 +57,4 @@ func PauseLength(pause *v1alpha1.Pause) (length time.Duration, timed bool) {
 		return length.Truncate(time.Second), true
 	}
 	return time.Duration(pause.Duration.IntValue()) * time.Second, true
-}
-
-func (t *trial) succeeded(kind string) bool {
-	return slices.ContainsFunc(t.After.Owned(kind, t.latest), func(o *object.Object) bool {
-		return o.Meta.Labels[v1alpha1.HashLabel] == t.app.Rollout.Status.CurrentPodHash && PhaseOf(o) == v1alpha1.AnalysisSuccessful
-	})
-}
-
-// PhaseOf returns the phase of an AnalysisRun or an Experiment.
-func PhaseOf(o *object.Object) v1alpha1.AnalysisPhase {
-	if run := object.As[v1alpha1.AnalysisRun](o); run != nil {
-		return run.Status.Phase
-	}
-	return object.As[v1alpha1.Experiment](o).Status.Phase
 }

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -13,9 +12,6 @@ import (
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
 )
-
-// Settle is both of the planner's settle times in every scenario.
-const Settle = 2 * time.Second
 
 // Default returns the scenario for plain manifests: deploy them, give every
 // Rollout a new image, and see the update through.

@@ -24,6 +24,9 @@ type Scenario struct {
 type Settings struct {
 	About  string               `json:"about,omitzero"`
 	Images map[string]Behaviour `json:"images,omitzero"`
+	// Settle and ALBSettle are the planner's settle times. Use [Settings.Settles].
+	Settle    *Duration `json:"settle,omitzero"`
+	ALBSettle *Duration `json:"albSettle,omitzero"`
 	// ProxyLag is how long proxies may take to learn of a change.
 	ProxyLag Duration `json:"proxyLag,omitzero"`
 	// PassOtherGates turns true the readiness gates that are not an ALB's.
@@ -38,6 +41,8 @@ type Behaviour struct {
 	ReadyAfter *Duration `json:"readyAfter,omitzero"`
 	Never      bool      `json:"never,omitzero"`
 	AtMost     *int      `json:"atMost,omitzero"`
+	// ForGood keeps a finish step from letting the pods recover.
+	ForGood bool `json:"forGood,omitzero"`
 }
 
 // Step has one field set, and perhaps Rollout beside it.
@@ -56,6 +61,9 @@ type Step struct {
 	Lag      map[string]Duration  `json:"lag,omitzero"`
 	Stall    map[string]Duration  `json:"stall,omitzero"`
 	Refuse   map[string]int       `json:"refuse,omitzero"`
+	Deny     []string             `json:"deny,omitzero"`
+	Churn    map[string]Duration  `json:"churn,omitzero"`
+	PutBack  Selection            `json:"putBack,omitzero"`
 	Cut      int                  `json:"cut,omitzero"`
 	Limit    map[string]float64   `json:"limit,omitzero"`
 	Keep     []Kept               `json:"keep,omitzero"`

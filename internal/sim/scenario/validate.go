@@ -9,14 +9,18 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
 )
 
+// minChurn keeps annotations from using up a run's moves.
+const minChurn = Duration(100 * time.Millisecond)
+
 // validate finds the mistakes that show without playing.
 func (s *Scenario) validate() error {
-	if err := s.validateRollouts(); err != nil {
+	if err := cmp.Or(s.validateRollouts(), s.validateSettles()); err != nil {
 		return err
 	}
 	for i, step := range s.Script {
@@ -57,8 +61,8 @@ func (s *Scenario) validateShape(step Step) error {
 
 func (s *Scenario) validateStep(step Step) error {
 	switch {
-	case step.Apply != nil || step.Replace != nil:
-		return each(s.Select(slices.Concat(step.Apply, step.Replace)), s.needManifest)
+	case step.Apply != nil || step.Replace != nil || step.PutBack != nil:
+		return each(s.Select(slices.Concat(step.Apply, step.Replace, step.PutBack)), s.needManifest)
 	case step.Delete != nil:
 		return each(s.Select(step.Delete), s.needObject)
 	case step.Patch != nil && (step.Patch.Merge == nil) == (step.Patch.JSON == nil):
@@ -71,6 +75,13 @@ func (s *Scenario) validateStep(step Step) error {
 		return oneOf(step.Analysis, "Successful", "Failed", "Inconclusive", "Error")
 	case step.Cut < 0 || step.Run < 0 || step.Scale != nil && *step.Scale < 0:
 		return errors.New("the number is negative")
+	case step.Churn != nil:
+		return each(slices.Sorted(maps.Keys(step.Churn)), func(resource string) error {
+			if step.Churn[resource] < minChurn {
+				return fmt.Errorf("%s: found %s; give at least %s", resource, time.Duration(step.Churn[resource]), time.Duration(minChurn))
+			}
+			return needResource(resource)
+		})
 	case step.Keep != nil:
 		return each(step.Keep, func(k Kept) error { return cmp.Or(needHeld(s.Resolve(k.Object)), needPath(k.Path.String())) })
 	case step.Await != nil:
@@ -80,7 +91,7 @@ func (s *Scenario) validateStep(step Step) error {
 	case step.Hold != nil:
 		return s.validateCondition(step.Hold.Condition)
 	}
-	return each(slices.Concat(slices.Sorted(maps.Keys(step.Lag)), slices.Sorted(maps.Keys(step.Stall)), slices.Sorted(maps.Keys(step.Refuse))), needResource)
+	return each(slices.Concat(slices.Sorted(maps.Keys(step.Lag)), slices.Sorted(maps.Keys(step.Stall)), slices.Sorted(maps.Keys(step.Refuse)), step.Deny), needResource)
 }
 
 func (s *Scenario) validateCondition(c Condition) error {
