@@ -95,18 +95,12 @@ func (c *client) fail(w patch.Write, err error) {
 	switch {
 	case c.lostRace(w, err):
 		c.record(EntryRefused, patch.ErrStale.Error()+": "+describeFailure(w, err), &w)
-	case usersDoing(err):
+	case errors.Is(err, kube.ErrDenied):
 		c.backOff(w, err)
 	default:
 		c.record(EntryRefused, describeFailure(w, err), &w)
 		c.halt(judge.Rejected, describeFailure(w, err))
 	}
-}
-
-// usersDoing reports whether a quota, a disruption budget or the user's pod
-// template is why a write was refused.
-func usersDoing(err error) bool {
-	return apierrors.IsForbidden(err) || apierrors.IsTooManyRequests(err)
 }
 
 // lostRace reports whether a write failed because its target had changed.

@@ -40,6 +40,7 @@ var (
 )
 
 const (
+	check      = "{templates: [{templateName: check}]}"
 	header     = "setHeaderRoute: {name: testers, match: [{headerName: x-tester, headerValue: {exact: a}}]}"
 	experiment = "experiment: {duration: 2s, scaleDownDelaySeconds: 0, templates: [{name: arm, specRef: canary, weight: 25}]}"
 )
@@ -47,6 +48,10 @@ const (
 func updating(w object.World) bool {
 	status := &object.As[v1alpha1.Rollout](w.All(object.Rollout)[0]).Status
 	return status.StableRS != "" && status.StableRS != status.CurrentPodHash
+}
+
+func paused(w object.World) bool {
+	return len(object.As[v1alpha1.Rollout](w.All(object.Rollout)[0]).Status.PauseConditions) > 0
 }
 
 func hasPodsOf(kind string) func(object.World) bool {
@@ -70,6 +75,8 @@ var deep = []configuration{
 	{"ping-pong", fixture.App{Router: fixture.ALB, PingPong: true, Replicas: 1, Canary: fixed, Steps: half}, nil},
 	{"services", fixture.App{Router: fixture.Services, Replicas: 1, Canary: fixed, Steps: []string{"setWeight: 50"}}, nil},
 	{"no-router", fixture.App{Router: fixture.NoRouter, Replicas: 3, Steps: half}, nil},
+	// One pod of fifty is within the slack of an abort or a pin, and shares round otherwise.
+	{"subsets-fifty", fixture.App{Router: fixture.Subsets, Replicas: 50, Canary: fixed, Steps: []string{"setCanaryScale: {weight: 10}", "pause: {}"}}, paused},
 }
 
 // wide has other combinations, which are searched with one fault less.
@@ -79,6 +86,8 @@ var wide = []configuration{
 	{"services-dynamic", fixture.App{Router: fixture.Services, Replicas: 4, Canary: dynamic, Steps: half}, nil},
 	{"ping-pong-dynamic-gates", fixture.App{Router: fixture.ALB, PingPong: true, Gates: fixture.WrittenGates, Replicas: 2, Canary: dynamic, Steps: half}, nil},
 	{"no-router-adoption", fixture.App{Router: fixture.NoRouter, Replicas: 4, Adopt: "onsuccess", Steps: half}, nil},
+	{"services-dynamic-fifty", fixture.App{Router: fixture.Services, Replicas: 50, Canary: dynamic, Steps: half}, nil},
+	{"subsets-analyses", fixture.App{Router: fixture.Subsets, Replicas: 2, Canary: append([]string{"analysis: " + check}, fixed...), Steps: []string{"setWeight: 50", "analysis: " + check}}, nil},
 }
 
 func manifests(t *testing.T, app fixture.App) *scenario.Scenario {
