@@ -1,12 +1,14 @@
 package sim_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"pgregory.net/rapid"
+	"sigs.k8s.io/yaml"
 
 	"github.com/trafficshift/trafficshift/internal/sim"
 	"github.com/trafficshift/trafficshift/internal/sim/fixture"
@@ -29,7 +31,7 @@ func perhaps(t *rapid.T, lines *[]string, choices ...string) {
 func drawApp(t *rapid.T) fixture.App {
 	app := fixture.App{
 		Router:   pick(t, "router", fixture.Subsets, fixture.Services, fixture.ALB, fixture.NoRouter),
-		Replicas: pick(t, "replicas", 1, 2, 3, 4, 7),
+		Replicas: pick(t, "replicas", 1, 2, 3, 4, 7, 1, 2, 3, 4, 50),
 		Adopt:    pick(t, "adopt", "", "", "", "", "", "onsuccess", "progressively", "never"),
 	}
 	app.AdoptWithSteps = app.Adopt != "" && rapid.Bool().Draw(t, "adopt with steps")
@@ -41,11 +43,7 @@ func drawApp(t *rapid.T) fixture.App {
 			app.Gates = fixture.NoGates
 		}
 	}
-	app.Steps = rapid.SliceOfN(rapid.SampledFrom(stepsFor(app.Router)), 0, 5).Draw(t, "steps")
-	if all := slices.Index(app.Steps, "setWeight: 100"); all >= 0 {
-		// That leaves no weight for an arm.
-		app.Steps = append(app.Steps[:all], slices.DeleteFunc(app.Steps[all:], func(step string) bool { return strings.Contains(step, "specRef: canary, weight") })...)
-	}
+	app.Steps = drawSteps(t, app.Router)
 
 	perhaps(t, &app.Spec, "minReadySeconds: 3")
 	perhaps(t, &app.Spec, "revisionHistoryLimit: 0", "revisionHistoryLimit: 1")
@@ -63,9 +61,19 @@ func drawApp(t *rapid.T) fixture.App {
 		return app
 	}
 	app.Canary = append(app.Canary, pick(t, "scale down", "scaleDownDelaySeconds: 2", "dynamicStableScale: true", "scaleDownDelaySeconds: 0", "scaleDownDelayRevisionLimit: 1"))
+	perhaps(t, &app.Canary, "maxSurge: 1", "maxSurge: 50%")
 	perhaps(t, &app.Canary, "abortScaleDownDelaySeconds: 3", "abortScaleDownDelaySeconds: 0")
 	perhaps(t, &app.Canary, "minPodsPerReplicaSet: 2")
 	return app
+}
+
+func drawSteps(t *rapid.T, router fixture.Router) []string {
+	steps := rapid.SliceOfN(rapid.SampledFrom(stepsFor(router)), 0, 5).Draw(t, "steps")
+	if all := slices.Index(steps, "setWeight: 100"); all >= 0 {
+		// That leaves no weight for an arm.
+		steps = append(steps[:all], slices.DeleteFunc(steps[all:], func(step string) bool { return strings.Contains(step, "specRef: canary, weight") })...)
+	}
+	return steps
 }
 
 func stepsFor(router fixture.Router) []string {
@@ -114,6 +122,7 @@ func drawStep(t *rapid.T, s *scenario.Scenario, run *sim.Run) scenario.Step {
 		return scenario.Step{Do: pick(t, "command", scenario.Promote, scenario.Abort, scenario.Retry, scenario.PromoteFull, scenario.Pause, scenario.Resume, scenario.Restart)}
 	case "pods":
 		behaviour := pick(t, "behaviour", scenario.Behaviour{}, scenario.Behaviour{Never: true}, scenario.Behaviour{AtMost: new(1)},
+			scenario.Behaviour{AtMost: new(max(0, run.App(0).Replicas()-1)), ForGood: true}, scenario.Behaviour{Never: true, ForGood: true},
 			scenario.Behaviour{ReadyAfter: new(scenario.Duration(0))}, scenario.Behaviour{ReadyAfter: new(scenario.Duration(6 * time.Second))})
 		return scenario.Step{Images: map[string]scenario.Behaviour{image(): behaviour}}
 	case "scale":
@@ -136,4 +145,56 @@ func drawStep(t *rapid.T, s *scenario.Scenario, run *sim.Run) scenario.Step {
 		}
 	}
 	return scenario.Step{Wait: new(seconds())}
+}
+
+// drawDamage generates a fault that lasts, or that takes something away. It may
+// find nothing to do.
+func drawDamage(t *rapid.T, s *scenario.Scenario, run *sim.Run, router fixture.Router) []scenario.Step {
+	w, app := run.World(), run.App(0)
+	merge := func(key object.Key, field, text string) scenario.Step {
+		value, err := yaml.YAMLToJSON([]byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return scenario.Step{Patch: &scenario.Patch{Object: s.RefTo(key), Merge: map[string]json.RawMessage{field: value}}}
+	}
+	written := func(kinds ...string) object.World {
+		return slices.DeleteFunc(slices.Clone(w), func(o *object.Object) bool { return !slices.Contains(kinds, o.Kind) || s.Manifest(o.Key) == nil })
+	}
+	one := func(objects object.World) object.Key {
+		return objects[rapid.IntRange(0, len(objects)-1).Draw(t, "object")].Key
+	}
+	ref := func(key object.Key) scenario.Selection { return scenario.Selection{s.RefTo(key)} }
+	resources := []string{"replicasets", "virtualservices", "destinationrules", "services", "ingresses", "deployments"}
+	switch pick(t, "damage", "deny", "churn", "ReplicaSet", "user's object", "status", "steps", "template", "selector") {
+	case "deny":
+		return []scenario.Step{{Deny: []string{pick(t, "resource", append(resources, "rollouts/status", "analysisruns", "experiments", "pods")...)}}}
+	case "churn":
+		resource := pick(t, "resource", append(resources, "rollouts")...)
+		return []scenario.Step{
+			{Lag: map[string]scenario.Duration{resource: scenario.Duration(1500 * time.Millisecond)}},
+			{Churn: map[string]scenario.Duration{resource: scenario.Duration(time.Second)}},
+		}
+	case "ReplicaSet":
+		if sets := w.Owned(object.ReplicaSet, w.Get(app.Key)); len(sets) > 0 {
+			return []scenario.Step{{Delete: ref(one(sets))}}
+		}
+	case "user's object":
+		if objects := written(object.Service, object.VirtualService, object.DestinationRule, object.Ingress); len(objects) > 0 {
+			gone := ref(one(objects))
+			return []scenario.Step{{Delete: gone}, {PutBack: gone}}
+		}
+	case "status":
+		return []scenario.Step{merge(app.Key, "status", "null")}
+	case "steps":
+		return []scenario.Step{merge(app.Key, "spec", "strategy: {canary: {steps: ["+strings.Join(drawSteps(t, router), ", ")+"]}}")}
+	case "template":
+		return []scenario.Step{merge(app.Workload.Key, "spec", "template: {metadata: {labels: {release: "+pick(t, "release", "two", "null")+"}}}")}
+	case "selector":
+		if services := written(object.Service); len(services) > 0 {
+			key := one(services)
+			return []scenario.Step{merge(key, "spec", "selector: {release: two}"), {PutBack: ref(key)}}
+		}
+	}
+	return nil
 }

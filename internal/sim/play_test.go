@@ -104,8 +104,8 @@ func TestFaultyPlannersFail(t *testing.T) {
 		spoil              func(plan *rollout.Plan, ro metav1.Object, now time.Time)
 	}{
 		{"writes every second", "restless", "still writes", func(plan *rollout.Plan, ro metav1.Object, now time.Time) {
-			if stamp := now.String(); ro.GetAnnotations()["trafficshift/at"] != stamp && len(plan.Changes.Writes) == 0 {
-				plan.Changes.Writes = mergeStatus(ro, fmt.Sprintf(`{"metadata":{"annotations":{"trafficshift/at":%q}}}`, stamp))
+			if at := now.String(); ro.GetAnnotations()["trafficshift/at"] != at && len(plan.Changes.Writes) == 0 {
+				plan.Changes.Writes = mergeStatus(ro, fmt.Sprintf(`{"metadata":{"annotations":{"trafficshift/at":%q}}}`, at))
 				plan.Changes.Writes[0].Subresource = ""
 			}
 			plan.RequeueAfter = time.Second

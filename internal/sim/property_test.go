@@ -43,9 +43,13 @@ func save(t *rapid.T, scenario []byte) {
 // playRandomly plays a generated script on a generated Rollout, and then lets
 // it finish. A failure shows the scenario file that replays it.
 func playRandomly(t *rapid.T, planner sim.Planner) {
-	s, err := scenario.Default(fixture.Documents(t, drawApp(t).YAML()))
+	app := drawApp(t)
+	s, err := scenario.Default(fixture.Documents(t, app.YAML()))
 	if err != nil {
 		t.Fatal(err)
+	}
+	if app.Router == fixture.ALB {
+		s.ALBSettle = pick(t, "albSettle", nil, new(scenario.Duration(5*time.Second)))
 	}
 	s.About, s.Script, s.ProxyLag = "", nil, scenario.Duration(s.LongestSettle())
 	run, err := sim.Start(s, planner)
@@ -68,7 +72,11 @@ func playRandomly(t *rapid.T, planner sim.Planner) {
 		do(finish, scenario.Step{SetImage: "web:v2"})
 	}
 	for range rapid.IntRange(0, 25).Draw(t, "steps") {
-		do(drawStep(t, s, run))
+		if rapid.IntRange(0, 7).Draw(t, "one in eight") == 7 {
+			do(drawDamage(t, s, run, app.Router)...)
+		} else {
+			do(drawStep(t, s, run))
+		}
 	}
 	do(finish)
 }

@@ -27,6 +27,8 @@ type bench struct {
 	judge   judge.Judge
 }
 
+const settle, albSettle = 2 * time.Second, 4 * time.Second
+
 // A write returns the request that makes it.
 type write func(*bench) patch.Write
 
@@ -89,9 +91,8 @@ func newBench(t *testing.T, router fixture.Router) *bench {
 	for _, doc := range fixture.Documents(t, app.YAML()) {
 		b.send(request(patch.Create, doc.Object.GetKind()+"/"+doc.Object.GetName(), "", "%s", object.Marshal(doc.Object)))
 	}
-	b.judge = judge.New(b.cluster.World.All(object.Rollout), 2*time.Second)
-	b.prepare(revision("v1", 4), revision("v2", 1), status(`{"stableRS":"v1","currentPodHash":"v2","currentStepIndex":0}`),
-		set("Rollout/web", "/spec/template/spec/containers/0/image", `"web:v2"`))
+	b.judge = judge.New(b.cluster.World.All(object.Rollout), judge.Timing{Settle: settle, ALBSettle: albSettle, Lag: settle, ALBLag: albSettle})
+	b.prepare(revision("v1", 4), revision("v2", 1), image("v2"), status(`{"stableRS":"v1","currentPodHash":"v2","currentStepIndex":0}`))
 	switch router {
 	case fixture.Subsets:
 		b.prepare(point(stable, "v1"), point(canary, "v2"))
@@ -102,8 +103,34 @@ func newBench(t *testing.T, router fixture.Router) *bench {
 	return b
 }
 
+func image(tag string) write {
+	return set("Rollout/web", "/spec/template/spec/containers/0/image", `"web:`+tag+`"`)
+}
+
+func canarySpec(body string) write {
+	return merge("Rollout/web", `{"spec":{"strategy":{"canary":`+body+`}}}`)
+}
+
+func remove(ref string) write { return request(patch.Delete, ref, "", "{}") }
+
 func pin(service, hash string) write {
 	return set("Service/"+service, "/spec/selector/rollouts-pod-template-hash", `"`+hash+`"`)
+}
+
+// deployment creates a Deployment, which refer makes the Rollout's workload.
+func deployment(replicas int) write {
+	return request(patch.Create, "Deployment/web", "", `{"spec":{"replicas":%d,"selector":{"matchLabels":{"app":"web"}},
+		"template":{"metadata":{"labels":{"app":"web"}},"spec":{"containers":[{"name":"web","image":"web:v0"}]}}}}`, replicas)
+}
+
+var refer = merge("Rollout/web", `{"spec":{"template":null,"workloadRef":{"apiVersion":"apps/v1","kind":"Deployment","name":"web"}}}`)
+
+// sleep lets time pass, and changes nothing.
+func sleep(d time.Duration) write {
+	return func(b *bench) patch.Write {
+		b.cluster.Now = b.cluster.Now.Add(d)
+		return merge("Rollout/web", "{}")(b)
+	}
 }
 
 func (b *bench) send(w write) judge.Write {
@@ -127,9 +154,11 @@ func (b *bench) slip(writes ...write) {
 func (b *bench) prepare(writes ...write) {
 	b.slip(writes...)
 	for range 4 {
+		before := b.cluster.World
 		if _, err := b.cluster.Sync(); err != nil {
 			b.Fatal(err)
 		}
+		b.judge.Observe(before, b.cluster.World, b.cluster.Now)
 		b.cluster.Now = b.cluster.Now.Add(time.Second)
 	}
 }
@@ -154,6 +183,8 @@ func TestWrites(t *testing.T) {
 		action  = `{"metadata":{"annotations":{"alb.ingress.kubernetes.io/actions.root":"{\"forwardConfig\":{\"targetGroups\":[{\"serviceName\":\"web-stable\",\"weight\":75},{\"serviceName\":\"web-canary\",\"weight\":25}]}}"}}}`
 	)
 	atHalf, atEnd := status(`{"currentStepIndex":2}`), status(`{"currentStepIndex":4}`)
+	surgeOfTwo := canarySpec(`{"dynamicStableScale":true,"maxSurge":2}`)
+	adoption := writes{deployment(8), refer, merge("Rollout/web", `{"spec":{"replicas":null}}`)}
 	rules := func(rules ...judge.Rule) []judge.Rule { return rules }
 	tests := []struct {
 		name   string
@@ -185,6 +216,23 @@ func TestWrites(t *testing.T) {
 		{name: "stable shrunk under its share", write: scale("v1", 3), want: rules(judge.Overload)},
 		{name: "abort to a stable one pod short", settled: writes{shift(25), scale("v1", 3), status(`{"abort":true}`)}, write: shift(0)},
 		{name: "abort to a stable far short", settled: writes{shift(25), scale("v1", 2), status(`{"abort":true}`)}, write: shift(0), want: rules(judge.Overload)},
+		{name: "dynamic abort to a stable one pod short", settled: writes{canarySpec(`{"dynamicStableScale":true}`), shift(25), scale("v1", 3), status(`{"abort":true}`)}, write: shift(0)},
+		{name: "pin to a stable one pod short", settled: writes{scale("v1", 3), scale("v2", 2), unpin(stable)}, write: point(stable, "v1")},
+		{name: "pin to a stable far short", settled: writes{scale("v1", 2), scale("v2", 2), unpin(stable)}, write: point(stable, "v1"), want: rules(judge.Overload)},
+		{name: "pin that ends no exposure", settled: writes{scale("v1", 3), unpin(stable)}, write: point(stable, "v1"), want: rules(judge.Overload)},
+		{name: "old pods go first when asked", router: fixture.NoRouter, settled: writes{canarySpec(`{"maxSurge":0,"maxUnavailable":"100%"}`), scale("v2", 0)}, write: scale("v1", 0)},
+		{name: "old pods go first unasked", router: fixture.NoRouter, settled: writes{canarySpec(`{"maxUnavailable":"100%"}`), scale("v2", 0)}, write: scale("v1", 0), want: rules(judge.Blackhole)},
+		{name: "pods within maxSurge", settled: writes{surgeOfTwo}, write: scale("v2", 2)},
+		{name: "pods beyond maxSurge", settled: writes{surgeOfTwo}, write: scale("v2", 3), want: rules(judge.Surge)},
+		{name: "stable comes back beyond maxSurge", settled: writes{surgeOfTwo, scale("v1", 2), scale("v2", 4)}, write: scale("v1", 4)},
+		{name: "pods at no replicas", settled: writes{merge("Rollout/web", `{"spec":{"replicas":0}}`)}, write: scale("v2", 2), want: rules(judge.Surge)},
+		{name: "pods for the only revision left", router: fixture.NoRouter, settled: writes{remove("ReplicaSet/web-v1")}, write: scale("v2", 4)},
+		{name: "weight while the ALB may lag", router: fixture.ALB, settled: writes{merge("Ingress/web", action)}, recent: writes{merge("Ingress/web", strings.NewReplacer("75", "100", "25", "0").Replace(action)), sleep(3 * time.Second)},
+			write: scale("v2", 0), want: rules(judge.Blackhole)},
+		{name: "a step completed while requests are lost", settled: writes{remove("Service/web")}, write: status(`{"currentStepIndex":1}`), want: rules(judge.Silent)},
+		{name: "a step completed to replace a dead stable", settled: writes{scale("v1", 0)}, write: status(`{"currentStepIndex":1}`)},
+		{name: "unset replicas taken from the workload", settled: adoption, write: merge("Rollout/web", `{"spec":{"replicas":8}}`)},
+		{name: "unset replicas made up", settled: adoption, write: merge("Rollout/web", `{"spec":{"replicas":3}}`), want: rules(judge.Foreign)},
 		{name: "pool within maxUnavailable", router: fixture.NoRouter, write: scale("v1", 2)},
 		{name: "pool below maxUnavailable", router: fixture.NoRouter, write: scale("v1", 1), want: rules(judge.Overload)},
 
@@ -196,7 +244,7 @@ func TestWrites(t *testing.T) {
 		{name: "a dead stable outranks the steps", settled: writes{scale("v1", 0)}, write: shift(100)},
 		{name: "pods above the steps", router: fixture.NoRouter, write: scale("v2", 2), want: rules(judge.Exposure)},
 		{name: "pause passed unpromoted", write: atHalf, want: rules(judge.Skipped)},
-		{name: "pause passed once promoted", settled: writes{status(`{"currentStepIndex":1,"controllerPause":true}`)}, write: atHalf},
+		{name: "pause passed once promoted", settled: writes{status(`{"currentStepIndex":1,"controllerPause":true,"pauseConditions":[{"reason":"CanaryPauseStep","startTime":"2001-01-01T00:00:00Z"}]}`), status(`{"pauseConditions":null}`)}, write: atHalf},
 		{name: "analysis passed with no run", settled: writes{atHalf}, write: atEnd, want: rules(judge.Skipped)},
 		{name: "promotion before the end", write: status(`{"stableRS":"v2"}`), want: rules(judge.Skipped)},
 		{name: "new revision keeps the step", settled: writes{atHalf}, write: status(`{"currentPodHash":"v3"}`), want: rules(judge.Skipped)},
@@ -244,33 +292,6 @@ func TestKeep(t *testing.T) {
 	b.judge.Keep = []judge.Kept{{Object: key("VirtualService/web"), Path: weights}}
 	b.expect(shift(0))
 	b.expect(shift(25), judge.Foreign)
-}
-
-func TestRest(t *testing.T) {
-	b := newBench(t, fixture.Subsets)
-	ro := func() *object.Object { return b.cluster.World.Get(key("Rollout/web")) }
-	b.prepare(status(`{"phase":"Progressing"}`))
-	if got := judge.Idle(ro()); !strings.Contains(got, "does not say why") {
-		t.Errorf("waiting with no message: %q", got)
-	}
-	for _, stage := range []struct {
-		write write
-		lack  string
-	}{
-		{status(`{"message":"waiting"}`), "it is Progressing and not Healthy"},
-		{status(`{"phase":"Healthy","stableRS":"v2"}`), "revision v2 has 1 ready pods and not 4"},
-		{scale("v2", 4), "revision v2 gets 0% of VirtualService/web"},
-		{point(stable, "v2"), "ReplicaSet/web-v1 still has pods"},
-		{scale("v1", 0), ""},
-	} {
-		b.prepare(stage.write)
-		if got := judge.Unfinished(b.cluster.World, ro()); !strings.Contains(got, stage.lack) || stage.lack == "" && got != "" {
-			t.Errorf("got %q, want %q", got, stage.lack)
-		}
-		if got := judge.Idle(ro()); got != "" {
-			t.Errorf("waiting with a message: %q", got)
-		}
-	}
 }
 
 // The judge is worth something only if it cannot share the planner's mistakes.
