@@ -41,9 +41,9 @@ func (r *Run) churnDue() (first time.Time) {
 	return first
 }
 
-// annotate makes the changes that are due. They are no sign of progress.
+// annotate makes the changes that are due. No user waits for them to end.
 func (r *Run) annotate() error {
-	changed, progressed := r.changed, r.progressed
+	changed := r.changed
 	for i, c := range r.churns {
 		if c.next.After(r.cluster.Now) {
 			continue
@@ -57,6 +57,6 @@ func (r *Run) annotate() error {
 			}
 		}
 	}
-	r.changed, r.progressed = changed, progressed
+	r.changed = changed
 	return nil
 }

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"time"
@@ -78,6 +79,20 @@ func (r *Run) finish() error {
 			return err
 		}
 	}
+}
+
+// progresses reports whether a change is to more than annotations and reports.
+func progresses(before, after object.World) bool {
+	for key := range after.ChangedSince(before) {
+		was, is := before.Get(key), after.Get(key)
+		if was == nil || is == nil || !bytes.Equal(was.Spec(), is.Spec()) || !slices.EqualFunc(dataplane.PartsOf(was), dataplane.PartsOf(is), dataplane.Part.Equal) {
+			return true
+		}
+		if key.Kind == object.Pod && object.Ready(was) != object.Ready(is) || key.Kind == object.Rollout && dataplane.AppOf(before, was).Step() != dataplane.AppOf(after, is).Step() {
+			return true
+		}
+	}
+	return false
 }
 
 // Cure returns the step that lets the pods recover that can, or nil if there are none.

@@ -130,7 +130,9 @@ func drawStep(t *rapid.T, s *scenario.Scenario, run *sim.Run) scenario.Step {
 	case "apply":
 		return scenario.Step{Apply: written()}
 	case "replace":
-		return scenario.Step{Replace: written()}
+		if selection := written(); run.World().Get(s.Resolve(selection[0])) != nil {
+			return scenario.Step{Replace: selection}
+		}
 	case "cut":
 		return scenario.Step{Cut: rapid.IntRange(1, 4).Draw(t, "writes")}
 	case "lag":

@@ -8,9 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/utils/ptr"
-
-	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
 	"github.com/trafficshift/trafficshift/internal/sim/judge"
 	"github.com/trafficshift/trafficshift/internal/sim/kube"
@@ -41,7 +38,8 @@ type Run struct {
 	synced bool
 	// changed is when an object last changed.
 	changed time.Time
-	// progressed is when a user last acted, or anything changed but what a Rollout reports.
+	// progressed is when a user last acted or, while the controller is hindered,
+	// an update last got further.
 	progressed time.Time
 	cache      cache
 	controller controller
@@ -184,12 +182,8 @@ func (r *Run) sync() (changed bool, err error) {
 // announce tells the controller and the script that objects have changed.
 func (r *Run) announce(before object.World) {
 	r.synced, r.changed = false, r.cluster.Now
-	for key := range r.cluster.World.ChangedSince(before) {
-		was, is := object.As[v1alpha1.Rollout](before.Get(key)), object.As[v1alpha1.Rollout](r.cluster.World.Get(key))
-		if was == nil || is == nil || was.Status.Abort != is.Status.Abort || !ptr.Equal(was.Status.CurrentStepIndex, is.Status.CurrentStepIndex) {
-			r.progressed = r.cluster.Now
-			break
-		}
+	if r.Hindered() && progresses(before, r.cluster.World) {
+		r.progressed = r.cluster.Now
 	}
 	if r.cache.record(before, r.cluster.World, r.cluster.Now) {
 		r.controller.due = true

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -40,6 +41,11 @@ func replicasOf(o *object.Object) int {
 // ofWorkload reports whether the referenced workload runs a pod itself.
 func ofWorkload(app dataplane.App, p *dataplane.Pod) bool {
 	return app.Rollout.Spec.WorkloadRef != nil && app.Workload != nil && (p.Owner == app.Workload || p.Set == app.Workload)
+}
+
+// hasOneHash reports whether one ReplicaSet has all of an adopted Deployment's pods.
+func hasOneHash(w object.World, app dataplane.App) bool {
+	return app.Workload != nil && len(slices.DeleteFunc(w.Owned(object.ReplicaSet, app.Workload), func(rs *object.Object) bool { return replicasOf(rs) == 0 })) == 1
 }
 
 // revisionOf returns the Rollout's ReplicaSet with a hash, or nil.

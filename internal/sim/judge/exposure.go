@@ -111,8 +111,11 @@ func (t *trial) retreats() bool {
 // not go on sending a revision more than it is allowed. It returns "" if none does.
 func (j *Judge) AtRest(w object.World, i int) string {
 	app, view, s := j.App(w, i), dataplane.ViewOf(w), &j.subjects[i]
+	if specReplicas(app) == 0 || s.stable == "" && !hasOneHash(w, app) {
+		return "" // there is nothing that the lane could be pinned to
+	}
 	for route := range routesOf(app, view.Routing) {
-		if !app.Steers(route) || specReplicas(app) == 0 {
+		if !app.Steers(route) {
 			continue
 		}
 		stable := stableLeg(view, app, route)
