@@ -62,9 +62,7 @@ func point(subset int, hash string) write {
 	return set("DestinationRule/web", fmt.Sprintf("/spec/subsets/%d/labels/rollouts-pod-template-hash", subset), `"`+hash+`"`)
 }
 
-func unpin(subset int) write {
-	return set("DestinationRule/web", fmt.Sprintf("/spec/subsets/%d/labels", subset), `{"app":"web"}`)
-}
+var unpinStable = set("DestinationRule/web", "/spec/subsets/0/labels", `{"app":"web"}`)
 
 func shift(weight int) write {
 	return request(patch.JSONPatch, "VirtualService/web", "",
@@ -217,9 +215,9 @@ func TestWrites(t *testing.T) {
 		{name: "abort to a stable one pod short", settled: writes{shift(25), scale("v1", 3), status(`{"abort":true}`)}, write: shift(0)},
 		{name: "abort to a stable far short", settled: writes{shift(25), scale("v1", 2), status(`{"abort":true}`)}, write: shift(0), want: rules(judge.Overload)},
 		{name: "dynamic abort to a stable one pod short", settled: writes{canarySpec(`{"dynamicStableScale":true}`), shift(25), scale("v1", 3), status(`{"abort":true}`)}, write: shift(0)},
-		{name: "pin to a stable one pod short", settled: writes{scale("v1", 3), scale("v2", 2), unpin(stable)}, write: point(stable, "v1")},
-		{name: "pin to a stable far short", settled: writes{scale("v1", 2), scale("v2", 2), unpin(stable)}, write: point(stable, "v1"), want: rules(judge.Overload)},
-		{name: "pin that ends no exposure", settled: writes{scale("v1", 3), unpin(stable)}, write: point(stable, "v1"), want: rules(judge.Overload)},
+		{name: "pin to a stable one pod short", settled: writes{scale("v1", 3), scale("v2", 2), unpinStable}, write: point(stable, "v1")},
+		{name: "pin to a stable far short", settled: writes{scale("v1", 2), scale("v2", 2), unpinStable}, write: point(stable, "v1"), want: rules(judge.Overload)},
+		{name: "pin that ends no exposure", settled: writes{scale("v1", 3), unpinStable}, write: point(stable, "v1"), want: rules(judge.Overload)},
 		{name: "old pods go first when asked", router: fixture.NoRouter, settled: writes{canarySpec(`{"maxSurge":0,"maxUnavailable":"100%"}`), scale("v2", 0)}, write: scale("v1", 0)},
 		{name: "old pods go first unasked", router: fixture.NoRouter, settled: writes{canarySpec(`{"maxUnavailable":"100%"}`), scale("v2", 0)}, write: scale("v1", 0), want: rules(judge.Blackhole)},
 		{name: "pods within maxSurge", settled: writes{surgeOfTwo}, write: scale("v2", 2)},
@@ -239,7 +237,7 @@ func TestWrites(t *testing.T) {
 		{name: "share above the steps", settled: writes{scale("v2", 2)}, write: shift(50), want: rules(judge.Exposure)},
 		{name: "share after an abort", settled: writes{status(`{"abort":true}`)}, write: shift(25), want: rules(judge.Exposure)},
 		{name: "share for a superseded revision", settled: writes{status(`{"currentPodHash":"v3"}`)}, write: shift(25), want: rules(judge.Exposure)},
-		{name: "growth behind an unpinned lane", settled: writes{unpin(stable)}, write: scale("v2", 2), want: rules(judge.Exposure)},
+		{name: "growth behind an unpinned lane", settled: writes{unpinStable}, write: scale("v2", 2), want: rules(judge.Exposure)},
 		{name: "lowering and repointing in one breath", settled: writes{scale("v2", 2), point(canary, "v1"), shift(50)}, recent: writes{shift(25)}, write: point(canary, "v2"), want: rules(judge.Exposure)},
 		{name: "a dead stable outranks the steps", settled: writes{scale("v1", 0)}, write: shift(100)},
 		{name: "pods above the steps", router: fixture.NoRouter, write: scale("v2", 2), want: rules(judge.Exposure)},

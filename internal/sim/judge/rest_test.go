@@ -48,7 +48,7 @@ func TestOtherEnds(t *testing.T) {
 		{"no stable to return to", []write{remove("ReplicaSet/web-v1"), abort, shift(100)}, false, "has 1 ready pods and not 4"},
 		{"the canary stands in", []write{remove("ReplicaSet/web-v1"), abort, shift(100), scale("v2", 4)}, false, ""},
 		{"lanes kept from the Deployment", atZero, false, "does not reach the pods of Deployment/web"},
-		{"lanes handed back", append(atZero, unpin(stable)), false, ""},
+		{"lanes handed back", append(atZero, unpinStable), false, ""},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			b := newBench(t, fixture.Subsets)
@@ -97,7 +97,7 @@ func TestExposureAtRest(t *testing.T) {
 		write write
 		want  string
 	}{
-		{unpin(stable), ""},
+		{unpinStable, ""},
 		{scale("v2", 4), "left with 50%"},
 		{scale("v1", 3), "left with 57.1%"},
 		{scale("v1", 2), ""},
