@@ -114,7 +114,7 @@ func BenchmarkNext(b *testing.B) {
 }
 
 func TestAllocationsAtRest(t *testing.T) {
-	for routes, budget := range map[int]float64{1: 130, 100: 690} {
+	for routes, budget := range map[int]float64{1: 130, 100: 130} {
 		if got := testing.AllocsPerRun(10, planner(t, size{routes, 4, 10}, false)); got > budget {
 			t.Errorf("%d routes: %v allocations, want at most %v", routes, got, budget)
 		}

@@ -2,13 +2,17 @@ package rollout
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
@@ -108,9 +112,20 @@ spec:
 	return decode[unstructured.Unstructured](text)
 }
 
+// hosts are the Services of the subsets, in each namespace that the tests use.
+var hosts = []metav1.Object{newHost("prod"), newHost("default")}
+
+func newHost(namespace string) *corev1.Service {
+	return &corev1.Service{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Service"},
+		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "web", ResourceVersion: "1"},
+		Spec:       corev1.ServiceSpec{Selector: map[string]string{"app": "web"}},
+	}
+}
+
 func stateOf(ro metav1.Object, objects ...metav1.Object) *State {
 	state := must(NewState(ro))
-	if err := state.Add(objects...); err != nil {
+	if err := errors.Join(state.Add(hosts...), state.Add(objects...)); err != nil {
 		panic(err)
 	}
 	state.MarkComplete()
@@ -122,7 +137,8 @@ func patched[T any](object *T, w patch.Write) *T {
 	return decode[T](string(must(must(jsonpatch.DecodePatch(w.Body)).Apply(must(json.Marshal(object))))))
 }
 
-// atRest returns a Rollout once it has been told all that there is to tell.
+// atRest returns a Rollout once it has been told all that there is to tell. Its
+// ReplicaSets get their marks in place.
 func atRest(tb testing.TB, ro *v1alpha1.Rollout, objects ...metav1.Object) *v1alpha1.Rollout {
 	tb.Helper()
 	for range 5 {
@@ -130,10 +146,17 @@ func atRest(tb testing.TB, ro *v1alpha1.Rollout, objects ...metav1.Object) *v1al
 		if len(writes) == 0 {
 			return ro
 		}
-		if len(writes) > 1 || writes[0].Target.Kind != "Rollout" {
-			tb.Fatalf("not at rest: %s", writes[len(writes)-1].Reason)
+		for _, w := range writes {
+			switch {
+			case w.Target.Kind == "Rollout":
+				ro = patched(ro, w)
+			case strings.HasPrefix(w.Reason, "mark "):
+				rs := objects[slices.IndexFunc(objects, func(o metav1.Object) bool { return o.GetName() == w.Target.Name })].(*appsv1.ReplicaSet)
+				*rs = *patched(rs, w)
+			default:
+				tb.Fatalf("not at rest: %s", w.Reason)
+			}
 		}
-		ro = patched(ro, writes[0])
 	}
 	tb.Fatal("the status does not come to rest")
 	return nil

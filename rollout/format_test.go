@@ -5,14 +5,18 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/cli/manifest"
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/internal/plan/conditions"
 )
 
@@ -33,20 +37,38 @@ func storedStates(tb testing.TB) map[string][]metav1.Object {
 }
 
 // Each state is at rest, so whatever is now stored or read differently shows
-// as a write. Only the words for people may change.
+// as a write. Only marks may be added, and only reports may change.
 func TestFormat1IsStillAtRest(t *testing.T) {
 	for path, objects := range storedStates(t) {
 		state := stateOf(objects[0], objects[1:]...)
 		for _, w := range must(Next(state, epoch.Add(time.Minute), Options{})).Changes.Writes {
-			if w.Subresource != "status" || !cmp.Equal(withoutWords(state.rollout.Status), withoutWords(patched(state.rollout, w).Status)) {
-				t.Errorf("%s: %s: %s", path, w.Reason, w.Body)
+			var diff string
+			switch target := objects[slices.IndexFunc(objects, func(o metav1.Object) bool { return o.GetName() == w.Target.Name })]; w.Target.Kind {
+			case "Rollout":
+				diff = cmp.Diff(withoutReports(state.rollout.Status), withoutReports(patched(state.rollout, w).Status))
+			case "ReplicaSet":
+				rs := as[appsv1.ReplicaSet](target)
+				marked := patched(rs, w)
+				delete(marked.Annotations, replicasets.StableAnnotation)
+				delete(marked.Annotations, replicasets.AbortedAnnotation)
+				diff = cmp.Diff(rs, marked)
+			case "Experiment":
+				ex := as[v1alpha1.Experiment](target)
+				diff = cmp.Diff(ex, patched(ex, w), cmpopts.IgnoreFields(ex.Status, "Message"))
+			default:
+				diff = string(w.Body)
+			}
+			if diff != "" {
+				t.Errorf("%s: %s: %s", path, w.Reason, diff)
 			}
 		}
 	}
 }
 
-func withoutWords(status v1alpha1.RolloutStatus) v1alpha1.RolloutStatus {
-	status.Message = ""
-	status.Conditions = slices.DeleteFunc(slices.Clone(status.Conditions), func(c v1alpha1.Condition) bool { return c.Type == conditions.Waiting })
+func withoutReports(status v1alpha1.RolloutStatus) v1alpha1.RolloutStatus {
+	status.Message, status.HPAReplicas = "", 0
+	status.Conditions = slices.DeleteFunc(slices.Clone(status.Conditions), func(c v1alpha1.Condition) bool {
+		return strings.HasPrefix(c.Type, "trafficshift/") && c.Type != conditions.PausedStep
+	})
 	return status
 }

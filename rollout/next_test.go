@@ -15,6 +15,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/owned/analysis"
 	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/internal/plan/canary"
@@ -73,10 +74,10 @@ func TestWhatAPlanIsGuardedBy(t *testing.T) {
 	side := newService("side", "{app: web, rollouts-pod-template-hash: old}")
 	side.ResourceVersion = "1"
 	check("a shift", ro, append(objects, newRule("old", "new"), newVirtualService(1, 100, 0), side),
-		slices.Concat([]string{"DestinationRule/web@1", "Service/side@1"}, sets)...)
+		slices.Concat([]string{"DestinationRule/web@1", "Service/web@1", "Service/side@1"}, sets, []string{"VirtualService/web@1"})...)
 
 	check("a pin", ro, append(objects, newRule("old", "old"), newVirtualService(1, 100, 0), side),
-		slices.Concat([]string{"Service/side@1", "VirtualService/web@1"}, sets)...)
+		slices.Concat([]string{"Service/web@1", "Service/side@1", "VirtualService/web@1"}, sets)...)
 
 	ro, objects = updating("{}", 2)
 	objects[0] = newSet(ro, 1, "old", "web:old", 0, 0)
@@ -85,6 +86,7 @@ func TestWhatAPlanIsGuardedBy(t *testing.T) {
 
 	ro, objects = updating("{steps: [{analysis: {templates: [{templateName: once}]}}]}", 0)
 	run := owned[v1alpha1.AnalysisRun](kinds.Rollout, ro, "web-new-2-0", "spec: {}")
+	run.Annotations = map[string]string{analysis.DigestAnnotation: analysis.Digest(ro.Spec.Strategy.Canary.Steps[0].Analysis)}
 	check("taking up a run", ro, append(objects, run, newTemplate("once", "{metrics: [{name: m}]}")), append(sets, "AnalysisRun/web-new-2-0@1")...)
 
 	ro, objects = updating("{steps: [{experiment: {templates: [{name: a, specRef: canary}]}}]}", 0)
@@ -104,14 +106,14 @@ func TestWhatAPlanIsGuardedBy(t *testing.T) {
 	d := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "prod", Name: "web", ResourceVersion: "1"}, Spec: appsv1.DeploymentSpec{Template: ro.Spec.Template}}
 	ro.Spec.Template, ro.Spec.WorkloadRef = corev1.PodTemplateSpec{}, &v1alpha1.WorkloadRef{APIVersion: "apps/v1", Kind: "Deployment", Name: "web"}
 	check("growth beside a workload", ro, append(objects, d, owned[appsv1.ReplicaSet](kinds.Deployment, d, "theirs", "spec: {}")),
-		sets[0], "Deployment/web@1", "ReplicaSet/theirs@1")
+		"Rollout/web@1", sets[0], "Deployment/web@1", "ReplicaSet/theirs@1")
 }
 
 func TestEveryWriteCarriesItsTargetsVersion(t *testing.T) {
 	ro, objects := updating("{steps: [{setWeight: 50}]}", 0)
 	ro.Spec.RevisionHistoryLimit = new(int32(0))
 	writes := must(Next(stateOf(ro, append(objects, newSet(ro, 0, "older", "web:older", 0, 0))...), epoch, Options{})).Changes.Writes
-	if len(writes) != 3 || writes[2].Verb != patch.Delete {
+	if len(writes) != 4 || writes[3].Verb != patch.Delete {
 		t.Fatalf("got %+v", writes)
 	}
 	for _, w := range writes {
@@ -184,7 +186,7 @@ func TestAnArmWithTheStableHashIsNotTakenForIt(t *testing.T) {
 	ex := owned[v1alpha1.Experiment](kinds.Rollout, ro, "web-new-2-0", "spec: {scaleDownDelaySeconds: 0, templates: [{name: a}]}")
 	arm := owned[appsv1.ReplicaSet](kinds.Experiment, ex, "web-new-2-0-a", "spec: {replicas: 1}, status: {availableReplicas: 1}")
 	arm.Labels[v1alpha1.HashLabel] = "old"
-	want := []string{"patch Rollout/web/status", "create Experiment/web-new-2-0-1", "patch Experiment/web-new-2-0", "patch ReplicaSet/web-new-2-0-a"}
+	want := []string{"patch Rollout/web/status", "patch ReplicaSet/web-new-2-0-a", "patch ReplicaSet/web-old", "create Experiment/web-new-2-0-1", "patch Experiment/web-new-2-0"}
 	if diff := cmp.Diff(want, targetsOf(must(Next(stateOf(ro, append(objects, ex, arm)...), epoch, Options{})).Changes)); diff != "" {
 		t.Error(diff)
 	}

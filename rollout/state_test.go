@@ -74,11 +74,11 @@ func TestEveryFormOfTheObjectsGivesTheSamePlan(t *testing.T) {
 	ro.Status.Abort, objects[0] = true, newVirtualService(2, 80, 20)
 	now := epoch.Add(time.Hour)
 	want := must(Next(stateOf(ro, objects...), now, Options{}))
-	if len(want.Changes.Writes) != 2 {
+	if len(want.Changes.Writes) != 3 {
 		t.Fatalf("got %+v", want)
 	}
 
-	others := cache{as[VirtualService](objects[0]), as[DestinationRule](objects[1])}
+	others := cache{as[VirtualService](objects[0]), as[DestinationRule](objects[1]), as[unstructured.Unstructured](hosts[0])}
 	for _, rs := range slices.Backward(objects[2:]) {
 		others = append(others, as[unstructured.Unstructured](rs))
 	}

@@ -23,7 +23,7 @@ func (p *planner) evict() {
 		floor := int32(float64(p.want.Replicas-slack)*share + epsilon)
 		// A revision that is sized below its share must still get restarted.
 		if r.wanted && share <= r.allowed+epsilon {
-			floor = min(floor, r.target.Pods-1)
+			floor = min(floor, p.goal(i)-1)
 		}
 		if p.hasLastPods(i) {
 			floor = max(floor, 1)

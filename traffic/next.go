@@ -58,7 +58,8 @@ type Scale struct {
 	Replicas int32
 	// ScaleDownAt is to be stored and handed back as [Revision.ScaleDownAt].
 	ScaleDownAt time.Time
-	// Retreat is as in [Split]: this gives stable its pods back.
+	// Retreat is as in [Split]: this gives stable its pods back or, without a
+	// router, takes the canary's.
 	Retreat bool
 	Reason  string
 }
@@ -147,7 +148,7 @@ func (p *planner) moveTraffic(lanes Lanes) {
 		return
 	}
 	var moves []LaneMove
-	if p.want.Aborted {
+	if p.want.Aborted && !p.pooled {
 		// Only the stable lane may come before the retreat.
 		moves = p.pointLanes(isStable)
 		p.shiftRouters()
@@ -158,6 +159,7 @@ func (p *planner) moveTraffic(lanes Lanes) {
 	} else {
 		moves = p.pointLanes(func(*lane) bool { return true })
 		p.shiftRouters()
+		p.plan.dependence.retreat = p.want.Aborted && p.moving
 	}
 	p.plan.dependence.routeWrites = len(p.plan.Changes.Writes)
 	if !p.partial {

@@ -12,9 +12,9 @@ type Writes struct {
 	Owner patch.Guard
 	// Report is the write to Owner, if any, which stores [Plan.Record].
 	Report []patch.Write
-	// Binds says that the want follows from Report, as when that ends a step.
-	// Decides adds that it promotes or takes up a run, which a stale cache must
-	// not cause.
+	// Binds says that the want follows from Report, as when that aborts.
+	// Decides adds that it passes a step, promotes or takes up a run, which a
+	// stale cache must not cause.
 	Binds, Decides bool
 	// AbortIsNew says that Owner does not have the abort yet, so the retreat
 	// depends on Owner.
@@ -59,17 +59,19 @@ type dependence struct {
 	// podsInterdepend says that an unpinned lane spreads its requests over the
 	// revisions, so that each change of pods was judged on those before it.
 	podsInterdepend bool
+	// pooled says that there is no router, so that pod counts are the retreat.
+	pooled bool
 }
 
 func (p *planner) noteDependence(lanes Lanes) {
 	d := &p.plan.dependence
-	d.movesTraffic, d.stableSuffices = p.moving, p.stableTakesAll()
+	d.movesTraffic, d.stableSuffices, d.pooled = p.moving, p.stableTakesAll() && !p.pooled, p.pooled
 	d.retreat = d.retreat && !p.detours()
 	tester, _ := lanes.(LaneTester)
 	for i := range p.lanes {
 		l := &p.lanes[i]
 		d.podsInterdepend = d.podsInterdepend || !p.pooled && l.carries() && p.live.selects[i] == everything
-		if !d.retreat || tester == nil {
+		if !p.want.Aborted || tester == nil {
 			continue
 		}
 		for _, test := range tester.Tests(l.ID) {
@@ -103,7 +105,11 @@ func (p *Plan) Order(w Writes) patch.Changes {
 		moved, trafficWrites = p.addRetreat(&g, &w, trafficWrites, everything), nil
 	}
 	for _, scale := range p.Scales {
-		if write, ok := w.Scales[scale.Hash]; ok && scale.Retreat {
+		switch write, ok := w.Scales[scale.Hash]; {
+		case !ok || !scale.Retreat:
+		case d.pooled:
+			g.add(patch.Group{Name: "retreat", Tests: slices.Concat(d.laneTests, w.Tests)}, slices.Concat(everything[1:], w.abortGuards()), write)
+		default:
 			g.add(patch.Group{Name: "retreat", Tests: w.Tests}, w.abortGuards(), write)
 		}
 	}

@@ -131,6 +131,6 @@ func (p *planner) stableShare() (highest float64) {
 
 func (p *planner) scale(i int, replicas int32, deadline time.Time, reason string) {
 	r := &p.revisions[i]
-	retreat := p.want.Aborted && i == p.stable && replicas > r.Replicas && !p.pooled
+	retreat := p.want.Aborted && (i == p.stable && replicas > r.Replicas || p.pooled && i == p.canary && replicas < r.Replicas)
 	p.plan.Scales = append(p.plan.Scales, Scale{Hash: r.Hash, Replicas: replicas, ScaleDownAt: deadline, Retreat: retreat, Reason: reason})
 }

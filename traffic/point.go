@@ -1,6 +1,10 @@
 package traffic
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
 
 // pointLanes returns the moves of some lanes that are safe now.
 func (p *planner) pointLanes(some func(*lane) bool) (moves []LaneMove) {
@@ -21,18 +25,34 @@ func (p *planner) pointLanes(some func(*lane) bool) (moves []LaneMove) {
 		if l.Role != Stable || p.canary == nothing {
 			p.plan.Routed = false
 		}
-		if !p.mayPoint(i, pin) {
+		if p.mayPoint(i, pin) {
+			moves, p.live = append(moves, p.laneMove(l, pin)), p.live.pointing(i, pin)
+		} else if move, found := p.toLargerPart(i); found {
+			moves = append(moves, move)
+		} else {
 			continue
 		}
-		moves = append(moves, p.laneMove(l, pin))
 		p.moving, l.written = p.moving || !l.Missing, true
-		p.live = p.live.pointing(i, pin)
 		// This holds back the plan's other moves. The wait proper starts when a
 		// later plan sees the change.
 		l.seenAt = p.now.Add(max(1, p.settle))
 		l.settleAt = l.seenAt
 	}
 	return moves
+}
+
+// toLargerPart keeps a lane that cannot be unpinned yet from running out of pods
+// while a Deployment rolls. No pod gets more requests than those that it leaves.
+func (p *planner) toLargerPart(i int) (LaneMove, bool) {
+	l := &p.lanes[i]
+	have, selectsPart := p.live.parts[i]
+	if !selectsPart || l.targetGroup || !l.carries() {
+		return LaneMove{}, false
+	}
+	r := &p.revisions[p.live.selects[i]]
+	largest := slices.MaxFunc(r.Parts, func(a, b Part) int { return cmp.Compare(a.Ready, b.Ready) })
+	reason := fmt.Sprintf("point %s at %s of %s: it has %d ready pods against %d", l.ID, largest.Hash, r.Name, largest.Ready, have)
+	return LaneMove{Lane: l.ID, Hash: largest.Hash, HashLabel: r.HashLabel, Reason: reason}, largest.Ready > have
 }
 
 func (p *planner) mayRemove(l *lane) bool {
@@ -91,7 +111,8 @@ func (p *planner) mayUnpin(i int) bool {
 	for before := range p.flows {
 		changed := before
 		changed.endpoints = after
-		urgent = urgent || p.widensShrinkingPart(before, changed)
+		// New targets take as long to register as the routes take to settle.
+		urgent = urgent || p.lanes[i].targetGroup && p.widensShrinkingPart(before, changed)
 	}
 	return urgent || p.settled(p.calmAt(i), what)
 }
@@ -124,7 +145,7 @@ func (p *planner) coversClients(i, pin int, what string) bool {
 }
 
 func (p *planner) laneMove(l *lane, pin int) LaneMove {
-	move := LaneMove{Lane: l.ID, Repair: l.wasPinned(), Retreat: p.want.Aborted && isStable(l)}
+	move := LaneMove{Lane: l.ID, Repair: l.wasPinned(), Retreat: p.want.Aborted && (isStable(l) || p.pooled)}
 	if pin == everything {
 		move.Reason = "unpin " + l.ID.String() + ": no one revision can carry its traffic"
 		return move

@@ -118,12 +118,12 @@ func (p *planner) judge(before, after flow) (gravest harm) {
 }
 
 // widensShrinkingPart reports whether a move unpins a lane from a part of a
-// revision that has become too small for its share. That counts as a rescue:
-// a rolling Deployment is about to delete those pods too.
+// revision that is short of its share by more than the slack. That counts as a
+// rescue: a rolling Deployment is about to delete those pods too.
 func (p *planner) widensShrinkingPart(before, after flow) bool {
 	for k, lane := range before.router.lanes {
 		if part, ok := before.parts[lane]; ok && after.selects[lane] == everything && after.behind(lane) > part &&
-			float64(part) < float64(p.want.Replicas)*before.part(k)-epsilon {
+			float64(part+p.slack()) < float64(p.want.Replicas)*before.part(k)-epsilon {
 			return true
 		}
 	}

@@ -70,7 +70,7 @@ func (c *client) Write(_ context.Context, w patch.Write) error {
 		c.cutting = c.controller.cut == 0
 	}
 	target := object.KeyOf(w.Target)
-	c.noteRoutesSeen(before, target)
+	c.controller.setBackoff(target, 0)
 	findings := c.judge.Judge(judge.Write{Before: before, After: c.cluster.World, Target: target, For: c.owner, Now: c.cluster.Now})
 	c.announce(before)
 	c.logWrite(before, c.owner, &w)

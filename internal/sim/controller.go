@@ -3,6 +3,7 @@ package sim
 import (
 	"context"
 	"errors"
+	"maps"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -29,17 +30,18 @@ func Library(ctx context.Context, reader patch.Reader, ro metav1.Object, now tim
 const (
 	fieldManager = "rollouts-controller"
 
-	// A failed plan is retried as controller-runtime does it.
-	firstBackoff = 5 * time.Millisecond
-	maxDoublings = 17
+	// A refused write is retried as package controller does it.
+	firstBackoff, longestBackoff = 5 * time.Millisecond, time.Minute
 )
 
 // controller is the state of the process that runs the planner. Like a real one
 // it plans only when its cache has changed or a requeue is due.
 type controller struct {
-	due      bool
-	wake     time.Time
-	failures int
+	due  bool
+	wake time.Time
+	// backoffs has the last wait after a refusal, for each object that has not
+	// been written since. Copies of a run share it until it changes.
+	backoffs map[object.Key]time.Duration
 	// idle means that its last plans had nothing to write.
 	idle bool
 
@@ -52,15 +54,21 @@ type controller struct {
 
 	writes    int
 	lastWrite time.Time
-	// routesSeen is the routers' version in the plan that last recorded it.
-	routesSeen int64
+}
+
+func (c *controller) setBackoff(target object.Key, backoff time.Duration) {
+	if c.backoffs[target] != backoff {
+		backoffs := map[object.Key]time.Duration{}
+		maps.Copy(backoffs, c.backoffs)
+		backoffs[target], c.backoffs = backoff, backoffs
+	}
 }
 
 // reconcile plans and applies everything once, and reports whether any write
 // was tried.
 func (r *Run) reconcile() (wrote bool, err error) {
 	ctx, c := context.Background(), &r.controller
-	writes, failures := c.writes, c.failures
+	writes := c.writes
 	c.due, c.wake, c.idle = false, time.Time{}, true
 	settle, albSettle := r.scenario.Settles()
 	for _, o := range r.cache.view(object.Rollout, r.cluster.World) {
@@ -76,9 +84,6 @@ func (r *Run) reconcile() (wrote bool, err error) {
 	}
 	if err := errors.Join(r.runExperiments(ctx), r.release(ctx)); err != nil {
 		return false, err
-	}
-	if c.failures == failures {
-		c.failures = 0
 	}
 	c.idle = c.idle && c.writes == writes
 	return c.writes > writes, nil
@@ -111,8 +116,10 @@ func (r *Run) runExperiments(ctx context.Context) error {
 	return nil
 }
 
+var routingKinds = [...]string{object.VirtualService, object.Ingress, object.DestinationRule, object.Service}
+
 func (r *Run) release(ctx context.Context) error {
-	for _, kind := range []string{object.VirtualService, object.Ingress, object.DestinationRule, object.Service} {
+	for _, kind := range routingKinds {
 		for _, o := range r.cache.view(kind, r.cluster.World) {
 			if len(rollout.Owners(o.Value())) == 0 {
 				continue
@@ -135,13 +142,14 @@ func (r *Run) apply(ctx context.Context, owner object.Key, changes patch.Changes
 		r.record(EntryRefused, err.Error(), nil) // a guard stopped it
 	}
 	// The change that made a plan stale is on its way to the cache, and wakes the controller.
-	if c.idle = c.idle && err == nil; len(client.refused) > 0 || err != nil && !errors.Is(err, patch.ErrStale) && !client.cut {
-		backoff := firstBackoff << min(c.failures, maxDoublings)
-		c.failures++
+	if c.idle = c.idle && err == nil; len(client.refused) == 0 && err != nil && !errors.Is(err, patch.ErrStale) && !client.cut {
+		client.refused = append(client.refused, owner)
+	}
+	for _, target := range client.refused {
+		backoff := min(max(firstBackoff, 2*c.backoffs[target]), longestBackoff)
+		c.setBackoff(target, backoff)
 		c.wake = earliest(c.wake, r.cluster.Now.Add(backoff))
-		for _, target := range client.refused {
-			r.judge.Refused(r.cluster.World, target, r.cluster.Now.Add(backoff))
-		}
+		r.judge.Refused(r.cluster.World, target, r.cluster.Now.Add(backoff))
 	}
 	c.due = c.due || client.cut
 	if requeue > 0 {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"hash/maphash"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -23,7 +22,7 @@ const (
 	settleCondition   = "trafficshift/Settle"
 	progressCondition = "trafficshift/Progress"
 	refusedCondition  = "trafficshift/Refused"
-	routesEntry       = "routes"
+	routersCondition  = "trafficshift/Routers"
 	scaleDownDeadline = "scale-down-deadline"
 	// Annotations with counterPrefix number revisions and generations.
 	counterPrefix = "rollout.argoproj.io/"
@@ -189,19 +188,18 @@ func (r *Run) digestRollout(app dataplane.App) digest {
 		switch {
 		case c.Reason == "ProgressDeadlineExceeded", c.Type == refusedCondition:
 			d = d.text(c.Reason)
-		case c.Type == progressCondition:
+		case c.Type == progressCondition, c.Type == routersCondition:
 			d = d.text(c.Message)
 		}
 	}
 	for entry := range strings.FieldsSeq(settleRecord(app.Rollout)) {
 		fingerprint, since, _ := strings.Cut(entry, "@")
-		if strings.HasPrefix(entry, routesEntry+"=") {
-			if fingerprint = routesEntry; r.controller.routesSeen != routersVersion(r.cluster.World.All) {
-				continue // out of date, so as good as missing
-			}
+		fingerprint, versions, written := strings.Cut(fingerprint, "!")
+		if written && !r.seesVersions(versions) {
+			continue // out of date, so as good as missing
 		}
 		first, _ := time.Parse(time.RFC3339Nano, since) // a malformed one has passed
-		d = d.text(fingerprint).number(r.left(first, r.scenario.LongestSettle()))
+		d = d.text(fingerprint).flags(written).number(r.left(first, r.scenario.LongestSettle()))
 	}
 	return d
 }
@@ -233,31 +231,16 @@ func settleRecord(ro *v1alpha1.Rollout) string {
 	return ""
 }
 
-// noteRoutesSeen remembers which versions of the routers a write has put in the
-// settle record, whose digest of them cannot be read back.
-func (r *Run) noteRoutesSeen(before object.World, target object.Key) {
-	entry := func(w object.World) string {
-		if ro := object.As[v1alpha1.Rollout](w.Get(target)); ro != nil {
-			for entry := range strings.FieldsSeq(settleRecord(ro)) {
-				if strings.HasPrefix(entry, routesEntry+"=") {
-					return entry
-				}
+// seesVersions reports whether the controller's cache has routing objects with
+// all of some resourceVersions, which are separated by commas.
+func (r *Run) seesVersions(versions string) bool {
+	left := strings.Count(versions, ",") + 1
+	for _, kind := range routingKinds {
+		for _, o := range r.cache.view(kind, r.cluster.World) {
+			if strings.Contains(","+versions+",", ","+o.Meta.ResourceVersion+",") {
+				left--
 			}
 		}
-		return ""
 	}
-	if entry(before) != entry(r.cluster.World) {
-		r.controller.routesSeen = routersVersion(func(kind string) object.World { return r.cache.view(kind, before) })
-	}
-}
-
-// routersVersion grows whenever a router is written.
-func routersVersion(all func(kind string) object.World) (sum int64) {
-	for _, kind := range []string{object.VirtualService, object.Ingress} {
-		for _, o := range all(kind) {
-			version, _ := strconv.ParseInt(o.Meta.ResourceVersion, 10, 64) // the cluster counts in decimal
-			sum += version
-		}
-	}
-	return sum
+	return left <= 0
 }

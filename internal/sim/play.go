@@ -102,11 +102,11 @@ func (r *Run) hinder(step scenario.Step) {
 	switch {
 	case step.Crash || step.Handover:
 		r.cache.relist(w)
-		c.due, c.failures = true, 0
+		c.due, c.backoffs = true, nil
 	case step.Refuse != nil:
 		c.refuse = step.Refuse
 	case step.Deny != nil:
-		c.denied, c.due, c.failures = step.Deny, true, 0
+		c.denied, c.due, c.backoffs = step.Deny, true, nil
 	case step.Cut > 0:
 		c.cut = step.Cut
 	case step.Lag != nil:

@@ -15,6 +15,9 @@ script:
       step: 2
       field:
         - {object: AnalysisRun/web-84c5f745db-2, path: '.metadata.labels.rollout-type', equals: Background}
+  - patch:
+      object: AnalysisRun/web-84c5f745db-2
+      merge: {status: {phase: Running, metricResults: [{name: smoke, phase: Running, count: 1}]}}
   - limit: {}
   - do: promote
   - await: {phase: Healthy, share: {web:v2: 100}, pods: {web:v1: 0, web:v2: 2}}

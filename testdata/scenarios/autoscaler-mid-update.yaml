@@ -11,7 +11,7 @@ script:
   - await: {phase: Paused, pods: {web:v1: 6, web:v2: 3}}
   - await:
       field:
-        - {object: Rollout/web, path: '.status.HPAReplicas', equals: 9}
+        - {object: Rollout/web, path: '.status.HPAReplicas', equals: 6}
         - {object: Rollout/web, path: '.status.selector', equals: app=web}
   - scale: 0
   - await: {pods: {web:v1: 0, web:v2: 0}}

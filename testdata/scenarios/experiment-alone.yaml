@@ -7,6 +7,10 @@ script:
       field:
         - {object: Experiment/trial, path: '.status.phase', equals: Running}
         - {object: Service/trial-a, path: '.spec.ports[0].port', equals: 80}
+  - await: {field: [{object: AnalysisRun/trial-smoke, path: '.metadata.name', equals: trial-smoke}]}
+  - patch:
+      object: AnalysisRun/trial-smoke
+      merge: {status: {phase: Running, metricResults: [{name: smoke, phase: Running, count: 1}]}}
   - await:
       pods: {trial:v1: 0}
       field:

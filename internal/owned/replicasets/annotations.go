@@ -19,10 +19,13 @@ const (
 	RoleMetadataAnnotation = "rollout.argoproj.io/ephemeral-metadata"
 	DigestAnnotation       = "trafficshift/template-digest"
 	ChecksumAnnotation     = "trafficshift/template-checksum"
-	// StableAnnotation and AbortedAnnotation hold the revision number under which
-	// the ReplicaSet last became stable, or was last aborted.
-	StableAnnotation  = "trafficshift/stable"
+	// StableAnnotation holds the revision number under which the ReplicaSet last
+	// became stable.
+	StableAnnotation = "trafficshift/stable"
+	// AbortedAnnotation says that the revision was aborted since it was last
+	// stable. It holds the Rollout's UID while the abort stands, and then AbortEnded.
 	AbortedAnnotation = "trafficshift/aborted"
+	AbortEnded        = "earlier"
 )
 
 // WorkloadGenerationAnnotation is on the Rollout, and is not inherited.

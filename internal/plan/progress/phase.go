@@ -61,8 +61,7 @@ func (p *Progress) inRollbackWindow(facts *snapshot.Snapshot) bool {
 	if window == nil || p.Current == nil || p.Stable == nil || !p.Current.CreationTimestamp.Before(&p.Stable.CreationTimestamp) {
 		return false
 	}
-	// An abort under the present number is the one that a retry has ended.
-	if rs := p.Current; rs.StableAs == 0 || rs.AbortedAs != 0 && rs.AbortedAs != p.Number {
+	if p.Current.StableAs == 0 || p.Current.Aborted != "" {
 		return false
 	}
 	var between int32

@@ -1,6 +1,8 @@
 package progress
 
 import (
+	"strings"
+
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/owned/analysis"
@@ -19,6 +21,29 @@ func (p *Progress) obeyResults(facts *snapshot.Snapshot) {
 	}
 	if p.Steps.Experiment != "" && !p.followExperiment(facts) {
 		p.Steps.Experiment = ""
+	}
+	if stored := &facts.Rollout.Status; stored.CurrentPodHash == p.Hash && stored.AbortedAt == nil && p.Updating() {
+		p.obeyOvertakenFailures(facts)
+	}
+}
+
+// obeyOvertakenFailures aborts on a failure that a promote or an edit has left
+// behind before any plan saw it.
+func (p *Progress) obeyOvertakenFailures(facts *snapshot.Snapshot) {
+	stored := &facts.Outline.Stored
+	for _, name := range stored.RunNames() {
+		if run, _ := facts.Runs().Get(name); run != nil && !p.Abort {
+			p.obeyFailure(facts, "AnalysisRun "+name, run.Status.Phase, run.Status.Message)
+		}
+	}
+	if e := facts.Experiment(stored.Experiment); e != nil && !p.Abort {
+		p.obeyFailure(facts, "Experiment "+e.Name, e.Status.Phase, e.Status.Message)
+	}
+}
+
+func (p *Progress) obeyFailure(facts *snapshot.Snapshot, what string, phase v1alpha1.AnalysisPhase, message string) {
+	if phase == v1alpha1.AnalysisFailed || phase == v1alpha1.AnalysisError {
+		p.abort(facts, strings.TrimSuffix(what+" is "+string(phase)+": "+message, ": "))
 	}
 }
 
@@ -67,13 +92,7 @@ func (p *Progress) followExperiment(facts *snapshot.Snapshot) bool {
 // obeyResult aborts or pauses. It returns false if a user has resumed after an
 // inconclusive result that was known, which calls for another attempt.
 func (p *Progress) obeyResult(facts *snapshot.Snapshot, what string, phase v1alpha1.AnalysisPhase, message string, pause v1alpha1.PauseReason, known bool) bool {
-	switch phase {
-	case v1alpha1.AnalysisFailed, v1alpha1.AnalysisError:
-		if what += " is " + string(phase); message != "" {
-			what += ": " + message
-		}
-		p.abort(facts, what)
-	case v1alpha1.AnalysisInconclusive:
+	if p.obeyFailure(facts, what, phase, message); phase == v1alpha1.AnalysisInconclusive {
 		if known && p.pausedAt(pause).IsZero() {
 			return false
 		}

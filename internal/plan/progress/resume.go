@@ -54,8 +54,7 @@ func (p *Progress) startOver(facts *snapshot.Snapshot) {
 	if stored.CurrentPodHash == p.Hash {
 		return
 	}
-	// A status that was lost takes no abort with it.
-	p.Abort = stored.CurrentPodHash == "" && p.Current != nil && p.Current.AbortedAs == p.Number
+	p.Abort = stored.CurrentPodHash == "" && p.inheritsAbort(facts)
 	p.AbortedAt, p.PromoteFull = nil, false
 	if p.Updating() {
 		// The update replaces every pod, so a restart that is due has no more to do.

@@ -3,6 +3,7 @@ package progress
 import (
 	"slices"
 
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -83,22 +84,26 @@ func (p *Progress) makeStable(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet,
 	}
 }
 
-// Marks returns the values that a ReplicaSet's StableAs and AbortedAs should have.
-func (p *Progress) Marks(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) (stableAs, abortedAs int64) {
-	stableAs, abortedAs = rs.StableAs, rs.AbortedAs
-	if rs.Hash == p.StableHash {
-		if last := facts.Sets.LastStable(); last == nil {
-			stableAs = max(1, p.NumberOf(rs))
-		} else if last != rs {
-			stableAs = max(last.StableAs+1, p.NumberOf(rs))
-		}
-		return stableAs, 0
-	}
+// inheritsAbort reports whether the current revision was aborted under an
+// earlier Rollout of this name, as before a restore from backup. Clearing the
+// status of this one is a retry, which goes through the steps.
+func (p *Progress) inheritsAbort(facts *snapshot.Snapshot) bool {
+	return p.Current != nil && !slices.Contains([]string{"", replicasets.AbortEnded, string(facts.Rollout.UID)}, p.Current.Aborted)
+}
+
+// Marks returns the values that a ReplicaSet's StableAs and Aborted should have.
+func (p *Progress) Marks(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) (stableAs int64, aborted string) {
 	switch {
+	case rs.Hash == p.StableHash:
+		if last := facts.Sets.LastStable(); last == nil {
+			return max(1, p.NumberOf(rs)), ""
+		} else if last != rs {
+			return max(last.StableAs+1, p.NumberOf(rs)), ""
+		}
 	case rs == p.Current && p.Abort:
-		abortedAs = p.Number
-	case rs == p.Current && abortedAs == p.Number:
-		abortedAs = 0
+		return rs.StableAs, string(facts.Rollout.UID)
+	case rs.Aborted != "":
+		return rs.StableAs, replicasets.AbortEnded
 	}
-	return stableAs, abortedAs
+	return rs.StableAs, ""
 }

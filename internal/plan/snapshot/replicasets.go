@@ -24,9 +24,10 @@ type ReplicaSet struct {
 	*appsv1.ReplicaSet
 	Hash   string
 	Number int64
-	// StableAs and AbortedAs are the numbers under which the revision last became
-	// stable and was last aborted, or 0. They outlive the Rollout's status.
-	StableAs, AbortedAs int64
+	// StableAs and Aborted are the values of the marks that outlive the Rollout's
+	// status: replicasets.StableAnnotation and replicasets.AbortedAnnotation.
+	StableAs int64
+	Aborted  string
 	// Pods are read only while something is to be done to them.
 	Pods []*corev1.Pod
 	// readyPods counts the ready ones among Pods, during a restart.
@@ -125,7 +126,7 @@ func (s *Snapshot) readReplicaSets() ReplicaSets {
 		}
 		sets[i] = ReplicaSet{
 			ReplicaSet: rs, Hash: rs.Labels[v1alpha1.HashLabel], Number: number(v1alpha1.RevisionAnnotation),
-			StableAs: number(replicasets.StableAnnotation), AbortedAs: number(replicasets.AbortedAnnotation),
+			StableAs: number(replicasets.StableAnnotation), Aborted: rs.Annotations[replicasets.AbortedAnnotation],
 		}
 	}
 	return sets

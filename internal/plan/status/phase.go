@@ -47,6 +47,8 @@ func phase(facts *snapshot.Snapshot, at *progress.Progress, progressing *v1alpha
 		return v1alpha1.RolloutPaused, "manually paused" + why
 	case at.Paused(facts):
 		return v1alpha1.RolloutPaused, string(pauses(at)[0].Reason) + why
+	case at.RestartPending(facts) && why == "" && len(waits) > 0:
+		return v1alpha1.RolloutProgressing, "rollout is restarting; " + waits[0].Message
 	case at.RestartPending(facts):
 		return v1alpha1.RolloutProgressing, "rollout is restarting" + why
 	case shortfall != "":

@@ -97,19 +97,18 @@ func (u *setUpdate) keepUp(facts *snapshot.Snapshot, at *progress.Progress, mayR
 	}
 }
 
-func (u *setUpdate) mark(stableAs, abortedAs int64) {
+func (u *setUpdate) mark(stableAs int64, aborted string) {
 	if stableAs != u.rs.StableAs {
 		u.annotations = edit.With(u.annotations, replicasets.StableAnnotation, strconv.FormatInt(stableAs, 10))
 		u.because("mark revision %d as stable")
 	}
-	switch abortedAs {
-	case u.rs.AbortedAs:
-	case 0:
-		u.annotations = edit.With(u.annotations, replicasets.AbortedAnnotation, "")
-		u.because("mark revision %d as no longer aborted")
-	default:
-		u.annotations = edit.With(u.annotations, replicasets.AbortedAnnotation, strconv.FormatInt(abortedAs, 10))
-		u.because("mark revision %d as aborted")
+	if aborted != u.rs.Aborted {
+		u.annotations = edit.With(u.annotations, replicasets.AbortedAnnotation, aborted)
+		if aborted == "" || aborted == replicasets.AbortEnded {
+			u.because("mark revision %d as no longer aborted")
+		} else {
+			u.because("mark revision %d as aborted")
+		}
 	}
 }
 

@@ -79,12 +79,16 @@ func (h *history) skipsSteps(app dataplane.App) bool {
 }
 
 // followUser takes note of a change to the status that is not the controller's.
-func (h *history) followUser(was *v1alpha1.RolloutStatus, app dataplane.App, now time.Time) {
-	is := &app.Rollout.Status
+func (h *history) followUser(before *v1alpha1.Rollout, app dataplane.App, now time.Time) {
+	was, is := &before.Status, &app.Rollout.Status
 	resumed := len(was.PauseConditions) > 0 && len(is.PauseConditions) == 0
 	switch {
 	case was.CurrentPodHash != "" && is.CurrentPodHash == "":
-		h.passed, h.entered, h.full, h.aborted = 0, now, false, h.aborted && h.abortRecorded
+		h.passed, h.entered, h.full = 0, now, false
+		// Unsetting status.abort is a retry, but nobody has done that to a new Rollout.
+		if !h.abortRecorded || before.UID == app.Rollout.UID {
+			h.endAbort()
+		}
 		return
 	case is.CurrentPodHash != was.CurrentPodHash:
 		// The status is another controller's, and its pause may be old.

@@ -131,10 +131,10 @@ func (s *subject) observe(c event) (lack string) {
 	if n := specReplicas(app); n < s.demand || n > s.demand && dataplane.Count(dataplane.Serving(c.after), func(p *dataplane.Pod) bool { return app.Has(p) || app.Tries(p) }) >= n {
 		s.demand = n
 	}
-	switch was := &object.As[v1alpha1.Rollout](previous).Status; {
+	switch was := object.As[v1alpha1.Rollout](previous); {
 	case s.latest == previous:
 	case c.byController:
-		lack = s.followController(was, app, c.now)
+		lack = s.followController(&was.Status, app, c.now)
 	default:
 		s.followUser(was, app, c.now)
 	}

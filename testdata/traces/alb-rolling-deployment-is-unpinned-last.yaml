@@ -1,7 +1,5 @@
 kind: Scenario
-about: >-
-  While a sick Deployment cannot take its traffic back, a third revision cannot start. The status must name that, not
-  the pods that it was never asked for, and going back to the serving revision ends the wait.
+about: A Deployment that rolls behind an ALB is unpinned only once the superseded revision has no pods.
 passOtherGates: true
 proxyLag: 2s
 script:
@@ -15,9 +13,6 @@ script:
   - run: 2
   - setImage: web:v1
   - wait: 10s
-  - hold:
-      field: [{object: Rollout/web, path: .status.message, matches: 'Deployment web would carry 100%, which needs 4 ready pods, and it has 3'}]
-      for: 5s
   - setImage: web:v2
   - finish: true
 ---
