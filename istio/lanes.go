@@ -30,7 +30,9 @@ func (Provider) AddLanes(spec router.Spec, lanes subsets.Config, arms []router.A
 	}
 	ref := mesh.DestinationRule.Named(namespace, rule.Name)
 	if lanes.DestinationRule = mesh.Converted(objects.Get(ref)); lanes.DestinationRule == nil {
-		return lanes, []traffic.Problem{spec.Missing(".destinationRule.name", ref)}
+		problem := spec.Missing(".destinationRule.name", ref)
+		problem.Detail += fmt.Sprintf(", so requests to the subsets %q and %q go unanswered", rule.StableSubsetName, rule.CanarySubsetName)
+		return lanes, []traffic.Problem{problem}
 	}
 	for _, service := range spec.Services {
 		if mesh.Names(mesh.RuleOf(lanes.DestinationRule).Host(), service.Name, namespace) {

@@ -44,8 +44,8 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 	facts := snapshot.Take(source, chosen)
 	at := progress.Resume(facts, validate.Check(facts, chosen), chosen.StepHash(), now)
 	switch {
-	case at.Invalid() && at.Current == nil:
-		return refused(status.Refuse(ro, facts.Workload, at.Problem, now)), nil
+	case at.Halted():
+		return refused(status.Refuse(ro, facts, at.Problem, now)), nil
 	case facts.Desired.Collided && !at.Invalid():
 		return Plan{Changes: patch.Changes{Writes: status.CountCollision(facts)}}, nil
 	}

@@ -18,6 +18,8 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 		}
 	}
 	missing, surplus := r.writer.CompareManaged(wanted)
+	// A lane that has just lost its pods still has them at some proxies.
+	answers := p.live.behind(i) > 0 || p.now.Before(p.lanes[i].seenAt)
 	switch {
 	case !missing && !surplus:
 		// A mirror route has its own copy of the weights.
@@ -25,7 +27,7 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 			split.SetManaged, split.Managed = true, wanted
 		}
 		return ""
-	case surplus && p.live.behind(i) > 0 && p.losesRequests(r, split):
+	case surplus && answers && p.losesRequests(r, split):
 		// Like the rest of a dead stable's traffic, this does not block steps.
 		p.hold("closing a managed route", "its requests would reach no ready pod; continues when "+p.revisions[p.stable].Name+" has one")
 		return ""

@@ -162,7 +162,7 @@ func (p *planner) moveTraffic(lanes Lanes) {
 		p.plan.dependence.retreat = p.want.Aborted && p.moving
 	}
 	p.plan.dependence.routeWrites = len(p.plan.Changes.Writes)
-	if !p.partial {
+	if !p.partial || len(moves) > 0 {
 		p.plan.Changes.Writes = append(p.plan.Changes.Writes, lanes.Write(moves)...)
 	}
 	p.plan.Routed = p.plan.Routed && !p.moving

@@ -10,7 +10,7 @@ import (
 func (p *planner) pointLanes(some func(*lane) bool) (moves []LaneMove) {
 	for i := range p.lanes {
 		l, pin := &p.lanes[i], p.pin(i)
-		if p.partial || !some(l) {
+		if p.partial && !p.pinsWhateverIsUnknown(i) || !some(l) {
 			continue
 		}
 		if l.isArm() && pin == nothing {
@@ -39,6 +39,13 @@ func (p *planner) pointLanes(some func(*lane) bool) (moves []LaneMove) {
 		l.settleAt = l.seenAt
 	}
 	return moves
+}
+
+// pinsWhateverIsUnknown reports whether a lane is a stable one that a sync has
+// unpinned, and stable has the pods for anything that it may be sent.
+func (p *planner) pinsWhateverIsUnknown(i int) bool {
+	return isStable(&p.lanes[i]) && p.live.selects[i] == everything && p.pin(i) == p.stable &&
+		p.revisions[p.stable].Origin == Own && p.stableTakesAll() && !p.live.misses[pair{i, p.stable}]
 }
 
 // toLargerPart keeps a lane that cannot be unpinned yet from running out of pods
@@ -101,6 +108,9 @@ func (p *planner) mayPoint(i, pin int) bool {
 // mayUnpin judges opening the stable lane to every revision. The lane keeps the
 // pods that it has, so only the others can come to harm.
 func (p *planner) mayUnpin(i int) bool {
+	if p.live.misses[pair{i, p.stable}] {
+		return false // the hash is not what keeps the lane from its pods
+	}
 	what := "unpinning " + p.lanes[i].ID.String()
 	after := p.live.pointing(i, everything)
 	if h := p.judgeEndpoints(after); h.kind != harmless {

@@ -171,7 +171,7 @@ func (s *shift) lower(k int, weight int64) {
 	}
 	owner, _ := s.owner(&s.lanes[from])
 	// Between two dead lanes traffic moves only to free one for a new revision.
-	frees := owner != nothing && s.live.selects[from] != owner && s.live.behind(from) == 0
+	frees := owner != nothing && s.live.selects[from] != owner && s.live.behind(from) == 0 && !s.lanes[from].Missing
 	at := s.receivesAt(to, s.live.behind(from) == 0)
 	switch {
 	case s.live.selects[to] != s.stablePin() && s.live.selects[to] != s.stable, s.lanes[to].unregistered:

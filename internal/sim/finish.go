@@ -137,7 +137,7 @@ func (r *Run) help() *scenario.Step {
 }
 
 // awaitsPromotion reports whether a Rollout is in a pause or an experiment that
-// has no end of its own.
+// has no end of its own, or that has no replicas or no stable revision to run beside.
 func (r *Run) awaitsPromotion(app dataplane.App) bool {
 	status := &app.Rollout.Status
 	var step v1alpha1.Step
@@ -147,6 +147,10 @@ func (r *Run) awaitsPromotion(app dataplane.App) bool {
 	if len(status.PauseConditions) > 0 {
 		_, timed := judge.PauseLength(step.Pause)
 		return !timed || slices.ContainsFunc(status.PauseConditions, func(c v1alpha1.PauseCondition) bool { return c.Reason != v1alpha1.PausedByStep })
+	}
+	isStable := func(o *object.Object) bool { return o.Meta.Labels[v1alpha1.HashLabel] == status.StableRS }
+	if step.Experiment != nil && !status.Abort && (app.Replicas() == 0 || status.StableRS != "" && !slices.ContainsFunc(r.cluster.World.All(object.ReplicaSet), isStable)) {
+		return true
 	}
 	running := r.cluster.World.Get(app.Key.Sibling(object.Experiment, status.Canary.CurrentExperiment))
 	required := func(a v1alpha1.ExperimentStepAnalysis) bool { return a.RequiredForCompletion }

@@ -92,6 +92,12 @@ const (
 // Invalid reports whether the Rollout has a mistake.
 func (p *Progress) Invalid() bool { return p.Problem != nil }
 
+// Halted reports whether a mistake leaves nothing to look after: there is no
+// revision in hand, and no stable one that could be created again as it was.
+func (p *Progress) Halted() bool {
+	return p.Invalid() && p.Current == nil && (p.StepsUnusable || p.Hash != p.StableHash)
+}
+
 // Updating reports whether the current revision has yet to become stable.
 func (p *Progress) Updating() bool { return p.Stable == nil || p.Stable != p.Current }
 

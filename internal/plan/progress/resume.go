@@ -54,7 +54,7 @@ func (p *Progress) startOver(facts *snapshot.Snapshot) {
 	if stored.CurrentPodHash == p.Hash {
 		return
 	}
-	p.Abort = stored.CurrentPodHash == "" && p.inheritsAbort(facts)
+	p.Abort = stored.CurrentPodHash == "" && (stored.Abort || p.inheritsAbort(facts))
 	p.AbortedAt, p.PromoteFull = nil, false
 	if p.Updating() {
 		// The update replaces every pod, so a restart that is due has no more to do.
@@ -69,7 +69,7 @@ func (p *Progress) startOver(facts *snapshot.Snapshot) {
 func (p *Progress) obeyUser(facts *snapshot.Snapshot) {
 	switch {
 	case p.Invalid():
-	case !p.Updating():
+	case !p.Updating(), p.StableHash == p.Hash:
 		p.Abort, p.PromoteFull = false, false
 	// Taking in an abort unsets promoteFull, so this one has come since.
 	case p.PromoteFull && p.AbortedAt != nil:

@@ -16,8 +16,8 @@ import (
 // in hand. It is numbered above all others.
 func (p *Progress) findCurrent(facts *snapshot.Snapshot) {
 	p.Current, p.Hash = facts.Desired.Set, facts.Desired.Hash
-	if stored := &facts.Rollout.Status; p.Invalid() {
-		if p.Current = cmp.Or(facts.Sets.ByHash(stored.CurrentPodHash), facts.Sets.ByHash(stored.StableRS)); p.Current != nil {
+	if p.Invalid() {
+		if p.Current = inHand(facts); p.Current != nil {
 			p.Hash = p.Current.Hash
 		}
 	}
@@ -29,6 +29,15 @@ func (p *Progress) findCurrent(facts *snapshot.Snapshot) {
 			p.Number = max(p.Number, rs.Number+1)
 		}
 	}
+}
+
+// inHand returns the revision that an invalid Rollout was last seen with, or nil.
+func inHand(facts *snapshot.Snapshot) *snapshot.ReplicaSet {
+	stored := &facts.Rollout.Status
+	if stable := facts.Sets.LastStable(); stored.CurrentPodHash == "" && stable != nil {
+		return cmp.Or(facts.Desired.Set, stable)
+	}
+	return cmp.Or(facts.Sets.ByHash(stored.CurrentPodHash), facts.Sets.ByHash(stored.StableRS))
 }
 
 // NumberOf returns a revision's number. nil is the current one before it exists.

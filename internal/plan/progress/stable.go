@@ -24,8 +24,9 @@ func (p *Progress) findStable(facts *snapshot.Snapshot) {
 		p.Baseline = OwnRevision
 	case facts.Workload.HasPods():
 		p.Baseline = Adoption
-	// A stable revision that is only being created again has nothing to pass.
-	case p.StableHash != "" && p.StableHash != p.Hash:
+	case p.StableHash == p.Hash:
+		// A stable revision that is only being created again has nothing to pass.
+	case p.StableHash != "":
 		p.Baseline = StableGone
 	default:
 		// A first revision that became available has earned stable, also if it was
@@ -102,6 +103,8 @@ func (p *Progress) Marks(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) (sta
 		}
 	case rs == p.Current && p.Abort:
 		return rs.StableAs, string(facts.Rollout.UID)
+	case p.Invalid():
+		return rs.StableAs, rs.Aborted
 	case rs.Aborted != "":
 		return rs.StableAs, replicasets.AbortEnded
 	}

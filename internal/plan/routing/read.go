@@ -23,10 +23,9 @@ type Routing struct {
 
 // Pods says which pods the lanes are for.
 type Pods struct {
-	// Labels are those of the template, and StableLabels those of the stable
-	// revision if there is one.
-	Labels, StableLabels map[string]string
-	Experiments          []*arms.Experiment
+	// Labels are those of the template.
+	Labels      map[string]string
+	Experiments []*arms.Experiment
 	// BareArms turns off what arms inherit from their roles' lanes.
 	BareArms bool
 }
@@ -71,9 +70,10 @@ func readLanes(c *Config, objects *store.Store, pods Pods) (traffic.Lanes, subse
 		}
 	}
 	lanes, found := subsets.Read(config)
-	// If it is the template that is wrong, the lanes still serve the stable pods.
-	if lanes == nil && pods.StableLabels != nil {
-		config.PodLabels = pods.StableLabels
+	// A lane that misses the template's pods may still reach others. Package
+	// traffic tells which.
+	if lanes == nil {
+		config.PodLabels = nil
 		lanes, _ = subsets.Read(config) // its problems are among those found
 	}
 	return lanes, config, append(problems, found...)

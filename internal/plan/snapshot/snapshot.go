@@ -110,11 +110,7 @@ func (s Source) Runs() analysis.Runs {
 }
 
 func (s *Snapshot) lanePods() routing.Pods {
-	pods := routing.Pods{Labels: s.Template.Labels, Experiments: s.Experiments, BareArms: s.Rollout.Annotations[v1alpha1.ExperimentInheritAnnotation] == "false"}
-	if rs := s.Sets.ByHash(s.Rollout.Status.StableRS); rs != nil {
-		pods.StableLabels = rs.Spec.Template.Labels
-	}
-	return pods
+	return routing.Pods{Labels: s.Template.Labels, Experiments: s.Experiments, BareArms: s.Rollout.Annotations[v1alpha1.ExperimentInheritAnnotation] == "false"}
 }
 
 // SwappedRouting returns the routing as it is once the alternating Services

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"cmp"
+	"maps"
 	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -119,7 +120,9 @@ func (w *Workload) Revision() traffic.Revision {
 		if revision.Mixed {
 			ready := min(replicasets.Replicas(rs), rs.Status.ReadyReplicas)
 			revision.Parts = append(revision.Parts, traffic.Part{Hash: rs.Labels[appsv1.DefaultDeploymentUniqueLabelKey], Ready: ready})
-			revision.Labels = nil // the parts may differ
+		}
+		if !maps.Equal(revision.Labels, podtemplate.WithoutLabel(&rs.Spec.Template, appsv1.DefaultDeploymentUniqueLabelKey).Labels) {
+			revision.Labels = nil // not known for all the pods
 		}
 	}
 	return revision

@@ -1,6 +1,7 @@
 package status
 
 import (
+	"math"
 	"strconv"
 	"time"
 
@@ -15,20 +16,41 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// Refuse reports an invalid Rollout that has no update to look after. workload
+// Refuse reports an invalid Rollout that has no update to look after. facts
 // may be nil.
-func Refuse(ro *v1alpha1.Rollout, workload *snapshot.Workload, problem *traffic.Problem, now time.Time) ([]patch.Write, traffic.Wait) {
+func Refuse(ro *v1alpha1.Rollout, facts *snapshot.Snapshot, problem *traffic.Problem, now time.Time) ([]patch.Write, traffic.Wait) {
+	var workload *snapshot.Workload
+	var unanswered string
+	if facts != nil {
+		workload, unanswered = facts.Workload, outage(facts)
+	}
 	status, message := acknowledged(ro, workload), invalidMessage(ro, problem)
 	wait := traffic.Wait{Reason: traffic.WaitInvalidSpec, Message: problem.Error()}
 	c := conditions.Editor{List: status.Conditions, Now: metav1.NewTime(now.Truncate(time.Second))}
 	c.Set(conditions.InvalidSpec, corev1.ConditionTrue, conditions.InvalidSpec, message)
 	c.Set(conditions.Waiting, corev1.ConditionTrue, string(wait.Reason), wait.Message)
-	status.Conditions, status.Phase, status.Message = c.List, v1alpha1.RolloutDegraded, conditions.InvalidSpec+": "+message
+	status.Conditions, status.Phase, status.Message = c.List, v1alpha1.RolloutDegraded, conditions.InvalidSpec+": "+message+unanswered
 	writes := writeStatus(ro, &status, invalidEvents(ro, problem)...)
 	if len(writes) == 0 && workload != nil {
 		writes = writeMetadata(ro, metadata{revision: ro.Annotations[v1alpha1.RevisionAnnotation], workloadGeneration: status.WorkloadObservedGeneration})
 	}
 	return writes, wait
+}
+
+// outage ends a message with a lane that has lost its pods with the stable ReplicaSet.
+func outage(facts *snapshot.Snapshot) string {
+	if facts.Rollout.Status.StableRS == "" || facts.Replicas == 0 || facts.Workload.HasPods() {
+		return ""
+	}
+	for _, lane := range facts.Routing.Picture.Weights(math.MaxInt16) {
+		reached := facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool {
+			return rs.Available() > 0 && (lane.Hash == "" || lane.Hash == rs.Hash)
+		})
+		if lane.Weight > 0 && (lane.Missing || reached == nil) {
+			return "; requests to " + lane.ID.String() + " go unanswered: it reaches no ready pod"
+		}
+	}
+	return ""
 }
 
 func invalidMessage(ro *v1alpha1.Rollout, problem *traffic.Problem) string {

@@ -61,8 +61,7 @@ func (t *trial) aboveSteps(f *flow, serving []*dataplane.Pod) string {
 	if !f.steered || t.excuses(f) {
 		return ""
 	}
-	ours := func(p *dataplane.Pod) bool { return t.app.Controls(p) || t.app.Tries(p) }
-	before, after := loads(t.owned(f.before.Legs), ours, sameSet), loads(t.owned(f.after.Legs), ours, sameSet)
+	before, after := loads(t.owned(f.before.Legs), t.runs, sameSet), loads(t.owned(f.after.Legs), t.runs, sameSet)
 	for _, is := range after {
 		was, allowed := loadOf(before, is.pod, sameSet), t.allowed(is.pod.Set)
 		if is.percent <= was.percent+rounding || is.percent <= allowed+wholeWeights {
@@ -76,6 +75,9 @@ func (t *trial) aboveSteps(f *flow, serving []*dataplane.Pod) string {
 	}
 	return ""
 }
+
+// runs reports whether a pod is of one of the Rollout's revisions or arms.
+func (t *trial) runs(p *dataplane.Pod) bool { return t.app.Controls(p) || t.app.Tries(p) }
 
 // owned drops the destinations that are the user's own: what those select is
 // not the controller's doing.
@@ -99,8 +101,8 @@ func (t *trial) allowed(set *object.Object) float64 { return t.allowance(t.After
 // than it is allowed.
 func (t *trial) retreats() bool {
 	return slices.ContainsFunc(t.current, func(f flow) bool {
-		after := loads(f.after.Legs, t.app.Controls, sameSet)
-		return f.steered && slices.ContainsFunc(loads(f.before.Legs, t.app.Controls, sameSet), func(was load) bool {
+		after := loads(f.after.Legs, t.runs, sameSet)
+		return f.steered && slices.ContainsFunc(loads(f.before.Legs, t.runs, sameSet), func(was load) bool {
 			return was.percent > t.allowed(was.pod.Set)+wholeWeights && loadOf(after, was.pod, sameSet).percent < was.percent-rounding
 		})
 	})
