@@ -28,8 +28,14 @@ func Owners(object metav1.Object, routers ...router.Provider) []patch.Ref {
 // that select no pod.
 //
 // It reads the [Owners] through reader, and frees the object from one of them
-// at a time. routers are as for [Gather].
+// at a time. It leaves alone the Rollouts that have an instance id: see
+// [ReleaseInstance]. routers are as for [Gather].
 func Release(ctx context.Context, reader patch.Reader, object metav1.Object, routers ...router.Provider) (patch.Changes, error) {
+	return ReleaseInstance(ctx, reader, object, "", routers...)
+}
+
+// ReleaseInstance is [Release] for the Rollouts of one [Options.InstanceID].
+func ReleaseInstance(ctx context.Context, reader patch.Reader, object metav1.Object, instanceID string, routers ...router.Provider) (patch.Changes, error) {
 	kind, object, err := store.Normalize(object)
 	if err != nil {
 		return patch.Changes{}, err
@@ -42,6 +48,9 @@ func Release(ctx context.Context, reader patch.Reader, object metav1.Object, rou
 		}
 		guard := patch.Guard{Object: owner}
 		if source.Rollout = store.Get[*v1alpha1.Rollout](source.Objects, kinds.Rollout, owner.Namespace, owner.Name); source.Rollout != nil {
+			if source.Rollout.Labels[v1alpha1.InstanceIDLabel] != instanceID {
+				continue
+			}
 			guard = kinds.Rollout.Guard(source.Rollout)
 		}
 		config, known := stillNamed(source)

@@ -32,7 +32,7 @@ type settings struct {
 }
 
 func (s *settings) bind(flags *flag.FlagSet) {
-	flags.DurationVar(&s.planning.Settle, "settle", 2*time.Second, "how long proxies take to learn of a change; negative for no wait")
+	flags.DurationVar(&s.planning.Settle, "settle", 12*time.Second, "how long proxies take to learn of a change; negative for no wait")
 	flags.DurationVar(&s.planning.ALBSettle, "alb-settle", time.Minute, "how long an ALB target group takes to follow its Service; negative for no wait")
 	flags.StringVar(&s.planning.FieldManager, "field-manager", "rollouts-controller", "the name under which writes are recorded")
 	flags.StringVar(&s.planning.InstanceID, "instance-id", "", "run the Rollouts with this controller-instance-id label, instead of those with none")

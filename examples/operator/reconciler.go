@@ -3,10 +3,8 @@ package main
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -36,7 +34,7 @@ func (r *reconciler) Reconcile(ctx context.Context, ref patch.Ref) (reconcile.Re
 	plan, err := r.plan(ctx, reader, found[0])
 	var events []patch.Event
 	if err == nil {
-		events, err = r.apply(ctx, plan.Changes)
+		events, err = patch.Apply(ctx, r.api, plan.Changes)
 	}
 	if errors.Is(err, patch.ErrStale) {
 		// The change that we missed wakes us as soon as the cache has it.
@@ -49,23 +47,6 @@ func (r *reconciler) Reconcile(ctx context.Context, ref patch.Ref) (reconcile.Re
 	}
 	log.FromContext(ctx).V(1).Info("planned", "waits", plan.Waits)
 	return reconcile.Result{RequeueAfter: plan.RequeueAfter}, nil
-}
-
-// apply confirms the guards side by side, which keeps the time between the
-// first of them and the writes short.
-func (r *reconciler) apply(ctx context.Context, changes patch.Changes) ([]patch.Event, error) {
-	var guards errgroup.Group
-	guards.SetLimit(8)
-	for guard := range slices.Chunk(changes.Guards, 1) {
-		guards.Go(func() error {
-			_, err := patch.Apply(ctx, r.api, patch.Changes{Guards: guard})
-			return err
-		})
-	}
-	if err := guards.Wait(); err != nil {
-		return nil, err
-	}
-	return patch.Apply(ctx, r.api, patch.Changes{Writes: changes.Writes})
 }
 
 func (r *reconciler) plan(ctx context.Context, reader patch.Reader, object metav1.Object) (rollout.Plan, error) {
@@ -84,7 +65,7 @@ func (r *reconciler) plan(ctx context.Context, reader patch.Reader, object metav
 		plan, err := experiment.Next(state, time.Now(), experiment.Options{InstanceID: r.options.InstanceID})
 		return rollout.Plan{Changes: plan.Changes, Waits: plan.Waits, RequeueAfter: plan.RequeueAfter}, err
 	default:
-		changes, err := rollout.Release(ctx, reader, object)
+		changes, err := rollout.ReleaseInstance(ctx, reader, object, r.options.InstanceID)
 		return rollout.Plan{Changes: changes}, err
 	}
 }
