@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -221,4 +222,31 @@ func TestAFirstRevisionIsStableOnlyWithAllItsPods(t *testing.T) {
 			t.Errorf("with %d of 2 pods ready, stable is %q, want %q", ready, got, want)
 		}
 	}
+}
+
+func TestAReplicaSetOutlivesItsTerminatingPods(t *testing.T) {
+	ro, objects := updating("{}", 2)
+	ro.Spec.RevisionHistoryLimit, objects[0] = new(int32(0)), newSet(ro, 1, "old", "web:old", 0, 0)
+	pod := owned[corev1.Pod](kinds.ReplicaSet, objects[0], "slow", "spec: {}")
+	pod.DeletionTimestamp = new(metav1.NewTime(epoch))
+	deletes := func(objects ...metav1.Object) bool {
+		plan := must(Next(must(Gather(t.Context(), byKind(objects), ro)), epoch, Options{}))
+		return slices.Contains(targetsOf(plan.Changes), "delete ReplicaSet/web-old")
+	}
+	if deletes(append(objects, pod)...) {
+		t.Error("it is deleted by the plan that promotes")
+	}
+	if ro.Status.StableRS = "new"; deletes(append(objects, pod)...) || !deletes(objects...) {
+		t.Error("want it deleted once the pod has gone, and not before")
+	}
+}
+
+// byKind answers a query with the pods or with all else, as it asks.
+type byKind []metav1.Object
+
+func (all byKind) Read(_ context.Context, q patch.Query) ([]metav1.Object, error) {
+	return slices.DeleteFunc(slices.Clone(all), func(o metav1.Object) bool {
+		_, isPod := o.(*corev1.Pod)
+		return isPod != (q.Kind == "Pod")
+	}), nil
 }

@@ -44,7 +44,8 @@ func (p *planner) pointLanes(some func(*lane) bool) (moves []LaneMove) {
 // pinsWhateverIsUnknown reports whether a lane is a stable one that a sync has
 // unpinned, and stable has the pods for anything that it may be sent.
 func (p *planner) pinsWhateverIsUnknown(i int) bool {
-	return isStable(&p.lanes[i]) && p.live.selects[i] == everything && p.pin(i) == p.stable &&
+	l := &p.lanes[i]
+	return isStable(l) && l.steered && p.live.selects[i] == everything && p.pin(i) == p.stable &&
 		p.revisions[p.stable].Origin == Own && p.stableTakesAll() && !p.live.misses[pair{i, p.stable}]
 }
 

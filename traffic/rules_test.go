@@ -236,3 +236,43 @@ func TestOmissionsAreErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestAborting(t *testing.T) {
+	aborted := []change{pods("v2", 3, 3), weights(25, 75), retire("v2", time.Minute), func(w *world) { w.want.Aborted = true }}
+	check(t,
+		rule{"stable may be one pod short", with(aborted, pods("v1", 4, 3)), "shift [100 0]"},
+		rule{"or by maxUnavailable", with(aborted, pods("v1", 4, 2), func(w *world) { w.want.MaxUnavailable = 2 }), "shift [100 0]"},
+		rule{"and no more", with(aborted, pods("v1", 4, 2)), "shift [50 50]"},
+		rule{"before an arm's lane is touched", with(aborted, lane("arm", "x"), pods("x", 0, 0), weights(25, 75, unnamed)), "shift [100 0 -1]"},
+	)
+}
+
+func TestPinningAgain(t *testing.T) {
+	synced := []change{lane(traffic.Stable, ""), pods("v2", 2, 2), canary("v2", 0, 2)}
+	partial := func(w *world) { w.partial = true }
+	check(t,
+		rule{"stable may be one pod short", with(synced, pods("v1", 4, 3)), "point stable v1"},
+		rule{"but not two", with(synced, pods("v1", 4, 2)), "wait"},
+		rule{"whatever else is unknown", with(synced, partial), "point stable v1"},
+		rule{"if stable could take everything", with(synced, partial, pods("v1", 4, 3)), "wait"},
+	)
+}
+
+func TestAWorkloadThatRolls(t *testing.T) {
+	rolling := func(old, next int32) change {
+		return func(w *world) {
+			*w.revision("v1") = traffic.Revision{
+				Hash: "v1", Origin: traffic.Adopted, Mixed: true, Replicas: 4, Available: old + next,
+				Parts: []traffic.Part{{Hash: "old", Ready: old}, {Hash: "next", Ready: next}},
+			}
+			lane(traffic.Stable, "old")(w)
+		}
+	}
+	superseded := []change{retire("v2", 0), fresh("routes")}
+	check(t,
+		rule{"is not unpinned onto a revision that is allowed nothing", with(superseded, rolling(3, 1)), "wait"},
+		rule{"but its lane follows most of its pods", with(superseded, rolling(1, 3)), "point stable next"},
+		rule{"a target group cannot follow, so it is unpinned in time", with(superseded, rolling(2, 2), targetGroups), "point stable *"},
+		rule{"but not for one missing pod", with(superseded, rolling(3, 1), targetGroups), "wait"},
+	)
+}

@@ -1,7 +1,7 @@
 // Mutate shows that the tests can fail. It removes each safeguard in turn, in
 // an overlay that leaves the checkout as it is, and expects a test to go red.
 //
-// Run it from the module's root: go run ./internal/dev/mutate [NAME-PART]
+// Run it from the module's root: go run ./internal/dev/mutate [NAME-PART]...
 package main
 
 import (
@@ -12,18 +12,19 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
 func main() {
 	// A test that is red already would seem to catch everything.
-	if output, err := exec.Command("go", "test", "./...").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "test", "-skip", slowTests, "./...").CombinedOutput(); err != nil {
 		fmt.Printf("the tests fail with every safeguard in place: %v\n%s", err, output)
 		os.Exit(1)
 	}
 	failed := false
 	for _, s := range safeguards {
-		if len(os.Args) > 1 && !strings.Contains(s.name, os.Args[1]) {
+		if len(os.Args) > 1 && !slices.ContainsFunc(os.Args[1:], func(part string) bool { return strings.Contains(s.name, part) }) {
 			continue
 		}
 		test, err := remove(s)
@@ -36,6 +37,9 @@ func main() {
 		os.Exit(1)
 	}
 }
+
+// slowTests do not count: what only a search finds must be kept as a trace.
+const slowTests = "Search|FindsFaults|GuaranteesHold"
 
 var failedTest = regexp.MustCompile(`--- FAIL: (\S+)`)
 
@@ -51,7 +55,7 @@ func remove(s safeguard) (test string, err error) {
 		return "", err
 	}
 	// The quickest to say go first.
-	for _, tests := range [][]string{{"./" + filepath.Dir(s.file)}, {"./rollout"}, {"./internal/sim", "-run", "Traces|Scenarios"}, {"./..."}} {
+	for _, tests := range [][]string{{"./" + filepath.Dir(s.file)}, {"./rollout"}, {"./internal/sim", "-run", "Traces|Scenarios"}, {"-skip", slowTests, "./..."}} {
 		output, err := exec.Command("go", append([]string{"test", "-overlay", overlay, "-failfast", "-vet=off"}, tests...)...).CombinedOutput()
 		if match := failedTest.FindSubmatch(output); match != nil {
 			return string(match[1]), nil

@@ -37,16 +37,17 @@ func Refuse(ro *v1alpha1.Rollout, facts *snapshot.Snapshot, problem *traffic.Pro
 	return writes, wait
 }
 
-// outage ends a message with a lane that has lost its pods with the stable ReplicaSet.
+// outage ends a message with a lane that has requests and has lost its pods.
 func outage(facts *snapshot.Snapshot) string {
-	if facts.Rollout.Status.StableRS == "" || facts.Replicas == 0 || facts.Workload.HasPods() {
+	adopts := facts.Workload.HasPods()
+	if facts.Rollout.Status.StableRS == "" && !adopts || facts.Replicas == 0 {
 		return ""
 	}
 	for _, lane := range facts.Routing.Picture.Weights(math.MaxInt16) {
 		reached := facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool {
 			return rs.Available() > 0 && (lane.Hash == "" || lane.Hash == rs.Hash)
 		})
-		if lane.Weight > 0 && (lane.Missing || reached == nil) {
+		if lane.Weight > 0 && (lane.Missing || reached == nil && (!adopts || facts.Workload.Revision().Available == 0)) {
 			return "; requests to " + lane.ID.String() + " go unanswered: it reaches no ready pod"
 		}
 	}

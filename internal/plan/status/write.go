@@ -28,6 +28,7 @@ func Write(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan,
 	ro := facts.Rollout
 	recordIsDue := moves.RecordDue && moves.Record != conditions.Message(ro.Status.Conditions, conditions.Settle)
 	// While other writes are under way, a report of progress would be out of date at once.
+	busy = busy || at.Current != nil && at.Current.Status.ObservedGeneration < at.Current.Generation
 	if !recordIsDue && (same(&ro.Status, &status) || busy && justProgressed(facts, at) && sameButForProgress(ro.Status, status)) {
 		return writeMetadata(ro, ownMetadata(facts, at, &status)), ro.Status
 	}

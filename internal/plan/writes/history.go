@@ -20,7 +20,8 @@ import (
 
 // pruneHistory deletes what is past the history limits.
 func pruneHistory(facts *snapshot.Snapshot, at *progress.Progress) (writes []patch.Write) {
-	if at.Invalid() || at.Current == nil {
+	// The plan that promotes has not read the pods of the revision that it retires.
+	if at.Invalid() || at.Current == nil || at.StableHash != facts.Rollout.Status.StableRS {
 		return nil
 	}
 	for _, rs := range facts.PastHistory(at.Current, at.Stable) {

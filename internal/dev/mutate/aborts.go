@@ -1,0 +1,24 @@
+package main
+
+const progress = "internal/plan/progress/"
+
+// ofAborts keep G6.
+var ofAborts = []safeguard{
+	{"abort: the slack", "traffic/targets.go", "target.MinReady = max(1, min(p.want.Replicas, target.Pods)-p.slack())", ""},
+	never("abort: the retreat goes first, alone", "traffic/order.go", "d.retreat && !p.detours()"),
+	never("abort: a router is tested by its fields", "traffic/shift.go", "p.want.Aborted && !p.detours()"),
+	never("abort: no guard on the canary", "traffic/order.go", "p.stableTakesAll() && !p.pooled"),
+	{"abort: stable is guarded", "traffic/order.go", " && !slices.Contains(w.Stable, guard.Object)", ""},
+	{"abort: the stable lane is guarded", "traffic/order.go", " && !slices.Contains(d.stableLanes, guard.Object)", ""},
+	never("abort: one that is not stored yet is guarded", "traffic/order.go", "w.AbortIsNew"),
+	never("abort: without a router, the canary's pods are a retreat", "traffic/pods.go", "p.pooled && i == p.canary"),
+	never("abort: stable's pods are a retreat", "traffic/pods.go", "i == p.stable && replicas > r.Replicas"),
+	{"abort: it outranks a full promotion", progress + "resume.go", "p.PromoteFull && p.AbortedAt != nil", "p.PromoteFull"},
+	never("abort: an edit of the steps does not end it", progress+"resume.go", "stored.CurrentPodHash == p.Hash"),
+	never("abort: a new Rollout inherits it", progress+"resume.go", "p.inheritsAbort(facts)"),
+	{"abort: a promote does not hide a failure", progress + "results.go", "p.obeyOvertakenFailures(facts)\n", ""},
+	never("groups: a guard stops only those that pick it", "patch/apply.go", "slices.Contains(group.Guards, guard.Object)"),
+	never("groups: the tests must pass", "patch/apply.go", "a.client.Write(ctx, test) != nil"),
+	never("groups: those that come after a failed one stop", "patch/apply.go", "a.stopped[name]"),
+	never("groups: a refusal is reported", "patch/apply.go", "changes.Refusals != nil"),
+}
