@@ -17,7 +17,12 @@
 //     G2 and G3 conflict, G2 wins.
 //   - G4: only owned fields change.
 //   - G5: once faults stop, the rollout reaches what was asked and then writes
-//     nothing. Until then its status says what it waits for.
+//     nothing. Until then its status names what holds it up and what would end
+//     the wait. While requests go unanswered it says so, and no step is passed.
+//   - G6: an abort lands. Once stable can take the traffic, it waits only for a
+//     change to the stable lane to settle.
+//   - G7: no gate is passed without evidence: a promote, a pause's own time, or
+//     a measured result for this revision and this spec.
 //
 // # One mechanism
 //
@@ -26,7 +31,7 @@
 //
 //  1. Observe, from the live objects: what each lane selects, what each route
 //     gives each lane, and how many ready pods each revision has.
-//  2. Want, from the spec and the position in the steps: shares, routes and
+//  2. Want, from the spec and the step in hand: shares, routes and
 //     pod counts.
 //  3. Move: emit those moves toward the want that are safe now. The others
 //     become the reasons for waiting.
@@ -36,20 +41,21 @@
 //
 // # Compatibility
 //
-// Exported names are kept for good. Structs may gain fields, so use keyed
-// literals and do not convert between them. The interfaces that callers
-// implement never gain methods.
+// A name that the documentation shows changes only with an upgrade step in
+// CHANGELOG.md. Structs may gain fields, so use keyed literals. The interfaces
+// that callers implement never gain methods.
 //
 // # Packages
 //
 // Imports point down this list.
 //
 //	rollout/rollouttest  tests your manifests on a simulated cluster
-//	rollout              State, Gather, Next, Validate, Release; the status
+//	rollout              Gather, Next, Validate, Release; the user's commands
 //	experiment           Experiments that stand alone
 //	steps                what the steps want, and when one is complete
 //	istio, alb           routers: VirtualServices and Ingresses
+//	router               the interface that they, and yours, implement
 //	subsets              lanes: subsets and Service selectors
-//	traffic              the move rules: the only place where safety is decided
+//	traffic              moves, guards and their order: all of safety
 //	patch, api/v1alpha1  writes, guards and Apply; the wire types
 package trafficshift
