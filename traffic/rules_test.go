@@ -276,3 +276,24 @@ func TestAWorkloadThatRolls(t *testing.T) {
 		rule{"but not for one missing pod", with(superseded, rolling(3, 1), targetGroups), "wait"},
 	)
 }
+
+func TestTrafficWithNowhereElseToGo(t *testing.T) {
+	stranded := []change{pods("v1", 4, 0), weights(25, 75), retire("v2", 0)}
+	check(t,
+		rule{"gets its pods, though the revision is not wanted", with(stranded), "scale v2 3"},
+		rule{"but not if stable can take it", with(stranded, pods("v1", 4, 4)), "shift [100 0]"},
+	)
+}
+
+func TestRelabelling(t *testing.T) {
+	for canaryWeight, want := range map[int64][]string{25: {"v2"}, 0: nil} {
+		w := update(weights(100-canaryWeight, canaryWeight), canary("v2", int32(canaryWeight), 1))
+		w.lanes[1].Selector = map[string]string{"role": "canary"}
+		w.revision("v2").Labels, w.revision("v2").NextLabels = w.lanes[1].Selector, map[string]string{"role": "stable"}
+		picture := w.picture()
+		picture.Record = next(picture, w.want, now.Add(-time.Hour)).Record
+		if got := next(picture, w.want, now).KeepLabels; !slices.Equal(got, want) {
+			t.Errorf("with %d%% on a lane that selects by the label: %v must keep it, want %v", canaryWeight, got, want)
+		}
+	}
+}
