@@ -14,6 +14,11 @@ type AnalysisRun struct {
 
 	Spec   AnalysisRunSpec   `json:"spec"`
 	Status AnalysisRunStatus `json:"status,omitzero"`
+
+	// SpecError says why Spec is incomplete, if it could not be decoded.
+	SpecError *FieldError `json:"-"`
+	// StatusError says the same of Status.
+	StatusError *FieldError `json:"-"`
 }
 
 // AnalysisRunList is a list of AnalysisRuns.
@@ -84,6 +89,9 @@ type AnalysisTemplate struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	Spec AnalysisTemplateSpec `json:"spec"`
+
+	// SpecError says why Spec is incomplete, if it could not be decoded.
+	SpecError *FieldError `json:"-"`
 }
 
 // AnalysisTemplateList is a list of AnalysisTemplates.
@@ -105,6 +113,9 @@ type ClusterAnalysisTemplate struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	Spec AnalysisTemplateSpec `json:"spec"`
+
+	// SpecError says why Spec is incomplete, if it could not be decoded.
+	SpecError *FieldError `json:"-"`
 }
 
 // ClusterAnalysisTemplateList is a list of ClusterAnalysisTemplates.

@@ -1,63 +1,135 @@
 package v1alpha1
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/internal/kube/fielderror"
 )
 
-// FieldError says which field of a spec could not be decoded, and why.
+// The CRDs accept values that these types do not: they leave parts of a pod
+// template unchecked, and the size of some numbers. One such object must not
+// fail the list or watch that carries all the others, so every kind notes a
+// spec or a status that does not decode in a field, and returns no error.
+
+// FieldError says which field of an object could not be decoded, and why.
 type FieldError struct {
 	// Field is a path such as "spec.replicas".
 	Field  string
 	Detail string
 }
 
-// UnmarshalJSON reports a spec that does not decode in SpecError, not as an
-// error. The CRD leaves parts of the pod template unchecked, and one bad
-// Rollout must not fail the list or watch that carries all the others.
+// String returns the field and the detail.
+func (e *FieldError) String() string { return e.Field + ": " + e.Detail }
+
+// UnmarshalJSON reports what does not decode in SpecError and StatusError.
 func (r *Rollout) UnmarshalJSON(data []byte) error {
 	type plain Rollout
 	if *r = (Rollout{}); json.Unmarshal(data, (*plain)(r)) == nil {
 		return nil
 	}
 	*r = Rollout{}
-	wire := struct {
-		*plain
-		Spec json.RawMessage `json:"spec"`
-	}{plain: (*plain)(r)}
-	if err := json.Unmarshal(data, &wire); err != nil {
-		return err
-	}
+	raw, err := decodeHeader(data, &r.TypeMeta, &r.ObjectMeta)
 	// The template is decoded apart, so that an error in it does not hide the
 	// strategy, without which the Rollout could not even be aborted.
 	var spec struct {
 		RolloutSpec
 		Template json.RawMessage `json:"template"`
 	}
-	r.SpecError = decodeField("spec", wire.Spec, &spec)
+	r.SpecError = decodeField("spec", raw.Spec, &spec)
 	r.Spec = spec.RolloutSpec
 	if r.SpecError == nil {
 		r.SpecError = decodeField("spec.template", spec.Template, &r.Spec.Template)
 	}
-	return nil
+	r.Status, r.StatusError = decodeStatus[RolloutStatus](raw.Status)
+	return err
 }
 
-// UnmarshalJSON reports a spec that does not decode in SpecError, as
-// [Rollout.UnmarshalJSON] does.
+// UnmarshalJSON reports what does not decode in SpecError and StatusError.
 func (e *Experiment) UnmarshalJSON(data []byte) error {
-	type plain Experiment
 	*e = Experiment{}
-	wire := struct {
-		*plain
-		Spec json.RawMessage `json:"spec"`
-	}{plain: (*plain)(e)}
-	if err := json.Unmarshal(data, &wire); err != nil {
-		return err
+	raw, err := decodeHeader(data, &e.TypeMeta, &e.ObjectMeta)
+	e.SpecError = decodeField("spec", raw.Spec, &e.Spec)
+	e.Status, e.StatusError = decodeStatus[ExperimentStatus](raw.Status)
+	return err
+}
+
+// UnmarshalJSON reports what does not decode in SpecError and StatusError.
+// With either, Status is empty, so that no reader takes the run for a pass.
+func (r *AnalysisRun) UnmarshalJSON(data []byte) error {
+	*r = AnalysisRun{}
+	raw, err := decodeHeader(data, &r.TypeMeta, &r.ObjectMeta)
+	r.SpecError, r.StatusError = decodeField("spec", raw.Spec, &r.Spec), decodeField("status", raw.Status, &r.Status)
+	if r.DecodeError() != nil {
+		r.Status = AnalysisRunStatus{}
 	}
-	e.SpecError = decodeField("spec", wire.Spec, &e.Spec)
-	return nil
+	return err
+}
+
+// UnmarshalJSON reports a spec that does not decode in SpecError.
+func (t *AnalysisTemplate) UnmarshalJSON(data []byte) error {
+	*t = AnalysisTemplate{}
+	raw, err := decodeHeader(data, &t.TypeMeta, &t.ObjectMeta)
+	t.SpecError = decodeField("spec", raw.Spec, &t.Spec)
+	return err
+}
+
+// UnmarshalJSON reports a spec that does not decode in SpecError.
+func (t *ClusterAnalysisTemplate) UnmarshalJSON(data []byte) error {
+	return (*AnalysisTemplate)(t).UnmarshalJSON(data)
+}
+
+// DecodeError returns the first field that did not decode, or nil.
+func (r *Rollout) DecodeError() *FieldError { return cmp.Or(r.SpecError, r.StatusError) }
+
+// DecodeError returns the first field that did not decode, or nil.
+func (e *Experiment) DecodeError() *FieldError { return cmp.Or(e.SpecError, e.StatusError) }
+
+// DecodeError returns the first field that did not decode, or nil.
+func (r *AnalysisRun) DecodeError() *FieldError { return cmp.Or(r.SpecError, r.StatusError) }
+
+// DecodeError returns the first field that did not decode, or nil.
+func (t *AnalysisTemplate) DecodeError() *FieldError { return t.SpecError }
+
+// DecodeError returns the first field that did not decode, or nil.
+func (t *ClusterAnalysisTemplate) DecodeError() *FieldError { return t.SpecError }
+
+// rawBody is the part of an object that a server checks only against its CRD.
+type rawBody struct {
+	Spec   json.RawMessage `json:"spec"`
+	Status json.RawMessage `json:"status"`
+}
+
+func decodeHeader(data []byte, kind *metav1.TypeMeta, metadata *metav1.ObjectMeta) (rawBody, error) {
+	wire := struct {
+		*metav1.TypeMeta
+		Metadata *metav1.ObjectMeta `json:"metadata"`
+		rawBody
+	}{TypeMeta: kind, Metadata: metadata}
+	err := json.Unmarshal(data, &wire)
+	return wire.rawBody, err
+}
+
+// decodeStatus leaves out only the members that do not decode, so that none
+// hides another, such as a user's abort.
+func decodeStatus[T any](data json.RawMessage) (status T, bad *FieldError) {
+	if bad = decodeField("status", data, &status); bad == nil {
+		return status, nil
+	}
+	var rest T
+	var members map[string]json.RawMessage
+	if json.Unmarshal(data, &members) != nil {
+		return rest, bad
+	}
+	for name, value := range members {
+		if member, err := json.Marshal(map[string]json.RawMessage{name: value}); err == nil && json.Unmarshal(member, new(T)) == nil {
+			_ = json.Unmarshal(member, &rest) // it has just decoded
+		}
+	}
+	return rest, bad
 }
 
 func decodeField[T any](field string, data json.RawMessage, into *T) *FieldError {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	_ "github.com/trafficshift/trafficshift/internal/dev/golden" // for -update
@@ -35,4 +36,53 @@ func TestABadSpecDoesNotFailTheList(t *testing.T) {
 	}, got); diff != "" {
 		t.Error(diff)
 	}
+}
+
+func TestNoKindFailsItsList(t *testing.T) {
+	const (
+		spec   = `"spec": {"measurementRetention": [{"metricName": "m", "limit": 9999999999}]}, "status": {"phase": "Successful"}`
+		tooBig = "found 9999999999 where a whole number up to 2147483647 belongs"
+	)
+	inSpec := &v1alpha1.FieldError{Field: "spec.measurementRetention[0].limit", Detail: tooBig}
+	checkList[v1alpha1.AnalysisTemplate](t, spec, inSpec)
+	checkList[v1alpha1.ClusterAnalysisTemplate](t, spec, inSpec)
+	checkList[v1alpha1.Experiment](t, spec, inSpec)
+	checkList[v1alpha1.Experiment](t, `"status": {"availableAt": "noon"}`,
+		&v1alpha1.FieldError{Field: "status.availableAt", Detail: `found "noon" where a time such as 2026-01-02T15:04:05Z belongs`})
+	for _, run := range []*v1alpha1.AnalysisRun{
+		checkList[v1alpha1.AnalysisRun](t, spec, inSpec),
+		checkList[v1alpha1.AnalysisRun](t, `"status": {"phase": "Successful", "metricResults": [{"count": 9999999999}]}`,
+			&v1alpha1.FieldError{Field: "status.metricResults[0].count", Detail: tooBig}),
+	} {
+		if run.Status.Phase != "" {
+			t.Errorf("a run with %s is %s", run.DecodeError(), run.Status.Phase)
+		}
+	}
+	ro := checkList[v1alpha1.Rollout](t, `"status": {"restartedAt": "noon", "abort": true}`,
+		&v1alpha1.FieldError{Field: "status.restartedAt", Detail: `found "noon" where a time such as 2026-01-02T15:04:05Z belongs`})
+	if !ro.Status.Abort {
+		t.Error("a bad member of the status hides the abort")
+	}
+}
+
+// checkList decodes a list of a bad object and a good one, and returns the first.
+func checkList[T any, P interface {
+	*T
+	runtime.Object
+	GetName() string
+	DecodeError() *v1alpha1.FieldError
+}](t *testing.T, body string, want *v1alpha1.FieldError) P {
+	t.Helper()
+	var items []T
+	if err := json.Unmarshal([]byte(`[{"kind": "K", "metadata": {"name": "bad"}, `+body+`}, {"metadata": {"name": "good"}}]`), &items); err != nil {
+		t.Fatalf("%T: %v", items, err)
+	}
+	bad, good := P(&items[0]).DeepCopyObject().(P), P(&items[1])
+	if diff := cmp.Diff(want, bad.DecodeError()); diff != "" {
+		t.Errorf("%T: %s", bad, diff)
+	}
+	if bad.GetName() != "bad" || bad.GetObjectKind().GroupVersionKind().Kind != "K" || good.GetName() != "good" || good.DecodeError() != nil {
+		t.Errorf("got %+v", items)
+	}
+	return bad
 }

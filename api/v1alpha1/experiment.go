@@ -17,6 +17,8 @@ type Experiment struct {
 
 	// SpecError says why Spec is incomplete, if it could not be decoded.
 	SpecError *FieldError `json:"-"`
+	// StatusError says the same of Status.
+	StatusError *FieldError `json:"-"`
 }
 
 // ExperimentList is a list of Experiments.

@@ -21,6 +21,8 @@ type Rollout struct {
 
 	// SpecError says why Spec is incomplete, if it could not be decoded.
 	SpecError *FieldError `json:"-"`
+	// StatusError says the same of Status.
+	StatusError *FieldError `json:"-"`
 }
 
 // RolloutList is a list of Rollouts.

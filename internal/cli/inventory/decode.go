@@ -75,9 +75,9 @@ func decode(source *unstructured.Unstructured) (metav1.Object, error) {
 	if err != nil {
 		return nil, fielderror.Error(data, err)
 	}
-	// A Rollout that a server has stored is real, and has a plan: to say what is wrong.
-	if ro, ok := object.(*v1alpha1.Rollout); ok && ro.SpecError != nil && ro.ResourceVersion == "" {
-		return nil, fmt.Errorf("%s: %s", ro.SpecError.Field, ro.SpecError.Detail)
+	// An object that a server has stored is real, and a plan says what is wrong with it.
+	if lenient, ok := object.(interface{ DecodeError() *v1alpha1.FieldError }); ok && lenient.DecodeError() != nil && object.GetResourceVersion() == "" {
+		return nil, errors.New(lenient.DecodeError().String())
 	}
 	if object.GetName() == "" {
 		return nil, errors.New("metadata.name: missing; give the object a name")

@@ -32,6 +32,7 @@ type Request struct {
 type template struct {
 	ref  patch.Ref
 	spec *v1alpha1.AnalysisTemplateSpec // nil if there is no such template
+	bad  *v1alpha1.FieldError
 }
 
 // load returns some templates and those that they name, each once.
@@ -50,9 +51,9 @@ func load(objects *store.Store, namespace string, refs []v1alpha1.AnalysisTempla
 			}
 			switch object := objects.Object(kind, namespace, ref.TemplateName).(type) {
 			case *v1alpha1.AnalysisTemplate:
-				t.spec = &object.Spec
+				t.spec, t.bad = &object.Spec, object.SpecError
 			case *v1alpha1.ClusterAnalysisTemplate:
-				t.spec = &object.Spec
+				t.spec, t.bad = &object.Spec, object.SpecError
 			}
 			templates = append(templates, t)
 			seen[t.ref] = true
@@ -84,6 +85,9 @@ func Build(objects *store.Store, request Request) (v1alpha1.AnalysisRunSpec, *tr
 	for _, t := range templates {
 		if t.spec == nil {
 			return spec, &traffic.Problem{Detail: t.ref.String() + " does not exist", Fix: "create it, or correct templateName and clusterScope"}
+		}
+		if t.bad != nil {
+			return spec, &traffic.Problem{Detail: t.ref.String() + ": " + t.bad.String(), Fix: "correct that field of the template"}
 		}
 		spec.Metrics = append(spec.Metrics, t.spec.Metrics...)
 		spec.DryRun = append(spec.DryRun, t.spec.DryRun...)

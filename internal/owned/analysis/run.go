@@ -67,7 +67,7 @@ func (r Runs) Get(name string) (run *v1alpha1.AnalysisRun, taken bool) {
 func (r Runs) Start(base, digest string) string {
 	return Series{base, "."}.Next(func(name string) bool {
 		run, taken := r.Get(name)
-		return !taken && (run == nil || Unfinished(run) && run.Annotations[DigestAnnotation] == digest)
+		return !taken && (run == nil || Unfinished(run) && run.DecodeError() == nil && run.Annotations[DigestAnnotation] == digest)
 	})
 }
 
@@ -98,10 +98,14 @@ func Unfinished(run *v1alpha1.AnalysisRun) bool {
 	return !run.Status.Phase.Finished() && !run.Spec.Terminate && run.DeletionTimestamp == nil
 }
 
-// Phase returns the phase and message of a run, which may not exist yet.
+// Phase returns the phase and message of a run, which may not exist yet. A run
+// that does not decode is in error: waiting on it could hide a failure.
 func Phase(run *v1alpha1.AnalysisRun) (v1alpha1.AnalysisPhase, string) {
 	if run == nil {
 		return v1alpha1.AnalysisPending, ""
+	}
+	if bad := run.DecodeError(); bad != nil {
+		return v1alpha1.AnalysisError, bad.String() + "; retry for a new run, and correct what wrote that field"
 	}
 	return cmp.Or(run.Status.Phase, v1alpha1.AnalysisPending), run.Status.Message
 }

@@ -102,7 +102,7 @@ func (e *Experiment) verdict(status *v1alpha1.ExperimentStatus, stopping bool, n
 	}
 	length, timed := e.length()
 	switch {
-	case stopping, required > 0 && open == "":
+	case stopping, required > 0 && open == "" && e.DecodeError() == nil:
 		return v1alpha1.AnalysisSuccessful, traffic.Wait{}
 	case e.Problem != nil:
 		return cmp.Or(status.Phase, v1alpha1.AnalysisPending), traffic.Wait{Reason: traffic.WaitInvalidSpec, Message: e.Problem.Error()}
@@ -138,12 +138,13 @@ func (e *Experiment) Unmeasured(status *v1alpha1.ExperimentStatus) string {
 }
 
 // StoppedEarly reports whether the Experiment was terminated, which makes it
-// Successful, before it had shown what it was to show.
+// Successful, before it had shown what it was to show. Of one that does not
+// decode that cannot be ruled out.
 func (e *Experiment) StoppedEarly() bool {
 	lacksVerdict := slices.ContainsFunc(e.Spec.Analyses, func(spec v1alpha1.ExperimentAnalysis) bool {
 		return spec.RequiredForCompletion && !hasPassed(&e.Status, spec.Name)
 	})
-	return e.Spec.Terminate && (e.Status.AvailableAt == nil || lacksVerdict || e.Unmeasured(&e.Status) != "")
+	return e.DecodeError() != nil || e.Spec.Terminate && (e.Status.AvailableAt == nil || lacksVerdict || e.Unmeasured(&e.Status) != "")
 }
 
 func hasPassed(status *v1alpha1.ExperimentStatus, name string) bool {

@@ -17,8 +17,8 @@ import (
 
 // Validate returns the first mistake, as a problem without an object.
 func (e *Experiment) Validate() *traffic.Problem {
-	if e.SpecError != nil {
-		return &traffic.Problem{Field: e.SpecError.Field, Detail: e.SpecError.Detail, Fix: "correct the field"}
+	if bad := e.DecodeError(); bad != nil {
+		return &traffic.Problem{Field: bad.Field, Detail: bad.Detail, Fix: "correct the field"}
 	}
 	if n := len(e.Spec.Templates); n == 0 || n > limits.Items {
 		return &traffic.Problem{Field: "spec.templates", Detail: fmt.Sprintf("has %d entries", n), Fix: fmt.Sprintf("use 1 to %d", limits.Items)}

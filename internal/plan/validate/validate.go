@@ -41,6 +41,10 @@ type Verdict struct {
 func Check(facts *snapshot.Snapshot, strategy Strategy) Verdict {
 	problems := checkSpec(facts, strategy)
 	verdict := Verdict{Problems: append(problems, facts.Routing.Problems...), InSpec: len(problems) > 0}
+	// A member that was left out, such as the pauses, would read as a promote.
+	if bad := facts.Rollout.StatusError; bad != nil {
+		verdict.Problems = append(verdict.Problems, facts.Problem(bad.Field, bad.Detail, "correct the field, with kubectl edit --subresource=status"))
+	}
 	if len(verdict.Problems) == 0 {
 		verdict.Problems = append(checkAgainstRouters(facts, strategy), checkRuns(facts)...)
 	}
