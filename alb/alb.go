@@ -22,6 +22,9 @@ import (
 type Config struct {
 	// Owner is the object that traffic is moved for.
 	Owner patch.Ref
+	// InstanceID, if set, is recorded with the marks. It says which of several
+	// controllers is to release them.
+	InstanceID string
 	// FieldManager is the name under which the caller writes, so that a revert
 	// by another can be told. It defaults to "rollouts-controller".
 	FieldManager string
@@ -52,9 +55,6 @@ type Router struct {
 
 // The indexes of the first two lanes.
 const stable, canary = routes.Stable, routes.Canary
-
-// ownersMark maps owners' names to the annotations that they write.
-const ownersMark = "rollouts.argoproj.io/managed-alb-annotations"
 
 // useAnnotation is the port name with which a backend asks for its action.
 const useAnnotation = "use-annotation"

@@ -118,6 +118,8 @@ func TestProblems(t *testing.T) {
 		config("web", ingress(t, map[string]string{"alb.example/actions.web": "{"})),
 		config("web", ingress(t, map[string]string{"alb.example/actions.web": `{"type":"redirect"}`})),
 		config("web", ingress(t, map[string]string{"rollouts.argoproj.io/managed-alb-annotations": `{"other":["alb.example/actions.web"]}`})),
+		config("web", ingress(t, map[string]string{"trafficshift/added": `{"prod/second":{"prefix":"alb.example","action":"web"}}`})),
+		config("web", ingress(t, map[string]string{"trafficshift/added": `{"prod/second":{"prefix":"alb.example","action":"shop","routes":["web-testers"]}}`})),
 		config("web", ingress(t, forward(`{"ServiceName":"web"}`))),
 		config("web", ingress(t, forward(`{"ServiceName":"web-stable"},{"ServiceName":"web-stable"}`))),
 	} {
@@ -137,4 +139,24 @@ func TestProblems(t *testing.T) {
 		fmt.Fprintln(&report, read(t, config("web", ingress(t, nil))).Check([]traffic.ManagedRoute{route}, "spec.step"))
 	}
 	golden.Check(t, "testdata/problems.txt", []byte(report.String()))
+}
+
+func TestOnlyOurEntryLeavesUpstreamsMark(t *testing.T) {
+	const mark, others = "rollouts.argoproj.io/managed-alb-annotations", `"shop":["alb.example/actions.shop"]`
+	const action = `{"type":"forward","forwardConfig":{"targetGroups":[{"serviceName":"web-stable","servicePort":"80","weight":100}]}}`
+	object := ingress(t, map[string]string{mark: `{` + others + `,"web":["alb.example/actions.web"]}`, "alb.example/actions.web": action})
+	web := config("web", object)
+	for name, writes := range map[string][]patch.Write{
+		"UpdateMarks": read(t, web).UpdateMarks(),
+		"Write":       read(t, web).Write(traffic.Split{Weights: [][]int64{{90, 10}}}),
+		"Release":     alb.Release(object, web.Owner),
+	} {
+		after := apply(t, object, writes)
+		if after.Annotations[mark] != `{`+others+`}` || strings.Contains(after.Annotations["trafficshift/added"], `"prod/web"`) == (name == "Release") {
+			t.Errorf("%s leaves %v", name, after.Annotations)
+		}
+		if (after.Annotations["alb.example/actions.web"] == action) == (name == "Write") || read(t, config("web", after)).UpdateMarks() != nil {
+			t.Errorf("%s leaves the action %s, or more to do", name, after.Annotations["alb.example/actions.web"])
+		}
+	}
 }

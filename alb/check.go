@@ -27,13 +27,8 @@ func (r *Router) check(in ingress) *traffic.Problem {
 	if !slices.ContainsFunc(all, func(b networkingv1.IngressServiceBackend) bool { return actionOf(&b) == name }) {
 		return problem("spec.rules", fmt.Sprintf("the backend %q has a real port, so the load balancer ignores the weights", name), "set its port to {name: use-annotation}")
 	}
-	record := marks.Decode[map[string][]string](in.Annotations, ownersMark)
-	for _, owner := range slices.Sorted(maps.Keys(record)) {
-		for _, action := range append([]string{name}, r.config.ManagedRoutes...) {
-			if owner != marks.Name(r.config.Owner) && slices.Contains(record[owner], r.actionKey(action)) {
-				return problem("metadata.annotations["+r.actionKey(action)+"]", "belongs to "+marks.Describe(owner), "give each its own action, or delete that one")
-			}
-		}
+	if owner, key := r.otherOwner(in); key != "" {
+		return problem("metadata.annotations["+key+"]", "belongs to "+marks.Describe(owner), "give each its own action, or delete that one")
 	}
 	for _, route := range r.config.ManagedRoutes {
 		text := in.Annotations[r.actionKey(route)]

@@ -99,7 +99,7 @@ func (Provider) Read(spec router.Spec, lanes router.Lanes, objects router.Object
 
 func configFor(spec router.Spec, routing *v1alpha1.ALBRouting, lanes router.Lanes) Config {
 	config := Config{
-		Owner: spec.Owner, FieldManager: spec.FieldManager, ManagedRoutes: spec.ManagedRoutes,
+		Owner: spec.Owner, InstanceID: spec.InstanceID, FieldManager: spec.FieldManager, ManagedRoutes: spec.ManagedRoutes,
 		Stable: lanes.Stable.Service, Canary: lanes.Canary.Service,
 		Action: cmp.Or(routing.RootService, lanes.Stable.Service), Prefix: routing.AnnotationPrefix, Port: routing.ServicePort,
 	}
@@ -132,7 +132,7 @@ func (r rolloutRoutes) CheckUpdate(update router.Update, objects router.Objects)
 // Owners implements [router.Provider].
 func (Provider) Owners(object metav1.Object) []patch.Ref {
 	annotations := object.GetAnnotations()
-	return marks.Rollouts(object, append(marks.Keys(annotations, marks.Added), marks.Keys(annotations, ownersMark)...)...)
+	return marks.Rollouts(object, append(marks.Keys(annotations, marks.Added), marks.Keys(annotations, upstreamMark)...)...)
 }
 
 // Release implements [router.Provider].

@@ -29,7 +29,7 @@ func Release(object *networkingv1.Ingress, owner patch.Ref) []patch.Write {
 		}
 		p, annotations = r.edit(r.ingresses[0], split)
 	}
-	annotations = marks.Set[[]string](marks.WithAddition(annotations, owner, marks.Addition{}), ownersMark, marks.Name(owner), nil, false)
+	annotations = withoutUpstreamMark(marks.WithInstance(marks.WithAddition(annotations, owner, marks.Addition{}), owner, ""), owner)
 	if p.Map("/metadata/annotations", object.Annotations, annotations); p.Empty() {
 		return nil
 	}

@@ -44,22 +44,3 @@ func (r *Router) edit(in ingress, split traffic.Split) (p edit.Patch, annotation
 	}
 	return p, annotations
 }
-
-// marked returns annotations with the records of what is ours in them.
-func (r *Router) marked(in ingress, annotations map[string]string) map[string]string {
-	config := r.config
-	added := marks.Addition{Stable: marks.Lane{Service: config.Stable}, Canary: marks.Lane{Service: config.Canary}, Prefix: config.Prefix, Action: config.Action}
-	keys := []string{r.actionKey(config.Action)}
-	a, _ := parseAction(annotations[keys[0]])
-	for _, t := range a.targets() {
-		if r.laneOf(t.service) > canary {
-			added.Arms = append(added.Arms, marks.Lane{Service: t.service})
-		}
-	}
-	for _, name := range in.managed {
-		if annotations[r.actionKey(name)] != "" {
-			added.Routes, keys = append(added.Routes, name), append(keys, r.actionKey(name), r.conditionsKey(name))
-		}
-	}
-	return marks.Set(marks.WithAddition(annotations, config.Owner, added), ownersMark, marks.Name(config.Owner), keys, true)
-}

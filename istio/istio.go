@@ -20,6 +20,9 @@ type Config struct {
 	// Owner is the object that traffic is moved for. The lanes are in its
 	// namespace, and problems are reported against it.
 	Owner patch.Ref
+	// InstanceID, if set, is recorded with the marks. It says which of several
+	// controllers is to release them.
+	InstanceID string
 	// FieldManager is the name under which the caller writes, so that a revert
 	// by another can be told. It defaults to "rollouts-controller".
 	FieldManager string

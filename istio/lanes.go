@@ -42,7 +42,7 @@ func (Provider) AddLanes(spec router.Spec, lanes subsets.Config, arms []router.A
 			}}
 		}
 	}
-	if name := hostService(lanes.DestinationRule, namespace); name != "" {
+	if name := mesh.HostService(lanes.DestinationRule, namespace); name != "" {
 		service, _ := objects.Get(kinds.Service.Named(namespace, name)).(*corev1.Service)
 		lanes.Host = &subsets.Service{Name: name, Object: service}
 	}
@@ -66,20 +66,10 @@ func subsetNeeds(name, namespace string, objects router.Objects) []patch.Query {
 		return nil
 	}
 	needs := append(make([]patch.Query, 0, 3), patch.Query{Ref: mesh.DestinationRule.Named(namespace, name)})
-	if host := hostService(mesh.Converted(objects.Get(needs[0].Ref)), namespace); host != "" {
+	if host := mesh.HostService(mesh.Converted(objects.Get(needs[0].Ref)), namespace); host != "" {
 		needs = append(needs, patch.Query{Ref: kinds.Service.Named(namespace, host)})
 	}
 	return needs
-}
-
-// hostService returns the Service of a namespace that a DestinationRule is for.
-// It returns "" for any other host, of which nothing is known.
-func hostService(rule metav1.Object, namespace string) string {
-	host := mesh.RuleOf(rule).Host()
-	if service := mesh.Service(host); service != "*" && mesh.Names(host, service, namespace) {
-		return service
-	}
-	return ""
 }
 
 // withPolicies finds the DestinationRules of the arms' Services and of their models.

@@ -77,7 +77,7 @@ func (Provider) Read(spec router.Spec, lanes router.Lanes, objects router.Object
 		return nil, problems
 	}
 	config := Config{
-		Owner: spec.Owner, FieldManager: spec.FieldManager, ManagedRoutes: spec.ManagedRoutes,
+		Owner: spec.Owner, InstanceID: spec.InstanceID, FieldManager: spec.FieldManager, ManagedRoutes: spec.ManagedRoutes,
 		Stable: lanes.Stable, Canary: lanes.Canary, Arms: routedArms(lanes.Arms),
 	}
 	if rule := routing.DestinationRule; rule != nil {

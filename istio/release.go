@@ -39,6 +39,6 @@ func Release(virtualService metav1.Object, owner patch.Ref) []patch.Write {
 	}
 	r.writeManaged(&p, 0, nil, nil)
 	annotations := r.services[0].annotations
-	p.Map("/metadata/annotations", annotations, marks.WithAddition(annotations, owner, marks.Addition{}))
+	p.Map("/metadata/annotations", annotations, r.marked(annotations, marks.Addition{}))
 	return []patch.Write{p.Write(mesh.VirtualService, virtualService, "remove what "+owner.String()+" had added")}
 }

@@ -55,7 +55,7 @@ func (r *Router) Write(split traffic.Split) (writes []patch.Write) {
 		if p.Empty() {
 			continue
 		}
-		p.Map("/metadata/annotations", s.annotations, marks.WithAddition(s.annotations, r.config.Owner, added))
+		p.Map("/metadata/annotations", s.annotations, r.marked(s.annotations, added))
 		var events []patch.Event
 		if split.Repair {
 			events = marks.Drift(mesh.VirtualService, s.Object, string(drifted), r.config.FieldManager)
@@ -63,6 +63,15 @@ func (r *Router) Write(split traffic.Split) (writes []patch.Write) {
 		writes = append(writes, p.WriteFor(split.Retreat, mesh.VirtualService, s.Object, split.Reason, events...))
 	}
 	return writes
+}
+
+// marked returns annotations that record what was added, if anything was.
+func (r *Router) marked(annotations map[string]string, added marks.Addition) map[string]string {
+	id := r.config.InstanceID
+	if added.Empty() {
+		id = ""
+	}
+	return marks.WithInstance(marks.WithAddition(annotations, r.config.Owner, added), r.config.Owner, id)
 }
 
 // testRoute makes a patch depend on a route being where it was read, with the

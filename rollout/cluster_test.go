@@ -11,6 +11,7 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/router"
 )
 
 // cluster holds unstructured objects, a Rollout first, and takes writes. No
@@ -18,6 +19,7 @@ import (
 type cluster struct {
 	cache
 	options Options
+	routers []router.Provider
 }
 
 func newCluster(objects ...metav1.Object) *cluster {
@@ -28,7 +30,7 @@ func newCluster(objects ...metav1.Object) *cluster {
 		if fields["kind"] == nil {
 			fields["apiVersion"], fields["kind"] = kind.Group+"/v1", kind.Kind // the version makes no difference
 		}
-		c.cache = append(c.cache, &unstructured.Unstructured{Object: fields})
+		c.cache = append(c.cache, as[unstructured.Unstructured](fields))
 	}
 	return c
 }
@@ -67,7 +69,7 @@ func (c *cluster) apply(w patch.Write) {
 func (c *cluster) run(t *testing.T) (all []patch.Write) {
 	t.Helper()
 	for range 20 {
-		writes := must(Next(must(Gather(t.Context(), c.cache, c.cache[0])), epoch.Add(time.Minute), c.options)).Changes.Writes
+		writes := must(Next(must(Gather(t.Context(), c.cache, c.cache[0], c.routers...)), epoch.Add(time.Minute), c.options)).Changes.Writes
 		if len(writes) == 0 {
 			return all
 		}

@@ -12,10 +12,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	appsv1 "k8s.io/api/apps/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/cli/manifest"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/internal/plan/conditions"
 )
@@ -37,7 +40,8 @@ func storedStates(tb testing.TB) map[string][]metav1.Object {
 }
 
 // Each state is at rest, so whatever is now stored or read differently shows
-// as a write. Only marks may be added, and only reports may change.
+// as a write. Only marks may be added, only reports may change, and only
+// upstream's mark on an Ingress may go.
 func TestFormat1IsStillAtRest(t *testing.T) {
 	for path, objects := range storedStates(t) {
 		state := stateOf(objects[0], objects[1:]...)
@@ -55,6 +59,11 @@ func TestFormat1IsStillAtRest(t *testing.T) {
 			case "Experiment":
 				ex := as[v1alpha1.Experiment](target)
 				diff = cmp.Diff(ex, patched(ex, w), cmpopts.IgnoreFields(ex.Status, "Message"))
+			case "Ingress":
+				in := store.Get[*networkingv1.Ingress](&state.objects, kinds.Ingress, w.Target.Namespace, w.Target.Name)
+				want := in.DeepCopy()
+				delete(want.Annotations, upstreamMark)
+				diff = cmp.Diff(want, patched(in, w))
 			default:
 				diff = string(w.Body)
 			}

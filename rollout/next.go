@@ -5,6 +5,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/plan/progress"
+	"github.com/trafficshift/trafficshift/internal/plan/routing"
 	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
 	"github.com/trafficshift/trafficshift/internal/plan/status"
 	"github.com/trafficshift/trafficshift/internal/plan/strategy"
@@ -64,6 +65,7 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 	// The writes that carry the moves out and report them, in a safe order.
 	report := chosen.Report(facts, at, live, &moves, status.Observe(facts, at))
 	own, experiments := writes.For(facts, at, &moves, &report)
+	own.Others = append(own.Others, routing.UpdateMarks(&facts.Config, &facts.Routing, facts.Objects, moves.Changes.Writes)...)
 	waits := status.Waits(facts, at, &moves, &own, experiments.Waits)
 	concluded := status.Conclude(facts, at, &moves, waits, report)
 	own.Report, concluded = status.Write(facts, at, &moves, concluded, moves.Moves() || own.Busy(), status.Warnings(facts, chosen)...)

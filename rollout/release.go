@@ -11,6 +11,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/internal/plan/routing"
 	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
+	"github.com/trafficshift/trafficshift/internal/routing/marks"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/router"
 )
@@ -35,6 +36,8 @@ func Release(ctx context.Context, reader patch.Reader, object metav1.Object, rou
 }
 
 // ReleaseInstance is [Release] for the Rollouts of one [Options.InstanceID].
+// A Rollout that exists has the id of its label, and one that is gone the id
+// that was recorded with its marks.
 func ReleaseInstance(ctx context.Context, reader patch.Reader, object metav1.Object, instanceID string, routers ...router.Provider) (patch.Changes, error) {
 	kind, object, err := store.Normalize(object)
 	if err != nil {
@@ -46,18 +49,18 @@ func ReleaseInstance(ctx context.Context, reader patch.Reader, object metav1.Obj
 		if err := source.Objects.Fill(ctx, reader, func() []patch.Query { return source.Objects.Unanswered(query) }); err != nil {
 			return patch.Changes{}, fmt.Errorf("release %s %s/%s: %w", kind.Kind, object.GetNamespace(), object.GetName(), err)
 		}
-		guard := patch.Guard{Object: owner}
+		guard, ownersID := patch.Guard{Object: owner}, marks.Instance(object, owner)
 		if source.Rollout = store.Get[*v1alpha1.Rollout](source.Objects, kinds.Rollout, owner.Namespace, owner.Name); source.Rollout != nil {
-			if source.Rollout.Labels[v1alpha1.InstanceIDLabel] != instanceID {
-				continue
-			}
-			guard = kinds.Rollout.Guard(source.Rollout)
+			guard, ownersID = kinds.Rollout.Guard(source.Rollout), source.Rollout.Labels[v1alpha1.InstanceIDLabel]
+		}
+		if ownersID != instanceID {
+			continue
 		}
 		config, known := stillNamed(source)
 		if !known {
 			continue
 		}
-		if writes := routing.Release(kind.Kind, object, owner, &config, source.Providers); len(writes) > 0 {
+		if writes := routing.Release(store.RequestKind(object), object, owner, &config, source.Providers); len(writes) > 0 {
 			return patch.Changes{Guards: []patch.Guard{guard}, Writes: writes}, nil
 		}
 	}

@@ -44,6 +44,13 @@ type Routes interface {
 	CheckUpdate(update Update, objects Objects) []traffic.Problem
 }
 
+// Marker is [Routes] whose marks can be out of date while the routes are right.
+type Marker interface {
+	// UpdateMarks returns the writes, at most one for an object, that correct the
+	// marks. They must change no routing: they restart no settle time.
+	UpdateMarks() []patch.Write
+}
+
 // Description names a router, and says which steps it can carry out. What
 // bears on safety, its settle time included, is in [traffic.Routing].
 type Description struct {

@@ -14,6 +14,9 @@ import (
 type Spec struct {
 	// Owner is the Rollout. The lanes are in its namespace.
 	Owner patch.Ref
+	// InstanceID is the Rollout's, if it has one. A router need not record it:
+	// that is done in each needed object for which [Provider.Owners] has Owner.
+	InstanceID string
 	// Config is the router's own part of trafficRouting. Read it with [Decode].
 	Config any
 	// Field is the path of Config in Owner, for problems.

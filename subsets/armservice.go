@@ -97,7 +97,7 @@ func inherited(metadata map[string]string) map[string]string {
 	metadata = maps.Clone(metadata)
 	maps.DeleteFunc(metadata, func(key, _ string) bool {
 		domain, _, _ := strings.Cut(key, "/")
-		return strings.HasSuffix(key, "status") || slices.ContainsFunc([]string{"argoproj.io", "kubectl.kubernetes.io", "helm.sh", "fluxcd.io", "external-dns.alpha.kubernetes.io"},
+		return strings.HasSuffix(key, "status") || slices.ContainsFunc([]string{"trafficshift", "argoproj.io", "kubectl.kubernetes.io", "helm.sh", "fluxcd.io", "external-dns.alpha.kubernetes.io"},
 			func(tool string) bool { return strings.HasSuffix(domain, tool) })
 	})
 	return metadata

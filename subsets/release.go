@@ -19,7 +19,7 @@ func ReleaseService(service *corev1.Service, owner patch.Ref, hashLabel string) 
 	var p edit.Patch
 	if service.Annotations[marks.ManagedBy] == marks.Name(owner) {
 		p.Map("/spec/selector", service.Spec.Selector, unpinned(service.Spec.Selector, hashLabel))
-		p.Map("/metadata/annotations", service.Annotations, edit.With(service.Annotations, marks.ManagedBy, ""))
+		p.Map("/metadata/annotations", service.Annotations, marks.WithInstance(edit.With(service.Annotations, marks.ManagedBy, ""), owner, ""))
 	}
 	return released(&p, kinds.Service, service, owner)
 }
@@ -27,7 +27,7 @@ func ReleaseService(service *corev1.Service, owner patch.Ref, hashLabel string) 
 // ReleaseSubsets is [ReleaseService] for the subsets of a DestinationRule,
 // except those to keep.
 func ReleaseSubsets(destinationRule metav1.Object, owner patch.Ref, hashLabel string, keep ...string) []patch.Write {
-	p := unpinSubsets(mesh.RuleOf(destinationRule), destinationRule.GetAnnotations(), marks.Name(owner), hashLabel, keep)
+	p := unpinSubsets(mesh.RuleOf(destinationRule), destinationRule.GetAnnotations(), owner, hashLabel, keep)
 	return released(&p, mesh.DestinationRule, destinationRule, owner)
 }
 
@@ -38,7 +38,8 @@ func released(p *edit.Patch, kind kinds.Kind, object metav1.Object, owner patch.
 	return []patch.Write{p.Write(kind, object, "unpin what "+owner.String()+" no longer uses")}
 }
 
-func unpinSubsets(rule mesh.Rule, annotations map[string]string, owner, hashLabel string, keep []string) (p edit.Patch) {
+func unpinSubsets(rule mesh.Rule, annotations map[string]string, ref patch.Ref, hashLabel string, keep []string) (p edit.Patch) {
+	owner := marks.Name(ref)
 	unpin := func(i int) {
 		if i >= 0 {
 			p.Map(subsetsPath.Index(i).Key("labels"), rule.Labels(i), unpinned(rule.Labels(i), hashLabel))
@@ -63,6 +64,9 @@ func unpinSubsets(rule mesh.Rule, annotations map[string]string, owner, hashLabe
 				unpin(i)
 			}
 		}
+	}
+	if !inUse {
+		left = marks.WithInstance(left, ref, "")
 	}
 	p.Map("/metadata/annotations", annotations, left)
 	return p

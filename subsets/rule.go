@@ -138,7 +138,7 @@ func (s *set) writeRule(moves []traffic.LaneMove) []patch.Write {
 	}
 	annotations := edit.With(edit.With(s.rule.annotations, marks.Subsets, string(e.claims)), marks.ArmSubsets, string(e.arms))
 	annotations[marks.ManagedBy] = cmp.Or(annotations[marks.ManagedBy], s.owner)
-	e.patch.Map("/metadata/annotations", s.rule.annotations, annotations)
+	e.patch.Map("/metadata/annotations", s.rule.annotations, s.withInstance(annotations))
 	var events []patch.Event
 	if e.repair {
 		events = marks.Drift(mesh.DestinationRule, s.config.DestinationRule, "subsets", s.config.FieldManager)

@@ -52,6 +52,6 @@ func (s *set) writeService(service *corev1.Service, moves []traffic.LaneMove) []
 			events = marks.Drift(kinds.Service, service, "selector", s.config.FieldManager)
 		}
 	}
-	p.Map("/metadata/annotations", service.Annotations, edit.With(service.Annotations, marks.ManagedBy, s.owner))
+	p.Map("/metadata/annotations", service.Annotations, s.withInstance(edit.With(service.Annotations, marks.ManagedBy, s.owner)))
 	return []patch.Write{p.WriteFor(move != nil && move.Retreat, kinds.Service, service, reason, events...)}
 }

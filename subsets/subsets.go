@@ -25,6 +25,9 @@ import (
 type Config struct {
 	// Owner is the object that the lanes are moved for.
 	Owner patch.Ref
+	// InstanceID, if set, is recorded with the marks. It says which of several
+	// controllers is to release them.
+	InstanceID string
 	// HashLabel is the label that tells revisions apart. A Deployment's
 	// pod-template-hash counts as a pin too, and goes when a lane is pointed.
 	HashLabel string
@@ -174,6 +177,10 @@ func (s *set) Tests(id traffic.LaneID) (tests []patch.Write) {
 		service(s.config.Host.Object)
 	}
 	return tests
+}
+
+func (s *set) withInstance(annotations map[string]string) map[string]string {
+	return marks.WithInstance(annotations, s.config.Owner, s.config.InstanceID)
 }
 
 func moveOf(moves []traffic.LaneMove, id traffic.LaneID) *traffic.LaneMove {

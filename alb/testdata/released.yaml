@@ -3,7 +3,6 @@ metadata:
     alb.example/actions.shop: '{"ForwardConfig":{"TargetGroups":[{"ServiceName":"shop-stable","ServicePort":"80","Weight":999},{"ServiceName":"shop-canary","ServicePort":"80","Weight":0}]},"Type":"forward"}'
     alb.example/actions.web: '{"forwardConfig":{"TargetGroupStickinessConfig":{"Enabled":true,"DurationSeconds":60},"targetGroups":[{"serviceName":"web-stable","servicePort":"http","weight":70},{"targetGroupARN":"arn:other","weight":10},{"ServiceName":"web-canary","ServicePort":"80","Weight":20}]},"future":1,"type":"forward"}'
     alb.example/conditions.web: '[{"field":"http-request-method","httpRequestMethodConfig":{"values":["GET"]}}]'
-    rollouts.argoproj.io/managed-alb-annotations: '{"shop":["alb.example/actions.shop"]}'
     trafficshift/added: '{"prod/shop":{"stable":{"service":"shop-stable"},"canary":{"service":"shop-canary"},"prefix":"alb.example","action":"shop"}}'
   name: edge
   namespace: prod

@@ -5,7 +5,6 @@ metadata:
     alb.example/actions.web-testers: '{"ForwardConfig":{"TargetGroupStickinessConfig":{"Enabled":true,"DurationSeconds":60},"TargetGroups":[{"ServiceName":"web-canary","ServicePort":"80","Weight":100}]},"Type":"forward"}'
     alb.example/conditions.web: '[{"field":"http-request-method","httpRequestMethodConfig":{"values":["GET"]}}]'
     alb.example/conditions.web-testers: '[{"field":"http-request-method","httpRequestMethodConfig":{"values":["GET"]}},{"field":"http-header","httpHeaderConfig":{"httpHeaderName":"x-a","values":["1","2"]}},{"field":"http-header","httpHeaderConfig":{"httpHeaderName":"x-b","values":["\"*"]}}]'
-    rollouts.argoproj.io/managed-alb-annotations: '{"shop":["alb.example/actions.shop"],"web":["alb.example/actions.web","alb.example/actions.web-testers","alb.example/conditions.web-testers"]}'
     trafficshift/added: '{"prod/shop":{"stable":{"service":"shop-stable"},"canary":{"service":"shop-canary"},"prefix":"alb.example","action":"shop"},"prod/web":{"routes":["web-testers"],"arms":[{"service":"web-baseline"}],"stable":{"service":"web-stable"},"canary":{"service":"web-canary"},"prefix":"alb.example","action":"web"}}'
   name: edge
   namespace: prod

@@ -87,3 +87,11 @@ func TestValidScenariosHaveNoErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestCheckWarnsOfAFieldWithNoEffect(t *testing.T) {
+	manifests := edited(t, example, "    canary:\n", "    canary:\n      maxSurge: 3\n")
+	printed := execute(t, exitFine, manifests, "check", "-f", "-", "--faults=0")
+	if !strings.Contains(printed, "warning: Rollout default/shop: spec.strategy.canary.maxSurge\n    has no effect") {
+		t.Errorf("got:\n%s", printed)
+	}
+}

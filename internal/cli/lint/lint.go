@@ -41,9 +41,12 @@ func Check(ctx context.Context, inv *inventory.Inventory) ([]Finding, error) {
 	for _, ro := range inv.Rollouts {
 		s := subject{inv: inv, rollout: ro}
 		state, err := rollout.Gather(ctx, &s, ro)
-		var invalid []traffic.Problem
+		var invalid, ineffective []traffic.Problem
 		if err == nil {
 			invalid, err = rollout.Validate(state)
+		}
+		if err == nil {
+			ineffective, err = rollout.Warnings(state)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", s.item().Document, err)
@@ -52,7 +55,7 @@ func Check(ctx context.Context, inv *inventory.Inventory) ([]Finding, error) {
 		findings = s.add(findings, Finding{Severity: Error}, s.unknownFields())
 		findings = s.add(findings, Finding{Severity: Error, Invalid: true}, invalid)
 		findings = s.add(findings, Finding{Severity: Error}, append(s.managedRoutesInGit(), s.hostWithoutPods()...))
-		findings = s.add(findings, Finding{Severity: Warning}, s.smallerThanDeployment())
+		findings = s.add(findings, Finding{Severity: Warning}, append(ineffective, s.smallerThanDeployment()...))
 	}
 	return findings, nil
 }

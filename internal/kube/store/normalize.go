@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -74,6 +75,19 @@ func Expect[T metav1.Object](kind kinds.Kind, object metav1.Object) (T, error) {
 		err = fmt.Errorf("%s is not a %s of %s", object.GetName(), kind.Name(), kind.APIVersion())
 	}
 	return typed, err
+}
+
+// RequestKind returns the kind under which to write an object. Its API version
+// is empty if the object has no TypeMeta and [Normalize] does not know it.
+func RequestKind(object metav1.Object) kinds.Kind {
+	if typed, ok := object.(interface{ GetObjectKind() schema.ObjectKind }); ok {
+		if version, name := typed.GetObjectKind().GroupVersionKind().ToAPIVersionAndKind(); name != "" && version != "" {
+			return kinds.Kind(version + "/" + name)
+		}
+	}
+	name := kindOf(object).Kind
+	known, _ := conversionFor(name)
+	return cmp.Or(known, kinds.Kind(name))
 }
 
 // kindOf reads TypeMeta or, as typed clients leave that empty, the type's name.

@@ -51,7 +51,7 @@ func Read(c *Config, objects *store.Store, pods Pods) (r Routing) {
 // readLanes returns the lanes even with problems, if an abort could use them.
 func readLanes(c *Config, objects *store.Store, pods Pods) (traffic.Lanes, subsets.Config, []traffic.Problem) {
 	owner := c.common.Owner
-	config := subsets.Config{Owner: owner, HashLabel: v1alpha1.HashLabel, FieldManager: c.common.FieldManager, PodLabels: pods.Labels}
+	config := subsets.Config{Owner: owner, InstanceID: c.common.InstanceID, HashLabel: v1alpha1.HashLabel, FieldManager: c.common.FieldManager, PodLabels: pods.Labels}
 	var problems []traffic.Problem
 	for _, lane := range c.Services {
 		service := store.Get[*corev1.Service](objects, kinds.Service, owner.Namespace, lane.Name)

@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/routing/marks"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/router"
@@ -16,19 +17,36 @@ import (
 
 // Owners returns the Rollouts that have marked an object, sorted.
 func Owners(object metav1.Object, providers []router.Provider) []patch.Ref {
-	owners := marks.Rollouts(object, object.GetAnnotations()[marks.ManagedBy])
-	for _, provider := range providers {
-		owners = append(owners, provider.Owners(object)...)
-	}
+	owners := append(markedBy(object, providers), marks.Rollouts(object, marks.Keys(object.GetAnnotations(), marks.Instances)...)...)
 	slices.SortFunc(owners, func(a, b patch.Ref) int {
 		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	})
 	return slices.Compact(owners)
 }
 
+// markedBy returns the Rollouts that have more in an object than an instance id.
+func markedBy(object metav1.Object, providers []router.Provider) []patch.Ref {
+	owners := marks.Rollouts(object, object.GetAnnotations()[marks.ManagedBy])
+	for _, provider := range providers {
+		owners = append(owners, provider.Owners(object)...)
+	}
+	return owners
+}
+
 // Release returns the writes that free an object from owner, as far as c does
 // not name it. For an owner that is gone, c is empty.
-func Release(kind string, object metav1.Object, owner patch.Ref, c *Config, providers []router.Provider) []patch.Write {
+func Release(kind kinds.Kind, object metav1.Object, owner patch.Ref, c *Config, providers []router.Provider) []patch.Write {
+	if slices.Contains(markedBy(object, providers), owner) {
+		return releaseMarks(kind.Name(), object, owner, c, providers)
+	}
+	// A caller's router knows nothing of the id, which therefore goes last.
+	if marks.Instance(object, owner) == "" || kind.APIVersion() == "" {
+		return nil
+	}
+	return []patch.Write{writeInstance(kind, object, owner, "")}
+}
+
+func releaseMarks(kind string, object metav1.Object, owner patch.Ref, c *Config, providers []router.Provider) []patch.Write {
 	names := func(q patch.Query) bool {
 		return q.Kind == kind && q.Namespace == object.GetNamespace() && (q.Name == object.GetName() || q.Name == "")
 	}

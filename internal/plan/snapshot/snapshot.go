@@ -88,7 +88,9 @@ func readRevisions(source Source, strategy Outliner) *Snapshot {
 
 // Configure returns the lanes and routers that a strategy names.
 func (s Source) Configure(spec routing.Spec) routing.Config {
-	common := router.Spec{Owner: s.Ref(), FieldManager: s.FieldManager, HasArms: len(s.ownedExperiments()) > 0}
+	common := router.Spec{
+		Owner: s.Ref(), InstanceID: s.Rollout.Labels[v1alpha1.InstanceIDLabel], FieldManager: s.FieldManager, HasArms: len(s.ownedExperiments()) > 0,
+	}
 	return routing.Configure(spec, common, s.Providers, s.Objects)
 }
 

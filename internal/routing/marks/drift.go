@@ -38,6 +38,7 @@ func Drift(kind kinds.Kind, object metav1.Object, field, self string) []patch.Ev
 		return cmp.Or(a.Time, &metav1.Time{}).Compare(cmp.Or(b.Time, &metav1.Time{}).Time)
 	})
 	return []patch.Event{edit.Warning("DriftRepaired", fmt.Sprintf(
-		"%s: %q reverted %s, which is now repaired; to stop that in Argo CD, list %q in ignoreDifferences.managedFieldsManagers and set the sync option RespectIgnoreDifferences=true",
-		kind.Ref(object), last.Manager, field, self))}
+		"%s: %q reverted %s, which is now repaired; to stop that in Argo CD, name only what the Rollout writes in ignoreDifferences.jqPathExpressions "+
+			"and set the sync option ApplyOutOfSyncOnly=true; trafficshift's docs/gitops.md has the expressions, and Flux's settings",
+		kind.Ref(object), last.Manager, field))}
 }

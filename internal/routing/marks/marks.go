@@ -77,6 +77,9 @@ type Addition struct {
 	Action string `json:"action,omitempty"`
 }
 
+// Empty reports whether there is nothing to take out, and so nothing to store.
+func (a *Addition) Empty() bool { return len(a.Routes)+len(a.Arms) == 0 && a.Action == "" }
+
 // Lane is traffic.LaneID with a stored form.
 type Lane struct {
 	Subset  string `json:"subset,omitempty"`
@@ -135,7 +138,7 @@ func Set[V any](annotations map[string]string, key, entry string, value V, keep 
 
 // WithAddition returns annotations that record what an owner has added.
 func WithAddition(annotations map[string]string, owner patch.Ref, added Addition) map[string]string {
-	return Set(annotations, Added, Key(owner), added, len(added.Routes)+len(added.Arms) > 0 || added.Action != "")
+	return Set(annotations, Added, Key(owner), added, !added.Empty())
 }
 
 // Rollouts returns the Rollouts that some names in an object's marks stand

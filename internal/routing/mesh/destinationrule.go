@@ -78,3 +78,13 @@ func (r Rule) Tree() Tree {
 	}
 	return r.tree
 }
+
+// HostService returns the Service of a namespace that a DestinationRule is for.
+// It returns "" for any other host, of which nothing is known.
+func HostService(rule metav1.Object, namespace string) string {
+	host := RuleOf(rule).Host()
+	if service := Service(host); service != "*" && Names(host, service, namespace) {
+		return service
+	}
+	return ""
+}
