@@ -89,3 +89,20 @@ func TestGeneratedNamesStayUniqueWithin63Characters(t *testing.T) {
 		seen[short] = true
 	}
 }
+
+func TestOneThatDoesNotDecodeIsNoSuccess(t *testing.T) {
+	ex := &v1alpha1.Experiment{}
+	if err := yaml.Unmarshal([]byte(`{metadata: {namespace: prod, name: trial},
+  spec: {templates: [`+arm+`], analyses: [{name: x, requiredForCompletion: true}]},
+  status: {availableAt: noon, analysisRuns: [{name: x, analysisRun: trial-x, phase: Successful}]}}`), ex); err != nil {
+		t.Fatal(err)
+	}
+	state, err := experiment.Gather(t.Context(), empty{}, ex)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := experiment.Next(state, time.Time{}, experiment.Options{})
+	if err != nil || len(p.Waits) == 0 || !strings.Contains(p.Waits[0].Message, `Experiment prod/trial: status.availableAt: found "noon"`) {
+		t.Errorf("got %v and %v", p.Waits, err)
+	}
+}

@@ -18,12 +18,13 @@ import (
 // controller but ours runs in it.
 type cluster struct {
 	cache
+	now     time.Time
 	options Options
 	routers []router.Provider
 }
 
 func newCluster(objects ...metav1.Object) *cluster {
-	c := &cluster{options: Options{Settle: -1, ALBSettle: -1}}
+	c := &cluster{now: epoch.Add(time.Minute), options: Options{Settle: -1, ALBSettle: -1}}
 	for _, object := range objects {
 		kind, _, _ := store.Normalize(object)
 		fields := *as[map[string]any](object)
@@ -68,8 +69,9 @@ func (c *cluster) apply(w patch.Write) {
 // run plans and writes until there is nothing to write, and returns the writes.
 func (c *cluster) run(t *testing.T) (all []patch.Write) {
 	t.Helper()
+	c.now = c.now.Add(time.Millisecond) // so that a wait which restarts shows
 	for range 20 {
-		writes := must(Next(must(Gather(t.Context(), c.cache, c.cache[0], c.routers...)), epoch.Add(time.Minute), c.options)).Changes.Writes
+		writes := must(Next(must(Gather(t.Context(), c.cache, c.cache[0], c.routers...)), c.now, c.options)).Changes.Writes
 		if len(writes) == 0 {
 			return all
 		}

@@ -101,15 +101,17 @@ func TestStoredMarksFollowTheInstanceID(t *testing.T) {
 }
 
 func TestLeavingUpstreamsMarkRestartsNoWait(t *testing.T) {
-	migrated, unmarked := storedCluster(t, "alb-experiment"), storedCluster(t, "alb-experiment")
-	unstructured.RemoveNestedField(unmarked.get("Ingress", "").Object, "metadata", "annotations", upstreamMark)
-	migrated.assignTo("blue")
-	unmarked.run(t)
-	writes := slices.DeleteFunc(migrated.run(t), func(w patch.Write) bool { return w.Target.Kind != "Ingress" })
-	if len(writes) != 1 || !strings.HasPrefix(writes[0].Group, "upkeep") {
+	c := storedCluster(t, "alb-experiment")
+	stored := c.get("Ingress", "").GetAnnotations()[upstreamMark]
+	c.run(t)
+	before, status := c.routing(), c.rollout().Status
+	c.set("Ingress", "'"+stored+"'", "metadata", "annotations", upstreamMark)
+	c.assignTo("blue")
+	writes := slices.DeleteFunc(c.run(t), func(w patch.Write) bool { return w.Target.Kind != "Ingress" })
+	if len(writes) != 1 || !strings.HasPrefix(writes[0].Group, "upkeep") || !strings.Contains(writes[0].Reason, upstreamMark) {
 		t.Errorf("want one write of upkeep to the Ingress, but got %+v", writes)
 	}
-	if diff := cmp.Diff(unmarked.routing(), migrated.routing(marks.Instances)) + cmp.Diff(unmarked.rollout().Status, migrated.rollout().Status); diff != "" {
+	if diff := cmp.Diff(before, c.routing(marks.Instances)) + cmp.Diff(status, c.rollout().Status); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -47,6 +47,15 @@ func TestWhatDoesNotDecodeHoldsItsRolloutAndNoAbort(t *testing.T) {
 		},
 		{experimentStep, "Experiment", "spec.measurementRetention", badRetention, "Experiment prod/web-new-2-1: " + badLimit},
 		{experimentStep, "Experiment", "status.availableAt", "noon", `Experiment prod/web-new-2-1: status.availableAt: found "noon"`},
+		{
+			`{pause: {}}`, "Rollout", "spec.strategy.canary.steps", "[{setWeight: 50}, {pause: {duration: 9999999999}}, {pause: {}}]",
+			"Rollout prod/web: spec.strategy.canary.steps[1].pause.duration: found 9999999999",
+		},
+		{
+			`{pause: {}}`, "Rollout", "spec.strategy.canary.analysis", "{measurementRetention: " + badRetention + "}",
+			"Rollout prod/web: spec.strategy.canary.analysis.measurementRetention[0].limit: found 9999999999",
+		},
+		{`{pause: {}}`, "Rollout", "spec.strategy.canary.steps", "7", "Rollout prod/web: spec.strategy.canary.steps: found 7"},
 		{`{pause: {}}`, "Rollout", "status.pauseConditions", "[{startTime: noon}]", `Rollout prod/web: status.pauseConditions[0].startTime: found "noon"`},
 	} {
 		t.Run(test.kind+" "+test.field, func(t *testing.T) {

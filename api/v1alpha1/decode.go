@@ -3,7 +3,6 @@ package v1alpha1
 import (
 	"cmp"
 	"encoding/json"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -33,17 +32,7 @@ func (r *Rollout) UnmarshalJSON(data []byte) error {
 	}
 	*r = Rollout{}
 	raw, err := decodeHeader(data, &r.TypeMeta, &r.ObjectMeta)
-	// The template is decoded apart, so that an error in it does not hide the
-	// strategy, without which the Rollout could not even be aborted.
-	var spec struct {
-		RolloutSpec
-		Template json.RawMessage `json:"template"`
-	}
-	r.SpecError = decodeField("spec", raw.Spec, &spec)
-	r.Spec = spec.RolloutSpec
-	if r.SpecError == nil {
-		r.SpecError = decodeField("spec.template", spec.Template, &r.Spec.Template)
-	}
+	r.Spec, r.SpecError = decodeRolloutSpec(raw.Spec)
 	r.Status, r.StatusError = decodeStatus[RolloutStatus](raw.Status)
 	return err
 }
@@ -113,6 +102,34 @@ func decodeHeader(data []byte, kind *metav1.TypeMeta, metadata *metav1.ObjectMet
 	return wire.rawBody, err
 }
 
+// decodeRolloutSpec decodes the template, the steps and the background analysis
+// last, so that an error in those hides nothing that an abort needs.
+func decodeRolloutSpec(data json.RawMessage) (RolloutSpec, *FieldError) {
+	var wire struct {
+		RolloutSpec
+		Template json.RawMessage `json:"template"`
+		Strategy struct {
+			Strategy
+			Canary *struct {
+				CanaryStrategy
+				Steps    json.RawMessage `json:"steps"`
+				Analysis json.RawMessage `json:"analysis"`
+			} `json:"canary"`
+		} `json:"strategy"`
+	}
+	bad := decodeField("spec", data, &wire)
+	spec := wire.RolloutSpec
+	spec.Strategy = wire.Strategy.Strategy
+	bad = cmp.Or(bad, decodeField("spec.template", wire.Template, &spec.Template))
+	if canary := wire.Strategy.Canary; canary != nil {
+		spec.Strategy.Canary = &canary.CanaryStrategy
+		bad = cmp.Or(bad,
+			decodeField("spec.strategy.canary.steps", canary.Steps, &spec.Strategy.Canary.Steps),
+			decodeField("spec.strategy.canary.analysis", canary.Analysis, &spec.Strategy.Canary.Analysis))
+	}
+	return spec, bad
+}
+
 // decodeStatus leaves out only the members that do not decode, so that none
 // hides another, such as a user's abort.
 func decodeStatus[T any](data json.RawMessage) (status T, bad *FieldError) {
@@ -141,5 +158,8 @@ func decodeField[T any](field string, data json.RawMessage, into *T) *FieldError
 		return nil
 	}
 	inner, detail := fielderror.Explain(data, err)
-	return &FieldError{strings.TrimSuffix(field+"."+inner, "."), detail}
+	if inner != "" && inner[0] != '[' {
+		field += "."
+	}
+	return &FieldError{field + inner, detail}
 }
