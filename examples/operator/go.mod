@@ -46,6 +46,7 @@ require (
 	github.com/prometheus/client_model v0.6.2 // indirect
 	github.com/prometheus/common v0.70.0 // indirect
 	github.com/prometheus/procfs v0.21.1 // indirect
+	github.com/trafficshift/trafficshift/controller v0.0.0
 	github.com/spf13/pflag v1.0.10 // indirect
 	github.com/x448/float16 v0.8.4 // indirect
 	go.yaml.in/yaml/v2 v2.4.4 // indirect
@@ -73,3 +74,5 @@ require (
 )
 
 replace github.com/trafficshift/trafficshift => ../..
+
+replace github.com/trafficshift/trafficshift/controller => ../../controller

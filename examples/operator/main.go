@@ -1,68 +1,47 @@
-// Command operator runs Argo Rollouts canaries with trafficshift. It holds no
-// rollout logic: it watches, asks the library for a plan, and applies it.
+// Command operator runs Argo Rollouts canaries with package controller.
 package main
 
 import (
-	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log/slog"
 	"os"
 	"runtime"
-	"time"
+	"runtime/debug"
 
 	"github.com/go-logr/logr"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
 
-	"github.com/trafficshift/trafficshift/rollout"
+	"github.com/trafficshift/trafficshift/controller"
 )
 
-// settings are the command line.
-type settings struct {
-	planning       rollout.Options
-	workers        int
-	leaderElect    bool
-	leaseNamespace string
-	metricsAddress string
-	probeAddress   string
-	verbose        bool
-}
-
-func (s *settings) bind(flags *flag.FlagSet) {
-	flags.DurationVar(&s.planning.Settle, "settle", 12*time.Second, "how long proxies take to learn of a change; negative for no wait")
-	flags.DurationVar(&s.planning.ALBSettle, "alb-settle", time.Minute, "how long an ALB target group takes to follow its Service; negative for no wait")
-	flags.StringVar(&s.planning.FieldManager, "field-manager", "rollouts-controller", "the name under which writes are recorded")
-	flags.StringVar(&s.planning.InstanceID, "instance-id", "", "run the Rollouts with this controller-instance-id label, instead of those with none")
-	flags.IntVar(&s.workers, "workers", 8, "how many objects are reconciled at once")
-	flags.BoolVar(&s.leaderElect, "leader-elect", false, "act only while holding a Lease")
-	flags.StringVar(&s.leaseNamespace, "leader-election-namespace", "", "where the Lease is kept (default: the pod's namespace)")
-	flags.StringVar(&s.metricsAddress, "metrics-bind-address", "0", "where to serve /metrics, such as :8080; 0 for nowhere")
-	flags.StringVar(&s.probeAddress, "health-probe-bind-address", "0", "where to serve /healthz and /readyz, such as :8081; 0 for nowhere")
-	flags.BoolVar(&s.verbose, "verbose", false, "also log waits and stale plans")
-}
-
 func main() {
-	var s settings
-	s.bind(flag.CommandLine)
-	flag.Parse()
+	s := parseFlags()
 	if flag.NArg() > 0 {
 		fmt.Fprintf(os.Stderr, "operator: unexpected argument %q; see --help\n", flag.Arg(0))
 		os.Exit(2)
+	}
+	if s.version {
+		fmt.Println("operator", version(), runtime.Version())
+		return
 	}
 	if os.Getenv("GOMAXPROCS") == "" {
 		// The work comes in scraps, so a second thread costs more in waking than it does.
 		runtime.GOMAXPROCS(1)
 	}
-	if err := run(signals.SetupSignalHandler(), s); err != nil {
+	if err := run(s); err != nil {
 		fmt.Fprintln(os.Stderr, "operator:", err)
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context, s settings) error {
+func run(s *settings) error {
 	level := slog.LevelInfo
 	if s.verbose {
 		level-- // logr's V(1)
@@ -75,9 +54,23 @@ func run(ctx context.Context, s settings) error {
 	if err != nil {
 		return fmt.Errorf("find the cluster (set KUBECONFIG): %w", err)
 	}
-	mgr, err := newManager(ctx, server, s)
+	if s.controller.Lease, err = controller.NewLease(server, &s.manager); err != nil {
+		return err
+	}
+	mgr, err := manager.New(server, s.manager)
 	if err != nil {
 		return err
 	}
-	return mgr.Start(ctx)
+	if err := errors.Join(controller.Add(mgr, s.controller), mgr.AddHealthzCheck("ping", healthz.Ping)); err != nil {
+		return err
+	}
+	return mgr.Start(signals.SetupSignalHandler())
+}
+
+// version is what Go has stamped on the binary: a tag, or a commit's time and hash.
+func version() string {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		return build.Main.Version
+	}
+	return "unknown"
 }

@@ -1,0 +1,86 @@
+package controller
+
+import (
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/trafficshift/trafficshift/patch"
+)
+
+const (
+	firstBackoff = 5 * time.Millisecond
+	maxBackoff   = time.Minute
+)
+
+// attempt is what one subject tries to do to one object. Without a target it
+// stands for the subject's reads.
+type attempt struct {
+	subject, target patch.Ref
+}
+
+// backoff is the state of an attempt that has failed.
+type backoff struct {
+	delay time.Duration
+	// notBefore is when the Retry-After of refusal ends.
+	notBefore time.Time
+	refusal   error
+}
+
+// backoffs are kept by target, so that neither a success elsewhere nor a plan
+// that happens to leave a target alone starts its retries over.
+type backoffs struct {
+	mu        sync.Mutex
+	bySubject map[patch.Ref]map[patch.Ref]backoff
+}
+
+func newBackoffs() *backoffs {
+	return &backoffs{bySubject: map[patch.Ref]map[patch.Ref]backoff{}}
+}
+
+// failed returns how long to wait: twice as long as last time, and at least as
+// long as the server asks.
+func (b *backoffs) failed(a attempt, err error, now time.Time) time.Duration {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.bySubject[a.subject] == nil {
+		b.bySubject[a.subject] = map[patch.Ref]backoff{}
+	}
+	seconds, _ := apierrors.SuggestsClientDelay(err)
+	asked := time.Duration(seconds) * time.Second
+	delay := min(max(2*b.bySubject[a.subject][a.target].delay, firstBackoff), maxBackoff)
+	b.bySubject[a.subject][a.target] = backoff{delay: delay, notBefore: now.Add(asked), refusal: err}
+	return max(delay, asked)
+}
+
+// held returns what is left of a Retry-After and the refusal that came with it,
+// or 0 and nil.
+func (b *backoffs) held(a attempt, now time.Time) (left time.Duration, refusal error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if last := b.bySubject[a.subject][a.target]; now.Before(last.notBefore) {
+		return last.notBefore.Sub(now), last.refusal
+	}
+	return 0, nil
+}
+
+func (b *backoffs) succeeded(a attempt) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	delete(b.bySubject[a.subject], a.target)
+}
+
+func (b *backoffs) forget(subject patch.Ref) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	delete(b.bySubject, subject)
+}
+
+// earlier returns the shorter of two delays, where 0 means never.
+func earlier(a, b time.Duration) time.Duration {
+	if a == 0 || b == 0 {
+		return max(a, b)
+	}
+	return min(a, b)
+}

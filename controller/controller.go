@@ -1,0 +1,137 @@
+package controller
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout"
+	"github.com/trafficshift/trafficshift/router"
+)
+
+const (
+	defaultFieldManager = "rollouts-controller"
+	defaultWorkers      = 8
+)
+
+// Options are the settings of [Add]. The zero value has the defaults.
+type Options struct {
+	// Namespaces are those whose Rollouts and Experiments are run. Empty means all.
+	Namespaces []string
+	// InstanceID is the controller-instance-id label that a Rollout must have
+	// to be run. Empty means that it must have none.
+	InstanceID string
+	// Settle and ALBSettle are as in [rollout.Options]: 12 seconds and a minute
+	// by default, and no wait if negative.
+	Settle, ALBSettle time.Duration
+	// Routers are your own, beside those that are built in.
+	Routers []router.Provider
+	// RouterKinds are the kinds that Routers mark. They are watched from the
+	// start, so that an object is released even if no Rollout reads its kind any more.
+	RouterKinds []schema.GroupVersionKind
+	// FieldManager is the name on writes and Events. It defaults to
+	// "rollouts-controller", which is upstream's.
+	FieldManager string
+	// Workers is how many plans are applied at once, not counting aborts and
+	// plans that have taken more than a second. It defaults to 8.
+	Workers int
+	// Lease stops writes once the manager's leadership may have lapsed. Set it
+	// whenever the manager elects a leader.
+	Lease *Lease
+}
+
+func (o *Options) runsNamespace(namespace string) bool {
+	return len(o.Namespaces) == 0 || slices.Contains(o.Namespaces, namespace)
+}
+
+// Add adds the controller to a manager that has not started. It also adds a
+// readiness check, and registers the Rollouts' metrics with controller-runtime.
+//
+// The controller has its own cache, so the manager's scheme and cache need no
+// settings. Add makes no request, and the cluster's CRDs may come later.
+func Add(mgr manager.Manager, options Options) error {
+	if options.Workers < 0 {
+		return fmt.Errorf("the number of workers is %d; use 1 or more, or 0 for the default", options.Workers)
+	}
+	options.Workers = cmp.Or(options.Workers, defaultWorkers)
+	options.FieldManager = cmp.Or(options.FieldManager, defaultFieldManager)
+	r, err := newReconciler(mgr, options)
+	if err != nil {
+		return err
+	}
+
+	// A standby fills its cache too, so that it is ready to take over.
+	kinds := slices.Concat(standingKinds, options.RouterKinds)
+	r.objects.Watch(kinds...)
+
+	name := strings.TrimSuffix("trafficshift-"+options.InstanceID, "-")
+	c, err := controller.NewTyped(name, mgr, controller.TypedOptions[patch.Ref]{
+		Reconciler:              r,
+		MaxConcurrentReconciles: r.workers.goroutines(),
+		UsePriorityQueue:        new(true),
+		LogConstructor: func(subject *patch.Ref) logr.Logger {
+			if subject == nil {
+				return mgr.GetLogger()
+			}
+			return mgr.GetLogger().WithValues("object", subject.String())
+		},
+	})
+	if err != nil {
+		return err
+	}
+	lead := func(_ context.Context, queue workqueue.TypedRateLimitingInterface[patch.Ref]) error {
+		r.wakes.queue = queue.(priorityqueue.PriorityQueue[patch.Ref])
+		r.objects.Watch(kinds...) // CRDs may have come while this was a standby.
+		r.objects.subscribe(r.wakes)
+		return nil
+	}
+	return errors.Join(
+		c.Watch(source.TypedFunc[patch.Ref](lead)),
+		mgr.AddReadyzCheck(name, func(*http.Request) error { return r.objects.check(rolloutKind, kinds) }),
+		metrics.Registry.Register(r.metrics),
+	)
+}
+
+func newReconciler(mgr manager.Manager, options Options) (*reconciler, error) {
+	server, err := connect(mgr.GetConfig(), options.Lease.fence(mgr.GetHTTPClient()))
+	if err != nil {
+		return nil, err
+	}
+	objects, err := addReader(mgr, server, options.Namespaces)
+	if err != nil {
+		return nil, err
+	}
+	events, err := addRecorder(mgr, server, options.FieldManager)
+	if err != nil {
+		return nil, err
+	}
+	workers := newWorkers(options.Workers)
+	return &reconciler{
+		options: options,
+		planning: rollout.Options{
+			Settle: options.Settle, ALBSettle: options.ALBSettle, FieldManager: options.FieldManager, InstanceID: options.InstanceID,
+		},
+		objects:  objects,
+		client:   &Client{server: server, fieldManager: options.FieldManager},
+		events:   events,
+		workers:  workers,
+		wakes:    newWaker(options.isSubject, workers.interrupt),
+		backoffs: newBackoffs(),
+		metrics:  newRolloutMetrics(),
+	}, nil
+}

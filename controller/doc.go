@@ -1,0 +1,11 @@
+// Package controller runs Argo Rollouts canaries in a controller-runtime
+// manager. [Add] is all that most programs need. It holds no rollout logic: it
+// watches, asks package rollout for a plan, and applies the plan.
+//
+// One tenant cannot hold up another's abort. A plan that takes traffic from an
+// aborted revision waits for no worker, every request has a deadline, and a
+// kind that cannot be listed stops only the plans that read it.
+//
+// A program with a loop or a CRD of its own can use the [Reader] and the
+// [Client] alone.
+package controller

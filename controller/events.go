@@ -1,0 +1,51 @@
+package controller
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/tools/record"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/trafficshift/trafficshift/patch"
+)
+
+// recorder sends core Events. Those of events.k8s.io would merge two that
+// differ only in their message, such as the scaling of two ReplicaSets.
+type recorder struct {
+	sink record.EventRecorder
+}
+
+// addRecorder returns a recorder that sends for as long as the manager runs.
+func addRecorder(mgr manager.Manager, server *apiServer, component string) (recorder, error) {
+	// The sink takes no context, so its deadline is the HTTP client's.
+	httpClient := *server.http
+	httpClient.Timeout = readTimeout
+	client, err := coreclient.NewForConfigAndClient(server.config, &httpClient)
+	if err != nil {
+		return recorder{}, err
+	}
+	// By default an object gets 25 Events and then one every five minutes,
+	// which a single update would use up.
+	broadcaster := record.NewBroadcaster(record.WithCorrelatorOptions(record.CorrelatorOptions{BurstSize: 200, QPS: 0.1}))
+	broadcaster.StartRecordingToSink(&coreclient.EventSinkImpl{Interface: client.Events("")})
+	err = mgr.Add(onEveryReplica(func(ctx context.Context) error {
+		<-ctx.Done()
+		broadcaster.Shutdown()
+		return nil
+	}))
+	return recorder{broadcaster.NewRecorder(server.scheme, corev1.EventSource{Component: component})}, err
+}
+
+func (r recorder) record(ref patch.Ref, uid types.UID, events []patch.Event) {
+	object := &corev1.ObjectReference{APIVersion: ref.APIVersion, Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name, UID: uid}
+	for _, event := range events {
+		r.sink.Event(object, event.Type, event.Reason, event.Message)
+	}
+}
+
+func failureEvent(err error) patch.Event {
+	return patch.Event{Type: corev1.EventTypeWarning, Reason: "ReconcileFailed", Message: err.Error()}
+}

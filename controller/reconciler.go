@@ -1,0 +1,162 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/experiment"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout"
+)
+
+// replan is when to plan again after a plan that was stale or could not be
+// applied yet. A change usually comes sooner.
+const replan = time.Second
+
+type reconciler struct {
+	options  Options
+	planning rollout.Options
+
+	objects  *Reader
+	client   patch.Client
+	events   recorder
+	workers  *workers
+	wakes    *waker
+	backoffs *backoffs
+	metrics  *rolloutMetrics
+}
+
+// plan is what to do for one subject.
+type plan struct {
+	rollout.Plan
+	// object is nil if the subject is gone.
+	object metav1.Object
+}
+
+// retreats reports whether the plan carries out an abort.
+func (p *plan) retreats() bool {
+	return slices.ContainsFunc(p.Changes.Groups, func(group patch.Group) bool { return strings.HasPrefix(group.Name, "retreat") })
+}
+
+// outcome is what came of a plan.
+type outcome struct {
+	plan
+	events []patch.Event
+	// retryAfter is the backoff of the writes that were refused, if any were.
+	retryAfter time.Duration
+}
+
+// Reconcile plans for one subject and applies the plan. It returns no error, as
+// controller-runtime would then drop the plan's own time and back off by subject.
+func (r *reconciler) Reconcile(ctx context.Context, subject patch.Ref) (reconcile.Result, error) {
+	done, err := r.planAndApply(ctx, subject)
+	if done.object == nil {
+		r.backoffs.forget(subject)
+		r.metrics.forget(subject)
+		return reconcile.Result{}, nil
+	}
+
+	logger, reads, retryAfter := log.FromContext(ctx), attempt{subject: subject}, time.Duration(0)
+	switch {
+	case err == nil:
+		logger.V(1).Info("planned", "waits", done.Waits)
+		r.backoffs.succeeded(reads)
+	case errors.Is(err, errNotListed):
+		logger.V(1).Info("waiting for the cache", "cause", err)
+	case errors.Is(err, patch.ErrStale), errors.Is(err, errBusy), errors.Is(err, errLeaseLapsed), errors.Is(err, context.Canceled):
+		logger.V(1).Info("planning again", "cause", err)
+		retryAfter = replan
+	default:
+		if retryAfter = done.retryAfter; retryAfter == 0 {
+			retryAfter = r.backoffs.failed(reads, err, time.Now())
+		}
+		logger.Error(err, "reconcile failed", "retryAfter", retryAfter)
+		done.events = append(done.events, failureEvent(err))
+	}
+	r.events.record(subject, done.object.GetUID(), done.events)
+	r.metrics.count(subject, done.events)
+	return reconcile.Result{RequeueAfter: earlier(retryAfter, done.RequeueAfter), Priority: new(ordinaryPriority)}, nil
+}
+
+// planAndApply applies an abort at once, and any other plan once it has a worker.
+func (r *reconciler) planAndApply(ctx context.Context, subject patch.Ref) (outcome, error) {
+	ordinary, done := r.workers.interruptible(ctx, subject)
+	defer done()
+	p, err := r.plan(ctx, subject)
+	if err != nil || len(p.Changes.Writes) == 0 {
+		return outcome{plan: p}, err
+	}
+	if !p.retreats() {
+		release, waited, err := r.workers.take(ordinary)
+		if err != nil {
+			return outcome{plan: p}, err
+		}
+		defer release()
+		// An old plan would be safe, but would likely waste its requests.
+		if waited {
+			if p, err = r.plan(ctx, subject); err != nil {
+				return outcome{plan: p}, err
+			}
+		}
+	}
+	if !p.retreats() {
+		ctx = ordinary
+	}
+	client := &sender{Client: r.client, subject: subject, backoffs: r.backoffs}
+	events, err := patch.Apply(ctx, client, p.Changes)
+	return outcome{plan: p, events: events, retryAfter: client.retryAfter}, err
+}
+
+// plan reads only what is cached, so it waits for no request.
+func (r *reconciler) plan(ctx context.Context, subject patch.Ref) (p plan, err error) {
+	reader := r.wakes.track(subject, r.objects.readNow)
+	defer reader.done()
+	found, err := reader.Read(ctx, patch.Query{Ref: subject})
+	if len(found) == 0 {
+		return p, err
+	}
+	p.object = found[0]
+	switch object := p.object.(type) {
+	case *v1alpha1.Rollout:
+		p.Plan, err = r.planRollout(ctx, reader, object)
+		if object.Labels[v1alpha1.InstanceIDLabel] == r.options.InstanceID {
+			r.metrics.observe(subject, object, &p, time.Now())
+		} else {
+			r.metrics.forget(subject)
+		}
+	case *v1alpha1.Experiment:
+		p.Plan, err = r.planExperiment(ctx, reader, object)
+	default:
+		p.Changes, err = rollout.ReleaseInstance(ctx, reader, object, r.options.InstanceID, r.options.Routers...)
+	}
+	return p, err
+}
+
+func (r *reconciler) planRollout(ctx context.Context, reader patch.Reader, ro *v1alpha1.Rollout) (rollout.Plan, error) {
+	// Gathering for another instance's Rollout would start watches that we do not need.
+	if ro.Labels[v1alpha1.InstanceIDLabel] != r.options.InstanceID {
+		return rollout.Plan{}, nil
+	}
+	state, err := rollout.Gather(ctx, reader, ro, r.options.Routers...)
+	if err != nil {
+		return rollout.Plan{}, err
+	}
+	return rollout.Next(state, time.Now(), r.planning)
+}
+
+func (r *reconciler) planExperiment(ctx context.Context, reader patch.Reader, ex *v1alpha1.Experiment) (rollout.Plan, error) {
+	state, err := experiment.Gather(ctx, reader, ex)
+	if err != nil {
+		return rollout.Plan{}, err
+	}
+	next, err := experiment.Next(state, time.Now(), experiment.Options{InstanceID: r.options.InstanceID})
+	return rollout.Plan{Changes: next.Changes, Waits: next.Waits, RequeueAfter: next.RequeueAfter}, err
+}

@@ -1,0 +1,97 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/metadata"
+	"k8s.io/client-go/rest"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+)
+
+// The deadlines of requests.
+const (
+	// readTimeout is for discovery, a guard or an Event.
+	readTimeout = 10 * time.Second
+	// writeTimeout outlasts the 30 seconds that an admission webhook may take.
+	writeTimeout = 40 * time.Second
+	// listTimeout is for a list, and for the start of a watch.
+	listTimeout = time.Minute
+	// watchTimeout outlasts the 10 minutes after which an informer asks the
+	// server to end a watch.
+	watchTimeout = 11 * time.Minute
+)
+
+// errNoSuchKind is the answer of discovery for a kind that has no CRD.
+var errNoSuchKind = errors.New("the cluster has no such kind")
+
+// apiServer is the way to one cluster.
+type apiServer struct {
+	config *rest.Config
+	http   *http.Client
+	// scheme has the kinds that planning reads in place as Go types.
+	scheme    *runtime.Scheme
+	discovery *discovery.DiscoveryClient
+	// metadata decodes no more of an answer than its metadata.
+	metadata rest.Interface
+	// resources has a metav1.APIResource for each kind that was discovered.
+	resources sync.Map
+}
+
+func connect(config *rest.Config, httpClient *http.Client) (*apiServer, error) {
+	s := &apiServer{config: rest.CopyConfig(config), http: httpClient, scheme: runtime.NewScheme()}
+	// A client-side limit would queue an abort behind every other request.
+	s.config.QPS, s.config.RateLimiter = -1, nil
+
+	kinds := runtime.NewSchemeBuilder(corev1.AddToScheme, appsv1.AddToScheme, networkingv1.AddToScheme, v1alpha1.AddToScheme)
+	err := kinds.AddToScheme(s.scheme)
+	if err != nil {
+		return nil, err
+	}
+	if s.discovery, err = discovery.NewDiscoveryClientForConfigAndClient(s.config, s.http); err != nil {
+		return nil, err
+	}
+	if s.metadata, err = rest.UnversionedRESTClientForConfigAndClient(metadata.ConfigFor(s.config), s.http); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// resourceOf returns the resource that serves a kind, or errNoSuchKind. The
+// manager's RESTMapper would do, but it has no deadline and holds a lock during
+// discovery, so one group that hangs would stop the requests to all others.
+func (s *apiServer) resourceOf(ctx context.Context, kind schema.GroupVersionKind) (metav1.APIResource, error) {
+	if known, ok := s.resources.Load(kind); ok {
+		return known.(metav1.APIResource), nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	served, err := s.discovery.ServerResourcesForGroupVersionWithContext(ctx, kind.GroupVersion().String())
+	if apierrors.IsNotFound(err) {
+		return metav1.APIResource{}, errNoSuchKind
+	}
+	if err != nil {
+		return metav1.APIResource{}, fmt.Errorf("discover %s: %w", kind.GroupVersion(), err)
+	}
+	for _, resource := range served.APIResources {
+		if isSubresource := strings.Contains(resource.Name, "/"); resource.Kind == kind.Kind && !isSubresource {
+			s.resources.Store(kind, resource)
+			return resource, nil
+		}
+	}
+	return metav1.APIResource{}, errNoSuchKind
+}

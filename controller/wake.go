@@ -1,0 +1,169 @@
+package controller
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/patch"
+)
+
+// burst is how long a change waits for others. A plan's writes, and the pods of
+// a ReplicaSet, arrive one by one; planning once for all of them saves writes.
+const burst = 100 * time.Millisecond
+
+// The priorities in the queue.
+const (
+	ordinaryPriority = iota
+	abortPriority
+)
+
+// waker queues a subject when an answer to its last plan's queries changes. As
+// a plan depends on nothing else but the time, that covers every reference
+// without knowing what any of them means.
+type waker struct {
+	queue     priorityqueue.PriorityQueue[patch.Ref]
+	isSubject func(metav1.Object) bool
+	// interrupt is told of a subject that may have to abort.
+	interrupt func(subject patch.Ref)
+
+	mu      sync.Mutex
+	askers  map[patch.Query]sets.Set[patch.Ref]
+	queries map[patch.Ref]sets.Set[patch.Query]
+}
+
+func newWaker(isSubject func(metav1.Object) bool, interrupt func(patch.Ref)) *waker {
+	return &waker{
+		isSubject: isSubject, interrupt: interrupt,
+		askers: map[patch.Query]sets.Set[patch.Ref]{}, queries: map[patch.Ref]sets.Set[patch.Query]{},
+	}
+}
+
+// changed implements listener.
+func (w *waker) changed(kind schema.GroupVersionKind, before, after metav1.Object) {
+	woken := sets.New[patch.Ref]()
+	for _, object := range []metav1.Object{before, after} {
+		if object == nil {
+			continue
+		}
+		if w.isSubject(object) {
+			woken.Insert(refOf(kind, object))
+		}
+		if !isRolloutStatusUpdate(before, after) {
+			w.addAskers(woken, kind, object)
+		}
+	}
+	if before == nil || callsForAbort(before) || !callsForAbort(after) {
+		w.queue.AddWithOpts(priorityqueue.AddOpts{After: burst}, woken.UnsortedList()...)
+		return
+	}
+	for subject := range woken {
+		w.interrupt(subject)
+		w.queue.AddWithOpts(priorityqueue.AddOpts{Priority: new(abortPriority)}, subject)
+	}
+}
+
+// isRolloutStatusUpdate picks out the commonest change, which matters to no
+// plan but the Rollout's own.
+func isRolloutStatusUpdate(before, after metav1.Object) bool {
+	_, isRollout := after.(*v1alpha1.Rollout)
+	return isRollout && before != nil && before.GetUID() == after.GetUID() && before.GetGeneration() == after.GetGeneration() &&
+		before.GetLabels()[v1alpha1.InstanceIDLabel] == after.GetLabels()[v1alpha1.InstanceIDLabel]
+}
+
+// callsForAbort decides only who is planned first. The plan decides whether to abort.
+func callsForAbort(object metav1.Object) bool {
+	var phase v1alpha1.AnalysisPhase
+	switch object := object.(type) {
+	case *v1alpha1.Rollout:
+		return object.Status.Abort
+	case *v1alpha1.AnalysisRun:
+		phase = object.Status.Phase
+	case *v1alpha1.Experiment:
+		phase = object.Status.Phase
+	}
+	return phase == v1alpha1.AnalysisFailed || phase == v1alpha1.AnalysisError
+}
+
+// addAskers adds the subjects whose queries an object answers.
+func (w *waker) addAskers(woken sets.Set[patch.Ref], kind schema.GroupVersionKind, object metav1.Object) {
+	self := refOf(kind, object)
+	list := self
+	list.Name = ""
+	answered := []patch.Query{{Ref: self}, {Ref: list}}
+	if owner := metav1.GetControllerOfNoCopy(object); owner != nil {
+		answered = append(answered, patch.Query{Ref: list, Controller: owner.UID})
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, q := range answered {
+		for subject := range w.askers[q] {
+			woken.Insert(subject)
+		}
+	}
+}
+
+// answerable implements listener.
+func (w *waker) answerable(kind schema.GroupVersionKind) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for q, subjects := range w.askers {
+		if kindOf(q.Ref) == kind {
+			w.queue.AddWithOpts(priorityqueue.AddOpts{}, subjects.UnsortedList()...)
+		}
+	}
+}
+
+// track returns the reader for one plan of subject.
+func (w *waker) track(subject patch.Ref, read func(patch.Query) ([]metav1.Object, error)) *trackingReader {
+	return &trackingReader{waker: w, subject: subject, read: read, asked: sets.New[patch.Query]()}
+}
+
+type trackingReader struct {
+	waker   *waker
+	subject patch.Ref
+	read    func(patch.Query) ([]metav1.Object, error)
+	asked   sets.Set[patch.Query]
+}
+
+// Read subscribes before it reads, so that no change falls in between.
+func (t *trackingReader) Read(_ context.Context, q patch.Query) ([]metav1.Object, error) {
+	// A subject needs no subscription to itself, and one that is gone keeps none.
+	if q.Ref != t.subject {
+		t.subscribe(q)
+	}
+	return t.read(q)
+}
+
+func (t *trackingReader) subscribe(q patch.Query) {
+	t.asked.Insert(q)
+	w := t.waker
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.askers[q] == nil {
+		w.askers[q] = sets.New[patch.Ref]()
+	}
+	w.askers[q].Insert(t.subject)
+}
+
+// done ends the subscriptions that this plan did not renew.
+func (t *trackingReader) done() {
+	w := t.waker
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for q := range w.queries[t.subject] {
+		if !t.asked.Has(q) && w.askers[q].Delete(t.subject).Len() == 0 {
+			delete(w.askers, q)
+		}
+	}
+	w.queries[t.subject] = t.asked
+	if len(t.asked) == 0 {
+		delete(w.queries, t.subject)
+	}
+}
