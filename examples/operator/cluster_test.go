@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -14,8 +15,12 @@ import (
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes/scheme"
+	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -25,18 +30,21 @@ import (
 
 //go:generate go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.23.0 crd:maxDescLen=0,generateEmbeddedObjectMeta=true paths=github.com/trafficshift/trafficshift/api/v1alpha1 output:crd:dir=testdata/crds
 
-// asOperator makes the test binary run main, so that the tests start the
-// operator as its users do: as a process with flags and a KUBECONFIG.
-const asOperator = "TRAFFICSHIFT_TEST_AS_OPERATOR"
+// operatorBinary is built once, so that the tests start the operator as its
+// users do: as a process with flags and a KUBECONFIG.
+var operatorBinary string
 
 func TestMain(m *testing.M) {
-	if os.Getenv(asOperator) != "" {
-		main()
-		return
-	}
 	log.SetLogger(logr.Discard())
-	if err := v1alpha1.AddToScheme(scheme.Scheme); err != nil {
+	folder, err := os.MkdirTemp("", "operator")
+	// The tests mostly wait, so many more than one for each core can run at once.
+	if err := errors.Join(err, v1alpha1.AddToScheme(scheme.Scheme), flag.Set("test.parallel", "16")); err != nil {
 		panic(err)
+	}
+	defer os.RemoveAll(folder)
+	operatorBinary = filepath.Join(folder, "operator")
+	if output, err := exec.Command("go", "build", "-o", operatorBinary, ".").CombinedOutput(); err != nil {
+		panic(string(output))
 	}
 	m.Run()
 }
@@ -49,7 +57,7 @@ type cluster struct {
 	kubeconfig string
 }
 
-func startCluster(t *testing.T) *cluster {
+func startCluster(t testing.TB) *cluster {
 	t.Helper()
 	assets := os.Getenv("KUBEBUILDER_ASSETS")
 	if assets == "" {
@@ -74,17 +82,17 @@ func startCluster(t *testing.T) *cluster {
 	startProcess(t, exec.Command(filepath.Join(assets, "kube-controller-manager"),
 		"--kubeconfig", c.addUser(t, "controller-manager", "system:masters"),
 		"--controllers=replicaset,deployment,garbagecollector", "--leader-elect=false", "--secure-port=0", "--kube-api-qps=200"))
-	go wait.UntilWithContext(t.Context(), c.readyPods, 200*time.Millisecond)
+	c.playKubelet(t, server)
 
 	files, err := filepath.Glob("deploy/*.yaml")
 	check(t, err)
-	user{t, c.admin}.apply(files...)
+	user{t: t, client: c.admin}.apply(files...)
 	c.kubeconfig = c.addUser(t, "system:serviceaccount:trafficshift:trafficshift")
 	return c
 }
 
 // addUser returns the path of a kubeconfig.
-func (c *cluster) addUser(t *testing.T, name string, groups ...string) string {
+func (c *cluster) addUser(t testing.TB, name string, groups ...string) string {
 	t.Helper()
 	added, err := c.env.AddUser(envtest.User{Name: name, Groups: groups}, nil)
 	check(t, err)
@@ -95,11 +103,11 @@ func (c *cluster) addUser(t *testing.T, name string, groups ...string) string {
 	return path
 }
 
-func (c *cluster) installIstio(t *testing.T) {
+func (c *cluster) installIstio(t testing.TB) {
 	t.Helper()
 	module, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "istio.io/api").Output()
 	check(t, err)
-	admin := user{t, c.admin}
+	admin := user{t: t, client: c.admin}
 	for _, crd := range admin.read(filepath.Join(strings.TrimSpace(string(module)), "kubernetes", "customresourcedefinitions.gen.yaml")) {
 		if name := crd.GetName(); strings.HasPrefix(name, "virtualservices.") || strings.HasPrefix(name, "destinationrules.") {
 			check(t, c.admin.Create(t.Context(), crd))
@@ -108,32 +116,41 @@ func (c *cluster) installIstio(t *testing.T) {
 	}
 }
 
-// readyPods plays kubelet. What fails is tried again on the next round.
-func (c *cluster) readyPods(ctx context.Context) {
-	var pods corev1.PodList
-	_ = c.admin.List(ctx, &pods, client.MatchingFields{"status.phase": string(corev1.PodPending)})
-	for _, pod := range pods.Items {
+// playKubelet makes each new pod of the default scheduler ready.
+func (c *cluster) playKubelet(t testing.TB, server *rest.Config) {
+	t.Helper()
+	core, err := coreclient.NewForConfig(server)
+	check(t, err)
+	pending := fields.Set{"status.phase": string(corev1.PodPending), "spec.schedulerName": corev1.DefaultSchedulerName}
+	makeReady := func(item any) {
+		pod := item.(*corev1.Pod).DeepCopy()
 		pod.Status.Phase = corev1.PodRunning
 		pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue, LastTransitionTime: metav1.Now()}}
-		_ = c.admin.Status().Update(ctx, &pod)
+		_ = c.admin.Status().Update(t.Context(), pod) // What fails comes again with the next resync.
 	}
+	_, informer := cache.NewInformerWithOptions(cache.InformerOptions{
+		ListerWatcher: cache.NewListWatchFromClient(core.RESTClient(), "pods", metav1.NamespaceAll, pending.AsSelector()),
+		ObjectType:    &corev1.Pod{},
+		Handler:       cache.ResourceEventHandlerFuncs{AddFunc: makeReady, UpdateFunc: func(_, pod any) { makeReady(pod) }},
+		ResyncPeriod:  5 * time.Second,
+	})
+	go informer.RunWithContext(t.Context())
 }
 
-func (c *cluster) startOperator(t *testing.T, flags ...string) *process {
+// startOperator runs the operator with short settle times, unless flags has others.
+func startOperator(t testing.TB, kubeconfig string, flags ...string) *process {
 	t.Helper()
-	self, err := os.Executable()
-	check(t, err)
-	return c.startController(t, exec.Command(self, append(flags, "--settle=200ms", "--alb-settle=200ms")...))
+	return startController(t, kubeconfig, exec.Command(operatorBinary, append([]string{"--settle=200ms", "--alb-settle=200ms"}, flags...)...))
 }
 
-// startController runs a program as the operator's service account.
-func (c *cluster) startController(t *testing.T, command *exec.Cmd) *process {
+func startController(t testing.TB, kubeconfig string, command *exec.Cmd) *process {
 	t.Helper()
-	command.Env = []string{asOperator + "=1", "KUBECONFIG=" + c.kubeconfig}
+	command.Env = []string{"KUBECONFIG=" + kubeconfig}
 	p := startProcess(t, command)
 	t.Cleanup(func() {
 		if t.Failed() {
-			t.Logf("the operator's log:\n%s", p.output(t))
+			output := p.output(t)
+			t.Logf("the end of the controller's log:\n%s", output[max(0, len(output)-10_000):])
 		}
 	})
 	return p
@@ -144,7 +161,7 @@ type process struct {
 	log     string
 }
 
-func startProcess(t *testing.T, command *exec.Cmd) *process {
+func startProcess(t testing.TB, command *exec.Cmd) *process {
 	t.Helper()
 	file, err := os.Create(filepath.Join(t.TempDir(), "log"))
 	check(t, err)
@@ -159,19 +176,30 @@ func startProcess(t *testing.T, command *exec.Cmd) *process {
 }
 
 // stop asks the process to end, and fails the test unless it ends cleanly.
-func (p *process) stop(t *testing.T) {
+func (p *process) stop(t testing.TB) {
 	t.Helper()
 	check(t, errors.Join(p.command.Process.Signal(os.Interrupt), p.command.Wait()))
 }
 
-func (p *process) output(t *testing.T) string {
+func (p *process) output(t testing.TB) string {
 	t.Helper()
 	output, err := os.ReadFile(p.log)
 	check(t, err)
 	return string(output)
 }
 
-func check(t *testing.T, err error) {
+// awaitLog waits until the process has written text.
+func (p *process) awaitLog(t testing.TB, text string) {
+	t.Helper()
+	eventually(t, func() error {
+		if !strings.Contains(p.output(t), text) {
+			return fmt.Errorf("the log has no %q", text)
+		}
+		return nil
+	})
+}
+
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -179,10 +207,10 @@ func check(t *testing.T, err error) {
 }
 
 // eventually fails the test unless try succeeds within a generous time.
-func eventually(t *testing.T, try func() error) {
+func eventually(t testing.TB, try func() error) {
 	t.Helper()
 	var last error
-	err := wait.PollUntilContextTimeout(t.Context(), 100*time.Millisecond, time.Minute, true, func(context.Context) (bool, error) {
+	err := wait.PollUntilContextTimeout(t.Context(), 200*time.Millisecond, 90*time.Second, true, func(context.Context) (bool, error) {
 		last = try()
 		return last == nil, nil
 	})

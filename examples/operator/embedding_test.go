@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -8,29 +9,42 @@ import (
 	"testing"
 )
 
-// buildEmbeddingPage builds the program that docs/embedding.md lists.
-func buildEmbeddingPage(t *testing.T) string {
+func build(t testing.TB, program []byte) *exec.Cmd {
 	t.Helper()
-	page, err := os.ReadFile("../../docs/embedding.md")
-	check(t, err)
-	var program []byte
-	for _, block := range regexp.MustCompile("(?s)```go\n(.*?)```").FindAllSubmatch(page, -1) {
-		program = append(program, block[1]...)
-	}
 	binary := filepath.Join(t.TempDir(), "canary")
 	check(t, os.WriteFile(binary+".go", program, 0o600))
 	if output, err := exec.Command("go", "build", "-o", binary, binary+".go").CombinedOutput(); err != nil {
 		t.Fatalf("%v:\n%s", err, output)
 	}
-	return binary
+	return exec.Command(binary)
 }
 
+// testEmbeddingPage runs the program that docs/embedding.md opens with.
 func testEmbeddingPage(c *cluster, u user) {
-	c.startController(u.t, exec.Command(buildEmbeddingPage(u.t)))
-	u.apply("testdata/routes.yaml", "testdata/subsets.yaml")
+	page, err := os.ReadFile("../../docs/embedding.md")
+	check(u.t, err)
+	program := regexp.MustCompile("(?s)```go\n(.*?)```").FindSubmatch(page)[1]
+	if lines := bytes.Count(program, []byte("\n")); lines > 25 {
+		u.t.Errorf("the program has %d lines, want at most 25", lines)
+	}
+	startController(u.t, c.kubeconfig, build(u.t, program))
+
+	u.apply("testdata/routes.yaml", "testdata/analysis.yaml", "testdata/analysed.yaml")
 	u.awaitPhase(1, "Healthy")
 	u.updateImage("rollout/web")
-	u.awaitPhase(2, "Paused")
+	u.await("vs/web", weights, "75 25")
+	u.merge("run/"+u.await("run", "{.items[*].metadata.name}", `\S+`), `{"status": {"phase": "Failed"}}`)
+	u.await("vs/web", weights, "100 0")
+	u.await("rollout/web", "{.status.abort} {.status.phase}", "true Degraded")
+}
+
+// testOwnLoop runs a program that has its own loop, Reader and Client.
+func testOwnLoop(c *cluster, u user) {
+	program, err := os.ReadFile("testdata/own-loop.go.txt")
+	check(u.t, err)
+	startController(u.t, c.kubeconfig, build(u.t, program))
+
+	u.pauseCanary("testdata/routes.yaml", "testdata/subsets.yaml")
 	u.await("vs/web", weights, "75 25")
 	u.promote()
 	u.await("rs", "{.items[*].metadata.name}", "web-"+u.awaitPhase(2, "Healthy"))

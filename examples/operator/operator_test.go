@@ -2,9 +2,7 @@ package main
 
 import (
 	"fmt"
-	"io"
-	"net"
-	"net/http"
+	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -16,13 +14,15 @@ const (
 	weights      = `{.spec.http[?(@.name=="primary")].route[*].weight}`
 	subsetHashes = `{.spec.subsets[*].labels.rollouts-pod-template-hash}`
 	selectedHash = `{.spec.selector.rollouts-pod-template-hash}`
+	albAction    = `{.metadata.annotations.alb\.ingress\.kubernetes\.io/actions\.web-stable}`
 	warnings     = `{.items[?(@.type=="Warning")].message}`
 )
 
 // TestOperator runs everything under the RBAC in deploy/, on one control plane.
 func TestOperator(t *testing.T) {
+	t.Parallel()
 	c := startCluster(t)
-	operator := c.startOperator(t)
+	operator := startOperator(t, c.kubeconfig)
 	run := func(t *testing.T, name string, test func(user)) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -58,6 +58,25 @@ func TestOperator(t *testing.T) {
 	t.Run("the program of the embedding page works", func(t *testing.T) {
 		testEmbeddingPage(c, c.newUser(t))
 	})
+}
+
+func TestCommandLine(t *testing.T) {
+	for flag, want := range map[string]struct {
+		code   int
+		output string
+	}{
+		"--version":       {0, "operator "},
+		"--namespace=":    {2, "not a namespace"},
+		"--namespace=a,b": {2, "not a namespace"},
+		"stray":           {2, `unexpected argument "stray"`},
+	} {
+		command := exec.Command(operatorBinary, flag)
+		command.Env = []string{"KUBECONFIG=" + t.TempDir()}
+		output, _ := command.CombinedOutput() // The exit code says more.
+		if code := command.ProcessState.ExitCode(); code != want.code || !strings.Contains(string(output), want.output) {
+			t.Errorf("%s: got %d, %q; want %d, %q", flag, code, output, want.code, want.output)
+		}
+	}
 }
 
 func testCanary(u user) {
@@ -143,11 +162,8 @@ func testWithoutRouter(u user) {
 }
 
 func testALB(u user) {
-	u.apply("testdata/alb.yaml")
-	u.awaitPhase(1, "Healthy")
-	u.updateImage("rollout/web")
-	u.awaitPhase(2, "Paused")
-	u.await("ingress/web", `{.metadata.annotations.alb\.ingress\.kubernetes\.io/actions\.web-stable}`, `.*eight":25.*`)
+	u.pauseCanary("testdata/alb.yaml")
+	u.await("ingress/web", albAction, `.*eight":25.*`)
 }
 
 func testBadRollouts(u user) {
@@ -176,39 +192,15 @@ func testLeader(c *cluster, first *process, u user) {
 	u.delete("rollout/web")
 
 	metrics, probes := freeAddress(t), freeAddress(t)
-	leader := c.startOperator(t, "--leader-elect", "--leader-election-namespace=trafficshift",
+	leader := startOperator(t, c.kubeconfig, "--leader-elect", "--leader-election-namespace=trafficshift",
 		"--metrics-bind-address="+metrics, "--health-probe-bind-address="+probes)
 	u.await("svc/web-stable", selectedHash, "")
-	awaitPage(t, probes+"/healthz", "ok")
-	awaitPage(t, probes+"/readyz", "ok")
-	awaitPage(t, metrics+"/metrics", `controller_runtime_reconcile_total{controller="trafficshift"`)
+	awaitPage(t, probes+"/healthz", "^ok$")
+	awaitPage(t, probes+"/readyz", "^ok$")
+	awaitPage(t, metrics+"/metrics", `controller_runtime_reconcile_total\{controller="trafficshift"`)
 
-	home := user{t, client.NewNamespacedClient(c.admin, "trafficshift")}
+	home := user{t: t, client: client.NewNamespacedClient(c.admin, "trafficshift")}
 	home.await("lease/trafficshift", "{.spec.holderIdentity}", ".+")
 	leader.stop(t)
 	home.await("lease/trafficshift", "{.spec.holderIdentity}", "")
-}
-
-func freeAddress(t *testing.T) string {
-	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	check(t, err)
-	defer listener.Close()
-	return listener.Addr().String()
-}
-
-func awaitPage(t *testing.T, address, want string) {
-	t.Helper()
-	eventually(t, func() error {
-		response, err := http.Get("http://" + address)
-		if err != nil {
-			return err
-		}
-		defer response.Body.Close()
-		body, err := io.ReadAll(response.Body)
-		if err == nil && !strings.Contains(string(body), want) {
-			return fmt.Errorf("%s answered %s without %q", address, response.Status, want)
-		}
-		return err
-	})
 }

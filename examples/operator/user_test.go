@@ -17,13 +17,19 @@ import (
 	"k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/client-go/util/jsonpath"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 )
 
 // user does what a person does with kubectl. Objects are named as there:
 // "rollout/web", or "events" for a list.
 type user struct {
-	t      *testing.T
+	t      testing.TB
 	client client.Client
+	// namespace is the one that client works in, if any.
+	namespace string
+	// instance is the instance id that apply gives to Rollouts.
+	instance string
 }
 
 var kindsByShortName = map[string]schema.GroupVersionKind{
@@ -44,11 +50,25 @@ var kindsByShortName = map[string]schema.GroupVersionKind{
 }
 
 // newUser works in a new namespace.
-func (c *cluster) newUser(t *testing.T) user {
+func (c *cluster) newUser(t testing.TB) user {
 	t.Helper()
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}
 	check(t, c.admin.Create(t.Context(), namespace))
-	return user{t, client.NewNamespacedClient(c.admin, namespace.Name)}
+	return user{t: t, client: client.NewNamespacedClient(c.admin, namespace.Name), namespace: namespace.Name}
+}
+
+// newTenant is a user whose Rollouts are run only by an operator of its own.
+func (c *cluster) newTenant(t testing.TB) user {
+	t.Helper()
+	u := c.newUser(t)
+	u.instance = u.namespace
+	return u
+}
+
+// startOperator starts a tenant's operator.
+func (u user) startOperator(kubeconfig string, flags ...string) *process {
+	u.t.Helper()
+	return startOperator(u.t, kubeconfig, append(flags, "--namespace="+u.namespace, "--instance-id="+u.instance)...)
 }
 
 func (u user) read(path string) []*unstructured.Unstructured {
@@ -75,12 +95,20 @@ func (u user) apply(paths ...string) {
 	u.t.Helper()
 	for _, path := range paths {
 		for _, object := range u.read(path) {
-			// A CRD is served a moment after it is established.
-			eventually(u.t, func() error {
-				return u.client.Apply(u.t.Context(), client.ApplyConfigurationFromUnstructured(object), client.FieldOwner("gitops"), client.ForceOwnership)
-			})
+			u.applyObject(object)
 		}
 	}
+}
+
+func (u user) applyObject(object *unstructured.Unstructured) {
+	u.t.Helper()
+	if u.instance != "" && object.GetKind() == "Rollout" {
+		object.SetLabels(map[string]string{v1alpha1.InstanceIDLabel: u.instance})
+	}
+	// A CRD is served a moment after it is established.
+	eventually(u.t, func() error {
+		return u.client.Apply(u.t.Context(), client.ApplyConfigurationFromUnstructured(object), client.FieldOwner("gitops"), client.ForceOwnership)
+	})
 }
 
 func named(name string) *unstructured.Unstructured {
@@ -106,6 +134,21 @@ func (u user) promote() {
 	u.t.Helper()
 	body := client.RawPatch(types.MergePatchType, []byte(`{"status": {"pauseConditions": null}}`))
 	check(u.t, u.client.Status().Patch(u.t.Context(), named("rollout/web"), body))
+}
+
+func (u user) abort() {
+	u.t.Helper()
+	body := client.RawPatch(types.MergePatchType, []byte(`{"status": {"abort": true}}`))
+	check(u.t, u.client.Status().Patch(u.t.Context(), named("rollout/web"), body))
+}
+
+// pauseCanary brings a Rollout of some files to the pause of its second revision.
+func (u user) pauseCanary(paths ...string) {
+	u.t.Helper()
+	u.apply(paths...)
+	u.awaitPhase(1, "Healthy")
+	u.updateImage("rollout/web")
+	u.awaitPhase(2, "Paused")
 }
 
 func (u user) delete(name string) {
