@@ -14,7 +14,9 @@ import (
 var phaseLabels = []string{"Completed", "Progressing", "Paused", "Timeout", "Error", "Abort", "InvalidSpec"}
 
 func phaseLabel(ro *v1alpha1.Rollout) string {
-	has := func(match func(v1alpha1.Condition) bool) bool { return slices.ContainsFunc(ro.Status.Conditions, match) }
+	has := func(match func(v1alpha1.Condition) bool) bool {
+		return slices.ContainsFunc(ro.Status.Conditions, match)
+	}
 	switch {
 	case has(func(c v1alpha1.Condition) bool { return c.Type == "InvalidSpec" && c.Status == corev1.ConditionTrue }):
 		return "InvalidSpec"

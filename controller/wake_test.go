@@ -1,35 +1,82 @@
 package controller
 
 import (
-	"context"
 	"slices"
 	"testing"
-	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/patch"
 )
 
-type nothingFound struct{}
+func nothingFound(patch.Query) ([]metav1.Object, error) { return nil, nil }
 
-func (nothingFound) Read(context.Context, patch.Query) ([]metav1.Object, error) { return nil, nil }
-
-type wokenNames struct {
-	workqueue.TypedDelayingInterface[patch.Ref]
-
-	names []string
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }
 
-func (w *wokenNames) AddAfter(ref patch.Ref, _ time.Duration) { w.names = append(w.names, ref.Name) }
+// wakeLog notes the names of the subjects that a waker has acted on.
+type wakeLog struct {
+	priorityqueue.PriorityQueue[patch.Ref]
+
+	names, urgent, interrupted []string
+}
+
+func (w *wakeLog) AddWithOpts(options priorityqueue.AddOpts, subjects ...patch.Ref) {
+	for _, subject := range subjects {
+		w.names = append(w.names, subject.Name)
+		if options.After == 0 && options.Priority != nil && *options.Priority == abortPriority {
+			w.urgent = append(w.urgent, subject.Name)
+		}
+	}
+	slices.Sort(w.names)
+}
+
+func newLoggedWaker() (*waker, *wakeLog) {
+	woken := &wakeLog{}
+	w := newWaker((&Options{}).isSubject, func(subject patch.Ref) { woken.interrupted = append(woken.interrupted, subject.Name) })
+	w.queue = woken
+	return w, woken
+}
+
+func TestWhatCallsForAnAbortGoesFirst(t *testing.T) {
+	runKind := rolloutKind.GroupVersion().WithKind("AnalysisRun")
+	run := func(phase v1alpha1.AnalysisPhase) *v1alpha1.AnalysisRun {
+		return &v1alpha1.AnalysisRun{ObjectMeta: metav1.ObjectMeta{Name: "run"}, Status: v1alpha1.AnalysisRunStatus{Phase: phase}}
+	}
+	ro := func(abort bool) *v1alpha1.Rollout {
+		return &v1alpha1.Rollout{ObjectMeta: metav1.ObjectMeta{Name: "web"}, Status: v1alpha1.RolloutStatus{Abort: abort}}
+	}
+	for name, test := range map[string]struct {
+		change func(*waker)
+		urgent []string
+	}{
+		"an abort":          {func(w *waker) { w.changed(rolloutKind, ro(false), ro(true)) }, []string{"web"}},
+		"a failed analysis": {func(w *waker) { w.changed(runKind, run(v1alpha1.AnalysisRunning), run(v1alpha1.AnalysisFailed)) }, []string{"web"}},
+		"an earlier abort":  {func(w *waker) { w.changed(rolloutKind, ro(true), ro(true)) }, nil},
+		"a passed analysis": {func(w *waker) { w.changed(runKind, run(v1alpha1.AnalysisRunning), run(v1alpha1.AnalysisSuccessful)) }, nil},
+		"a deleted Rollout": {func(w *waker) { w.changed(rolloutKind, ro(true), nil) }, nil},
+	} {
+		w, woken := newLoggedWaker()
+		_, err := w.track(refOf(rolloutKind, ro(false)), nothingFound).Read(t.Context(), patch.Query{Ref: refOf(runKind, run(""))})
+		check(t, err)
+		test.change(w)
+		if !slices.Equal(woken.names, []string{"web"}) || !slices.Equal(woken.urgent, test.urgent) || !slices.Equal(woken.interrupted, test.urgent) {
+			t.Errorf("%s: got %+v, want web woken, and %q first", name, woken, test.urgent)
+		}
+	}
+}
 
 func TestAChangeWakesOnlyThoseWhoLastAskedForIt(t *testing.T) {
-	w, woken := newWaker(), &wokenNames{}
-	w.queue = woken
+	w, woken := newLoggedWaker()
 	reconcile := func(name string, queries ...patch.Query) {
-		reader := w.track(patch.Ref{Name: name}, nothingFound{})
+		reader := w.track(patch.Ref{Name: name}, nothingFound)
 		defer reader.done()
 		for _, q := range queries {
 			_, err := reader.Read(t.Context(), q)
@@ -53,7 +100,7 @@ func TestAChangeWakesOnlyThoseWhoLastAskedForIt(t *testing.T) {
 	}
 	reconcile("no longer", asked["another name"])
 
-	w.changed(appsv1.SchemeGroupVersion.WithKind("ReplicaSet"), &appsv1.ReplicaSet{ObjectMeta: metav1.ObjectMeta{
+	w.changed(appsv1.SchemeGroupVersion.WithKind("ReplicaSet"), nil, &appsv1.ReplicaSet{ObjectMeta: metav1.ObjectMeta{
 		Namespace: "prod", Name: "web-1", OwnerReferences: []metav1.OwnerReference{{UID: "1", Controller: new(true)}},
 	}})
 	if want := []string{"by name", "by namespace", "by owner"}; !slices.Equal(woken.names, want) {

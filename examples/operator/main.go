@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -53,6 +54,11 @@ func run(s *settings) error {
 	server, err := config.GetConfig()
 	if err != nil {
 		return fmt.Errorf("find the cluster (set KUBECONFIG): %w", err)
+	}
+	if server.Proxy == nil {
+		// This is the default, but without it plain HTTP, as behind kubectl
+		// proxy, gets a transport that keeps only two connections open.
+		server.Proxy = http.ProxyFromEnvironment
 	}
 	if s.controller.Lease, err = controller.NewLease(server, &s.manager); err != nil {
 		return err
