@@ -180,7 +180,7 @@ type Routing struct {
 	// of the routes. Such a lane is named and pointed before its pods exist, and repointed only while idle.
 	TargetGroups bool
 	// Settle, if it is longer than [Options.Settle], is how long a change of
-	// these routes takes to reach every proxy.
+	// these routes, or of a lane, takes to reach every proxy.
 	Settle time.Duration
 	// MaxTotal, if set, is the most that a route's weights may add up to.
 	MaxTotal int64

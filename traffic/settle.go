@@ -24,6 +24,11 @@ func (p *planner) hadRegistered(l *lane, revision int) bool {
 
 // dateChanges sets when the routes and each lane will have settled.
 func (p *planner) dateChanges(record string) {
+	for i := range p.routers {
+		if settle := p.routers[i].Settle; settle > 0 {
+			p.settle = max(p.settle, settle)
+		}
+	}
 	p.entries = make([]entry, 0, len(p.lanes)+1)
 	for i := range p.lanes {
 		l := &p.lanes[i]
@@ -47,11 +52,7 @@ func (p *planner) dateChanges(record string) {
 func (p *planner) routesSettle() time.Duration {
 	settle := p.settle
 	for i := range p.routers {
-		r := &p.routers[i]
-		if r.Settle > 0 {
-			settle = max(settle, r.Settle)
-		}
-		if r.TargetGroups {
+		if p.routers[i].TargetGroups {
 			settle = max(settle, p.targetGroupSettle)
 		}
 	}

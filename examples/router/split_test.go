@@ -101,12 +101,14 @@ func TestACanary(t *testing.T) {
 		"promoted": {rollout.Promote, "Healthy", []string{
 			"grow revision 2 from 1 to 4 pods: it is to carry 100%",
 			"shift to Service stable 0%, Service canary 100%",
+			"mark revision 2 as stable",
 			"point Service stable at revision 2: 4 of 4 pods ready",
-			"shift to Service stable 100%, Service canary 0%: both select revision 2",
 			"shrink revision 1 from 4 to 0 pods: no traffic needs them",
+			"shift to Service stable 100%, Service canary 0%: both select revision 2",
 		}},
 		"aborted": {rollout.Abort, "Degraded", []string{
 			"shift to Service stable 100%, Service canary 0%",
+			"mark revision 2 as aborted",
 			"point Service canary at revision 1: 4 of 4 pods ready",
 			"shrink revision 2 from 1 to 0 pods: no traffic needs them",
 		}},
@@ -129,6 +131,17 @@ func TestACanary(t *testing.T) {
 				t.Error(diff)
 			}
 		})
+	}
+}
+
+func TestTheRoutersSettleTimeCounts(t *testing.T) {
+	c := newController(t, manifests)
+	c.runTo("Healthy")
+	start := c.now
+	c.apply(setImage(c.rollout()))
+	c.runTo("Paused")
+	if got := c.now.Sub(start); got != 40*time.Second {
+		t.Errorf("the canary got traffic after %s, want the router's 20s before its pod starts, and again once its Service is pointed", got)
 	}
 }
 

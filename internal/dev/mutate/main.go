@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 )
 
 func main() {
@@ -27,11 +28,12 @@ func main() {
 		if len(os.Args) > 1 && !slices.ContainsFunc(os.Args[1:], func(part string) bool { return strings.Contains(s.name, part) }) {
 			continue
 		}
+		start := time.Now()
 		test, err := remove(s)
 		if err != nil {
 			failed, test = true, "NOT CAUGHT: "+err.Error()
 		}
-		fmt.Printf("%-68s %s\n", s.name, test)
+		fmt.Printf("%-68s %3.0fs %s\n", s.name, time.Since(start).Seconds(), test)
 	}
 	if failed {
 		os.Exit(1)
