@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"rollout"},
 	{"internal/plan/writes", "internal/plan/status", "internal/plan/canary", "internal/plan/handback"}, {"internal/plan/strategy"}, {"internal/plan/progress"},
 	{"internal/plan/validate"}, {"internal/plan/runs"}, {"internal/plan/snapshot"}, {"internal/plan/routing", "internal/plan/conditions"},
-	{"experiment"}, {"steps"}, {"istio", "alb"}, {"router"}, {"subsets"}, {"traffic"}, {"patch", "api/v1alpha1"},
+	{"experiment"}, {"steps"}, {"istio", "alb", "gateway", "nginx"}, {"router"}, {"subsets"}, {"traffic"}, {"patch", "api/v1alpha1"},
 }
 
 // pure is every outside package that planning may import. None of them does
@@ -174,10 +174,10 @@ func TestNothingAboveThePlannerIsImportedByIt(t *testing.T) {
 	}
 }
 
-var vendor = regexp.MustCompile(`(?i:istio|VirtualService|DestinationRule|nginx|gatewayAPI)|ALB|\balb\b|AWS`)
+var vendor = regexp.MustCompile(`(?i:istio|VirtualService|DestinationRule|nginx|gateway ?API|HTTPRoute)|ALB|\balb\b|AWS`)
 
 func TestOnlyRoutersNameAVendor(t *testing.T) {
-	allowed := []string{"istio/", "alb/", "subsets/", "internal/routing/", "rollout/registry.go", "api/v1alpha1/"}
+	allowed := []string{"istio/", "alb/", "gateway/", "nginx/", "subsets/", "internal/routing/", "rollout/registry.go", "api/v1alpha1/"}
 	for folder := range reachable(t, slices.Concat(layers...)...) {
 		for _, name := range sourcesIn(t, folder) {
 			source, err := os.ReadFile(name)
@@ -186,6 +186,16 @@ func TestOnlyRoutersNameAVendor(t *testing.T) {
 			}
 			if word := vendor.Find(source); word != nil && !slices.ContainsFunc(allowed, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
 				t.Errorf("%s names %s", name, word)
+			}
+		}
+	}
+}
+
+func TestTheExampleRouterImportsOnlyPublicPackages(t *testing.T) {
+	for _, file := range reachable(t, "nginx")["nginx"] {
+		for _, path := range importsOf(file) {
+			if strings.HasPrefix(path, module+"internal/") {
+				t.Errorf("nginx imports %s", path)
 			}
 		}
 	}

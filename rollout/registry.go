@@ -5,12 +5,14 @@ import (
 	"time"
 
 	"github.com/trafficshift/trafficshift/alb"
+	"github.com/trafficshift/trafficshift/gateway"
 	"github.com/trafficshift/trafficshift/internal/plan/canary"
 	"github.com/trafficshift/trafficshift/internal/plan/routing"
 	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
 	"github.com/trafficshift/trafficshift/internal/plan/strategy"
 	"github.com/trafficshift/trafficshift/internal/plan/validate"
 	"github.com/trafficshift/trafficshift/istio"
+	"github.com/trafficshift/trafficshift/nginx"
 	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -21,7 +23,7 @@ import (
 // withBuiltInRouters returns routers and then ours, so that one of the caller's
 // can take the place of one with the same key.
 func withBuiltInRouters(routers []router.Provider) []router.Provider {
-	return append(slices.Clip(routers), istio.Provider{}, alb.Provider{})
+	return append(slices.Clip(routers), istio.Provider{}, alb.Provider{}, gateway.Provider{}, nginx.Provider{})
 }
 
 // strategyOf returns a Rollout's strategy, or why it is not one that this

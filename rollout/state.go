@@ -33,7 +33,8 @@ func NewState(rollout metav1.Object, routers ...router.Provider) (*State, error)
 	if err != nil {
 		return nil, err
 	}
-	return &State{rollout: typed, routers: withBuiltInRouters(routers)}, nil
+	state := &State{rollout: typed, routers: withBuiltInRouters(routers)}
+	return state, state.objects.Add(typed)
 }
 
 // Add adds objects, of any kind. A query for a list stays open all the same,

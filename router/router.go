@@ -78,8 +78,9 @@ type Setup struct {
 	OwnLanes bool
 }
 
-// Objects are the answers to [Setup.Needs]. Services and Ingresses have their
-// k8s.io/api types; other kinds are as the caller's [patch.Reader] gave them.
+// Objects are the answers to [Setup.Needs], the lanes' Services, and
+// [Spec.Owner] itself. Services and Ingresses have their k8s.io/api types; other
+// kinds are as the caller's [patch.Reader] gave them.
 type Objects interface {
 	// Get returns nil for an object that does not exist.
 	Get(ref patch.Ref) metav1.Object

@@ -167,6 +167,7 @@ func (p *planner) observeRouter(writer Router) {
 
 func (l *lane) observeUse(routing *Routing, column int) {
 	l.routed = true
+	l.unmanaged = l.unmanaged || routing.NeedsStable && l.Role == Stable
 	l.targetGroup = l.targetGroup || routing.TargetGroups
 	for i := range routing.Routes {
 		route := &routing.Routes[i]

@@ -184,6 +184,9 @@ type Routing struct {
 	Settle time.Duration
 	// MaxTotal, if set, is the most that a route's weights may add up to.
 	MaxTotal int64
+	// NeedsStable says that every request fails while the stable lane has no
+	// ready pod, whatever the weights are.
+	NeedsStable bool
 	// NeedsUpkeep asks for a [Split] even if no weight changes.
 	NeedsUpkeep bool
 	// Partial says that some routes could not be read. See [Picture.Partial].
@@ -223,6 +226,9 @@ type Route struct {
 	Kind RouteKind
 	// Managed is set for the header and mirror routes that a [Split] opened.
 	Managed bool
+	// Leaving is set for a steered route that is no longer to be. It gives its
+	// traffic back for good as soon as stable could take all of it.
+	Leaving bool
 	// Weights has one entry for each of [Routing.Lanes].
 	Weights []int64
 	// Foreign is the weight of other destinations. The lanes divide the rest.

@@ -19,6 +19,9 @@ func (f flow) part(column int) float64 {
 
 // lost returns the share that reaches no ready pod.
 func (f flow) lost() (share float64) {
+	if r := f.router; r.NeedsStable && r.stable != nothing && f.behind(r.lanes[r.stable]) == 0 {
+		return 1
+	}
 	for k, lane := range f.router.lanes {
 		if f.behind(lane) == 0 {
 			share += f.part(k)

@@ -51,7 +51,7 @@ func (p *planner) shiftRouter(r *router) {
 }
 
 func (route *Route) equal(other *Route) bool {
-	return route.Kind == other.Kind && route.Foreign == other.Foreign && route.Reserved == other.Reserved &&
+	return route.Kind == other.Kind && route.Leaving == other.Leaving && route.Foreign == other.Foreign && route.Reserved == other.Reserved &&
 		slices.Equal(route.Weights, other.Weights)
 }
 
@@ -119,6 +119,9 @@ func (s *shift) rescaled() []int64 {
 // asked returns the weight that the want gives a lane in this route. It rounds
 // down, but to 0 only if a weight of 1 would be too much.
 func (s *shift) asked(k int) int64 {
+	if s.live.route.Leaving && (s.live.route.Weights[k] <= 0 || s.stableTakesAll() && s.stableServes(s.live.router)) {
+		return 0
+	}
 	_, weight := s.owner(&s.lanes[s.live.router.lanes[k]])
 	ours, total := sum(s.next), int64(s.want.Total)
 	whole := ours + s.live.route.Reserved

@@ -31,7 +31,7 @@ func Refusal(owner patch.Ref, spec Spec, providers []router.Provider) *traffic.P
 	for i, config := range named {
 		switch {
 		case providerOf(config, providers) == nil:
-			return refuse(spec.fieldOf(config), "this controller has only the routers "+keysOf(providers), "use one of those, or "+LeaveToUpstream)
+			return refuse(spec.fieldOf(config), "this controller has only the routers "+keysOf(providers), "use one of those, add a router as trafficshift's docs/routers.md says, or "+LeaveToUpstream)
 		case slices.ContainsFunc(named[:i], func(other v1alpha1.RouterConfig) bool { return other.Key == config.Key }):
 			return refuse(spec.fieldOf(config), "names a router a second time", "keep one of the two")
 		}

@@ -75,10 +75,18 @@ type Addition struct {
 	// Prefix and Action name an Ingress's action annotation.
 	Prefix string `json:"prefix,omitempty"`
 	Action string `json:"action,omitempty"`
+	// Rules are digests of the added rules, for a CRD that prunes their names.
+	Rules []string `json:"rules,omitempty"`
+	// Weighted says that the canary has a weight, and Label is the key of the
+	// label that was added.
+	Weighted bool   `json:"weighted,omitempty"`
+	Label    string `json:"label,omitempty"`
 }
 
 // Empty reports whether there is nothing to take out, and so nothing to store.
-func (a *Addition) Empty() bool { return len(a.Routes)+len(a.Arms) == 0 && a.Action == "" }
+func (a *Addition) Empty() bool {
+	return len(a.Routes)+len(a.Rules)+len(a.Arms) == 0 && a.Action == "" && !a.Weighted
+}
 
 // Lane is traffic.LaneID with a stored form.
 type Lane struct {

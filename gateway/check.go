@@ -1,0 +1,141 @@
+package gateway
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/routing/tree"
+	"github.com/trafficshift/trafficshift/router"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// The limits of the CRDs.
+const (
+	// maxItems bounds a route's rules, a rule's backends and filters, and a match's headers.
+	maxItems       = 16
+	maxRuleMatches = 64
+	maxMatches     = 128
+	maxWeight      = 1_000_000
+	maxPath        = 1024
+	maxHeaderValue = 4096
+)
+
+var (
+	headerName  = regexp.MustCompile("^[A-Za-z0-9!#$%&'*+.^_`|~-]{1,256}$")
+	plainPath   = regexp.MustCompile(`^/(?:[-A-Za-z0-9/._~!$&'()*+,;=:@]|%[0-9a-fA-F]{2})*$`)
+	uncleanPath = regexp.MustCompile(`//|/\.\.?(/|$)|%2[fF]`)
+)
+
+// CheckUpdate implements [router.Routes].
+func (r *steering) CheckUpdate(update router.Update, objects router.Objects) []traffic.Problem {
+	for _, rt := range r.routes {
+		if problem := r.checkPorts(rt, objects); problem != nil {
+			return []traffic.Problem{*problem}
+		}
+	}
+	return update.CheckOpenings(func(wanted []traffic.ManagedRoute, field string) []traffic.Problem {
+		if found := r.checkOpening(wanted); found != nil {
+			return []traffic.Problem{{Object: r.spec.Owner, Field: field, Detail: found.detail, Fix: found.fix}}
+		}
+		return nil
+	})
+}
+
+// checkPorts finds a lane that would answer its share with errors.
+func (r *steering) checkPorts(rt *route, objects router.Objects) *traffic.Problem {
+	for _, rule := range rt.steered {
+		for _, lane := range [...]int{stable, canary} {
+			name, port := r.routing.Lanes[lane].Service, tree.Number(r.backendOf(rt, rt.rule(rule.index), lane)["port"])
+			service, ok := objects.Get(kinds.Service.Named(r.spec.Owner.Namespace, name)).(*corev1.Service)
+			if ok && !rt.leaving && !slices.ContainsFunc(service.Spec.Ports, func(p corev1.ServicePort) bool { return int64(p.Port) == port }) {
+				return r.problem(rt, fmt.Sprintf("sends in spec.rules[%d] to port %d of Service %q, which has no such port", rule.index, port, name),
+					"name a port of the Service, not of the container")
+			}
+		}
+	}
+	return nil
+}
+
+func (r *steering) checkOpening(wanted []traffic.ManagedRoute) *obstacle {
+	for i := range wanted {
+		if found := r.checkStep(&wanted[i]); found != nil {
+			return found
+		}
+	}
+	for _, rt := range r.routes {
+		copies, found := r.copies(rt, wanted, nil)
+		if found == nil {
+			found = rt.checkRoom(copies)
+		}
+		if found != nil {
+			return &obstacle{rt.String() + ": " + found.detail, found.fix}
+		}
+	}
+	return nil
+}
+
+func (r *steering) checkStep(managed *traffic.ManagedRoute) *obstacle {
+	switch {
+	case len(validation.IsDNS1123Subdomain(managed.Name+"-16")) > 0 || strings.HasSuffix(managed.Name, "-"):
+		return &obstacle{fmt.Sprintf("%q cannot name a rule", managed.Name), "use at most 250 lower-case letters, digits, dots and inner hyphens"}
+	case !slices.ContainsFunc(r.routes, func(rt *route) bool { return rt.opens(managed) }):
+		return &obstacle{fmt.Sprintf("no route can have %q", managed.Name), "steer an HTTPRoute or a GRPCRoute, with useHeaderRoutes for a header route, or remove the step"}
+	case managed.Mirror && managed.Percent < 100 && r.losesPercent():
+		return &obstacle{"the cluster's CRDs drop a mirror's percent, so every matching request is copied", "install Gateway API 1.3 or later, or mirror 100 percent"}
+	}
+	for _, m := range managed.Matches {
+		if len(methodsOf(m.Method)) == 0 {
+			return &obstacle{fmt.Sprintf("the method %q is none that a route can test", testOf(m.Method).value), "use a standard one, in upper case"}
+		}
+		if path := m.Path.Exact + m.Path.Prefix; path != "" && (len(path) > maxPath || !plainPath.MatchString(path) || uncleanPath.MatchString(path)) {
+			return &obstacle{fmt.Sprintf("the path %q is none that a route can test", path), "start it with a slash, escape special characters, and leave out //, dot segments and %2f"}
+		}
+		for _, header := range headersOf(m) {
+			if !headerName.MatchString(header.name) || len(header.value) > maxHeaderValue {
+				return &obstacle{fmt.Sprintf("the header %q is none that a route can test", header.name), fmt.Sprintf("use an ordinary header name, and a value of at most %d bytes", maxHeaderValue)}
+			}
+		}
+	}
+	return nil
+}
+
+// losesPercent reports whether a mirror of ours was stored without its percent.
+func (r *steering) losesPercent() bool {
+	return slices.ContainsFunc(r.routes, func(rt *route) bool {
+		return slices.ContainsFunc(rt.managedRules(), func(rule tree.Tree) bool {
+			return rule["name"] == nil && r.backendOf(rt, rule, stable) != nil && r.mirrorsToCanary(rt, rule) && lacksPercent(rule)
+		})
+	})
+}
+
+// checkRoom counts what a route would have with some managed rules.
+func (rt *route) checkRoom(copies []ruleCopy) (first *obstacle) {
+	count := func(what string, n, limit int) {
+		if first == nil && n > limit {
+			first = &obstacle{fmt.Sprintf("with the managed routes it would have %d %s, and the API allows %d", n, what, limit), "split the route, or simplify the steps"}
+		}
+	}
+	count("rules", rt.usersRulesBefore(len(rt.rules))+len(copies), maxItems)
+	matches := 0
+	for i := range rt.rules {
+		if !slices.Contains(rt.managed, i) {
+			matches += len(tree.List(rt.rule(i)["matches"]))
+		}
+	}
+	for _, c := range copies {
+		count("filters in a rule", len(tree.List(c.rule["filters"])), maxItems)
+		count("matches in a rule", len(tree.List(c.rule["matches"])), maxRuleMatches)
+		for _, m := range rt.matchesOf(c.rule) {
+			count("headers in a match", len(m.headers), maxItems)
+			matches++
+		}
+	}
+	count("matches", matches, maxMatches)
+	return first
+}

@@ -1,0 +1,70 @@
+package gateway
+
+import (
+	"slices"
+
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/routing/marks"
+	"github.com/trafficshift/trafficshift/internal/routing/tree"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// addition returns the mark of a route that has some managed rules, after a
+// split's weights, which may be nil. It is empty for a route at rest.
+func (r *steering) addition(rt *route, split [][]int64, managed []tree.Tree) marks.Addition {
+	added := marks.Addition{Stable: marks.Lane(r.routing.Lanes[stable]), Canary: marks.Lane(r.routing.Lanes[canary]), Label: r.label.key}
+	for _, rule := range managed {
+		if name := tree.Text(rule["name"]); name != "" {
+			added.Routes = append(added.Routes, name)
+		}
+		added.Rules = append(added.Rules, digest(rule))
+	}
+	for _, rule := range rt.steered {
+		weights := r.weightsAfter(rule, split)
+		added.Weighted = added.Weighted || weights[canary] > 0
+		for lane := canary + 1; lane < len(weights); lane++ {
+			if arm := marks.Lane(r.routing.Lanes[lane]); weights[lane] != traffic.Unnamed && !slices.Contains(added.Arms, arm) {
+				added.Arms = append(added.Arms, arm)
+			}
+		}
+	}
+	return added
+}
+
+// writeMarks records what was added, and labels the route while anything is.
+func (r *steering) writeMarks(p *edit.Patch, rt *route, added marks.Addition, retreat bool) {
+	labels, id := rt.object.GetLabels(), r.spec.InstanceID
+	wanted := edit.With(labels, rt.added.Label, "")
+	switch {
+	case added.Empty():
+		if id = ""; wanted[r.label.key] == r.label.value {
+			delete(wanted, r.label.key)
+		}
+	case r.label != label{}:
+		wanted[r.label.key] = r.label.value
+	}
+	// A first label or annotation needs the resourceVersion, which a retreat must not.
+	if len(labels) > 0 || !retreat {
+		p.Map("/metadata/labels", labels, wanted)
+	}
+	if owner := r.spec.Owner; len(rt.annotations) > 0 || !retreat {
+		p.Map("/metadata/annotations", rt.annotations, marks.WithInstance(marks.WithAddition(rt.annotations, owner, added), owner, id))
+	}
+}
+
+// UpdateMarks implements [router.Marker]. Marks fall behind in a takeover, when
+// a sync takes the label, and when the pingPong Services exchange their roles.
+func (r *steering) UpdateMarks() (writes []patch.Write) {
+	for _, rt := range r.routes {
+		added := r.addition(rt, nil, rt.managedRules())
+		if labels := tree.Object(tree.Object(rt.object.Object["metadata"])["labels"]); added.Empty() && rt.added.Empty() && labels[r.label.key] == nil {
+			continue
+		}
+		var p edit.Patch
+		if r.writeMarks(&p, rt, added, false); !p.Empty() {
+			writes = append(writes, p.Write(rt.served(), rt.object, "note what "+r.spec.Owner.String()+" has changed here"))
+		}
+	}
+	return writes
+}

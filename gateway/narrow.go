@@ -1,0 +1,171 @@
+package gateway
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/trafficshift/trafficshift/internal/routing/tree"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// The most specific match wins, wherever it stands. So a narrowed copy of a rule
+// can outrank other rules, and take requests that were never its original's.
+
+// narrowed is a match, and the one in a rule of the user's that it was made from.
+type narrowed struct {
+	match
+	from match
+}
+
+// obstacle is why some requests of a managed route cannot be picked.
+type obstacle struct{ detail, fix string }
+
+// narrowing works out the matches of one route's managed rules.
+type narrowing struct {
+	*steering
+	rt     *route
+	rivals []rival
+	// shields has, for a rule of the user's, the requests that a copy would take
+	// from it. A copy of that rule keeps them where they were.
+	shields  map[int][]narrowed
+	obstacle *obstacle
+}
+
+// rival is a match that competes for the same requests.
+type rival struct {
+	match
+	route *route
+	index int
+}
+
+func (r *steering) newNarrowing(rt *route) *narrowing {
+	n := &narrowing{steering: r, rt: rt}
+	for _, other := range slices.Concat(r.routes, r.others) {
+		if other != rt && !rt.competesWith(other) {
+			continue
+		}
+		for index := range other.rules {
+			if !slices.Contains(other.managed, index) {
+				for _, m := range other.matchesOf(other.rule(index)) {
+					n.rivals = append(n.rivals, rival{m, other, index})
+				}
+			}
+		}
+	}
+	return n
+}
+
+// competesWith reports whether two routes have a parent and a hostname in common.
+// A more specific hostname wins whatever the matches are.
+func (rt *route) competesWith(other *route) bool {
+	shares := func(a, b []string) bool {
+		return len(a)+len(b) == 0 || slices.ContainsFunc(a, func(item string) bool { return slices.Contains(b, item) })
+	}
+	return rt.kind == other.kind && shares(rt.parents(), other.parents()) && shares(rt.hostnames(), other.hostnames())
+}
+
+func (rt *route) parents() (parents []string) {
+	for _, item := range tree.List(rt.spec()["parentRefs"]) {
+		parent := tree.Object(item)
+		parents = append(parents, cmp.Or(tree.Text(parent["kind"]), "Gateway")+"/"+
+			cmp.Or(tree.Text(parent["namespace"]), rt.object.GetNamespace())+"/"+tree.Text(parent["name"]))
+	}
+	return parents
+}
+
+func (rt *route) hostnames() (names []string) {
+	for _, name := range tree.List(rt.spec()["hostnames"]) {
+		names = append(names, tree.Text(name))
+	}
+	return names
+}
+
+func (rt *route) isOlderThan(other *route) bool {
+	return cmp.Or(rt.object.GetCreationTimestamp().Compare(other.object.GetCreationTimestamp().Time), cmp.Compare(rt.object.GetName(), other.object.GetName())) < 0
+}
+
+func (n *narrowing) refuse(detail, fix string) {
+	n.obstacle = cmp.Or(n.obstacle, &obstacle{detail, fix})
+}
+
+// matchesFor returns the matches of a managed route's copy of a steered rule.
+func (n *narrowing) matchesFor(managed *traffic.ManagedRoute, index int, wanted []traffic.ManagedRoute) []narrowed {
+	var sources []narrowed
+	for _, m := range n.rt.matchesOf(n.rt.rule(index)) {
+		sources = append(sources, narrowed{m, m})
+	}
+	// A mirror's copy may outrank a header route, which then needs its tests too.
+	for i, plain := 0, sources; i < len(wanted) && !managed.Mirror; i++ {
+		if wanted[i].Mirror {
+			sources = append(sources, n.narrow(plain, &wanted[i], index)...)
+		}
+	}
+	return slices.DeleteFunc(n.narrow(sources, managed, index), func(m narrowed) bool { return !n.wins(&m, managed, index) })
+}
+
+func (n *narrowing) narrow(sources []narrowed, managed *traffic.ManagedRoute, index int) (matches []narrowed) {
+	alternatives := alternativesOf(managed, n.rt.kind == grpcRoute)
+	for i := range sources {
+		for j := range alternatives {
+			switch both, result := sources[i].and(&alternatives[j]); {
+			case result == disjoint:
+			case result == unknown:
+				n.refuse(fmt.Sprintf("spec.rules[%d] and route %q test the same path or header, one by a regex, and a match cannot require both", index, managed.Name),
+					"use an exact match in one of them, or leave that test out")
+			case both.path.testType == regex && both.path != sources[i].path:
+				n.refuse(fmt.Sprintf("route %q tests the path by a regex, which has no fixed rank among the rules", managed.Name), "use an exact path or a prefix")
+			case len(matches) > maxMatches:
+				return matches // CheckUpdate counts them
+			default:
+				matches = addMatch(matches, narrowed{both, sources[i].from})
+			}
+		}
+	}
+	return matches
+}
+
+func addMatch(matches []narrowed, m narrowed) []narrowed {
+	if slices.ContainsFunc(matches, func(have narrowed) bool { return have.compare(&m.match) == 0 && have.covers(&m.match) }) {
+		return matches
+	}
+	return append(matches, m)
+}
+
+// wins reports whether some of the requests that a copy picks are now those of
+// its original. It notes the others that it would take.
+func (n *narrowing) wins(m *narrowed, managed *traffic.ManagedRoute, index int) bool {
+	var robbed []rival
+	for _, other := range n.rivals {
+		first := other.route == n.rt && other.index < index || other.route != n.rt && other.route.isOlderThan(n.rt)
+		if order := other.compare(&m.from); order < 0 || order == 0 && !first || other.route == n.rt && other.index == index {
+			continue
+		}
+		if other.covers(&m.match) {
+			return false
+		}
+		// Our copies stand after the user's rules, and so lose a tie with them.
+		if order := m.compare(&other.match); (order > 0 || order == 0 && other.route != n.rt && !first) && !other.isCopiedFor(managed) {
+			robbed = append(robbed, other)
+		}
+	}
+	for i := range robbed {
+		n.shield(&robbed[i], m, managed)
+	}
+	return true
+}
+
+func (other *rival) isCopiedFor(managed *traffic.ManagedRoute) bool {
+	return other.route.opens(managed) && slices.ContainsFunc(other.route.steered, func(rule steeredRule) bool { return rule.index == other.index })
+}
+
+func (n *narrowing) shield(other *rival, m *narrowed, managed *traffic.ManagedRoute) {
+	switch both, result := other.and(&m.match); {
+	case result == disjoint:
+	case result == joint && other.route == n.rt:
+		n.shields[other.index] = addMatch(n.shields[other.index], narrowed{both, other.match})
+	default:
+		n.refuse(fmt.Sprintf("route %q would outrank spec.rules[%d] of %s, and take some of its requests", managed.Name, other.index, other.route),
+			"change the step's match, or give that rule a longer path")
+	}
+}
