@@ -43,7 +43,7 @@ func (p *planner) evict() {
 		}
 		at := p.calmAt(nothing)
 		// A pod that has replaced another takes its load only once it has registered.
-		if slices.ContainsFunc(p.routers, func(r router) bool { return r.TargetGroups }) {
+		if p.podsRegister() {
 			at = later(at, r.LastReady.Add(p.targetGroupSettle))
 		}
 		if p.settled(at, what) {

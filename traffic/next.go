@@ -126,13 +126,15 @@ type planner struct {
 	routers        []router
 	// pooled says that there is no router, so traffic follows pod counts.
 	pooled bool
+	// targetGroups is [Picture.TargetGroups].
+	targetGroups bool
 	// live is what the lanes select and how many pods are ready, after the
 	// moves that have been planned so far.
 	live endpoints
 
 	settle, targetGroupSettle time.Duration
 	routesSettleAt            time.Time
-	// entries are the record's: one for each lane, and then the routes'.
+	// entries are the record's: one for each lane, and then the others.
 	entries []entry
 	// moving says that this plan changes where traffic goes.
 	moving bool

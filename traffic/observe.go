@@ -3,6 +3,7 @@ package traffic
 import (
 	"cmp"
 	"slices"
+	"time"
 )
 
 // What a lane can select, besides the index of a revision.
@@ -15,6 +16,8 @@ type revision struct {
 	Revision
 	// absent is set for a revision that is wanted but does not exist yet.
 	absent bool
+	// readySince is set by dateTargets.
+	readySince time.Time
 
 	// The rest is set by setTargets.
 	target   Target
@@ -30,13 +33,15 @@ type lane struct {
 	steered, managed, unmanaged bool
 	routed, named               bool
 	targetGroup, unregistered   bool
+	// sticky says that a target group has clients though it has no weight.
+	sticky bool
 	// written says that this plan changes the lane.
 	written bool
 
 	settling
 }
 
-func (l *lane) carries() bool { return l.steered || l.managed || l.unmanaged }
+func (l *lane) carries() bool { return l.steered || l.managed || l.unmanaged || l.sticky }
 
 func (l *lane) isArm() bool { return l.Role != Stable && l.Role != Canary }
 
@@ -50,7 +55,7 @@ type router struct {
 }
 
 func (p *planner) observe(picture Picture) {
-	p.pooled = len(picture.Routers) == 0
+	p.pooled, p.targetGroups = len(picture.Routers) == 0, picture.TargetGroups
 	p.observeRevisions(picture.Revisions)
 	if picture.Lanes == nil {
 		return
@@ -175,9 +180,11 @@ func (l *lane) observeUse(routing *Routing, column int) {
 		switch {
 		case weight == Unnamed:
 			l.unregistered = l.unregistered || routing.TargetGroups && route.Kind == Steered
-		case weight == 0:
-		case route.Kind == Steered:
+		case weight == 0 && !route.Sticky:
+		case route.Kind == Steered && weight > 0:
 			l.steered = true
+		case route.Kind == Steered && routing.TargetGroups:
+			l.sticky = true
 		case route.Managed:
 			l.managed = true
 		default:

@@ -15,6 +15,9 @@ type Picture struct {
 	Lanes Lanes
 	// Routers is empty if traffic follows pod counts.
 	Routers []Router
+	// TargetGroups says that a load balancer which is not among Routers sends to
+	// the pods, once they have registered. See [Routing.TargetGroups].
+	TargetGroups bool
 	// Partial says that something could not be read, or is known to be out of
 	// date. Only the moves that are safe whatever it holds are made.
 	Partial bool
@@ -229,6 +232,13 @@ type Route struct {
 	Foreign int64
 	// Reserved is like Foreign, but comes out of the stable lane's part alone.
 	Reserved int64
+	// Sticky says that a client stays with a lane for as long as the route names
+	// that, even at weight 0. Such a lane keeps a ready pod. With
+	// [Routing.TargetGroups], a [Split] sets it to [Unnamed] before it is repointed.
+	Sticky bool
+	// MaxLanes, if set, is how many lanes the route may name at once. It counts
+	// only with [Routing.TargetGroups].
+	MaxLanes int
 }
 
 // RouteKind says how many pods a route's traffic needs.

@@ -98,7 +98,9 @@ func (p *planner) goal(i int) int32 {
 	r := &p.revisions[i]
 	goal := max(r.target.Pods, p.stuckWith(i))
 	if i == p.stable && r.Origin == Own && !p.want.Unpinned && goal < p.want.Replicas {
-		goal = max(goal, p.needs(i, p.stableShare()))
+		if goal = max(goal, p.needs(i, p.stableShare())); goal == 0 && p.keepsStickyClients() {
+			goal = 1
+		}
 	}
 	// The only pod can be replaced only once there is a second.
 	if goal == 1 && r.Outdated > 0 && p.needsLastPod(i) {

@@ -95,6 +95,8 @@ func (p *planner) mayPoint(i, pin int) bool {
 		return false // its share goes back to the stable lane first
 	case l.targetGroup && (l.steered || l.managed) && p.live.behind(i) > 0 && (selected != everything || podless):
 		return false // likewise, or by way of the canary lane
+	case l.sticky && p.mustDrop(i):
+		return false // the routes drop it first
 	}
 	if h := p.judgeEndpoints(p.live.pointing(i, pin)); h.kind != harmless {
 		p.hold(what, p.explain(h))
@@ -131,7 +133,7 @@ func (p *planner) mayUnpin(i int) bool {
 func (p *planner) settledForPointing(i, pin int, what string) bool {
 	l, selected := &p.lanes[i], p.live.selects[i]
 	// The pods that stay must have registered, as they have if it had them before.
-	inUse := l.steered || p.now.Before(p.routesSettleAt)
+	inUse := l.steered || l.sticky || p.now.Before(p.routesSettleAt)
 	if l.targetGroup && inUse && selected == everything && !p.hadRegistered(l, pin) && !p.settled(l.settleAt, what) {
 		return false
 	}

@@ -69,6 +69,9 @@ func (p *planner) routesFingerprint() string {
 				buffer = binary.AppendVarint(append(append(buffer, id.Subset...), id.Service...), weight)
 			}
 		}
+		if f.route.Sticky {
+			buffer = append(buffer, 's')
+		}
 		digest.Write(buffer)
 	}
 	return strconv.FormatUint(digest.Sum64(), 36)
@@ -112,7 +115,7 @@ func (p *planner) record(picture Picture) string {
 		switch {
 		case e.key == routesKey && p.plan.dependence.routeWrites > 0:
 			versions = p.routesVersions()
-		case e.key != routesKey && p.lanes[i].written:
+		case i < len(p.lanes) && p.lanes[i].written:
 			versions = p.lanes[i].ResourceVersion
 		}
 		if versions != "" && versions != e.versions {

@@ -165,6 +165,9 @@ func (p *planner) judgeEndpoints(after endpoints) (gravest harm) {
 		if l := &p.lanes[i]; l.unmanaged && p.live.behind(i) > 0 && after.behind(i) == 0 {
 			return harm{kind: drops}
 		}
+		if p.lanes[i].sticky && p.live.behind(i) > 0 && after.behind(i) == 0 {
+			return harm{kind: drops}
+		}
 	}
 	return gravest
 }

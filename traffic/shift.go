@@ -52,7 +52,7 @@ func (p *planner) shiftRouter(r *router) {
 
 func (route *Route) equal(other *Route) bool {
 	return route.Kind == other.Kind && route.Foreign == other.Foreign && route.Reserved == other.Reserved &&
-		slices.Equal(route.Weights, other.Weights)
+		route.Sticky == other.Sticky && route.MaxLanes == other.MaxLanes && slices.Equal(route.Weights, other.Weights)
 }
 
 // shiftRoute returns a route's next weights, or nil if they stay.
@@ -84,7 +84,7 @@ func (p *planner) shiftRoute(r *router, route *Route) []int64 {
 		s.name(k)
 	}
 	// Rescaling alone is worth a write only if it has given stable a first weight.
-	blank := sum(route.Weights) == 0 && sum(start) > 0 || route.Weights[r.stable] == Unnamed
+	blank := sum(route.Weights) == 0 && sum(start) > 0 || route.Weights[r.stable] == Unnamed && s.next[r.stable] != Unnamed
 	if slices.Equal(s.next, start) && !blank {
 		return nil
 	}
@@ -112,7 +112,9 @@ func (s *shift) rescaled() []int64 {
 			weights[k] = max(1, weight*total/have)
 		}
 	}
-	weights[r.stable] = max(0, total-sum(weights))
+	if weights[r.stable] = max(0, total-sum(weights)); weights[r.stable] == 0 && r.TargetGroups {
+		weights[r.stable] = min(0, route.Weights[r.stable]) // naming it is a move of its own
+	}
 	return weights
 }
 
@@ -216,8 +218,11 @@ func (s *shift) name(k int) {
 	// A target group without its Service stops every change to the load balancer.
 	leaving := l.isArm() && owner == nothing || l.Missing && (l.isArm() || r.TargetGroups && k != r.stable)
 	switch {
+	case s.dropSticky(k):
 	case s.next[k] == Unnamed && r.TargetGroups && !leaving:
-		s.next[k] = 0
+		if s.hasRoomFor(l) {
+			s.next[k] = 0
+		}
 	case s.next[k] != 0 || !leaving:
 	case !r.TargetGroups || l.Missing:
 		s.next[k] = Unnamed
@@ -225,6 +230,22 @@ func (s *shift) name(k int) {
 		// Dropping the name deletes the target group, requests in flight or not.
 		s.next[k] = Unnamed
 	}
+}
+
+// hasRoomFor reports whether the route may name one more lane. Arms leave room
+// for the stable and the canary lane.
+func (s *shift) hasRoomFor(l *lane) bool {
+	taken := 0
+	for k, i := range s.live.router.lanes {
+		if s.next[k] != Unnamed || l.isArm() && !s.lanes[i].isArm() {
+			taken++
+		}
+	}
+	if most := s.live.route.MaxLanes; most > 0 && taken >= most {
+		s.hold("naming "+l.ID.String(), "the route names as many destinations as it may; continues when another has been dropped")
+		return false
+	}
+	return true
 }
 
 // describe words a change of weights.

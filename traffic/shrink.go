@@ -59,6 +59,8 @@ func (p *planner) stillSends(revision int) string {
 		return "requests would reach no other pod; continues when another is ready"
 	case l.steered:
 		return l.ID.String() + " sends it a share of the traffic; continues when that has moved"
+	case l.sticky:
+		return l.ID.String() + " selects it, and has sticky clients; continues when the routes no longer name that lane"
 	default:
 		return l.ID.String() + " selects it, and gets requests whatever the weights are; continues when that lane is repointed"
 	}
@@ -82,6 +84,9 @@ func (p *planner) shrink(i int, goal int32) {
 		p.plan.Reached = false
 	}
 	if floor < p.live.ready[i] && p.want.Replicas > 0 && (p.moving || !p.settled(p.calmAt(nothing), what)) {
+		return
+	}
+	if floor == 0 && p.live.ready[i] > 0 && !p.settled(p.replacedAt(i), what) {
 		return
 	}
 	p.live = p.live.withReady(i, min(floor, p.live.ready[i]))

@@ -21,7 +21,10 @@ import (
 // Action is the value of an Ingress's actions annotation, in either spelling.
 type Action struct {
 	Type          string
-	ForwardConfig struct{ TargetGroups []ActionTarget }
+	ForwardConfig struct {
+		TargetGroups                []ActionTarget
+		TargetGroupStickinessConfig struct{ Enabled bool }
+	}
 }
 
 // ActionTarget is one target group of an Action.
@@ -136,6 +139,7 @@ func (in *ingressReader) add(host string, path networkingv1.HTTPIngressPath) {
 	}
 	in.Routes = append(in.Routes, &Route{
 		Router: in.key, Protocol: HTTP, Name: backend.Name, Destinations: in.destinations(backend), alb: in.alb,
+		Sticky: backend.Port.Name == "use-annotation" && ReadAction(in.settings["actions."+backend.Name]).ForwardConfig.TargetGroupStickinessConfig.Enabled,
 		accepts: func(r *Request) bool {
 			return globbed(r.path(), patterns...) && (host == "" || r.Host == "" || globbed(r.Host, host)) &&
 				!slices.ContainsFunc(conditions, func(c albCondition) bool { return !c.accepts(r) })

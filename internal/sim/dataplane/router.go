@@ -22,6 +22,8 @@ type Route struct {
 	// Ports are those that an Istio route's matches name.
 	Ports                 []int
 	Destinations, Mirrors []Destination
+	// Sticky means that clients stay with a destination, even at weight 0.
+	Sticky bool
 
 	accepts  func(*Request) bool
 	delegate object.Key

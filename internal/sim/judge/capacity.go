@@ -27,6 +27,9 @@ func (t *trial) blackhole(c *change) string {
 		if was, is := f.before.Legs.Unserved(), f.after.Legs.Unserved(); is > was+t.sentToArms(f)+rounding {
 			return fmt.Sprintf("%.3g%% of %s goes unanswered (was %.3g%%): %s", is, f, was, whyUnanswered(f.after.Legs))
 		}
+		if stranded := strandsStickyClients(c, f); stranded != "" {
+			return stranded
+		}
 		for _, mirror := range f.after.Mirrors {
 			already := func(was dataplane.Leg) bool { return was.Lane == mirror.Lane && !was.Answered }
 			if !mirror.Answered && !slices.ContainsFunc(f.before.Mirrors, already) {

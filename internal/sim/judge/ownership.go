@@ -28,6 +28,9 @@ func (o ownership) isArm(lane dataplane.Lane) bool {
 	if o.isLane(lane) {
 		return false
 	}
+	if lane.Subset != "" && o.isArmService(lane) {
+		return true
+	}
 	for _, w := range []object.World{o.Before, o.After} {
 		if part := dataplane.RoutingOf(w).Defines(lane); part != nil {
 			hash := part.Selector[v1alpha1.HashLabel]
@@ -43,6 +46,12 @@ func (o ownership) isArm(lane dataplane.Lane) bool {
 			})
 		})
 	})
+}
+
+// isArmService reports whether a lane is a part of an Experiment's Service.
+func (o ownership) isArmService(lane dataplane.Lane) bool {
+	service := o.Before.Get(object.Key{Kind: object.Service, Namespace: lane.Namespace, Name: lane.Service})
+	return service != nil && service.Owner() != nil && service.Owner().Kind == object.Experiment
 }
 
 // isManaged reports whether managedRoutes reserves a name.
@@ -124,7 +133,7 @@ func (o ownership) dropActions(ingress *object.Object, spec, annotations tree) {
 		_, setting, _ := strings.Cut(key, "/")
 		kind, name, _ := strings.Cut(setting, ".")
 		switch {
-		case (kind == "actions" || kind == "conditions") && o.isManaged(name):
+		case (kind == "actions" || kind == "conditions" || kind == "transforms") && o.isManaged(name):
 			delete(annotations, key)
 		case kind == "actions" && o.steers(&dataplane.Route{Router: ingress.Key, Name: name}):
 			var foreign []any
