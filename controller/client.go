@@ -95,6 +95,7 @@ func (c *Client) toCollection(ctx context.Context, request *rest.Request, object
 	if err != nil {
 		return nil, err
 	}
-	return request.AbsPath(dynamic.LegacyAPIPathResolverFunc(kind), object.APIVersion).
+	kind.Version = resource.Version
+	return request.AbsPath(dynamic.LegacyAPIPathResolverFunc(kind), kind.GroupVersion().String()).
 		NamespaceIfScoped(object.Namespace, resource.Namespaced).Resource(resource.Name), nil
 }

@@ -37,6 +37,7 @@ func (s *apiServer) newInformer(of scope, resource metav1.APIResource, events in
 	if !resource.Namespaced {
 		of.namespace = metav1.NamespaceAll
 	}
+	of.kind.Version = resource.Version
 	source, example, err := s.listWatch(of, resource.Name)
 	if err != nil {
 		return nil, err

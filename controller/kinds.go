@@ -29,6 +29,10 @@ var (
 		networkingv1.SchemeGroupVersion.WithKind("Ingress"),
 		{Group: "networking.istio.io", Version: "v1beta1", Kind: "VirtualService"},
 		{Group: "networking.istio.io", Version: "v1beta1", Kind: "DestinationRule"},
+		{Group: "gateway.networking.k8s.io", Version: "v1", Kind: "HTTPRoute"},
+		{Group: "gateway.networking.k8s.io", Version: "v1", Kind: "GRPCRoute"},
+		{Group: "gateway.networking.k8s.io", Version: "v1", Kind: "TCPRoute"},
+		{Group: "gateway.networking.k8s.io", Version: "v1", Kind: "TLSRoute"},
 	}
 )
 

@@ -21,7 +21,8 @@ import (
 //
 // The kinds of package v1alpha1 and of the core, apps and networking groups have
 // their Go types, and all others are unstructured. Of Pods it holds only those
-// with the label rollouts-pod-template-hash. It is safe for concurrent use.
+// with the label rollouts-pod-template-hash. If the cluster does not serve a kind
+// in the version asked for, it answers in another. It is safe for concurrent use.
 type Reader struct {
 	server     *apiServer
 	namespaces []string

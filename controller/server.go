@@ -71,15 +71,29 @@ func connect(config *rest.Config, httpClient *http.Client) (*apiServer, error) {
 	return s, nil
 }
 
-// resourceOf returns the resource that serves a kind, or errNoSuchKind. The
-// manager's RESTMapper would do, but it has no deadline and holds a lock during
-// discovery, so one group that hangs would stop the requests to all others.
+// resourceOf returns the resource that serves a kind, with its version, or
+// errNoSuchKind. The version is the one asked for, or else another of the group:
+// Gateway API's kinds came to v1 in different releases.
+//
+// The manager's RESTMapper would do, but it has no deadline and holds a lock
+// during discovery, so one group that hangs would stop the requests to all others.
 func (s *apiServer) resourceOf(ctx context.Context, kind schema.GroupVersionKind) (metav1.APIResource, error) {
 	if known, ok := s.resources.Load(kind); ok {
 		return known.(metav1.APIResource), nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
+	resource, err := s.discover(ctx, kind)
+	if errors.Is(err, errNoSuchKind) && kind.Group != "" {
+		resource, err = s.discoverOtherVersion(ctx, kind)
+	}
+	if err == nil {
+		s.resources.Store(kind, resource)
+	}
+	return resource, err
+}
+
+func (s *apiServer) discover(ctx context.Context, kind schema.GroupVersionKind) (metav1.APIResource, error) {
 	served, err := s.discovery.ServerResourcesForGroupVersionWithContext(ctx, kind.GroupVersion().String())
 	if apierrors.IsNotFound(err) {
 		return metav1.APIResource{}, errNoSuchKind
@@ -89,8 +103,24 @@ func (s *apiServer) resourceOf(ctx context.Context, kind schema.GroupVersionKind
 	}
 	for _, resource := range served.APIResources {
 		if isSubresource := strings.Contains(resource.Name, "/"); resource.Kind == kind.Kind && !isSubresource {
-			s.resources.Store(kind, resource)
+			resource.Version = kind.Version
 			return resource, nil
+		}
+	}
+	return metav1.APIResource{}, errNoSuchKind
+}
+
+// discoverOtherVersion tries the group's versions, the preferred one first.
+func (s *apiServer) discoverOtherVersion(ctx context.Context, kind schema.GroupVersionKind) (metav1.APIResource, error) {
+	var group metav1.APIGroup
+	if err := s.discovery.RESTClient().Get().AbsPath("/apis", kind.Group).Do(ctx).Into(&group); err != nil && !apierrors.IsNotFound(err) {
+		return metav1.APIResource{}, fmt.Errorf("discover %s: %w", kind.Group, err)
+	}
+	for _, served := range group.Versions {
+		if served.Version != kind.Version {
+			if resource, err := s.discover(ctx, kind.GroupKind().WithVersion(served.Version)); !errors.Is(err, errNoSuchKind) {
+				return resource, err
+			}
 		}
 	}
 	return metav1.APIResource{}, errNoSuchKind

@@ -58,7 +58,7 @@ func (r *steering) writeMarks(p *edit.Patch, rt *route, added marks.Addition, re
 func (r *steering) UpdateMarks() (writes []patch.Write) {
 	for _, rt := range r.routes {
 		added := r.addition(rt, nil, rt.managedRules())
-		if labels := tree.Object(tree.Object(rt.object.Object["metadata"])["labels"]); added.Empty() && rt.added.Empty() && labels[r.label.key] == nil {
+		if r.isMarked(rt, added) {
 			continue
 		}
 		var p edit.Patch
@@ -67,4 +67,13 @@ func (r *steering) UpdateMarks() (writes []patch.Write) {
 		}
 	}
 	return writes
+}
+
+// isMarked spares most plans the making of marks that are there already.
+func (r *steering) isMarked(rt *route, added marks.Addition) bool {
+	value := tree.Object(tree.Object(rt.object.Object["metadata"])["labels"])[r.label.key]
+	if added.Empty() {
+		return rt.added.Empty() && value == nil
+	}
+	return added.Equal(&rt.added) && tree.Text(value) == r.label.value
 }

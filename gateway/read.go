@@ -98,7 +98,7 @@ func (r *steering) unnamed() []int64 {
 
 // weigh returns a rule's weights, and a lane that it names twice.
 func (r *steering) weigh(rt *route, rule tree.Tree) (read traffic.Route, twice string) {
-	read = traffic.Route{Kind: traffic.Fixed, Weights: r.unnamed()}
+	read = traffic.Route{Kind: traffic.Fixed, Weights: r.unnamed(), Sticky: rule["sessionPersistence"] != nil}
 	for _, item := range backendsOf(rule) {
 		backend := tree.Object(item)
 		switch k := r.laneOf(rt, backend); {

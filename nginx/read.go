@@ -113,7 +113,9 @@ func (in *ingresses) add(p pair) {
 	}
 	p.route = len(in.routing.Routes)
 	in.pairs, in.routing.Guards = append(in.pairs, p), append(in.routing.Guards, guard)
-	in.routing.Routes = append(in.routing.Routes, traffic.Route{Kind: traffic.Steered, Weights: weights, Leaving: p.field == ""})
+	in.routing.Routes = append(in.routing.Routes, traffic.Route{
+		Kind: traffic.Steered, Weights: weights, Leaving: p.field == "", Sticky: p.users != nil && p.users.Annotations[in.keys.affinity] != "",
+	})
 	if in.hasHeaderRoute(&p) {
 		in.routing.Routes = append(in.routing.Routes, traffic.Route{Kind: traffic.Fixed, Managed: true, Weights: []int64{traffic.Unnamed, 1}})
 	}
@@ -140,9 +142,9 @@ func (in *ingresses) weightsOf(ours *networkingv1.Ingress) []int64 {
 }
 
 // hasOwnWayToCanary reports whether some requests reach the canary Service
-// whatever its weight: by a test or a path of the user's, or by a session.
+// whatever its weight, by a test or a path of the user's.
 func (in *ingresses) hasOwnWayToCanary(p *pair) bool {
-	if p.users != nil && (len(portsTo(p.users, in.service(canary))) > 0 || p.users.Annotations[in.keys.affinity] != "") {
+	if p.users != nil && len(portsTo(p.users, in.service(canary))) > 0 {
 		return true
 	}
 	tests := func(annotations map[string]string) bool {

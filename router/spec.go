@@ -68,7 +68,11 @@ func Decode[T any](spec Spec) (*T, []traffic.Problem) {
 	if typed, ok := spec.Config.(*T); ok {
 		return typed, nil
 	}
-	config, data := new(T), edit.JSON(spec.Config)
+	config := new(T)
+	data, isJSON := spec.Config.(json.RawMessage)
+	if !isJSON {
+		data = edit.JSON(spec.Config)
+	}
 	if err := json.Unmarshal(data, config); err != nil {
 		field, detail := fielderror.Explain(data, err)
 		return nil, []traffic.Problem{spec.Problem(strings.TrimSuffix("."+field, "."), detail, "correct the field")}

@@ -18,6 +18,10 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 		}
 	}
 	missing, surplus := r.writer.CompareManaged(wanted)
+	closing := ""
+	if surplus {
+		closing = "closing a managed route to " + p.lanes[i].ID.String()
+	}
 	// A lane that has just lost its pods still has them at some proxies.
 	answers := p.live.behind(i) > 0 || p.now.Before(p.lanes[i].seenAt)
 	switch {
@@ -29,12 +33,12 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 		return ""
 	case surplus && answers && p.losesRequests(r, split):
 		// Like the rest of a dead stable's traffic, this does not block steps.
-		p.hold("closing a managed route", "its requests would reach no ready pod; continues when "+p.revisions[p.stable].Name+" has one")
+		p.hold(closing, "its requests would reach no ready pod; continues when "+p.revisions[p.stable].Name+" has one")
 		return ""
 	}
 	p.plan.Routed = false
 	// The requests of a route that closes go to the stable lane, as proxies know it.
-	if to := r.lanes[r.stable]; surplus && p.live.behind(i) > 0 && p.lanes[to].steered && !p.settled(p.receivesAt(to, false), "closing a managed route") {
+	if to := r.lanes[r.stable]; surplus && p.live.behind(i) > 0 && p.lanes[to].steered && !p.settled(p.receivesAt(to, false), closing) {
 		return ""
 	}
 	if missing && (p.partial || p.available(p.canary) == 0 || !p.settled(p.receivesAt(i, false), "opening a route to "+p.lanes[i].ID.String())) {

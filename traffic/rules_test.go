@@ -297,3 +297,34 @@ func TestRelabelling(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRoutesOfATargetGroupTakeItsTime(t *testing.T) {
+	for elapsed, want := range map[time.Duration]int{30 * time.Second: 0, time.Minute: 1} {
+		w := update(targetGroups, lane(traffic.Canary, "v1"), retire("v2", 0), weights(75, 25))
+		picture := w.picture()
+		picture.Record = next(picture, w.want, now.Add(-time.Hour)).Record
+		weights(100, 0)(w)
+		picture.Record = next(picture, w.want, now.Add(-elapsed)).Record
+		if got := next(picture, w.want, now).Scales; len(got) != want {
+			t.Errorf("%s after a change of weights, the scales are %+v", elapsed, got)
+		}
+	}
+}
+
+func TestARouterThatNeedsStable(t *testing.T) {
+	all := []change{weights(0, 100), canary("v2", 100, 4), pods("v2", 4, 4), stable("v1", 0)}
+	needsStable := func(w *world) { w.routing.NeedsStable = true }
+	check(t,
+		rule{"others let stable lose every pod", with(all), "scale v1 0"},
+		rule{"it leaves stable one", with(all, needsStable), "scale v1 1"},
+	)
+}
+
+func TestARouteThatIsLeaving(t *testing.T) {
+	leaving := func(w *world) { w.routing.Routes[0].Leaving = true }
+	check(t,
+		rule{"gives its traffic back", update(weights(75, 25), leaving), "shift [100 0]"},
+		rule{"and gets no more", update(leaving), ""},
+		rule{"but keeps it while stable is short", update(weights(75, 25), leaving, pods("v1", 3, 3), stable("v1", 3)), ""},
+	)
+}

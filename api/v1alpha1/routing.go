@@ -2,8 +2,8 @@ package v1alpha1
 
 import (
 	"encoding/json"
-	"maps"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
 )
@@ -64,9 +64,10 @@ func (t *TrafficRouting) Routers() (routers []RouterConfig, err error) {
 	}
 	var plugins map[string]json.RawMessage
 	err = json.Unmarshal(t.Plugins.Raw, &plugins)
-	for _, key := range slices.Sorted(maps.Keys(plugins)) {
-		routers = append(routers, RouterConfig{Key: key, Plugin: true, Value: plugins[key]})
+	for key, value := range plugins {
+		routers = append(routers, RouterConfig{Key: key, Plugin: true, Value: value})
 	}
+	slices.SortFunc(routers[len(routers)-len(plugins):], func(a, b RouterConfig) int { return strings.Compare(a.Key, b.Key) })
 	return routers, err
 }
 

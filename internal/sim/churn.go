@@ -11,9 +11,6 @@ import (
 	"github.com/trafficshift/trafficshift/patch"
 )
 
-// churnAnnotation is the annotation that somebody keeps changing.
-const churnAnnotation = "example.com/touched"
-
 // churn is somebody who annotates every object of a kind again and again.
 type churn struct {
 	kind  string
@@ -50,7 +47,7 @@ func (r *Run) annotate() error {
 		}
 		r.churns = slices.Clone(r.churns)
 		r.churns[i].next = r.cluster.Now.Add(c.every)
-		body := object.Marshal(fields{"metadata": fields{"annotations": fields{churnAnnotation: r.Elapsed().String()}}})
+		body := object.Marshal(fields{"metadata": fields{"annotations": fields{object.ChurnAnnotation: r.Elapsed().String()}}})
 		for _, o := range r.cluster.World.All(c.kind) {
 			if err := r.write(kubectl, patch.MergePatch, o.Key, "", body); err != nil {
 				return err

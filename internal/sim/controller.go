@@ -13,6 +13,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/sim/object"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout"
+	"github.com/trafficshift/trafficshift/router"
 )
 
 // Planner plans one Rollout. Tests of the simulator itself pass faulty ones.
@@ -20,11 +21,18 @@ type Planner func(ctx context.Context, reader patch.Reader, ro metav1.Object, no
 
 // Library is the planner of package rollout.
 func Library(ctx context.Context, reader patch.Reader, ro metav1.Object, now time.Time, options rollout.Options) (rollout.Plan, error) {
-	state, err := rollout.Gather(ctx, reader, ro)
-	if err != nil {
-		return rollout.Plan{}, err
+	return LibraryWith()(ctx, reader, ro, now, options)
+}
+
+// LibraryWith is [Library] with further routers.
+func LibraryWith(routers ...router.Provider) Planner {
+	return func(ctx context.Context, reader patch.Reader, ro metav1.Object, now time.Time, options rollout.Options) (rollout.Plan, error) {
+		state, err := rollout.Gather(ctx, reader, ro, routers...)
+		if err != nil {
+			return rollout.Plan{}, err
+		}
+		return rollout.Next(state, now, options)
 	}
-	return rollout.Next(state, now, options)
 }
 
 const (
@@ -116,15 +124,13 @@ func (r *Run) runExperiments(ctx context.Context) error {
 	return nil
 }
 
-var routingKinds = [...]string{object.VirtualService, object.Ingress, object.DestinationRule, object.Service}
-
 func (r *Run) release(ctx context.Context) error {
-	for _, kind := range routingKinds {
+	for _, kind := range r.scenario.RoutingKinds() {
 		for _, o := range r.cache.view(kind, r.cluster.World) {
-			if len(rollout.Owners(o.Value())) == 0 {
+			if len(rollout.Owners(o.Value(), r.scenario.Providers...)) == 0 {
 				continue
 			}
-			changes, err := rollout.Release(ctx, reader{r}, o.Value())
+			changes, err := rollout.Release(ctx, reader{r}, o.Value(), r.scenario.Providers...)
 			if err != nil {
 				return err
 			}

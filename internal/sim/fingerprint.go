@@ -120,7 +120,7 @@ func (r *Run) digestOf(o *object.Object) digest {
 		case name == scaleDownDeadline:
 			deadline, _ := time.Parse(time.RFC3339, value) // a malformed one has passed
 			d += digest(0).number(r.left(deadline, 0))
-		case !strings.HasPrefix(name, counterPrefix) && name != churnAnnotation:
+		case !strings.HasPrefix(name, counterPrefix) && name != object.ChurnAnnotation:
 			d += digest(0).text(name, value)
 		}
 	}
@@ -234,8 +234,8 @@ func settleRecord(ro *v1alpha1.Rollout) string {
 // seesVersions reports whether the controller's cache has routing objects with
 // all of some resourceVersions, which are separated by commas.
 func (r *Run) seesVersions(versions string) bool {
-	left := strings.Count(versions, ",") + 1
-	for _, kind := range routingKinds {
+	left := len(strings.FieldsFunc(versions, func(r rune) bool { return r == ',' })) // an absent object has none
+	for _, kind := range r.scenario.RoutingKinds() {
 		for _, o := range r.cache.view(kind, r.cluster.World) {
 			if strings.Contains(","+versions+",", ","+o.Meta.ResourceVersion+",") {
 				left--

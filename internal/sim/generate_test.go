@@ -30,12 +30,12 @@ func perhaps(t *rapid.T, lines *[]string, choices ...string) {
 // drawApp generates a valid Rollout and what it refers to.
 func drawApp(t *rapid.T) fixture.App {
 	app := fixture.App{
-		Router:   pick(t, "router", fixture.Subsets, fixture.Services, fixture.ALB, fixture.NoRouter),
+		Router:   pick(t, "router", fixture.Subsets, fixture.Services, fixture.ALB, fixture.NoRouter, fixture.Gateway, fixture.NGINX),
 		Replicas: pick(t, "replicas", 1, 2, 3, 4, 7, 1, 2, 3, 4, 50),
 		Adopt:    pick(t, "adopt", "", "", "", "", "", "onsuccess", "progressively", "never"),
 	}
 	app.AdoptWithSteps = app.Adopt != "" && rapid.Bool().Draw(t, "adopt with steps")
-	app.PingPong = (app.Router == fixture.Services || app.Router == fixture.ALB) && rapid.Bool().Draw(t, "pingPong")
+	app.PingPong = (app.Router == fixture.Services || app.Router == fixture.ALB || app.Router == fixture.Gateway) && rapid.Bool().Draw(t, "pingPong")
 	if app.Router == fixture.ALB {
 		app.Gates = pick(t, "gates", fixture.NoGates, fixture.RootGate, fixture.InjectedGates, fixture.WrittenGates)
 		// docs/alb.md says why these cannot work.
@@ -85,11 +85,14 @@ func stepsFor(router fixture.Router) []string {
 	if router != fixture.NoRouter {
 		steps = append(steps,
 			"setCanaryScale: {replicas: 1}", "setCanaryScale: {weight: 100}", "setCanaryScale: {matchTrafficWeight: true}",
-			"setHeaderRoute: {name: testers, match: [{headerName: x-tester, headerValue: {exact: a}}]}", "setHeaderRoute: {name: testers}",
+			"setHeaderRoute: {name: testers, match: [{headerName: x-tester, headerValue: {exact: a}}]}", "setHeaderRoute: {name: testers}")
+	}
+	if router != fixture.NoRouter && router != fixture.NGINX {
+		steps = append(steps,
 			"experiment: {scaleDownDelaySeconds: 1, templates: [{name: baseline, specRef: stable, weight: 10}, {name: candidate, specRef: canary, weight: 10}]}",
 			"experiment: {templates: [{name: candidate, specRef: canary, weight: 20}], analyses: [{name: check, templateName: check, requiredForCompletion: true}]}")
 	}
-	if router == fixture.Subsets || router == fixture.Services {
+	if router == fixture.Subsets || router == fixture.Services || router == fixture.Gateway {
 		steps = append(steps, "setMirrorRoute: {name: shadow, percentage: 50, match: [{path: {prefix: /api}}]}", "setMirrorRoute: {name: shadow}")
 	}
 	return steps
@@ -102,7 +105,7 @@ func drawStep(t *rapid.T, s *scenario.Scenario, run *sim.Run) scenario.Step {
 		return scenario.Duration(time.Duration(pick(t, "seconds", 1, 2, 3, 5, 30)) * time.Second)
 	}
 	resource := func() string {
-		return pick(t, "resource", "replicasets", "rollouts", "virtualservices", "destinationrules", "services", "ingresses", "deployments", "experiments", "pods")
+		return pick(t, "resource", "replicasets", "rollouts", "virtualservices", "destinationrules", "services", "ingresses", "httproutes", "deployments", "experiments", "pods")
 	}
 	written := func() scenario.Selection {
 		var refs []scenario.Ref
@@ -167,7 +170,7 @@ func drawDamage(t *rapid.T, s *scenario.Scenario, run *sim.Run, router fixture.R
 		return objects[rapid.IntRange(0, len(objects)-1).Draw(t, "object")].Key
 	}
 	ref := func(key object.Key) scenario.Selection { return scenario.Selection{s.RefTo(key)} }
-	resources := []string{"replicasets", "virtualservices", "destinationrules", "services", "ingresses", "deployments"}
+	resources := []string{"replicasets", "virtualservices", "destinationrules", "services", "ingresses", "httproutes", "deployments"}
 	switch pick(t, "damage", "deny", "churn", "ReplicaSet", "user's object", "status", "steps", "template", "selector") {
 	case "deny":
 		return []scenario.Step{{Deny: []string{pick(t, "resource", append(resources, "rollouts/status", "analysisruns", "experiments", "pods")...)}}}
@@ -182,7 +185,7 @@ func drawDamage(t *rapid.T, s *scenario.Scenario, run *sim.Run, router fixture.R
 			return []scenario.Step{{Delete: ref(one(sets))}}
 		}
 	case "user's object":
-		if objects := written(object.Service, object.VirtualService, object.DestinationRule, object.Ingress); len(objects) > 0 {
+		if objects := written(object.RoutingKinds...); len(objects) > 0 {
 			gone := ref(one(objects))
 			return []scenario.Step{{Delete: gone}, {PutBack: gone}}
 		}

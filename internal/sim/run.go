@@ -68,7 +68,7 @@ func Start(s *scenario.Scenario, planner Planner) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Run{scenario: s, rollouts: s.Rollouts(), planner: planner, cluster: kube.Cluster{Now: epoch, PassOtherGates: s.PassOtherGates}}
+	r := &Run{scenario: s, rollouts: s.Rollouts(), planner: planner, cluster: kube.Cluster{Now: epoch, PassOtherGates: s.PassOtherGates, Proxy: s.Proxy}}
 	subjects := make([]*object.Object, len(r.rollouts))
 	for i, key := range r.rollouts {
 		subjects[i] = written.Get(key)

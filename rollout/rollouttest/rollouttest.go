@@ -1,7 +1,8 @@
 // Package rollouttest tests Rollout manifests without a cluster. It runs them
-// through this library's planner, not through any code of yours, against a
+// through this library's planner, not through your controller, against a
 // simulated cluster in virtual time, and checks the guarantees after every
 // write. docs/scenarios.md describes the input, and docs/guarantees.md the checks.
+// [CheckRouter] does the same for a router of your own.
 package rollouttest
 
 import (
@@ -22,6 +23,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/sim/scenario"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout"
+	"github.com/trafficshift/trafficshift/router"
 )
 
 // An error that wraps neither of these means that the input is unusable.
@@ -38,6 +40,8 @@ type Options struct {
 	// Faults is the most that [Explore] puts in one run. Zero means one, which
 	// takes a second or two; each further one takes some twenty times as long.
 	Faults int
+	// Router, if set, is a router of your own that the Rollouts may name.
+	Router *Router
 }
 
 // Result is what a test saw.
@@ -50,8 +54,8 @@ type Result struct {
 // Simulate plays YAML or JSON documents: a Scenario and its manifests, or plain
 // manifests, which are deployed, given a new image and promoted to the end. The
 // error lists every violation.
-func Simulate(ctx context.Context, documents []byte, _ Options) (Result, error) {
-	s, err := read(documents)
+func Simulate(ctx context.Context, documents []byte, options Options) (Result, error) {
+	s, err := read(documents, options.Router)
 	if err != nil {
 		return Result{}, err
 	}
@@ -59,7 +63,7 @@ func Simulate(ctx context.Context, documents []byte, _ Options) (Result, error) 
 		if err := ctx.Err(); err != nil {
 			return rollout.Plan{}, fmt.Errorf("%w: %w", ErrIncomplete, err)
 		}
-		return sim.Library(ctx, reader, ro, now, options)
+		return sim.LibraryWith(s.Providers...)(ctx, reader, ro, now, options)
 	})
 	if err != nil {
 		return Result{}, err
@@ -80,7 +84,7 @@ func Explore(ctx context.Context, documents []byte, options Options) (Result, er
 	if options.Faults < 0 {
 		return Result{}, fmt.Errorf("Options.Faults is %d; it cannot be negative", options.Faults)
 	}
-	s, err := read(documents)
+	s, err := read(documents, options.Router)
 	if err != nil {
 		return Result{}, err
 	}
@@ -97,15 +101,28 @@ func Explore(ctx context.Context, documents []byte, options Options) (Result, er
 		ErrIncomplete, report.Faults+1, report.States, cmp.Or(ctx.Err(), errors.New("there are too many to keep")))
 }
 
-func read(documents []byte) (*scenario.Scenario, error) {
+func read(documents []byte, r *Router) (*scenario.Scenario, error) {
+	var plugged scenario.Plugged
+	if r != nil {
+		proxy, err := r.proxy()
+		if err != nil {
+			return nil, err
+		}
+		plugged = scenario.Plugged{Providers: []router.Provider{r.Provider}, Proxy: proxy}
+	}
 	docs, err := manifest.Read("input", bytes.NewReader(documents))
 	if err != nil {
 		return nil, err
 	}
+	parse := scenario.Default
 	if scenario.Is(docs) {
-		return scenario.Parse(docs)
+		parse = scenario.Parse
 	}
-	return scenario.Default(docs)
+	s, err := parse(docs)
+	if err == nil {
+		s.Plugged = plugged
+	}
+	return s, err
 }
 
 func describe(v sim.Violation) error {

@@ -16,7 +16,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/fielderror"
 )
 
-const istioGroup = "networking.istio.io"
+const istioGroup, gatewayGroup = "networking.istio.io", "gateway.networking.k8s.io"
 
 // blank returns the apiVersion of a kind, and an object to decode it into.
 func blank(kind string) (string, metav1.Object) {
@@ -45,6 +45,8 @@ func blank(kind string) (string, metav1.Object) {
 		return "networking.k8s.io/v1", &networkingv1.Ingress{}
 	case "VirtualService", "DestinationRule":
 		return istioGroup + "/v1", &unstructured.Unstructured{}
+	case "HTTPRoute", "GRPCRoute", "TCPRoute", "TLSRoute":
+		return gatewayGroup + "/v1", &unstructured.Unstructured{}
 	}
 	return "", nil
 }
@@ -57,7 +59,7 @@ func decode(source *unstructured.Unstructured) (metav1.Object, error) {
 	switch {
 	case object == nil:
 		return nil, nil
-	case found == want, group(found) == istioGroup && group(want) == istioGroup:
+	case found == want, group(found) == group(want) && (group(want) == istioGroup || group(want) == gatewayGroup):
 	case strings.Contains(group(found), ".") && group(found) != group(want):
 		return nil, nil // Another project's kind of the same name, such as Knative's Service.
 	default:
@@ -67,9 +69,12 @@ func decode(source *unstructured.Unstructured) (metav1.Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	if group(want) == istioGroup {
+	switch group(want) {
+	case istioGroup:
 		object, err = source.DeepCopy(), json.Unmarshal(data, new(istioShape))
-	} else {
+	case gatewayGroup:
+		object, err = source.DeepCopy(), json.Unmarshal(data, new(gatewayShape))
+	default:
 		err = json.Unmarshal(data, object)
 	}
 	if err != nil {
@@ -109,6 +114,26 @@ type routeShape struct {
 			Subset string `json:"subset"`
 		} `json:"destination"`
 	} `json:"route"`
+}
+
+// gatewayShape is the same for Gateway API's routes.
+type gatewayShape struct {
+	Spec struct {
+		Hostnames []string `json:"hostnames"`
+		Rules     []struct {
+			Name    string `json:"name"`
+			Matches []struct {
+				Headers []struct {
+					Value string `json:"value"`
+				} `json:"headers"`
+			} `json:"matches"`
+			BackendRefs []struct {
+				Name   string `json:"name"`
+				Port   int32  `json:"port"`
+				Weight int32  `json:"weight"`
+			} `json:"backendRefs"`
+		} `json:"rules"`
+	} `json:"spec"`
 }
 
 func group(apiVersion string) string {

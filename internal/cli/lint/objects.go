@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -53,15 +54,17 @@ func (s *subject) managedRoutesInGit() []traffic.Problem {
 		return nil // In a dump of a running Rollout, such a route is the controller's.
 	}
 	var problems []traffic.Problem
-	for ref, content := range s.istioObjects("VirtualService") {
-		http, _, _ := unstructured.NestedFieldNoCopy(content, "spec", "http")
-		routes, _ := http.([]any)
+	for _, ref := range s.named {
+		item, _ := s.inv.Find(ref)
+		list := map[string]string{"VirtualService": "http", "HTTPRoute": "rules", "GRPCRoute": "rules"}[ref.Kind]
+		found, _, _ := unstructured.NestedFieldNoCopy(item.Document.Object.Object, "spec", list)
+		routes, _ := found.([]any)
 		for i, route := range routes {
 			fields, _ := route.(map[string]any)
 			if name, _ := fields["name"].(string); slices.Contains(s.routing().ManagedRoutes, v1alpha1.ManagedRoute{Name: name}) {
 				problems = append(problems, traffic.Problem{
 					Object: ref,
-					Field:  fmt.Sprintf("spec.http[%d].name", i),
+					Field:  fmt.Sprintf("spec.%s[%d].name", list, i),
 					Detail: fmt.Sprintf("%q is one of the managedRoutes of Rollout %s, so the controller would remove this route and every sync would put it back", name, s.rollout.Name),
 					Fix:    "delete the route here, or give it another name",
 				})
@@ -130,7 +133,7 @@ func (s *subject) smallerThanDeployment() []traffic.Problem {
 		return nil
 	}
 	scaleDown, routing := s.rollout.Spec.WorkloadRef.ScaleDown, s.routing()
-	drains := scaleDown != "" && scaleDown != v1alpha1.ScaleDownNever || routing.Istio != nil || routing.ALB != nil
+	drains := scaleDown != "" && scaleDown != v1alpha1.ScaleDownNever || !reflect.ValueOf(routing).IsZero()
 	ours, theirs := replicas(s.rollout.Spec.Replicas), replicas(deployment.Spec.Replicas)
 	if !drains || ours >= theirs {
 		return nil

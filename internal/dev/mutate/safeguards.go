@@ -77,7 +77,7 @@ var ofMoves = []safeguard{
 	never("close: its requests are still served", "traffic/managed.go", "p.losesRequests(r, split)"),
 	never("close: a lane that has just lost its pods still answers", "traffic/managed.go", "p.now.Before(p.lanes[i].seenAt)"),
 	always("lower: not from a missing lane to a dead one", "traffic/shift.go", "!s.lanes[from].Missing"),
-	always("close: settle of the stable lane", "traffic/managed.go", `p.settled(p.receivesAt(to, false), "closing a managed route")`),
+	always("close: settle of the stable lane", "traffic/managed.go", `p.settled(p.receivesAt(to, false), closing)`),
 
 	never("grow: the status has caught up", "traffic/grow.go", "max(r.Available, r.Ready) > r.Replicas"),
 	never("grow: not while something is unknown", "traffic/grow.go", "p.partial"),

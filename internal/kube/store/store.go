@@ -37,7 +37,8 @@ type entry struct {
 // Add adds objects, replacing any of the same name.
 func (s *Store) Add(objects ...metav1.Object) error {
 	if s.lastNamed == nil {
-		s.lastNamed = make(map[string]int, len(objects))
+		const usual = 16 // objects of one Rollout
+		s.lastNamed, s.entries = make(map[string]int, len(objects)), make([]entry, 0, usual)
 	}
 	s.entries = slices.Grow(s.entries, len(objects))
 	for _, object := range objects {

@@ -88,6 +88,12 @@ func (a *Addition) Empty() bool {
 	return len(a.Routes)+len(a.Rules)+len(a.Arms) == 0 && a.Action == "" && !a.Weighted
 }
 
+// Equal reports whether two marks are stored alike.
+func (a *Addition) Equal(b *Addition) bool {
+	return slices.Equal(a.Routes, b.Routes) && slices.Equal(a.Rules, b.Rules) && slices.Equal(a.Arms, b.Arms) && a.Weighted == b.Weighted &&
+		a.Stable == b.Stable && a.Canary == b.Canary && [...]string{a.Host, a.Prefix, a.Action, a.Label} == [...]string{b.Host, b.Prefix, b.Action, b.Label}
+}
+
 // Lane is traffic.LaneID with a stored form.
 type Lane struct {
 	Subset  string `json:"subset,omitempty"`

@@ -138,7 +138,7 @@ func (in *ingressReader) add(host string, path networkingv1.HTTPIngressPath) {
 		_ = json.Unmarshal([]byte(setting), &conditions) // malformed ones narrow nothing
 	}
 	in.Routes = append(in.Routes, &Route{
-		Router: in.key, Protocol: HTTP, Name: backend.Name, Destinations: in.destinations(backend), alb: in.alb,
+		Router: in.key, Protocol: HTTP, Name: backend.Name, Destinations: in.destinations(backend), alb: in.alb, path: host + " " + path.Path,
 		Sticky: backend.Port.Name == "use-annotation" && ReadAction(in.settings["actions."+backend.Name]).ForwardConfig.TargetGroupStickinessConfig.Enabled,
 		accepts: func(r *Request) bool {
 			return globbed(r.path(), patterns...) && (host == "" || r.Host == "" || globbed(r.Host, host)) &&

@@ -27,12 +27,26 @@ type App struct {
 	// host is the Service whose subsets are the lanes, if that is known. It may
 	// be in another namespace than the Rollout and its DestinationRule.
 	host Lane
+	rawRouters
+}
+
+// rawRouters are the configurations that the API types leave as JSON.
+type rawRouters struct {
+	gateway *gatewayConfig
+	nginx   nginxConfig
+}
+
+func readRawRouters(o *object.Object) (routers rawRouters) {
+	if canary := object.As[v1alpha1.Rollout](o).Spec.Strategy.Canary; canary != nil && canary.TrafficRouting != nil {
+		routers = rawRouters{readGatewayConfig(canary.TrafficRouting), readNginxConfig(canary.TrafficRouting)}
+	}
+	return routers
 }
 
 // AppOf reads a Rollout, which need not be in the world.
 func AppOf(w object.World, o *object.Object) App {
 	ro := object.As[v1alpha1.Rollout](o)
-	a := App{Key: o.Key, Rollout: ro, Canary: ro.Spec.Strategy.Canary, Workload: o, Template: &ro.Spec.Template}
+	a := App{Key: o.Key, Rollout: ro, Canary: ro.Spec.Strategy.Canary, Workload: o, Template: &ro.Spec.Template, rawRouters: object.Derived(o, readRawRouters)}
 	if a.Canary == nil {
 		a.Canary = &v1alpha1.CanaryStrategy{}
 	}
@@ -149,16 +163,22 @@ func (a App) names(ref string, key object.Key) bool {
 // Routers returns the routers that the Rollout names and that exist, in the
 // order of its spec.
 func (a App) Routers(r Routing) []object.Key {
-	var keys []object.Key
+	keys := r.pluggedRouters()
+	if keys != nil {
+		return keys
+	}
 	for _, ref := range a.Istio().VirtualServices {
 		if i := slices.IndexFunc(r, func(p Part) bool { return a.names(ref.Name, p.ID.Key) }); i >= 0 {
 			keys = append(keys, r[i].ID.Key)
 		}
 	}
-	for _, name := range a.ALB().Ingresses {
+	for _, name := range slices.Concat(a.ALB().Ingresses, a.nginx.StableIngresses) {
 		if key := a.Key.Sibling(object.Ingress, name); r.index(PartID{Key: key}) >= 0 {
 			keys = append(keys, key)
 		}
+	}
+	if a.gateway != nil {
+		keys = append(keys, a.gatewayRoutes(r)...)
 	}
 	return keys
 }
@@ -208,8 +228,15 @@ func (a App) IsLane(lane Lane) bool {
 
 // Steers reports whether the Rollout sets a route's weights.
 func (a App) Steers(route *Route) bool {
-	if route == nil {
+	switch {
+	case route == nil:
 		return false
+	case route.plugged:
+		return route.Name == "" && slices.ContainsFunc(route.Destinations, func(d Destination) bool { return a.IsLane(d.Lane) })
+	case route.gateway != nil:
+		return a.choosesGateway(route.gateway) && a.Splits(route)
+	case a.namesNginxIngress(route.Router):
+		return route.Name == a.Canary.StableService
 	}
 	if alb := a.ALB(); route.Router.Kind == object.Ingress {
 		return route.Router.Namespace == a.Key.Namespace && slices.Contains(alb.Ingresses, route.Router.Name) && route.Name == alb.RootService
@@ -217,6 +244,25 @@ func (a App) Steers(route *Route) bool {
 	return slices.ContainsFunc(a.Istio().VirtualServices, func(ref v1alpha1.IstioVirtualService) bool {
 		return a.names(ref.Name, route.Router) && picks(ref, route)
 	})
+}
+
+// Manages reports whether a route is one that steps open and close.
+func (a App) Manages(route *Route) bool {
+	if !a.Routed() {
+		return false
+	}
+	reserved := func(name string) bool {
+		return slices.Contains(a.Canary.TrafficRouting.ManagedRoutes, v1alpha1.ManagedRoute{Name: name})
+	}
+	switch {
+	case route.gateway != nil:
+		// Rules need names of their own: NAME, NAME-1 and so on.
+		stem := strings.TrimRight(route.Name, "0123456789")
+		return reserved(route.Name) || stem != route.Name && reserved(strings.TrimSuffix(stem, "-")) || a.isNamelessHeaderRule(route)
+	case a.namesNginxIngress(route.Router) && !route.plugged:
+		return route.Name == byHeader && !a.nginx.testsHeader
+	}
+	return reserved(route.Name)
 }
 
 func picks(ref v1alpha1.IstioVirtualService, route *Route) bool {
@@ -260,7 +306,7 @@ func (a App) Traffic(v View) Outcome {
 		if route := v.Routing.Route(&Request{Router: key}); a.Steers(route) {
 			return v.Follow(route)
 		}
-		if routes := v.Routing.Part(PartID{Key: key}).Router.Routes; slices.ContainsFunc(routes, a.Steers) {
+		if routes := v.Routing.Routes(key); slices.ContainsFunc(routes, a.Steers) {
 			return v.Follow(routes[slices.IndexFunc(routes, a.Steers)])
 		}
 	}

@@ -1,5 +1,5 @@
-// Package dataplane follows requests through VirtualServices, Ingresses,
-// DestinationRules and Services to the pods that answer them. It knows how
+// Package dataplane follows requests through VirtualServices, Ingresses, Gateway
+// API's routes, DestinationRules and Services to the pods that answer them. It knows how
 // proxies read those objects, and nothing of how a rollout is planned.
 package dataplane
 
@@ -33,6 +33,8 @@ type Request struct {
 	Headers  map[string]string `json:"headers,omitzero"`
 
 	origin origin
+	// beside is set for a probe of a canary Ingress's path, which stays one when that is gone.
+	beside *canaryIngress
 }
 
 // origin is what an Istio match can ask about a request's sender.

@@ -2,33 +2,48 @@ package dataplane
 
 import "github.com/trafficshift/trafficshift/internal/sim/object"
 
-// Router is a VirtualService or an Ingress, as a proxy holds it.
+// Router is an object that says where requests go, as a proxy holds it.
 type Router struct {
-	// Routes are in the order in which they are tried.
+	// Routes are as the object has them. See [Routing.Routes] for what other
+	// objects make of them.
 	Routes []*Route
 	// Probes has a request for every way into every route.
 	Probes []*Request
 
 	source string // equal for routers that route alike
 	groups []string
+
+	// At most one of these is set, for a router whose routes are not simply tried in order.
+	gateway *gatewayRoute
+	canary  *canaryIngress
+	plugged *object.Object
 }
+
+// IsALB reports whether a router, which may be nil, is a load balancer's.
+func (r *Router) IsALB() bool { return r != nil && len(r.Routes) > 0 && r.Routes[0].alb }
 
 // Route is one rule of a router.
 type Route struct {
 	Router   object.Key
 	Protocol string
-	// Name is an Istio route's name, or that of an Ingress path's backend.
+	// Name is a route's or a rule's name, or that of an Ingress path's backend.
 	Name string
 	// Ports are those that an Istio route's matches name.
 	Ports                 []int
 	Destinations, Mirrors []Destination
 	// Sticky means that clients stay with a destination, even at weight 0.
 	Sticky bool
+	// Needs, if set, is a lane without whose pods every request fails.
+	Needs Lane
 
 	accepts  func(*Request) bool
 	delegate object.Key
 	// alb means that requests reach only the pods that are registered as targets.
 	alb bool
+	// path is an Ingress's host and path.
+	path    string
+	gateway *gatewayRoute
+	plugged bool
 }
 
 // Lane is a Service, or a subset of its pods.
@@ -65,10 +80,18 @@ func apportion(destinations []Destination) []Destination {
 	return destinations
 }
 
-// RouterOf reads a VirtualService or an Ingress.
+// RouterOf returns nil for an object that is no router.
 func RouterOf(o *object.Object) *Router {
-	if o.Kind == object.Ingress {
-		return object.Derived(o, readIngress)
+	if o.Proxy != nil {
+		return object.Derived(o, readPlugged).Router
 	}
-	return object.Derived(o, readVirtualService).Router
+	switch o.Kind {
+	case object.Ingress:
+		return object.Derived(o, readAnyIngress)
+	case object.VirtualService:
+		return object.Derived(o, readVirtualService).Router
+	case object.HTTPRoute, object.GRPCRoute, object.TCPRoute, object.TLSRoute:
+		return object.Derived(o, readGatewayRoute).Router
+	}
+	return nil
 }

@@ -59,9 +59,10 @@ func PartsOf(o *object.Object) Routing {
 }
 
 func (r Routing) plus(o *object.Object) Routing {
+	if router := RouterOf(o); router != nil {
+		return append(r, Part{ID: PartID{Key: o.Key}, Router: router})
+	}
 	switch o.Kind {
-	case object.VirtualService, object.Ingress:
-		r = append(r, Part{ID: PartID{Key: o.Key}, Router: RouterOf(o)})
 	case object.Service:
 		r = append(r, Part{ID: PartID{Key: o.Key}, Lane: Lane{Namespace: o.Namespace, Service: o.Name}, Selector: object.As[corev1.Service](o).Spec.Selector})
 	case object.DestinationRule:
@@ -118,7 +119,44 @@ func (r Routing) Route(request *Request) *Route {
 		return &Route{Router: key, Destinations: []Destination{{Lane{Namespace: key.Namespace, Service: key.Name}, 100}}}
 	}
 	router := r.Part(PartID{Key: request.Router}).Router
-	if router == nil || len(router.Routes) == 0 {
+	switch {
+	case request.beside != nil:
+		return r.besideCanary(request.beside, request)
+	case router == nil:
+		return nil
+	case router.plugged != nil:
+		return r.throughPlugged(router.plugged.Proxy, request)
+	case router.gateway != nil:
+		return r.throughGateway(router.gateway, request)
+	case router.canary != nil:
+		return r.besideCanary(router.canary, request)
+	}
+	route := r.firstTaker(router, request)
+	if route != nil && route.Router.Kind == object.Ingress {
+		return r.withCanary(route, request)
+	}
+	return route
+}
+
+// Routes returns all the routes of a router, with what other objects make of them.
+func (r Routing) Routes(key object.Key) []*Route {
+	router := r.Part(PartID{Key: key}).Router
+	if router.plugged != nil {
+		return r.pluggedRoutes(router)
+	}
+	if !slices.ContainsFunc(r, func(p Part) bool { return p.Router != nil && p.Router.canary != nil }) || key.Kind != object.Ingress {
+		return router.Routes
+	}
+	var routes []*Route
+	for _, route := range router.Routes {
+		routes = append(routes, r.withCanary(route, &Request{}))
+	}
+	return append(routes, r.headerRoutes(key)...)
+}
+
+// firstTaker tries a router's routes in order.
+func (r Routing) firstTaker(router *Router, request *Request) *Route {
+	if len(router.Routes) == 0 {
 		return nil
 	}
 	protocol := request.Protocol

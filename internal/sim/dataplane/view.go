@@ -47,6 +47,11 @@ func (v View) Follow(route *Route) Outcome {
 	if route == nil {
 		return Outcome{}
 	}
+	if route.Needs != (Lane{}) {
+		if needed := v.leg(route, Destination{route.Needs, 100}); !needed.Answered {
+			return Outcome{Route: route, Legs: Legs{needed}}
+		}
+	}
 	return Outcome{route, v.legs(route, route.Destinations), v.legs(route, route.Mirrors)}
 }
 

@@ -130,15 +130,15 @@ func (x *search) reverts(n *node) []fault {
 	var faults []fault
 	for _, written := range x.written {
 		live, ref := n.run.World().Get(written.Key), scenario.Selection{x.scenario.RefTo(written.Key)}
-		if live == nil || bytes.Equal(live.Spec(), written.Spec()) && (live.Kind != object.Ingress || maps.Equal(live.Meta.Annotations, written.Meta.Annotations)) {
+		if live == nil || bytes.Equal(live.Spec(), written.Spec()) && (live.Kind != object.Ingress && live.Proxy == nil || maps.Equal(live.Meta.Annotations, written.Meta.Annotations)) {
 			continue
 		}
-		switch written.Kind {
-		case object.VirtualService, object.DestinationRule, object.Deployment:
-			faults = append(faults, fault{step: scenario.Step{Apply: ref}, kind: written.Kind})
-		case object.Service, object.Ingress:
+		switch kind := written.Kind; {
+		case kind == object.Service, kind == object.Ingress, written.Proxy != nil:
 			// Applying would leave the keys that the controller has added.
-			faults = append(faults, fault{step: scenario.Step{Replace: ref}, kind: written.Kind})
+			faults = append(faults, fault{step: scenario.Step{Replace: ref}, kind: kind})
+		case kind == object.Deployment, slices.Contains(object.RoutingKinds, kind):
+			faults = append(faults, fault{step: scenario.Step{Apply: ref}, kind: kind})
 		}
 	}
 	return faults

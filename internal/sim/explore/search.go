@@ -123,11 +123,11 @@ func Search(ctx context.Context, s *scenario.Scenario, options Options) (*Report
 
 func (x *search) start(s *scenario.Scenario) (*node, error) {
 	x.scenario = &scenario.Scenario{
-		Settings:  scenario.Settings{Settle: s.Settle, ALBSettle: s.ALBSettle, ProxyLag: scenario.Duration(s.LongestSettle()), PassOtherGates: true, AnyInstance: true},
-		Manifests: s.Manifests,
+		Settings: scenario.Settings{Settle: s.Settle, ALBSettle: s.ALBSettle, ProxyLag: scenario.Duration(s.LongestSettle()), PassOtherGates: true, AnyInstance: true},
+		Plugged:  s.Plugged, Manifests: s.Manifests,
 	}
 	if x.Planner == nil {
-		x.Planner = sim.Library
+		x.Planner = sim.LibraryWith(s.Providers...)
 	}
 	var err error
 	if x.written, err = s.Written(); err != nil {

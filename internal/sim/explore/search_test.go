@@ -74,6 +74,8 @@ var deep = []configuration{
 	{"subsets-dynamic-header", fixture.App{Router: fixture.Subsets, Replicas: 4, Canary: dynamic, Steps: []string{header, "setWeight: 25"}}, updating},
 	{"ping-pong", fixture.App{Router: fixture.ALB, PingPong: true, Replicas: 1, Canary: fixed, Steps: half}, nil},
 	{"services", fixture.App{Router: fixture.Services, Replicas: 1, Canary: fixed, Steps: []string{"setWeight: 50"}}, nil},
+	{"gateway-header", fixture.App{Router: fixture.Gateway, Replicas: 1, Canary: fixed, Steps: []string{header, "setWeight: 50"}}, updating},
+	{"nginx-dynamic", fixture.App{Router: fixture.NGINX, Replicas: 2, Canary: dynamic, Steps: []string{"setWeight: 50"}}, updating},
 	{"no-router", fixture.App{Router: fixture.NoRouter, Replicas: 3, Steps: half}, nil},
 	// One pod of fifty is within the slack of an abort or a pin, and shares round otherwise.
 	{"subsets-fifty", fixture.App{Router: fixture.Subsets, Replicas: 50, Canary: fixed, Steps: []string{"setCanaryScale: {weight: 10}", "pause: {}"}}, paused},
@@ -85,6 +87,8 @@ var wide = []configuration{
 	{"subsets", fixture.App{Router: fixture.Subsets, Replicas: 2, Canary: fixed, Steps: half}, nil},
 	{"services-dynamic", fixture.App{Router: fixture.Services, Replicas: 4, Canary: dynamic, Steps: half}, nil},
 	{"ping-pong-dynamic-gates", fixture.App{Router: fixture.ALB, PingPong: true, Gates: fixture.WrittenGates, Replicas: 2, Canary: dynamic, Steps: half}, nil},
+	{"gateway-ping-pong-experiment", fixture.App{Router: fixture.Gateway, PingPong: true, Replicas: 1, Canary: fixed, Steps: []string{experiment}}, nil},
+	{"nginx-adoption-header", fixture.App{Router: fixture.NGINX, Replicas: 2, Adopt: "progressively", Canary: fixed, Steps: []string{header, "setWeight: 50"}}, nil},
 	{"no-router-adoption", fixture.App{Router: fixture.NoRouter, Replicas: 4, Adopt: "onsuccess", Steps: half}, nil},
 	{"services-dynamic-fifty", fixture.App{Router: fixture.Services, Replicas: 50, Canary: dynamic, Steps: half}, nil},
 	{"subsets-analyses", fixture.App{Router: fixture.Subsets, Replicas: 2, Canary: append([]string{"analysis: " + check}, fixed...), Steps: []string{"setWeight: 50", "analysis: " + check}}, nil},

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
 )
@@ -53,7 +52,9 @@ func carriesAbort(w object.World, app dataplane.App, key object.Key) bool {
 	if !app.Routed() {
 		return key.Kind == object.ReplicaSet || key.Kind == object.Service
 	}
-	return slices.Contains(app.Routers(dataplane.RoutingOf(w)), key) ||
+	// A router may keep an object of its own beside the user's.
+	target := w.Get(key)
+	return slices.Contains(app.Routers(dataplane.RoutingOf(w)), key) || target != nil && dataplane.RouterOf(target) != nil && controllersOwn(w, target) ||
 		slices.ContainsFunc(stableLanes(app), func(id dataplane.PartID) bool { return id.Key == key })
 }
 
@@ -95,7 +96,7 @@ func (h *history) abortedTraffic(view dataplane.View, app dataplane.App) string 
 			if steered = true; h.stablePods(app, stableLeg(view, app, route).Pods) < max(1, replicas-slack(app)) {
 				return ""
 			}
-		} else if !slices.Contains(app.Canary.TrafficRouting.ManagedRoutes, v1alpha1.ManagedRoute{Name: route.Name}) {
+		} else if !app.Manages(route) {
 			continue
 		}
 		legs := slices.DeleteFunc(view.Follow(route).Legs, func(leg dataplane.Leg) bool { return !app.IsLane(leg.Lane) })

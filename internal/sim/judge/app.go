@@ -62,7 +62,7 @@ func revisionOf(w object.World, app dataplane.App, hash string) *object.Object {
 func routesOf(app dataplane.App, routing dataplane.Routing) iter.Seq[*dataplane.Route] {
 	return func(yield func(*dataplane.Route) bool) {
 		for _, router := range app.Routers(routing) {
-			for _, route := range routing.Part(dataplane.PartID{Key: router}).Router.Routes {
+			for _, route := range routing.Routes(router) {
 				if !yield(route) {
 					return
 				}

@@ -17,7 +17,7 @@ const waitingCondition = "trafficshift/Waiting"
 var (
 	// specific matches the name of an object, a revision, a step or a field, or an abort.
 	specific = regexp.MustCompile(`\b(revision|step) \d|\b(spec|status|metadata)\.\w|\b(maxSurge|maxUnavailable|Inconclusive\w+|update is aborted)\b|` +
-		`\b(arm|subset|route|lane|AnalysisRun|AnalysisTemplate|Deployment|DestinationRule|Experiment|Ingress|Pod|PodDisruptionBudget|ReplicaSet|ResourceQuota|Service|VirtualService) \S`)
+		`\b(arm|subset|route|lane|AnalysisRun|AnalysisTemplate|Deployment|DestinationRule|Experiment|(HTTP|GRPC|TCP|TLS)Route|Ingress|Pod|PodDisruptionBudget|ReplicaSet|ResourceQuota|Service|VirtualService) \S`)
 	// ending matches the words that say what would end a wait.
 	ending = regexp.MustCompile(`\b(continues|starts|ends) (when|on|after|with|once|at) \S|\buntil \S|\bwaiting for [^;]+ before \S`)
 	// problem matches "object: field: found; what to do".

@@ -52,6 +52,8 @@ func changedForeign(w Write, apps []dataplane.App) string {
 		return ""
 	case after == nil:
 		return w.Target.String() + " is not the controller's to delete"
+	case before.Proxy != nil:
+		return "" // only its router knows which fields are the user's
 	case bytes.Equal(before.Spec(), after.Spec()) && maps.Equal(before.Meta.Annotations, after.Meta.Annotations) && maps.Equal(before.Meta.Labels, after.Meta.Labels):
 		return ""
 	case before.Kind == object.ReplicaSet && before.Owner() == nil && controllersOwn(w.After, after):
@@ -105,6 +107,8 @@ func (o ownership) usersPart(obj *object.Object) tree {
 		o.dropRoutes(obj, spec)
 	case object.Ingress:
 		o.dropActions(obj, spec, annotations)
+	case object.HTTPRoute, object.GRPCRoute, object.TCPRoute, object.TLSRoute:
+		o.dropRules(obj, spec, labels)
 	}
 	return tree{"metadata": tree{"labels": labels, "annotations": annotations}, "spec": spec}
 }

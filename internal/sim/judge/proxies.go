@@ -41,7 +41,7 @@ func (j *Judge) remember(before, after object.World, now time.Time) {
 			continue // a user's new object is taken to be known everywhere
 		}
 		for _, part := range replaced(was, is) {
-			until, at := now.Add(j.timing.lagOf(key.Kind)), len(j.stale)
+			until, at := now.Add(j.timing.lagOf(part)), len(j.stale)
 			for at > 0 && j.stale[at-1].Until.After(until) {
 				at--
 			}
@@ -61,7 +61,7 @@ func replaced(before, after *object.Object) []dataplane.Part {
 		}
 	}
 	for _, part := range is {
-		if old := was.Part(part.ID); part.Router == nil && old.Equal(dataplane.Part{}) {
+		if old := was.Part(part.ID); old.Equal(dataplane.Part{}) {
 			parts = append(parts, old)
 		}
 	}

@@ -89,7 +89,7 @@ func unreached(app dataplane.App, view dataplane.View) string {
 		return ""
 	}
 	for _, router := range app.Routers(view.Routing) {
-		for _, route := range view.Routing.Part(dataplane.PartID{Key: router}).Router.Routes {
+		for _, route := range view.Routing.Routes(router) {
 			if !app.Steers(route) {
 				continue
 			}
@@ -126,8 +126,8 @@ func leftOver(app dataplane.App, view dataplane.View) string {
 		}
 	}
 	for _, router := range app.Routers(view.Routing) {
-		for _, route := range view.Routing.Part(dataplane.PartID{Key: router}).Router.Routes {
-			if slices.Contains(app.Canary.TrafficRouting.ManagedRoutes, v1alpha1.ManagedRoute{Name: route.Name}) {
+		for _, route := range view.Routing.Routes(router) {
+			if app.Manages(route) {
 				return fmt.Sprintf("%s still has the route %q", router, route.Name)
 			}
 			for _, d := range route.Destinations {

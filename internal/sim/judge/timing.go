@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
-	"github.com/trafficshift/trafficshift/internal/sim/object"
 )
 
 // Timing has the times of a run's data plane.
@@ -12,12 +11,12 @@ type Timing struct {
 	// Settle and ALBSettle are how long the controller waits for a change to arrive.
 	Settle, ALBSettle time.Duration
 	// Lag is how long a proxy may hold on to a part of an old routing, and ALBLag
-	// the same for an Ingress.
+	// the same for an ALB's Ingress.
 	Lag, ALBLag time.Duration
 }
 
-func (t Timing) lagOf(kind string) time.Duration {
-	if kind == object.Ingress {
+func (t Timing) lagOf(part dataplane.Part) time.Duration {
+	if part.Router.IsALB() {
 		return t.ALBLag
 	}
 	return t.Lag

@@ -44,6 +44,8 @@ func admitSpec(o, old *object.Object) error {
 	switch o.Kind {
 	case object.VirtualService, object.DestinationRule:
 		return dataplane.Validate(o)
+	case object.HTTPRoute, object.GRPCRoute, object.TCPRoute, object.TLSRoute:
+		return dataplane.ValidateGatewayRoute(o)
 	case object.ReplicaSet, object.Deployment:
 		return admitWorkload(o, old)
 	case object.Service:

@@ -33,6 +33,8 @@ type Cluster struct {
 	// CountTerminating sets status.terminatingReplicas, which Kubernetes 1.37
 	// does by default and 1.34 does not.
 	CountTerminating bool
+	// Proxy, if set, is that of a router which a test has plugged in.
+	Proxy *object.Proxy
 
 	version int64
 	due     time.Time
@@ -82,6 +84,7 @@ func (c *Cluster) reached(t time.Time) bool {
 }
 
 func (c *Cluster) store(o *object.Object) {
+	c.Proxy.Claim(o)
 	c.version++
 	o.Meta.ResourceVersion = strconv.FormatInt(c.version, 10)
 	c.World = c.World.With(o)

@@ -16,7 +16,7 @@ import (
 // whoever last changed it.
 func (c *Cluster) recordManagers(o, old *object.Object, manager string) {
 	o.Meta.ManagedFields = nil
-	if !slices.Contains([]string{object.VirtualService, object.DestinationRule, object.Service, object.Ingress}, o.Kind) {
+	if !slices.Contains(object.RoutingKinds, o.Kind) {
 		return
 	}
 	was := managedValues(old)

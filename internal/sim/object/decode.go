@@ -81,6 +81,9 @@ func decodeSpec(t *Type, data json.RawMessage) (*Object, error) {
 		}
 	}
 	applySchema(spec, t.APIVersion == v1alpha1.APIVersion)
+	if t.APIVersion == gatewayVersion {
+		defaultRoute(t.Kind, spec)
+	}
 	o := &Object{Meta: &metav1.ObjectMeta{}, spec: Marshal(spec)}
 	if t.empty == nil {
 		return o, nil

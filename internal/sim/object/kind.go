@@ -48,6 +48,12 @@ type Type struct {
 
 const istioVersion = "networking.istio.io/v1beta1"
 
+// RouterKinds are those that say where requests go, and RoutingKinds adds those of lanes.
+var (
+	RouterKinds  = append([]string{VirtualService, Ingress}, GatewayKinds...)
+	RoutingKinds = append(slices.Clip(RouterKinds), DestinationRule, Service)
+)
+
 var types = []Type{
 	{Kind: Pod, APIVersion: "v1", Plural: "pods", StatusApart: true, empty: empty[corev1.Pod]},
 	{Kind: ReplicaSet, APIVersion: "apps/v1", Plural: "replicasets", StatusApart: true, empty: empty[appsv1.ReplicaSet]},
@@ -56,6 +62,10 @@ var types = []Type{
 	{Kind: VirtualService, APIVersion: istioVersion, Plural: "virtualservices", Custom: true},
 	{Kind: DestinationRule, APIVersion: istioVersion, Plural: "destinationrules", Custom: true},
 	{Kind: Ingress, APIVersion: "networking.k8s.io/v1", Plural: "ingresses", StatusApart: true, empty: empty[networkingv1.Ingress]},
+	{Kind: HTTPRoute, APIVersion: gatewayVersion, Plural: "httproutes", Custom: true},
+	{Kind: GRPCRoute, APIVersion: gatewayVersion, Plural: "grpcroutes", Custom: true},
+	{Kind: TCPRoute, APIVersion: gatewayVersion, Plural: "tcproutes", Custom: true},
+	{Kind: TLSRoute, APIVersion: gatewayVersion, Plural: "tlsroutes", Custom: true},
 	{Kind: Deployment, APIVersion: "apps/v1", Plural: "deployments", StatusApart: true, empty: empty[appsv1.Deployment]},
 	{Kind: Experiment, APIVersion: v1alpha1.APIVersion, Plural: "experiments", Custom: true, empty: empty[v1alpha1.Experiment]},
 	{Kind: AnalysisRun, APIVersion: v1alpha1.APIVersion, Plural: "analysisruns", Custom: true, empty: empty[v1alpha1.AnalysisRun]},
@@ -82,7 +92,7 @@ func TypeOf(kind string) *Type {
 			return &types[i]
 		}
 	}
-	return nil
+	return installedType(func(t *Type) bool { return t.Kind == kind })
 }
 
 // TypeOfPlural returns nil for a resource that the cluster does not hold.
@@ -90,7 +100,7 @@ func TypeOfPlural(plural string) *Type {
 	if i := slices.IndexFunc(types, func(t Type) bool { return t.Plural == plural }); i >= 0 {
 		return &types[i]
 	}
-	return nil
+	return installedType(func(t *Type) bool { return t.Plural == plural })
 }
 
 // Held reports whether the cluster holds a kind, in any version of its group.

@@ -51,6 +51,8 @@ type Object struct {
 	Meta *metav1.ObjectMeta
 	// Managers says who last changed each field that drift is reported for.
 	Managers map[Field]string
+	// Proxy, if set, says what the object does to requests.
+	Proxy *Proxy
 	// Targets are the load balancer's target groups that hold a Pod.
 	Targets []Target
 	// Computed is the status that the cluster last worked out for a
@@ -62,6 +64,9 @@ type Object struct {
 	tree         map[string]any
 	derived      any
 }
+
+// ChurnAnnotation is the annotation that somebody keeps changing. It means nothing.
+const ChurnAnnotation = "example.com/touched"
 
 // Field is a member of an object's spec or, with Annotation, an annotation.
 type Field struct {
@@ -96,7 +101,7 @@ func As[T any](o *Object) *T {
 }
 
 // Value returns the object as a controller's cache holds it: typed or, for
-// Istio's kinds, unstructured.
+// the kinds of a router's own, unstructured.
 func (o *Object) Value() metav1.Object {
 	if o.value == nil {
 		return &unstructured.Unstructured{Object: o.Tree()}

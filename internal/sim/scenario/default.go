@@ -71,6 +71,7 @@ func (s *Scenario) Written() (object.World, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %s: %w", m.Source, m.Key, err)
 		}
+		s.Proxy.Claim(o)
 		w = w.With(o)
 	}
 	return w, nil

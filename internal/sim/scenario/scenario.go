@@ -5,17 +5,20 @@ package scenario
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
 	"github.com/trafficshift/trafficshift/internal/sim/jsonpath"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
+	"github.com/trafficshift/trafficshift/router"
 )
 
 // Scenario is a valid scenario.
 type Scenario struct {
 	Settings
+	Plugged
 	Script    []Step
 	Manifests []Manifest
 }
@@ -34,6 +37,20 @@ type Settings struct {
 	// AnyInstance makes the controller whichever instance an object is labelled
 	// for. Otherwise it leaves labelled objects alone.
 	AnyInstance bool `json:"anyInstance,omitzero"`
+}
+
+// Plugged is a router that a test brings along. A file cannot give one.
+type Plugged struct {
+	Providers []router.Provider
+	Proxy     *object.Proxy
+}
+
+// RoutingKinds returns the kinds of routers and lanes.
+func (p Plugged) RoutingKinds() []string {
+	if p.Proxy == nil {
+		return object.RoutingKinds
+	}
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(object.RoutingKinds, p.Proxy.Kinds))))
 }
 
 // Behaviour is how the pods of an image start.

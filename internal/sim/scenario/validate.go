@@ -102,7 +102,7 @@ func (s *Scenario) validateCondition(c Condition) error {
 	return cmp.Or(
 		oneOf(cmp.Or(c.Phase, "Healthy"), "Healthy", "Paused", "Progressing", "Degraded"),
 		oneOf(cmp.Or(c.Request.Protocol, dataplane.HTTP), dataplane.HTTP, dataplane.TCP, dataplane.TLS),
-		needHeld(via), oneOf(via.Kind, object.VirtualService, object.Ingress, object.Service),
+		needHeld(via), oneOf(via.Kind, append(slices.Clip(object.RouterKinds), object.Service)...),
 		each(c.Policy, Policy.validate),
 		each(c.Field, func(f Field) error { return cmp.Or(needHeld(s.Resolve(f.Object)), f.validate()) }),
 	)
