@@ -53,7 +53,8 @@
 //	rollout              Gather, Next, Validate, Release; the user's commands
 //	experiment           Experiments that stand alone
 //	steps                what the steps want, and when one is complete
-//	istio, alb           routers: VirtualServices and Ingresses
+//	istio, alb           routers: VirtualServices, and an ALB's Ingresses
+//	gateway, nginx       routers: Gateway API's routes, and canary Ingresses
 //	router               the interface that they, and yours, implement
 //	subsets              lanes: subsets and Service selectors
 //	traffic              moves, guards and their order: all of safety

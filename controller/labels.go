@@ -59,6 +59,8 @@ func routerLabel(ro *v1alpha1.Rollout) string {
 		return "Istio"
 	case "alb":
 		return "ALB"
+	case "nginx":
+		return "Nginx"
 	default:
 		return key
 	}

@@ -35,6 +35,7 @@ func TestOperator(t *testing.T) {
 		run(t, "a refused write is an Event and is retried", testRefusedWrite)
 		run(t, "an Experiment runs by itself", testExperiment)
 		run(t, "an Ingress is steered", testALB)
+		run(t, "NGINX and an older TCPRoute are steered", func(u user) { testGatewayAndNGINX(c, u) })
 	})
 	t.Run("Istio is installed late", func(t *testing.T) {
 		u := c.newUser(t)
@@ -77,6 +78,23 @@ func TestCommandLine(t *testing.T) {
 			t.Errorf("%s: got %d, %q; want %d, %q", flag, code, output, want.code, want.output)
 		}
 	}
+}
+
+func testGatewayAndNGINX(c *cluster, u user) {
+	const (
+		canaryWeight = `{.metadata.annotations.nginx\.ingress\.kubernetes\.io/canary-weight}`
+		backends     = "{.spec.rules[0].backendRefs[*].weight} {.metadata.labels}"
+	)
+	user{t: u.t, client: c.admin}.apply("testdata/tcproute-crd.yaml")
+	u.pauseCanary("testdata/gateway-nginx.yaml")
+	u.await("ingress/web-shop-canary", canaryWeight, "25")
+	u.await("tcproute/db", backends, "75 25 .*in-progress.*")
+	u.abort()
+	u.await("ingress/web-shop-canary", canaryWeight, "0")
+	u.await("tcproute/db", backends, "100 0 ")
+
+	u.merge("rollout/web", `{"spec": {"strategy": {"canary": {"trafficRouting": {"nginx": null}}}}}`)
+	u.await("ingress", "{.items[*].metadata.name}", "shop")
 }
 
 func testCanary(u user) {

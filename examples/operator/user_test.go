@@ -40,6 +40,7 @@ var kindsByShortName = map[string]schema.GroupVersionKind{
 	"vs":         {Group: "networking.istio.io", Version: "v1", Kind: "VirtualService"},
 	"dr":         {Group: "networking.istio.io", Version: "v1", Kind: "DestinationRule"},
 	"ingress":    {Group: "networking.k8s.io", Version: "v1", Kind: "Ingress"},
+	"tcproute":   {Group: "gateway.networking.k8s.io", Version: "v1alpha2", Kind: "TCPRoute"},
 	"deploy":     {Group: "apps", Version: "v1", Kind: "Deployment"},
 	"rs":         {Group: "apps", Version: "v1", Kind: "ReplicaSet"},
 	"lease":      {Group: "coordination.k8s.io", Version: "v1", Kind: "Lease"},

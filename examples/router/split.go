@@ -95,7 +95,8 @@ func (routes) CompareManaged([]traffic.ManagedRoute) (missing, surplus bool) { r
 
 func (routes) CheckUpdate(router.Update, router.Objects) []traffic.Problem { return nil }
 
-// Write sets the two weights, on condition that the Split is as it was read.
+// Write sets the two weights, on condition that the Split is as it was read. A
+// retreat depends only on the old weights, so that nobody's edits can hold it up.
 func (r routes) Write(split traffic.Split) []patch.Write {
 	type operation struct {
 		Op    string `json:"op"`
@@ -103,9 +104,13 @@ func (r routes) Write(split traffic.Split) []patch.Write {
 		Value any    `json:"value"`
 	}
 	read := r.Guards[0]
-	operations := []operation{{"replace", "/metadata/resourceVersion", read.ResourceVersion}}
+	var operations []operation
+	if !split.Retreat {
+		operations = append(operations, operation{"replace", "/metadata/resourceVersion", read.ResourceVersion})
+	}
 	for k, weight := range split.Weights[0] {
-		operations = append(operations, operation{"replace", "/spec/weights/" + r.Lanes[k].Service, weight})
+		path := "/spec/weights/" + r.Lanes[k].Service
+		operations = append(operations, operation{"test", path, r.Routes[0].Weights[k]}, operation{"replace", path, weight})
 	}
 	body, _ := json.Marshal(operations) // strings and numbers always encode
 	return []patch.Write{{Verb: patch.JSONPatch, Target: read.Object, Body: body, Reason: split.Reason}}

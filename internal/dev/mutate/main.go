@@ -1,85 +1,63 @@
 // Mutate shows that the tests can fail. It removes each safeguard in turn, in
 // an overlay that leaves the checkout as it is, and expects a test to go red.
 //
-// Run it from the module's root: go run ./internal/dev/mutate [NAME-PART]...
+// Run it from the module's root: go run ./internal/dev/mutate [-update] [NAME-PART]...
 package main
 
 import (
-	"encoding/json"
-	"errors"
+	"flag"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"regexp"
+	"log"
 	"slices"
 	"strings"
-	"time"
+	"sync"
 )
 
+// workers is how many mutants are built at once. One alone leaves a core idle
+// while it links.
+const workers = 2
+
 func main() {
-	// A test that is red already would seem to catch everything.
-	if output, err := exec.Command("go", "test", "-skip", slowTests, "./...").CombinedOutput(); err != nil {
-		fmt.Printf("the tests fail with every safeguard in place: %v\n%s", err, output)
-		os.Exit(1)
+	update := flag.Bool("update", false, "record in "+catchersFile+" which test goes red for each safeguard")
+	flag.Parse()
+	known, err := readCatchers()
+	if err != nil {
+		log.Fatal(err)
 	}
-	failed := false
+	chosen := make(chan safeguard, len(safeguards))
 	for _, s := range safeguards {
-		if len(os.Args) > 1 && !slices.ContainsFunc(os.Args[1:], func(part string) bool { return strings.Contains(s.name, part) }) {
-			continue
-		}
-		start := time.Now()
-		test, err := remove(s)
-		if err != nil {
-			failed, test = true, "NOT CAUGHT: "+err.Error()
-		}
-		fmt.Printf("%-68s %3.0fs %s\n", s.name, time.Since(start).Seconds(), test)
-	}
-	if failed {
-		os.Exit(1)
-	}
-}
-
-// slowTests do not count: what only a search finds must be kept as a trace.
-const slowTests = "Search|FindsFaults|GuaranteesHold"
-
-var failedTest = regexp.MustCompile(`--- FAIL: (\S+)`)
-
-// remove returns the first test that fails without a safeguard.
-func remove(s safeguard) (test string, err error) {
-	dir, err := os.MkdirTemp("", "mutate")
-	if err != nil {
-		return "", err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	overlay, err := writeOverlay(dir, s)
-	if err != nil {
-		return "", err
-	}
-	// The quickest to say go first.
-	for _, tests := range [][]string{{"./" + filepath.Dir(s.file)}, {"./rollout"}, {"./internal/sim", "-run", "Traces|Scenarios"}, {"-skip", slowTests, "./..."}} {
-		output, err := exec.Command("go", append([]string{"test", "-overlay", overlay, "-failfast", "-vet=off"}, tests...)...).CombinedOutput()
-		if match := failedTest.FindSubmatch(output); match != nil {
-			return string(match[1]), nil
-		}
-		if err != nil {
-			return "", fmt.Errorf("no test ran: %w\n%s", err, output)
+		if flag.NArg() == 0 || slices.ContainsFunc(flag.Args(), func(part string) bool { return strings.Contains(s.name, part) }) {
+			chosen <- s
 		}
 	}
-	return "", errors.New("every test passes")
-}
+	close(chosen)
 
-func writeOverlay(dir string, s safeguard) (path string, err error) {
-	source, err := os.ReadFile(s.file)
-	if err != nil {
-		return "", err
+	var running sync.WaitGroup
+	var mu sync.Mutex
+	found, missed := catchers{}, 0
+	for range workers {
+		running.Go(func() {
+			for s := range chosen {
+				caught, err := remove(s, known[s.name])
+				mu.Lock()
+				if err != nil {
+					missed++
+					fmt.Printf("%-68s NOT CAUGHT: %v\n", s.name, err)
+				} else {
+					found[s.name] = caught
+					fmt.Printf("%-68s %s\n", s.name, caught.test)
+				}
+				mu.Unlock()
+			}
+		})
 	}
-	if n := strings.Count(string(source), s.code); n != 1 {
-		return "", fmt.Errorf("%s has %q %d times; bring the list up to date", s.file, s.code, n)
+	running.Wait()
+	if *update {
+		if err := known.with(found).write(); err != nil {
+			log.Fatal(err)
+		}
 	}
-	mutant, path := filepath.Join(dir, "mutant.go"), filepath.Join(dir, "overlay.json")
-	overlay, err := json.Marshal(map[string]map[string]string{"Replace": {s.file: mutant}})
-	return path, errors.Join(err,
-		os.WriteFile(mutant, []byte(strings.Replace(string(source), s.code, s.without, 1)), 0o600),
-		os.WriteFile(path, overlay, 0o600))
+	if missed > 0 {
+		log.Fatalf("%d safeguards can be removed with no test going red", missed)
+	}
 }
