@@ -11,6 +11,7 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/names"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
 	"github.com/trafficshift/trafficshift/patch"
@@ -27,18 +28,26 @@ type Series struct {
 
 // Has reports whether a name is one of the series.
 func (s Series) Has(name string) bool {
-	suffix, ok := strings.CutPrefix(name, s.Base+s.Separator)
-	_, err := strconv.Atoi(suffix)
-	return name == s.Base || ok && err == nil
+	attempt, err := strconv.Atoi(name[strings.LastIndex(name, s.Separator)+1:])
+	return name == s.name(0) || err == nil && name == s.name(attempt)
 }
 
 // Next returns the first name that is usable.
 func (s Series) Next(usable func(name string) bool) string {
-	name := s.Base
-	for i := 1; !usable(name); i++ {
-		name = s.Base + s.Separator + strconv.Itoa(i)
+	attempt := 0
+	for !usable(s.name(attempt)) {
+		attempt++
 	}
-	return name
+	return s.name(attempt)
+}
+
+// name shortens the base where an attempt's name would be too long.
+func (s Series) name(attempt int) string {
+	if attempt == 0 {
+		return names.Fit(s.Base)
+	}
+	suffix := s.Separator + strconv.Itoa(attempt)
+	return names.Cut(s.Base, names.Longest-len(suffix)) + suffix
 }
 
 // Runs is the AnalysisRuns of one owner.

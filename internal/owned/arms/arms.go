@@ -17,6 +17,7 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/limits"
+	"github.com/trafficshift/trafficshift/internal/kube/names"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/internal/owned/analysis"
 	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
@@ -90,7 +91,7 @@ func Needs(objects *store.Store, ex *v1alpha1.Experiment) []patch.Query {
 			queries = append(queries, store.Named(kinds.Service, ex.Namespace, name))
 		}
 		if Unfinished(ex) {
-			queries = append(queries, store.Named(kinds.ReplicaSet, ex.Namespace, ex.Name+"-"+template.Name))
+			queries = append(queries, store.Named(kinds.ReplicaSet, ex.Namespace, names.Fit(ex.Name+"-"+template.Name)))
 		}
 	}
 	if len(ex.Spec.Analyses) > 0 {
@@ -155,7 +156,7 @@ func (e *Experiment) idOf(rs *appsv1.ReplicaSet) string {
 }
 
 func (e *Experiment) observeArm(template *v1alpha1.ExperimentTemplate) Arm {
-	arm := Arm{ExperimentTemplate: template, SetName: e.Name + "-" + template.Name, ServiceName: serviceName(e.Experiment, template)}
+	arm := Arm{ExperimentTemplate: template, SetName: names.Fit(e.Name + "-" + template.Name), ServiceName: serviceName(e.Experiment, template)}
 	for _, rs := range e.sets {
 		if rs.Annotations[templateAnnotation] == template.Name || rs.Name == arm.SetName {
 			arm.ReplicaSet, arm.SetName, arm.Hash = rs, rs.Name, rs.Labels[v1alpha1.HashLabel]
