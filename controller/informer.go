@@ -146,6 +146,9 @@ func lookUp(indexer toolscache.Indexer, q patch.Query) ([]metav1.Object, error) 
 		}
 		return []metav1.Object{item.(metav1.Object)}, nil
 	}
+	if q.Namespace == metav1.NamespaceAll && q.Controller == "" {
+		return asObjects(indexer.List()), nil
+	}
 	index, key := toolscache.NamespaceIndex, q.Namespace
 	if q.Controller != "" {
 		index, key = controllerIndex, q.Namespace+"/"+string(q.Controller)

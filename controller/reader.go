@@ -93,6 +93,9 @@ func (r *Reader) run(ctx context.Context) error {
 // Read implements [patch.Reader]. It waits up to a minute for a kind's first
 // list, and returns the server's error if that is refused.
 func (r *Reader) Read(ctx context.Context, q patch.Query) ([]metav1.Object, error) {
+	if r.spansCaches(q) {
+		return r.readEach(q, func(q patch.Query) ([]metav1.Object, error) { return r.Read(ctx, q) })
+	}
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
 	c := r.cacheFor(kindOf(q.Ref), q.Namespace)
@@ -112,7 +115,27 @@ func (r *Reader) Read(ctx context.Context, q patch.Query) ([]metav1.Object, erro
 
 // readNow is Read without the wait: it may return errNotListed.
 func (r *Reader) readNow(q patch.Query) ([]metav1.Object, error) {
+	if r.spansCaches(q) {
+		return r.readEach(q, r.readNow)
+	}
 	return r.cacheFor(kindOf(q.Ref), q.Namespace).answer(q)
+}
+
+// spansCaches reports whether a query lists every namespace, of which a Reader
+// without cluster-wide permission sees only its own.
+func (r *Reader) spansCaches(q patch.Query) bool {
+	return q.Name == "" && q.Namespace == metav1.NamespaceAll && len(r.namespaces) > 0 && !slices.Contains(r.namespaces, metav1.NamespaceAll)
+}
+
+func (r *Reader) readEach(q patch.Query, read func(patch.Query) ([]metav1.Object, error)) (all []metav1.Object, _ error) {
+	for _, q.Namespace = range r.namespaces {
+		objects, err := read(q)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, objects...)
+	}
+	return all, nil
 }
 
 // Watch starts to watch kinds that no query has asked for yet. If a kind was

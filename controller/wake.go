@@ -96,7 +96,9 @@ func (w *waker) addAskers(woken sets.Set[patch.Ref], kind schema.GroupVersionKin
 	self := refOf(kind, object)
 	list := self
 	list.Name = ""
-	answered := []patch.Query{{Ref: self}, {Ref: list}}
+	everywhere := list
+	everywhere.Namespace = metav1.NamespaceAll
+	answered := []patch.Query{{Ref: self}, {Ref: list}, {Ref: everywhere}}
 	if owner := metav1.GetControllerOfNoCopy(object); owner != nil {
 		answered = append(answered, patch.Query{Ref: list, Controller: owner.UID})
 	}

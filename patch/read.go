@@ -8,7 +8,8 @@ import (
 )
 
 // Query asks for one object or, if Name is empty, for the objects of a kind in
-// a namespace. Queries are comparable, so they can key an index.
+// a namespace. With no Namespace either, it asks for those of every namespace
+// that the Reader can see. Queries are comparable, so they can key an index.
 type Query struct {
 	Ref
 	// Controller narrows a list to the objects whose controlling owner has

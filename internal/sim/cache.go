@@ -139,7 +139,11 @@ func (r reader) Read(_ context.Context, q patch.Query) ([]metav1.Object, error) 
 		return nil, nil
 	}
 	var found []metav1.Object
-	for _, o := range objects.In(q.Kind, q.Namespace) {
+	listed := objects.In(q.Kind, q.Namespace)
+	if q.Namespace == metav1.NamespaceAll {
+		listed = objects.All(q.Kind)
+	}
+	for _, o := range listed {
 		if owner := o.Owner(); q.Controller == "" || owner != nil && owner.UID == q.Controller {
 			found = append(found, o.Value())
 		}

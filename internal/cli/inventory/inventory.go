@@ -141,6 +141,15 @@ func (inv *Inventory) Find(ref patch.Ref) (Item, bool) {
 
 // Read implements patch.Reader.
 func (inv *Inventory) Read(_ context.Context, q patch.Query) ([]metav1.Object, error) {
+	if q.Name == "" && q.Namespace == metav1.NamespaceAll {
+		var all []metav1.Object
+		for k, list := range inv.lists {
+			if k.kind == q.Kind {
+				all = append(all, list...)
+			}
+		}
+		return all, nil
+	}
 	if q.Name == "" {
 		return slices.DeleteFunc(slices.Clone(inv.lists[key{q.Kind, q.Namespace, ""}]), func(object metav1.Object) bool {
 			owner := metav1.GetControllerOfNoCopy(object)

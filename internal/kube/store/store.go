@@ -3,6 +3,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -128,9 +129,10 @@ func (s *Store) Get(ref patch.Ref) metav1.Object {
 	return nil
 }
 
-// List returns the objects of ref's kind and namespace, oldest first.
+// List returns the objects of ref's kind and namespace, or of all if it has
+// none, oldest first.
 func (s *Store) List(ref patch.Ref) []metav1.Object {
-	return List(s, kinds.Kind(ref.APIVersion+"/"+ref.Kind), func(object metav1.Object) bool { return object.GetNamespace() == ref.Namespace })
+	return List(s, kinds.Kind(ref.APIVersion+"/"+ref.Kind), func(object metav1.Object) bool { return ref.Namespace == "" || object.GetNamespace() == ref.Namespace })
 }
 
 // Object is Get for a known kind.
@@ -162,7 +164,7 @@ func List[T metav1.Object](s *Store, kind kinds.Kind, keep func(T) bool) (list [
 		if age := a.GetCreationTimestamp().Compare(b.GetCreationTimestamp().Time); age != 0 {
 			return age
 		}
-		return strings.Compare(a.GetName(), b.GetName())
+		return cmp.Or(strings.Compare(a.GetName(), b.GetName()), strings.Compare(a.GetNamespace(), b.GetNamespace()))
 	})
 	return list
 }
