@@ -73,6 +73,9 @@ type Description struct {
 type Setup struct {
 	// Needs are the objects that Read will look for, of any kind.
 	Needs []patch.Query
+	// UpdateNeeds are fetched only until the Rollout's revision is stable. They
+	// are for wide lists, which only the checks of an update look at.
+	UpdateNeeds []patch.Query
 	// OwnLanes says that the router sends to the lanes that it adds as a
 	// [LaneProvider], and not to Services.
 	OwnLanes bool
@@ -83,6 +86,7 @@ type Setup struct {
 type Objects interface {
 	// Get returns nil for an object that does not exist.
 	Get(ref patch.Ref) metav1.Object
-	// List returns the objects of ref's kind and namespace, oldest first.
+	// List returns the objects of ref's kind and namespace, or of all if it has
+	// none, oldest first.
 	List(ref patch.Ref) []metav1.Object
 }

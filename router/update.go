@@ -11,6 +11,8 @@ import (
 type Update struct {
 	// Openings are the steps that open or close a managed route.
 	Openings []Opening
+	// Experiments are the steps that have arms with a weight.
+	Experiments []Experiment
 	// ShrinksStable says that stable loses pods with its traffic, so that an
 	// abort has to start new ones.
 	ShrinksStable bool
@@ -18,6 +20,15 @@ type Update struct {
 	Template       *corev1.PodTemplateSpec
 	TemplateObject patch.Ref
 	TemplateField  string
+}
+
+// Experiment is a step whose arms are lanes.
+type Experiment struct {
+	// Arms is how many have a weight, and Bare is as in [ArmLane].
+	Arms int
+	Bare bool
+	// Field is the path of the arms in the Rollout, for problems.
+	Field string
 }
 
 // Opening is the managed routes that are open together after one step.

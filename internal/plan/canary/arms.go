@@ -8,6 +8,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/owned/arms"
 	"github.com/trafficshift/trafficshift/internal/plan/progress"
 	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
+	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -26,4 +27,23 @@ func withArms(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Pict
 		e.AddTo(&live, &want, running, weights)
 	}
 	return live, want
+}
+
+// weightedExperiments returns the steps whose arms a router is to send to.
+func weightedExperiments(facts *snapshot.Snapshot) (experiments []router.Experiment) {
+	for i := range facts.Outline.Steps {
+		step, weighted := facts.Outline.Steps[i].Experiment, 0
+		if step == nil {
+			continue
+		}
+		for _, arm := range step.Templates {
+			if arm.Weight != nil {
+				weighted++
+			}
+		}
+		if weighted > 0 {
+			experiments = append(experiments, router.Experiment{Arms: weighted, Bare: facts.BareArms(), Field: facts.Outline.StepField(i) + ".experiment.templates"})
+		}
+	}
+	return experiments
 }

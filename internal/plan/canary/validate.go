@@ -34,7 +34,7 @@ func (s Strategy) Validate(facts *snapshot.Snapshot) []traffic.Problem {
 // Update implements [validate.Strategy].
 func (s Strategy) Update(facts *snapshot.Snapshot) router.Update {
 	spec := s.spec
-	update := router.Update{ShrinksStable: spec.DynamicStableScale}
+	update := router.Update{ShrinksStable: spec.DynamicStableScale, Experiments: weightedExperiments(facts)}
 	for i := range spec.Steps {
 		if step := &spec.Steps[i]; step.SetHeaderRoute == nil && step.SetMirrorRoute == nil {
 			continue

@@ -15,7 +15,7 @@ func Needs(source Source, strategy Outliner) []patch.Query {
 		return open
 	}
 	s := readRevisions(source, strategy)
-	queries := s.revisionNeeds()
+	queries := append(s.revisionNeeds(), s.passingNeeds()...)
 	for _, ex := range s.ownedExperiments() {
 		queries = append(queries, arms.Needs(s.Objects, ex)...)
 	}

@@ -112,7 +112,12 @@ func (s Source) Runs() analysis.Runs {
 }
 
 func (s *Snapshot) lanePods() routing.Pods {
-	return routing.Pods{Labels: s.Template.Labels, Experiments: s.Experiments, BareArms: s.Rollout.Annotations[v1alpha1.ExperimentInheritAnnotation] == "false"}
+	return routing.Pods{Labels: s.Template.Labels, Experiments: s.Experiments, BareArms: s.BareArms()}
+}
+
+// BareArms reports whether arms are to inherit nothing from their roles' lanes.
+func (s Source) BareArms() bool {
+	return s.Rollout.Annotations[v1alpha1.ExperimentInheritAnnotation] == "false"
 }
 
 // SwappedRouting returns the routing as it is once the alternating Services

@@ -35,6 +35,7 @@ func Live(facts *snapshot.Snapshot, at *progress.Progress) traffic.Picture {
 		live = facts.SwappedRouting().Picture
 	}
 	live.Record = conditions.Message(facts.Rollout.Status.Conditions, conditions.Settle)
+	live.TargetGroups = facts.PodsRegister()
 	active := at.Active(facts)
 	live.Revisions = make([]traffic.Revision, len(active))
 	for i, rs := range active {
