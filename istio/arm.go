@@ -2,6 +2,7 @@ package istio
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
@@ -25,9 +26,9 @@ type armEntry struct {
 }
 
 func (r *Router) armEntry(arm Arm, at site, route *mesh.Route) armEntry {
-	e := armEntry{Arm: arm, model: r.entryOf(route, stable), tree: mesh.Tree{}}
+	e := armEntry{Arm: arm, model: r.entryOf(at, route, stable), tree: mesh.Tree{}}
 	if arm.LikeRole == traffic.Canary {
-		e.model = r.entryOf(route, canary)
+		e.model = r.entryOf(at, route, canary)
 	}
 	model, destination := r.entryTree(at, e.model), mesh.Tree{}
 	maps.Copy(destination, mesh.Object(model["destination"]))
@@ -38,8 +39,8 @@ func (r *Router) armEntry(arm Arm, at site, route *mesh.Route) armEntry {
 		destination["subset"] = arm.ID.Subset
 	} else {
 		destination["host"] = mesh.Rename(route.Destinations[e.model].Host, arm.ID.Service)
-		// A subset exists for the new host only if the rule was copied with it.
-		if arm.Bare || r.config.Stable.Subset != "" {
+		// A subset exists for the new host only if a rule was copied with it.
+		if !slices.Contains(arm.Subsets, route.Destinations[e.model].Subset) {
 			delete(destination, "subset")
 		}
 	}
@@ -77,7 +78,7 @@ func (r *Router) armsOutOfStep() bool {
 		for j, at := range r.sites {
 			if k := canary + 1 + i; r.routing.Routes[j].Kind == traffic.Steered && r.routing.Routes[j].Weights[k] != traffic.Unnamed {
 				r.section(at).Read(at.index, &route)
-				if !r.inStep(arm, at, &route, r.entryOf(&route, k)) {
+				if !r.inStep(arm, at, &route, r.entryOf(at, &route, k)) {
 					return true
 				}
 			}

@@ -12,7 +12,9 @@ import (
 // routeCopy is a steered route, narrowed to a managed one.
 type routeCopy struct {
 	traffic.ManagedRoute
-	source      mesh.Tree
+	source mesh.Tree
+	// rewrite is the source's or its root's. All the matches need the same uri in it.
+	rewrite     mesh.Tree
 	matches     []narrowed
 	canaryEntry int
 }
@@ -31,6 +33,9 @@ func (c routeCopy) tree() mesh.Tree {
 		matches[i] = overlay(match.source, match.tests)
 	}
 	tree := overlay(c.source, mesh.Tree{"name": c.Name, "match": matches})
+	if uri := c.matches[0].rewrite; uri != "" {
+		tree["rewrite"] = overlay(c.rewrite, mesh.Tree{"uri": uri})
+	}
 	if c.Mirror {
 		return overlay(tree, c.mirrorFields())
 	}
@@ -46,11 +51,17 @@ func (c routeCopy) write(p *edit.Patch, to, from edit.Path, canaryEntry int) {
 	for i, match := range c.matches {
 		path := to.Key("match").Index(i)
 		if match.index < 0 {
-			p.Set(path, match.tests)
+			p.Set(path, overlay(nil, match.tests))
 			continue
 		}
 		p.Copy(from.Key("match").Index(match.index), path)
 		writeOverlay(p, path, match.source, match.tests)
+	}
+	if uri := c.matches[0].rewrite; uri != "" {
+		if c.source["rewrite"] == nil {
+			p.Set(to.Key("rewrite"), c.rewrite)
+		}
+		p.Set(to.Key("rewrite").Key("uri"), uri)
 	}
 	if c.Mirror {
 		writeOverlay(p, to, c.source, c.mirrorFields())

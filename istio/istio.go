@@ -5,6 +5,7 @@ package istio
 
 import (
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -38,6 +39,9 @@ type Config struct {
 	// are replaced or removed. Routes that were opened here need not be listed.
 	ManagedRoutes   []string
 	VirtualServices []VirtualService
+	// Others are the VirtualServices that may delegate to these, or share a
+	// gateway with them. Managed routes depend on both. It may include these.
+	Others []metav1.Object
 }
 
 // Arm is a lane whose destination is added as a copy of another's.
@@ -47,6 +51,9 @@ type Arm struct {
 	LikeRole traffic.Role
 	// Bare copies only the host and the port.
 	Bare bool
+	// Subsets, for a Service, are those that its own DestinationRules define.
+	// Its destination keeps no other.
+	Subsets []string
 }
 
 // VirtualService picks the routes to steer in one object. A section for which
@@ -90,6 +97,11 @@ type service struct {
 	added       marks.Addition
 	// managed holds the indexes of our header and mirror routes.
 	managed []int
+	// incomplete is a steered lane's host that lacks its domain, if there is one.
+	incomplete string
+	elsewhere  bool
+	roots      []root
+	neighbours []neighbour
 }
 
 type site struct {
@@ -112,6 +124,9 @@ func Read(config Config) (*Router, []traffic.Problem) {
 	r.readMarks()
 	var problems []traffic.Problem
 	for i := range r.services {
+		if len(config.Others) > 0 {
+			r.services[i].findOthers(config.Others)
+		}
 		if problem := r.readRoutes(i, true); problem != nil {
 			problems = append(problems, *problem)
 		}
@@ -147,7 +162,7 @@ func (r *Router) readMarks() {
 	for i := range r.services {
 		s := &r.services[i]
 		s.VirtualService = &r.config.VirtualServices[i]
-		s.annotations = s.Object.GetAnnotations()
+		s.annotations, s.elsewhere = s.Object.GetAnnotations(), r.isElsewhere(s.Object)
 		if s.additions = marks.Decode[marks.Additions](s.annotations, marks.Added); s.additions != nil {
 			s.added = s.additions[marks.Key(r.config.Owner)]
 		}
@@ -169,8 +184,17 @@ func (r *Router) Routing() traffic.Routing {
 	return r.routing
 }
 
-// laneOf returns the index of the lane that a destination is, or -1.
-func (r *Router) laneOf(d *mesh.Destination) int {
+// isElsewhere reports whether an object's short hosts are of another namespace than the lanes.
+func (r *Router) isElsewhere(object metav1.Object) bool {
+	namespace := object.GetNamespace()
+	return namespace != r.config.Owner.Namespace && namespace != "" && r.config.Owner.Namespace != ""
+}
+
+// laneOf returns the index of the lane that a destination of a VirtualService is, or -1.
+func (r *Router) laneOf(service int, d *mesh.Destination) int {
+	if r.services[service].elsewhere && !strings.Contains(d.Host, ".") {
+		return -1
+	}
 	namespace := r.config.Owner.Namespace
 	for k, id := range r.routing.Lanes {
 		if id.Subset != "" && id.Subset == d.Subset && (d.Host == r.host || mesh.Covers(r.host, d.Host, namespace)) ||
@@ -182,6 +206,6 @@ func (r *Router) laneOf(d *mesh.Destination) int {
 }
 
 // entryOf returns the index of a lane among a route's destinations, or -1.
-func (r *Router) entryOf(route *mesh.Route, lane int) int {
-	return slices.IndexFunc(route.Destinations, func(d mesh.Destination) bool { return r.laneOf(&d) == lane })
+func (r *Router) entryOf(at site, route *mesh.Route, lane int) int {
+	return slices.IndexFunc(route.Destinations, func(d mesh.Destination) bool { return r.laneOf(at.service, &d) == lane })
 }

@@ -69,7 +69,7 @@ const both = `[{destination: {host: stable}, weight: 100}, {destination: {host: 
 
 func TestRoutesAreReadAlikeInBothForms(t *testing.T) {
 	const no = traffic.Unnamed
-	data := document("edge", `{
+	data := document("prod", `{
 	  http: [
 	    {name: preview, route: [{destination: {host: canary.prod.svc.cluster.local}, weight: 0}], mirror: {host: stable.prod.svc.corp}},
 	    {name: elsewhere, route: [{destination: {host: stable.test.svc.cluster.local}}]},

@@ -77,43 +77,58 @@ func withPolicies(arms []subsets.Arm, namespace string, objects router.Objects) 
 	arms = slices.Clone(arms)
 	for i := range arms {
 		arm := &arms[i]
-		if rule := objects.Get(mesh.DestinationRule.Named(namespace, arm.ID.Service)); rule != nil {
+		for _, rule := range readable(objects.List(mesh.DestinationRule.Named(namespace, ""))) {
+			if mesh.Service(rule.GetName()) != arm.ID.Service {
+				continue
+			}
+			arm.TakenRuleNames = append(arm.TakenRuleNames, rule.GetName())
 			if owner := metav1.GetControllerOfNoCopy(rule); owner != nil && owner.UID == arm.Controller.UID && owner.Name == arm.Controller.Name {
-				arm.DestinationRule = mesh.Converted(rule)
+				arm.DestinationRules = append(arm.DestinationRules, rule)
 			}
 		}
 		if arm.Like.Service != "" {
-			arm.LikeDestinationRule = ruleFor(arm.Like.Service, namespace, objects)
+			arm.LikeDestinationRules = rulesFor(arm.Like.Service, namespace, objects)
 		}
 	}
 	return arms
 }
 
-// ruleFor returns the DestinationRule whose policy a Service has: as in Istio,
-// the oldest that has one.
-func ruleFor(service, namespace string, objects router.Objects) (oldest metav1.Object) {
-	for _, object := range objects.List(mesh.DestinationRule.Named(namespace, "")) {
-		object = mesh.Converted(object)
-		switch rule := mesh.RuleOf(object); {
-		case !mesh.Names(rule.Host(), service, namespace):
-		case rule.Tree()["trafficPolicy"] != nil:
-			return object
-		case oldest == nil:
-			oldest = object
+// rulesFor returns the DestinationRules that name a Service, in Istio's order.
+func rulesFor(service, namespace string, objects router.Objects) []metav1.Object {
+	return slices.DeleteFunc(readable(objects.List(mesh.DestinationRule.Named(namespace, ""))), func(rule metav1.Object) bool {
+		host := mesh.RuleOf(rule).Host()
+		return !mesh.Names(host, service, namespace) || mesh.Incomplete(host, namespace)
+	})
+}
+
+func subsetNames(rules []metav1.Object) (names []string) {
+	for _, object := range rules {
+		rule := mesh.RuleOf(object)
+		for i := range rule.Len() {
+			names = append(names, rule.Name(i))
 		}
 	}
-	return oldest
+	return names
 }
 
 // ReleaseLanes implements [router.LaneProvider].
-func (Provider) ReleaseLanes(kind string, object metav1.Object, spec router.Spec) []patch.Write {
+func (p Provider) ReleaseLanes(kind string, object metav1.Object, spec router.Spec) []patch.Write {
 	routing, _ := router.Decode[v1alpha1.IstioRouting](spec) // the Rollout's status has the problem
-	if routing == nil || routing.DestinationRule == nil || kind != mesh.DestinationRule.Name() {
+	if routing == nil {
 		return nil
+	}
+	rule, namespace := routing.DestinationRule, spec.Owner.Namespace
+	isSteered := func(entry v1alpha1.IstioVirtualService) bool {
+		return virtualServiceRef(namespace, entry.Name) == mesh.VirtualService.Ref(object)
+	}
+	switch {
+	case kind == mesh.VirtualService.Name() && slices.ContainsFunc(virtualServices(routing), isSteered):
+		return nil
+	case kind != mesh.DestinationRule.Name() || rule == nil || mesh.DestinationRule.Named(namespace, rule.Name) != mesh.DestinationRule.Ref(object):
+		return p.Release(kind, object, spec.Owner) // it is needed only as one of a list
 	}
 	if object = mesh.Converted(object); object == nil {
 		return nil
 	}
-	rule := routing.DestinationRule
 	return subsets.ReleaseSubsets(object, spec.Owner, v1alpha1.HashLabel, rule.StableSubsetName, rule.CanarySubsetName)
 }

@@ -1,6 +1,7 @@
 package istio
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,18 +22,41 @@ func (r *Router) steeredHTTP(service int) (sites []site) {
 	return sites
 }
 
-// copies returns the managed routes that belong just before a steered route.
+// copies returns the managed routes that belong just before a steered route,
+// less what cannot be written.
 func (r *Router) copies(at site, wanted []traffic.ManagedRoute) (copies []routeCopy) {
 	var route mesh.Route
-	section := r.section(at)
+	s, section := &r.services[at.service], r.section(at)
 	section.Read(at.index, &route)
 	source := section.Tree(at.index)
+	rewrite, _ := rewriteOf(source, s.roots) // if they differ, no entry needs it
 	for _, managed := range wanted {
-		if matches, _ := narrow(source, managed.Matches); len(matches) > 0 {
-			copies = append(copies, routeCopy{managed, source, matches, r.entryOf(&route, canary)})
+		if s.refusal(managed) != (obstacle{}) {
+			continue
+		}
+		matches, _ := s.narrow(source, managed)
+		// A route has one rewrite, and the first entry that matches decides.
+		for len(matches) > 0 {
+			n := 1
+			for n < len(matches) && matches[n].rewrite == matches[0].rewrite {
+				n++
+			}
+			copies, matches = append(copies, routeCopy{managed, source, rewrite, matches[:n], r.entryOf(at, &route, canary)}), matches[n:]
 		}
 	}
 	return copies
+}
+
+// narrow returns the entries of a managed route's copy of source, and why some
+// are left out.
+func (s *service) narrow(source mesh.Tree, managed traffic.ManagedRoute) ([]narrowed, obstacle) {
+	matches, found := narrow(source, s.roots, managed.Matches)
+	matches = slices.DeleteFunc(matches, func(match narrowed) bool {
+		overtakes := s.overtakes(match)
+		found = cmp.Or(found, overtakes)
+		return overtakes != obstacle{}
+	})
+	return matches, found
 }
 
 // CompareManaged implements [traffic.Router].
@@ -107,18 +131,22 @@ func (r *Router) writeManaged(p *edit.Patch, service int, wanted []traffic.Manag
 func (r *Router) Check(routes []traffic.ManagedRoute, field string) (problems []traffic.Problem) {
 	anyHTTP := false
 	for i := range r.services {
-		object, operations := mesh.VirtualService.Ref(r.services[i].Object), 0
+		s := &r.services[i]
+		object, operations := mesh.VirtualService.Ref(s.Object), 0
+		refuse := func(what string, found obstacle) []traffic.Problem {
+			return append(problems, traffic.Problem{Object: r.config.Owner, Field: field, Detail: object.String() + ": " + what + " " + found.detail, Fix: found.fix})
+		}
 		for _, at := range r.steeredHTTP(i) {
 			anyHTTP, operations = true, operations+4*len(r.routing.Lanes)
 			for _, route := range routes {
-				matches, conflict := narrow(r.section(at).Tree(at.index), route.Matches)
-				if operations += 8 + 4*len(matches); conflict != "" {
-					return append(problems, traffic.Problem{
-						Object: r.config.Owner, Field: field,
-						Detail: fmt.Sprintf("%s: spec.http[%d] and route %q both test %s, one by a regex, and Istio cannot require both", object, at.index, route.Name, conflict),
-						Fix:    "use an exact match in one of them, or leave that test out",
-					})
+				if found := s.refusal(route); found != (obstacle{}) {
+					return refuse(fmt.Sprintf("route %q", route.Name), found)
 				}
+				matches, found := s.narrow(r.section(at).Tree(at.index), route)
+				if found != (obstacle{}) {
+					return refuse(fmt.Sprintf("spec.http[%d] and route %q", at.index, route.Name), found)
+				}
+				operations += operationsFor(matches)
 			}
 		}
 		if operations > limits.Operations {
@@ -135,4 +163,18 @@ func (r *Router) Check(routes []traffic.ManagedRoute, field string) (problems []
 		})
 	}
 	return problems
+}
+
+// operationsFor returns how many operations the copies with some entries take, at most.
+func operationsFor(matches []narrowed) (operations int) {
+	operations = 8
+	for i, match := range matches {
+		if operations += max(4, 1+len(match.tests)); i > 0 && match.rewrite != matches[i-1].rewrite {
+			operations += 8
+		}
+		if match.rewrite != "" {
+			operations++
+		}
+	}
+	return operations
 }

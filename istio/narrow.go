@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -15,38 +16,48 @@ type narrowed struct {
 	index  int // in the route's match, or -1 if it has none
 	source mesh.Tree
 	tests  mesh.Tree // the fields that change
+	// rewrite, if set, is the rewrite.uri that the entry needs in place of the route's.
+	rewrite string
 }
 
+// obstacle is why a managed route cannot be written. The zero value is none.
+type obstacle struct{ detail, fix string }
+
 // narrow returns the match for the requests that take a route and also pass
-// one of the alternatives. If a pair of tests cannot be written as one, that
-// pair is left out and conflict says what they test.
-func narrow(route mesh.Tree, alternatives []traffic.Match) (matches []narrowed, conflict string) {
-	sources, first := mesh.List(route["match"]), 0
-	if len(sources) == 0 {
-		sources, first = []any{nil}, -1
-	}
-	for i, source := range sources {
+// one of the alternatives. roots are the routes that delegate to it. An entry
+// that cannot be written is left out, and the obstacle says why.
+func narrow(route mesh.Tree, roots []root, alternatives []traffic.Match) (matches []narrowed, found obstacle) {
+	first := min(0, len(mesh.List(route["match"]))-1)
+	for i, source := range mesh.Matches(route) {
 		for _, alternative := range alternatives {
-			n := narrowing{narrowed: narrowed{first + i, mesh.Object(source), mesh.Tree{}}}
-			n.require(n.tests, n.source, "method", alternative.Method)
-			n.require(n.tests, n.source, "uri", alternative.Path)
-			n.requireHeaders(alternative.Headers)
-			switch {
-			case n.impossible:
-			case n.conflict != "":
-				conflict = n.conflict
-			default:
-				matches = append(matches, n.narrowed)
+			for _, path := range pathsOf(mesh.Object(source), roots, alternative.Path) {
+				n := narrowing{narrowed: narrowed{index: first + i, source: mesh.Object(source), tests: mesh.Tree{}}}
+				n.require(n.tests, n.source, "method", alternative.Method)
+				n.requirePath(path, alternative.Path, route, roots)
+				n.requireHeaders(alternative.Headers)
+				switch {
+				case n.impossible:
+				case n.obstacle != obstacle{}:
+					found = n.obstacle
+				case !slices.ContainsFunc(matches, n.repeats):
+					matches = append(matches, n.narrowed)
+				}
 			}
 		}
 	}
-	return matches, conflict
+	return matches, found
+}
+
+// repeats reports whether an earlier entry of the same source already takes the
+// requests of one that has a rewrite of its own.
+func (n *narrowed) repeats(earlier narrowed) bool {
+	return n.rewrite != "" && n.rewrite == earlier.rewrite && n.index == earlier.index && edit.SameJSON(n.tests, earlier.tests)
 }
 
 type narrowing struct {
 	narrowed
+	obstacle
 	impossible bool
-	conflict   string
 }
 
 func (n *narrowing) requireHeaders(tests map[string]traffic.StringMatch) {
@@ -57,7 +68,8 @@ func (n *narrowing) requireHeaders(tests map[string]traffic.StringMatch) {
 	for _, name := range slices.Sorted(maps.Keys(tests)) {
 		key := name
 		for _, present := range slices.Sorted(maps.Keys(headers)) {
-			if strings.EqualFold(present, name) {
+			// The name of a claim, unlike a header's, has a case.
+			if strings.EqualFold(present, name) && !isClaim(name) {
 				key = present
 			}
 		}
@@ -71,18 +83,24 @@ func (n *narrowing) require(into, from mesh.Tree, key string, test traffic.Strin
 	if test == (traffic.StringMatch{}) {
 		return
 	}
-	tree := mesh.Object(from[key])
-	have := traffic.StringMatch{Exact: mesh.Text(tree["exact"]), Prefix: mesh.Text(tree["prefix"]), Regex: mesh.Text(tree["regex"])}
+	if both, ok := n.both(testOf(from[key]), test, key); ok {
+		into[key] = treeOf(both)
+	}
+}
+
+// both returns the test that passes what have and test do, or notes why there is none.
+func (n *narrowing) both(have, test traffic.StringMatch, key string) (traffic.StringMatch, bool) {
 	switch {
 	case implies(test, have, key):
-		into[key] = treeOf(test)
+		return test, true
 	case implies(have, test, key):
-		into[key] = treeOf(have)
-	case have.Exact == "" && test.Exact == "" && have.Regex+test.Regex != "":
-		n.conflict = key
-	default:
+		return have, true
+	case disjoint(have, test):
 		n.impossible = true
+	default:
+		n.obstacle = obstacle{"both test " + key + ", one by a regex, and Istio cannot require both", "use an exact match in one of them, or leave that test out"}
 	}
+	return traffic.StringMatch{}, false
 }
 
 // implies reports whether every value that passes a is known to pass b.
@@ -97,6 +115,16 @@ func implies(a, b traffic.StringMatch, key string) bool {
 		return matched && err == nil
 	}
 	return false
+}
+
+// disjoint reports whether it is known that no value passes both tests.
+func disjoint(a, b traffic.StringMatch) bool {
+	return !implies(a, b, "") && !implies(b, a, "") && (a.Exact+b.Exact != "" || a.Regex+b.Regex == "")
+}
+
+func testOf(value any) traffic.StringMatch {
+	tree := mesh.Object(value)
+	return traffic.StringMatch{Exact: mesh.Text(tree["exact"]), Prefix: mesh.Text(tree["prefix"]), Regex: mesh.Text(tree["regex"])}
 }
 
 func treeOf(test traffic.StringMatch) mesh.Tree {

@@ -38,6 +38,8 @@ func (Provider) Configure(spec router.Spec, objects router.Objects) (setup route
 	namespace := spec.Owner.Namespace
 	if rule := routing.DestinationRule; rule != nil {
 		setup.OwnLanes, setup.Needs = true, subsetNeeds(rule.Name, namespace, objects)
+		// Another rule for the same host could hide the subsets.
+		setup.UpdateNeeds = []patch.Query{{Ref: mesh.DestinationRule.Named(namespace, "")}}
 		if stable, canary := rule.StableSubsetName, rule.CanarySubsetName; stable == canary || stable == "" || canary == "" {
 			problems = append(problems, spec.Problem(".destinationRule", fmt.Sprintf("the subsets are %q and %q", stable, canary),
 				"give stableSubsetName and canarySubsetName, and make them differ"))
@@ -47,11 +49,29 @@ func (Provider) Configure(spec router.Spec, objects router.Objects) (setup route
 		setup.Needs = []patch.Query{{Ref: mesh.DestinationRule.Named(namespace, "")}}
 	}
 	for _, entry := range virtualServices(routing) {
-		if ref := virtualServiceRef(namespace, entry.Name); ref.Name != "" {
-			setup.Needs = append(setup.Needs, patch.Query{Ref: ref})
+		ref := virtualServiceRef(namespace, entry.Name)
+		if ref.Name == "" {
+			continue
+		}
+		setup.Needs = append(setup.Needs, patch.Query{Ref: ref})
+		if setup.OwnLanes && ref.Namespace != namespace {
+			setup.UpdateNeeds = append(setup.UpdateNeeds, patch.Query{Ref: mesh.DestinationRule.Named(ref.Namespace, "")})
+		}
+		if needsOthers(spec, objects.Get(ref)) {
+			setup.Needs = append(setup.Needs, patch.Query{Ref: mesh.VirtualService.Named(ref.Namespace, "")})
+			setup.UpdateNeeds = append(setup.UpdateNeeds, patch.Query{Ref: mesh.VirtualService.Named(metav1.NamespaceAll, "")})
 		}
 	}
 	return setup, problems
+}
+
+// needsOthers reports whether [Config.Others] matter to a VirtualService, which may be nil.
+func needsOthers(spec router.Spec, virtualService metav1.Object) bool {
+	if len(spec.ManagedRoutes) == 0 {
+		return false
+	}
+	virtualService = mesh.Converted(virtualService)
+	return virtualService != nil && dependsOnOthers(virtualService)
 }
 
 func virtualServices(routing *v1alpha1.IstioRouting) []v1alpha1.IstioVirtualService {
@@ -78,7 +98,7 @@ func (Provider) Read(spec router.Spec, lanes router.Lanes, objects router.Object
 	}
 	config := Config{
 		Owner: spec.Owner, InstanceID: spec.InstanceID, FieldManager: spec.FieldManager, ManagedRoutes: spec.ManagedRoutes,
-		Stable: lanes.Stable, Canary: lanes.Canary, Arms: routedArms(lanes.Arms),
+		Stable: lanes.Stable, Canary: lanes.Canary, Arms: routedArms(lanes, spec.Owner.Namespace, objects),
 	}
 	if rule := routing.DestinationRule; rule != nil {
 		config.DestinationRule = mesh.Converted(objects.Get(mesh.DestinationRule.Named(spec.Owner.Namespace, rule.Name)))
@@ -88,6 +108,9 @@ func (Provider) Read(spec router.Spec, lanes router.Lanes, objects router.Object
 	if config.VirtualServices, missing = findVirtualServices(spec, routing, objects); config.VirtualServices == nil {
 		return nil, missing
 	}
+	if slices.ContainsFunc(config.VirtualServices, func(vs VirtualService) bool { return needsOthers(spec, vs.Object) }) {
+		config.Others = readable(objects.List(mesh.VirtualService.Named(metav1.NamespaceAll, "")))
+	}
 	r, problems := Read(config)
 	if problems = append(problems, missing...); r == nil {
 		return nil, problems
@@ -95,13 +118,31 @@ func (Provider) Read(spec router.Spec, lanes router.Lanes, objects router.Object
 	return r, problems
 }
 
-// routedArms leaves out the Service of an arm that has a subset too.
-func routedArms(lanes []router.ArmLane) (arms []Arm) {
-	for _, lane := range lanes {
-		hasSubset := slices.ContainsFunc(lanes, func(other router.ArmLane) bool { return other.Role == lane.Role && other.ID.Subset != "" })
-		if lane.ID.Subset != "" || !hasSubset {
-			arms = append(arms, Arm{ID: lane.ID, LikeRole: lane.Like, Bare: lane.Bare})
+// readable returns those of some objects that can be read, in a form that can.
+func readable(objects []metav1.Object) (converted []metav1.Object) {
+	for _, object := range objects {
+		if object = mesh.Converted(object); object != nil {
+			converted = append(converted, object)
 		}
+	}
+	return converted
+}
+
+// routedArms leaves out the Service of an arm that has a subset too.
+func routedArms(lanes router.Lanes, namespace string, objects router.Objects) (arms []Arm) {
+	for _, lane := range lanes.Arms {
+		hasSubset := slices.ContainsFunc(lanes.Arms, func(other router.ArmLane) bool { return other.Role == lane.Role && other.ID.Subset != "" })
+		if lane.ID.Subset == "" && hasSubset {
+			continue
+		}
+		arm, model := Arm{ID: lane.ID, LikeRole: lane.Like, Bare: lane.Bare}, lanes.Stable.Service
+		if lane.Like == traffic.Canary {
+			model = lanes.Canary.Service
+		}
+		if model != "" && !lane.Bare {
+			arm.Subsets = subsetNames(rulesFor(model, namespace, objects))
+		}
+		arms = append(arms, arm)
 	}
 	return arms
 }
@@ -140,11 +181,6 @@ func (vs *VirtualService) addRoutes(entry v1alpha1.IstioVirtualService) {
 	for _, route := range entry.TCPRoutes {
 		vs.TCP = append(vs.TCP, Port{Number: route.Port})
 	}
-}
-
-// CheckUpdate implements [router.Routes].
-func (r *Router) CheckUpdate(update router.Update, _ router.Objects) []traffic.Problem {
-	return update.CheckOpenings(r.Check)
 }
 
 // Owners implements [router.Provider].

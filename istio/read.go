@@ -46,7 +46,7 @@ func (r *Router) readRoutes(i int, pick bool) *traffic.Problem {
 	case steered > limits.SteeredRoutes:
 		return in.problem("", fmt.Sprintf("has %d routes to steer, and the limit is %d", steered, limits.SteeredRoutes), "split it with delegates")
 	case steered == 0 && pick:
-		return in.problem("", "has no route with both a "+r.describe(stable)+" and a "+r.describe(canary), "add both to a route, the canary with weight 0")
+		return in.problem("", "has no route with both a "+r.describe(stable)+" and a "+r.describe(canary), "add both to a route, the canary with weight 0"+in.hostAdvice())
 	}
 	return nil
 }
@@ -93,7 +93,7 @@ func (in *reader) weigh() (route traffic.Route, twice int) {
 		if len(in.route.Destinations) == 1 {
 			d.Weight = 1 // a lone destination gets everything, even at weight 0
 		}
-		switch k := in.laneOf(d); {
+		switch k := in.laneOf(in.at.service, d); {
 		case k >= 0 && route.Weights[k] != traffic.Unnamed:
 			route.Weights[k] += d.Weight
 			twice = k
@@ -115,7 +115,7 @@ func (in *reader) add(route traffic.Route, managedName bool) {
 		in.routing.Routes, in.sites = append(in.routing.Routes, route), append(in.sites, in.at)
 	}
 	for i := range in.route.Mirrors {
-		if k := in.laneOf(&in.route.Mirrors[i]); k >= 0 {
+		if k := in.laneOf(in.at.service, &in.route.Mirrors[i]); k >= 0 {
 			mirror := traffic.Route{Kind: traffic.Mirrored, Weights: slices.Repeat([]int64{traffic.Unnamed}, len(route.Weights))}
 			mirror.Weights[k] = 1
 			in.routing.Routes, in.sites = append(in.routing.Routes, mirror), append(in.sites, in.at)
@@ -147,10 +147,26 @@ func (in *reader) checkSteered(route *traffic.Route, twice int) *traffic.Problem
 	for _, k := range [...]int{stable, canary} {
 		if route.Weights[k] == traffic.Unnamed {
 			return in.problem("", fmt.Sprintf("has in %s no %s (it has %q)", in.routeName(), in.describe(k), destinationNames(&in.route)),
-				"add that destination with weight 0, or correct the host or the subset")
+				"add that destination with weight 0, or correct the host or the subset"+in.hostAdvice())
+		}
+	}
+	for i := range in.route.Destinations {
+		if d := &in.route.Destinations[i]; mesh.Incomplete(d.Host, in.config.Owner.Namespace) && in.laneOf(in.at.service, d) >= 0 {
+			in.incomplete = d.Host
 		}
 	}
 	return nil
+}
+
+// hostAdvice ends a fix, for a VirtualService whose short hosts cannot be the lanes'.
+func (in *reader) hostAdvice() string {
+	if !in.elsewhere {
+		return ""
+	}
+	if in.config.Stable.Subset != "" {
+		return "; from another namespace the host is " + in.fullHost(in.host)
+	}
+	return "; from another namespace the hosts are " + in.fullHost(in.config.Stable.Service) + " and " + in.fullHost(in.config.Canary.Service)
 }
 
 func (in *reader) routeName() string {
@@ -179,8 +195,9 @@ func (r *Router) describe(lane int) string {
 }
 
 func (in *reader) problem(field, detail, fix string) *traffic.Problem {
-	return &traffic.Problem{
-		Object: in.config.Owner, Field: in.Field + field,
-		Detail: mesh.VirtualService.Ref(in.Object).String() + " " + detail, Fix: fix,
-	}
+	return in.Router.problem(in.service, field, detail, fix)
+}
+
+func (r *Router) problem(s *service, field, detail, fix string) *traffic.Problem {
+	return &traffic.Problem{Object: r.config.Owner, Field: s.Field + field, Detail: mesh.VirtualService.Ref(s.Object).String() + " " + detail, Fix: fix}
 }

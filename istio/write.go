@@ -104,7 +104,7 @@ func (r *Router) writeWeights(p *edit.Patch, at site, weights []int64) (canaryEn
 	list, end := at.path().Key("route"), len(route.Destinations)
 	var removed []int
 	for k, weight := range weights {
-		entry := r.entryOf(&route, k)
+		entry := r.entryOf(at, &route, k)
 		arm := r.armAt(k)
 		switch {
 		case weight == traffic.Unnamed && entry >= 0:
@@ -122,7 +122,7 @@ func (r *Router) writeWeights(p *edit.Patch, at site, weights []int64) (canaryEn
 		}
 	}
 	slices.Sort(removed)
-	canaryEntry = r.entryOf(&route, canary)
+	canaryEntry = r.entryOf(at, &route, canary)
 	for _, entry := range slices.Backward(removed) {
 		p.Remove(list.Index(entry))
 		if entry < canaryEntry {

@@ -170,8 +170,9 @@ func (v *validator) mirrorRoute(route *v1alpha1.SetMirrorRoute) {
 
 func (v *validator) headerName(field, name string) {
 	illegal := func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, r) }
-	// A leading colon marks a pseudo-header, such as :authority.
-	if token := strings.TrimPrefix(name, ":"); token == "" || strings.ContainsFunc(token, illegal) {
+	// A leading : marks a pseudo-header, and a leading @ something else that a proxy
+	// knows of a request. The router says which of those it can test.
+	if token := strings.TrimPrefix(name, ":"); token == "" || strings.ContainsFunc(token, illegal) && name[0] != '@' {
 		v.add(field, fmt.Sprintf("%q is not a header name", name), "use letters, digits and hyphens")
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
@@ -20,15 +19,13 @@ func (s *set) readArmService(arm *Arm) {
 	if arm.Service == nil && s.model(arm) == nil {
 		return
 	}
-	lane := traffic.Lane{ID: arm.ID, Role: arm.Role, Missing: arm.Service == nil || arm.inheritsRule() && arm.DestinationRule == nil}
+	lane := traffic.Lane{ID: arm.ID, Role: arm.Role, Missing: arm.Service == nil || len(arm.DestinationRules) < len(arm.modelRules())}
 	guard := patch.Guard{Object: kinds.Service.Named(s.config.Owner.Namespace, arm.ID.Service)}
 	if arm.Service != nil {
 		lane.Hash, lane.ResourceVersion, guard = s.hashIn(arm.Service.Spec.Selector), arm.Service.ResourceVersion, kinds.Service.Guard(arm.Service)
 	}
 	s.lanes, s.guards = append(s.lanes, lane), append(s.guards, guard)
 }
-
-func (arm *Arm) inheritsRule() bool { return arm.LikeDestinationRule != nil && !arm.Bare }
 
 func (s *set) model(arm *Arm) *corev1.Service {
 	for _, service := range s.config.Services {
@@ -39,13 +36,13 @@ func (s *set) model(arm *Arm) *corev1.Service {
 	return nil
 }
 
-// writeArmService makes, updates or removes an arm's Service and its rule.
+// writeArmService makes, updates or removes an arm's Service and its rules.
 // The Service comes first and goes last, so no rule is ever left without one.
 func (s *set) writeArmService(arm *Arm, moves []traffic.LaneMove) (writes []patch.Write) {
 	move, model := moveOf(moves, arm.ID), s.model(arm)
 	if move != nil && move.Remove {
-		if arm.DestinationRule != nil {
-			writes = append(writes, edit.Delete(mesh.DestinationRule, arm.DestinationRule, move.Reason))
+		for _, rule := range arm.DestinationRules {
+			writes = append(writes, edit.Delete(mesh.DestinationRule, rule, move.Reason))
 		}
 		return append(writes, edit.Delete(kinds.Service, arm.Service, move.Reason))
 	}
@@ -64,7 +61,7 @@ func (s *set) writeArmService(arm *Arm, moves []traffic.LaneMove) (writes []patc
 	} else if p := updateService(arm.Service, want); !p.Empty() {
 		writes = append(writes, p.Write(kinds.Service, arm.Service, reason))
 	}
-	return append(writes, writeArmRule(arm, model.Namespace)...)
+	return append(writes, s.writeArmRules(arm)...)
 }
 
 func (s *set) armService(arm *Arm, model *corev1.Service, hash string) *corev1.Service {
@@ -97,10 +94,16 @@ func inherited(metadata map[string]string) map[string]string {
 	metadata = maps.Clone(metadata)
 	maps.DeleteFunc(metadata, func(key, _ string) bool {
 		domain, _, _ := strings.Cut(key, "/")
-		return strings.HasSuffix(key, "status") || slices.ContainsFunc([]string{"trafficshift", "argoproj.io", "kubectl.kubernetes.io", "helm.sh", "fluxcd.io", "external-dns.alpha.kubernetes.io"},
+		return asksForLoadBalancer(key) || strings.HasSuffix(key, "status") || slices.ContainsFunc([]string{"trafficshift", "argoproj.io", "kubectl.kubernetes.io", "helm.sh", "fluxcd.io", "external-dns.alpha.kubernetes.io"},
 			func(tool string) bool { return strings.HasSuffix(domain, tool) })
 	})
 	return metadata
+}
+
+// asksForLoadBalancer is true of the annotations by which a Service of any type
+// can get a load balancer, which may be public, or claim the original's.
+func asksForLoadBalancer(key string) bool {
+	return strings.HasPrefix(key, "service.beta.kubernetes.io/")
 }
 
 func withoutNodePorts(ports []corev1.ServicePort) []corev1.ServicePort {
@@ -111,37 +114,15 @@ func withoutNodePorts(ports []corev1.ServicePort) []corev1.ServicePort {
 	return ports
 }
 
-// updateService leaves the metadata, which other controllers may now write.
+// updateService leaves the metadata, which other controllers may now write, but
+// for what asks for a load balancer.
 func updateService(have, want *corev1.Service) (p edit.Patch) {
+	annotations := maps.Clone(have.Annotations)
+	maps.DeleteFunc(annotations, func(key, _ string) bool { return asksForLoadBalancer(key) })
+	p.Map("/metadata/annotations", have.Annotations, annotations)
 	p.Map("/spec/selector", have.Spec.Selector, want.Spec.Selector)
 	if !edit.SameJSON(withoutNodePorts(have.Spec.Ports), want.Spec.Ports) {
 		p.Set("/spec/ports", want.Spec.Ports)
 	}
 	return p
-}
-
-func writeArmRule(arm *Arm, namespace string) []patch.Write {
-	reason := "give " + arm.ID.String() + " the traffic policy of " + arm.Like.String()
-	if !arm.inheritsRule() {
-		if arm.DestinationRule == nil {
-			return nil
-		}
-		return []patch.Write{edit.Delete(mesh.DestinationRule, arm.DestinationRule, reason)}
-	}
-	model, spec := mesh.RuleOf(arm.LikeDestinationRule), mesh.Tree{}
-	maps.Copy(spec, model.Tree())
-	spec["host"] = mesh.Rename(model.Host(), arm.ID.Service)
-	if arm.DestinationRule == nil {
-		rule := &unstructured.Unstructured{Object: mesh.Tree{"apiVersion": mesh.DestinationRule.APIVersion(), "kind": mesh.DestinationRule.Name(), "spec": spec}}
-		rule.SetNamespace(namespace)
-		rule.SetName(arm.ID.Service)
-		rule.SetOwnerReferences([]metav1.OwnerReference{arm.Controller})
-		return []patch.Write{edit.Create(mesh.DestinationRule, rule, reason)}
-	}
-	if edit.SameJSON(mesh.RuleOf(arm.DestinationRule).Tree(), spec) {
-		return nil
-	}
-	var p edit.Patch
-	p.Set("/spec", spec)
-	return []patch.Write{p.Write(mesh.DestinationRule, arm.DestinationRule, reason)}
 }

@@ -73,11 +73,15 @@ type Arm struct {
 	// Controller owns what is made for a Service lane. A subset needs none
 	// of the fields from here on.
 	Controller metav1.OwnerReference
-	// Service and DestinationRule are those that were made, if they exist.
-	Service         *corev1.Service
-	DestinationRule metav1.Object
-	// LikeDestinationRule is the DestinationRule for Like's host, if it has one.
-	LikeDestinationRule metav1.Object
+	// Service and DestinationRules are those that were made, as far as they exist.
+	// Rules are listed oldest first, and then by name.
+	Service          *corev1.Service
+	DestinationRules []metav1.Object
+	// LikeDestinationRules are all those for Like's host.
+	LikeDestinationRules []metav1.Object
+	// TakenRuleNames are the names of the DestinationRules, whoever's they are,
+	// that are called as the Service is, or so up to a dot.
+	TakenRuleNames []string
 }
 
 // set is the lanes of one rollout. It implements [traffic.Lanes].

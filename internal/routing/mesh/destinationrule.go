@@ -71,6 +71,12 @@ func (r Rule) copyLabels(labels map[string]string, i int) {
 	}
 }
 
+// SameClients reports whether two rules have the same workloadSelector, or none.
+func (r Rule) SameClients(other Rule) bool {
+	labels := func(rule Rule) Tree { return Object(Object(rule.Tree()["workloadSelector"])["matchLabels"]) }
+	return maps.EqualFunc(labels(r), labels(other), func(a, b any) bool { return Text(a) == Text(b) })
+}
+
 // Tree returns the spec as JSON, which must not be modified.
 func (r Rule) Tree() Tree {
 	if r.message != nil {

@@ -102,8 +102,8 @@ func treeOf(message json.Marshaler) (tree Tree) {
 	return tree
 }
 
-// Names reports whether a host names a Service of a namespace. A short host
-// is taken to, as it does in that namespace.
+// Names reports whether a host is meant to name a Service of a namespace. A
+// short host is taken to, as it does in that namespace, and so is an [Incomplete] one.
 func Names(host, service, namespace string) bool {
 	domain, ok := strings.CutPrefix(host, service)
 	if !ok || domain == "" {
@@ -112,6 +112,13 @@ func Names(host, service, namespace string) bool {
 	// An object without a namespace is a manifest that could go anywhere.
 	in, rest, _ := strings.Cut(domain[1:], ".")
 	return domain[0] == '.' && (in == namespace || namespace == "") && (rest == "" || rest == "svc" || strings.HasPrefix(rest, "svc."))
+}
+
+// Incomplete reports whether a host is NAME.NAMESPACE or NAME.NAMESPACE.svc. DNS
+// would find a Service by those, but Istio takes a host with a dot literally.
+func Incomplete(host, namespace string) bool {
+	_, domain, _ := strings.Cut(host, ".")
+	return namespace != "" && strings.TrimSuffix(domain, ".svc") == namespace && !strings.HasPrefix(host, "*")
 }
 
 // Service returns the first label of a host.
