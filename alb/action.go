@@ -92,7 +92,7 @@ func (a *action) targets() []target {
 
 // setWeight sets a Service's weight, adding its group or, if the weight is
 // negative, removing it.
-func (a *action) setWeight(service string, port int32, weight int64) {
+func (a *action) setWeight(service, port string, weight int64) {
 	i := slices.IndexFunc(a.groups, func(group object) bool { return group.text("ServiceName") == service })
 	switch {
 	case weight < 0 && i >= 0:
@@ -100,32 +100,11 @@ func (a *action) setWeight(service string, port int32, weight int64) {
 	case weight < 0:
 	case i < 0:
 		a.groups = append(a.groups, object{
-			"ServiceName": edit.JSON(service), "ServicePort": edit.JSON(strconv.Itoa(int(port))), "Weight": edit.JSON(min(weight, maxWeight)),
+			"ServiceName": edit.JSON(service), "ServicePort": edit.JSON(port), "Weight": edit.JSON(min(weight, maxWeight)),
 		})
 	default:
 		a.groups[i].set("Weight", min(weight, maxWeight))
 	}
-}
-
-type stickiness struct {
-	Enabled         bool
-	DurationSeconds int64
-}
-
-const stickinessKey = "TargetGroupStickinessConfig"
-
-// setStickiness reports whether it changed anything. nil leaves it as it is.
-func (a *action) setStickiness(seconds *int64) bool {
-	have, _ := field[stickiness](a.forward, stickinessKey) // a broken one is replaced
-	switch {
-	case seconds == nil, *seconds == 0 && !have.Enabled, have == stickiness{true, *seconds}:
-		return false
-	case *seconds == 0:
-		delete(a.forward, a.forward.key(stickinessKey))
-	default:
-		a.forward.set(stickinessKey, stickiness{true, *seconds})
-	}
-	return true
 }
 
 func (a *action) String() string {

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 
 	"github.com/trafficshift/trafficshift/internal/routing/marks"
@@ -38,6 +39,12 @@ type Config struct {
 	Stable, Canary string
 	Arms           []string
 	Port           int32
+	// Services are the lanes' and those that the actions name, by name, as far as
+	// they exist. Their annotations and the names of their ports bear on the groups.
+	Services map[string]*corev1.Service
+	// Others are the Ingresses that may be on the same load balancer, whose rules
+	// count against its quota. It may include Ingresses.
+	Others []*networkingv1.Ingress
 	// StickySeconds, if set, is how long a client stays with a target group.
 	// 0 turns that off.
 	StickySeconds *int64
@@ -59,6 +66,8 @@ const stable, canary = routes.Stable, routes.Canary
 // useAnnotation is the port name with which a backend asks for its action.
 const useAnnotation = "use-annotation"
 
+const defaultPrefix = "alb.ingress.kubernetes.io"
+
 // ingress is one Ingress as it was read.
 type ingress struct {
 	*networkingv1.Ingress
@@ -66,6 +75,10 @@ type ingress struct {
 	route int
 	// managed are the header routes that it may have from us.
 	managed []string
+	// foreign counts the action's target groups that are no lane.
+	foreign int
+	// stickyTargets, if set, has target stickiness, which the action cannot have.
+	stickyTargets patch.Ref
 }
 
 // Read returns a router for the Ingresses that can be steered, and the
@@ -92,7 +105,7 @@ func Read(config Config) (*Router, []traffic.Problem) {
 }
 
 func newRouter(config Config) *Router {
-	config.Prefix = cmp.Or(config.Prefix, "alb.ingress.kubernetes.io")
+	config.Prefix = cmp.Or(config.Prefix, defaultPrefix)
 	// A weight is at most 999. Only a lone one can be 1000, and is written as 999.
 	r := &Router{config: config, routing: traffic.Routing{TargetGroups: true, MaxTotal: maxWeight + 1}}
 	services := slices.Concat([]string{config.Stable, config.Canary}, config.Arms)
@@ -133,3 +146,10 @@ func (r *Router) Routing() traffic.Routing {
 func (r *Router) actionKey(name string) string { return r.config.Prefix + "/actions." + name }
 
 func (r *Router) conditionsKey(name string) string { return r.config.Prefix + "/conditions." + name }
+
+func (r *Router) transformsKey(name string) string { return r.config.Prefix + "/transforms." + name }
+
+// keysOf returns the annotations that the controller looks up by a backend's name.
+func (r *Router) keysOf(name string) [3]string {
+	return [...]string{r.actionKey(name), r.conditionsKey(name), r.transformsKey(name)}
+}

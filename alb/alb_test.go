@@ -81,6 +81,7 @@ func TestTwoRolloutsShareAnIngress(t *testing.T) {
 		"alb.example/actions.web": `{"type":"forward","future":1,"forwardConfig":{"targetGroups":[
 			{"serviceName":"web-stable","servicePort":"http","weight":90},{"targetGroupARN":"arn:other","weight":10}]}}`,
 	})
+	object.Spec.Rules[0].Host = "" // it would be the rule's sixth value
 	testers := []traffic.ManagedRoute{{Name: "web-testers", Matches: []traffic.Match{
 		header("x-a", traffic.StringMatch{Exact: "1"}), header("x-b", traffic.StringMatch{Exact: `"*`}), header("x-a", traffic.StringMatch{Exact: "2"}),
 	}}}

@@ -15,6 +15,11 @@ import (
 
 const gatePrefix = "target-health.alb.ingress.k8s.aws/"
 
+// injectGates starts every fix. Today's controller never sets a hand-written
+// gate, so the rest of a fix is for the one before it.
+const injectGates = "remove the hand-written gates from the template and label the namespace elbv2.k8s.aws/pod-readiness-gate-inject=enabled, " +
+	"so that the AWS Load Balancer Controller injects its own, which count with pingPong; or, only on the older ALB Ingress Controller, "
+
 // gate is a readiness gate that turns true while its Service selects the pod
 // and the pod is healthy in that target group.
 type gate struct {
@@ -48,7 +53,7 @@ func (r rolloutRoutes) checkGates(update router.Update, objects router.Objects) 
 		service, _ := objects.Get(kinds.Service.Named(r.spec.Owner.Namespace, g.service)).(*corev1.Service)
 		if detail, fix := r.checkGate(g, service, update); detail != "" {
 			field := fmt.Sprintf("%s.spec.readinessGates[%d]", update.TemplateField, i)
-			problems = append(problems, traffic.Problem{Object: update.TemplateObject, Field: field, Detail: detail, Fix: fix})
+			problems = append(problems, traffic.Problem{Object: update.TemplateObject, Field: field, Detail: detail, Fix: injectGates + fix})
 		}
 	}
 	return problems
@@ -108,7 +113,8 @@ func (r *Router) targets(g gate) bool {
 		if in.Name != g.ingress {
 			continue
 		}
-		if k := r.laneOf(g.service); k >= 0 && r.routing.Routes[in.route].Weights[k] == traffic.Unnamed && g.port == fmt.Sprint(r.config.Port) {
+		steered, _ := parseAction(in.Annotations[r.actionKey(r.config.Action)])
+		if r.laneOf(g.service) >= 0 && g.port == r.portFor(steered, g.service) {
 			return true
 		}
 		for _, backend := range backends(in.Ingress) {

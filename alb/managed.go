@@ -1,10 +1,12 @@
 package alb
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	networkingv1 "k8s.io/api/networking/v1"
 
@@ -13,20 +15,32 @@ import (
 )
 
 // A header route is a copy of each path that has the steered action, just
-// before it, with an action and conditions of its own. It keeps the path and
+// before it, with annotations of its own. It keeps the path and
 // its type because the controller orders paths by those. There is no mirroring.
 
 func headerRoutes(routes []traffic.ManagedRoute) []traffic.ManagedRoute {
 	return slices.DeleteFunc(slices.Clone(routes), func(route traffic.ManagedRoute) bool { return route.Mirror })
 }
 
-// headerValues groups a route's values by header. Values of one header are
-// alternatives, but different headers must all match.
+// writable returns the header routes that AWS would take. One that it would not
+// is reported by Check, and would stop the load balancer if it were written.
+func (r *Router) writable(wanted []traffic.ManagedRoute) (routes []traffic.ManagedRoute) {
+	for _, route := range headerRoutes(wanted) {
+		if r.checkRoute(route, "") == nil && r.checkCount(len(routes)+1, "") == nil {
+			routes = append(routes, route)
+		}
+	}
+	return routes
+}
+
+// headerValues groups a route's values by header, as that is first spelt. Values
+// of one header are alternatives, but different headers must all match.
 func headerValues(route traffic.ManagedRoute) map[string][]string {
-	values := map[string][]string{}
+	values, spelling := map[string][]string{}, map[string]string{}
 	for _, match := range route.Matches {
-		for name, test := range match.Headers {
-			values[name] = append(values[name], test.Exact)
+		for _, name := range slices.Sorted(maps.Keys(match.Headers)) {
+			first := cmp.Or(spelling[strings.ToLower(name)], name)
+			values[first], spelling[strings.ToLower(name)] = append(values[first], match.Headers[name].Exact), first
 		}
 	}
 	return values
@@ -38,14 +52,15 @@ func (r *Router) annotationsFor(in ingress, routes []traffic.ManagedRoute) map[s
 		Name   string   `json:"httpHeaderName"`
 		Values []string `json:"values"`
 	}
-	type condition struct {
+	type headerCondition struct {
 		Field  string       `json:"field"`
 		Config headerConfig `json:"httpHeaderConfig"`
 	}
 	annotations := map[string]string{}
 	for _, route := range routes {
+		steered, _ := parseAction(in.Annotations[r.actionKey(r.config.Action)])
 		a, _ := parseAction("")
-		a.setWeight(r.config.Canary, r.config.Port, 100)
+		a.setWeight(r.config.Canary, r.portFor(steered, r.config.Canary), 100)
 		a.setStickiness(r.config.StickySeconds)
 		var conditions []json.RawMessage
 		if json.Unmarshal([]byte(in.Annotations[r.conditionsKey(r.config.Action)]), &conditions) != nil {
@@ -53,9 +68,12 @@ func (r *Router) annotationsFor(in ingress, routes []traffic.ManagedRoute) map[s
 		}
 		values := headerValues(route)
 		for _, name := range slices.Sorted(maps.Keys(values)) {
-			conditions = append(conditions, edit.JSON(condition{"http-header", headerConfig{name, values[name]}}))
+			conditions = append(conditions, edit.JSON(headerCondition{"http-header", headerConfig{name, values[name]}}))
 		}
 		annotations[r.actionKey(route.Name)], annotations[r.conditionsKey(route.Name)] = a.String(), string(edit.JSON(conditions))
+		if transforms := in.Annotations[r.transformsKey(r.config.Action)]; transforms != "" {
+			annotations[r.transformsKey(route.Name)] = transforms
+		}
 	}
 	return annotations
 }
@@ -83,11 +101,11 @@ func (r *Router) pathsFor(in ingress, rule networkingv1.IngressRule, routes []tr
 
 // CompareManaged implements [traffic.Router].
 func (r *Router) CompareManaged(wanted []traffic.ManagedRoute) (missing, surplus bool) {
-	wanted = headerRoutes(wanted)
+	wanted = r.writable(wanted)
 	for _, in := range r.ingresses {
 		want := r.annotationsFor(in, wanted)
 		for _, name := range in.managed {
-			for _, key := range []string{r.actionKey(name), r.conditionsKey(name)} {
+			for _, key := range r.keysOf(name) {
 				if have := in.Annotations[key]; !sameValue(have, want[key]) {
 					missing, surplus = missing || want[key] != "", surplus || have != ""
 				}
@@ -109,10 +127,11 @@ func sameValue(a, b string) bool {
 }
 
 func (r *Router) writeManaged(p *edit.Patch, annotations map[string]string, in ingress, wanted []traffic.ManagedRoute) {
-	wanted = headerRoutes(wanted)
+	wanted = r.writable(wanted)
 	for _, name := range in.managed {
-		delete(annotations, r.actionKey(name))
-		delete(annotations, r.conditionsKey(name))
+		for _, key := range r.keysOf(name) {
+			delete(annotations, key)
+		}
 	}
 	maps.Copy(annotations, r.annotationsFor(in, wanted))
 	for i, rule := range in.Spec.Rules {

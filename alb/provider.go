@@ -18,9 +18,6 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// maxTargetGroups is how many an action can have.
-const maxTargetGroups = 5
-
 // Provider is the router for a Rollout's trafficRouting.alb. It implements
 // [router.Provider], and package rollout registers it by default.
 type Provider struct{}
@@ -31,7 +28,7 @@ func (Provider) Describe() router.Description {
 }
 
 // Configure implements [router.Provider].
-func (Provider) Configure(spec router.Spec, _ router.Objects) (setup router.Setup, problems []traffic.Problem) {
+func (Provider) Configure(spec router.Spec, objects router.Objects) (setup router.Setup, problems []traffic.Problem) {
 	routing, problems := router.Decode[v1alpha1.ALBRouting](spec)
 	if routing == nil {
 		return setup, problems
@@ -44,11 +41,56 @@ func (Provider) Configure(spec router.Spec, _ router.Objects) (setup router.Setu
 		problems = append(problems, spec.Problem(".stickinessConfig.durationSeconds", fmt.Sprintf("%d is out of range", sticky.DurationSeconds), "use 1 to 604800"))
 	}
 	for _, name := range ingressNames(routing) {
-		if name != "" {
-			setup.Needs = append(setup.Needs, patch.Query{Ref: kinds.Ingress.Named(spec.Owner.Namespace, name)})
+		if name == "" {
+			continue
+		}
+		ref, prefix := kinds.Ingress.Named(spec.Owner.Namespace, name), cmp.Or(routing.AnnotationPrefix, defaultPrefix)
+		setup.Needs = append(setup.Needs, patch.Query{Ref: ref})
+		in, exists := objects.Get(ref).(*networkingv1.Ingress)
+		if !exists {
+			continue
+		}
+		for _, service := range servicesIn(in, prefix, cmp.Or(routing.RootService, spec.Service(traffic.Stable, false))) {
+			setup.UpdateNeeds = append(setup.UpdateNeeds, patch.Query{Ref: kinds.Service.Named(spec.Owner.Namespace, service)})
+		}
+		if len(spec.ManagedRoutes) > 0 && groupOf(in, prefix) != "" {
+			setup.UpdateNeeds = append(setup.UpdateNeeds, patch.Query{Ref: kinds.Ingress.Named(metav1.NamespaceAll, "")})
 		}
 	}
 	return setup, problems
+}
+
+// servicesIn returns the Services that an action names.
+func servicesIn(in *networkingv1.Ingress, prefix, name string) (services []string) {
+	a, _ := parseAction(in.Annotations[prefix+"/actions."+name]) // Read has the problem
+	for _, t := range a.targets() {
+		if t.service != "" {
+			services = append(services, t.service)
+		}
+	}
+	return services
+}
+
+// withNeighbours adds the Services and the other Ingresses that bear on a configuration.
+func withNeighbours(config Config, objects router.Objects) Config {
+	names := slices.Concat([]string{config.Stable, config.Canary}, config.Arms)
+	for _, in := range config.Ingresses {
+		names = append(names, servicesIn(in, cmp.Or(config.Prefix, defaultPrefix), config.Action)...)
+	}
+	config.Services = map[string]*corev1.Service{}
+	for _, name := range names {
+		if service, exists := objects.Get(kinds.Service.Named(config.Owner.Namespace, name)).(*corev1.Service); exists {
+			config.Services[name] = service
+		}
+	}
+	if len(config.ManagedRoutes) > 0 {
+		for _, object := range objects.List(kinds.Ingress.Named(metav1.NamespaceAll, "")) {
+			if other, ok := object.(*networkingv1.Ingress); ok {
+				config.Others = append(config.Others, other)
+			}
+		}
+	}
+	return config
 }
 
 func usesPingPong(spec *router.Spec) bool {
@@ -90,7 +132,7 @@ func (Provider) Read(spec router.Spec, lanes router.Lanes, objects router.Object
 	if config.Ingresses == nil {
 		return nil, missing
 	}
-	r, problems := Read(config)
+	r, problems := Read(withNeighbours(config, objects))
 	if problems = append(problems, missing...); r == nil {
 		return nil, problems
 	}
@@ -120,13 +162,6 @@ func configFor(spec router.Spec, routing *v1alpha1.ALBRouting, lanes router.Lane
 type rolloutRoutes struct {
 	*Router
 	spec router.Spec
-}
-
-func (r rolloutRoutes) CheckUpdate(update router.Update, objects router.Objects) []traffic.Problem {
-	if problems := r.checkGates(update, objects); problems != nil {
-		return problems
-	}
-	return update.CheckOpenings(r.Check)
 }
 
 // Owners implements [router.Provider].

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -53,14 +55,27 @@ func (r *Router) targetsOf(object *networkingv1.Ingress, backend networkingv1.In
 
 func (r *Router) read(in ingress) {
 	steered, _ := parseAction(in.Annotations[r.actionKey(r.config.Action)])
-	r.routing.Routes = append(r.routing.Routes, r.weigh(traffic.Steered, steered.targets()))
-	r.routing.NeedsUpkeep = r.routing.NeedsUpkeep || steered.setStickiness(r.config.StickySeconds)
+	in.stickyTargets = r.findStickyTargets(in, steered)
+	for _, t := range steered.targets() {
+		if r.laneOf(t.service) < 0 {
+			in.foreign++
+		}
+	}
+	route := r.weigh(traffic.Steered, steered.targets())
+	route.Sticky, route.MaxLanes = steered.sticky() || r.wantsStickiness(steered), max(1, maxTargetGroups-in.foreign)
+	if in.stickyTargets != (patch.Ref{}) && !steered.sticky() {
+		route.MaxLanes = 1
+	}
+	r.routing.Routes = append(r.routing.Routes, route)
+	r.routing.NeedsUpkeep = r.routing.NeedsUpkeep || steered.setStickiness(r.stickySeconds(in))
 	seen := map[networkingv1.IngressServiceBackend]bool{}
 	for _, backend := range backends(in.Ingress) {
 		if name := actionOf(&backend); name != r.config.Action && !seen[backend] {
 			seen[backend] = true
 			route := r.weigh(traffic.Fixed, r.targetsOf(in.Ingress, backend))
+			a, _ := parseAction(in.Annotations[r.actionKey(name)]) // a broken one keeps nobody
 			route.Managed = slices.Contains(in.managed, name)
+			route.Sticky = len(a.groups) > 1 && a.sticky()
 			if slices.Max(route.Weights) != traffic.Unnamed {
 				r.routing.Routes = append(r.routing.Routes, route)
 			}
@@ -84,4 +99,20 @@ func (r *Router) weigh(kind traffic.RouteKind, targets []target) traffic.Route {
 		}
 	}
 	return route
+}
+
+// portFor returns a Service's port as an action spells it, which is part of its
+// target group's identity. A new group gets the name that another lane has for it.
+func (r *Router) portFor(a *action, service string) string {
+	port := fmt.Sprint(r.config.Port)
+	for _, t := range a.targets() {
+		if t.service == service && t.port != "" {
+			return t.port
+		}
+		isNamed := func(p corev1.ServicePort) bool { return p.Port == r.config.Port && p.Name == t.port }
+		if own := r.config.Services[service]; own != nil && t.port != "" && r.laneOf(t.service) >= 0 && slices.ContainsFunc(own.Spec.Ports, isNamed) {
+			port = t.port
+		}
+	}
+	return port
 }

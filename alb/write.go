@@ -1,6 +1,8 @@
 package alb
 
 import (
+	"slices"
+
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/routing/marks"
@@ -33,10 +35,12 @@ func (r *Router) edit(in ingress, split traffic.Split) (p edit.Patch, annotation
 	annotations = edit.Merged(in.Annotations)
 	key, weights := r.actionKey(r.config.Action), split.Weights[in.route]
 	a, _ := parseAction(annotations[key]) // Read has refused a broken one
+	live := &action{groups: slices.Clone(a.groups)}
 	for k, weight := range weights {
-		a.setWeight(r.routing.Lanes[k].Service, r.config.Port, weight)
+		service := r.routing.Lanes[k].Service
+		a.setWeight(service, r.portFor(live, service), weight)
 	}
-	if a.setStickiness(r.config.StickySeconds) || weights != nil {
+	if a.setStickiness(r.stickySeconds(in)) || weights != nil {
 		annotations[key] = a.String()
 	}
 	if split.SetManaged {

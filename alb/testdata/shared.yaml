@@ -10,8 +10,7 @@ metadata:
   namespace: prod
 spec:
   rules:
-  - host: a.example
-    http:
+  - http:
       paths:
       - backend:
           service:

@@ -1,0 +1,89 @@
+package alb
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/router"
+)
+
+// BalancerNeeds implements [router.Balancer].
+func (Provider) BalancerNeeds(namespace string) []patch.Query {
+	return []patch.Query{{Ref: kinds.Ingress.Named(namespace, "")}, {Ref: kinds.Service.Named(namespace, "")}}
+}
+
+// Registers implements [router.Balancer], for an ALB's Ingresses and for the
+// Services that get an NLB.
+func (Provider) Registers(namespace string, podLabels map[string]string, objects router.Objects) bool {
+	var targets []string
+	for _, object := range objects.List(kinds.Ingress.Named(namespace, "")) {
+		if in, ok := object.(*networkingv1.Ingress); ok && mayBeALB(in) {
+			targets = append(targets, servicesOf(in)...)
+		}
+	}
+	for _, object := range objects.List(kinds.Service.Named(namespace, "")) {
+		if service, ok := object.(*corev1.Service); ok && maySelect(service, podLabels) && (slices.Contains(targets, service.Name) || getsNLB(service)) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayBeALB errs toward waiting: the names of classes are free, and the default
+// one is not known here.
+func mayBeALB(in *networkingv1.Ingress) bool {
+	for key := range in.Annotations {
+		if strings.HasPrefix(key, defaultPrefix+"/") {
+			return true
+		}
+	}
+	class := cmp.Or(in.Annotations["kubernetes.io/ingress.class"], ptr.Deref(in.Spec.IngressClassName, ""))
+	return class == "" || strings.Contains(class, "alb") ||
+		slices.ContainsFunc(backends(in), func(backend networkingv1.IngressServiceBackend) bool { return actionOf(&backend) != "" })
+}
+
+// servicesOf returns the Services that an Ingress names, under any prefix.
+func servicesOf(in *networkingv1.Ingress) (services []string) {
+	for _, backend := range backends(in) {
+		if actionOf(&backend) == "" {
+			services = append(services, backend.Name)
+		}
+	}
+	for key, text := range in.Annotations {
+		if strings.Contains(key, "/actions.") {
+			a, _ := parseAction(text) // a broken one serves nothing
+			for _, t := range a.targets() {
+				services = append(services, t.service)
+			}
+		}
+	}
+	return services
+}
+
+// maySelect leaves aside the labels that the template lacks, such as a hash or a role's.
+func maySelect(service *corev1.Service, podLabels map[string]string) (shared bool) {
+	for key, value := range service.Spec.Selector {
+		have, ok := podLabels[key]
+		if ok && have != value {
+			return false
+		}
+		shared = shared || ok
+	}
+	return shared
+}
+
+func getsNLB(service *corev1.Service) bool {
+	const prefix = "service.beta.kubernetes.io/aws-load-balancer-"
+	if class := service.Spec.LoadBalancerClass; class != nil {
+		return *class == "service.k8s.aws/nlb"
+	}
+	kind := service.Annotations[prefix+"type"]
+	return kind == "nlb-ip" || kind == "external" && service.Annotations[prefix+"nlb-target-type"] != ""
+}
