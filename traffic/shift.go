@@ -260,6 +260,11 @@ func (p *planner) describe(next flow) string {
 		}
 		shifted = shifted || next.part(k) != live.part(k)
 	}
+	for k, i := range next.router.lanes {
+		if !shifted && next.route.Sticky && next.weights[k] == Unnamed && live.weights[k] != Unnamed {
+			return "drop " + p.lanes[i].ID.String() + ", so that its sticky clients follow the weights"
+		}
+	}
 	if !shifted {
 		return "name only the lanes in use, moving no traffic"
 	}

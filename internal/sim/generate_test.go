@@ -37,6 +37,7 @@ func drawApp(t *rapid.T) fixture.App {
 	app.AdoptWithSteps = app.Adopt != "" && rapid.Bool().Draw(t, "adopt with steps")
 	app.PingPong = (app.Router == fixture.Services || app.Router == fixture.ALB) && rapid.Bool().Draw(t, "pingPong")
 	if app.Router == fixture.ALB {
+		app.Sticky = rapid.Bool().Draw(t, "sticky")
 		app.Gates = pick(t, "gates", fixture.NoGates, fixture.RootGate, fixture.InjectedGates, fixture.WrittenGates)
 		// docs/alb.md says why these cannot work.
 		if app.Gates == fixture.WrittenGates && !app.PingPong || app.Gates != fixture.RootGate && app.Adopt != "" {

@@ -3,17 +3,16 @@ package dataplane
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/trafficshift/trafficshift/internal/sim/object"
 )
 
 type virtualService struct {
-	Gateways []string
-	HTTP     []istioRoute
-	TCP      []istioRoute
-	TLS      []istioRoute
+	Hosts, Gateways []string
+	HTTP            []istioRoute
+	TCP             []istioRoute
+	TLS             []istioRoute
 
 	*Router `json:"-"`
 	err     error
@@ -35,6 +34,10 @@ type istioRoute struct {
 		Destination istioDestination
 		Percentage  *percentage
 	}
+	Rewrite *struct{ URI string }
+
+	// gateway is where a request that does not say comes from.
+	gateway string
 }
 
 type istioDestination struct{ Host, Subset string }
@@ -82,6 +85,7 @@ func (vs *virtualService) add(key object.Key, protocol string, routes []istioRou
 	}
 	for i := range routes {
 		matches := routes[i].Match
+		routes[i].gateway = gateway
 		route := routes[i].resolve(key, protocol)
 		route.accepts = func(r *Request) bool {
 			for i := range matches {
@@ -104,7 +108,7 @@ func (vs *virtualService) add(key object.Key, protocol string, routes []istioRou
 }
 
 func (r *istioRoute) resolve(key object.Key, protocol string) *Route {
-	route := &Route{Router: key, Protocol: protocol, Name: r.Name}
+	route := &Route{Router: key, Protocol: protocol, Name: r.Name, istio: r}
 	to := func(d istioDestination, percent float64) Destination {
 		return Destination{LaneOf(d.Host, d.Subset, key.Namespace), percent}
 	}
@@ -132,7 +136,10 @@ func (r *istioRoute) resolve(key object.Key, protocol string) *Route {
 func LaneOf(host, subset, namespace string) Lane {
 	service, rest, _ := strings.Cut(host, ".")
 	own, domain, _ := strings.Cut(rest, ".")
-	if !slices.Contains([]string{"", "svc", "svc.cluster.local"}, domain) {
+	switch {
+	case own != "" && (domain == "" || domain == "svc"):
+		return Lane{own, host, subset} // Istio takes it literally, and no Service is called so
+	case own != "" && domain != "svc.cluster.local":
 		return Lane{}
 	}
 	return Lane{cmp.Or(own, namespace), service, subset}

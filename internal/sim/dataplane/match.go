@@ -83,12 +83,16 @@ type stringMatch struct {
 }
 
 // wholeRegexp is a pattern that must match all of a value.
-type wholeRegexp struct{ *regexp.Regexp }
+type wholeRegexp struct {
+	*regexp.Regexp
+	source string
+}
 
 func (w *wholeRegexp) UnmarshalText(pattern []byte) (err error) {
 	if _, err := syntax.Parse(string(pattern), syntax.Perl); err != nil {
 		return err
 	}
+	w.source = string(pattern)
 	w.Regexp, err = regexp.Compile("^(?:" + string(pattern) + ")$")
 	return err
 }

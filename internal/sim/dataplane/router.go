@@ -27,6 +27,7 @@ type Route struct {
 
 	accepts  func(*Request) bool
 	delegate object.Key
+	istio    *istioRoute
 	// alb means that requests reach only the pods that are registered as targets.
 	alb bool
 }

@@ -39,7 +39,7 @@ spec: {http: [{name: delegated, match: [{uri: {prefix: /api/v2}}], route: [{dest
 apiVersion: networking.istio.io/v1
 kind: DestinationRule
 metadata: {name: a}
-spec: {host: a.ns, subsets: [{name: s, labels: {v: "1"}}]}
+spec: {host: a, subsets: [{name: s, labels: {v: "1"}}]}
 ---
 {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {selector: {app: a}}}
 ---

@@ -35,8 +35,9 @@ func TestSubsets(t *testing.T) {
 		{"the subset misses", "default", "web", "app: web, role: canary", service("app: web"), lost},
 		{"the Service misses", "default", "web", "role: stable", service("app: other"), lost},
 		{"no Service", "default", "web", "role: stable", "", lost},
-		{"routed from another namespace", "edge", "web.default.svc", "role: stable", service("app: web"), served},
-		{"no Service, routed from another namespace", "edge", "web.default.svc", "role: stable", "", lost},
+		{"routed from another namespace", "edge", "web.default.svc.cluster.local", "role: stable", service("app: web"), served},
+		{"no Service, routed from another namespace", "edge", "web.default.svc.cluster.local", "role: stable", "", lost},
+		{"a host without its domain", "edge", "web.default", "role: stable", service("app: web"), lost},
 		{"meant for another namespace", "default", "web.shop.svc.cluster.local", "role: stable", service("app: web"), served},
 		{"outside the simulation", "default", "web.shop.svc.cluster.local", "role: stable", "", outside},
 	} {

@@ -3,6 +3,7 @@ package dataplane
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 
@@ -26,7 +27,7 @@ func Validate(o *object.Object) error {
 	}
 	section := func(protocol string, routes []istioRoute) error {
 		for i := range routes {
-			if err := routes[i].validate(); err != nil {
+			if err := errors.Join(routes[i].validate(), vs.validateMatches(routes[i].Match)); err != nil {
 				return fmt.Errorf("spec.%s[%d]: %w", protocol, i, err)
 			}
 		}
@@ -59,6 +60,33 @@ func (r *istioRoute) validate() error {
 		return errors.New("give mirror or mirrors, not both")
 	case r.Mirror != nil:
 		return r.Mirror.validate()
+	}
+	return nil
+}
+
+var (
+	headerName = regexp.MustCompile("^(:(method|scheme|authority|path|status)|[-!#$%&'*+.^_`|~0-9A-Za-z]+)$")
+	claimName  = regexp.MustCompile(`^(?i)@request\.auth\.claims[.[].`)
+)
+
+func (vs *virtualService) validateMatches(matches []istioMatch) error {
+	for i := range matches {
+		m := &matches[i]
+		tests := []stringMatch{m.URI, m.Method, m.Authority, m.Scheme}
+		for _, name := range slices.Sorted(maps.Keys(m.Headers)) {
+			switch tests = append(tests, m.Headers[name]); {
+			case headerName.MatchString(name):
+			case !claimName.MatchString(name):
+				return fmt.Errorf("%q is not a header name", name)
+			case len(vs.Gateways) == 0 || slices.Contains(vs.Gateways, "mesh"):
+				return errors.New("a JWT claim can be tested only at a gateway")
+			}
+		}
+		if slices.ContainsFunc(tests, func(test stringMatch) bool {
+			return test.Regex != nil && (test.Regex.source == "" || len(test.Regex.source) > 1024)
+		}) {
+			return errors.New("a regex is empty, or longer than 1024 bytes")
+		}
 	}
 	return nil
 }

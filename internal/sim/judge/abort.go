@@ -30,7 +30,7 @@ func (j *Judge) Elapse(w object.World, until time.Time, delay Delay) string {
 			j.edit(i).heldSince = s.heldSince
 		}
 		app := j.App(w, i)
-		if bound := j.timing.settleOf(app) + delay.Lag; !s.overdue && until.After(s.heldSince.Add(bound)) {
+		if bound := j.timing.settleOf(w, app) + delay.Lag; !s.overdue && until.After(s.heldSince.Add(bound)) {
 			j.edit(i).overdue = true
 			return fmt.Sprintf("%s is aborted and stable can take the traffic, but after %s %s", app.Key, bound, s.abortedTraffic(dataplane.ViewOf(w), app))
 		}

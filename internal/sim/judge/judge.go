@@ -196,10 +196,13 @@ func (j *Judge) Judge(w Write) []Finding {
 			note(Blackhole, c.tell(t.blackhole(c)))
 			note(Overload, c.tell(t.overload(c)))
 			note(Exposure, c.tell(t.exposure(c)))
+			note(Foreign, c.tell(t.rewritten(c)))
 		}
 	}
 	note(Foreign, changedKept(w, j.Keep))
 	note(Foreign, changedForeign(w, apps))
+	note(Foreign, reachesOutside(w))
+	note(Rejected, stopsLoadBalancer(w))
 	return findings
 }
 
