@@ -114,3 +114,27 @@ func TestAChangeWakesOnlyThoseWhoLastAskedForIt(t *testing.T) {
 		t.Errorf("subjects that are gone left %v and %v", w.askers, w.queries)
 	}
 }
+
+func TestAListOfEveryNamespaceIsWokenFromAny(t *testing.T) {
+	w, woken := newLoggedWaker()
+	kind := appsv1.SchemeGroupVersion.WithKind("ReplicaSet")
+	_, err := w.track(patch.Ref{Name: "web"}, nothingFound).Read(t.Context(), patch.Query{Ref: refOf(kind, &appsv1.ReplicaSet{})})
+	check(t, err)
+	w.changed(kind, nil, &appsv1.ReplicaSet{ObjectMeta: metav1.ObjectMeta{Namespace: "other", Name: "theirs"}})
+	if !slices.Equal(woken.names, []string{"web"}) {
+		t.Errorf("woke %v", woken.names)
+	}
+}
+
+func TestAReaderOfSomeNamespacesListsThoseForAll(t *testing.T) {
+	r, everywhere := &Reader{namespaces: []string{"a", "b"}}, patch.Query{Ref: patch.Ref{Kind: "Ingress"}}
+	if named := (patch.Query{Ref: patch.Ref{Kind: "ClusterAnalysisTemplate", Name: "x"}}); !r.spansCaches(everywhere) || r.spansCaches(named) || new(Reader).spansCaches(everywhere) {
+		t.Error("only a list without a namespace, at a Reader with some, spans caches")
+	}
+	found, err := r.readEach(everywhere, func(q patch.Query) ([]metav1.Object, error) {
+		return []metav1.Object{&metav1.ObjectMeta{Namespace: q.Namespace}}, nil
+	})
+	if check(t, err); len(found) != 2 || found[0].GetNamespace() != "a" || found[1].GetNamespace() != "b" {
+		t.Errorf("found %v", found)
+	}
+}

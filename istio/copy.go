@@ -17,6 +17,8 @@ type routeCopy struct {
 	rewrite     mesh.Tree
 	matches     []narrowed
 	canaryEntry int
+	// inheritsMirror says that a root has a mirror, which setting that field would replace.
+	inheritsMirror bool
 }
 
 func (c routeCopy) canary() mesh.Tree {
@@ -86,7 +88,7 @@ func (c routeCopy) mirrorFields() mesh.Tree {
 		}
 		mirrors = append(mirrors, own)
 	}
-	if len(mirrors) == 0 {
+	if len(mirrors) == 0 && !c.inheritsMirror {
 		return mesh.Tree{"mirror": destination, "mirrorPercentage": percentageOf(int64(c.Percent)), "mirrorPercent": nil}
 	}
 	mirrors = append(mirrors, mesh.Tree{"destination": destination, "percentage": percentageOf(int64(c.Percent))})

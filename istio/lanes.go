@@ -3,6 +3,7 @@ package istio
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -101,7 +102,16 @@ func rulesFor(service, namespace string, objects router.Objects) []metav1.Object
 	})
 }
 
-func subsetNames(rules []metav1.Object) (names []string) {
+// inheritedSubsets returns the subsets that a copy of a Service has: those of the
+// Service's rules or, if it has none, of the wildcard rules that cover both.
+func inheritedSubsets(service, namespace string, objects router.Objects) (names []string) {
+	rules := rulesFor(service, namespace, objects)
+	if len(rules) == 0 {
+		rules = slices.DeleteFunc(readable(objects.List(mesh.DestinationRule.Named(namespace, ""))), func(rule metav1.Object) bool {
+			suffix, wild := strings.CutPrefix(mesh.RuleOf(rule).Host(), "*")
+			return !wild || !strings.HasSuffix("."+namespace+".svc.cluster.local", suffix)
+		})
+	}
 	for _, object := range rules {
 		rule := mesh.RuleOf(object)
 		for i := range rule.Len() {

@@ -30,6 +30,7 @@ func (r *Router) copies(at site, wanted []traffic.ManagedRoute) (copies []routeC
 	section.Read(at.index, &route)
 	source := section.Tree(at.index)
 	rewrite, _ := rewriteOf(source, s.roots) // if they differ, no entry needs it
+	inheritsMirror := slices.ContainsFunc(s.roots, func(r root) bool { return r.route["mirror"] != nil })
 	for _, managed := range wanted {
 		if s.refusal(managed) != (obstacle{}) {
 			continue
@@ -41,7 +42,7 @@ func (r *Router) copies(at site, wanted []traffic.ManagedRoute) (copies []routeC
 			for n < len(matches) && matches[n].rewrite == matches[0].rewrite {
 				n++
 			}
-			copies, matches = append(copies, routeCopy{managed, source, rewrite, matches[:n], r.entryOf(at, &route, canary)}), matches[n:]
+			copies, matches = append(copies, routeCopy{managed, source, rewrite, matches[:n], r.entryOf(at, &route, canary), inheritsMirror}), matches[n:]
 		}
 	}
 	return copies

@@ -140,7 +140,7 @@ func routedArms(lanes router.Lanes, namespace string, objects router.Objects) (a
 			model = lanes.Canary.Service
 		}
 		if model != "" && !lane.Bare {
-			arm.Subsets = subsetNames(rulesFor(model, namespace, objects))
+			arm.Subsets = inheritedSubsets(model, namespace, objects)
 		}
 		arms = append(arms, arm)
 	}

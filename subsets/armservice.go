@@ -75,6 +75,9 @@ func (s *set) armService(arm *Arm, model *corev1.Service, hash string) *corev1.S
 		service.Spec.Type = corev1.ServiceTypeNodePort
 	}
 	if arm.Bare {
+		// Without this, a load balancer would look for node ports that are not there.
+		service.Annotations = maps.Clone(model.Annotations)
+		maps.DeleteFunc(service.Annotations, func(key, _ string) bool { return !strings.HasSuffix(key, "/target-type") })
 		return service
 	}
 	service.Labels, service.Annotations = inherited(model.Labels), inherited(model.Annotations)

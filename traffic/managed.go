@@ -44,6 +44,9 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 	if len(wanted) == 0 {
 		return "close the managed routes"
 	}
+	if !missing {
+		return "close a managed route"
+	}
 	names := make([]string, len(wanted))
 	for j, route := range wanted {
 		names[j] = route.Name

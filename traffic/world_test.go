@@ -20,7 +20,9 @@ type world struct {
 	open      bool // a managed route
 	want      traffic.Want
 	partial   bool
-	// fresh names what has only just changed: "routes", or a lane's role.
+	balanced  bool // by a load balancer that is no router
+	// fresh names what has only just changed: "routes", a lane's role, or the hash
+	// of a revision that had no ready pod.
 	fresh []string
 }
 
@@ -135,7 +137,7 @@ func (r router) Write(split traffic.Split) (writes []patch.Write) {
 }
 
 func (w *world) picture() traffic.Picture {
-	picture := traffic.Picture{Revisions: w.revisions, Lanes: w, Partial: w.partial}
+	picture := traffic.Picture{Revisions: w.revisions, Lanes: w, Partial: w.partial, TargetGroups: w.balanced}
 	if w.routing.Lanes != nil {
 		picture.Routers = []traffic.Router{router{w}}
 	}
@@ -154,6 +156,7 @@ func (w *world) moves() string {
 			before.lanes[i].Hash = "other"
 		}
 	}
+	before.revisions = slices.DeleteFunc(slices.Clone(w.revisions), func(r traffic.Revision) bool { return slices.Contains(w.fresh, r.Hash) })
 	if slices.Contains(w.fresh, "routes") {
 		before.routing.Routes = nil
 	}

@@ -24,7 +24,7 @@ func unguarded(name, file, code, next string) safeguard {
 
 const writes = "internal/plan/writes/writes.go"
 
-var safeguards = slices.Concat(ofMoves, ofAborts, ofGates, ofTenants)
+var safeguards = slices.Concat(ofMoves, ofAborts, ofGates, ofTenants, ofLimits)
 
 // ofMoves keep G1 to G3.
 var ofMoves = []safeguard{

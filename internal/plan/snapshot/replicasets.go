@@ -10,7 +10,6 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
-	"github.com/trafficshift/trafficshift/internal/kube/names"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
@@ -134,7 +133,7 @@ func (s *Snapshot) readReplicaSets() ReplicaSets {
 }
 
 // SetName returns the name of a new ReplicaSet with a hash.
-func (s *Snapshot) SetName(hash string) string { return names.Fit(s.Rollout.Name + "-" + hash) }
+func (s *Snapshot) SetName(hash string) string { return s.Rollout.Name + "-" + hash }
 
 // MissingHashes returns those of the current hash and the stored status's that
 // have no ReplicaSet.
