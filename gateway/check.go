@@ -39,6 +39,13 @@ func (r *steering) CheckUpdate(update router.Update, objects router.Objects) []t
 			return []traffic.Problem{*problem}
 		}
 	}
+	for _, e := range update.Experiments {
+		for _, rt := range r.routes {
+			if found := r.checkArms(rt, e.Arms); found != nil {
+				return []traffic.Problem{{Object: r.spec.Owner, Field: e.Field, Detail: found.detail, Fix: found.fix}}
+			}
+		}
+	}
 	return update.CheckOpenings(func(wanted []traffic.ManagedRoute, field string) []traffic.Problem {
 		if found := r.checkOpening(wanted); found != nil {
 			return []traffic.Problem{{Object: r.spec.Owner, Field: field, Detail: found.detail, Fix: found.fix}}
@@ -56,6 +63,24 @@ func (r *steering) checkPorts(rt *route, objects router.Objects) *traffic.Proble
 			if ok && !rt.leaving && !slices.ContainsFunc(service.Spec.Ports, func(p corev1.ServicePort) bool { return int64(p.Port) == port }) {
 				return r.problem(rt, fmt.Sprintf("sends in spec.rules[%d] to port %d of Service %q, which has no such port", rule.index, port, name),
 					"name a port of the Service, not of the container")
+			}
+		}
+	}
+	return nil
+}
+
+func (r *steering) checkArms(rt *route, arms int) *obstacle {
+	for _, rule := range rt.steered {
+		backends := arms
+		for _, backend := range backendsOf(rt.rule(rule.index)) {
+			if r.laneOf(rt, tree.Object(backend)) <= canary {
+				backends++
+			}
+		}
+		if backends > maxItems {
+			return &obstacle{
+				fmt.Sprintf("with %d weighted arms, spec.rules[%d] of %s would have %d backends, and the API allows %d", arms, rule.index, rt, backends, maxItems),
+				"take the weight off some arms, or other backends out of the rule",
 			}
 		}
 	}

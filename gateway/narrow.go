@@ -82,7 +82,7 @@ func (rt *route) hostnames() (names []string) {
 }
 
 func (rt *route) isOlderThan(other *route) bool {
-	return cmp.Or(rt.object.GetCreationTimestamp().Compare(other.object.GetCreationTimestamp().Time), cmp.Compare(rt.object.GetName(), other.object.GetName())) < 0
+	return cmp.Or(rt.object.GetCreationTimestamp().Compare(other.object.GetCreationTimestamp().Time), cmp.Compare(rt.String(), other.String())) < 0
 }
 
 func (n *narrowing) refuse(detail, fix string) {

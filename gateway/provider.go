@@ -32,7 +32,7 @@ func (Provider) Describe() router.Description {
 }
 
 // Configure implements [router.Provider].
-func (Provider) Configure(spec router.Spec, _ router.Objects) (setup router.Setup, problems []traffic.Problem) {
+func (Provider) Configure(spec router.Spec, objects router.Objects) (setup router.Setup, problems []traffic.Problem) {
 	c, problems := router.Decode[config](spec)
 	if c == nil {
 		return setup, problems
@@ -41,6 +41,9 @@ func (Provider) Configure(spec router.Spec, _ router.Objects) (setup router.Setu
 	for _, choice := range c.choices() {
 		if choice.lists(&spec) {
 			setup.Needs = append(setup.Needs, patch.Query{Ref: choice.kind.Named(namespace, "")})
+		}
+		if choice.hasRivalsElsewhere(stepsOf(&spec, objects)) {
+			setup.Needs = append(setup.Needs, patch.Query{Ref: choice.kind.Named("", "")})
 		}
 		for _, named := range choice.named {
 			if named.Name != "" {
@@ -57,10 +60,7 @@ func (Provider) Read(spec router.Spec, lanes router.Lanes, objects router.Object
 	if c == nil {
 		return nil, problems
 	}
-	r := &steering{spec: spec, label: c.label()}
-	if ro, ok := objects.Get(spec.Owner).(*v1alpha1.Rollout); ok && ro.Spec.Strategy.Canary != nil {
-		r.steps = ro.Spec.Strategy.Canary.Steps
-	}
+	r := &steering{spec: spec, label: c.label(), steps: stepsOf(&spec, objects)}
 	for _, choice := range c.choices() {
 		problems = append(problems, r.find(&choice, cmp.Or(c.Namespace, spec.Owner.Namespace), objects)...)
 	}
@@ -74,6 +74,13 @@ func (Provider) Read(spec router.Spec, lanes router.Lanes, objects router.Object
 	}
 	r.routing.Partial = problems != nil
 	return r, problems
+}
+
+func stepsOf(spec *router.Spec, objects router.Objects) []v1alpha1.Step {
+	if ro, ok := objects.Get(spec.Owner).(*v1alpha1.Rollout); ok && ro.Spec.Strategy.Canary != nil {
+		return ro.Spec.Strategy.Canary.Steps
+	}
+	return nil
 }
 
 // find adds the routes of one kind. One that is chosen twice is still written once.
@@ -90,6 +97,13 @@ func (r *steering) find(c *choice, namespace string, objects router.Objects) (mi
 			r.routes = append(r.routes, rt)
 		} else {
 			missing = append(missing, r.spec.Missing(field, ref))
+		}
+	}
+	if c.hasRivalsElsewhere(r.steps) {
+		for _, object := range objects.List(c.kind.Named("", "")) {
+			if rt := newRoute(c.kind, object, r.spec.Owner); rt != nil && object.GetNamespace() != namespace {
+				r.others = append(r.others, rt)
+			}
 		}
 	}
 	if !c.lists(&r.spec) {

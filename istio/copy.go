@@ -12,9 +12,13 @@ import (
 // routeCopy is a steered route, narrowed to a managed one.
 type routeCopy struct {
 	traffic.ManagedRoute
-	source      mesh.Tree
+	source mesh.Tree
+	// rewrite is the source's or its root's. All the matches need the same uri in it.
+	rewrite     mesh.Tree
 	matches     []narrowed
 	canaryEntry int
+	// inheritsMirror says that a root has a mirror, which setting that field would replace.
+	inheritsMirror bool
 }
 
 func (c routeCopy) canary() mesh.Tree {
@@ -31,6 +35,9 @@ func (c routeCopy) tree() mesh.Tree {
 		matches[i] = overlay(match.source, match.tests)
 	}
 	tree := overlay(c.source, mesh.Tree{"name": c.Name, "match": matches})
+	if uri := c.matches[0].rewrite; uri != "" {
+		tree["rewrite"] = overlay(c.rewrite, mesh.Tree{"uri": uri})
+	}
 	if c.Mirror {
 		return overlay(tree, c.mirrorFields())
 	}
@@ -46,11 +53,17 @@ func (c routeCopy) write(p *edit.Patch, to, from edit.Path, canaryEntry int) {
 	for i, match := range c.matches {
 		path := to.Key("match").Index(i)
 		if match.index < 0 {
-			p.Set(path, match.tests)
+			p.Set(path, overlay(nil, match.tests))
 			continue
 		}
 		p.Copy(from.Key("match").Index(match.index), path)
 		writeOverlay(p, path, match.source, match.tests)
+	}
+	if uri := c.matches[0].rewrite; uri != "" {
+		if c.source["rewrite"] == nil {
+			p.Set(to.Key("rewrite"), c.rewrite)
+		}
+		p.Set(to.Key("rewrite").Key("uri"), uri)
 	}
 	if c.Mirror {
 		writeOverlay(p, to, c.source, c.mirrorFields())
@@ -75,7 +88,7 @@ func (c routeCopy) mirrorFields() mesh.Tree {
 		}
 		mirrors = append(mirrors, own)
 	}
-	if len(mirrors) == 0 {
+	if len(mirrors) == 0 && !c.inheritsMirror {
 		return mesh.Tree{"mirror": destination, "mirrorPercentage": percentageOf(int64(c.Percent)), "mirrorPercent": nil}
 	}
 	mirrors = append(mirrors, mesh.Tree{"destination": destination, "percentage": percentageOf(int64(c.Percent))})

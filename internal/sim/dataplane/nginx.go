@@ -64,7 +64,7 @@ func (c *canaryIngress) headerTest() stringMatch {
 	}
 	// It may match anywhere in the value.
 	compiled, _ := regexp.Compile(pattern) // a malformed one accepts nothing
-	return stringMatch{Regex: &wholeRegexp{compiled}}
+	return stringMatch{Regex: &wholeRegexp{Regexp: compiled}}
 }
 
 func (c *canaryIngress) percent() float64 {
