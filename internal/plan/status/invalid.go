@@ -2,6 +2,7 @@ package status
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"time"
 
@@ -47,11 +48,17 @@ func outage(facts *snapshot.Snapshot) string {
 		reached := facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool {
 			return rs.Available() > 0 && (lane.Hash == "" || lane.Hash == rs.Hash)
 		})
-		if lane.Weight > 0 && (lane.Missing || reached == nil && (!adopts || facts.Workload.Revision().Available == 0)) {
+		if lane.Weight > 0 && (lane.Missing || reached == nil && (!adopts || !answers(facts.Workload.Revision(), lane.Hash))) {
 			return "; requests to " + lane.ID.String() + " go unanswered: it reaches no ready pod"
 		}
 	}
 	return ""
+}
+
+// answers reports whether a lane with a hash, or none, reaches a workload's pods.
+func answers(workload traffic.Revision, hash string) bool {
+	return workload.Available > 0 && (hash == "" || hash == workload.Hash) ||
+		slices.ContainsFunc(workload.Parts, func(part traffic.Part) bool { return part.Hash == hash && part.Ready > 0 })
 }
 
 func invalidMessage(ro *v1alpha1.Rollout, problem *traffic.Problem) string {

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
+	"github.com/trafficshift/trafficshift/internal/sim/object"
 )
 
 // Timing has the times of a run's data plane.
