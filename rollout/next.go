@@ -38,7 +38,7 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 	}
 	chosen, refusal := strategyOf(source)
 	if refusal != nil {
-		return refused(status.Refuse(ro, nil, refusal, now)), nil
+		return refused(status.Refuse(ro, nil, traffic.Picture{}, refusal, now)), nil
 	}
 
 	// What the objects say, and where that leaves the update.
@@ -46,7 +46,7 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 	at := progress.Resume(facts, validate.Check(facts, chosen), chosen.StepHash(), now)
 	switch {
 	case at.Halted():
-		return refused(status.Refuse(ro, facts, at.Problem, now)), nil
+		return refused(status.Refuse(ro, facts, strategy.Live(facts, at), at.Problem, now)), nil
 	case facts.Desired.Collided && !at.Invalid():
 		return Plan{Changes: patch.Changes{Writes: status.CountCollision(facts)}}, nil
 	}

@@ -1,8 +1,6 @@
 package status
 
 import (
-	"math"
-	"slices"
 	"strconv"
 	"time"
 
@@ -18,12 +16,12 @@ import (
 )
 
 // Refuse reports an invalid Rollout that has no update to look after. facts
-// may be nil.
-func Refuse(ro *v1alpha1.Rollout, facts *snapshot.Snapshot, problem *traffic.Problem, now time.Time) ([]patch.Write, traffic.Wait) {
+// may be nil, and live is then empty.
+func Refuse(ro *v1alpha1.Rollout, facts *snapshot.Snapshot, live traffic.Picture, problem *traffic.Problem, now time.Time) ([]patch.Write, traffic.Wait) {
 	var workload *snapshot.Workload
 	var unanswered string
 	if facts != nil {
-		workload, unanswered = facts.Workload, outage(facts)
+		workload, unanswered = facts.Workload, outage(facts, live)
 	}
 	status, message := acknowledged(ro, workload), invalidMessage(ro, problem)
 	wait := traffic.Wait{Reason: traffic.WaitInvalidSpec, Message: problem.Error()}
@@ -39,26 +37,15 @@ func Refuse(ro *v1alpha1.Rollout, facts *snapshot.Snapshot, problem *traffic.Pro
 }
 
 // outage ends a message with a lane that has requests and has lost its pods.
-func outage(facts *snapshot.Snapshot) string {
-	adopts := facts.Workload.HasPods()
-	if facts.Rollout.Status.StableRS == "" && !adopts || facts.Replicas == 0 {
-		return ""
+func outage(facts *snapshot.Snapshot, live traffic.Picture) string {
+	stable := facts.Rollout.Status.StableRS
+	if stable == "" && facts.Workload.HasPods() {
+		stable = facts.Workload.Revision().Hash
 	}
-	for _, lane := range facts.Routing.Picture.Weights(math.MaxInt16) {
-		reached := facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool {
-			return rs.Available() > 0 && (lane.Hash == "" || lane.Hash == rs.Hash)
-		})
-		if lane.Weight > 0 && (lane.Missing || reached == nil && (!adopts || !answers(facts.Workload.Revision(), lane.Hash))) {
-			return "; requests to " + lane.ID.String() + " go unanswered: it reaches no ready pod"
-		}
+	if unanswered := live.Unanswered(stable); unanswered != "" && facts.Replicas > 0 {
+		return "; " + unanswered
 	}
 	return ""
-}
-
-// answers reports whether a lane with a hash, or none, reaches a workload's pods.
-func answers(workload traffic.Revision, hash string) bool {
-	return workload.Available > 0 && (hash == "" || hash == workload.Hash) ||
-		slices.ContainsFunc(workload.Parts, func(part traffic.Part) bool { return part.Hash == hash && part.Ready > 0 })
 }
 
 func invalidMessage(ro *v1alpha1.Rollout, problem *traffic.Problem) string {

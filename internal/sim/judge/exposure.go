@@ -98,9 +98,13 @@ func (t *trial) eases(f *flow) bool {
 func (t *trial) allowed(set *object.Object) float64 { return t.allowance(t.After, t.app, set) }
 
 // retreats reports whether the write takes traffic from a revision that has more
-// than it is allowed.
+// than it is allowed, or from a workload that a stable revision has replaced.
 func (t *trial) retreats() bool {
+	replaced := func(p *dataplane.Pod) bool { return t.stable != "" && ofWorkload(t.app, p) }
 	return slices.ContainsFunc(t.current, func(f flow) bool {
+		if f.steered && f.after.Legs.Share(replaced) < f.before.Legs.Share(replaced)-rounding {
+			return true
+		}
 		after := loads(f.after.Legs, t.runs, sameSet)
 		return f.steered && slices.ContainsFunc(loads(f.before.Legs, t.runs, sameSet), func(was load) bool {
 			return was.percent > t.allowed(was.pod.Set)+wholeWeights && loadOf(after, was.pod, sameSet).percent < was.percent-rounding
