@@ -126,6 +126,7 @@ func (h *history) followController(was *v1alpha1.RolloutStatus, app dataplane.Ap
 		from, pauses = 0, nil
 	} else if is.CurrentStepHash != was.CurrentStepHash {
 		h.passed, h.steps = min(h.passed, sameSteps(h.steps, app.Canary.Steps)), app.Canary.Steps
+		from = min(from, h.passed) // the same index may be that of other steps
 	}
 
 	promotes := is.StableRS != "" && is.StableRS != h.stable
