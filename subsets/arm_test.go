@@ -43,7 +43,8 @@ func armWrites(t *testing.T, model map[string]string, arm subsets.Arm, moves ...
 	}
 	for _, write := range set.Write(moves) {
 		body := string(write.Body)
-		if write.Verb == patch.Create {
+		switch write.Verb {
+		case patch.Create:
 			created := decode[struct {
 				Metadata metav1.ObjectMeta
 				Spec     json.RawMessage
@@ -51,7 +52,7 @@ func armWrites(t *testing.T, model map[string]string, arm subsets.Arm, moves ...
 			if body = string(created.Spec); write.Target.Kind == "Service" {
 				body = fmt.Sprint(created.Metadata.Annotations)
 			}
-		} else if write.Verb == patch.Delete {
+		case patch.Delete:
 			body = "deleted"
 		}
 		if write.Target.Name != "stable" {

@@ -46,6 +46,9 @@ func (p *planner) evict() {
 		if p.podsRegister() {
 			at = later(at, r.LastReady.Add(p.targetGroupSettle))
 		}
+		if pods >= p.live.ready[i] {
+			at = later(at, p.replacedAt(i))
+		}
 		if p.settled(at, what) {
 			p.plan.Evictions = []Eviction{{r.Hash, pods}}
 		}

@@ -2,6 +2,7 @@ package traffic_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -58,15 +59,19 @@ func TestARouteNamesNoMoreLanesThanItMay(t *testing.T) {
 
 func TestPodsRegisterWithoutARouter(t *testing.T) {
 	balanced := func(w *world) { w.balanced = true }
+	ready := func(v1, v2 time.Duration) change {
+		return func(w *world) { w.revision("v1").FirstReady, w.revision("v2").FirstReady = now.Add(-v1), now.Add(-v2) }
+	}
 	replaced := []change{pool(1, 0), pods("v1", 1, 1), pods("v2", 4, 4), canary("v2", 100, 4), stable("v1", 0)}
 	aborted := []change{pool(1, 0), balanced, canary("v2", 0, 0), func(w *world) { w.want.Aborted = true }}
 	restarted := []change{pool(1, 0), canary("", 0, 0), pods("v2", 0, 0), func(w *world) { w.revision("v1").Outdated, w.revision("v1").LastReady = 3, now }}
 	check(t,
-		rule{"the last old pod goes at once", with(replaced, fresh("v2")), "scale v1 0"},
-		rule{"but not before a new one has registered", with(replaced, balanced, fresh("v2")), "wait"},
-		rule{"it has", with(replaced, balanced), "scale v1 0"},
-		rule{"an abort does not wait for a stable that has served", with(aborted, fresh("v1", "v2")), "scale v2 0"},
-		rule{"only for one that has just come back", with(aborted, fresh("v1")), "wait"},
+		rule{"the last old pod goes at once", with(replaced, ready(time.Hour, time.Second)), "scale v1 0"},
+		rule{"but not before a new one has registered", with(replaced, balanced, ready(time.Hour, time.Second)), "wait"},
+		rule{"it has", with(replaced, balanced, ready(time.Hour, time.Minute)), "scale v1 0"},
+		rule{"its pods were not seen", with(replaced, balanced), "wait"},
+		rule{"an abort does not wait for a stable that is further along", with(aborted, ready(2*time.Second, time.Second)), "scale v2 0"},
+		rule{"only for one that has just come back", with(aborted, ready(time.Second, time.Hour)), "wait"},
 		rule{"a restart goes on at once", with(restarted), "evict v1 1"},
 		rule{"but not before the last new pod has registered", with(restarted, balanced), "wait"},
 	)

@@ -134,7 +134,7 @@ type planner struct {
 
 	settle, targetGroupSettle time.Duration
 	routesSettleAt            time.Time
-	// entries are the record's: one for each lane, and then the others.
+	// entries are the record's: one for each lane, and then the routes'.
 	entries []entry
 	// moving says that this plan changes where traffic goes.
 	moving bool

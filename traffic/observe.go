@@ -3,7 +3,6 @@ package traffic
 import (
 	"cmp"
 	"slices"
-	"time"
 )
 
 // What a lane can select, besides the index of a revision.
@@ -16,8 +15,6 @@ type revision struct {
 	Revision
 	// absent is set for a revision that is wanted but does not exist yet.
 	absent bool
-	// readySince is set by dateTargets.
-	readySince time.Time
 
 	// The rest is set by setTargets.
 	target   Target

@@ -115,7 +115,7 @@ func (p *planner) record(picture Picture) string {
 		switch {
 		case e.key == routesKey && p.plan.dependence.routeWrites > 0:
 			versions = p.routesVersions()
-		case i < len(p.lanes) && p.lanes[i].written:
+		case e.key != routesKey && p.lanes[i].written:
 			versions = p.lanes[i].ResourceVersion
 		}
 		if versions != "" && versions != e.versions {

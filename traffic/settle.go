@@ -46,9 +46,6 @@ func (p *planner) dateChanges(record string) {
 		e.date(record, p.now, p.routesVersions)
 		p.routesSettleAt, p.entries = e.since.Add(p.routesSettle()), append(p.entries, e)
 	}
-	if p.pooled && p.targetGroups {
-		p.dateTargets(record)
-	}
 }
 
 // routesSettle returns how long the slowest router takes.

@@ -21,8 +21,7 @@ type world struct {
 	want      traffic.Want
 	partial   bool
 	balanced  bool // by a load balancer that is no router
-	// fresh names what has only just changed: "routes", a lane's role, or the hash
-	// of a revision that had no ready pod.
+	// fresh names what has only just changed: "routes", or a lane's role.
 	fresh []string
 }
 
@@ -156,7 +155,6 @@ func (w *world) moves() string {
 			before.lanes[i].Hash = "other"
 		}
 	}
-	before.revisions = slices.DeleteFunc(slices.Clone(w.revisions), func(r traffic.Revision) bool { return slices.Contains(w.fresh, r.Hash) })
 	if slices.Contains(w.fresh, "routes") {
 		before.routing.Routes = nil
 	}

@@ -62,6 +62,7 @@ spec:
   strategy:
     canary:
       scaleDownDelaySeconds: 2
+      abortScaleDownDelaySeconds: 4
       pingPong: {pingService: web-ping, pongService: web-pong}
       trafficRouting:
         alb:

@@ -2,6 +2,9 @@ package snapshot
 
 import (
 	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/router"
@@ -41,11 +44,25 @@ func (s *Snapshot) passingNeeds() (queries []patch.Query) {
 	return queries
 }
 
-// PodsRegister reports whether the pods that are being replaced are the targets
+// podsRegister reports whether the pods that are being replaced are the targets
 // of some load balancer.
-func (s *Snapshot) PodsRegister() bool {
+func (s *Snapshot) podsRegister() bool {
 	return s.replacesPods() && slices.ContainsFunc(s.Providers, func(provider router.Provider) bool {
 		balancer, ok := provider.(router.Balancer)
 		return ok && balancer.Registers(s.Rollout.Namespace, s.Template.Labels, s.Objects)
 	})
+}
+
+// FirstReady returns the pod that has been ready for longest, or nil, and when it
+// became so at the latest.
+func (rs *ReplicaSet) FirstReady() (first *corev1.Pod, since time.Time) {
+	for _, pod := range rs.Pods {
+		for _, c := range pod.Status.Conditions {
+			// Stored times are cut to whole seconds.
+			if at := c.LastTransitionTime.Add(time.Second); saysReady(c) && (first == nil || at.Before(since)) {
+				first, since = pod, at
+			}
+		}
+	}
+	return first, since
 }

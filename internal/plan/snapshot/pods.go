@@ -14,12 +14,12 @@ import (
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 )
 
-// Pods are read for three things only: a restart, the metadata of a role, and
-// the deletion of their ReplicaSet.
+// Pods are read for four things only: a restart, their registration with a load
+// balancer, the metadata of a role, and the deletion of their ReplicaSet.
 
 func (s *Snapshot) readsPods(rs *ReplicaSet) bool {
 	return rs.Replicas() > 0 &&
-		(s.restartAsked() || s.Outline.NewMetadata != nil || s.Outline.StableMetadata != nil || rs.Annotations[replicasets.RoleMetadataAnnotation] != "")
+		(s.restartAsked() || s.PodsRegister || s.Outline.NewMetadata != nil || s.Outline.StableMetadata != nil || rs.Annotations[replicasets.RoleMetadataAnnotation] != "")
 }
 
 func (s *Snapshot) restartAsked() bool {

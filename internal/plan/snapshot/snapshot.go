@@ -51,6 +51,8 @@ type Snapshot struct {
 
 	Config  routing.Config
 	Routing routing.Routing
+	// PodsRegister says that pods are being replaced behind a [router.Balancer].
+	PodsRegister bool
 }
 
 // Take reads a Rollout's objects. The source must have the answers to [Needs].
@@ -83,6 +85,7 @@ func readRevisions(source Source, strategy Outliner) *Snapshot {
 	s.Outline = strategy.Outline(ro.Status.StableRS == "" && s.Sets.LastStable() == nil && !s.Workload.HasPods())
 	s.Config = source.Configure(s.Outline.Routing)
 	s.Desired = s.findDesired()
+	s.PodsRegister = s.podsRegister()
 	return s
 }
 

@@ -35,13 +35,14 @@ func Live(facts *snapshot.Snapshot, at *progress.Progress) traffic.Picture {
 		live = facts.SwappedRouting().Picture
 	}
 	live.Record = conditions.Message(facts.Rollout.Status.Conditions, conditions.Settle)
-	live.TargetGroups = facts.PodsRegister()
+	live.TargetGroups = facts.PodsRegister
 	active := at.Active(facts)
 	live.Revisions = make([]traffic.Revision, len(active))
 	for i, rs := range active {
 		revision := &live.Revisions[i]
 		*revision = rs.Revision()
 		revision.Name, revision.LastReady = at.NameOf(rs), rs.LastReady()
+		_, revision.FirstReady = rs.FirstReady()
 		if role, old := at.RoleMetadata(facts, rs), replicasets.RoleMetadata(rs.ReplicaSet); role != nil || old != nil {
 			revision.NextLabels = replicasets.WithRoleMetadata(rs.Spec.Template.ObjectMeta, facts.Template, role, old).Labels
 		}

@@ -46,6 +46,16 @@ func nextToBeEvicted(facts *snapshot.Snapshot, at *progress.Progress) (guards []
 	return guards
 }
 
+// registeredPods returns the pods by which revisions count as registered.
+func registeredPods(facts *snapshot.Snapshot) (guards []patch.Guard) {
+	for i := range facts.Sets {
+		if pod, _ := facts.Sets[i].FirstReady(); pod != nil && facts.PodsRegister && !facts.Config.Routed() {
+			guards = append(guards, kinds.Pod.Guard(pod))
+		}
+	}
+	return guards
+}
+
 // updatePodMetadata gives pods the metadata of their role, except those that
 // this plan evicts. It also returns the ReplicaSets whose pods it changes.
 func updatePodMetadata(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, evictions []patch.Write) (writes []patch.Write, relabelled []*snapshot.ReplicaSet) {

@@ -124,6 +124,7 @@ func whatWasRead(facts *snapshot.Snapshot, at *progress.Progress) (guards []patc
 		}
 	}
 	guards = append(guards, nextToBeEvicted(facts, at)...)
+	guards = append(guards, registeredPods(facts)...)
 	for _, e := range facts.Experiments {
 		guards = append(guards, e.Guards()...)
 	}

@@ -25,7 +25,10 @@ func (t Timing) lagOf(kind string) time.Duration {
 
 // settleOf returns how long a change to one of a Rollout's lanes takes to settle.
 func (t Timing) settleOf(w object.World, app dataplane.App) time.Duration {
-	if len(app.ALB().Ingresses) > 0 || awaitsRegistration(w, app) {
+	if awaitsRegistration(w, app) {
+		return max(t.Settle, t.ALBSettle+time.Second) // a pod's times have whole seconds
+	}
+	if len(app.ALB().Ingresses) > 0 {
 		return max(t.Settle, t.ALBSettle)
 	}
 	return t.Settle
