@@ -5,6 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/utils/ptr"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
 )
@@ -45,6 +48,18 @@ func (j *Judge) Refused(w object.World, target object.Key, retry time.Time) {
 			j.edit(i).heldSince = retry
 		}
 	}
+}
+
+// aborts reports whether a write may be part of an abort. The retreat comes
+// before the report, so that of a deadline is told by the clock.
+func (t *trial) aborts() bool {
+	ro := t.app.Rollout
+	deadline := time.Duration(ptr.Deref(ro.Spec.ProgressDeadlineSeconds, 600)) * time.Second
+	expired := func(c v1alpha1.Condition) bool {
+		return c.Type == "Progressing" && t.Now.After(c.LastUpdateTime.Add(deadline))
+	}
+	return t.aborted || ro.Status.Abort ||
+		ro.Spec.ProgressDeadlineAbort && ro.Status.Phase == v1alpha1.RolloutProgressing && slices.ContainsFunc(ro.Status.Conditions, expired)
 }
 
 // carriesAbort reports whether traffic returns to stable by a write to an object.

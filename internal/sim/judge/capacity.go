@@ -24,6 +24,9 @@ func (t *trial) blackhole(c *change) string {
 		if (f.request == nil || recreates) && maxUnavailable(t.app) >= specReplicas(t.app) {
 			continue // the user has allowed every pod to be down
 		}
+		if t.missesStable(f) {
+			continue
+		}
 		if was, is := f.before.Legs.Unserved(), f.after.Legs.Unserved(); is > was+t.sentToArms(f)+rounding {
 			return fmt.Sprintf("%.3g%% of %s goes unanswered (was %.3g%%): %s", is, f, was, whyUnanswered(f.after.Legs))
 		}
@@ -38,6 +41,16 @@ func (t *trial) blackhole(c *change) string {
 		}
 	}
 	return ""
+}
+
+// missesStable reports whether a flow enters by a Service that the Rollout does not
+// name, and that selects by a label which stable lacks. An abort must empty it.
+func (t *trial) missesStable(f *flow) bool {
+	if f.request == nil || f.request.Router.Kind != object.Service || len(f.before.Legs) == 0 {
+		return false
+	}
+	leg, stable := f.before.Legs[0], object.As[appsv1.ReplicaSet](revisionOf(t.Before, t.app, t.stable))
+	return stable != nil && leg.Part != nil && !t.app.IsLane(leg.Lane) && !object.Selects(leg.Part.Selector, stable.Spec.Template.Labels)
 }
 
 // sentToArms returns the percentage that a user's own route sends to the Service
@@ -115,7 +128,7 @@ func (t *trial) nameOf(pod *dataplane.Pod) string {
 // owed returns the number of pods that all the traffic needs, and by how many
 // this write may leave a version short of its part of them.
 func (t *trial) owed() (replicas, short int) {
-	aborted := t.aborted || t.app.Rollout.Status.Abort
+	aborted := t.aborts()
 	switch {
 	case t.Target.Kind == object.Pod:
 		return t.demand - slack(t.app), 0
@@ -166,7 +179,7 @@ func (t *trial) scaledByHand() bool {
 // Deployment that the steps still protect, however small it is.
 func (t *trial) asBeforeAdoption(l load) bool {
 	d, ro := object.As[appsv1.Deployment](t.app.Workload), t.app.Rollout
-	protected := t.aborted || ro.Status.Abort || ro.Annotations[v1alpha1.AdoptWithStepsAnnotation] == "true"
+	protected := t.aborts() || ro.Annotations[v1alpha1.AdoptWithStepsAnnotation] == "true"
 	takesItsPods := t.Target.Kind == object.Deployment || t.Target.Kind == object.Pod
 	return d != nil && l.pod.Owner == t.app.Workload && !takesItsPods && protected && l.pods >= int(*d.Spec.Replicas)
 }
