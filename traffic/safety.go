@@ -108,8 +108,8 @@ func (p *planner) judge(before, after flow) (gravest harm) {
 			continue
 		}
 		exposed := after.route.Kind == Steered && share > max(before.share(i), p.revisions[i].allowed)+epsilon
-		// Serving requests outranks the steps, if stable cannot serve them.
-		if exposed && (!rescues || p.stableServes(after.router)) {
+		// Serving requests outranks the steps, if stable cannot serve them alone.
+		if exposed && (!rescues || p.stableServes(after.router) && !p.returnsToUnpinned(before, after)) {
 			return harm{exposes, i, share}
 		}
 		short := after.ready[i] > 0 && min(after.pods(i), p.revisions[i].Available) < p.needsIn(before, after, i) && after.load(i) > before.load(i)+epsilon
@@ -142,6 +142,12 @@ func (p *planner) relieves(before, after flow, load float64) bool {
 		}
 	}
 	return false
+}
+
+// returnsToUnpinned reports whether a move gives weight to a stable lane that is
+// meant to reach every revision.
+func (p *planner) returnsToUnpinned(before, after flow) bool {
+	return p.want.Unpinned && after.weights[after.router.stable] > before.weights[before.router.stable]
 }
 
 func (p *planner) stableServes(r *router) bool {

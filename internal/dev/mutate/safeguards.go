@@ -30,6 +30,7 @@ var safeguards = slices.Concat(ofMoves, ofAborts, ofGates, ofTenants, ofLimits, 
 var ofMoves = []safeguard{
 	never("judge: no request is dropped", "traffic/safety.go", "owed && lostAfter > lostBefore+epsilon"),
 	never("judge: no revision gets more than it is allowed", "traffic/safety.go", "share > max(before.share(i), p.revisions[i].allowed)+epsilon"),
+	never("judge: a rescue may return to an unpinned lane", "traffic/safety.go", "p.want.Unpinned"),
 	never("judge: no revision is overloaded", "traffic/safety.go", "short && gravest.kind == harmless"),
 	always("judge: a small arm excuses no overload", "traffic/safety.go", "p.revisions[i].Origin == Own"),
 	never("judge: a lane that no router knows keeps a pod", "traffic/safety.go", "l.unmanaged && p.live.behind(i) > 0 && after.behind(i) == 0"),

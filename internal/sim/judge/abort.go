@@ -51,14 +51,22 @@ func (j *Judge) Refused(w object.World, target object.Key, retry time.Time) {
 }
 
 // aborts reports whether a write may be part of an abort. The retreat comes
-// before the report, so that of a deadline is told by the clock.
+// before the report, so it is told by its cause: the deadline, or a failure.
 func (t *trial) aborts() bool {
 	ro := t.app.Rollout
 	deadline := time.Duration(ptr.Deref(ro.Spec.ProgressDeadlineSeconds, 600)) * time.Second
 	expired := func(c v1alpha1.Condition) bool {
 		return c.Type == "Progressing" && t.Now.After(c.LastUpdateTime.Add(deadline))
 	}
+	failed := func(run *v1alpha1.CurrentAnalysisRun) bool {
+		if run == nil {
+			return false
+		}
+		o := t.Before.Get(t.app.Key.Sibling(object.AnalysisRun, run.Name))
+		return o != nil && (PhaseOf(o) == v1alpha1.AnalysisFailed || PhaseOf(o) == v1alpha1.AnalysisError)
+	}
 	return t.aborted || ro.Status.Abort ||
+		failed(ro.Status.Canary.CurrentBackgroundAnalysisRunStatus) || failed(ro.Status.Canary.CurrentStepAnalysisRunStatus) ||
 		ro.Spec.ProgressDeadlineAbort && ro.Status.Phase == v1alpha1.RolloutProgressing && slices.ContainsFunc(ro.Status.Conditions, expired)
 }
 
