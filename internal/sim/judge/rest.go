@@ -21,6 +21,8 @@ func (j *Judge) Unfinished(w object.World, i int, sick bool) string {
 	switch {
 	case sick:
 		lack = s.unsafe(app, view)
+	case app.Replicas() == 0 && workloadReplicas(app) > 0 && s.stableIsGone(w, app):
+		lack = notHandedBack(app, view) // as in an adoption, no pods cannot take over
 	case status.Abort && s.stableIsGone(w, app):
 		lack = cmp.Or(s.unsafe(app, view), tooFewLeft(app, view))
 	default:
