@@ -10,7 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
-	"github.com/trafficshift/trafficshift/internal/routing/tree"
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
+	"github.com/trafficshift/trafficshift/internal/routing/routes"
 	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -23,11 +24,11 @@ const (
 	maxMatches     = 128
 	maxWeight      = 1_000_000
 	maxPath        = 1024
+	maxHeaderName  = 256
 	maxHeaderValue = 4096
 )
 
 var (
-	headerName  = regexp.MustCompile("^[A-Za-z0-9!#$%&'*+.^_`|~-]{1,256}$")
 	plainPath   = regexp.MustCompile(`^/(?:[-A-Za-z0-9/._~!$&'()*+,;=:@]|%[0-9a-fA-F]{2})*$`)
 	uncleanPath = regexp.MustCompile(`//|/\.\.?(/|$)|%2[fF]`)
 )
@@ -58,7 +59,7 @@ func (r *steering) CheckUpdate(update router.Update, objects router.Objects) []t
 func (r *steering) checkPorts(rt *route, objects router.Objects) *traffic.Problem {
 	for _, rule := range rt.steered {
 		for _, lane := range [...]int{stable, canary} {
-			name, port := r.routing.Lanes[lane].Service, tree.Number(r.backendOf(rt, rt.rule(rule.index), lane)["port"])
+			name, port := r.routing.Lanes[lane].Service, jsontree.Number(r.backendOf(rt, rt.rule(rule.index), lane)["port"])
 			service, ok := objects.Get(kinds.Service.Named(r.spec.Owner.Namespace, name)).(*corev1.Service)
 			if ok && !rt.leaving && !slices.ContainsFunc(service.Spec.Ports, func(p corev1.ServicePort) bool { return int64(p.Port) == port }) {
 				return r.problem(rt, fmt.Sprintf("sends in spec.rules[%d] to port %d of Service %q, which has no such port", rule.index, port, name),
@@ -73,7 +74,7 @@ func (r *steering) checkArms(rt *route, arms int) *obstacle {
 	for _, rule := range rt.steered {
 		backends := arms
 		for _, backend := range backendsOf(rt.rule(rule.index)) {
-			if r.laneOf(rt, tree.Object(backend)) <= canary {
+			if r.laneOf(rt, jsontree.Object(backend)) <= canary {
 				backends++
 			}
 		}
@@ -94,11 +95,7 @@ func (r *steering) checkOpening(wanted []traffic.ManagedRoute) *obstacle {
 		}
 	}
 	for _, rt := range r.routes {
-		copies, found := r.copies(rt, wanted, nil)
-		if found == nil {
-			found = rt.checkRoom(copies)
-		}
-		if found != nil {
+		if _, found := r.copies(rt, wanted, nil); found != nil {
 			return &obstacle{rt.String() + ": " + found.detail, found.fix}
 		}
 	}
@@ -107,12 +104,18 @@ func (r *steering) checkOpening(wanted []traffic.ManagedRoute) *obstacle {
 
 func (r *steering) checkStep(managed *traffic.ManagedRoute) *obstacle {
 	switch {
-	case len(validation.IsDNS1123Subdomain(managed.Name+"-16")) > 0 || strings.HasSuffix(managed.Name, "-"):
-		return &obstacle{fmt.Sprintf("%q cannot name a rule", managed.Name), "use at most 250 lower-case letters, digits, dots and inner hyphens"}
 	case !slices.ContainsFunc(r.routes, func(rt *route) bool { return rt.opens(managed) }):
 		return &obstacle{fmt.Sprintf("no route can have %q", managed.Name), "steer an HTTPRoute or a GRPCRoute, with useHeaderRoutes for a header route, or remove the step"}
 	case managed.Mirror && managed.Percent < 100 && r.losesPercent():
 		return &obstacle{"the cluster's CRDs drop a mirror's percent, so every matching request is copied", "install Gateway API 1.3 or later, or mirror 100 percent"}
+	}
+	return checkSpelling(managed)
+}
+
+// checkSpelling finds what the API would not take in any rule.
+func checkSpelling(managed *traffic.ManagedRoute) *obstacle {
+	if len(validation.IsDNS1123Subdomain(managed.Name+"-16")) > 0 || strings.HasSuffix(managed.Name, "-") {
+		return &obstacle{fmt.Sprintf("%q cannot name a rule", managed.Name), "use at most 250 lower-case letters, digits, dots and inner hyphens"}
 	}
 	for _, m := range managed.Matches {
 		if len(methodsOf(m.Method)) == 0 {
@@ -122,7 +125,7 @@ func (r *steering) checkStep(managed *traffic.ManagedRoute) *obstacle {
 			return &obstacle{fmt.Sprintf("the path %q is none that a route can test", path), "start it with a slash, escape special characters, and leave out //, dot segments and %2f"}
 		}
 		for _, header := range headersOf(m) {
-			if !headerName.MatchString(header.name) || len(header.value) > maxHeaderValue {
+			if !routes.IsHeaderName(header.name) || len(header.name) > maxHeaderName || len(header.value) > maxHeaderValue {
 				return &obstacle{fmt.Sprintf("the header %q is none that a route can test", header.name), fmt.Sprintf("use an ordinary header name, and a value of at most %d bytes", maxHeaderValue)}
 			}
 		}
@@ -133,7 +136,7 @@ func (r *steering) checkStep(managed *traffic.ManagedRoute) *obstacle {
 // losesPercent reports whether a mirror of ours was stored without its percent.
 func (r *steering) losesPercent() bool {
 	return slices.ContainsFunc(r.routes, func(rt *route) bool {
-		return slices.ContainsFunc(rt.managedRules(), func(rule tree.Tree) bool {
+		return slices.ContainsFunc(rt.managedRules(), func(rule jsontree.Tree) bool {
 			return rule["name"] == nil && r.backendOf(rt, rule, stable) != nil && r.mirrorsToCanary(rt, rule) && lacksPercent(rule)
 		})
 	})
@@ -150,12 +153,12 @@ func (rt *route) checkRoom(copies []ruleCopy) (first *obstacle) {
 	matches := 0
 	for i := range rt.rules {
 		if !slices.Contains(rt.managed, i) {
-			matches += len(tree.List(rt.rule(i)["matches"]))
+			matches += len(jsontree.List(rt.rule(i)["matches"]))
 		}
 	}
 	for _, c := range copies {
-		count("filters in a rule", len(tree.List(c.rule["filters"])), maxItems)
-		count("matches in a rule", len(tree.List(c.rule["matches"])), maxRuleMatches)
+		count("filters in a rule", len(jsontree.List(c.rule["filters"])), maxItems)
+		count("matches in a rule", len(jsontree.List(c.rule["matches"])), maxRuleMatches)
 		for _, m := range rt.matchesOf(c.rule) {
 			count("headers in a match", len(m.headers), maxItems)
 			matches++

@@ -1,18 +1,19 @@
 package gateway
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
 
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
-	"github.com/trafficshift/trafficshift/internal/routing/tree"
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
 // ruleCopy is a managed rule.
 type ruleCopy struct {
-	rule tree.Tree
+	rule jsontree.Tree
 	// after is how many of the user's rules stand before it.
 	after int
 }
@@ -22,7 +23,8 @@ func (rt *route) opens(managed *traffic.ManagedRoute) bool {
 }
 
 // copies returns the rules that a route is to have for some managed routes, in
-// order, after a split's weights, which may be nil.
+// order, after a split's weights, which may be nil. With an obstacle there are
+// none, as a refused rule would hold up the weights too.
 func (r *steering) copies(rt *route, wanted []traffic.ManagedRoute, split [][]int64) ([]ruleCopy, *obstacle) {
 	if len(wanted) == 0 {
 		return nil, nil
@@ -33,6 +35,9 @@ func (r *steering) copies(rt *route, wanted []traffic.ManagedRoute, split [][]in
 		managed := &wanted[i]
 		if !rt.opens(managed) {
 			continue
+		}
+		if found := checkSpelling(managed); found != nil {
+			return nil, found
 		}
 		n.shields = map[int][]narrowed{}
 		var own, kept []ruleCopy
@@ -48,14 +53,17 @@ func (r *steering) copies(rt *route, wanted []traffic.ManagedRoute, split [][]in
 	}
 	copies = append(shields, copies...)
 	slices.SortStableFunc(copies, func(a, b ruleCopy) int { return a.after - b.after })
-	return copies, n.obstacle
+	if found := cmp.Or(n.obstacle, rt.checkRoom(copies)); found != nil {
+		return nil, found
+	}
+	return copies, nil
 }
 
 // toCanary returns a steered rule that sends its requests, or copies of them, to the canary.
-func (r *steering) toCanary(rt *route, rule tree.Tree, managed *traffic.ManagedRoute, weights []int64) tree.Tree {
+func (r *steering) toCanary(rt *route, rule jsontree.Tree, managed *traffic.ManagedRoute, weights []int64) jsontree.Tree {
 	backend := r.backendOf(rt, rule, canary)
 	if !managed.Mirror {
-		return tree.With(rule, tree.Tree{"backendRefs": []any{tree.With(backend, tree.Tree{"weight": 1})}})
+		return jsontree.With(rule, jsontree.Tree{"backendRefs": []any{jsontree.With(backend, jsontree.Tree{"weight": 1})}})
 	}
 	var backends []any
 	for _, weighted := range r.withWeights(rt, rule, weights) {
@@ -63,16 +71,16 @@ func (r *steering) toCanary(rt *route, rule tree.Tree, managed *traffic.ManagedR
 			backends = append(backends, weighted)
 		}
 	}
-	mirror := tree.Tree{"type": "RequestMirror", "requestMirror": tree.Tree{
-		"backendRef": tree.With(backend, tree.Tree{"group": "", "kind": "Service", "weight": nil, "filters": nil}), "percent": managed.Percent,
+	mirror := jsontree.Tree{"type": "RequestMirror", "requestMirror": jsontree.Tree{
+		"backendRef": jsontree.With(backend, jsontree.Tree{"group": "", "kind": "Service", "weight": nil, "filters": nil}), "percent": managed.Percent,
 	}}
-	return tree.With(rule, tree.Tree{"backendRefs": backends, "filters": append(slices.Clip(tree.List(rule["filters"])), mirror)})
+	return jsontree.With(rule, jsontree.Tree{"backendRefs": backends, "filters": append(slices.Clip(jsontree.List(rule["filters"])), mirror)})
 }
 
 // narrowedCopies returns rule, which was made from the one at index, with other matches.
-func (rt *route) narrowedCopies(index int, rule tree.Tree, matches []narrowed) (copies []ruleCopy) {
-	if session := tree.Object(rule["sessionPersistence"]); session != nil {
-		rule = tree.With(rule, tree.Tree{"sessionPersistence": tree.With(session, tree.Tree{"sessionName": nil})})
+func (rt *route) narrowedCopies(index int, rule jsontree.Tree, matches []narrowed) (copies []ruleCopy) {
+	if session := jsontree.Object(rule["sessionPersistence"]); session != nil {
+		rule = jsontree.With(rule, jsontree.Tree{"sessionPersistence": jsontree.With(session, jsontree.Tree{"sessionName": nil})})
 	}
 	for i := range matches {
 		m := &matches[i]
@@ -89,7 +97,7 @@ func (rt *route) narrowedCopies(index int, rule tree.Tree, matches []narrowed) (
 			next.rule["matches"] = nil
 			j, copies = len(copies), append(copies, next)
 		}
-		copies[j].rule["matches"] = append(tree.List(copies[j].rule["matches"]), m.tree())
+		copies[j].rule["matches"] = append(jsontree.List(copies[j].rule["matches"]), m.tree())
 	}
 	return copies
 }
@@ -105,7 +113,7 @@ func (rt *route) name(copies []ruleCopy, name string, reserved []string) {
 	taken := slices.DeleteFunc(slices.Clone(reserved), func(other string) bool { return other == name })
 	for i := range rt.rules {
 		if !slices.Contains(rt.managed, i) {
-			taken = append(taken, tree.Text(rt.rule(i)["name"]))
+			taken = append(taken, jsontree.Text(rt.rule(i)["name"]))
 		}
 	}
 	next, number := name, 0
@@ -138,26 +146,26 @@ func (rt *route) compare(copies []ruleCopy) (missing, surplus bool) {
 }
 
 // isStoredAs allows for what older CRDs prune, or the rule would be written for ever.
-func (c ruleCopy) isStoredAs(stored tree.Tree) bool {
+func (c ruleCopy) isStoredAs(stored jsontree.Tree) bool {
 	rule := c.rule
 	if stored["name"] == nil {
-		rule = tree.With(rule, tree.Tree{"name": nil})
+		rule = jsontree.With(rule, jsontree.Tree{"name": nil})
 	}
-	if filters := slices.Clone(tree.List(rule["filters"])); lacksPercent(stored) && len(filters) > 0 {
+	if filters := slices.Clone(jsontree.List(rule["filters"])); lacksPercent(stored) && len(filters) > 0 {
 		last := &filters[len(filters)-1]
-		*last = tree.With(tree.Object(*last), tree.Tree{"requestMirror": tree.With(mirrorOf(*last), tree.Tree{"percent": nil})})
-		rule = tree.With(rule, tree.Tree{"filters": filters})
+		*last = jsontree.With(jsontree.Object(*last), jsontree.Tree{"requestMirror": jsontree.With(mirrorOf(*last), jsontree.Tree{"percent": nil})})
+		rule = jsontree.With(rule, jsontree.Tree{"filters": filters})
 	}
 	return edit.SameJSON(rule, stored)
 }
 
 // lacksPercent reports whether a rule's last filter mirrors and has no percent.
-func lacksPercent(rule tree.Tree) bool {
-	filters := tree.List(rule["filters"])
+func lacksPercent(rule jsontree.Tree) bool {
+	filters := jsontree.List(rule["filters"])
 	return len(filters) > 0 && mirrorOf(filters[len(filters)-1]) != nil && mirrorOf(filters[len(filters)-1])["percent"] == nil
 }
 
-func (rt *route) managedRules() (rules []tree.Tree) {
+func (rt *route) managedRules() (rules []jsontree.Tree) {
 	for _, index := range rt.managed {
 		rules = append(rules, rt.rule(index))
 	}
@@ -165,7 +173,7 @@ func (rt *route) managedRules() (rules []tree.Tree) {
 }
 
 // writeManaged replaces a route's managed rules, and returns the new ones.
-func (rt *route) writeManaged(p *edit.Patch, copies []ruleCopy) (rules []tree.Tree) {
+func (rt *route) writeManaged(p *edit.Patch, copies []ruleCopy) (rules []jsontree.Tree) {
 	for _, index := range slices.Backward(rt.managed) {
 		for _, key := range []string{"name", "matches"} {
 			p.Test(rulePath(index).Key(key), rt.rule(index)[key])

@@ -4,18 +4,18 @@ import (
 	"slices"
 
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/internal/routing/marks"
-	"github.com/trafficshift/trafficshift/internal/routing/tree"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
 // addition returns the mark of a route that has some managed rules, after a
 // split's weights, which may be nil. It is empty for a route at rest.
-func (r *steering) addition(rt *route, split [][]int64, managed []tree.Tree) marks.Addition {
+func (r *steering) addition(rt *route, split [][]int64, managed []jsontree.Tree) marks.Addition {
 	added := marks.Addition{Stable: marks.Lane(r.routing.Lanes[stable]), Canary: marks.Lane(r.routing.Lanes[canary]), Label: r.label.key}
 	for _, rule := range managed {
-		if name := tree.Text(rule["name"]); name != "" {
+		if name := jsontree.Text(rule["name"]); name != "" {
 			added.Routes = append(added.Routes, name)
 		}
 		added.Rules = append(added.Rules, digest(rule))
@@ -71,9 +71,9 @@ func (r *steering) UpdateMarks() (writes []patch.Write) {
 
 // isMarked spares most plans the making of marks that are there already.
 func (r *steering) isMarked(rt *route, added marks.Addition) bool {
-	value := tree.Object(tree.Object(rt.object.Object["metadata"])["labels"])[r.label.key]
+	value := jsontree.Object(jsontree.Object(rt.object.Object["metadata"])["labels"])[r.label.key]
 	if added.Empty() {
 		return rt.added.Empty() && value == nil
 	}
-	return added.Equal(&rt.added) && tree.Text(value) == r.label.value
+	return added.Equal(&rt.added) && jsontree.Text(value) == r.label.value
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trafficshift/trafficshift/internal/routing/tree"
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 )
 
 // testType is the API's name for a way to compare.
@@ -75,48 +75,48 @@ type match struct {
 	path, method   test
 	headers, query []field
 	// written is the entry that the match was read from, or made from.
-	written tree.Tree
+	written jsontree.Tree
 }
 
 // matchesOf returns a rule's matches, with the server's defaults.
-func (rt *route) matchesOf(rule tree.Tree) (matches []match) {
-	entries := tree.List(rule["matches"])
+func (rt *route) matchesOf(rule jsontree.Tree) (matches []match) {
+	entries := jsontree.List(rule["matches"])
 	if len(entries) == 0 {
 		entries = []any{nil}
 	}
 	for _, entry := range entries {
-		matches = append(matches, readMatch(tree.Object(entry), rt.kind == grpcRoute))
+		matches = append(matches, readMatch(jsontree.Object(entry), rt.kind == grpcRoute))
 	}
 	return matches
 }
 
-func readMatch(written tree.Tree, grpc bool) match {
+func readMatch(written jsontree.Tree, grpc bool) match {
 	m := match{grpc: grpc, written: written, headers: readFields(written["headers"]), query: readFields(written["queryParams"])}
 	if grpc {
-		m.path = readCall(tree.Object(written["method"]))
+		m.path = readCall(jsontree.Object(written["method"]))
 		return m
 	}
-	m.path = readTest(tree.Object(written["path"]), pathPrefix)
+	m.path = readTest(jsontree.Object(written["path"]), pathPrefix)
 	m.path.value = cmp.Or(m.path.value, "/")
-	if method := tree.Text(written["method"]); method != "" {
+	if method := jsontree.Text(written["method"]); method != "" {
 		m.method = test{exact, method}
 	}
 	return m
 }
 
-func readTest(written tree.Tree, fallback testType) test {
-	return test{cmp.Or(testType(tree.Text(written["type"])), fallback), tree.Text(written["value"])}
+func readTest(written jsontree.Tree, fallback testType) test {
+	return test{cmp.Or(testType(jsontree.Text(written["type"])), fallback), jsontree.Text(written["value"])}
 }
 
 func readFields(list any) (fields []field) {
-	for _, item := range tree.List(list) {
-		fields = append(fields, field{tree.Text(tree.Object(item)["name"]), readTest(tree.Object(item), exact)})
+	for _, item := range jsontree.List(list) {
+		fields = append(fields, field{jsontree.Text(jsontree.Object(item)["name"]), readTest(jsontree.Object(item), exact)})
 	}
 	return fields
 }
 
-func readCall(written tree.Tree) test {
-	service, method := tree.Text(written["service"]), tree.Text(written["method"])
+func readCall(written jsontree.Tree) test {
+	service, method := jsontree.Text(written["service"]), jsontree.Text(written["method"])
 	switch {
 	case readTest(written, exact).testType == regex:
 		return test{regex, "/(?:" + cmp.Or(service, ".*") + ")/(?:" + cmp.Or(method, ".*") + ")"}
@@ -129,21 +129,21 @@ func readCall(written tree.Tree) test {
 }
 
 // tree returns the entry as the server stores it.
-func (m *match) tree() tree.Tree {
-	fields := tree.Tree{"headers": fieldsTree(m.headers), "queryParams": fieldsTree(m.query)}
+func (m *match) tree() jsontree.Tree {
+	fields := jsontree.Tree{"headers": fieldsTree(m.headers), "queryParams": fieldsTree(m.query)}
 	switch {
 	case !m.grpc:
-		if fields["path"] = (tree.Tree{"type": m.path.testType, "value": m.path.value}); m.method.value != "" {
+		if fields["path"] = (jsontree.Tree{"type": m.path.testType, "value": m.path.value}); m.method.value != "" {
 			fields["method"] = m.method.value
 		}
-	case m.path != readCall(tree.Object(m.written["method"])):
+	case m.path != readCall(jsontree.Object(m.written["method"])):
 		service, method, _ := strings.Cut(strings.TrimPrefix(m.path.value, "/"), "/")
-		call := tree.Tree{"type": exact, "service": service}
+		call := jsontree.Tree{"type": exact, "service": service}
 		if fields["method"] = call; method != "" {
 			call["method"] = method
 		}
 	}
-	return tree.With(m.written, fields)
+	return jsontree.With(m.written, fields)
 }
 
 func fieldsTree(fields []field) any {
@@ -152,7 +152,7 @@ func fieldsTree(fields []field) any {
 	}
 	list := make([]any, len(fields))
 	for i, f := range fields {
-		list[i] = tree.Tree{"type": f.testType, "name": f.name, "value": f.value}
+		list[i] = jsontree.Tree{"type": f.testType, "name": f.name, "value": f.value}
 	}
 	return list
 }
@@ -197,8 +197,8 @@ func (m *match) rank() []int {
 	// Path expressions have no fixed rank. Istio puts them last.
 	path := []int{slices.Index([]testType{regex, pathPrefix, exact}, m.path.testType), len(m.path.value)}
 	if m.grpc {
-		call := tree.Object(m.tree()["method"])
-		path = []int{len(tree.Text(call["service"])), len(tree.Text(call["method"]))}
+		call := jsontree.Object(m.tree()["method"])
+		path = []int{len(jsontree.Text(call["service"])), len(jsontree.Text(call["method"]))}
 	}
 	return append(path, min(1, len(m.method.value)), len(m.headers), len(m.query))
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/trafficshift/trafficshift/internal/routing/tree"
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -66,17 +66,17 @@ func (rt *route) competesWith(other *route) bool {
 }
 
 func (rt *route) parents() (parents []string) {
-	for _, item := range tree.List(rt.spec()["parentRefs"]) {
-		parent := tree.Object(item)
-		parents = append(parents, cmp.Or(tree.Text(parent["kind"]), "Gateway")+"/"+
-			cmp.Or(tree.Text(parent["namespace"]), rt.object.GetNamespace())+"/"+tree.Text(parent["name"]))
+	for _, item := range jsontree.List(rt.spec()["parentRefs"]) {
+		parent := jsontree.Object(item)
+		parents = append(parents, cmp.Or(jsontree.Text(parent["kind"]), "Gateway")+"/"+
+			cmp.Or(jsontree.Text(parent["namespace"]), rt.object.GetNamespace())+"/"+jsontree.Text(parent["name"]))
 	}
 	return parents
 }
 
 func (rt *route) hostnames() (names []string) {
-	for _, name := range tree.List(rt.spec()["hostnames"]) {
-		names = append(names, tree.Text(name))
+	for _, name := range jsontree.List(rt.spec()["hostnames"]) {
+		names = append(names, jsontree.Text(name))
 	}
 	return names
 }

@@ -9,14 +9,14 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
-	"github.com/trafficshift/trafficshift/internal/routing/tree"
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
 // isManaged reports whether a rule was added for a header or mirror route, here
 // or by upstream's plugin.
-func (r *steering) isManaged(rt *route, rule tree.Tree, read *traffic.Route) bool {
-	name := tree.Text(rule["name"])
+func (r *steering) isManaged(rt *route, rule jsontree.Tree, read *traffic.Route) bool {
+	name := jsontree.Text(rule["name"])
 	toCanaryAlone := len(backendsOf(rule)) == 1 && read.Weights[canary] != traffic.Unnamed
 	switch {
 	case name == "":
@@ -32,21 +32,21 @@ func (r *steering) isManaged(rt *route, rule tree.Tree, read *traffic.Route) boo
 	})
 }
 
-func (r *steering) mirrorsToCanary(rt *route, rule tree.Tree) bool {
-	return slices.ContainsFunc(tree.List(rule["filters"]), func(filter any) bool {
-		return r.laneOf(rt, tree.Object(mirrorOf(filter)["backendRef"])) == canary
+func (r *steering) mirrorsToCanary(rt *route, rule jsontree.Tree) bool {
+	return slices.ContainsFunc(jsontree.List(rule["filters"]), func(filter any) bool {
+		return r.laneOf(rt, jsontree.Object(mirrorOf(filter)["backendRef"])) == canary
 	})
 }
 
 // digest identifies a rule of ours whose name an older CRD has pruned. It leaves
 // out the weights, which change, and a mirror's percent, which may be pruned too.
-func digest(rule tree.Tree) string {
+func digest(rule jsontree.Tree) string {
 	parts := []any{rule["matches"]}
-	for _, filter := range tree.List(rule["filters"]) {
-		parts = append(parts, tree.Object(filter)["type"], mirrorOf(filter)["backendRef"])
+	for _, filter := range jsontree.List(rule["filters"]) {
+		parts = append(parts, jsontree.Object(filter)["type"], mirrorOf(filter)["backendRef"])
 	}
 	for _, backend := range backendsOf(rule) {
-		parts = append(parts, tree.Object(backend)["name"])
+		parts = append(parts, jsontree.Object(backend)["name"])
 	}
 	sum := fnv.New64a()
 	sum.Write(edit.JSON(parts))
@@ -55,11 +55,11 @@ func digest(rule tree.Tree) string {
 
 // isPluginsRule reports whether a rule's matches are those of a rule with both
 // lanes, each with the headers of one step as upstream's plugin spells them.
-func (r *steering) isPluginsRule(rt *route, rule tree.Tree) bool {
+func (r *steering) isPluginsRule(rt *route, rule jsontree.Tree) bool {
 	return slices.ContainsFunc(r.steps, func(step v1alpha1.Step) bool {
 		headers := pluginsHeaders(step.SetHeaderRoute)
 		return len(headers) > 0 && slices.ContainsFunc(rt.rules, func(item any) bool {
-			source := tree.Object(item)
+			source := jsontree.Object(item)
 			return r.backendOf(rt, source, stable) != nil && r.backendOf(rt, source, canary) != nil &&
 				slices.EqualFunc(rt.matchesOf(source), rt.matchesOf(rule), func(was, is match) bool {
 					was.headers = slices.Concat(was.headers, headers)

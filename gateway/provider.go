@@ -43,7 +43,7 @@ func (Provider) Configure(spec router.Spec, objects router.Objects) (setup route
 			setup.Needs = append(setup.Needs, patch.Query{Ref: choice.kind.Named(namespace, "")})
 		}
 		if choice.hasRivalsElsewhere(stepsOf(&spec, objects)) {
-			setup.Needs = append(setup.Needs, patch.Query{Ref: choice.kind.Named("", "")})
+			setup.UpdateNeeds = append(setup.UpdateNeeds, patch.Query{Ref: choice.kind.Named("", "")})
 		}
 		for _, named := range choice.named {
 			if named.Name != "" {

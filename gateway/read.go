@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/internal/routing/routes"
-	"github.com/trafficshift/trafficshift/internal/routing/tree"
 	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -71,7 +71,7 @@ func (r *steering) readRules(rt *route) (first *traffic.Problem) {
 		case read.Weights[stable] == traffic.Unnamed || read.Weights[canary] == traffic.Unnamed:
 		case twice != "":
 			first = cmp.Or(first, r.problem(rt, fmt.Sprintf("has Service %q twice in spec.rules[%d]", twice, i), "keep one, or give each port a rule of its own"))
-		case slices.Contains(r.spec.ManagedRoutes, tree.Text(rule["name"])):
+		case slices.Contains(r.spec.ManagedRoutes, jsontree.Text(rule["name"])):
 			first = cmp.Or(first, r.problem(rt, fmt.Sprintf("has rule %q both as steered and as a managed route", rule["name"]), "give the managed route another name"))
 		default:
 			read.Kind, read.Leaving = traffic.Steered, rt.leaving
@@ -82,7 +82,7 @@ func (r *steering) readRules(rt *route) (first *traffic.Problem) {
 		}
 		r.readMirrors(rt, rule, read.Managed)
 		for _, backend := range backendsOf(rule) {
-			r.readMirrors(rt, tree.Object(backend), read.Managed)
+			r.readMirrors(rt, jsontree.Object(backend), read.Managed)
 		}
 	}
 	if first == nil && len(rt.steered) == 0 {
@@ -97,10 +97,10 @@ func (r *steering) unnamed() []int64 {
 }
 
 // weigh returns a rule's weights, and a lane that it names twice.
-func (r *steering) weigh(rt *route, rule tree.Tree) (read traffic.Route, twice string) {
+func (r *steering) weigh(rt *route, rule jsontree.Tree) (read traffic.Route, twice string) {
 	read = traffic.Route{Kind: traffic.Fixed, Weights: r.unnamed(), Sticky: rule["sessionPersistence"] != nil}
 	for _, item := range backendsOf(rule) {
-		backend := tree.Object(item)
+		backend := jsontree.Object(item)
 		switch k := r.laneOf(rt, backend); {
 		case k < 0:
 			read.Foreign += weightOf(backend)
@@ -119,9 +119,9 @@ func reachesLane(read *traffic.Route) bool {
 }
 
 // readMirrors adds the mirrors among the filters of a rule or a backend.
-func (r *steering) readMirrors(rt *route, parent tree.Tree, managed bool) {
-	for _, filter := range tree.List(parent["filters"]) {
-		if k := r.laneOf(rt, tree.Object(mirrorOf(filter)["backendRef"])); k >= 0 {
+func (r *steering) readMirrors(rt *route, parent jsontree.Tree, managed bool) {
+	for _, filter := range jsontree.List(parent["filters"]) {
+		if k := r.laneOf(rt, jsontree.Object(mirrorOf(filter)["backendRef"])); k >= 0 {
 			mirror := traffic.Route{Kind: traffic.Mirrored, Managed: managed, Weights: r.unnamed()}
 			mirror.Weights[k] = 1
 			r.routing.Routes = append(r.routing.Routes, mirror)
@@ -130,18 +130,18 @@ func (r *steering) readMirrors(rt *route, parent tree.Tree, managed bool) {
 }
 
 // laneOf returns the index of the lane that a backend is, or -1.
-func (r *steering) laneOf(rt *route, backend tree.Tree) int {
-	name, namespace := tree.Text(backend["name"]), cmp.Or(tree.Text(backend["namespace"]), rt.object.GetNamespace())
-	if name == "" || tree.Text(backend["group"]) != "" || cmp.Or(tree.Text(backend["kind"]), "Service") != "Service" || namespace != r.spec.Owner.Namespace {
+func (r *steering) laneOf(rt *route, backend jsontree.Tree) int {
+	name, namespace := jsontree.Text(backend["name"]), cmp.Or(jsontree.Text(backend["namespace"]), rt.object.GetNamespace())
+	if name == "" || jsontree.Text(backend["group"]) != "" || cmp.Or(jsontree.Text(backend["kind"]), "Service") != "Service" || namespace != r.spec.Owner.Namespace {
 		return -1
 	}
 	return slices.Index(r.routing.Lanes, traffic.LaneID{Service: name})
 }
 
 // backendOf returns a lane's backend in a rule, or nil.
-func (r *steering) backendOf(rt *route, rule tree.Tree, lane int) tree.Tree {
+func (r *steering) backendOf(rt *route, rule jsontree.Tree, lane int) jsontree.Tree {
 	for _, item := range backendsOf(rule) {
-		if backend := tree.Object(item); r.laneOf(rt, backend) == lane {
+		if backend := jsontree.Object(item); r.laneOf(rt, backend) == lane {
 			return backend
 		}
 	}

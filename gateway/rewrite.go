@@ -5,22 +5,22 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trafficshift/trafficshift/internal/routing/tree"
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 )
 
 // withPrefixMoved returns a copy of a rule or a backend that rewrites paths as
 // before, once its path test has been narrowed. It reports whether any filter
 // replaces the matched prefix.
-func withPrefixMoved(parent tree.Tree, from, to test) (moved tree.Tree, replacesPrefix bool) {
-	moved = tree.With(parent, nil)
+func withPrefixMoved(parent jsontree.Tree, from, to test) (moved jsontree.Tree, replacesPrefix bool) {
+	moved = jsontree.With(parent, nil)
 	for _, key := range []string{"filters", "backendRefs"} {
-		items := slices.Clone(tree.List(parent[key]))
+		items := slices.Clone(jsontree.List(parent[key]))
 		for i := range items {
 			var replaces bool
 			if key == "filters" {
-				items[i], replaces = filterWithPrefixMoved(tree.Object(items[i]), from, to)
+				items[i], replaces = filterWithPrefixMoved(jsontree.Object(items[i]), from, to)
 			} else {
-				items[i], replaces = withPrefixMoved(tree.Object(items[i]), from, to)
+				items[i], replaces = withPrefixMoved(jsontree.Object(items[i]), from, to)
 			}
 			moved[key], replacesPrefix = items, replacesPrefix || replaces
 		}
@@ -28,11 +28,11 @@ func withPrefixMoved(parent tree.Tree, from, to test) (moved tree.Tree, replaces
 	return moved, replacesPrefix
 }
 
-func filterWithPrefixMoved(filter tree.Tree, from, to test) (moved tree.Tree, replacesPrefix bool) {
+func filterWithPrefixMoved(filter jsontree.Tree, from, to test) (moved jsontree.Tree, replacesPrefix bool) {
 	for _, key := range []string{"urlRewrite", "requestRedirect"} {
-		settings := tree.Object(filter[key])
-		if path := tree.Object(settings["path"]); path["type"] == "ReplacePrefixMatch" {
-			return tree.With(filter, tree.Tree{key: tree.With(settings, tree.Tree{"path": replacement(path, from, to)})}), true
+		settings := jsontree.Object(filter[key])
+		if path := jsontree.Object(settings["path"]); path["type"] == "ReplacePrefixMatch" {
+			return jsontree.With(filter, jsontree.Tree{key: jsontree.With(settings, jsontree.Tree{"path": replacement(path, from, to)})}), true
 		}
 	}
 	return filter, false
@@ -40,13 +40,13 @@ func filterWithPrefixMoved(filter tree.Tree, from, to test) (moved tree.Tree, re
 
 // replacement adds to a replaced prefix what the narrower test matches beyond
 // it: with /api replaced by /v2, /api/orders is replaced by /v2/orders.
-func replacement(path tree.Tree, from, to test) tree.Tree {
-	value := tree.Text(path["replacePrefixMatch"])
+func replacement(path jsontree.Tree, from, to test) jsontree.Tree {
+	value := jsontree.Text(path["replacePrefixMatch"])
 	if rest := strings.TrimPrefix(to.value, strings.TrimSuffix(from.value, "/")); rest != "" && to != from {
 		value = strings.TrimSuffix(value, "/") + rest
 	}
 	if to.testType == exact {
-		return tree.Tree{"type": "ReplaceFullPath", "replaceFullPath": cmp.Or(value, "/")}
+		return jsontree.Tree{"type": "ReplaceFullPath", "replaceFullPath": cmp.Or(value, "/")}
 	}
-	return tree.With(path, tree.Tree{"replacePrefixMatch": value})
+	return jsontree.With(path, jsontree.Tree{"replacePrefixMatch": value})
 }

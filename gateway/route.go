@@ -8,8 +8,8 @@ import (
 
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/internal/routing/marks"
-	"github.com/trafficshift/trafficshift/internal/routing/tree"
 	"github.com/trafficshift/trafficshift/patch"
 )
 
@@ -37,20 +37,20 @@ type steeredRule struct{ index, route int }
 
 // newRoute returns nil if there is no object.
 func newRoute(kind kinds.Kind, object metav1.Object, owner patch.Ref) *route {
-	rt := &route{kind: kind, object: tree.Unstructured(object)}
+	rt := &route{kind: kind, object: jsontree.Unstructured(object)}
 	if rt.object == nil {
 		return nil
 	}
-	rt.rules, rt.annotations = tree.List(rt.spec()["rules"]), rt.object.GetAnnotations()
+	rt.rules, rt.annotations = jsontree.List(rt.spec()["rules"]), rt.object.GetAnnotations()
 	if additions := marks.Decode[marks.Additions](rt.annotations, marks.Added); additions != nil {
 		rt.added = additions[marks.Key(owner)]
 	}
 	return rt
 }
 
-func (rt *route) spec() tree.Tree { return tree.Object(rt.object.Object["spec"]) }
+func (rt *route) spec() jsontree.Tree { return jsontree.Object(rt.object.Object["spec"]) }
 
-func (rt *route) rule(index int) tree.Tree { return tree.Object(rt.rules[index]) }
+func (rt *route) rule(index int) jsontree.Tree { return jsontree.Object(rt.rules[index]) }
 
 // served returns the kind in the version that the route was read in.
 func (rt *route) served() kinds.Kind {
@@ -64,16 +64,18 @@ func (rt *route) String() string { return rt.kind.Ref(rt.object).String() }
 
 func rulePath(index int) edit.Path { return edit.Path("/spec/rules").Index(index) }
 
-func backendsOf(rule tree.Tree) []any { return tree.List(rule["backendRefs"]) }
+func backendsOf(rule jsontree.Tree) []any { return jsontree.List(rule["backendRefs"]) }
 
 // weightOf has the server's default. Unlike in a VirtualService, a lone backend
 // at 0 gets nothing.
-func weightOf(backend tree.Tree) int64 {
+func weightOf(backend jsontree.Tree) int64 {
 	if backend["weight"] == nil {
 		return 1
 	}
-	return tree.Number(backend["weight"])
+	return jsontree.Number(backend["weight"])
 }
 
 // mirrorOf returns the settings of a filter that mirrors, or nil.
-func mirrorOf(filter any) tree.Tree { return tree.Object(tree.Object(filter)["requestMirror"]) }
+func mirrorOf(filter any) jsontree.Tree {
+	return jsontree.Object(jsontree.Object(filter)["requestMirror"])
+}

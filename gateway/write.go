@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/internal/routing/marks"
-	"github.com/trafficshift/trafficshift/internal/routing/tree"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -52,7 +52,7 @@ func (r *steering) weightsAfter(rule steeredRule, split [][]int64) []int64 {
 // the same backends.
 func testBackends(p *edit.Patch, rt *route, index int) {
 	for i, item := range backendsOf(rt.rule(index)) {
-		path, backend := rulePath(index).Key("backendRefs").Index(i), tree.Object(item)
+		path, backend := rulePath(index).Key("backendRefs").Index(i), jsontree.Object(item)
 		p.Test(path.Key("name"), backend["name"])
 		p.Test(path.Key("weight"), backend["weight"])
 	}
@@ -68,10 +68,10 @@ func (r *steering) writeWeights(p *edit.Patch, rt *route, index int, weights []i
 			p.Set(list.Index(len(have)), want)
 		case want == nil:
 			p.Remove(list.Index(i))
-		case !alike(want, tree.Object(have[i])):
+		case !alike(want, jsontree.Object(have[i])):
 			p.Remove(list.Index(i))
 			p.Set(list.Index(i), want)
-		case weightOf(want) != weightOf(tree.Object(have[i])):
+		case weightOf(want) != weightOf(jsontree.Object(have[i])):
 			p.Set(list.Index(i).Key("weight"), want["weight"])
 		}
 	}
@@ -79,18 +79,18 @@ func (r *steering) writeWeights(p *edit.Patch, rt *route, index int, weights []i
 
 // withWeights returns a rule's backends with other weights: nil for an arm that
 // goes, and new arms last.
-func (r *steering) withWeights(rt *route, rule tree.Tree, weights []int64) (backends []tree.Tree) {
-	weighted := func(lane int, backend tree.Tree) tree.Tree {
+func (r *steering) withWeights(rt *route, rule jsontree.Tree, weights []int64) (backends []jsontree.Tree) {
+	weighted := func(lane int, backend jsontree.Tree) jsontree.Tree {
 		if weights[lane] == traffic.Unnamed {
 			return nil
 		}
 		if copied := r.armBackend(rt, rule, lane, backend == nil); copied != nil {
 			backend = copied
 		}
-		return tree.With(backend, tree.Tree{"weight": weights[lane]})
+		return jsontree.With(backend, jsontree.Tree{"weight": weights[lane]})
 	}
 	for _, item := range backendsOf(rule) {
-		backend := tree.With(tree.Object(item), nil)
+		backend := jsontree.With(jsontree.Object(item), nil)
 		if lane := r.laneOf(rt, backend); lane >= 0 {
 			backend = weighted(lane, backend)
 		}
@@ -106,8 +106,8 @@ func (r *steering) withWeights(rt *route, rule tree.Tree, weights []int64) (back
 
 // armBackend returns an arm's backend as a copy of its role's. It returns nil
 // for another lane, and for an arm that is there and is to be left as it is.
-func (r *steering) armBackend(rt *route, rule tree.Tree, lane int, isNew bool) tree.Tree {
-	fields, model := tree.Tree{"name": r.routing.Lanes[lane].Service}, stable
+func (r *steering) armBackend(rt *route, rule jsontree.Tree, lane int, isNew bool) jsontree.Tree {
+	fields, model := jsontree.Tree{"name": r.routing.Lanes[lane].Service}, stable
 	switch i := lane - canary - 1; {
 	case i >= 0 && i < len(r.arms) && r.arms[i].Like != "":
 		if r.arms[i].Like == traffic.Canary {
@@ -119,12 +119,12 @@ func (r *steering) armBackend(rt *route, rule tree.Tree, lane int, isNew bool) t
 	case !isNew:
 		return nil
 	}
-	return tree.With(r.backendOf(rt, rule, model), fields)
+	return jsontree.With(r.backendOf(rt, rule, model), fields)
 }
 
 // alike reports whether two backends differ in nothing but their weights.
-func alike(a, b tree.Tree) bool {
-	return edit.SameJSON(tree.With(a, tree.Tree{"weight": nil}), tree.With(b, tree.Tree{"weight": nil}))
+func alike(a, b jsontree.Tree) bool {
+	return edit.SameJSON(jsontree.With(a, jsontree.Tree{"weight": nil}), jsontree.With(b, jsontree.Tree{"weight": nil}))
 }
 
 func (r *steering) armsOutOfStep() bool {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -22,16 +23,16 @@ func (r *Router) armAt(k int) Arm {
 type armEntry struct {
 	Arm
 	model int
-	tree  mesh.Tree // what the copy should be, less its weight
+	tree  jsontree.Tree // what the copy should be, less its weight
 }
 
 func (r *Router) armEntry(arm Arm, at site, route *mesh.Route) armEntry {
-	e := armEntry{Arm: arm, model: r.entryOf(at, route, stable), tree: mesh.Tree{}}
+	e := armEntry{Arm: arm, model: r.entryOf(at, route, stable), tree: jsontree.Tree{}}
 	if arm.LikeRole == traffic.Canary {
 		e.model = r.entryOf(at, route, canary)
 	}
-	model, destination := r.entryTree(at, e.model), mesh.Tree{}
-	maps.Copy(destination, mesh.Object(model["destination"]))
+	model, destination := r.entryTree(at, e.model), jsontree.Tree{}
+	maps.Copy(destination, jsontree.Object(model["destination"]))
 	if !arm.Bare {
 		e.tree = model
 	}
@@ -49,10 +50,10 @@ func (r *Router) armEntry(arm Arm, at site, route *mesh.Route) armEntry {
 }
 
 // entryTree returns a copy of a route's entry, less its weight.
-func (r *Router) entryTree(at site, entry int) mesh.Tree {
-	tree := mesh.Tree{}
-	if entries := mesh.List(r.section(at).Tree(at.index)["route"]); entry < len(entries) {
-		maps.Copy(tree, mesh.Object(entries[entry]))
+func (r *Router) entryTree(at site, entry int) jsontree.Tree {
+	tree := jsontree.Tree{}
+	if entries := jsontree.List(r.section(at).Tree(at.index)["route"]); entry < len(entries) {
+		maps.Copy(tree, jsontree.Object(entries[entry]))
 	}
 	delete(tree, "weight")
 	return tree

@@ -7,6 +7,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -101,7 +102,7 @@ func (r *Router) hiddenBy(other metav1.Object, older bool) string {
 // is used. Its weights would move no request, and the steps would pass untested.
 func (r *Router) checkReached(service int, protocol mesh.Protocol) *traffic.Problem {
 	s, section := &r.services[service], mesh.Routes(r.services[service].Object, protocol)
-	var catchAlls []mesh.Tree
+	var catchAlls []jsontree.Tree
 	next, last := 0, 0
 	for j, at := range r.sites {
 		if at.service != service || at.protocol != protocol || r.routing.Routes[j].Kind != traffic.Steered {
@@ -112,7 +113,7 @@ func (r *Router) checkReached(service int, protocol mesh.Protocol) *traffic.Prob
 				catchAlls, last = append(catchAlls, section.Tree(next)), next
 			}
 		}
-		if catchAlls != nil && !slices.ContainsFunc(mesh.Matches(section.Tree(at.index)), func(entry any) bool { return !s.shadowed(mesh.Object(entry), catchAlls) }) {
+		if catchAlls != nil && !slices.ContainsFunc(mesh.Matches(section.Tree(at.index)), func(entry any) bool { return !s.shadowed(jsontree.Object(entry), catchAlls) }) {
 			return r.problem(s, "", fmt.Sprintf("has the steered spec.%s[%d] after the catch-all spec.%s[%d], so no request reaches it", protocol, at.index, protocol, last),
 				"move the steered route before that one, or give that one a match")
 		}
@@ -121,19 +122,19 @@ func (r *Router) checkReached(service int, protocol mesh.Protocol) *traffic.Prob
 }
 
 // shadowed reports whether one of some routes catches all wherever an entry is used.
-func (s *service) shadowed(entry mesh.Tree, routes []mesh.Tree) bool {
+func (s *service) shadowed(entry jsontree.Tree, routes []jsontree.Tree) bool {
 	gateways := usedAt(entry, s.Object, mesh.BindingOf(s.Object).Gateways)
 	hides := func(value any) bool {
-		earlier := mesh.Object(value)
-		for key, label := range mesh.Object(earlier["sourceLabels"]) {
-			if mesh.Text(mesh.Object(entry["sourceLabels"])[key]) != mesh.Text(label) {
+		earlier := jsontree.Object(value)
+		for key, label := range jsontree.Object(earlier["sourceLabels"]) {
+			if jsontree.Text(jsontree.Object(entry["sourceLabels"])[key]) != jsontree.Text(label) {
 				return false
 			}
 		}
-		port, source := mesh.Number(earlier["port"]), mesh.Text(earlier["sourceNamespace"])
+		port, source := jsontree.Number(earlier["port"]), jsontree.Text(earlier["sourceNamespace"])
 		// A delegate has no gateways of its own, and is used at its roots'.
 		everywhere := earlier["gateways"] == nil || len(gateways) > 0 && len(usedAt(earlier, s.Object, gateways)) == len(gateways) && len(mesh.BindingOf(s.Object).Hosts) > 0
-		return mesh.CatchesAll(earlier) && everywhere && (port == 0 || port == mesh.Number(entry["port"])) && (source == "" || source == mesh.Text(entry["sourceNamespace"]))
+		return mesh.CatchesAll(earlier) && everywhere && (port == 0 || port == jsontree.Number(entry["port"])) && (source == "" || source == jsontree.Text(entry["sourceNamespace"]))
 	}
-	return slices.ContainsFunc(routes, func(route mesh.Tree) bool { return slices.ContainsFunc(mesh.Matches(route), hides) })
+	return slices.ContainsFunc(routes, func(route jsontree.Tree) bool { return slices.ContainsFunc(mesh.Matches(route), hides) })
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/limits"
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -50,7 +51,7 @@ func (r *Router) copies(at site, wanted []traffic.ManagedRoute) (copies []routeC
 
 // narrow returns the entries of a managed route's copy of source, and why some
 // are left out.
-func (s *service) narrow(source mesh.Tree, managed traffic.ManagedRoute) ([]narrowed, obstacle) {
+func (s *service) narrow(source jsontree.Tree, managed traffic.ManagedRoute) ([]narrowed, obstacle) {
 	matches, found := narrow(source, s.roots, managed.Matches)
 	matches = slices.DeleteFunc(matches, func(match narrowed) bool {
 		overtakes := s.overtakes(match)
@@ -82,7 +83,7 @@ func (r *Router) countInPlace(at site, copies []routeCopy) (found int) {
 	for index := at.index - 1; index >= 0 && len(copies) > 0; index-- {
 		tree := section.Tree(index)
 		if _, ours := slices.BinarySearch(s.managed, index); !ours {
-			if s.isAnothersRoute(mesh.Text(tree["name"])) {
+			if s.isAnothersRoute(jsontree.Text(tree["name"])) {
 				continue
 			}
 			break

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -14,8 +15,8 @@ import (
 // narrowed is one entry of a route's match, with further tests.
 type narrowed struct {
 	index  int // in the route's match, or -1 if it has none
-	source mesh.Tree
-	tests  mesh.Tree // the fields that change
+	source jsontree.Tree
+	tests  jsontree.Tree // the fields that change
 	// rewrite, if set, is the rewrite.uri that the entry needs in place of the route's.
 	rewrite string
 }
@@ -26,12 +27,12 @@ type obstacle struct{ detail, fix string }
 // narrow returns the match for the requests that take a route and also pass
 // one of the alternatives. roots are the routes that delegate to it. An entry
 // that cannot be written is left out, and the obstacle says why.
-func narrow(route mesh.Tree, roots []root, alternatives []traffic.Match) (matches []narrowed, found obstacle) {
-	first := min(0, len(mesh.List(route["match"]))-1)
+func narrow(route jsontree.Tree, roots []root, alternatives []traffic.Match) (matches []narrowed, found obstacle) {
+	first := min(0, len(jsontree.List(route["match"]))-1)
 	for i, source := range mesh.Matches(route) {
 		for _, alternative := range alternatives {
-			for _, path := range pathsOf(mesh.Object(source), roots, alternative.Path) {
-				n := narrowing{narrowed: narrowed{index: first + i, source: mesh.Object(source), tests: mesh.Tree{}}}
+			for _, path := range pathsOf(jsontree.Object(source), roots, alternative.Path) {
+				n := narrowing{narrowed: narrowed{index: first + i, source: jsontree.Object(source), tests: jsontree.Tree{}}}
 				n.require(n.tests, n.source, "method", alternative.Method)
 				n.requirePath(path, alternative.Path, route, roots)
 				n.requireHeaders(alternative.Headers)
@@ -64,7 +65,7 @@ func (n *narrowing) requireHeaders(tests map[string]traffic.StringMatch) {
 	if len(tests) == 0 {
 		return
 	}
-	headers := overlay(mesh.Object(n.source["headers"]), nil)
+	headers := jsontree.With(jsontree.Object(n.source["headers"]), nil)
 	for _, name := range slices.Sorted(maps.Keys(tests)) {
 		key := name
 		for _, present := range slices.Sorted(maps.Keys(headers)) {
@@ -79,7 +80,7 @@ func (n *narrowing) requireHeaders(tests map[string]traffic.StringMatch) {
 }
 
 // require sets into[key] to the test that passes what both from[key] and test do.
-func (n *narrowing) require(into, from mesh.Tree, key string, test traffic.StringMatch) {
+func (n *narrowing) require(into, from jsontree.Tree, key string, test traffic.StringMatch) {
 	if test == (traffic.StringMatch{}) {
 		return
 	}
@@ -123,16 +124,16 @@ func disjoint(a, b traffic.StringMatch) bool {
 }
 
 func testOf(value any) traffic.StringMatch {
-	tree := mesh.Object(value)
-	return traffic.StringMatch{Exact: mesh.Text(tree["exact"]), Prefix: mesh.Text(tree["prefix"]), Regex: mesh.Text(tree["regex"])}
+	tree := jsontree.Object(value)
+	return traffic.StringMatch{Exact: jsontree.Text(tree["exact"]), Prefix: jsontree.Text(tree["prefix"]), Regex: jsontree.Text(tree["regex"])}
 }
 
-func treeOf(test traffic.StringMatch) mesh.Tree {
+func treeOf(test traffic.StringMatch) jsontree.Tree {
 	switch {
 	case test.Exact != "":
-		return mesh.Tree{"exact": test.Exact}
+		return jsontree.Tree{"exact": test.Exact}
 	case test.Prefix != "":
-		return mesh.Tree{"prefix": test.Prefix}
+		return jsontree.Tree{"prefix": test.Prefix}
 	}
-	return mesh.Tree{"regex": test.Regex}
+	return jsontree.Tree{"regex": test.Regex}
 }

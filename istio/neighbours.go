@@ -8,6 +8,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -19,7 +20,7 @@ import (
 // root is a route that delegates to one of our VirtualServices.
 type root struct {
 	object metav1.Object
-	route  mesh.Tree
+	route  jsontree.Tree
 }
 
 // neighbour is a VirtualService whose routes some gateways join with ours.
@@ -50,7 +51,7 @@ func (s *service) findOthers(all []metav1.Object) {
 	s.roots = rootsOf(s.Object, all)
 	for _, root := range s.roots {
 		for _, entry := range mesh.Matches(root.route) {
-			if entry := mesh.Object(entry); mesh.CatchesAll(entry) {
+			if entry := jsontree.Object(entry); mesh.CatchesAll(entry) {
 				binding := mesh.BindingOf(root.object)
 				binding.Gateways = usedAt(entry, root.object, binding.Gateways)
 				s.neighbours = append(s.neighbours, neighboursOf(root.object, binding, all)...)
@@ -68,7 +69,7 @@ func rootsOf(delegate metav1.Object, all []metav1.Object) (roots []root) {
 				continue
 			}
 			tree := section.Tree(i)
-			if cmp.Or(mesh.Text(mesh.Object(tree["delegate"])["namespace"]), object.GetNamespace()) == delegate.GetNamespace() {
+			if cmp.Or(jsontree.Text(jsontree.Object(tree["delegate"])["namespace"]), object.GetNamespace()) == delegate.GetNamespace() {
 				roots = append(roots, root{object, tree})
 			}
 		}
@@ -90,7 +91,7 @@ func neighboursOf(self metav1.Object, binding mesh.Binding, all []metav1.Object)
 }
 
 // usedAt returns those of some gateways at which an entry of an object is used.
-func usedAt(entry mesh.Tree, object metav1.Object, gateways []string) []string {
+func usedAt(entry jsontree.Tree, object metav1.Object, gateways []string) []string {
 	own := mesh.Gateways(mesh.Texts(entry["gateways"]), object.GetNamespace())
 	return slices.DeleteFunc(slices.Clone(gateways), func(gateway string) bool { return len(own) > 0 && !slices.Contains(own, gateway) })
 }
@@ -101,7 +102,7 @@ func (s *service) overtakes(match narrowed) obstacle {
 	if len(s.neighbours) == 0 || !mesh.CatchesAll(match.source) {
 		return obstacle{}
 	}
-	ours := overlay(match.source, match.tests)
+	ours := jsontree.With(match.source, match.tests)
 	if mesh.CatchesAll(ours) {
 		return obstacle{}
 	}
@@ -109,7 +110,7 @@ func (s *service) overtakes(match narrowed) obstacle {
 		gateways, section := usedAt(ours, s.Object, n.gateways), mesh.Routes(n.object, mesh.HTTP)
 		for i := range section.Len() {
 			for _, entry := range mesh.Matches(section.Tree(i)) {
-				if shared := usedAt(mesh.Object(entry), n.object, gateways); len(shared) > 0 && mayOverlap(ours, mesh.Object(entry)) {
+				if shared := usedAt(jsontree.Object(entry), n.object, gateways); len(shared) > 0 && mayOverlap(ours, jsontree.Object(entry)) {
 					return obstacle{
 						fmt.Sprintf("make a narrowed catch-all, which could take the requests of spec.http[%d] of %s, as gateway %s joins the routes of their host",
 							i, mesh.VirtualService.Ref(n.object), shared[0]),
@@ -123,12 +124,12 @@ func (s *service) overtakes(match narrowed) obstacle {
 }
 
 // mayOverlap is false if it is known that no request passes both entries.
-func mayOverlap(a, b mesh.Tree) bool {
-	if one, other := mesh.Number(a["port"]), mesh.Number(b["port"]); one != 0 && other != 0 && one != other {
+func mayOverlap(a, b jsontree.Tree) bool {
+	if one, other := jsontree.Number(a["port"]), jsontree.Number(b["port"]); one != 0 && other != 0 && one != other {
 		return false
 	}
-	for name, test := range mesh.Object(a["headers"]) {
-		if disjoint(testOf(test), testOf(mesh.Object(b["headers"])[name])) {
+	for name, test := range jsontree.Object(a["headers"]) {
+		if disjoint(testOf(test), testOf(jsontree.Object(b["headers"])[name])) {
 			return false
 		}
 	}

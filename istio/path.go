@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -22,10 +23,10 @@ type pathTest struct {
 	oneOfSeveral bool
 }
 
-func pathTestOf(entry mesh.Tree) pathTest {
+func pathTestOf(entry jsontree.Tree) pathTest {
 	path := pathTest{StringMatch: testOf(entry["uri"]), matched: "/"}
-	if prefix, ok := mesh.Object(entry["uri"])["prefix"]; ok {
-		path.matched = mesh.Text(prefix)
+	if prefix, ok := jsontree.Object(entry["uri"])["prefix"]; ok {
+		path.matched = jsontree.Text(prefix)
 	}
 	path.ignoresCase = entry["ignoreUriCase"] == true && path.Exact+path.Prefix != ""
 	return path
@@ -37,13 +38,13 @@ func takesEveryPath(test traffic.StringMatch) bool {
 
 // pathsOf returns the tests that an entry's requests have passed one of, as far
 // as they bear on narrowing it by test. A delegate without one has its roots'.
-func pathsOf(entry mesh.Tree, roots []root, test traffic.StringMatch) (paths []pathTest) {
+func pathsOf(entry jsontree.Tree, roots []root, test traffic.StringMatch) (paths []pathTest) {
 	if len(roots) == 0 || entry["uri"] != nil || takesEveryPath(test) {
 		return []pathTest{pathTestOf(entry)}
 	}
 	for _, root := range roots {
 		for _, entry := range mesh.Matches(root.route) {
-			if path := pathTestOf(mesh.Object(entry)); !slices.Contains(paths, path) {
+			if path := pathTestOf(jsontree.Object(entry)); !slices.Contains(paths, path) {
 				paths = append(paths, path)
 			}
 		}
@@ -70,7 +71,7 @@ func (p pathTest) spelledLike(other traffic.StringMatch) traffic.StringMatch {
 
 // requirePath narrows the entry's path. A step's test heeds case, so the copy
 // does too: it may miss a spelling, but takes no request that either would not.
-func (n *narrowing) requirePath(have pathTest, test traffic.StringMatch, route mesh.Tree, roots []root) {
+func (n *narrowing) requirePath(have pathTest, test traffic.StringMatch, route jsontree.Tree, roots []root) {
 	if takesEveryPath(test) {
 		return
 	}
@@ -82,7 +83,7 @@ func (n *narrowing) requirePath(have pathTest, test traffic.StringMatch, route m
 		n.tests["uri"], n.tests["ignoreUriCase"] = treeOf(both), nil
 	}
 	rewrite, agreed := rewriteOf(route, roots)
-	switch uri, whole := mesh.Text(rewrite["uri"]), have.Exact+have.Regex != ""; {
+	switch uri, whole := jsontree.Text(rewrite["uri"]), have.Exact+have.Regex != ""; {
 	case !agreed:
 		n.obstacle = obstacle{"test different paths, and the routes that delegate here rewrite them differently", "give this route a rewrite of its own, or leave the path out"}
 	case uri == "", whole && both.Prefix == "":
@@ -97,13 +98,13 @@ func (n *narrowing) requirePath(have pathTest, test traffic.StringMatch, route m
 }
 
 // rewriteOf returns a route's rewrite or else its roots', if they agree.
-func rewriteOf(route mesh.Tree, roots []root) (rewrite mesh.Tree, agreed bool) {
-	if rewrite = mesh.Object(route["rewrite"]); rewrite != nil || len(roots) == 0 {
+func rewriteOf(route jsontree.Tree, roots []root) (rewrite jsontree.Tree, agreed bool) {
+	if rewrite = jsontree.Object(route["rewrite"]); rewrite != nil || len(roots) == 0 {
 		return rewrite, true
 	}
-	rewrite = mesh.Object(roots[0].route["rewrite"])
+	rewrite = jsontree.Object(roots[0].route["rewrite"])
 	return rewrite, !slices.ContainsFunc(roots, func(r root) bool {
-		other := mesh.Object(r.route["rewrite"])
-		return mesh.Text(other["uri"])+mesh.Text(rewrite["uri"]) != "" && !edit.SameJSON(other, rewrite)
+		other := jsontree.Object(r.route["rewrite"])
+		return jsontree.Text(other["uri"])+jsontree.Text(rewrite["uri"]) != "" && !edit.SameJSON(other, rewrite)
 	})
 }

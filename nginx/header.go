@@ -7,11 +7,11 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// headerTest returns the annotations for the wanted managed routes. An Ingress
-// has room for one test of one header, and CheckUpdate refuses more.
+// headerTest returns the annotations for the wanted managed routes, or none if
+// CheckUpdate refuses those.
 func (in *ingresses) headerTest(p *pair, wanted []traffic.ManagedRoute) map[string]string {
 	route := headerRouteOf(wanted)
-	if route == nil || p.field == "" {
+	if refusal, _ := in.checkHeaderRoutes(wanted); route == nil || p.field == "" || refusal != "" {
 		return nil
 	}
 	test, pattern := map[string]string{routeAnnotation: route.Name}, ""

@@ -123,8 +123,15 @@ func TestMistakesAreNamed(t *testing.T) {
 		if test.objects == nil {
 			test.objects = objects{users()}
 		}
-		if _, problems := read(test.config, *decode[[]traffic.ManagedRoute](test.wanted), test.objects...); len(problems) != 1 || !strings.Contains(problems[0].Error(), test.want) {
+		wanted := *decode[[]traffic.ManagedRoute](test.wanted)
+		routes, problems := read(test.config, wanted, test.objects...)
+		if len(problems) != 1 || !strings.Contains(problems[0].Error(), test.want) {
 			t.Errorf("got %v, want one problem with %q", problems, test.want)
+		}
+		if wanted != nil {
+			if missing, _ := routes.CompareManaged(wanted); missing {
+				t.Errorf("%s: the route would be written all the same", test.want)
+			}
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/patch"
 )
@@ -30,7 +31,7 @@ func (s *set) writeArmRules(arm *Arm) (writes []patch.Write) {
 	reason := "give " + arm.ID.String() + " the traffic policy of " + arm.Like.String()
 	models, copies, taken := arm.modelRules(), arm.DestinationRules, slices.Clip(arm.TakenRuleNames)
 	for _, model := range models[min(len(copies), len(models)):] {
-		rule := &unstructured.Unstructured{Object: mesh.Tree{"apiVersion": mesh.DestinationRule.APIVersion(), "kind": mesh.DestinationRule.Name(), "spec": s.armSpec(arm, model)}}
+		rule := &unstructured.Unstructured{Object: jsontree.Tree{"apiVersion": mesh.DestinationRule.APIVersion(), "kind": mesh.DestinationRule.Name(), "spec": s.armSpec(arm, model)}}
 		rule.SetNamespace(s.config.Owner.Namespace)
 		rule.SetName(freeName(arm.ID.Service, taken))
 		rule.SetOwnerReferences([]metav1.OwnerReference{arm.Controller})
@@ -59,12 +60,12 @@ func freeName(service string, taken []string) string {
 }
 
 // armSpec returns a model's spec, for the arm's Service and the arm's pods.
-func (s *set) armSpec(arm *Arm, model metav1.Object) mesh.Tree {
+func (s *set) armSpec(arm *Arm, model metav1.Object) jsontree.Tree {
 	rule := mesh.RuleOf(model)
-	spec := mesh.Tree{}
+	spec := jsontree.Tree{}
 	maps.Copy(spec, rule.Tree())
 	spec["host"] = mesh.Rename(rule.Host(), arm.ID.Service)
-	subsets := slices.Clone(mesh.List(spec["subsets"]))
+	subsets := slices.Clone(jsontree.List(spec["subsets"]))
 	for i := range subsets {
 		// The Service has the hash, and a role's labels may be ones that the arm lacks.
 		labels := s.armSelector(arm, rule.Labels(i), "")
@@ -72,7 +73,7 @@ func (s *set) armSpec(arm *Arm, model metav1.Object) mesh.Tree {
 		if maps.Equal(labels, rule.Labels(i)) {
 			continue
 		}
-		subset := maps.Clone(mesh.Object(subsets[i]))
+		subset := maps.Clone(jsontree.Object(subsets[i]))
 		if subset["labels"] = labels; len(labels) == 0 {
 			delete(subset, "labels")
 		}

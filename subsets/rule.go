@@ -9,6 +9,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/internal/routing/marks"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/patch"
@@ -187,7 +188,7 @@ func (e *ruleEdit) keepArm(lane traffic.Lane, move *traffic.LaneMove) {
 		hash, reason = move.Hash, move.Reason
 	}
 	model := e.rule.Find(arm.Like.Subset)
-	own := mesh.Tree{"name": name, "labels": e.armSelector(arm, e.rule.Labels(model), hash)}
+	own := jsontree.Tree{"name": name, "labels": e.armSelector(arm, e.rule.Labels(model), hash)}
 	if e.arms.Owner(name) == "" {
 		e.arms = e.arms.With(name, e.owner)
 	}
@@ -210,13 +211,13 @@ func (e *ruleEdit) keepArm(lane traffic.Lane, move *traffic.LaneMove) {
 	e.patch.Set(path.Key("labels"), own["labels"])
 }
 
-func (e *ruleEdit) inStep(i, model int, own mesh.Tree, bare bool) bool {
-	subsets, want := mesh.List(e.rule.Tree()["subsets"]), mesh.Tree{}
+func (e *ruleEdit) inStep(i, model int, own jsontree.Tree, bare bool) bool {
+	subsets, want := jsontree.List(e.rule.Tree()["subsets"]), jsontree.Tree{}
 	if len(subsets) != e.rule.Len() {
 		return true // a message that does not encode cannot be compared
 	}
 	if !bare {
-		maps.Copy(want, mesh.Object(subsets[model]))
+		maps.Copy(want, jsontree.Object(subsets[model]))
 	}
 	maps.Copy(want, own)
 	return edit.SameJSON(subsets[i], want)

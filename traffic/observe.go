@@ -32,6 +32,8 @@ type lane struct {
 	targetGroup, unregistered   bool
 	// sticky says that a target group has clients though it has no weight.
 	sticky bool
+	// needed says that all requests fail without the lane's pods.
+	needed bool
 	// written says that this plan changes the lane.
 	written bool
 
@@ -169,7 +171,9 @@ func (p *planner) observeRouter(writer Router) {
 
 func (l *lane) observeUse(routing *Routing, column int) {
 	l.routed = true
-	l.unmanaged = l.unmanaged || routing.NeedsStable && l.Role == Stable
+	if routing.NeedsStable && l.Role == Stable {
+		l.needed, l.unmanaged = true, true
+	}
 	l.targetGroup = l.targetGroup || routing.TargetGroups
 	for i := range routing.Routes {
 		route := &routing.Routes[i]

@@ -58,8 +58,9 @@ func (p Picture) Unanswered(stableHash string) string {
 	return observer.unanswered()
 }
 
-// unanswered says which lane has requests and no ready pod, or returns "".
-func (p *planner) unanswered() string {
+// unanswered says which lane has requests and no ready pod, or returns "". One
+// with a share goes before one that only may have clients of its own.
+func (p *planner) unanswered() (message string) {
 	for i := range p.lanes {
 		l, selected := &p.lanes[i], p.live.selects[i]
 		if p.want.Replicas == 0 || p.acceptsOutage() || p.live.behind(i) > 0 || !l.steered && !l.managed && (!l.unmanaged || !isStable(l)) {
@@ -77,9 +78,11 @@ func (p *planner) unanswered() string {
 		default:
 			why = cmp.Or(p.whyMissed(l, selected), p.revisions[selected].Name+" has no ready pod; continues when one is ready")
 		}
-		return "requests to " + l.ID.String() + " go unanswered: " + why
+		if message = "requests to " + l.ID.String() + " go unanswered: " + why; l.steered || l.needed {
+			break
+		}
 	}
-	return ""
+	return message
 }
 
 // checkReach tells of the lanes that miss the revisions which they are for, and

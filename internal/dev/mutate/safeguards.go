@@ -18,11 +18,9 @@ func always(name, file, code string) safeguard {
 
 // unguarded drops what one line would add to a plan's guards. next is as much of
 // what follows the line as it takes to tell it from its like.
-func unguarded(name, file, code, next string) safeguard {
-	return safeguard{"guard: " + name, file, "guards = append(guards, " + code + ")" + next, "_ = append(guards[:0:0], " + code + ")" + next}
+func unguarded(name, code, next string) safeguard {
+	return safeguard{"guard: " + name, "internal/plan/writes/writes.go", "guards = append(guards, " + code + ")" + next, "_ = append(guards[:0:0], " + code + ")" + next}
 }
-
-const writes = "internal/plan/writes/writes.go"
 
 var safeguards = slices.Concat(ofMoves, ofAborts, ofGates, ofTenants, ofLimits, ofRouters)
 
@@ -124,13 +122,13 @@ var ofMoves = []safeguard{
 	never("guard: Apply compares versions", "patch/apply.go", "version != guard.ResourceVersion"),
 	{"guard: the Rollout", "traffic/order.go", "[]patch.Guard{w.Owner}[len(reported):]", "[]patch.Guard(nil)"},
 	{"guard: a step, a promotion or an attempt", "traffic/order.go", "reportGuards = everything\n", ""},
-	unguarded("ReplicaSets", writes, "kinds.ReplicaSet.Guard(rs)", "\n\t}\n\tfor"),
-	unguarded("the workload's ReplicaSets", writes, "kinds.ReplicaSet.Guard(rs)", "\n\t\t}"),
-	unguarded("an absent ReplicaSet", writes, "patch.Guard{Object: kinds.ReplicaSet.Named(namespace, name)}", ""),
-	unguarded("the workload", writes, "w.Kind.Guard(w.Object)", ""),
-	unguarded("the next pod to be evicted", writes, "nextToBeEvicted(facts, at)...", ""),
-	unguarded("Experiments", writes, "e.Guards()...", ""),
-	unguarded("AnalysisRuns", writes, "kinds.AnalysisRun.Guard(run)", ""),
+	unguarded("ReplicaSets", "kinds.ReplicaSet.Guard(rs)", "\n\t}\n\tfor"),
+	unguarded("the workload's ReplicaSets", "kinds.ReplicaSet.Guard(rs)", "\n\t\t}"),
+	unguarded("an absent ReplicaSet", "patch.Guard{Object: kinds.ReplicaSet.Named(namespace, name)}", ""),
+	unguarded("the workload", "w.Kind.Guard(w.Object)", ""),
+	unguarded("the next pod to be evicted", "nextToBeEvicted(facts, at)...", ""),
+	unguarded("Experiments", "e.Guards()...", ""),
+	unguarded("AnalysisRuns", "kinds.AnalysisRun.Guard(run)", ""),
 	{"guard: lanes", "traffic/observe.go", "p.plan.Changes.Guards = slices.Clip(picture.Lanes.Guards())", ""},
 	{"guard: routers", "traffic/observe.go", "p.plan.Changes.Guards = append(p.plan.Changes.Guards, r.Guards...)", ""},
 	{"guard: the owner of what is released", "rollout/release.go", "Guards: []patch.Guard{guard}", "Guards: []patch.Guard{guard}[:0]"},

@@ -6,6 +6,8 @@ import (
 
 	networking "istio.io/api/networking/v1alpha3"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 )
 
 // Sidecars is the name that stands for the sidecars in a list of gateways.
@@ -23,7 +25,7 @@ type Binding struct {
 func BindingOf(virtualService metav1.Object) (b Binding) {
 	var hosts, gateways []string
 	switch spec := spec(virtualService).(type) {
-	case Tree:
+	case jsontree.Tree:
 		hosts, gateways = Texts(spec["hosts"]), Texts(spec["gateways"])
 	case *networking.VirtualService:
 		hosts, gateways = spec.GetHosts(), spec.GetGateways()
@@ -43,8 +45,8 @@ func BindingOf(virtualService metav1.Object) (b Binding) {
 
 // Texts returns a value as a list of strings.
 func Texts(value any) (texts []string) {
-	for _, item := range List(value) {
-		texts = append(texts, Text(item))
+	for _, item := range jsontree.List(value) {
+		texts = append(texts, jsontree.Text(item))
 	}
 	return texts
 }

@@ -5,18 +5,20 @@ import (
 
 	networking "istio.io/api/networking/v1alpha3"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 )
 
 // Rule is a DestinationRule's spec.
 type Rule struct {
-	tree    Tree
+	tree    jsontree.Tree
 	message *networking.DestinationRule
 }
 
 // RuleOf returns the spec of a DestinationRule.
 func RuleOf(destinationRule metav1.Object) (rule Rule) {
 	switch spec := spec(destinationRule).(type) {
-	case Tree:
+	case jsontree.Tree:
 		rule.tree = spec
 	case *networking.DestinationRule:
 		rule.message = spec
@@ -29,18 +31,18 @@ func (r Rule) Host() string {
 	if r.message != nil {
 		return r.message.GetHost()
 	}
-	return Text(r.tree["host"])
+	return jsontree.Text(r.tree["host"])
 }
 
 // Len returns the number of subsets.
-func (r Rule) Len() int { return len(r.message.GetSubsets()) + len(List(r.tree["subsets"])) }
+func (r Rule) Len() int { return len(r.message.GetSubsets()) + len(jsontree.List(r.tree["subsets"])) }
 
 // Name returns the name of a subset.
 func (r Rule) Name(i int) string {
 	if r.message != nil {
 		return r.message.GetSubsets()[i].GetName()
 	}
-	return Text(Object(List(r.tree["subsets"])[i])["name"])
+	return jsontree.Text(jsontree.Object(jsontree.List(r.tree["subsets"])[i])["name"])
 }
 
 // Find returns the index of a subset, or -1.
@@ -66,19 +68,21 @@ func (r Rule) copyLabels(labels map[string]string, i int) {
 		maps.Copy(labels, r.message.GetSubsets()[i].GetLabels())
 		return
 	}
-	for key, value := range Object(Object(List(r.tree["subsets"])[i])["labels"]) {
-		labels[key] = Text(value)
+	for key, value := range jsontree.Object(jsontree.Object(jsontree.List(r.tree["subsets"])[i])["labels"]) {
+		labels[key] = jsontree.Text(value)
 	}
 }
 
 // SameClients reports whether two rules have the same workloadSelector, or none.
 func (r Rule) SameClients(other Rule) bool {
-	labels := func(rule Rule) Tree { return Object(Object(rule.Tree()["workloadSelector"])["matchLabels"]) }
-	return maps.EqualFunc(labels(r), labels(other), func(a, b any) bool { return Text(a) == Text(b) })
+	labels := func(rule Rule) jsontree.Tree {
+		return jsontree.Object(jsontree.Object(rule.Tree()["workloadSelector"])["matchLabels"])
+	}
+	return maps.EqualFunc(labels(r), labels(other), func(a, b any) bool { return jsontree.Text(a) == jsontree.Text(b) })
 }
 
 // Tree returns the spec as JSON, which must not be modified.
-func (r Rule) Tree() Tree {
+func (r Rule) Tree() jsontree.Tree {
 	if r.message != nil {
 		return treeOf(r.message)
 	}

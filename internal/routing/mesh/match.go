@@ -4,12 +4,14 @@ import (
 	"slices"
 
 	networking "istio.io/api/networking/v1alpha3"
+
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 )
 
 // Matches returns the entries of a route's match. A route without one has a
 // single entry, nil, which tests nothing.
-func Matches(route Tree) []any {
-	if entries := List(route["match"]); len(entries) > 0 {
+func Matches(route jsontree.Tree) []any {
+	if entries := jsontree.List(route["match"]); len(entries) > 0 {
 		return entries
 	}
 	return []any{nil}
@@ -17,16 +19,16 @@ func Matches(route Tree) []any {
 
 // CatchesAll reports whether an entry of a match takes every request. Its port,
 // gateways and source do not count: they only say where the entry is used.
-func CatchesAll(entry Tree) bool {
-	if uri := Object(entry["uri"]); len(uri) > 0 && Text(uri["prefix"]) != "/" && Text(uri["regex"]) != ".*" {
+func CatchesAll(entry jsontree.Tree) bool {
+	if uri := jsontree.Object(entry["uri"]); len(uri) > 0 && jsontree.Text(uri["prefix"]) != "/" && jsontree.Text(uri["regex"]) != ".*" {
 		return false
 	}
 	for _, test := range [...]string{"headers", "withoutHeaders", "method", "authority", "scheme", "queryParams"} {
-		if len(Object(entry[test])) > 0 {
+		if len(jsontree.Object(entry[test])) > 0 {
 			return false
 		}
 	}
-	return len(List(entry["sniHosts"]))+len(List(entry["destinationSubnets"])) == 0
+	return len(jsontree.List(entry["sniHosts"]))+len(jsontree.List(entry["destinationSubnets"])) == 0
 }
 
 func messageCatchesAll(entry *networking.HTTPMatchRequest) bool {
@@ -40,8 +42,8 @@ func messageCatchesAll(entry *networking.HTTPMatchRequest) bool {
 func (s Section) HasCatchAll(i int) bool {
 	switch {
 	case s.message == nil:
-		entries := List(Object(s.list[i])["match"])
-		return len(entries) == 0 || slices.ContainsFunc(entries, func(entry any) bool { return CatchesAll(Object(entry)) })
+		entries := jsontree.List(jsontree.Object(s.list[i])["match"])
+		return len(entries) == 0 || slices.ContainsFunc(entries, func(entry any) bool { return CatchesAll(jsontree.Object(entry)) })
 	case s.protocol == HTTP:
 		entries := s.message.GetHttp()[i].GetMatch()
 		return len(entries) == 0 || slices.ContainsFunc(entries, messageCatchesAll)

@@ -4,7 +4,6 @@ package mesh
 
 import (
 	"encoding/json"
-	"math"
 	"reflect"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 )
 
 // Istio serves one schema under three versions; v1 needs Istio 1.22.
@@ -21,13 +21,10 @@ const (
 	DestinationRule kinds.Kind = "networking.istio.io/v1beta1/DestinationRule"
 )
 
-// Tree is a JSON object.
-type Tree = map[string]any
-
 // Readable reports whether object has a form that this package reads.
 func Readable(object metav1.Object) bool {
 	switch spec(object).(type) {
-	case Tree, *networking.VirtualService, *networking.DestinationRule:
+	case jsontree.Tree, *networking.VirtualService, *networking.DestinationRule:
 		return true
 	}
 	return false
@@ -39,16 +36,15 @@ func Converted(object metav1.Object) metav1.Object {
 	if object == nil || Readable(object) {
 		return object
 	}
-	converted := &unstructured.Unstructured{}
-	if data, err := json.Marshal(object); err != nil || json.Unmarshal(data, &converted.Object) != nil {
-		return nil
+	if converted := jsontree.Unstructured(object); converted != nil {
+		return converted
 	}
-	return converted
+	return nil
 }
 
 func spec(object metav1.Object) any {
 	if u, ok := object.(*unstructured.Unstructured); ok && u != nil {
-		return Object(u.Object["spec"])
+		return jsontree.Object(u.Object["spec"])
 	}
 	value := reflect.Indirect(reflect.ValueOf(object))
 	if value.Kind() != reflect.Struct {
@@ -61,41 +57,9 @@ func spec(object metav1.Object) any {
 	return field.Addr().Interface()
 }
 
-// Object returns a value as a JSON object, or nil if it is something else.
-func Object(value any) Tree {
-	tree, _ := value.(Tree)
-	return tree
-}
-
-// List returns a value as a JSON list, or nil.
-func List(value any) []any {
-	list, _ := value.([]any)
-	return list
-}
-
-// Text returns a value as a string, or "".
-func Text(value any) string {
-	text, _ := value.(string)
-	return text
-}
-
-// Number returns a value as a whole number from 0 to MaxInt32.
-func Number(value any) int64 {
-	var n int64
-	switch value := value.(type) {
-	case int64:
-		n = value
-	case int:
-		n = int64(value)
-	case float64:
-		n = int64(min(max(0, value), math.MaxInt32))
-	}
-	return min(max(0, n), math.MaxInt32)
-}
-
 // treeOf returns a message as JSON, to compare it with its copies. The message
 // may have lost fields, so copies are made by the server and not from this.
-func treeOf(message json.Marshaler) (tree Tree) {
+func treeOf(message json.Marshaler) (tree jsontree.Tree) {
 	if data, err := message.MarshalJSON(); err != nil || json.Unmarshal(data, &tree) != nil {
 		return nil
 	}

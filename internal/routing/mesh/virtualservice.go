@@ -3,6 +3,8 @@ package mesh
 import (
 	networking "istio.io/api/networking/v1alpha3"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 )
 
 // Protocol is a section of a VirtualService.
@@ -43,8 +45,8 @@ type Destination struct {
 func Routes(virtualService metav1.Object, protocol Protocol) Section {
 	section := Section{protocol: protocol}
 	switch spec := spec(virtualService).(type) {
-	case Tree:
-		section.list = List(spec[string(protocol)])
+	case jsontree.Tree:
+		section.list = jsontree.List(spec[string(protocol)])
 	case *networking.VirtualService:
 		section.message = spec
 	}
@@ -65,10 +67,10 @@ func (s Section) Len() int {
 }
 
 // Tree returns a route as JSON, which must not be modified.
-func (s Section) Tree(i int) Tree {
+func (s Section) Tree(i int) jsontree.Tree {
 	switch {
 	case s.message == nil:
-		return Object(s.list[i])
+		return jsontree.Object(s.list[i])
 	case s.protocol == HTTP:
 		return treeOf(s.message.GetHttp()[i])
 	case s.protocol == TLS:
@@ -82,7 +84,7 @@ func (s Section) Read(i int, route *Route) {
 	*route = Route{Destinations: route.Destinations[:0], Mirrors: route.Mirrors[:0], Ports: route.Ports[:0], SNIHosts: route.SNIHosts[:0]}
 	switch {
 	case s.message == nil:
-		route.readTree(Object(s.list[i]), s.protocol)
+		route.readTree(jsontree.Object(s.list[i]), s.protocol)
 	case s.protocol == HTTP:
 		route.readHTTP(s.message.GetHttp()[i])
 	case s.protocol == TLS:
@@ -101,35 +103,35 @@ func (s Section) Read(i int, route *Route) {
 	}
 }
 
-func (r *Route) readTree(tree Tree, protocol Protocol) {
-	for _, item := range List(tree["route"]) {
-		entry := Object(item)
-		r.Destinations = append(r.Destinations, treeDestination(entry["destination"], Number(entry["weight"])))
+func (r *Route) readTree(tree jsontree.Tree, protocol Protocol) {
+	for _, item := range jsontree.List(tree["route"]) {
+		entry := jsontree.Object(item)
+		r.Destinations = append(r.Destinations, treeDestination(entry["destination"], jsontree.Number(entry["weight"])))
 	}
 	if protocol != HTTP {
-		for _, match := range List(tree["match"]) {
-			r.Ports = append(r.Ports, Number(Object(match)["port"]))
-			for _, host := range List(Object(match)["sniHosts"]) {
-				r.SNIHosts = append(r.SNIHosts, Text(host))
+		for _, match := range jsontree.List(tree["match"]) {
+			r.Ports = append(r.Ports, jsontree.Number(jsontree.Object(match)["port"]))
+			for _, host := range jsontree.List(jsontree.Object(match)["sniHosts"]) {
+				r.SNIHosts = append(r.SNIHosts, jsontree.Text(host))
 			}
 		}
 		return
 	}
-	r.Name = Text(tree["name"])
+	r.Name = jsontree.Text(tree["name"])
 	if len(r.Destinations) == 0 {
-		r.Delegate = Text(Object(tree["delegate"])["name"])
+		r.Delegate = jsontree.Text(jsontree.Object(tree["delegate"])["name"])
 	}
 	if mirror := tree["mirror"]; mirror != nil {
 		r.Mirrors = append(r.Mirrors, treeDestination(mirror, 0))
 	}
-	for _, mirror := range List(tree["mirrors"]) {
-		r.Mirrors = append(r.Mirrors, treeDestination(Object(mirror)["destination"], 0))
+	for _, mirror := range jsontree.List(tree["mirrors"]) {
+		r.Mirrors = append(r.Mirrors, treeDestination(jsontree.Object(mirror)["destination"], 0))
 	}
 }
 
 func treeDestination(value any, weight int64) Destination {
-	tree := Object(value)
-	return Destination{Text(tree["host"]), Text(tree["subset"]), weight}
+	tree := jsontree.Object(value)
+	return Destination{jsontree.Text(tree["host"]), jsontree.Text(tree["subset"]), weight}
 }
 
 func (r *Route) readHTTP(http *networking.HTTPRoute) {

@@ -1,5 +1,5 @@
-// Package tree reads decoded JSON in place, whatever shape it turns out to have.
-package tree
+// Package jsontree reads decoded JSON in place, whatever shape it turns out to have.
+package jsontree
 
 import (
 	"encoding/json"
