@@ -13,19 +13,24 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
 	"github.com/trafficshift/trafficshift/internal/sim/jsonpath"
+	"github.com/trafficshift/trafficshift/internal/sim/object"
 	"github.com/trafficshift/trafficshift/internal/sim/scenario"
 )
 
 // tolerance is how far off a share may be, in percent.
 const tolerance = 1 + 1e-6
 
-// unmet says how a condition fails to hold, or returns "".
 func (r *Run) unmet(c scenario.Condition, subject int) string {
+	return Unmet(c, r.scenario, r.cluster.World, r.App(subject))
+}
+
+// Unmet says how a condition about app fails to hold, or returns "".
+func Unmet(c scenario.Condition, s *scenario.Scenario, w object.World, app dataplane.App) string {
 	var lacks []string
 	lack := func(format string, args ...any) { lacks = append(lacks, fmt.Sprintf(format, args...)) }
-	app, view := r.App(subject), dataplane.ViewOf(r.cluster.World)
+	view := dataplane.ViewOf(w)
 	status := &app.Rollout.Status
-	if r.cluster.World.Get(app.Key) == nil {
+	if w.Get(app.Key) == nil {
 		status = &v1alpha1.RolloutStatus{}
 	}
 	if phase := observedPhase(app, status); c.Phase != "" && phase != c.Phase {
@@ -36,7 +41,7 @@ func (r *Run) unmet(c scenario.Condition, subject int) string {
 	}
 	request := c.Request.Request
 	if request.Router = app.Entry(view.Routing); c.Request.Via != "" {
-		request.Router = r.scenario.Resolve(c.Request.Via)
+		request.Router = s.Resolve(c.Request.Via)
 	}
 	outcome := view.Send(&request)
 	for _, image := range slices.Sorted(maps.Keys(c.Share)) {
@@ -55,12 +60,12 @@ func (r *Run) unmet(c scenario.Condition, subject int) string {
 		}
 	}
 	for _, policy := range c.Policy {
-		if detail := r.unmetPolicy(policy, outcome.Legs); detail != "" {
+		if detail := unmetPolicy(w, policy, outcome.Legs); detail != "" {
 			lack("%s", detail)
 		}
 	}
 	for _, field := range c.Field {
-		if detail := unexpected(field.Expectation, r.cluster.World.Get(r.scenario.Resolve(field.Object)).Tree()); detail != "" {
+		if detail := unexpected(field.Expectation, w.Get(s.Resolve(field.Object)).Tree()); detail != "" {
 			lack("in %s, %s", field.Object, detail)
 		}
 	}
@@ -81,13 +86,13 @@ func observedPhase(app dataplane.App, status *v1alpha1.RolloutStatus) string {
 	return cmp.Or(string(status.Phase), "unset")
 }
 
-func (r *Run) unmetPolicy(p scenario.Policy, legs dataplane.Legs) string {
+func unmetPolicy(w object.World, p scenario.Policy, legs dataplane.Legs) string {
 	detail := "no subset carries that weight to " + p.Image
 	for _, leg := range legs {
 		if leg.Subset == "" || !slices.ContainsFunc(leg.Pods, dataplane.OfImage(p.Image)) || p.Weight != nil && math.Abs(leg.Percent-*p.Weight) > tolerance {
 			continue
 		}
-		spec, _ := r.cluster.World.Get(leg.Part.ID.Key).Tree()["spec"].(map[string]any)
+		spec, _ := w.Get(leg.Part.ID.Key).Tree()["spec"].(map[string]any)
 		subsets, _ := spec["subsets"].([]any)
 		for _, item := range subsets {
 			if subset, _ := item.(map[string]any); subset["name"] == leg.Subset {

@@ -55,7 +55,7 @@ func (r *Run) logWrite(before object.World, owner object.Key, w *patch.Write) {
 	if i := slices.Index(r.rollouts, owner); r.log != nil && i >= 0 && slices.Equal(before, r.log.world) {
 		// The other Rollouts look as they did.
 		r.log.world, r.log.snapshots = r.cluster.World, slices.Clone(r.log.snapshots)
-		r.log.snapshots[i] = snapshotOf(r.App(i), dataplane.ViewOf(r.cluster.World))
+		r.log.snapshots[i] = SnapshotOf(r.App(i), dataplane.ViewOf(r.cluster.World))
 	}
 	r.record(EntryWrite, w.Reason, w)
 }
@@ -68,7 +68,7 @@ func (r *Run) snapshots() []Snapshot {
 	r.log.world, r.log.snapshots = w, nil
 	view := dataplane.ViewOf(w)
 	for i, key := range r.rollouts {
-		snapshot := snapshotOf(r.App(i), view)
+		snapshot := SnapshotOf(r.App(i), view)
 		if w.Get(key) == nil {
 			snapshot.Phase = ""
 		}
@@ -77,17 +77,18 @@ func (r *Run) snapshots() []Snapshot {
 	return r.log.snapshots
 }
 
-func snapshotOf(app dataplane.App, view dataplane.View) Snapshot {
+// SnapshotOf shows a Rollout as an up-to-date proxy sees it.
+func SnapshotOf(app dataplane.App, view dataplane.View) Snapshot {
 	legs := app.Traffic(view).Legs
 	s := Snapshot{Rollout: app.Key.Ref(), Phase: string(app.Rollout.Status.Phase), Unserved: legs.Unserved()}
 	for _, pod := range view.Pods {
 		if !app.Has(pod) && !app.Tries(pod) {
 			continue
 		}
-		name := versionName(pod)
+		name := VersionName(pod)
 		i, found := slices.BinarySearchFunc(s.Versions, name, func(v Version, name string) int { return strings.Compare(v.Name, name) })
 		if !found {
-			share := legs.Share(func(p *dataplane.Pod) bool { return p.Image == pod.Image && versionName(p) == name })
+			share := legs.Share(func(p *dataplane.Pod) bool { return p.Image == pod.Image && VersionName(p) == name })
 			s.Versions = slices.Insert(s.Versions, i, Version{Name: name, Image: pod.Image, Share: share})
 		}
 		s.Versions[i].Ready++
@@ -95,7 +96,8 @@ func snapshotOf(app dataplane.App, view dataplane.View) Snapshot {
 	return s
 }
 
-func versionName(pod *dataplane.Pod) string {
+// VersionName returns the [Version.Name] of a pod.
+func VersionName(pod *dataplane.Pod) string {
 	switch {
 	case pod.Under(object.Experiment):
 		return pod.Image + " (" + pod.Set.Meta.Annotations[dataplane.ArmAnnotation] + ")"

@@ -8,13 +8,12 @@ import (
 	"time"
 
 	"github.com/trafficshift/trafficshift/internal/sim/judge"
-	"github.com/trafficshift/trafficshift/internal/sim/kube"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
 	"github.com/trafficshift/trafficshift/internal/sim/scenario"
-	"github.com/trafficshift/trafficshift/patch"
 )
 
-const defaultWithin = 30 * time.Second
+// DefaultWithin is how long an await waits unless it says otherwise.
+const DefaultWithin = 30 * time.Second
 
 // never is later than any run ends.
 var never = epoch.AddDate(250, 0, 0)
@@ -25,11 +24,20 @@ func Play(s *scenario.Scenario) (*Result, error) { return PlayWith(s, Library) }
 
 // PlayWith is [Play] with another planner.
 func PlayWith(s *scenario.Scenario, planner Planner) (*Result, error) {
+	return playScript(s, planner, nil)
+}
+
+// PlayWatched is [Play] with a [Run.OnChange].
+func PlayWatched(s *scenario.Scenario, onChange func(object.World)) (*Result, error) {
+	return playScript(s, Library, onChange)
+}
+
+func playScript(s *scenario.Scenario, planner Planner, onChange func(object.World)) (*Result, error) {
 	r, err := Start(s, planner)
 	if err != nil {
 		return nil, err
 	}
-	r.log = &log{waits: map[object.Key][]string{}}
+	r.log, r.OnChange = &log{waits: map[object.Key][]string{}}, onChange
 	for i, step := range s.Script {
 		if r.halted {
 			break
@@ -52,20 +60,8 @@ func (r *Run) Do(step scenario.Step) error {
 	r.progressed = r.cluster.Now
 	subject := r.scenario.Subject(step)
 	switch {
-	case step.Apply != nil:
-		return r.put(step.Apply, patch.MergePatch)
-	case step.Replace != nil:
-		return r.put(step.Replace, kube.Replace)
-	case step.Delete != nil:
-		return r.delete(step.Delete)
-	case step.Patch != nil:
-		return r.edit(step.Patch)
-	case step.SetImage != "":
-		return r.setImage(r.App(subject), step.SetImage)
-	case step.Scale != nil:
-		return r.mergeSpec(r.rollouts[subject], fields{"replicas": *step.Scale})
-	case step.Do != "":
-		return r.command(r.App(subject), step.Do)
+	case IsRequest(step):
+		return r.request(step, subject)
 	case step.Images != nil:
 		r.setImages(step.Images)
 		_, err := r.sync()
@@ -77,7 +73,7 @@ func (r *Run) Do(step scenario.Step) error {
 	case step.Run > 0:
 		return r.runFor(step.Run)
 	case step.Await != nil:
-		return r.await(cmp.Or(time.Duration(step.Await.Within), defaultWithin), func() string { return r.unmet(step.Await.Condition, subject) })
+		return r.await(cmp.Or(time.Duration(step.Await.Within), DefaultWithin), func() string { return r.unmet(step.Await.Condition, subject) })
 	case step.Hold != nil:
 		return r.hold(time.Duration(step.Hold.For), func() string { return r.unmet(step.Hold.Condition, subject) })
 	case step.Finish:

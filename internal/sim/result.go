@@ -14,8 +14,9 @@ type Result struct {
 	Violations []Violation
 	// Writes counts the controller's requests, failed ones included.
 	Writes int
-	// Duration is the virtual time that passed.
+	// Duration is the time that passed, which is virtual unless RealTime is set.
 	Duration time.Duration
+	RealTime bool
 }
 
 // Passed reports whether no rule was broken.
@@ -26,7 +27,7 @@ type Violation struct {
 	At time.Duration
 	// Rule is one of those listed in docs/scenarios.md, such as "blackhole".
 	Rule string
-	// Guarantee is "G1" to "G7".
+	// Guarantee is "G1" to "G7", or empty for a rule that stands for none.
 	Guarantee string
 	// Write is the target and reason of the write at fault, if there is one.
 	Write  string

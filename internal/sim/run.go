@@ -29,6 +29,9 @@ var errTooLarge = errors.New("this is too much to simulate; use fewer replicas, 
 
 // Run is a simulation in progress: a cluster, a controller and their judge.
 type Run struct {
+	// OnChange, if set, is given the objects after every change to them.
+	OnChange func(object.World)
+
 	scenario *scenario.Scenario
 	rollouts []object.Key
 	planner  Planner
@@ -187,6 +190,9 @@ func (r *Run) announce(before object.World) {
 	}
 	if r.cache.record(before, r.cluster.World, r.cluster.Now) {
 		r.controller.due = true
+	}
+	if r.OnChange != nil {
+		r.OnChange(r.cluster.World)
 	}
 	if r.watch != nil {
 		r.watch()

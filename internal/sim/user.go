@@ -28,8 +28,65 @@ const (
 // fields is the body of a merge patch.
 type fields map[string]any
 
+// User takes the steps of a script that are API requests, in the simulated
+// cluster or in a real one.
+type User struct {
+	Scenario *scenario.Scenario
+	// World and Now are as of the start of the step.
+	World object.World
+	Now   time.Time
+	// Send serves a request, under the name of a field manager.
+	Send func(manager string, verb patch.Verb, key object.Key, subresource string, body []byte) error
+}
+
+// IsRequest reports whether a step is one for [User.Do].
+func IsRequest(step scenario.Step) bool {
+	return step.Apply != nil || step.Replace != nil || step.Delete != nil || step.Patch != nil || step.SetImage != "" || step.Scale != nil || step.Do != ""
+}
+
+// Do sends the requests of a step that is about app.
+func (u User) Do(step scenario.Step, app dataplane.App) error {
+	switch {
+	case step.Apply != nil:
+		return u.put(step.Apply, patch.MergePatch)
+	case step.Replace != nil:
+		return u.put(step.Replace, kube.Replace)
+	case step.Delete != nil:
+		return u.delete(step.Delete)
+	case step.Patch != nil:
+		return u.edit(step.Patch)
+	case step.SetImage != "":
+		return u.setImage(app, step.SetImage)
+	case step.Scale != nil:
+		return u.mergeSpec(app.Key, fields{"replicas": *step.Scale})
+	}
+	return u.command(app, step.Do)
+}
+
+// EndAnalysis gives an AnalysisRun its verdict.
+func (u User) EndAnalysis(run object.Key, phase string) error {
+	return u.mergeStatus(run, object.Marshal(fields{"phase": phase, "message": "ended by the scenario"}))
+}
+
+func (r *Run) user() User {
+	return User{Scenario: r.scenario, World: r.cluster.World, Now: r.cluster.Now, Send: r.write}
+}
+
+// request takes a step for which [IsRequest] holds.
+func (r *Run) request(step scenario.Step, subject int) error {
+	err := r.user().Do(step, r.App(subject))
+	if err == nil && step.Delete != nil {
+		// No controller could know of a lost pod before its ReplicaSet does.
+		_, err = r.sync()
+	}
+	return err
+}
+
 // write sends a request that is not the controller's.
 func (r *Run) write(manager string, verb patch.Verb, key object.Key, subresource string, body []byte) error {
+	if verb == patch.Create || verb == kube.Replace {
+		r.toPutBack = slices.DeleteFunc(slices.Clone(r.toPutBack), func(k object.Key) bool { return k == key })
+	}
 	if m := r.scenario.Manifest(key); m != nil && !m.Held {
 		return nil
 	}
@@ -46,42 +103,38 @@ func (r *Run) write(manager string, verb patch.Verb, key object.Key, subresource
 }
 
 // put creates the selected manifests or, with verb, writes them over what exists.
-func (r *Run) put(selection scenario.Selection, verb patch.Verb) error {
-	for _, key := range r.scenario.Select(selection) {
-		m, verb := r.scenario.Manifest(key), verb
-		if verb != kube.Replace && r.cluster.World.Get(key) == nil {
+func (u User) put(selection scenario.Selection, verb patch.Verb) error {
+	keys := u.Scenario.Select(selection)
+	for i, key := range keys {
+		m, verb := u.Scenario.Manifest(key), verb
+		if verb != kube.Replace && u.World.Get(key) == nil && !slices.Contains(keys[:i], key) {
 			verb = patch.Create
 		}
-		if verb != patch.MergePatch {
-			r.toPutBack = slices.DeleteFunc(slices.Clone(r.toPutBack), func(k object.Key) bool { return k == key })
-		}
-		if err := r.write(gitOps, verb, key, "", m.JSON); err != nil {
+		if err := u.Send(gitOps, verb, key, "", m.JSON); err != nil {
 			return fmt.Errorf("%s: %w", m.Source, err)
 		}
 	}
 	return nil
 }
 
-func (r *Run) delete(selection scenario.Selection) error {
-	for _, key := range r.scenario.Select(selection) {
-		if err := r.write(kubectl, patch.Delete, key, "", []byte("{}")); err != nil {
+func (u User) delete(selection scenario.Selection) error {
+	for _, key := range u.Scenario.Select(selection) {
+		if err := u.Send(kubectl, patch.Delete, key, "", []byte("{}")); err != nil {
 			return err
 		}
 	}
-	// No controller could know of a lost pod before its ReplicaSet does.
-	_, err := r.sync()
-	return err
+	return nil
 }
 
-func (r *Run) edit(p *scenario.Patch) error {
-	key := r.scenario.Resolve(p.Object)
+func (u User) edit(p *scenario.Patch) error {
+	key := u.Scenario.Resolve(p.Object)
 	if p.Merge == nil {
-		return r.write(kubectl, patch.JSONPatch, key, "", object.Marshal(lenient(p.JSON)))
+		return u.Send(kubectl, patch.JSONPatch, key, "", object.Marshal(lenient(p.JSON)))
 	}
 	if status := p.Merge["status"]; status != nil && len(p.Merge) == 1 {
-		return r.mergeStatus(key, status)
+		return u.mergeStatus(key, status)
 	}
-	return r.write(kubectl, patch.MergePatch, key, "", object.Marshal(p.Merge))
+	return u.Send(kubectl, patch.MergePatch, key, "", object.Marshal(p.Merge))
 }
 
 var listIndex = regexp.MustCompile(`/(\d+|-)$`)
@@ -99,19 +152,19 @@ func lenient(operations []map[string]any) []map[string]any {
 	return operations
 }
 
-func (r *Run) mergeStatus(key object.Key, status json.RawMessage) error {
+func (u User) mergeStatus(key object.Key, status json.RawMessage) error {
 	subresource := ""
 	if t := object.TypeOf(key.Kind); t != nil && t.StatusApart {
 		subresource = "status"
 	}
-	return r.write(kubectl, patch.MergePatch, key, subresource, object.Marshal(fields{"status": status}))
+	return u.Send(kubectl, patch.MergePatch, key, subresource, object.Marshal(fields{"status": status}))
 }
 
-func (r *Run) mergeSpec(key object.Key, spec fields) error {
-	return r.write(kubectl, patch.MergePatch, key, "", object.Marshal(fields{"spec": spec}))
+func (u User) mergeSpec(key object.Key, spec fields) error {
+	return u.Send(kubectl, patch.MergePatch, key, "", object.Marshal(fields{"spec": spec}))
 }
 
-func (r *Run) setImage(app dataplane.App, image string) error {
+func (u User) setImage(app dataplane.App, image string) error {
 	if app.Workload == nil {
 		return errors.New("the Rollout's workload does not exist")
 	}
@@ -119,29 +172,29 @@ func (r *Run) setImage(app dataplane.App, image string) error {
 	if app.Workload.Kind != object.PodTemplate {
 		path = "/spec" + path
 	}
-	return r.write(kubectl, patch.JSONPatch, app.Workload.Key, "", object.Marshal([]fields{{"op": "add", "path": path, "value": image}}))
+	return u.Send(kubectl, patch.JSONPatch, app.Workload.Key, "", object.Marshal([]fields{{"op": "add", "path": path, "value": image}}))
 }
 
 // command sends what kubectl argo rollouts does. It does not use the library's
 // helpers, which are among the things on trial.
-func (r *Run) command(app dataplane.App, name string) error {
+func (u User) command(app dataplane.App, name string) error {
 	switch name {
 	case scenario.Abort, scenario.Retry:
-		return r.mergeStatus(app.Key, object.Marshal(fields{"abort": name == scenario.Abort}))
+		return u.mergeStatus(app.Key, object.Marshal(fields{"abort": name == scenario.Abort}))
 	case scenario.Pause, scenario.Resume:
-		return r.mergeSpec(app.Key, fields{"paused": name == scenario.Pause})
+		return u.mergeSpec(app.Key, fields{"paused": name == scenario.Pause})
 	case scenario.Restart:
-		return r.mergeSpec(app.Key, fields{"restartAt": r.cluster.Now.Format(time.RFC3339)})
+		return u.mergeSpec(app.Key, fields{"restartAt": u.Now.Format(time.RFC3339)})
 	}
 	if status := promotion(app, name == scenario.PromoteFull); status != nil {
-		if err := r.mergeStatus(app.Key, object.Marshal(status)); err != nil {
+		if err := u.mergeStatus(app.Key, object.Marshal(status)); err != nil {
 			return err
 		}
 	}
 	if !app.Rollout.Spec.Paused {
 		return nil
 	}
-	return r.mergeSpec(app.Key, fields{"paused": false})
+	return u.mergeSpec(app.Key, fields{"paused": false})
 }
 
 func promotion(app dataplane.App, full bool) fields {
@@ -163,20 +216,26 @@ func promotion(app dataplane.App, full bool) fields {
 	return nil
 }
 
+// StartupOf fills in what a scenario leaves unsaid about an image.
+func StartupOf(b scenario.Behaviour) kube.Startup {
+	startup := kube.Startup{
+		After:  time.Duration(*cmp.Or(b.ReadyAfter, new(scenario.Duration(kube.Normal.After)))),
+		AtMost: *cmp.Or(b.AtMost, &kube.Normal.AtMost),
+	}
+	if b.Never {
+		startup.AtMost = 0
+	}
+	return startup
+}
+
 func (r *Run) setImages(images map[string]scenario.Behaviour) {
 	all := map[string]kube.Startup{}
 	maps.Copy(all, r.cluster.Images)
 	for image, b := range images {
-		startup := kube.Startup{
-			After:  time.Duration(*cmp.Or(b.ReadyAfter, new(scenario.Duration(kube.Normal.After)))),
-			AtMost: *cmp.Or(b.AtMost, &kube.Normal.AtMost),
-		}
+		startup := StartupOf(b)
 		r.incurable = slices.DeleteFunc(slices.Clone(r.incurable), func(other string) bool { return other == image })
 		if b.ForGood {
 			r.incurable = append(r.incurable, image)
-		}
-		if b.Never {
-			startup.AtMost = 0
 		}
 		if all[image] = startup; startup == kube.Normal {
 			delete(all, image)
@@ -186,8 +245,11 @@ func (r *Run) setImages(images map[string]scenario.Behaviour) {
 }
 
 // RunningAnalysis returns the first AnalysisRun that awaits a verdict, or nil.
-func (r *Run) RunningAnalysis() *object.Object {
-	for _, o := range r.cluster.World.All(object.AnalysisRun) {
+func (r *Run) RunningAnalysis() *object.Object { return RunningAnalysis(r.cluster.World) }
+
+// RunningAnalysis is [Run.RunningAnalysis] for any cluster's objects.
+func RunningAnalysis(w object.World) *object.Object {
+	for _, o := range w.All(object.AnalysisRun) {
 		if !judge.PhaseOf(o).Finished() && !object.As[v1alpha1.AnalysisRun](o).Spec.Terminate {
 			return o
 		}
@@ -203,7 +265,7 @@ func (r *Run) endAnalysis(phase string) error {
 		return ""
 	}
 	if unmet() != "" {
-		if err := r.await(defaultWithin, unmet); err != nil {
+		if err := r.await(DefaultWithin, unmet); err != nil {
 			return err
 		}
 	}
@@ -211,5 +273,5 @@ func (r *Run) endAnalysis(phase string) error {
 	if run == nil {
 		return nil
 	}
-	return r.mergeStatus(run.Key, object.Marshal(fields{"phase": phase, "message": "ended by the scenario"}))
+	return r.user().EndAnalysis(run.Key, phase)
 }

@@ -125,12 +125,20 @@ func writeVerdict(out *strings.Builder, result *sim.Result, tracks []track) {
 	if result.Writes == 1 {
 		writes = "write"
 	}
-	fmt.Fprintf(out, "%s %d %s in %s of virtual time\n", verdict, result.Writes, writes, seconds(result.Duration))
+	clock := "virtual"
+	if result.RealTime {
+		clock = "real"
+	}
+	fmt.Fprintf(out, "%s %d %s in %s of %s time\n", verdict, result.Writes, writes, seconds(result.Duration), clock)
 }
 
 // Violation says in one sentence which rule was broken, when and by what.
 func Violation(v sim.Violation) string {
-	text := fmt.Sprintf("%s (%s) at %s: %s", v.Rule, v.Guarantee, seconds(v.At), v.Detail)
+	rule := v.Rule
+	if v.Guarantee != "" {
+		rule += " (" + v.Guarantee + ")"
+	}
+	text := fmt.Sprintf("%s at %s: %s", rule, seconds(v.At), v.Detail)
 	if v.Write != "" {
 		text += "; the write was " + v.Write
 	}

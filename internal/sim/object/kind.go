@@ -108,3 +108,6 @@ func (t *Type) GroupResource() schema.GroupResource {
 func (t *Type) GroupKind() schema.GroupKind {
 	return schema.FromAPIVersionAndKind(t.APIVersion, t.Kind).GroupKind()
 }
+
+// Types returns every kind that the cluster holds.
+func Types() []Type { return slices.Clone(types) }
