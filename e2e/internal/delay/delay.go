@@ -1,0 +1,149 @@
+// Package delay measures how long a write takes to reach a client of Istio.
+package delay
+
+import (
+	"bytes"
+	"context"
+	_ "embed" // for the manifests
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/trafficshift/trafficshift/e2e/internal/cluster"
+	"github.com/trafficshift/trafficshift/e2e/internal/istio"
+	"github.com/trafficshift/trafficshift/e2e/internal/load"
+	"github.com/trafficshift/trafficshift/internal/cli/manifest"
+	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
+	"github.com/trafficshift/trafficshift/internal/sim/object"
+	"github.com/trafficshift/trafficshift/patch"
+)
+
+//go:embed manifests.yaml
+var manifests []byte
+
+const manager = "e2e"
+
+// change is a kind of write that the planner makes, and waits a settle time for.
+type change struct {
+	name string
+	// path is that of the requests which the change moves.
+	path   string
+	target object.Key
+	// patch returns the JSON patch that gives a version all those requests.
+	patch func(version string) string
+}
+
+func key(kind, name string) object.Key {
+	return object.Key{Kind: kind, Namespace: metav1.NamespaceDefault, Name: name}
+}
+
+func replace(path string) func(string) string {
+	return func(value string) string { return fmt.Sprintf(`[{"op":"replace","path":%q,"value":%q}]`, path, value) }
+}
+
+var changes = []change{
+	{"weights of a VirtualService", "/weights", key(object.VirtualService, "web"), func(version string) string {
+		weight := map[string]int{version: 100}
+		return fmt.Sprintf(`[{"op":"add","path":"/spec/http/0/route/0/weight","value":%d},{"op":"add","path":"/spec/http/0/route/1/weight","value":%d}]`, weight["a"], weight["b"])
+	}},
+	{"labels of a subset", "/subset", key(object.DestinationRule, "web"), replace("/spec/subsets/0/labels/version")},
+	{"selector of a Service", "/selector", key(object.Service, "moving"), replace("/spec/selector/version")},
+}
+
+// Result is the delays of one kind of change, shortest first.
+type Result struct {
+	Change string
+	Delays []time.Duration
+}
+
+// Manifests returns the objects that [Measure] creates.
+func Manifests() (object.World, error) {
+	documents, err := manifest.Read("manifests.yaml", bytes.NewReader(manifests))
+	if err != nil {
+		return nil, err
+	}
+	var w object.World
+	for _, d := range documents {
+		o, err := object.Decode(key(d.Object.GetKind(), d.Object.GetName()), object.Marshal(d.Object.Object), nil)
+		if err != nil {
+			return nil, err
+		}
+		w = w.With(o)
+	}
+	return w, nil
+}
+
+// Measure makes each kind of change n times, one at a time. A change follows the
+// arrival of the last one closely, which is the worst case in a busy mesh:
+// istiod has just pushed, and holds the next push for as long as it may.
+func Measure(ctx context.Context, c *cluster.Cluster, mesh *istio.Mesh, manifests object.World, n int) ([]Result, error) {
+	for _, o := range manifests {
+		if err := c.Write(ctx, manager, patch.Create, o.Key, "", o.JSON()); err != nil {
+			return nil, err
+		}
+	}
+	var results []Result
+	for _, change := range changes {
+		send, err := mesh.Connect(ctx, manifests, dataplane.Request{Router: key(object.VirtualService, "web"), Path: change.path})
+		if err != nil {
+			return nil, err
+		}
+		stream := load.Start(ctx, send)
+		delays, err := change.measure(ctx, c, stream, n)
+		stream.Stop()
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", change.name, err)
+		}
+		results = append(results, Result{change.name, delays})
+	}
+	return results, nil
+}
+
+func (ch change) measure(ctx context.Context, c *cluster.Cluster, stream *load.Stream, n int) ([]time.Duration, error) {
+	if _, err := awaitArrival(ctx, stream, time.Now(), "a"); err != nil {
+		return nil, err
+	}
+	var delays []time.Duration
+	for i := range n {
+		time.Sleep(rand.N(100 * time.Millisecond)) // so as not to keep step with anything
+		version, written := []string{"b", "a"}[i%2], time.Now()
+		if err := c.Write(ctx, manager, patch.JSONPatch, ch.target, "", []byte(ch.patch(version))); err != nil {
+			return nil, err
+		}
+		arrived, err := awaitArrival(ctx, stream, written, version)
+		if err != nil {
+			return nil, err
+		}
+		delays = append(delays, arrived.Sub(written))
+	}
+	slices.Sort(delays)
+	return delays, nil
+}
+
+func awaitArrival(ctx context.Context, stream *load.Stream, since time.Time, version string) (at time.Time, err error) {
+	err = wait.PollUntilContextTimeout(ctx, 50*time.Millisecond, 2*time.Minute, false, func(context.Context) (arrived bool, _ error) {
+		at, arrived = arrival(stream.Since(since), version)
+		return arrived, nil
+	})
+	if err != nil {
+		return at, fmt.Errorf("the requests did not move to version %s: %w", version, err)
+	}
+	return at, nil
+}
+
+// arrival returns when the first request was sent of those, at the end, that a
+// version answered without a break. It takes 20 to be sure.
+func arrival(samples load.Samples, version string) (at time.Time, arrived bool) {
+	first := len(samples)
+	for first > 0 && samples[first-1].Err == nil && samples[first-1].Version == version {
+		first--
+	}
+	if len(samples)-first < 20 {
+		return at, false
+	}
+	return samples[first].Sent, true
+}

@@ -1,0 +1,122 @@
+package load
+
+import (
+	"errors"
+	"slices"
+	"time"
+)
+
+// Samples are requests. All methods but Shares need them in the order of sending.
+type Samples []Sample
+
+// Between returns the requests that were sent from one time until before another.
+func (samples Samples) Between(from, until time.Time) Samples {
+	index := func(t time.Time) int {
+		i, _ := slices.BinarySearchFunc(samples, t, func(s Sample, t time.Time) int { return s.Sent.Compare(t) })
+		return i
+	}
+	return samples[index(from):index(until)]
+}
+
+// Shares returns the part of the requests that each version answered.
+func (samples Samples) Shares() Shares {
+	shares := Shares{}
+	for _, s := range samples {
+		if s.Err != nil {
+			shares[Unanswered]++
+		} else {
+			shares[s.Version]++
+		}
+	}
+	for version := range shares {
+		shares[version] *= 100 / float64(len(samples))
+	}
+	return shares
+}
+
+// Failures are the requests that got no answer, by cause.
+type Failures struct {
+	// Early ones were sent before the first answer came: nothing had served yet.
+	Early Samples
+	// Raced ones failed with [ErrClientRace].
+	Raced Samples
+	// Lost are all the others.
+	Lost Samples
+}
+
+// Failures sorts out the requests that failed.
+func (samples Samples) Failures() Failures {
+	var f Failures
+	first := slices.IndexFunc(samples, func(s Sample) bool { return s.Err == nil })
+	for _, s := range samples {
+		switch {
+		case s.Err == nil:
+		case first < 0 || s.Sent.Before(samples[first].Ended):
+			f.Early = append(f.Early, s)
+		case errors.Is(s.Err, ErrClientRace):
+			f.Raced = append(f.Raced, s)
+		default:
+			f.Lost = append(f.Lost, s)
+		}
+	}
+	return f
+}
+
+// LeastRate returns the fewest requests that were sent in a whole second,
+// counting seconds from the first request. It is 0 without a whole second.
+func (samples Samples) LeastRate() int {
+	var counts []int
+	for rest := samples; len(rest) > 0; {
+		from := samples[0].Sent.Add(time.Duration(len(counts)) * time.Second)
+		n := len(rest.Between(from, from.Add(time.Second)))
+		counts, rest = append(counts, n), rest[n:]
+	}
+	if len(counts) < 2 {
+		return 0
+	}
+	return slices.Min(counts[:len(counts)-1])
+}
+
+// window is the shortest [Period].
+const window = 250 * time.Millisecond
+
+// Period is a stretch of time in which the shares did not change.
+type Period struct {
+	From, Until time.Time
+	Samples     Samples
+}
+
+// Periods cuts the requests wherever the shares of a quarter of a second differ
+// from those before it by more than chance explains.
+func (samples Samples) Periods() []Period {
+	var periods []Period
+	if len(samples) == 0 {
+		return nil
+	}
+	for from := samples[0].Sent; !from.After(samples[len(samples)-1].Sent); from = from.Add(window) {
+		until := from.Add(window)
+		next := samples.Between(from, until)
+		if n := len(periods); n > 0 && periods[n-1].continuesWith(next) {
+			periods[n-1].Until, periods[n-1].Samples = until, samples.Between(periods[n-1].From, until)
+		} else {
+			periods = append(periods, Period{from, until, next})
+		}
+	}
+	return periods
+}
+
+func (p Period) continuesWith(next Samples) bool {
+	if len(next) == 0 {
+		return true
+	}
+	was, is := p.Samples.Shares(), next.Shares()
+	for _, version := range was.versionsWith(is) {
+		// A single failure must show. And a first window may hold the last few
+		// answers of a version, which must not be spread over all that follow.
+		if (version == Unanswered || p.Until.Sub(p.From) == window) && (was[version] > 0) != (is[version] > 0) {
+			return false
+		}
+	}
+	// The error of a difference is that of one sample of this size.
+	return was.Explains(is, max(1, len(p.Samples)*len(next)/(len(p.Samples)+len(next))))
+}

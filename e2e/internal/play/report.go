@@ -1,0 +1,78 @@
+package play
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/trafficshift/trafficshift/e2e/internal/load"
+	"github.com/trafficshift/trafficshift/e2e/internal/script"
+	"github.com/trafficshift/trafficshift/internal/cli/timeline"
+	"github.com/trafficshift/trafficshift/internal/sim"
+)
+
+// Report is a script that has been played.
+type Report struct {
+	Totals Totals
+	// Timeline has measured shares, where the simulator's has computed ones.
+	Timeline *sim.Result
+}
+
+// Totals are the figures of a run, over all its kinds of request.
+type Totals struct {
+	Sent int
+	// Lost, Early and Raced are as in [load.Failures].
+	Lost, Early, Raced int
+	// LeastRate is the fewest requests of one kind in any second.
+	LeastRate int
+	// Rests counts the comparisons with the simulator, and Distance is the
+	// largest difference in any of them, in percentage points.
+	Rests    int
+	Distance float64
+	// Validated counts the versions of objects that the proxy was asked about.
+	Validated int
+}
+
+func newReport(s *script.Script, r *record) *Report {
+	totals, faults := Totals{Rests: len(r.rests), Validated: r.validated}, slices.Clone(r.faults)
+	var rates []int
+	for i, samples := range r.samples {
+		failures := samples.Failures()
+		totals.Sent += len(samples)
+		totals.Lost += len(failures.Lost)
+		totals.Early += len(failures.Early)
+		totals.Raced += len(failures.Raced)
+		rates = append(rates, samples.LeastRate())
+		if lost := failures.Lost; len(lost) > 0 {
+			span := lost[len(lost)-1].Sent.Sub(lost[0].Sent).Round(time.Millisecond)
+			faults = append(faults, fault{event{lost[0].Sent, fmt.Sprintf("%d of %s failed within %s, the first with: %v", len(lost), &s.Requests[i], span, lost[0].Err)}, "lost"})
+		}
+		if len(failures.Early) == len(samples) {
+			faults = append(faults, fault{event{r.end, fmt.Sprintf("no %s was ever answered", &s.Requests[i])}, "lost"})
+		}
+	}
+	totals.LeastRate = slices.Min(rates)
+	for _, rest := range r.rests {
+		if totals.Distance = max(totals.Distance, rest.simulated.Distance(rest.measured)); !rest.agrees() {
+			faults = append(faults, fault{event{rest.at, rest.String()}, "differs"})
+		}
+	}
+	return &Report{totals, timelineOf(s, r, faults)}
+}
+
+// Text writes the timeline, and then the totals.
+func (r *Report) Text(w io.Writer) error {
+	if err := timeline.Text(w, r.Timeline); err != nil {
+		return err
+	}
+	t := r.Totals
+	_, err := fmt.Fprintf(w, `
+requests sent     %d (%d a second of each kind; %d in the slowest second)
+requests lost     %d
+counted apart     %d before the first answer, %d by a race in the client
+rests compared    %d, at most %.1f points from the simulator
+objects validated %d
+`, t.Sent, load.Rate, t.LeastRate, t.Lost, t.Early, t.Raced, t.Rests, t.Distance, t.Validated)
+	return err
+}

@@ -1,0 +1,175 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/trafficshift/trafficshift/e2e/internal/istio"
+	"github.com/trafficshift/trafficshift/e2e/internal/kubelet"
+	"github.com/trafficshift/trafficshift/e2e/internal/play"
+	"github.com/trafficshift/trafficshift/e2e/internal/script"
+	"github.com/trafficshift/trafficshift/internal/cli/printable"
+	"github.com/trafficshift/trafficshift/internal/cli/timeline"
+	"github.com/trafficshift/trafficshift/internal/sim/object"
+)
+
+type playTask struct {
+	Path string
+	// Settle is 0 for the scenario's own.
+	Settle time.Duration
+}
+
+type playOutcome struct {
+	play.Totals
+	Text   string
+	Faults []string
+}
+
+// playRun is one playing of one file.
+type playRun struct {
+	name    string
+	task    playTask
+	outcome playOutcome
+	err     error
+}
+
+func playCommand(o *options) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "play FILE...", Short: "Play scenarios, or whole updates of plain manifests, each in a cluster of its own", Args: cobra.MinimumNArgs(1),
+	}
+	settle := cmd.Flags().Duration("settle", 0, "the operator's settle time (default: the scenario's, or 2s)")
+	busy := cmd.Flags().Bool("busy", false, "keep the mesh's endpoints changing, so that istiod holds its pushes")
+	times := cmd.Flags().Int("times", 1, "how often to play each file")
+	parallel := cmd.Flags().Int("parallel", 2, "how many runs go side by side")
+	mustLose := cmd.Flags().Bool("must-lose", false, "pass only if each run loses requests")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if *times < 1 || *parallel < 1 || *settle < 0 {
+			return errors.New("--times and --parallel must be at least 1, and --settle must not be negative")
+		}
+		runs, err := planRuns(paths, *settle, *times, o.timeout)
+		if err != nil {
+			return err
+		}
+		var group errgroup.Group
+		group.SetLimit(*parallel)
+		for _, r := range runs {
+			group.Go(func() error {
+				r.outcome, r.err = runJob[playOutcome](cmd.Context(), o, r.name, job{Busy: *busy, Play: &r.task})
+				fmt.Fprintf(cmd.ErrOrStderr(), "%s has ended\n", printable.Line(r.name))
+				return nil
+			})
+		}
+		_ = group.Wait() // Each run keeps its own error.
+		return summarize(cmd.OutOrStdout(), runs, *mustLose, o.Out)
+	}
+	return cmd
+}
+
+// planRuns refuses a file that cannot be played before any cluster is started.
+func planRuns(paths []string, settle time.Duration, times int, timeout time.Duration) ([]*playRun, error) {
+	var runs []*playRun
+	counts := map[string]int{}
+	for _, path := range paths {
+		task := playTask{path, settle}
+		s, err := task.prepare()
+		if err != nil {
+			return nil, err
+		}
+		if s.Duration > timeout {
+			return nil, fmt.Errorf("%s: it would take %s of real time; shorten its pauses, or raise --timeout", path, s.Duration)
+		}
+		for range times {
+			counts[nameOf(path)]++
+			runs = append(runs, &playRun{name: fmt.Sprintf("%s.%d", nameOf(path), counts[nameOf(path)]), task: task})
+		}
+	}
+	return runs, nil
+}
+
+func (t playTask) prepare() (*script.Script, error) {
+	s, err := readScenario(t.Path)
+	if err != nil {
+		return nil, err
+	}
+	if t.Settle > 0 {
+		script.SetSettle(s, t.Settle)
+	}
+	if err := istio.BindToMesh(s.Manifests); err != nil {
+		return nil, err
+	}
+	prepared, err := script.Prepare(s)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", t.Path, err)
+	}
+	for _, request := range prepared.Requests {
+		if err := istio.Check(prepared.Manifests, request); err != nil {
+			return nil, fmt.Errorf("%s: %w", t.Path, err)
+		}
+	}
+	return prepared, nil
+}
+
+func (t playTask) run(ctx context.Context, at site) (*playOutcome, error) {
+	s, err := t.prepare()
+	if err != nil {
+		return nil, err
+	}
+	k := kubelet.New(at.cluster, s.Manifests.All(object.Service), s.Scenario.Settings)
+	at.keep("kubelet", k.Run)
+	report, err := play.Run(ctx, s, at.cluster, k, at.mesh)
+	if err != nil {
+		return nil, err
+	}
+	var text, picture bytes.Buffer
+	if err := errors.Join(report.Text(&text), timeline.SVG(&picture, report.Timeline)); err != nil {
+		return nil, err
+	}
+	outcome := &playOutcome{Totals: report.Totals, Text: text.String()}
+	for _, v := range report.Timeline.Violations {
+		outcome.Faults = append(outcome.Faults, timeline.Violation(v))
+	}
+	return outcome, errors.Join(
+		os.WriteFile(filepath.Join(at.cluster.Out, "report.txt"), text.Bytes(), 0o666),
+		os.WriteFile(filepath.Join(at.cluster.Out, "traffic.svg"), picture.Bytes(), 0o666))
+}
+
+// summarize prints a line for each run and, if there is only one, its report.
+func summarize(out io.Writer, runs []*playRun, mustLose bool, folder string) error {
+	if len(runs) == 1 {
+		fmt.Fprintln(out, runs[0].outcome.Text)
+	}
+	var broken, verdict error
+	var faults bytes.Buffer
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "run\tsent\tlost\tearly\traced\tslowest second\trests\tpoints off\tvalidated\tresult")
+	for _, r := range runs {
+		if r.err != nil {
+			broken = errors.Join(broken, r.err)
+			continue
+		}
+		t, result := r.outcome.Totals, "pass"
+		if mustLose && t.Lost == 0 || !mustLose && len(r.outcome.Faults) > 0 {
+			result, verdict = "FAIL", errFailed
+		}
+		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\t%.1f\t%d\t%s\n", printable.Line(r.name), t.Sent, t.Lost, t.Early, t.Raced, t.LeastRate, t.Rests, t.Distance, t.Validated, result)
+		for _, fault := range r.outcome.Faults {
+			fmt.Fprintln(&faults, printable.Line(r.name+": "+fault))
+		}
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "%s\nThe reports, pictures and logs are in %s\n", &faults, folder)
+	return cmp.Or(broken, verdict)
+}
