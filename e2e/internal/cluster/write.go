@@ -21,13 +21,9 @@ import (
 // condition that follows is not met by what was there before.
 func (c *Cluster) Write(ctx context.Context, manager string, verb patch.Verb, key object.Key, subresource string, body []byte) error {
 	before, u := c.History.World().Get(key), &unstructured.Unstructured{}
-	if verb == patch.Create || verb == kube.Replace {
-		if err := u.UnmarshalJSON(body); err != nil {
-			return err
-		}
-	} else {
-		u.SetAPIVersion(key.Ref().APIVersion)
-		u.SetKind(key.Kind)
+	// A body that is a whole manifest must be sent to the API version that it names.
+	if u.UnmarshalJSON(body) != nil {
+		u.Object = map[string]any{"apiVersion": key.Ref().APIVersion, "kind": key.Kind}
 	}
 	u.SetNamespace(key.Namespace)
 	u.SetName(key.Name)
