@@ -152,7 +152,7 @@ func summarize(out io.Writer, runs []*playRun, mustLose bool, folder string) err
 	var broken, verdict error
 	var faults bytes.Buffer
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "run\tsent\tlost\tearly\traced\tslowest second\trests\tpoints off\tvalidated\tresult")
+	fmt.Fprintln(table, "run\tsent\tlost\tearly\tslowest second\trests\tpoints off\tvalidated\tresult")
 	for _, r := range runs {
 		if r.err != nil {
 			broken = errors.Join(broken, r.err)
@@ -162,7 +162,7 @@ func summarize(out io.Writer, runs []*playRun, mustLose bool, folder string) err
 		if mustLose && t.Lost == 0 || !mustLose && len(r.outcome.Faults) > 0 {
 			result, verdict = "FAIL", errFailed
 		}
-		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\t%.1f\t%d\t%s\n", printable.Line(r.name), t.Sent, t.Lost, t.Early, t.Raced, t.LeastRate, t.Rests, t.Distance, t.Validated, result)
+		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%.1f\t%d\t%s\n", printable.Line(r.name), t.Sent, t.Lost, t.Early, t.LeastRate, t.Rests, t.Distance, t.Validated, result)
 		for _, fault := range r.outcome.Faults {
 			fmt.Fprintln(&faults, printable.Line(r.name+": "+fault))
 		}

@@ -24,6 +24,9 @@ const bootstrap = `{
 
 // Connect returns a client in the namespace of the request's router. It ignores
 // the routes' retry policies, which would hide failures.
+//
+// Keep grpc-go at 1.86 or later. When a weight leaves 0, 1.82 uses the route just
+// before it adds the cluster, and fails a call with "unknown cluster selected".
 func (m *Mesh) Connect(ctx context.Context, manifests object.World, request dataplane.Request) (load.Sender, error) {
 	to, err := targetOf(manifests, request)
 	if err != nil {
@@ -47,10 +50,6 @@ func (m *Mesh) Connect(ctx context.Context, manifests object.World, request data
 	return func(ctx context.Context) (string, error) {
 		var version wrapperspb.StringValue
 		err := connection.Invoke(metadata.NewOutgoingContext(ctx, headers), method, &emptypb.Empty{}, &version)
-		// When a weight leaves 0, grpc-go uses the route just before it adds the cluster.
-		if err != nil && strings.Contains(err.Error(), "unknown cluster selected for RPC") {
-			err = fmt.Errorf("%w: %w", load.ErrClientRace, err)
-		}
 		return version.GetValue(), err
 	}, nil
 }

@@ -1,7 +1,6 @@
 package load
 
 import (
-	"errors"
 	"slices"
 	"time"
 )
@@ -34,12 +33,10 @@ func (samples Samples) Shares() Shares {
 	return shares
 }
 
-// Failures are the requests that got no answer, by cause.
+// Failures are the requests that got no answer.
 type Failures struct {
 	// Early ones were sent before the first answer came: nothing had served yet.
 	Early Samples
-	// Raced ones failed with [ErrClientRace].
-	Raced Samples
 	// Lost are all the others.
 	Lost Samples
 }
@@ -53,8 +50,6 @@ func (samples Samples) Failures() Failures {
 		case s.Err == nil:
 		case first < 0 || s.Sent.Before(samples[first].Ended):
 			f.Early = append(f.Early, s)
-		case errors.Is(s.Err, ErrClientRace):
-			f.Raced = append(f.Raced, s)
 		default:
 			f.Lost = append(f.Lost, s)
 		}

@@ -4,7 +4,6 @@ package load
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -19,10 +18,6 @@ const (
 
 // Sender sends one request, once, and returns the version that answered.
 type Sender func(ctx context.Context) (version string, err error)
-
-// ErrClientRace marks a failure that the client library causes by itself, under
-// any controller and in any order of writes.
-var ErrClientRace = errors.New("a race in the client")
 
 // Sample is one request.
 type Sample struct {

@@ -22,8 +22,8 @@ type Report struct {
 // Totals are the figures of a run, over all its kinds of request.
 type Totals struct {
 	Sent int
-	// Lost, Early and Raced are as in [load.Failures].
-	Lost, Early, Raced int
+	// Lost and Early are as in [load.Failures].
+	Lost, Early int
 	// LeastRate is the fewest requests of one kind in any second.
 	LeastRate int
 	// Rests counts the comparisons with the simulator, and Distance is the
@@ -42,7 +42,6 @@ func newReport(s *script.Script, r *record) *Report {
 		totals.Sent += len(samples)
 		totals.Lost += len(failures.Lost)
 		totals.Early += len(failures.Early)
-		totals.Raced += len(failures.Raced)
 		rates = append(rates, samples.LeastRate())
 		if lost := failures.Lost; len(lost) > 0 {
 			span := lost[len(lost)-1].Sent.Sub(lost[0].Sent).Round(time.Millisecond)
@@ -70,9 +69,9 @@ func (r *Report) Text(w io.Writer) error {
 	_, err := fmt.Fprintf(w, `
 requests sent     %d (%d a second of each kind; %d in the slowest second)
 requests lost     %d
-counted apart     %d before the first answer, %d by a race in the client
+failed early      %d, before the first answer
 rests compared    %d, at most %.1f points from the simulator
 objects validated %d
-`, t.Sent, load.Rate, t.LeastRate, t.Lost, t.Early, t.Raced, t.Rests, t.Distance, t.Validated)
+`, t.Sent, load.Rate, t.LeastRate, t.Lost, t.Early, t.Rests, t.Distance, t.Validated)
 	return err
 }
