@@ -31,7 +31,7 @@ func validateCommand(o *options) *cobra.Command {
 			for _, refusal := range outcome.Refusals {
 				fmt.Fprintln(cmd.OutOrStdout(), printable.Line(refusal))
 			}
-			fmt.Fprintf(cmd.OutOrStdout(), "%d files wrote %d versions of VirtualServices and DestinationRules, with %d different specs; Istio refuses %d\n",
+			fmt.Fprintf(cmd.OutOrStdout(), "files: %d; versions of VirtualServices and DestinationRules: %d; different specs: %d; refused: %d\n",
 				len(paths), outcome.Versions, outcome.Specs, len(outcome.Refusals))
 			if len(outcome.Refusals) > 0 {
 				return errFailed

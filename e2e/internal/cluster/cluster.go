@@ -39,19 +39,20 @@ type Cluster struct {
 
 	config     *rest.Config
 	kubeconfig string
+	logs       map[string]*os.File
 }
 
 // Start returns once the API server serves the CRDs.
 func Start(ctx context.Context, folders Folders) (*Cluster, error) {
 	log.SetLogger(logr.Discard())
-	c := &Cluster{Folders: folders, kubeconfig: filepath.Join(os.TempDir(), "kubeconfig")}
+	c := &Cluster{Folders: folders, kubeconfig: filepath.Join(os.TempDir(), "kubeconfig"), logs: map[string]*os.File{}}
 	env := &envtest.Environment{
 		BinaryAssetsDirectory:    folders.Kubernetes,
 		CRDInstallOptions:        envtest.CRDInstallOptions{Paths: []string{filepath.Join(folders.Tools, "crds")}, ErrorIfPathMissing: true, MaxTime: startTimeout},
 		ControlPlaneStartTimeout: startTimeout,
 		UseExistingCluster:       new(false),
 	}
-	output, err := c.openLog("kube-apiserver")
+	output, err := c.logOf("kube-apiserver")
 	if err != nil {
 		return nil, err
 	}

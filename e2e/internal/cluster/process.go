@@ -24,11 +24,10 @@ type Process struct {
 
 // Run starts a program with a --kubeconfig for the cluster, after the other arguments.
 func (c *Cluster) Run(program string, env []string, args ...string) (*Process, error) {
-	output, err := c.openLog(filepath.Base(program))
+	output, err := c.logOf(filepath.Base(program))
 	if err != nil {
 		return nil, err
 	}
-	defer output.Close()
 	command := exec.Command(program, slices.Concat(args, []string{"--kubeconfig", c.kubeconfig})...)
 	command.Dir, command.Env = os.TempDir(), append(os.Environ(), env...)
 	command.Stdout, command.Stderr = output, output
@@ -43,8 +42,12 @@ func (c *Cluster) Run(program string, env []string, args ...string) (*Process, e
 	return p, nil
 }
 
-func (c *Cluster) openLog(name string) (*os.File, error) {
-	return os.OpenFile(filepath.Join(c.Out, name+".log"), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o666)
+// logOf returns a program's log, which a restart of the program continues.
+func (c *Cluster) logOf(name string) (_ *os.File, err error) {
+	if c.logs[name] == nil {
+		c.logs[name], err = os.Create(filepath.Join(c.Out, name+".log"))
+	}
+	return c.logs[name], err
 }
 
 // AwaitReady waits until the program's readiness probe passes.

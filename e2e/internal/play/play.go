@@ -143,7 +143,7 @@ func (p *player) validate(ctx context.Context, proxy Proxy) error {
 			return err
 		}
 		if p.record.validated++; refusal != "" {
-			p.record.faults = append(p.record.faults, fault{event{m.At, o.Key.String() + ": " + refusal}, "invalid"})
+			p.record.faults = append(p.record.faults, fault{event{m.At, o.String() + ": " + refusal}, "invalid"})
 		}
 	}
 	return nil
