@@ -15,6 +15,9 @@ type Picture struct {
 	Lanes Lanes
 	// Routers is empty if traffic follows pod counts.
 	Routers []Router
+	// TargetGroups says that a load balancer which is not among Routers sends to
+	// the pods, once they have registered. See [Routing.TargetGroups].
+	TargetGroups bool
 	// Partial says that something could not be read, or is known to be out of
 	// date. Only the moves that are safe whatever it holds are made.
 	Partial bool
@@ -180,10 +183,13 @@ type Routing struct {
 	// of the routes. Such a lane is named and pointed before its pods exist, and repointed only while idle.
 	TargetGroups bool
 	// Settle, if it is longer than [Options.Settle], is how long a change of
-	// these routes takes to reach every proxy.
+	// these routes, or of a lane, takes to reach every proxy.
 	Settle time.Duration
 	// MaxTotal, if set, is the most that a route's weights may add up to.
 	MaxTotal int64
+	// NeedsStable says that every request fails while the stable lane has no
+	// ready pod, whatever the weights are.
+	NeedsStable bool
 	// NeedsUpkeep asks for a [Split] even if no weight changes.
 	NeedsUpkeep bool
 	// Partial says that some routes could not be read. See [Picture.Partial].
@@ -223,12 +229,22 @@ type Route struct {
 	Kind RouteKind
 	// Managed is set for the header and mirror routes that a [Split] opened.
 	Managed bool
+	// Leaving is set for a steered route that is no longer to be. It gives its
+	// traffic back for good as soon as stable could take all of it.
+	Leaving bool
 	// Weights has one entry for each of [Routing.Lanes].
 	Weights []int64
 	// Foreign is the weight of other destinations. The lanes divide the rest.
 	Foreign int64
 	// Reserved is like Foreign, but comes out of the stable lane's part alone.
 	Reserved int64
+	// Sticky says that a client stays with a lane for as long as the route names
+	// that, even at weight 0. Such a lane keeps a ready pod. With
+	// [Routing.TargetGroups], a [Split] sets it to [Unnamed] before it is repointed.
+	Sticky bool
+	// MaxLanes, if set, is how many lanes the route may name at once. It counts
+	// only with [Routing.TargetGroups].
+	MaxLanes int
 }
 
 // RouteKind says how many pods a route's traffic needs.

@@ -51,8 +51,8 @@ func (p *planner) shiftRouter(r *router) {
 }
 
 func (route *Route) equal(other *Route) bool {
-	return route.Kind == other.Kind && route.Foreign == other.Foreign && route.Reserved == other.Reserved &&
-		slices.Equal(route.Weights, other.Weights)
+	return route.Kind == other.Kind && route.Leaving == other.Leaving && route.Foreign == other.Foreign && route.Reserved == other.Reserved &&
+		route.Sticky == other.Sticky && route.MaxLanes == other.MaxLanes && slices.Equal(route.Weights, other.Weights)
 }
 
 // shiftRoute returns a route's next weights, or nil if they stay.
@@ -84,7 +84,7 @@ func (p *planner) shiftRoute(r *router, route *Route) []int64 {
 		s.name(k)
 	}
 	// Rescaling alone is worth a write only if it has given stable a first weight.
-	blank := sum(route.Weights) == 0 && sum(start) > 0 || route.Weights[r.stable] == Unnamed
+	blank := sum(route.Weights) == 0 && sum(start) > 0 || route.Weights[r.stable] == Unnamed && s.next[r.stable] != Unnamed
 	if slices.Equal(s.next, start) && !blank {
 		return nil
 	}
@@ -112,13 +112,18 @@ func (s *shift) rescaled() []int64 {
 			weights[k] = max(1, weight*total/have)
 		}
 	}
-	weights[r.stable] = max(0, total-sum(weights))
+	if weights[r.stable] = max(0, total-sum(weights)); weights[r.stable] == 0 && r.TargetGroups {
+		weights[r.stable] = min(0, route.Weights[r.stable]) // naming it is a move of its own
+	}
 	return weights
 }
 
 // asked returns the weight that the want gives a lane in this route. It rounds
 // down, but to 0 only if a weight of 1 would be too much.
 func (s *shift) asked(k int) int64 {
+	if s.live.route.Leaving && (s.live.route.Weights[k] <= 0 || s.stableTakesAll() && s.stableServes(s.live.router)) {
+		return 0
+	}
 	_, weight := s.owner(&s.lanes[s.live.router.lanes[k]])
 	ours, total := sum(s.next), int64(s.want.Total)
 	whole := ours + s.live.route.Reserved
@@ -216,8 +221,11 @@ func (s *shift) name(k int) {
 	// A target group without its Service stops every change to the load balancer.
 	leaving := l.isArm() && owner == nothing || l.Missing && (l.isArm() || r.TargetGroups && k != r.stable)
 	switch {
+	case s.dropSticky(k):
 	case s.next[k] == Unnamed && r.TargetGroups && !leaving:
-		s.next[k] = 0
+		if s.hasRoomFor(l) {
+			s.next[k] = 0
+		}
 	case s.next[k] != 0 || !leaving:
 	case !r.TargetGroups || l.Missing:
 		s.next[k] = Unnamed
@@ -225,6 +233,22 @@ func (s *shift) name(k int) {
 		// Dropping the name deletes the target group, requests in flight or not.
 		s.next[k] = Unnamed
 	}
+}
+
+// hasRoomFor reports whether the route may name one more lane. Arms leave room
+// for the stable and the canary lane.
+func (s *shift) hasRoomFor(l *lane) bool {
+	taken := 0
+	for k, i := range s.live.router.lanes {
+		if s.next[k] != Unnamed || l.isArm() && !s.lanes[i].isArm() {
+			taken++
+		}
+	}
+	if most := s.live.route.MaxLanes; most > 0 && taken >= most {
+		s.hold("naming "+l.ID.String(), "the route names as many destinations as it may; continues when another has been dropped")
+		return false
+	}
+	return true
 }
 
 // describe words a change of weights.

@@ -75,10 +75,24 @@ type Addition struct {
 	// Prefix and Action name an Ingress's action annotation.
 	Prefix string `json:"prefix,omitempty"`
 	Action string `json:"action,omitempty"`
+	// Rules are digests of the added rules, for a CRD that prunes their names.
+	Rules []string `json:"rules,omitempty"`
+	// Weighted says that the canary has a weight, and Label is the key of the
+	// label that was added.
+	Weighted bool   `json:"weighted,omitempty"`
+	Label    string `json:"label,omitempty"`
 }
 
 // Empty reports whether there is nothing to take out, and so nothing to store.
-func (a *Addition) Empty() bool { return len(a.Routes)+len(a.Arms) == 0 && a.Action == "" }
+func (a *Addition) Empty() bool {
+	return len(a.Routes)+len(a.Rules)+len(a.Arms) == 0 && a.Action == "" && !a.Weighted
+}
+
+// Equal reports whether two marks are stored alike.
+func (a *Addition) Equal(b *Addition) bool {
+	return slices.Equal(a.Routes, b.Routes) && slices.Equal(a.Rules, b.Rules) && slices.Equal(a.Arms, b.Arms) && a.Weighted == b.Weighted &&
+		a.Stable == b.Stable && a.Canary == b.Canary && [...]string{a.Host, a.Prefix, a.Action, a.Label} == [...]string{b.Host, b.Prefix, b.Action, b.Label}
+}
 
 // Lane is traffic.LaneID with a stored form.
 type Lane struct {
