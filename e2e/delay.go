@@ -45,6 +45,6 @@ func (t delayTask) run(ctx context.Context, at site) ([]delay.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	at.keep("kubelet", kubelet.New(at.cluster, manifests.All(object.Service), scenario.Settings{}).Run)
+	at.keep("kubelet", kubelet.New(at.cluster, kubelet.GRPC, manifests.All(object.Service), scenario.Settings{}).Run)
 	return delay.Measure(ctx, at.cluster, at.mesh, manifests, t.Times)
 }

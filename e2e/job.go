@@ -14,6 +14,7 @@ import (
 	"github.com/trafficshift/trafficshift/e2e/internal/cluster"
 	"github.com/trafficshift/trafficshift/e2e/internal/istio"
 	"github.com/trafficshift/trafficshift/e2e/internal/sandbox"
+	"github.com/trafficshift/trafficshift/e2e/internal/traefik"
 )
 
 // job is what one sandbox does, in a cluster of its own. One task is set.
@@ -21,6 +22,8 @@ type job struct {
 	Folders cluster.Folders
 	// Busy keeps the mesh's endpoints changing.
 	Busy bool
+	// Traefik leaves the proxy to the task. Otherwise istiod is started.
+	Traefik bool
 
 	Play     *playTask
 	Validate *validateTask
@@ -85,10 +88,12 @@ func work(in io.Reader, out io.Writer) error {
 	defer fail(nil)
 	s := site{ctx: ctx, fail: fail}
 	var err error
-	if s.cluster, err = cluster.Start(ctx, j.Folders); err != nil {
-		return err
+	if j.Traefik {
+		s.cluster, err = cluster.Start(ctx, j.Folders, traefik.CRDs)
+	} else if s.cluster, err = cluster.Start(ctx, j.Folders, istio.CRDs); err == nil {
+		s.mesh, err = istio.Start(ctx, s.cluster)
 	}
-	if s.mesh, err = istio.Start(ctx, s.cluster); err != nil {
+	if err != nil {
 		return err
 	}
 	if j.Busy {

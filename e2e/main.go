@@ -1,4 +1,4 @@
-// Command e2e sends real requests through a real Istio while the operator runs
+// Command e2e sends real requests through a real Istio or Traefik while the operator runs
 // Rollouts. The script e2e/run installs what it needs; docs/e2e.md is the manual.
 package main
 
@@ -49,7 +49,7 @@ type options struct {
 func rootCommand() *cobra.Command {
 	o := &options{}
 	root := &cobra.Command{
-		Use: "e2e/run", Short: "Send real requests through a real Istio, in a private network namespace",
+		Use: "e2e/run", Short: "Send real requests through a real proxy, in a private network namespace",
 		SilenceErrors: true, SilenceUsage: true, CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 		PersistentPreRunE: func(*cobra.Command, []string) (err error) {
 			if o.Out == "" {
@@ -65,7 +65,7 @@ func rootCommand() *cobra.Command {
 	}
 	flags := root.PersistentFlags()
 	flags.StringVar(&o.Kubernetes, "kubernetes", "", "the `folder` with etcd, kube-apiserver and kube-controller-manager; e2e/run sets it")
-	flags.StringVar(&o.Tools, "tools", "", "the `folder` with pilot-discovery, operator and crds; e2e/run sets it")
+	flags.StringVar(&o.Tools, "tools", "", "the `folder` with pilot-discovery, traefik, operator and the CRDs; e2e/run sets it")
 	flags.StringVar(&o.Out, "out", "", "the `folder` for reports and logs (default: a new temporary one)")
 	flags.DurationVar(&o.timeout, "timeout", 15*time.Minute, "the longest that one run may take")
 	root.AddCommand(playCommand(o), validateCommand(o), delayCommand(o))

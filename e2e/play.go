@@ -19,6 +19,7 @@ import (
 	"github.com/trafficshift/trafficshift/e2e/internal/kubelet"
 	"github.com/trafficshift/trafficshift/e2e/internal/play"
 	"github.com/trafficshift/trafficshift/e2e/internal/script"
+	"github.com/trafficshift/trafficshift/e2e/internal/traefik"
 	"github.com/trafficshift/trafficshift/internal/cli/printable"
 	"github.com/trafficshift/trafficshift/internal/cli/timeline"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
@@ -40,6 +41,7 @@ type playOutcome struct {
 type playRun struct {
 	name    string
 	task    playTask
+	traefik bool
 	outcome playOutcome
 	err     error
 }
@@ -65,7 +67,7 @@ func playCommand(o *options) *cobra.Command {
 		group.SetLimit(*parallel)
 		for _, r := range runs {
 			group.Go(func() error {
-				r.outcome, r.err = runJob[playOutcome](cmd.Context(), o, r.name, job{Busy: *busy, Play: &r.task})
+				r.outcome, r.err = runJob[playOutcome](cmd.Context(), o, r.name, job{Busy: *busy, Traefik: r.traefik, Play: &r.task})
 				fmt.Fprintf(cmd.ErrOrStderr(), "%s has ended\n", printable.Line(r.name))
 				return nil
 			})
@@ -91,7 +93,7 @@ func planRuns(paths []string, settle time.Duration, times int, timeout time.Dura
 		}
 		for range times {
 			counts[nameOf(path)]++
-			runs = append(runs, &playRun{name: fmt.Sprintf("%s.%d", nameOf(path), counts[nameOf(path)]), task: task})
+			runs = append(runs, &playRun{name: fmt.Sprintf("%s.%d", nameOf(path), counts[nameOf(path)]), task: task, traefik: usesTraefik(s)})
 		}
 	}
 	return runs, nil
@@ -113,21 +115,36 @@ func (t playTask) prepare() (*script.Script, error) {
 		return nil, fmt.Errorf("%s: %w", t.Path, err)
 	}
 	for _, request := range prepared.Requests {
-		if err := istio.Check(prepared.Manifests, request); err != nil {
+		if !usesTraefik(prepared) {
+			err = istio.Check(prepared.Manifests, request)
+		} else if !traefik.Takes(prepared.Manifests, request) {
+			err = fmt.Errorf("%s: this run has Traefik, which takes requests only by way of an HTTPRoute or an Ingress", request.Router)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", t.Path, err)
 		}
 	}
 	return prepared, nil
 }
 
+// usesTraefik goes by the first Rollout's router, as a run has one proxy.
+func usesTraefik(s *script.Script) bool { return traefik.Takes(s.Manifests, s.Requests[0]) }
+
 func (t playTask) run(ctx context.Context, at site) (*playOutcome, error) {
 	s, err := t.prepare()
 	if err != nil {
 		return nil, err
 	}
-	k := kubelet.New(at.cluster, s.Manifests.All(object.Service), s.Scenario.Settings)
+	protocol, proxy := kubelet.GRPC, play.Proxy(at.mesh)
+	if usesTraefik(s) {
+		protocol = kubelet.HTTP
+		if proxy, err = traefik.Start(ctx, at.cluster, s.Manifests); err != nil {
+			return nil, err
+		}
+	}
+	k := kubelet.New(at.cluster, protocol, s.Manifests.All(object.Service), s.Scenario.Settings)
 	at.keep("kubelet", k.Run)
-	report, err := play.Run(ctx, s, at.cluster, k, at.mesh)
+	report, err := play.Run(ctx, s, at.cluster, k, proxy)
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ const startTimeout = 3 * time.Minute
 type Folders struct {
 	// Kubernetes has etcd, kube-apiserver and kube-controller-manager.
 	Kubernetes string
-	// Tools has the other programs, and the folder crds.
+	// Tools has the other programs, and the folders of CRDs.
 	Tools string
 	// Out takes the logs and reports.
 	Out string
@@ -42,13 +42,14 @@ type Cluster struct {
 	logs       map[string]*os.File
 }
 
-// Start returns once the API server serves the CRDs.
-func Start(ctx context.Context, folders Folders) (*Cluster, error) {
+// Start returns once the API server serves the CRDs of Rollouts, and those in a
+// folder of Tools.
+func Start(ctx context.Context, folders Folders, proxyCRDs string) (*Cluster, error) {
 	log.SetLogger(logr.Discard())
 	c := &Cluster{Folders: folders, kubeconfig: filepath.Join(os.TempDir(), "kubeconfig"), logs: map[string]*os.File{}}
 	env := &envtest.Environment{
 		BinaryAssetsDirectory:    folders.Kubernetes,
-		CRDInstallOptions:        envtest.CRDInstallOptions{Paths: []string{filepath.Join(folders.Tools, "crds")}, ErrorIfPathMissing: true, MaxTime: startTimeout},
+		CRDInstallOptions:        envtest.CRDInstallOptions{Paths: []string{filepath.Join(folders.Tools, "rollout-crds"), filepath.Join(folders.Tools, proxyCRDs)}, ErrorIfPathMissing: true, MaxTime: startTimeout},
 		ControlPlaneStartTimeout: startTimeout,
 		UseExistingCluster:       new(false),
 	}
@@ -71,7 +72,7 @@ func Start(ctx context.Context, folders Folders) (*Cluster, error) {
 	if c.Client, err = client.New(c.config, client.Options{}); err != nil {
 		return nil, err
 	}
-	if c.History, err = watch(ctx, c.config); err != nil {
+	if c.History, err = watch(ctx, c.config, c.Client.RESTMapper()); err != nil {
 		return nil, err
 	}
 	_, err = c.Run(filepath.Join(folders.Kubernetes, "kube-controller-manager"), nil, "--leader-elect=false", "--secure-port=0", "--kube-api-qps=200",

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
@@ -35,7 +36,7 @@ type History struct {
 	err     error
 }
 
-func watch(ctx context.Context, config *rest.Config) (*History, error) {
+func watch(ctx context.Context, config *rest.Config, mapper meta.RESTMapper) (*History, error) {
 	client, err := dynamic.NewForConfig(config)
 	if err != nil {
 		return nil, err
@@ -43,6 +44,9 @@ func watch(ctx context.Context, config *rest.Config) (*History, error) {
 	h := &History{moments: []Moment{{At: time.Now()}}}
 	factory := dynamicinformer.NewDynamicSharedInformerFactory(client, 0)
 	for _, t := range object.Types() {
+		if _, err := mapper.RESTMapping(t.GroupKind()); meta.IsNoMatchError(err) {
+			continue // It is another proxy's.
+		}
 		resource := schema.FromAPIVersionAndKind(t.APIVersion, t.Kind).GroupVersion().WithResource(t.Plural)
 		_, err := factory.ForResource(resource).Informer().AddEventHandler(cache.ResourceEventHandlerFuncs{
 			AddFunc:    func(item any) { h.store(t.Kind, item.(*unstructured.Unstructured)) },

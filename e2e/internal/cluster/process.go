@@ -24,11 +24,20 @@ type Process struct {
 
 // Run starts a program with a --kubeconfig for the cluster, after the other arguments.
 func (c *Cluster) Run(program string, env []string, args ...string) (*Process, error) {
+	return c.start(program, env, slices.Concat(args, []string{"--kubeconfig", c.kubeconfig}))
+}
+
+// RunByEnvironment starts a program that finds the cluster by KUBECONFIG.
+func (c *Cluster) RunByEnvironment(program string, args ...string) (*Process, error) {
+	return c.start(program, []string{"KUBECONFIG=" + c.kubeconfig}, args)
+}
+
+func (c *Cluster) start(program string, env, args []string) (*Process, error) {
 	output, err := c.logOf(filepath.Base(program))
 	if err != nil {
 		return nil, err
 	}
-	command := exec.Command(program, slices.Concat(args, []string{"--kubeconfig", c.kubeconfig})...)
+	command := exec.Command(program, args...)
 	command.Dir, command.Env = os.TempDir(), append(os.Environ(), env...)
 	command.Stdout, command.Stderr = output, output
 	if err := command.Start(); err != nil {

@@ -9,6 +9,9 @@ import (
 	"github.com/trafficshift/trafficshift/e2e/internal/cluster"
 )
 
+// CRDs is the folder of tools that has Istio's.
+const CRDs = "istio-crds"
+
 const (
 	xdsAddress  = "127.0.0.1:15010"
 	httpAddress = "127.0.0.1:15080"

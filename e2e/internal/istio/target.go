@@ -38,7 +38,7 @@ func targetOf(manifests object.World, request dataplane.Request) (target, error)
 	route := dataplane.RoutingOf(manifests).Route(&request)
 	switch {
 	case router.Kind != object.Service && router.Kind != object.VirtualService:
-		return to, fmt.Errorf("%s: only a VirtualService or a Service can be sent real requests", router)
+		return to, fmt.Errorf("%s: Istio takes requests only by way of a VirtualService or a Service, and Traefik of an HTTPRoute or an NGINX Ingress", router)
 	case request.Method != "" || strings.Contains(request.Path, "?") || route != nil && !slices.Contains([]string{"", dataplane.HTTP}, route.Protocol):
 		return to, fmt.Errorf("%s: a gRPC client takes only http routes, and matches no method or query", &request)
 	case router.Kind == object.VirtualService:

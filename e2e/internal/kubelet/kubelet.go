@@ -1,5 +1,5 @@
 // Package kubelet stands in for the scheduler and the kubelet. Each pod is a
-// real gRPC server on an address of its own, inside this process.
+// real server on an address of its own, inside this process.
 package kubelet
 
 import (
@@ -30,6 +30,7 @@ const node = "node"
 type Kubelet struct {
 	cluster   *cluster.Cluster
 	services  object.World
+	protocol  Protocol
 	passGates bool
 
 	mutex  sync.Mutex
@@ -42,9 +43,9 @@ type Kubelet struct {
 }
 
 // New returns a kubelet whose pods listen on the target ports of some Services.
-func New(c *cluster.Cluster, services object.World, settings scenario.Settings) *Kubelet {
+func New(c *cluster.Cluster, protocol Protocol, services object.World, settings scenario.Settings) *Kubelet {
 	k := &Kubelet{
-		cluster: c, services: services, passGates: settings.PassOtherGates, images: map[string]scenario.Behaviour{},
+		cluster: c, protocol: protocol, services: services, passGates: settings.PassOtherGates, images: map[string]scenario.Behaviour{},
 		servers: map[types.UID]*server{}, lastAddress: netip.MustParsePrefix(sandbox.PodNetwork).Addr(), written: map[types.UID]string{},
 	}
 	k.SetImages(settings.Images)
@@ -74,7 +75,7 @@ func (k *Kubelet) sync(ctx context.Context, w object.World) error {
 	for uid, s := range k.servers {
 		if !slices.ContainsFunc(pods, func(o *object.Object) bool { return o.Meta.UID == uid && !o.Terminating() }) {
 			// As on SIGTERM with no preStop hook: proxies have not yet been told.
-			s.GracefulStop()
+			s.stop()
 			delete(k.servers, uid)
 		}
 	}
@@ -142,7 +143,7 @@ func (k *Kubelet) start(w object.World, o *object.Object) error {
 		return nil
 	}
 	k.lastAddress = k.lastAddress.Next()
-	s, err := serve(k.lastAddress, portsOf(object.As[corev1.Pod](o), k.services), version)
+	s, err := serve(k.protocol, k.lastAddress, portsOf(object.As[corev1.Pod](o), k.services), version)
 	if err == nil {
 		k.servers[o.Meta.UID] = s
 	}

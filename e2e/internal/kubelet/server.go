@@ -1,7 +1,11 @@
 package kubelet
 
 import (
+	"context"
+	"fmt"
+	"io"
 	"net"
+	"net/http"
 	"net/netip"
 	"sync/atomic"
 	"time"
@@ -13,33 +17,65 @@ import (
 	"google.golang.org/protobuf/types/known/wrapperspb"
 )
 
-// server is the application in a pod. It answers any gRPC method with its
-// version, and fails every call while it is not up.
+// Protocol is what the pods speak.
+type Protocol int
+
+// The values of Protocol.
+const (
+	GRPC Protocol = iota
+	HTTP
+)
+
+// server is the application in a pod. It answers any request with its version,
+// and fails every one while it is not up.
 type server struct {
-	*grpc.Server
 	address netip.Addr
+	version string
 	started time.Time
 	up      atomic.Bool
+	// stop waits for the requests in flight.
+	stop func()
 }
 
-func serve(address netip.Addr, ports []uint16, version string) (*server, error) {
-	s := &server{address: address, started: time.Now()}
-	s.Server = grpc.NewServer(grpc.UnknownServiceHandler(func(_ any, stream grpc.ServerStream) error {
-		if err := stream.RecvMsg(&emptypb.Empty{}); err != nil {
-			return err
-		}
-		if !s.up.Load() {
-			return status.Errorf(codes.Unavailable, "a pod of %s that is not ready got the request", version)
-		}
-		return stream.SendMsg(wrapperspb.String(version))
-	}))
+func serve(protocol Protocol, address netip.Addr, ports []uint16, version string) (*server, error) {
+	s := &server{address: address, version: version, started: time.Now()}
+	var accept func(net.Listener) error
+	if protocol == HTTP {
+		web := &http.Server{Handler: s, ReadHeaderTimeout: time.Minute}
+		accept, s.stop = web.Serve, func() { _ = web.Shutdown(context.Background()) } // It fails only with its listeners.
+	} else {
+		rpc := grpc.NewServer(grpc.UnknownServiceHandler(s.serveCall))
+		accept, s.stop = rpc.Serve, rpc.GracefulStop
+	}
 	for _, port := range ports {
 		listener, err := net.Listen("tcp", netip.AddrPortFrom(address, port).String())
 		if err != nil {
-			s.Stop()
+			s.stop()
 			return nil, err
 		}
-		go func() { _ = s.Serve(listener) }() // A listener that breaks shows as failed requests.
+		go func() { _ = accept(listener) }() // A listener that breaks shows as failed requests.
 	}
 	return s, nil
+}
+
+func (s *server) refusal() string {
+	return fmt.Sprintf("a pod of %s that is not ready got the request", s.version)
+}
+
+func (s *server) serveCall(_ any, stream grpc.ServerStream) error {
+	if err := stream.RecvMsg(&emptypb.Empty{}); err != nil {
+		return err
+	}
+	if !s.up.Load() {
+		return status.Error(codes.Unavailable, s.refusal())
+	}
+	return stream.SendMsg(wrapperspb.String(s.version))
+}
+
+func (s *server) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
+	if !s.up.Load() {
+		http.Error(w, s.refusal(), http.StatusServiceUnavailable)
+		return
+	}
+	_, _ = io.WriteString(w, s.version) // The client counts what it does not get.
 }

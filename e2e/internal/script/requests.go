@@ -20,7 +20,7 @@ func requestsOf(s *scenario.Scenario, manifests object.World) ([]dataplane.Reque
 	for i, key := range s.Rollouts() {
 		request := mainRequest(appOf(i), routing)
 		if request.Router.Name == "" {
-			return nil, fmt.Errorf("%s: no request can reach it; add its VirtualService or, if it has no router, a Service", key)
+			return nil, fmt.Errorf("%s: no request can reach it; add its router or, if it has no router, a Service", key)
 		}
 		requests = append(requests, request)
 	}
