@@ -74,8 +74,8 @@ func (in *ingresses) everything(p *pair, weights []int64, header map[string]stri
 	if len(p.ours.OwnerReferences) == 0 {
 		operations = append(operations, operation{"add", "/metadata/ownerReferences", in.controller()})
 	}
-	if operations == nil {
-		return nil
+	if operations == nil || p.ours.ResourceVersion == "" {
+		return operations
 	}
 	return append(operations, operation{"replace", "/metadata/resourceVersion", p.ours.ResourceVersion})
 }

@@ -123,29 +123,39 @@ func TestAllocationsAtRest(t *testing.T) {
 	}
 }
 
+// routersOfServices has a router's object for each trafficRouting.
+var routersOfServices = map[string]string{
+	"plugins: {argoproj-labs/gatewayAPI: {httpRoute: web}}": `{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {namespace: prod, name: web},
+		spec: {rules: [{backendRefs: [{name: stable, port: 80, weight: 100}, {name: canary, port: 80, weight: 0}]}]}}`,
+	"nginx: {stableIngress: web}": `{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {namespace: prod, name: web},
+		spec: {rules: [{http: {paths: [{path: /, backend: {service: {name: stable, port: {number: 80}}}}]}}]}}`,
+}
+
+// pausedAt50 returns a cluster whose Rollout has come to a pause after some more steps.
+func pausedAt50(tb testing.TB, trafficRouting, routes, steps string) *cluster {
+	tb.Helper()
+	ro, sets := updating("{stableService: stable, canaryService: canary, steps: [{setWeight: 50}, "+steps+"{pause: {}}], trafficRouting: {"+trafficRouting+"}}", 1)
+	ro.APIVersion, ro.Kind, ro.Spec.Template = v1alpha1.APIVersion, "Rollout", *decode[corev1.PodTemplateSpec](benchTemplate)
+	current := newSet(ro, 2, "new", "", 1, 1)
+	current.Annotations[replicasets.DigestAnnotation] = podtemplate.Encode(&ro.Spec.Template).Digest()
+	current.Annotations[replicasets.ChecksumAnnotation] = podtemplate.Checksum(&ro.Spec.Template)
+	c := newCluster(ro, sets[0], current, newService("stable", "{app: web}"), newService("canary", "{app: web}"), decode[unstructured.Unstructured](routes))
+	c.run(tb)
+	if status := c.rollout().Status; status.Phase != v1alpha1.RolloutPaused {
+		tb.Fatalf("%s: the Rollout is %s: %s", trafficRouting, status.Phase, status.Message)
+	}
+	return c
+}
+
 func TestAllocationsAtRestWithServices(t *testing.T) {
-	for trafficRouting, routes := range map[string]string{
-		"plugins: {argoproj-labs/gatewayAPI: {httpRoute: web}}": `{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {namespace: prod, name: web},
-			spec: {rules: [{backendRefs: [{name: stable, port: 80, weight: 100}, {name: canary, port: 80, weight: 0}]}]}}`,
-		"nginx: {stableIngress: web}": `{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {namespace: prod, name: web},
-			spec: {rules: [{http: {paths: [{path: /, backend: {service: {name: stable, port: {number: 80}}}}]}}]}}`,
-	} {
-		ro, sets := updating("{stableService: stable, canaryService: canary, steps: [{setWeight: 50}, {pause: {}}], trafficRouting: {"+trafficRouting+"}}", 1)
-		ro.APIVersion, ro.Kind, ro.Spec.Template = v1alpha1.APIVersion, "Rollout", *decode[corev1.PodTemplateSpec](benchTemplate)
-		current := newSet(ro, 2, "new", "", 1, 1)
-		current.Annotations[replicasets.DigestAnnotation] = podtemplate.Encode(&ro.Spec.Template).Digest()
-		current.Annotations[replicasets.ChecksumAnnotation] = podtemplate.Checksum(&ro.Spec.Template)
-		c := newCluster(ro, sets[0], current, newService("stable", "{app: web}"), newService("canary", "{app: web}"), decode[unstructured.Unstructured](routes))
-		c.run(t)
+	for trafficRouting, routes := range routersOfServices {
+		c := pausedAt50(t, trafficRouting, routes, "")
 		// These are the forms that the controller's cache has.
 		objects := make([]metav1.Object, len(c.cache))
 		for i := range objects {
 			_, objects[i], _ = store.Normalize(c.cache[i])
 		}
-		if ro = c.rollout(); ro.Status.Phase != v1alpha1.RolloutPaused {
-			t.Fatalf("%s: the Rollout is %s: %s", trafficRouting, ro.Status.Phase, ro.Status.Message)
-		}
-		got := testing.AllocsPerRun(10, func() { must(Next(stateOf(ro, objects[1:]...), c.now, c.options)) })
+		got := testing.AllocsPerRun(10, func() { must(Next(stateOf(objects[0], objects[1:]...), c.now, c.options)) })
 		if t.Logf("%s: %v allocations", trafficRouting, got); got > 150 {
 			t.Error("want at most 150")
 		}

@@ -67,7 +67,7 @@ func (c *cluster) apply(w patch.Write) {
 }
 
 // run plans and writes until there is nothing to write, and returns the writes.
-func (c *cluster) run(t *testing.T) (all []patch.Write) {
+func (c *cluster) run(t testing.TB) (all []patch.Write) {
 	t.Helper()
 	c.now = c.now.Add(time.Millisecond) // so that a wait which restarts shows
 	for range 20 {

@@ -3,6 +3,7 @@ package rollout
 import (
 	"bytes"
 	"encoding/json"
+	"strings"
 	"testing"
 	"time"
 
@@ -34,6 +35,13 @@ func FuzzNext(f *testing.F) {
 	}
 	for _, dump := range storedStates(f) {
 		f.Add(lines(dump...))
+	}
+	for trafficRouting, routes := range routersOfServices {
+		steps := "{setHeaderRoute: {name: a, match: [{headerName: b, headerValue: {prefix: c}}]}}, "
+		if strings.HasPrefix(trafficRouting, "plugins") {
+			steps += "{setMirrorRoute: {name: d, match: [{path: {prefix: /e}, method: {exact: GET}}]}}, "
+		}
+		f.Add(lines(pausedAt50(f, "managedRoutes: [{name: a}, {name: d}], "+trafficRouting, routes, steps).cache...))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var objects []metav1.Object
