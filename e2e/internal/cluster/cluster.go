@@ -71,7 +71,7 @@ func Start(ctx context.Context, folders Folders) (*Cluster, error) {
 	if c.Client, err = client.New(c.config, client.Options{}); err != nil {
 		return nil, err
 	}
-	if c.History, err = watch(ctx, c.config); err != nil {
+	if c.History, err = watch(ctx, c.config, c.Client.RESTMapper()); err != nil {
 		return nil, err
 	}
 	_, err = c.Run(filepath.Join(folders.Kubernetes, "kube-controller-manager"), nil, "--leader-elect=false", "--secure-port=0", "--kube-api-qps=200",

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/dynamic/dynamicinformer"
 	"k8s.io/client-go/rest"
@@ -35,7 +35,8 @@ type History struct {
 	err     error
 }
 
-func watch(ctx context.Context, config *rest.Config) (*History, error) {
+// watch follows the simulator's kinds, but for those that have no CRD here.
+func watch(ctx context.Context, config *rest.Config, kinds meta.RESTMapper) (*History, error) {
 	client, err := dynamic.NewForConfig(config)
 	if err != nil {
 		return nil, err
@@ -43,8 +44,13 @@ func watch(ctx context.Context, config *rest.Config) (*History, error) {
 	h := &History{moments: []Moment{{At: time.Now()}}}
 	factory := dynamicinformer.NewDynamicSharedInformerFactory(client, 0)
 	for _, t := range object.Types() {
-		resource := schema.FromAPIVersionAndKind(t.APIVersion, t.Kind).GroupVersion().WithResource(t.Plural)
-		_, err := factory.ForResource(resource).Informer().AddEventHandler(cache.ResourceEventHandlerFuncs{
+		mapping, err := kinds.RESTMapping(t.GroupKind())
+		if meta.IsNoMatchError(err) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		_, err = factory.ForResource(mapping.Resource).Informer().AddEventHandler(cache.ResourceEventHandlerFuncs{
 			AddFunc:    func(item any) { h.store(t.Kind, item.(*unstructured.Unstructured)) },
 			UpdateFunc: func(_, item any) { h.store(t.Kind, item.(*unstructured.Unstructured)) },
 			DeleteFunc: func(item any) {
