@@ -22,7 +22,7 @@ const module = "github.com/trafficshift/trafficshift/"
 // layers are the planning packages, but for helpers. One may import only later ones.
 var layers = [][]string{
 	{"rollout"},
-	{"internal/plan/writes", "internal/plan/status", "internal/plan/canary", "internal/plan/handback"}, {"internal/plan/strategy"}, {"internal/plan/progress"},
+	{"internal/plan/writes", "internal/plan/status", "internal/plan/canary", "internal/plan/bluegreen", "internal/plan/handback"}, {"internal/plan/strategy"}, {"internal/plan/progress"},
 	{"internal/plan/validate"}, {"internal/plan/runs"}, {"internal/plan/snapshot"}, {"internal/plan/routing", "internal/plan/conditions"},
 	{"experiment"}, {"steps"}, {"istio", "alb", "gateway", "nginx"}, {"router"}, {"subsets"}, {"traffic"}, {"patch", "api/v1alpha1"},
 }

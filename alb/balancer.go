@@ -36,6 +36,12 @@ func (Provider) Registers(namespace string, podLabels map[string]string, objects
 	return false
 }
 
+// SendsTo reports whether an Ingress may be an ALB's, and has a target group for
+// a Service.
+func SendsTo(in *networkingv1.Ingress, service string) bool {
+	return mayBeALB(in) && slices.Contains(servicesOf(in), service)
+}
+
 // mayBeALB errs toward waiting: the names of classes are free, and the default
 // one is not known here.
 func mayBeALB(in *networkingv1.Ingress) bool {

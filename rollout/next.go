@@ -43,7 +43,7 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 
 	// What the objects say, and where that leaves the update.
 	facts := snapshot.Take(source, chosen)
-	at := progress.Resume(facts, validate.Check(facts, chosen), chosen.StepHash(), now)
+	at := progress.Resume(facts, validate.Check(facts, chosen), chosen.StepHash(facts), now)
 	switch {
 	case at.Halted():
 		return refused(status.Refuse(ro, facts, strategy.Live(facts, at), at.Problem, now)), nil
@@ -67,7 +67,7 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 	own, experiments := writes.For(facts, at, &moves, &report)
 	own.Others = append(own.Others, routing.UpdateMarks(&facts.Config, &facts.Routing, facts.Objects, moves.Changes.Writes)...)
 	waits := status.Waits(facts, at, &moves, &own, experiments.Waits)
-	concluded := status.Conclude(facts, at, &moves, waits, report)
+	concluded := status.Conclude(facts, at, &moves, waits, report, chosen)
 	own.Report, concluded = status.Write(facts, at, &moves, concluded, moves.Moves() || own.Busy(), status.Warnings(facts, chosen)...)
 	plan := Plan{Changes: moves.Order(own), Waits: waits}
 	if len(plan.Changes.Writes) > 0 {

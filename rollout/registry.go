@@ -6,6 +6,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/alb"
 	"github.com/trafficshift/trafficshift/gateway"
+	"github.com/trafficshift/trafficshift/internal/plan/bluegreen"
 	"github.com/trafficshift/trafficshift/internal/plan/canary"
 	"github.com/trafficshift/trafficshift/internal/plan/routing"
 	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
@@ -31,12 +32,14 @@ func withBuiltInRouters(routers []router.Provider) []router.Provider {
 func strategyOf(source snapshot.Source) (strategy.Strategy, *traffic.Problem) {
 	ro := source.Rollout
 	switch refusal := validate.Refusal(source); {
-	case ro.Spec.Strategy.BlueGreen != nil:
-		return nil, new(source.Problem("spec.strategy.blueGreen", "only the canary strategy is supported", "use canary, or "+routing.LeaveToUpstream))
 	case refusal != nil:
 		return nil, refusal
+	case ro.Spec.Strategy.BlueGreen != nil && ro.Spec.Strategy.Canary != nil:
+		return nil, new(source.Problem("spec.strategy", "has both canary and blueGreen", "keep one of them"))
+	case ro.Spec.Strategy.BlueGreen != nil:
+		return bluegreen.For(ro), bluegreen.Refusal(source)
 	case ro.Spec.Strategy.Canary == nil:
-		return nil, new(source.Problem("spec.strategy", "has no canary", "add canary: {} for a rolling update, or with steps"))
+		return nil, new(source.Problem("spec.strategy", "has neither canary nor blueGreen", "add one; canary: {} is a rolling update"))
 	}
 	chosen := canary.For(ro)
 	return chosen, routing.Refusal(source.Ref(), chosen.Outline(false).Routing, source.Providers)

@@ -11,6 +11,8 @@ func check(picture *Picture, want *Want) error {
 	switch {
 	case len(picture.Routers) > 0 && picture.Lanes == nil:
 		return errors.New("traffic: Picture.Routers needs Picture.Lanes")
+	case len(picture.Routers) > 0 && picture.Switched:
+		return errors.New("traffic: Picture.Switched cannot have Picture.Routers")
 	case picture.Lanes != nil && want.Stable.Hash == "":
 		return errors.New("traffic: Want.Stable.Hash is empty; with no stable revision, give the first one's and set Unpinned")
 	case want.Replicas <= 0 && want.Stable.Pods > 0 && !adopts:

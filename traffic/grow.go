@@ -68,6 +68,10 @@ func (p *planner) purpose(i int) string {
 		return "there is no stable revision yet"
 	case i == p.stable:
 		return "it is the stable revision"
+	case r.standby:
+		return "an abort would go back to it"
+	case p.switched && r.allowed == 0:
+		return "it is to be previewed"
 	default:
 		return "it is to carry " + percent(r.allowed)
 	}

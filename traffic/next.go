@@ -95,6 +95,7 @@ func Next(picture Picture, want Want, now time.Time, options Options) (Plan, err
 	}
 	p.movePods()
 	p.checkReach()
+	p.checkSwitch()
 
 	p.plan.Record = p.record(picture)
 	p.plan.RecordDue = p.plan.RecordDue || p.plan.Record != picture.Record && p.plan.IsWaiting(WaitSettle)
@@ -126,6 +127,8 @@ type planner struct {
 	routers        []router
 	// pooled says that there is no router, so traffic follows pod counts.
 	pooled bool
+	// switched is [Picture.Switched].
+	switched bool
 	// targetGroups is [Picture.TargetGroups].
 	targetGroups bool
 	// live is what the lanes select and how many pods are ready, after the

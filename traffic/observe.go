@@ -20,6 +20,7 @@ type revision struct {
 	target   Target
 	allowed  float64 // the share that it may be given
 	wanted   bool
+	standby  bool
 	retiring Retiring
 }
 
@@ -54,7 +55,7 @@ type router struct {
 }
 
 func (p *planner) observe(picture Picture) {
-	p.pooled, p.targetGroups = len(picture.Routers) == 0, picture.TargetGroups
+	p.pooled, p.switched, p.targetGroups = len(picture.Routers) == 0 && !picture.Switched, picture.Switched, picture.TargetGroups
 	p.observeRevisions(picture.Revisions)
 	if picture.Lanes == nil {
 		return
@@ -67,6 +68,9 @@ func (p *planner) observe(picture Picture) {
 	p.plan.Changes.Guards = slices.Clip(picture.Lanes.Guards())
 	for _, writer := range picture.Routers {
 		p.observeRouter(writer)
+	}
+	if p.switched {
+		p.observeSwitch()
 	}
 	p.live.selects = make([]int, len(p.lanes))
 	for i := range p.lanes {

@@ -13,8 +13,12 @@ type Picture struct {
 	Revisions []Revision
 	// Lanes may be nil if there are no Routers.
 	Lanes Lanes
-	// Routers is empty if traffic follows pod counts.
+	// Routers is empty if traffic follows pod counts, or is Switched.
 	Routers []Router
+	// Switched says that there are no Routers, and that the stable lane has all
+	// the traffic, which moves when that lane is pointed at another revision. A
+	// canary lane has only clients of its own.
+	Switched bool
 	// TargetGroups says that a load balancer which is not among Routers sends to
 	// the pods, once they have registered. See [Routing.TargetGroups].
 	TargetGroups bool

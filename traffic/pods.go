@@ -62,7 +62,7 @@ func (p *planner) awaitPods() {
 	for i := range p.revisions {
 		r := &p.revisions[i]
 		switch {
-		case !r.wanted:
+		case !r.wanted, r.standby:
 		case i != p.stable && p.available(i) < p.required(i):
 			p.plan.Reached = false
 			p.waitForPods(i, p.required(i))

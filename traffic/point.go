@@ -45,6 +45,10 @@ func (p *planner) pointLanes(some func(*lane) bool) (moves []LaneMove) {
 // unpinned, and stable has the pods for anything that it may be sent.
 func (p *planner) pinsWhateverIsUnknown(i int) bool {
 	l := &p.lanes[i]
+	// A switch back is the whole of an abort, so no other lane may hold it up.
+	if p.switched && p.want.Aborted && isStable(l) && !l.Missing && p.stableTakesAll() {
+		return !p.live.misses[pair{i, p.stable}]
+	}
 	return isStable(l) && l.steered && p.live.selects[i] == everything && p.pin(i) == p.stable &&
 		p.revisions[p.stable].Origin == Own && p.stableTakesAll() && !p.live.misses[pair{i, p.stable}]
 }
@@ -84,6 +88,8 @@ func (p *planner) mayPoint(i, pin int) bool {
 	what := "pointing " + l.ID.String() + " at " + p.nameOf(pin)
 	podless := pin != everything && p.available(pin) == 0 && p.want.Replicas > 0
 	switch {
+	case p.want.GatedCanary && l.Role == Canary && pin == owner:
+		return true
 	case podless && (pin != owner || !l.leadsPods()):
 		p.hold(what, "it has no ready pod; continues when one is ready")
 		return false
@@ -132,6 +138,10 @@ func (p *planner) mayUnpin(i int) bool {
 
 func (p *planner) settledForPointing(i, pin int, what string) bool {
 	l, selected := &p.lanes[i], p.live.selects[i]
+	// Switched lanes share no route, so no proxy can mix their changes.
+	if p.switched {
+		return true
+	}
 	// The pods that stay must have registered, as they have if it had them before.
 	inUse := l.steered || l.sticky || p.now.Before(p.routesSettleAt)
 	if l.targetGroup && inUse && selected == everything && !p.hadRegistered(l, pin) && !p.settled(l.settleAt, what) {

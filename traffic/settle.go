@@ -29,6 +29,10 @@ func (p *planner) dateChanges(record string) {
 			p.settle = max(p.settle, settle)
 		}
 	}
+	// A load balancer goes on sending to the pods that a switch has left.
+	if p.switched && p.targetGroups {
+		p.settle = max(p.settle, p.targetGroupSettle)
+	}
 	p.entries = make([]entry, 0, len(p.lanes)+1)
 	for i := range p.lanes {
 		l := &p.lanes[i]
@@ -41,7 +45,7 @@ func (p *planner) dateChanges(record string) {
 		p.entries = append(p.entries, e)
 		p.plan.RecordDue = p.plan.RecordDue || !e.known
 	}
-	if len(p.routers) > 0 {
+	if len(p.routers) > 0 && !p.switched {
 		e := entry{key: routesKey, fingerprint: p.routesFingerprint()}
 		e.date(record, p.now, p.routesVersions)
 		p.routesSettleAt, p.entries = e.since.Add(p.routesSettle()), append(p.entries, e)

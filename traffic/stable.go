@@ -27,6 +27,13 @@ func (r Revision) Overcounts() bool {
 // that has lost its own record: the stable lane or, of lanes that alternate,
 // the one with more traffic.
 func (p Picture) Serving() (serving Lane) {
+	if p.Switched && p.Lanes != nil {
+		for _, lane := range p.Lanes.Lanes() {
+			if lane.Role == Stable {
+				return lane
+			}
+		}
+	}
 	var highest int32
 	for _, lane := range p.Weights(math.MaxInt16) {
 		if lane.Alternates && lane.Weight > highest || !lane.Alternates && lane.Role == Stable {

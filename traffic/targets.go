@@ -14,6 +14,12 @@ func (p *planner) setTargets() {
 	for _, arm := range p.want.Arms {
 		p.setTarget(p.find(arm.Hash), arm.Target)
 	}
+	for _, target := range p.want.Standby {
+		if i := p.find(target.Hash); i != nothing {
+			p.setTarget(i, Target{Hash: target.Hash, Pods: target.Pods})
+			p.revisions[i].standby = true
+		}
+	}
 	if p.canary != nothing {
 		p.setTarget(p.canary, p.want.Canary)
 	}
@@ -121,13 +127,17 @@ func (p *planner) pin(i int) int {
 		if p.pooled && p.want.Stable.Pods == 0 && p.canaryRuns() && p.available(p.canary) > 0 {
 			return p.canary
 		}
+		if p.switches(i) {
+			return p.canary
+		}
 		return p.stablePin()
 	}
 	owner, _ := p.owner(l)
 	switch {
 	case l.isArm():
 		return owner
-	case owner != nothing && (p.available(owner) > 0 || selected == owner || l.leadsPods()):
+	case p.want.HoldCanaryLane && selected != owner && selected != everything:
+	case owner != nothing && (p.available(owner) > 0 || selected == owner || l.leadsPods() || p.want.GatedCanary):
 		return owner
 	case l.Alternates && !l.unmanaged:
 		return selected

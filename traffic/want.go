@@ -25,7 +25,16 @@ type Want struct {
 	Aborted bool
 	// Canary has no Hash if there is none. It gets no traffic while it has no
 	// ready pod, and then its lane follows the stable one.
+	// With [Picture.Switched], a Weight of Total asks for the stable lane, and
+	// Weight must otherwise be 0.
 	Canary Target
+	// HoldCanaryLane keeps a canary lane that is pinned from moving on to the canary.
+	HoldCanaryLane bool
+	// GatedCanary says that the canary's pods turn ready only while the canary
+	// lane selects them, so that lane's own clients have to wait for them.
+	GatedCanary bool
+	// Standby revisions get their pods and no traffic, and nothing waits for them.
+	Standby []Target
 	// RaiseInParts lets the canary's weight rise in the parts that are covered.
 	// Otherwise it moves whole.
 	RaiseInParts bool

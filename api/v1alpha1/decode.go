@@ -102,7 +102,7 @@ func decodeHeader(data []byte, kind *metav1.TypeMeta, metadata *metav1.ObjectMet
 	return wire.rawBody, err
 }
 
-// decodeRolloutSpec decodes the template, the steps and the background analysis
+// decodeRolloutSpec decodes the template, the steps and the analyses
 // last, so that an error in those hides nothing that an abort needs.
 func decodeRolloutSpec(data json.RawMessage) (RolloutSpec, *FieldError) {
 	var wire struct {
@@ -115,6 +115,11 @@ func decodeRolloutSpec(data json.RawMessage) (RolloutSpec, *FieldError) {
 				Steps    json.RawMessage `json:"steps"`
 				Analysis json.RawMessage `json:"analysis"`
 			} `json:"canary"`
+			BlueGreen *struct {
+				BlueGreenStrategy
+				Pre  json.RawMessage `json:"prePromotionAnalysis"`
+				Post json.RawMessage `json:"postPromotionAnalysis"`
+			} `json:"blueGreen"`
 		} `json:"strategy"`
 	}
 	bad := decodeField("spec", data, &wire)
@@ -126,6 +131,12 @@ func decodeRolloutSpec(data json.RawMessage) (RolloutSpec, *FieldError) {
 		bad = cmp.Or(bad,
 			decodeField("spec.strategy.canary.steps", canary.Steps, &spec.Strategy.Canary.Steps),
 			decodeField("spec.strategy.canary.analysis", canary.Analysis, &spec.Strategy.Canary.Analysis))
+	}
+	if blueGreen := wire.Strategy.BlueGreen; blueGreen != nil {
+		spec.Strategy.BlueGreen = &blueGreen.BlueGreenStrategy
+		bad = cmp.Or(bad,
+			decodeField("spec.strategy.blueGreen.prePromotionAnalysis", blueGreen.Pre, &blueGreen.PrePromotionAnalysis),
+			decodeField("spec.strategy.blueGreen.postPromotionAnalysis", blueGreen.Post, &blueGreen.PostPromotionAnalysis))
 	}
 	return spec, bad
 }

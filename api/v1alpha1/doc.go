@@ -1,5 +1,5 @@
 // Package v1alpha1 holds the wire types of the argoproj.io/v1alpha1 API, as
-// far as canary rollouts need them.
+// far as canary and blue-green rollouts need them.
 //
 // They are partial views for reading. Never pass one to Update: the fields
 // that it leaves out would be erased. Change objects with patches.

@@ -3,7 +3,6 @@ package v1alpha1
 import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
@@ -91,9 +90,8 @@ type AnalysisHistory struct {
 
 // Strategy has exactly one field set.
 type Strategy struct {
-	Canary *CanaryStrategy `json:"canary,omitempty"`
-	// BlueGreen is read only to be refused.
-	BlueGreen *runtime.RawExtension `json:"blueGreen,omitempty"`
+	Canary    *CanaryStrategy    `json:"canary,omitempty"`
+	BlueGreen *BlueGreenStrategy `json:"blueGreen,omitempty"`
 }
 
 // CanaryStrategy moves traffic to a new revision in steps.

@@ -37,10 +37,11 @@ type RolloutStatus struct {
 	PauseConditions []PauseCondition `json:"pauseConditions,omitempty"`
 	RestartedAt     *metav1.Time     `json:"restartedAt,omitempty"`
 
-	Phase      RolloutPhase `json:"phase,omitempty"`
-	Message    string       `json:"message,omitempty"`
-	Conditions []Condition  `json:"conditions,omitempty"`
-	Canary     CanaryStatus `json:"canary,omitzero"`
+	Phase      RolloutPhase    `json:"phase,omitempty"`
+	Message    string          `json:"message,omitempty"`
+	Conditions []Condition     `json:"conditions,omitempty"`
+	Canary     CanaryStatus    `json:"canary,omitzero"`
+	BlueGreen  BlueGreenStatus `json:"blueGreen,omitzero"`
 }
 
 // RolloutPhase sums up a Rollout's health.
@@ -66,6 +67,7 @@ type PauseReason string
 // The values of PauseReason.
 const (
 	PausedByStep                   PauseReason = "CanaryPauseStep"
+	PausedBeforeSwitch             PauseReason = "BlueGreenPause"
 	PausedByInconclusiveAnalysis   PauseReason = "InconclusiveAnalysisRun"
 	PausedByInconclusiveExperiment PauseReason = "InconclusiveExperiment"
 )

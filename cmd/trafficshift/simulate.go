@@ -113,6 +113,8 @@ type snapshot struct {
 	Namespace string    `json:"namespace"`
 	Name      string    `json:"name"`
 	Phase     string    `json:"phase,omitempty"`
+	Active    string    `json:"active,omitempty"`
+	Preview   string    `json:"preview,omitempty"`
 	Unserved  float64   `json:"unserved"`
 	Versions  []version `json:"versions"`
 }
@@ -144,7 +146,7 @@ func newViolation(v sim.Violation) violation {
 
 func newEntry(e sim.Entry) entry {
 	return entry{e.At.Seconds(), e.Kind, e.Text, e.Write, convert(e.Rollouts, func(s sim.Snapshot) snapshot {
-		return snapshot{s.Rollout.Namespace, s.Rollout.Name, s.Phase, s.Unserved, convert(s.Versions, func(v sim.Version) version {
+		return snapshot{s.Rollout.Namespace, s.Rollout.Name, s.Phase, s.Active, s.Preview, s.Unserved, convert(s.Versions, func(v sim.Version) version {
 			return version{v.Name, v.Image, v.Ready, v.Share}
 		})}
 	})}

@@ -13,7 +13,6 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
-	"github.com/trafficshift/trafficshift/internal/sim/judge"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
 )
 
@@ -23,6 +22,7 @@ const (
 	progressCondition = "trafficshift/Progress"
 	refusedCondition  = "trafficshift/Refused"
 	routersCondition  = "trafficshift/Routers"
+	approvalCondition = "trafficshift/Approval"
 	scaleDownDeadline = "scale-down-deadline"
 	// Annotations with counterPrefix number revisions and generations.
 	counterPrefix = "rollout.argoproj.io/"
@@ -172,21 +172,22 @@ func (r *Run) digestRollout(app dataplane.App) digest {
 		flags(spec.RestartAt.Equal(status.RestartedAt), status.Abort, status.PromoteFull, status.ControllerPause).
 		text(status.CurrentPodHash, status.CurrentStepHash, status.StableRS, status.Canary.StablePingPong, status.Canary.CurrentExperiment).
 		number(r.leftSince(status.AbortedAt, 0))
-	for _, run := range []*v1alpha1.CurrentAnalysisRun{status.Canary.CurrentStepAnalysisRunStatus, status.Canary.CurrentBackgroundAnalysisRunStatus} {
+	d = d.text(status.BlueGreen.ActiveSelector).flags(status.BlueGreen.ScaleUpPreviewCheckPoint)
+	for _, run := range []*v1alpha1.CurrentAnalysisRun{
+		status.Canary.CurrentStepAnalysisRunStatus, status.Canary.CurrentBackgroundAnalysisRunStatus,
+		status.BlueGreen.PrePromotionAnalysisRunStatus, status.BlueGreen.PostPromotionAnalysisRunStatus,
+	} {
 		if d = d.flags(run == nil); run != nil {
 			d = d.text(run.Name, string(run.Status))
 		}
 	}
 	for _, pause := range status.PauseConditions {
-		var length time.Duration
-		if app.Step() < len(app.Canary.Steps) {
-			length, _ = judge.PauseLength(app.Canary.Steps[app.Step()].Pause)
-		}
+		length, _ := pauseLength(app)
 		d = d.text(string(pause.Reason)).number(r.left(pause.StartTime.Time, length))
 	}
 	for _, c := range status.Conditions {
 		switch {
-		case c.Reason == "ProgressDeadlineExceeded", c.Type == refusedCondition:
+		case c.Reason == "ProgressDeadlineExceeded", c.Type == refusedCondition, c.Type == approvalCondition:
 			d = d.text(c.Reason)
 		case c.Type == progressCondition, c.Type == routersCondition:
 			d = d.text(c.Message)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
@@ -145,8 +146,10 @@ func (r *Run) awaitsPromotion(app dataplane.App) bool {
 		step = app.Canary.Steps[app.Step()]
 	}
 	if len(status.PauseConditions) > 0 {
-		_, timed := judge.PauseLength(step.Pause)
-		return !timed || slices.ContainsFunc(status.PauseConditions, func(c v1alpha1.PauseCondition) bool { return c.Reason != v1alpha1.PausedByStep })
+		_, timed := pauseLength(app)
+		return !timed || slices.ContainsFunc(status.PauseConditions, func(c v1alpha1.PauseCondition) bool {
+			return c.Reason != v1alpha1.PausedByStep && c.Reason != v1alpha1.PausedBeforeSwitch
+		})
 	}
 	isStable := func(o *object.Object) bool { return o.Meta.Labels[v1alpha1.HashLabel] == status.StableRS }
 	if step.Experiment != nil && !status.Abort && (app.Replicas() == 0 || status.StableRS != "" && !slices.ContainsFunc(r.cluster.World.All(object.ReplicaSet), isStable)) {
@@ -156,4 +159,15 @@ func (r *Run) awaitsPromotion(app dataplane.App) bool {
 	required := func(a v1alpha1.ExperimentStepAnalysis) bool { return a.RequiredForCompletion }
 	return running != nil && judge.PhaseOf(running) == v1alpha1.AnalysisRunning &&
 		step.Experiment != nil && step.Experiment.Duration == "" && !slices.ContainsFunc(step.Experiment.Analyses, required)
+}
+
+// pauseLength returns how long the pause in hand lasts, if it ends by itself.
+func pauseLength(app dataplane.App) (length time.Duration, timed bool) {
+	switch spec := app.BlueGreen; {
+	case spec != nil && ptr.Deref(spec.AutoPromotionEnabled, true):
+		return time.Duration(spec.AutoPromotionSeconds) * time.Second, true
+	case app.Step() < len(app.Canary.Steps):
+		return judge.PauseLength(app.Canary.Steps[app.Step()].Pause)
+	}
+	return 0, false
 }

@@ -68,6 +68,41 @@ func drawApp(t *rapid.T) fixture.App {
 	return app
 }
 
+// drawBlueGreen is drawApp for the other strategy.
+func drawBlueGreen(t *rapid.T) fixture.App {
+	app := fixture.App{
+		Router: fixture.BlueGreen, Replicas: pick(t, "replicas", 1, 2, 3, 4, 7, 50),
+		Adopt: pick(t, "adopt", "", "", "", "", "", "onsuccess", "progressively", "never"),
+	}
+	app.AdoptWithSteps = app.Adopt != "" && rapid.Bool().Draw(t, "adopt with steps")
+	perhaps(t, &app.Spec, "minReadySeconds: 3")
+	perhaps(t, &app.Spec, "revisionHistoryLimit: 1")
+	perhaps(t, &app.Spec, "rollbackWindow: {revisions: 2}")
+	perhaps(t, &app.Spec, "progressDeadlineSeconds: 20")
+	perhaps(t, &app.Spec, "progressDeadlineAbort: true")
+	app.Canary = drawGates(t)
+	perhaps(t, &app.Canary, "previewMetadata: {labels: {role: preview}}")
+	perhaps(t, &app.Canary, "activeMetadata: {labels: {role: active}}")
+	perhaps(t, &app.Canary, "antiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {}}")
+	perhaps(t, &app.Canary, "maxUnavailable: 0", "maxUnavailable: 1", "maxUnavailable: 40%")
+	perhaps(t, &app.Canary, "scaleDownDelaySeconds: 2", "scaleDownDelaySeconds: 0", "scaleDownDelayRevisionLimit: 1")
+	perhaps(t, &app.Canary, "abortScaleDownDelaySeconds: 3", "abortScaleDownDelaySeconds: 0")
+	return app
+}
+
+// drawGates sets every field that a blue-green revision has to pass, so that
+// the lines also serve as an edit.
+func drawGates(t *rapid.T) []string {
+	const check = "{templates: [{templateName: check}]}"
+	return []string{
+		"autoPromotionEnabled: " + pick(t, "automatic", "true", "false"),
+		"autoPromotionSeconds: " + pick(t, "seconds", "0", "3"),
+		"previewReplicaCount: " + pick(t, "preview", "null", "1", "null", "0", "5"),
+		"prePromotionAnalysis: " + pick(t, "before", "null", check),
+		"postPromotionAnalysis: " + pick(t, "after", "null", check),
+	}
+}
+
 func drawSteps(t *rapid.T, router fixture.Router) []string {
 	steps := rapid.SliceOfN(rapid.SampledFrom(stepsFor(router)), 0, 5).Draw(t, "steps")
 	if all := slices.Index(steps, "setWeight: 100"); all >= 0 {
@@ -193,6 +228,9 @@ func drawDamage(t *rapid.T, s *scenario.Scenario, run *sim.Run, router fixture.R
 	case "status":
 		return []scenario.Step{merge(app.Key, "status", "null")}
 	case "steps":
+		if router == fixture.BlueGreen {
+			return []scenario.Step{merge(app.Key, "spec", "strategy: {blueGreen: {"+strings.Join(drawGates(t), ", ")+"}}")}
+		}
 		return []scenario.Step{merge(app.Key, "spec", "strategy: {canary: {steps: ["+strings.Join(drawSteps(t, router), ", ")+"]}}")}
 	case "template":
 		return []scenario.Step{merge(app.Workload.Key, "spec", "template: {metadata: {labels: {release: "+pick(t, "release", "two", "null")+"}}}")}

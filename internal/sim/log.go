@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -81,6 +82,9 @@ func (r *Run) snapshots() []Snapshot {
 func SnapshotOf(app dataplane.App, view dataplane.View) Snapshot {
 	legs := app.Traffic(view).Legs
 	s := Snapshot{Rollout: app.Key.Ref(), Phase: string(app.Rollout.Status.Phase), Unserved: legs.Unserved()}
+	if app.BlueGreen != nil {
+		s.Active, s.Preview = reachedBy(view, app.Active()), reachedBy(view, app.Preview())
+	}
 	for _, pod := range view.Pods {
 		if !app.Has(pod) && !app.Tries(pod) {
 			continue
@@ -94,6 +98,21 @@ func SnapshotOf(app dataplane.App, view dataplane.View) Snapshot {
 		s.Versions[i].Ready++
 	}
 	return s
+}
+
+// reachedBy names the versions behind a Service.
+func reachedBy(view dataplane.View, service object.Key) string {
+	if service.Name == "" {
+		return ""
+	}
+	var names []string
+	for _, leg := range view.Send(&dataplane.Request{Router: service}).Legs {
+		for _, pod := range leg.Pods {
+			names = append(names, VersionName(pod))
+		}
+	}
+	slices.Sort(names)
+	return cmp.Or(strings.Join(slices.Compact(names), " and "), "no pods")
 }
 
 // VersionName returns the [Version.Name] of a pod.

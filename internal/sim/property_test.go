@@ -42,8 +42,8 @@ func save(t *rapid.T, scenario []byte) {
 
 // playRandomly plays a generated script on a generated Rollout, and then lets
 // it finish. A failure shows the scenario file that replays it.
-func playRandomly(t *rapid.T, planner sim.Planner) {
-	app := drawApp(t)
+func playRandomly(t *rapid.T, planner sim.Planner, draw func(*rapid.T) fixture.App) {
+	app := draw(t)
 	s, err := scenario.Default(fixture.Documents(t, app.YAML()))
 	if err != nil {
 		t.Fatal(err)
@@ -85,7 +85,14 @@ func TestGuaranteesHold(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		// Checking purity triples the time, so one run in four does it.
-		playRandomly(t, pick(t, "planner", sim.Library, sim.Library, sim.Library, checkingPurity(t)))
+		playRandomly(t, pick(t, "planner", sim.Library, sim.Library, sim.Library, checkingPurity(t)), drawApp)
+	})
+}
+
+func TestGuaranteesHoldInBlueGreen(t *testing.T) {
+	t.Parallel()
+	rapid.Check(t, func(t *rapid.T) {
+		playRandomly(t, pick(t, "planner", sim.Library, sim.Library, sim.Library, checkingPurity(t)), drawBlueGreen)
 	})
 }
 

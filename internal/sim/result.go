@@ -75,6 +75,9 @@ type Snapshot struct {
 	Versions []Version
 	// Unserved is the percentage of requests that reach no pod.
 	Unserved float64
+	// Active and Preview name the versions that a blue-green Rollout's Services
+	// reach, or say "no pods". They are empty where there is no such Service.
+	Active, Preview string
 }
 
 // Version is the ready pods of one image under one owner.

@@ -56,6 +56,7 @@ func Check(ctx context.Context, inv *inventory.Inventory) ([]Finding, error) {
 		findings = s.add(findings, Finding{Severity: Error, Invalid: true}, invalid)
 		findings = s.add(findings, Finding{Severity: Error}, append(s.managedRoutesInGit(), s.hostWithoutPods()...))
 		findings = s.add(findings, Finding{Severity: Warning}, append(ineffective, s.smallerThanDeployment()...))
+		findings = s.add(findings, Finding{Severity: Warning}, s.switchedBehindALB(ctx))
 	}
 	return findings, nil
 }

@@ -133,7 +133,7 @@ func (s *subject) smallerThanDeployment() []traffic.Problem {
 		return nil
 	}
 	scaleDown, routing := s.rollout.Spec.WorkloadRef.ScaleDown, s.routing()
-	drains := scaleDown != "" && scaleDown != v1alpha1.ScaleDownNever || !reflect.ValueOf(routing).IsZero()
+	drains := scaleDown != "" && scaleDown != v1alpha1.ScaleDownNever || !reflect.ValueOf(routing).IsZero() || s.rollout.Spec.Strategy.BlueGreen != nil
 	ours, theirs := replicas(s.rollout.Spec.Replicas), replicas(deployment.Spec.Replicas)
 	if !drains || ours >= theirs {
 		return nil

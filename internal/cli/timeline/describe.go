@@ -39,6 +39,7 @@ func describe(tracks []track, before, entry sim.Entry) []string {
 	default:
 		lines = append(lines, labelled(string(entry.Kind), entry.Text))
 	}
+	lines = append(lines, newServices(tracks, before, entry)...)
 	if len(status) > 0 {
 		lines = append(lines, labelled("status", strings.Join(status, "; ")))
 	}
@@ -65,6 +66,25 @@ func newPhases(tracks []track, before, now sim.Entry) []string {
 		}
 	}
 	return phases
+}
+
+// newServices shows what the Services of blue-green Rollouts reach, when that changes.
+func newServices(tracks []track, before, now sim.Entry) (lines []string) {
+	for _, t := range tracks {
+		was, is := t.after(before), t.after(now)
+		if is.Active == "" || is.Active == was.Active && is.Preview == was.Preview {
+			continue
+		}
+		text := is.Active
+		if is.Preview != "" {
+			text += "; preview " + is.Preview
+		}
+		if len(tracks) > 1 {
+			text += " (" + t.rollout.Name + ")"
+		}
+		lines = append(lines, labelled("active", text))
+	}
+	return lines
 }
 
 func newPods(tracks []track, before, now sim.Entry) string {

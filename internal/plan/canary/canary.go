@@ -28,7 +28,7 @@ func (s Strategy) Outline(firstDeploy bool) snapshot.Outline {
 	spec, stored := s.spec, &s.ro.Status
 	return snapshot.Outline{
 		Routing: routing.Spec{Field: field, Services: s.services(firstDeploy), Routers: spec.TrafficRouting},
-		Steps:   spec.Steps, Background: spec.Analysis,
+		Steps:   spec.Steps, Background: spec.Analysis, PauseReason: v1alpha1.PausedByStep,
 		NewMetadata: spec.CanaryMetadata, StableMetadata: spec.StableMetadata,
 		AntiAffinity: spec.AntiAffinity, Threshold: spec.ReplicaProgressThreshold,
 		Stored: snapshot.StepState{

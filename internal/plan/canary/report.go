@@ -12,6 +12,7 @@ import (
 
 // Report implements the strategy's seam.
 func (s Strategy) Report(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, moves *traffic.Plan, status v1alpha1.RolloutStatus) v1alpha1.RolloutStatus {
+	status.Canary = s.ro.Status.Canary
 	spec, own := s.spec, &status.Canary
 	switch {
 	case len(spec.Steps) == 0 && !at.Invalid():
@@ -31,6 +32,17 @@ func (s Strategy) Report(facts *snapshot.Snapshot, at *progress.Progress, live t
 	}
 	status.Conditions = s.noteRouters(facts, at, moves, status.Conditions)
 	return status
+}
+
+// Unfinished implements the strategy's seam.
+func (Strategy) Unfinished(facts *snapshot.Snapshot, at *progress.Progress, report v1alpha1.RolloutStatus) string {
+	switch {
+	case !facts.Config.Routed() && report.Replicas > report.UpdatedReplicas:
+		return "old replicas are pending termination"
+	case at.Updating():
+		return "waiting for all steps to complete"
+	}
+	return ""
 }
 
 func weightsOf(lanes []traffic.LaneWeight) *v1alpha1.TrafficWeights {

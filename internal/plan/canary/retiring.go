@@ -8,6 +8,7 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/plan/progress"
 	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
+	"github.com/trafficshift/trafficshift/internal/plan/strategy"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -44,7 +45,7 @@ func (s Strategy) abortedCanary(facts *snapshot.Snapshot, rs *snapshot.ReplicaSe
 	r := traffic.Retiring{Hash: rs.Hash, ShrinkWithTraffic: spec.DynamicStableScale}
 	switch delay := spec.AbortScaleDownDelaySeconds; {
 	case delay != nil && *delay == 0:
-		r.Pods = heldPods(facts, rs)
+		r.Pods = strategy.HeldPods(facts, rs)
 	case delay != nil:
 		r.Delay = seconds(*delay)
 	case !spec.DynamicStableScale:

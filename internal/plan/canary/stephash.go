@@ -7,10 +7,11 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
 	"github.com/trafficshift/trafficshift/internal/plan/progress"
+	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
 )
 
 // StepHash implements the strategy's seam.
-func (s Strategy) StepHash() progress.StepHash {
+func (s Strategy) StepHash(*snapshot.Snapshot) progress.StepHash {
 	steps, stored := s.spec.Steps, s.ro.Status.CurrentStepHash
 	hash := HashSteps(steps)
 	return progress.StepHash{Value: hash, Changed: stored != hash && stored != HashStepsV18(steps)}

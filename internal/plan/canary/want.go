@@ -1,14 +1,12 @@
 package canary
 
 import (
-	"strconv"
-
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/limits"
 	"github.com/trafficshift/trafficshift/internal/owned/arms"
-	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/internal/plan/progress"
 	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
+	"github.com/trafficshift/trafficshift/internal/plan/strategy"
 	"github.com/trafficshift/trafficshift/steps"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -23,8 +21,8 @@ func (s Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live tra
 		want.MaxSurge = limits.Pods // even while no router can be read
 	}
 	switch {
-	case handsBack(facts, at):
-		want = wantHandBack(facts, at, want)
+	case strategy.HandsBack(facts, at):
+		want = strategy.WantHandBack(facts, at, want)
 	// The lanes are open to every pod, ours or not, until a revision has earned them.
 	case at.Baseline == progress.FirstDeploy:
 		want.Stable, want.Unpinned = traffic.Target{Hash: at.Hash, Pods: podsAllowed(facts, at, facts.Replicas)}, true
@@ -50,23 +48,6 @@ func (s Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live tra
 	return withArms(facts, at, live, want)
 }
 
-// handsBack reports whether the Rollout has been scaled to 0 beside a workload
-// that keeps its pods, which is the way back to a Deployment.
-func handsBack(facts *snapshot.Snapshot, at *progress.Progress) bool {
-	w := facts.Workload
-	return facts.Replicas == 0 && at.Baseline == progress.OwnRevision && w.HasPods() && w.ScaleDown == v1alpha1.ScaleDownNever
-}
-
-// wantHandBack has the workload's pods take the traffic before ours go.
-func wantHandBack(facts *snapshot.Snapshot, at *progress.Progress, want traffic.Want) traffic.Want {
-	w := facts.Workload
-	want.Replicas, want.Stable, want.Retiring = w.Replicas, traffic.Target{Hash: w.ID(), Pods: w.Replicas}, nil
-	for _, rs := range at.Active(facts) {
-		want.Retiring = append(want.Retiring, traffic.Retiring{Hash: rs.Hash})
-	}
-	return want
-}
-
 // wantAbort gives stable all its pods and all the traffic. With a router, the
 // current revision is among those that retire.
 func (s Strategy) wantAbort(facts *snapshot.Snapshot, at *progress.Progress, want traffic.Want) traffic.Want {
@@ -86,9 +67,9 @@ func (s Strategy) wantStep(facts *snapshot.Snapshot, at *progress.Progress, live
 	if at.StepsUnusable {
 		// The split stays as it is.
 		want.PodsOnly = true
-		step = steps.Want{Weight: liveWeight(live, at.Hash, want.Total), CanaryPods: heldPods(facts, at.Current), StablePods: replicas}
+		step = steps.Want{Weight: liveWeight(live, at.Hash, want.Total), CanaryPods: strategy.HeldPods(facts, at.Current), StablePods: replicas}
 		if !routed {
-			step.StablePods = min(replicas, max(replicas-step.CanaryPods, heldPods(facts, at.Stable)))
+			step.StablePods = min(replicas, max(replicas-step.CanaryPods, strategy.HeldPods(facts, at.Stable)))
 		}
 	}
 	want.Canary = traffic.Target{Hash: at.Hash, Weight: step.Weight, Pods: podsAllowed(facts, at, step.CanaryPods)}
@@ -114,7 +95,7 @@ func lastStepOrLive(facts *snapshot.Snapshot, at *progress.Progress, live traffi
 	if total := steps.TotalWeight(spec); liveWeight(live, at.Hash, total) == total {
 		return steps.At(spec, facts.Replicas, len(spec.Steps))
 	}
-	if pods := min(at.Current.Replicas(), heldPods(facts, at.Current), facts.Replicas); pods > step.CanaryPods {
+	if pods := min(at.Current.Replicas(), strategy.HeldPods(facts, at.Current), facts.Replicas); pods > step.CanaryPods {
 		if step.CanaryPods = pods; !facts.Config.Routed() {
 			step.StablePods = facts.Replicas - pods
 		}
@@ -162,25 +143,9 @@ func podsAllowed(facts *snapshot.Snapshot, at *progress.Progress, pods int32) in
 	case at.HasWrongGates(facts):
 		return 0
 	case at.Phase == progress.Held, at.Phase == progress.Aborted:
-		return min(pods, heldPods(facts, at.Current))
+		return min(pods, strategy.HeldPods(facts, at.Current))
 	}
 	return pods
-}
-
-// heldPods returns the pods of a ReplicaSet that may not go further: those that
-// it has, scaled as spec.replicas has been since.
-func heldPods(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) int32 {
-	if rs == nil {
-		return 0
-	}
-	then, err := strconv.ParseInt(rs.Annotations[replicasets.DesiredReplicasAnnotation], 10, 32)
-	switch {
-	case err != nil || then < 0:
-		return rs.Replicas()
-	case then == 0:
-		return facts.Replicas
-	}
-	return int32(min((int64(rs.Replicas())*int64(facts.Replicas)+then-1)/then, limits.Pods))
 }
 
 func liveWeight(live traffic.Picture, hash string, total int32) int32 {

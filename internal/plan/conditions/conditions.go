@@ -35,6 +35,9 @@ const (
 	Refused = "trafficshift/Refused"
 	// Routers has the lanes and routers that the update in hand began with.
 	Routers = "trafficshift/Routers"
+	// Approval has the hash of a revision whose way to the active Service is not
+	// what upstream's fields suggest. Its reason says how.
+	Approval = "trafficshift/Approval"
 )
 
 // Upstream's reasons, of conditions and of events.

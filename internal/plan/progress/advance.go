@@ -3,7 +3,6 @@ package progress
 import (
 	"cmp"
 
-	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/plan/conditions"
 	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
 	"github.com/trafficshift/trafficshift/steps"
@@ -21,7 +20,7 @@ func Advance(facts *snapshot.Snapshot, at *Progress, moves *traffic.Plan) *Progr
 	at = cmp.Or(started, at)
 	switch step := at.Step(facts); {
 	// A step that requests have not really been through shows nothing.
-	case step != nil && at.Current != nil && !moves.IsWaiting(traffic.WaitUnanswered) && steps.Done(step, at.observed(facts, moves), at.Now):
+	case step != nil && at.Current != nil && (!moves.IsWaiting(traffic.WaitUnanswered) || at.switchCures(facts)) && steps.Done(step, at.observed(facts, moves), at.Now):
 		return at.nextStep(facts)
 	case step == nil && moves.MayPromote && !at.AwaitsEvidence:
 		return at.promoted(facts)
@@ -35,9 +34,15 @@ func Advance(facts *snapshot.Snapshot, at *Progress, moves *traffic.Plan) *Progr
 	return started
 }
 
+// switchCures reports whether requests go unanswered because stable is dead, and
+// the steps lead to the switch that takes them all away from it.
+func (p *Progress) switchCures(facts *snapshot.Snapshot) bool {
+	return facts.Config.Switched && p.Stable != nil && p.Stable.Available() == 0
+}
+
 // observed returns what has been seen of the step in hand.
 func (p *Progress) observed(facts *snapshot.Snapshot, moves *traffic.Plan) steps.Progress {
-	seen := steps.Progress{Reached: moves.Reached && !p.HasWrongGates(facts), Resumed: p.resumed, PausedAt: p.pausedAt(v1alpha1.PausedByStep)}
+	seen := steps.Progress{Reached: moves.Reached && !p.HasWrongGates(facts), Resumed: p.resumed, PausedAt: p.pausedAt(facts.Outline.PauseReason)}
 	if run := p.Steps.StepRun; run != nil {
 		seen.Result = run.Status
 	}
@@ -50,7 +55,11 @@ func (p *Progress) observed(facts *snapshot.Snapshot, moves *traffic.Plan) steps
 func (p *Progress) nextStep(facts *snapshot.Snapshot) *Progress {
 	next := *p
 	next.Steps = snapshot.StepState{Index: p.Steps.Index + 1, BackgroundRun: p.Steps.BackgroundRun}
-	next.tell("RolloutStepCompleted", "Rollout step %d/%d completed", next.Steps.Index, len(facts.Outline.Steps))
+	if gate := facts.Outline.Gate(p.Steps.Index); gate != nil {
+		next.tell("RolloutStepCompleted", "%s", gate.Passed)
+	} else {
+		next.tell("RolloutStepCompleted", "Rollout step %d/%d completed", next.Steps.Index, len(facts.Outline.Steps))
+	}
 	next.clearPauses()
 	next.enterStep(facts)
 	return &next
@@ -59,7 +68,7 @@ func (p *Progress) nextStep(facts *snapshot.Snapshot) *Progress {
 // enterStep begins the pause or the experiment of the step in hand.
 func (p *Progress) enterStep(facts *snapshot.Snapshot) {
 	if step := p.Step(facts); step != nil && step.Pause != nil && !p.resumed && !p.Invalid() {
-		p.pause(facts, v1alpha1.PausedByStep)
+		p.pause(facts, facts.Outline.PauseReason)
 	}
 	if p.Current != nil && p.goesOn() {
 		p.startExperiment(facts)

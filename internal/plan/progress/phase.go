@@ -28,7 +28,7 @@ const (
 
 // decidePhase is the one table of who wins. Whatever changes a request calls it.
 func (p *Progress) decidePhase(facts *snapshot.Snapshot) {
-	inconclusive := slices.ContainsFunc(p.Pauses, func(c v1alpha1.PauseCondition) bool { return c.Reason != v1alpha1.PausedByStep })
+	inconclusive := slices.ContainsFunc(p.Pauses, func(c v1alpha1.PauseCondition) bool { return c.Reason != facts.Outline.PauseReason })
 	switch {
 	case !p.Updating():
 		p.Phase = Promoted
@@ -42,7 +42,7 @@ func (p *Progress) decidePhase(facts *snapshot.Snapshot) {
 		p.Phase = Stepping
 	}
 	p.SkipsSteps = p.Phase == Promoted || p.PromoteFull || p.Baseline == FirstDeploy ||
-		p.AdoptsAtOnce(facts) || p.inRollbackWindow(facts)
+		p.AdoptsAtOnce(facts) || p.inRollbackWindow(facts) || p.RollsBackFast(facts)
 }
 
 // goesOn reports whether the update may start and end things.
@@ -71,4 +71,21 @@ func (p *Progress) inRollbackWindow(facts *snapshot.Snapshot) bool {
 		}
 	}
 	return between < window.Revisions
+}
+
+// RollsBackFast reports whether the update goes back to an older revision that
+// has been stable, and that still had its pods when the update began.
+func (p *Progress) RollsBackFast(facts *snapshot.Snapshot) bool {
+	rs := p.Current
+	if !facts.Outline.FastRollback || rs == nil || p.Stable == nil || rs == p.Stable || p.Stable.CreationTimestamp.Before(&rs.CreationTimestamp) {
+		return false
+	}
+	if rs.StableAs == 0 || rs.Aborted != "" || p.Abort {
+		return false
+	}
+	if stored := facts.Rollout.Status.CurrentPodHash; stored == p.Hash || stored == "" {
+		return facts.Outline.RollingBack == p.Hash
+	}
+	deadline := rs.Revision().ScaleDownAt
+	return rs.Replicas() > 0 && (deadline.IsZero() || p.Now.Before(deadline))
 }

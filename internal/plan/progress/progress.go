@@ -44,7 +44,7 @@ type Progress struct {
 	Steps    snapshot.StepState
 	StepHash string
 	// SkipsSteps is true on a first deploy, in an adoption without steps, during
-	// promote --full, and in a rollback within rollbackWindow.
+	// promote --full, and in a rollback that is fast or within rollbackWindow.
 	SkipsSteps bool
 	// StepsUnusable says that the Rollout is invalid in such a way that its
 	// steps do not tell what the update in hand wants.

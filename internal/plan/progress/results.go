@@ -43,6 +43,9 @@ func (p *Progress) obeyOvertakenFailures(facts *snapshot.Snapshot) {
 
 func (p *Progress) obeyFailure(facts *snapshot.Snapshot, what string, phase v1alpha1.AnalysisPhase, message string) {
 	if phase == v1alpha1.AnalysisFailed || phase == v1alpha1.AnalysisError {
+		if gate := facts.Outline.Gate(facts.Outline.Stored.Index); gate != nil {
+			what = gate.Failure + ": " + what
+		}
 		p.abort(facts, strings.TrimSuffix(what+" is "+string(phase)+": "+message, ": "))
 	}
 }

@@ -54,6 +54,9 @@ func (p *Progress) backgroundName(facts *snapshot.Snapshot) string {
 }
 
 func (p *Progress) stepName(facts *snapshot.Snapshot) string {
+	if gate := facts.Outline.Gate(p.Steps.Index); gate != nil {
+		return p.backgroundName(facts) + "-" + gate.RunSuffix
+	}
 	return p.backgroundName(facts) + "-" + strconv.Itoa(p.Steps.Index)
 }
 

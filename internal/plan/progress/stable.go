@@ -46,7 +46,8 @@ func (p *Progress) recallStable(facts *snapshot.Snapshot) {
 		lane := facts.Routing.Picture.Serving()
 		serving := facts.Sets.ByHash(lane.Hash)
 		switch {
-		case serving.Revision().EarnsStable(1) && (rs == nil || !lane.Alternates && serving.Number > rs.StableAs && serving.StableAs == 0):
+		// A switched lane takes a revision before that has passed its last step.
+		case serving.Revision().EarnsStable(1) && (rs == nil || !lane.Alternates && !facts.Config.Switched && serving.Number > rs.StableAs && serving.StableAs == 0):
 			rs = serving
 		case rs == nil:
 			rs = facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool {

@@ -22,8 +22,10 @@ type Spec struct {
 	// Field is the strategy's path in the Rollout.
 	Field    string
 	Services []router.Service
-	// Routers is nil if traffic follows pod counts.
+	// Routers is nil if traffic follows pod counts, or is Switched.
 	Routers *v1alpha1.TrafficRouting
+	// Switched is [traffic.Picture.Switched].
+	Switched bool
 }
 
 // Config is a Spec with the providers of its routers.

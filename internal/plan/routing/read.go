@@ -32,6 +32,7 @@ type Pods struct {
 
 // Read reads the lanes and routers.
 func Read(c *Config, objects *store.Store, pods Pods) (r Routing) {
+	r.Picture.Switched = c.Switched
 	if r.Problems = c.Problems; r.Problems == nil {
 		var config subsets.Config
 		if r.Picture.Lanes, config, r.Problems = readLanes(c, objects, pods); r.Picture.Lanes != nil {

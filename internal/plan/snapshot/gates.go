@@ -20,6 +20,12 @@ func (s Source) gateService(gate corev1.PodReadinessGate) string {
 	return ""
 }
 
+// IsGatedBy reports whether the template's pods turn ready only while a Service
+// selects them.
+func (s *Snapshot) IsGatedBy(service string) bool {
+	return service != "" && slices.ContainsFunc(s.Template.Spec.ReadinessGates, func(gate corev1.PodReadinessGate) bool { return s.gateService(gate) == service })
+}
+
 // WithoutGates returns a copy of some readiness gates, less those that only
 // the pods behind some Services can pass.
 func (s Source) WithoutGates(gates []corev1.PodReadinessGate, services ...string) []corev1.PodReadinessGate {

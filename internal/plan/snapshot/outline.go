@@ -22,11 +22,47 @@ type Outline struct {
 	// Steps are what a new revision has to pass, in order.
 	Steps      []v1alpha1.Step
 	Background *v1alpha1.BackgroundAnalysis
+	// Gates has one entry for each step, if the strategy made the steps up from
+	// other fields. Steps that a user wrote go by their numbers.
+	Gates []Gate
+	// PauseReason is that of a pause step.
+	PauseReason v1alpha1.PauseReason
+	// KeptRuns are runs that the status names after their steps have ended.
+	KeptRuns []string
+	// FastRollback lets a return to a revision that still has its pods skip the
+	// steps. RollingBack is the hash of one that the stored status has doing so.
+	FastRollback bool
+	RollingBack  string
 	// NewMetadata is for the pods of a revision that is not stable yet.
 	NewMetadata, StableMetadata *v1alpha1.Metadata
 	AntiAffinity                *v1alpha1.AntiAffinity
 	Threshold                   *v1alpha1.ReplicaProgressThreshold
 	Stored                      StepState
+}
+
+// Gate names a step that a strategy made up.
+type Gate struct {
+	// Field is the strategy's field that asks for it, and Passed the event when it ends.
+	Field, Passed string
+	// RunSuffix ends the name of its AnalysisRun, and RunType is that run's
+	// rollout-type. Failure begins the cause of the abort if the run fails.
+	RunSuffix, RunType, Failure string
+}
+
+// Gate returns the name of a step, or nil if it goes by its number.
+func (o *Outline) Gate(index int) *Gate {
+	if index >= len(o.Gates) {
+		return nil
+	}
+	return &o.Gates[index]
+}
+
+// AnalysisField returns the path of a step's analysis in the Rollout.
+func (o *Outline) AnalysisField(index int) string {
+	if gate := o.Gate(index); gate != nil {
+		return gate.Field
+	}
+	return o.StepField(index) + ".analysis"
 }
 
 // StepState is how far an update has come in its steps.

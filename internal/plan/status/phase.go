@@ -14,17 +14,15 @@ import (
 )
 
 // shortfall returns why the update is not complete, in upstream's words where
-// it has some, or "".
-func shortfall(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, report *v1alpha1.RolloutStatus) string {
+// it has some, or "". unfinished is what the strategy says to that.
+func shortfall(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, report *v1alpha1.RolloutStatus, unfinished string) string {
 	switch {
 	case report.UpdatedReplicas < facts.Replicas:
 		return "more replicas need to be updated"
 	case at.Current.Revision().CountedOn() < facts.Replicas:
 		return "updated replicas are still becoming available"
-	case !facts.Config.Routed() && report.Replicas > report.UpdatedReplicas:
-		return "old replicas are pending termination"
-	case at.Updating():
-		return "waiting for all steps to complete"
+	case unfinished != "":
+		return unfinished
 	case moves.IsWaiting(traffic.WaitUnanswered):
 		return at.NameOf(at.Current) + " is not serving"
 	// The repair of a revert does not take health away.
@@ -46,7 +44,7 @@ func phase(facts *snapshot.Snapshot, at *progress.Progress, progressing *v1alpha
 	case facts.Rollout.Spec.Paused:
 		return v1alpha1.RolloutPaused, "manually paused" + why
 	case at.Paused(facts):
-		return v1alpha1.RolloutPaused, string(pauses(at)[0].Reason) + why
+		return v1alpha1.RolloutPaused, string(pauses(facts, at)[0].Reason) + why
 	case at.RestartPending(facts) && why == "" && len(waits) > 0:
 		return v1alpha1.RolloutProgressing, "rollout is restarting; " + waits[0].Message
 	case at.RestartPending(facts):

@@ -12,6 +12,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/plan/conditions"
 	"github.com/trafficshift/trafficshift/internal/plan/progress"
 	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
+	"github.com/trafficshift/trafficshift/internal/plan/strategy"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -31,6 +32,8 @@ func Observe(facts *snapshot.Snapshot, at *progress.Progress) v1alpha1.RolloutSt
 	status.StableRS, status.CurrentStepHash, status.RestartedAt = at.StableHash, at.StepHash, at.RestartedAt
 	status.Abort, status.AbortedAt, status.PromoteFull = at.Abort, at.AbortedAt, at.PromoteFull
 	status.PauseConditions, status.ControllerPause = at.Pauses, at.ControllerPause
+	// Each strategy reports its own part, so a change of strategy leaves none behind.
+	status.Canary, status.BlueGreen = v1alpha1.CanaryStatus{}, v1alpha1.BlueGreenStatus{}
 	return status
 }
 
@@ -48,9 +51,9 @@ func acknowledged(ro *v1alpha1.Rollout, workload *snapshot.Workload) v1alpha1.Ro
 }
 
 // Conclude returns report with its conditions, phase and message.
-func Conclude(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, waits []traffic.Wait, report v1alpha1.RolloutStatus) v1alpha1.RolloutStatus {
+func Conclude(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, waits []traffic.Wait, report v1alpha1.RolloutStatus, chosen strategy.Strategy) v1alpha1.RolloutStatus {
 	c := conditions.Editor{List: report.Conditions, Now: at.Time()}
-	lacking := shortfall(facts, at, moves, &report)
+	lacking := shortfall(facts, at, moves, &report, chosen.Unfinished(facts, at, report))
 	setProgressing(&c, facts, at, moves, lacking == "")
 	setFlags(&c, facts, at, &report, lacking == "")
 	setNotes(&c, facts, at, waits)

@@ -53,7 +53,7 @@ func Waits(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan,
 	if at.Abort {
 		add(traffic.WaitAborted, "the update to "+at.NameOf(at.Current)+" is aborted; continues on retry, or with a new revision")
 	}
-	for _, pause := range pauses(at) {
+	for _, pause := range pauses(facts, at) {
 		waits = append(waits, pauseWait(facts, at, pause))
 	}
 	waits = append(waits, runWaits(facts, at)...)
@@ -97,13 +97,19 @@ func runWaits(facts *snapshot.Snapshot, at *progress.Progress) (waits []traffic.
 		}
 		if lacking := at.Lacking(facts, spec.Args); lacking != "" {
 			add(what + " cannot start: " + lacking + "; continues when it has one, or the argument is changed")
+		} else if facts.Config.Switched {
+			add(what + " has not started; continues when all the pods of " + at.NameOf(at.Current) + " are ready and answer")
 		} else {
 			add(what + " has not started; continues when the pods of " + at.NameOf(at.Current) + " answer on the canary lane")
 		}
 	}
 	background, step := at.Unstarted(facts)
 	if step != nil || background != nil {
-		unstarted("the analysis of step "+strconv.Itoa(at.Steps.Index+1), step)
+		if gate := facts.Outline.Gate(at.Steps.Index); gate != nil {
+			unstarted(gate.Field, step)
+		} else {
+			unstarted("the analysis of step "+strconv.Itoa(at.Steps.Index+1), step)
+		}
 		unstarted("the background analysis", background)
 	}
 	if run := at.Steps.StepRun; run != nil && !run.Status.Finished() && !at.Abort {
@@ -139,8 +145,8 @@ func moveWaits(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.P
 }
 
 // pauses returns the pause conditions, that of the step last: it may be over.
-func pauses(at *progress.Progress) []v1alpha1.PauseCondition {
-	if len(at.Pauses) > 1 && at.Pauses[0].Reason == v1alpha1.PausedByStep {
+func pauses(facts *snapshot.Snapshot, at *progress.Progress) []v1alpha1.PauseCondition {
+	if len(at.Pauses) > 1 && at.Pauses[0].Reason == facts.Outline.PauseReason {
 		return slices.Concat(at.Pauses[1:], at.Pauses[:1])
 	}
 	return at.Pauses
@@ -148,11 +154,14 @@ func pauses(at *progress.Progress) []v1alpha1.PauseCondition {
 
 func pauseWait(facts *snapshot.Snapshot, at *progress.Progress, pause v1alpha1.PauseCondition) traffic.Wait {
 	wait, step := traffic.Wait{Reason: traffic.WaitPaused}, at.Step(facts)
-	if pause.Reason != v1alpha1.PausedByStep || step == nil || step.Pause == nil {
+	if pause.Reason != facts.Outline.PauseReason || step == nil || step.Pause == nil {
 		wait.Message = at.NameOf(at.Current) + " is paused by " + string(pause.Reason) + "; continues on promote, or ends on abort"
 		return wait
 	}
 	where := "paused at step " + strconv.Itoa(at.Steps.Index+1) + " of " + strconv.Itoa(len(facts.Outline.Steps))
+	if facts.Outline.Gate(at.Steps.Index) != nil {
+		where = at.NameOf(at.Current) + " awaits approval"
+	}
 	if length, timed := steps.PauseLength(step.Pause); timed {
 		// A pause that is over already ends in the next plan.
 		wait.Message, wait.Until = where+"; continues after "+length.String()+", or on promote", pause.StartTime.Add(length)

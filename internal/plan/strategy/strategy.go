@@ -20,12 +20,15 @@ type Strategy interface {
 	snapshot.Outliner
 	validate.Strategy
 	// StepHash identifies the steps, so that an edit of them is noticed.
-	StepHash() progress.StepHash
+	StepHash(facts *snapshot.Snapshot) progress.StepHash
 	// Want returns where traffic and pods should end up, and live with any
 	// revisions added that only the strategy knows of.
 	Want(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture) (traffic.Picture, traffic.Want)
 	// Report returns status with the strategy's own fields set.
 	Report(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, moves *traffic.Plan, status v1alpha1.RolloutStatus) v1alpha1.RolloutStatus
+	// Unfinished says, in upstream's words, why an update that has its pods is not
+	// complete, or returns "".
+	Unfinished(facts *snapshot.Snapshot, at *progress.Progress, report v1alpha1.RolloutStatus) string
 }
 
 // Live returns the lanes, routes and revisions as package traffic sees them.

@@ -68,7 +68,10 @@ func Refusal(source snapshot.Source) *traffic.Problem {
 // abortNeeds is false for the parts of a spec that are decoded last. An error in
 // one of those means that all the rest is whole.
 func abortNeeds(field string) bool {
-	last := []string{"spec.template", "spec.strategy.canary.steps", "spec.strategy.canary.analysis"}
+	last := []string{
+		"spec.template", "spec.strategy.canary.steps", "spec.strategy.canary.analysis",
+		"spec.strategy.blueGreen.prePromotionAnalysis", "spec.strategy.blueGreen.postPromotionAnalysis",
+	}
 	return !slices.ContainsFunc(last, func(part string) bool { return strings.HasPrefix(field, part) })
 }
 
@@ -87,7 +90,7 @@ func checkRuns(facts *snapshot.Snapshot) (problems []traffic.Problem) {
 	for i, step := range outline.Steps {
 		if step.Analysis != nil {
 			_, problem := runs.Analysis(facts, step.Analysis, true, runs.SpecArguments(facts))
-			note(outline.StepField(i)+".analysis", problem)
+			note(outline.AnalysisField(i), problem)
 		}
 		if step.Experiment != nil {
 			note(outline.StepField(i)+".experiment", checkExperiment(facts, step.Experiment))

@@ -35,7 +35,7 @@ func pruneHistory(facts *snapshot.Snapshot, at *progress.Progress) (writes []pat
 	endedRuns, current := newHistory(facts, kinds.AnalysisRun), at.CurrentRuns()
 	for _, run := range newestFirst(facts.Runs().All()) {
 		// A run that was told to stop ends only if something measures it.
-		if (run.Status.Phase.Finished() || run.Spec.Terminate) && !slices.Contains(current, run.Name) {
+		if (run.Status.Phase.Finished() || run.Spec.Terminate) && !slices.Contains(current, run.Name) && !slices.Contains(facts.Outline.KeptRuns, run.Name) {
 			writes = append(writes, endedRuns.prune(run, run.Status.Phase)...)
 		}
 	}

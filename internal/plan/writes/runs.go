@@ -45,7 +45,11 @@ func updateRuns(facts *snapshot.Snapshot, at *progress.Progress, report *v1alpha
 		create(at.Steps.BackgroundRun, spec, map[string]string{"rollout-type": "Background"})
 	}
 	if spec := at.StepAnalysis(facts); spec != nil {
-		create(at.Steps.StepRun, spec, map[string]string{"rollout-type": "Step", stepLabel: strconv.Itoa(at.Steps.Index)})
+		labels := map[string]string{"rollout-type": "Step", stepLabel: strconv.Itoa(at.Steps.Index)}
+		if gate := facts.Outline.Gate(at.Steps.Index); gate != nil {
+			labels = map[string]string{"rollout-type": gate.RunType}
+		}
+		create(at.Steps.StepRun, spec, labels)
 	}
 	return writes
 }

@@ -14,11 +14,14 @@ import (
 )
 
 // App is a Rollout as seen from outside: which pods are its own, and by which
-// routers and lanes requests reach them. No pointer but Workload is nil.
+// routers and lanes requests reach them. Only Workload and BlueGreen may be nil.
 type App struct {
 	Key     object.Key
 	Rollout *v1alpha1.Rollout
-	Canary  *v1alpha1.CanaryStrategy
+	// Canary has, for a blue-green Rollout, the lanes and the settings that the two
+	// strategies have in common. The active Service is then the router too.
+	Canary    *v1alpha1.CanaryStrategy
+	BlueGreen *v1alpha1.BlueGreenStrategy
 	// Workload holds the pod template: the Rollout, or what it refers to.
 	Workload *object.Object
 	Template *corev1.PodTemplateSpec
@@ -47,6 +50,12 @@ func readRawRouters(o *object.Object) (routers rawRouters) {
 func AppOf(w object.World, o *object.Object) App {
 	ro := object.As[v1alpha1.Rollout](o)
 	a := App{Key: o.Key, Rollout: ro, Canary: ro.Spec.Strategy.Canary, Workload: o, Template: &ro.Spec.Template, rawRouters: object.Derived(o, readRawRouters)}
+	if spec := ro.Spec.Strategy.BlueGreen; spec != nil && a.Canary == nil {
+		a.BlueGreen, a.Canary = spec, &v1alpha1.CanaryStrategy{
+			StableService: spec.ActiveService, CanaryService: spec.PreviewService, TrafficRouting: &v1alpha1.TrafficRouting{},
+			MaxUnavailable: spec.MaxUnavailable, AbortScaleDownDelaySeconds: spec.AbortScaleDownDelaySeconds,
+		}
+	}
 	if a.Canary == nil {
 		a.Canary = &v1alpha1.CanaryStrategy{}
 	}
@@ -97,6 +106,12 @@ func (a App) Step() int {
 
 // Routed reports whether the Rollout has a router.
 func (a App) Routed() bool { return a.Canary.TrafficRouting != nil }
+
+// Active returns the active Service of a blue-green Rollout.
+func (a App) Active() object.Key { return a.Key.Sibling(object.Service, a.Canary.StableService) }
+
+// Preview returns its preview Service, which may have no name.
+func (a App) Preview() object.Key { return a.Key.Sibling(object.Service, a.Canary.CanaryService) }
 
 // Controls reports whether the Rollout runs a pod, other than in an experiment.
 func (a App) Controls(p *Pod) bool { return p.Set != nil && a.Owns(p.Set) }
@@ -163,6 +178,9 @@ func (a App) names(ref string, key object.Key) bool {
 // Routers returns the routers that the Rollout names and that exist, in the
 // order of its spec.
 func (a App) Routers(r Routing) []object.Key {
+	if active := a.Active(); a.BlueGreen != nil && r.index(PartID{Key: active}) >= 0 {
+		return []object.Key{active}
+	}
 	keys := r.pluggedRouters()
 	if keys != nil {
 		return keys
@@ -231,6 +249,8 @@ func (a App) Steers(route *Route) bool {
 	switch {
 	case route == nil:
 		return false
+	case a.BlueGreen != nil:
+		return route.Router == a.Active()
 	case route.plugged:
 		return route.Name == "" && slices.ContainsFunc(route.Destinations, func(d Destination) bool { return a.IsLane(d.Lane) })
 	case route.gateway != nil:

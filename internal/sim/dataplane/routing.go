@@ -140,6 +140,9 @@ func (r Routing) Route(request *Request) *Route {
 
 // Routes returns all the routes of a router, with what other objects make of them.
 func (r Routing) Routes(key object.Key) []*Route {
+	if key.Kind == object.Service {
+		return []*Route{r.Route(&Request{Router: key})}
+	}
 	router := r.Part(PartID{Key: key}).Router
 	if router.plugged != nil {
 		return r.pluggedRoutes(router)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
@@ -84,7 +86,11 @@ func (x *search) edits(n *node) []fault {
 		if w.Get(key) == nil || !n.updated {
 			continue
 		}
-		if unedited := bytes.Equal(object.Marshal(app.Canary.Steps), object.Marshal(dataplane.AppOf(x.written, x.written.Get(key)).Canary.Steps)); unedited {
+		if app.BlueGreen != nil {
+			if ptr.Deref(app.BlueGreen.AutoPromotionEnabled, true) {
+				faults = append(faults, fault{step: x.merge(key, "spec", `{"strategy":{"blueGreen":{"autoPromotionEnabled":false}}}`)})
+			}
+		} else if unedited := bytes.Equal(object.Marshal(app.Canary.Steps), object.Marshal(dataplane.AppOf(x.written, x.written.Get(key)).Canary.Steps)); unedited {
 			faults = append(faults, fault{step: x.merge(key, "spec", fmt.Sprintf(`{"strategy":{"canary":{"steps":%s}}}`, object.Marshal(editedSteps(app))))})
 		}
 		if app.Workload != nil && app.Workload.Kind != object.PodTemplate && app.Template.Labels[editedLabel] == "" {

@@ -77,6 +77,7 @@ var deep = []configuration{
 	{"gateway-header", fixture.App{Router: fixture.Gateway, Replicas: 1, Canary: fixed, Steps: []string{header, "setWeight: 50"}}, updating},
 	{"nginx-dynamic", fixture.App{Router: fixture.NGINX, Replicas: 2, Canary: dynamic, Steps: []string{"setWeight: 50"}}, updating},
 	{"no-router", fixture.App{Router: fixture.NoRouter, Replicas: 3, Steps: half}, nil},
+	{"blue-green", fixture.App{Router: fixture.BlueGreen, Replicas: 2, Canary: append([]string{"autoPromotionEnabled: false", "postPromotionAnalysis: " + check}, fixed...)}, updating},
 	// One pod of fifty is within the slack of an abort or a pin, and shares round otherwise.
 	{"subsets-fifty", fixture.App{Router: fixture.Subsets, Replicas: 50, Canary: fixed, Steps: []string{"setCanaryScale: {weight: 10}", "pause: {}"}}, paused},
 }
@@ -90,6 +91,7 @@ var wide = []configuration{
 	{"gateway-ping-pong-experiment", fixture.App{Router: fixture.Gateway, PingPong: true, Replicas: 1, Canary: fixed, Steps: []string{experiment}}, nil},
 	{"nginx-adoption-header", fixture.App{Router: fixture.NGINX, Replicas: 2, Adopt: "progressively", Canary: fixed, Steps: []string{header, "setWeight: 50"}}, nil},
 	{"no-router-adoption", fixture.App{Router: fixture.NoRouter, Replicas: 4, Adopt: "onsuccess", Steps: half}, nil},
+	{"blue-green-adoption", fixture.App{Router: fixture.BlueGreen, Replicas: 3, Adopt: "onsuccess", Canary: append([]string{"previewReplicaCount: 1", "autoPromotionSeconds: 2", "prePromotionAnalysis: " + check}, fixed...)}, nil},
 	{"services-dynamic-fifty", fixture.App{Router: fixture.Services, Replicas: 50, Canary: dynamic, Steps: half}, nil},
 	{"subsets-analyses", fixture.App{Router: fixture.Subsets, Replicas: 2, Canary: append([]string{"analysis: " + check}, fixed...), Steps: []string{"setWeight: 50", "analysis: " + check}}, nil},
 }

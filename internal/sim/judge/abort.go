@@ -66,6 +66,7 @@ func (t *trial) aborts() bool {
 		return o != nil && (PhaseOf(o) == v1alpha1.AnalysisFailed || PhaseOf(o) == v1alpha1.AnalysisError)
 	}
 	return t.aborted || ro.Status.Abort ||
+		failed(ro.Status.BlueGreen.PrePromotionAnalysisRunStatus) || failed(ro.Status.BlueGreen.PostPromotionAnalysisRunStatus) ||
 		failed(ro.Status.Canary.CurrentBackgroundAnalysisRunStatus) || failed(ro.Status.Canary.CurrentStepAnalysisRunStatus) ||
 		ro.Spec.ProgressDeadlineAbort && ro.Status.Phase == v1alpha1.RolloutProgressing && slices.ContainsFunc(ro.Status.Conditions, expired)
 }
@@ -116,7 +117,11 @@ func (h *history) abortedTraffic(view dataplane.View, app dataplane.App) string 
 	held, steered := "", false
 	for route := range routesOf(app, view.Routing) {
 		if app.Steers(route) {
-			if steered = true; h.stablePods(app, stableLeg(view, app, route).Pods) < max(1, replicas-slack(app)) {
+			pods := stableLeg(view, app, route).Pods
+			if app.BlueGreen != nil {
+				pods = switchTargets(view, app)
+			}
+			if steered = true; h.stablePods(app, pods) < max(1, replicas-slack(app)) {
 				return ""
 			}
 		} else if !app.Manages(route) {

@@ -35,7 +35,7 @@ func (h *history) allowanceOfCurrent(app dataplane.App) float64 {
 	switch {
 	case h.skipsSteps(app):
 		return 100
-	case h.aborted:
+	case h.aborted, h.lacksApproval(app) != "":
 		return 0
 	case steps == 0, h.step(app) == steps && !h.unmeasured(app):
 		return 100

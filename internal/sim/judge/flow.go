@@ -47,10 +47,12 @@ func (t *trial) flows(c *change) []flow {
 		probe(c.after.Routing[i].Router)
 	}
 	probe(c.before.Routing.Part(dataplane.PartID{Key: t.Target}).Router)
-	if !t.app.Routed() {
+	if !t.app.Routed() || t.app.BlueGreen != nil {
 		for _, service := range t.app.Services(c.after.Routing) {
 			send(&dataplane.Request{Router: service}, false)
 		}
+	}
+	if !t.app.Routed() {
 		flows = append(flows, flow{before: t.app.Pool(c.before), after: t.app.Pool(c.after)})
 	}
 	return flows

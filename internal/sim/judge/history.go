@@ -36,6 +36,7 @@ type update struct {
 	// entered is when the status came to its step.
 	entered time.Time
 
+	approval
 	full, aborted bool
 	// abortRecorded means that the controller has had time to record the abort
 	// where a lost status does not erase it.
@@ -74,13 +75,14 @@ func (h *history) firstDeploy(app dataplane.App) bool {
 
 // skipsSteps reports whether the revision needs no evidence.
 func (h *history) skipsSteps(app dataplane.App) bool {
-	rollsBack := app.Rollout.Spec.RollbackWindow != nil && h.wasStable(h.revision)
+	rollsBack := (app.Rollout.Spec.RollbackWindow != nil || app.BlueGreen != nil) && h.wasStable(h.revision)
 	return h.firstDeploy(app) || h.revision == h.stable || !h.aborted && (h.full || rollsBack)
 }
 
 // followUser takes note of a change to the status that is not the controller's.
 func (h *history) followUser(before *v1alpha1.Rollout, app dataplane.App, now time.Time) {
 	was, is := &before.Status, &app.Rollout.Status
+	defer h.followPromote(was, is)
 	resumed := len(was.PauseConditions) > 0 && len(is.PauseConditions) == 0
 	switch {
 	case was.CurrentPodHash != "" && is.CurrentPodHash == "":
@@ -129,6 +131,7 @@ func (h *history) followController(was *v1alpha1.RolloutStatus, app dataplane.Ap
 		from = min(from, h.passed) // the same index may be that of other steps
 	}
 
+	lack = h.followApproval(was, app, now)
 	promotes := is.StableRS != "" && is.StableRS != h.stable
 	if recovers := was.StableRS == "" && h.wasStable(is.StableRS); promotes && (recovers || is.StableRS != h.revision) {
 		if !h.firstDeploy(app) && !h.wasStable(is.StableRS) {

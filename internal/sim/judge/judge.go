@@ -93,7 +93,7 @@ func (j *Judge) AppendMemory(text []byte, w object.World, i int, now time.Time) 
 	if !s.heldSince.IsZero() {
 		held = now.Sub(s.heldSince)
 	}
-	text = fmt.Append(text, s.demand, s.stable, s.wereStable, s.revision, s.passed, s.full, s.aborted, s.abortRecorded, held)
+	text = fmt.Append(text, s.demand, s.stable, s.wereStable, s.revision, s.passed, s.approval, s.full, s.aborted, s.abortRecorded, held)
 	for _, r := range s.runs {
 		if r.revision == s.revision {
 			text = fmt.Append(text, ";", r.step, r.evidence, s.current(r, j.App(w, i)))

@@ -33,6 +33,10 @@ func specOf(app dataplane.App, step int) []byte {
 	switch {
 	case step == background && app.Canary.Analysis != nil:
 		return object.Marshal(app.Canary.Analysis.Analysis)
+	case step == prePromotion && app.BlueGreen != nil:
+		return object.Marshal(app.BlueGreen.PrePromotionAnalysis)
+	case step == postPromotion && app.BlueGreen != nil:
+		return object.Marshal(app.BlueGreen.PostPromotionAnalysis)
 	case step >= 0 && step < len(app.Canary.Steps):
 		return object.Marshal(app.Canary.Steps[step])
 	}
@@ -82,8 +86,13 @@ func (h *history) followRuns(c event, app dataplane.App) {
 
 // stepOf returns the step that a new run is for.
 func stepOf(o *object.Object, app dataplane.App) int {
-	if o.Meta.Labels["rollout-type"] == "Background" {
+	switch o.Meta.Labels["rollout-type"] {
+	case "Background":
 		return background
+	case "PrePromotion":
+		return prePromotion
+	case "PostPromotion":
+		return postPromotion
 	}
 	for _, text := range []string{o.Meta.Labels["step-index"], o.Meta.Annotations["trafficshift/step"]} {
 		if step, err := strconv.Atoi(text); err == nil {
@@ -97,8 +106,9 @@ func stepOf(o *object.Object, app dataplane.App) int {
 func (h *history) dependsOn(o *object.Object, r run, app dataplane.App) bool {
 	status := &app.Rollout.Status
 	names := func(named *v1alpha1.CurrentAnalysisRun) bool { return named != nil && named.Name == o.Name }
-	named := names(status.Canary.CurrentStepAnalysisRunStatus) || names(status.Canary.CurrentBackgroundAnalysisRunStatus) || status.Canary.CurrentExperiment == o.Name
-	return named && status.AbortedAt == nil && h.current(r, app) && !h.skipsSteps(app) && (r.step == background || r.step == app.Step())
+	named := names(status.Canary.CurrentStepAnalysisRunStatus) || names(status.Canary.CurrentBackgroundAnalysisRunStatus) || status.Canary.CurrentExperiment == o.Name ||
+		names(status.BlueGreen.PrePromotionAnalysisRunStatus) || names(status.BlueGreen.PostPromotionAnalysisRunStatus)
+	return named && status.AbortedAt == nil && h.current(r, app) && !h.skipsSteps(app) && (r.step < 0 || r.step == app.Step())
 }
 
 // succeeded is false for a run that is Successful only because it was stopped.

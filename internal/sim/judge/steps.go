@@ -38,7 +38,7 @@ func (h *history) finish(app dataplane.App, pauses []v1alpha1.PauseCondition, no
 	case h.unmeasured(app):
 		return fmt.Sprintf("revision %s becomes stable although its background analysis has measured nothing", h.revision)
 	}
-	return ""
+	return h.lacksVerdict(app)
 }
 
 func (h *history) elapsed(pause *v1alpha1.Pause, conditions []v1alpha1.PauseCondition, now time.Time) bool {

@@ -1,0 +1,21 @@
+package main
+
+const blueGreen = "internal/plan/bluegreen/"
+
+// ofBlueGreen keep the guarantees where one selector moves all the traffic.
+var ofBlueGreen = []safeguard{
+	{"blue-green: the switch is judged as a route", "traffic/observe.go", "p.observeSwitch()", ""},
+	always("blue-green: the switch needs the weight", "traffic/switch.go", "p.want.Canary.Weight >= p.want.Total"),
+	never("blue-green: a dead lane takes the first pod", "traffic/switch.go", "ready > 0 && p.live.behind(i) == 0"),
+	never("blue-green: an analysis waits for all pods", "traffic/switch.go", "p.available(p.canary) < p.required(p.canary)"),
+	{"blue-green: an analysis waits for the switch to settle", "traffic/switch.go", "case p.plan.CanaryServes:", "case false:"},
+	never("blue-green: no other lane holds up an abort", "traffic/point.go", "p.switched && p.want.Aborted"),
+	never("blue-green: a pause holds the preview", "traffic/targets.go", "p.want.HoldCanaryLane"),
+	always("blue-green: a pause holds the switch", blueGreen+"want.go", "!held || switched"),
+	always("blue-green: the switch needs an approval", blueGreen+"gates.go", "at.Steps.Index >= s.approval"),
+	always("blue-green: a selector is no approval", blueGreen+"gates.go", "s.noted(withheld) != status.CurrentPodHash"),
+	never("blue-green: an edited analysis runs again", blueGreen+"gates.go", "!analysis.IsFrom(run, analysis.Digest(spec))"),
+	{"blue-green: a retry forgets the runs", blueGreen + "report.go", "case at.StartedOver:", "case false:"},
+	never("blue-green: a fast rollback has been stable", progress+"phase.go", "rs.StableAs == 0"),
+	never("blue-green: a lost status promotes nothing", progress+"stable.go", "facts.Config.Switched"),
+}
