@@ -212,6 +212,9 @@ func TestCopies(t *testing.T) {
 		"a session's name is not shared": {"HTTPRoute", "{sessionPersistence: {sessionName: s, type: Cookie}, " + lanes + "}", mirror("[{method: {prefix: PO}}]"), []string{
 			"{sessionPersistence: {sessionName: s, type: Cookie}, " + lanes + "}", "{name: shadow, sessionPersistence: {type: Cookie}, matches: [{" + root + ", method: POST}], " + mirrored + "}",
 		}},
+		"so is one whose requests are another rule's": {"HTTPRoute", plain + ", {matches: [{path: {value: /pay}}]}", mirror("[{path: {prefix: /pay/cards}}]"), []string{
+			plain, "{matches: [{path: {value: /pay}}]}",
+		}},
 		"a mirror of everything goes first": {"HTTPRoute", plain, mirror("[{path: {prefix: /}}]"), []string{"{name: shadow, matches: [{" + root + "}], " + mirrored + "}", plain}},
 		"a rewritten prefix moves with the match": {"HTTPRoute", rewriting, mirror("[{path: {prefix: /api/orders}}, {path: {exact: /api/cart}}, {path: {prefix: /apiary}}]"), []string{
 			rewriting,
