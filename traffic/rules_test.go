@@ -313,13 +313,13 @@ func TestTheRoutesOfATargetGroupTakeItsTime(t *testing.T) {
 
 func TestARouterThatNeedsStable(t *testing.T) {
 	all := []change{weights(0, 100), canary("v2", 100, 4), pods("v2", 4, 4), stable("v1", 0)}
-	dead := []change{pods("v1", 4, 0), canary("v2", 100, 4), pods("v2", 4, 1), func(w *world) { w.want.RaiseInParts = true }}
+	dead := []change{pods("v1", 4, 0), lane(traffic.Canary, "gone"), weights(50, 50)}
 	needsStable := func(w *world) { w.routing.NeedsStable = true }
 	check(t,
 		rule{"others let stable lose every pod", with(all), "scale v1 0"},
 		rule{"it leaves stable one", with(all, needsStable), "scale v1 1"},
-		rule{"with others, one pod takes a dead stable's traffic", with(dead), "shift [0 100]"},
-		rule{"with it, that would answer no request", with(dead, needsStable), "shift [75 25]"},
+		rule{"with others, a dead canary lane is rescued beyond the steps", with(dead), "point canary v2"},
+		rule{"with it, that would answer no request", with(dead, needsStable), "shift [100 0]"},
 	)
 }
 

@@ -18,7 +18,7 @@ const skippedTests = "Search|FindsFaults|GuaranteesHold|FaultyRouter|Allocations
 var (
 	// failedTest finds the first test that failed and, if there is one, its subtest.
 	failedTest    = regexp.MustCompile(`--- FAIL: (\S+).*(?:\n\s+--- FAIL: (\S+))?`)
-	failedPackage = regexp.MustCompile(`(?m)^FAIL\s+\S+/trafficshift(\S*)\s`)
+	failedPackage = regexp.MustCompile(`(?m)^FAIL\s+\S+?/trafficshift(\S*)\s`)
 )
 
 // remove returns a test that passes with a safeguard and fails without. It
