@@ -19,13 +19,17 @@ func (p *planner) wantsSwitch() bool {
 }
 
 // switches reports whether a stable lane should select the canary now. It waits
-// for all the canary's pods, unless its requests reach none as it is.
+// for all the canary's pods, unless its requests reach none as it is, and stays
+// for as long as the canary has one.
 func (p *planner) switches(i int) bool {
 	if !p.wantsSwitch() {
 		return false
 	}
+	if p.live.selects[i] == p.canary {
+		return p.live.ready[p.canary] > 0
+	}
 	ready := p.available(p.canary)
-	return p.live.selects[i] == p.canary || ready >= p.required(p.canary) || ready > 0 && p.live.behind(i) == 0
+	return ready >= p.required(p.canary) || ready > 0 && p.live.behind(i) == 0
 }
 
 // checkSwitch holds back what depends on the canary's having all its pods, and

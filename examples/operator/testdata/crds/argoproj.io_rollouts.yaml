@@ -89,8 +89,185 @@ spec:
               strategy:
                 properties:
                   blueGreen:
+                    properties:
+                      abortScaleDownDelaySeconds:
+                        format: int32
+                        type: integer
+                      activeMetadata:
+                        properties:
+                          annotations:
+                            additionalProperties:
+                              type: string
+                            type: object
+                          labels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                        type: object
+                      activeService:
+                        type: string
+                      antiAffinity:
+                        properties:
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            properties:
+                              weight:
+                                format: int32
+                                type: integer
+                            type: object
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            type: object
+                        type: object
+                      autoPromotionEnabled:
+                        type: boolean
+                      autoPromotionSeconds:
+                        format: int32
+                        type: integer
+                      maxUnavailable:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        x-kubernetes-int-or-string: true
+                      postPromotionAnalysis:
+                        properties:
+                          analysisRunMetadata:
+                            properties:
+                              annotations:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                              labels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                            type: object
+                          args:
+                            items:
+                              properties:
+                                name:
+                                  type: string
+                                value:
+                                  type: string
+                                valueFrom:
+                                  properties:
+                                    fieldRef:
+                                      properties:
+                                        fieldPath:
+                                          type: string
+                                      type: object
+                                    podTemplateHashValue:
+                                      type: string
+                                  type: object
+                              type: object
+                            type: array
+                          dryRun:
+                            items:
+                              properties:
+                                metricName:
+                                  type: string
+                              type: object
+                            type: array
+                          measurementRetention:
+                            items:
+                              properties:
+                                limit:
+                                  format: int32
+                                  type: integer
+                                metricName:
+                                  type: string
+                              type: object
+                            type: array
+                          templates:
+                            items:
+                              properties:
+                                clusterScope:
+                                  type: boolean
+                                templateName:
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      prePromotionAnalysis:
+                        properties:
+                          analysisRunMetadata:
+                            properties:
+                              annotations:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                              labels:
+                                additionalProperties:
+                                  type: string
+                                type: object
+                            type: object
+                          args:
+                            items:
+                              properties:
+                                name:
+                                  type: string
+                                value:
+                                  type: string
+                                valueFrom:
+                                  properties:
+                                    fieldRef:
+                                      properties:
+                                        fieldPath:
+                                          type: string
+                                      type: object
+                                    podTemplateHashValue:
+                                      type: string
+                                  type: object
+                              type: object
+                            type: array
+                          dryRun:
+                            items:
+                              properties:
+                                metricName:
+                                  type: string
+                              type: object
+                            type: array
+                          measurementRetention:
+                            items:
+                              properties:
+                                limit:
+                                  format: int32
+                                  type: integer
+                                metricName:
+                                  type: string
+                              type: object
+                            type: array
+                          templates:
+                            items:
+                              properties:
+                                clusterScope:
+                                  type: boolean
+                                templateName:
+                                  type: string
+                              type: object
+                            type: array
+                        type: object
+                      previewMetadata:
+                        properties:
+                          annotations:
+                            additionalProperties:
+                              type: string
+                            type: object
+                          labels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                        type: object
+                      previewReplicaCount:
+                        format: int32
+                        type: integer
+                      previewService:
+                        type: string
+                      scaleDownDelayRevisionLimit:
+                        format: int32
+                        type: integer
+                      scaleDownDelaySeconds:
+                        format: int32
+                        type: integer
                     type: object
-                    x-kubernetes-preserve-unknown-fields: true
                   canary:
                     properties:
                       abortScaleDownDelaySeconds:
@@ -4608,6 +4785,33 @@ spec:
               availableReplicas:
                 format: int32
                 type: integer
+              blueGreen:
+                properties:
+                  activeSelector:
+                    type: string
+                  postPromotionAnalysisRunStatus:
+                    properties:
+                      message:
+                        type: string
+                      name:
+                        type: string
+                      status:
+                        type: string
+                    type: object
+                  prePromotionAnalysisRunStatus:
+                    properties:
+                      message:
+                        type: string
+                      name:
+                        type: string
+                      status:
+                        type: string
+                    type: object
+                  previewSelector:
+                    type: string
+                  scaleUpPreviewCheckPoint:
+                    type: boolean
+                type: object
               canary:
                 properties:
                   currentBackgroundAnalysisRunStatus:
