@@ -55,14 +55,14 @@ func mistakes() []string {
 		return "{spec: {template: {spec: {readinessGates: [{conditionType: target-health.alb.ingress.k8s.aws/" + gate + "}]}}, strategy: {canary: {" + fields + alb + "}}}}"
 	}
 	blueGreen := func(fields string) string {
-		return "{spec: {strategy: {canary: null, blueGreen: {activeService: web-stable, " + fields + "}}}}"
+		return "{spec: {strategy: {canary: null, blueGreen: {activeService: web, " + fields + "}}}}"
 	}
 	analysis := func(fields string) string { return canary("steps: [{analysis: {" + fields + "}}]") }
 	return []string{
 		"{spec: {strategy: {canary: null}}}",
 		"{spec: {strategy: {blueGreen: {}}}}",
 		"{spec: {strategy: {canary: null, blueGreen: {}}}}",
-		blueGreen("previewService: web-stable"),
+		blueGreen("previewService: web"),
 		blueGreen("previewService: absent"),
 		blueGreen("previewReplicaCount: -1"),
 		blueGreen("autoPromotionSeconds: -1"),
@@ -72,7 +72,7 @@ func mistakes() []string {
 		blueGreen("activeMetadata: {labels: {app: other}}"),
 		blueGreen("prePromotionAnalysis: {templates: [{templateName: absent}]}"),
 		blueGreen("postPromotionAnalysis: {templates: 1}"),
-		"{spec: {template: {spec: {readinessGates: [{conditionType: target-health.alb.ingress.k8s.aws/web_web-stable_80}]}}, strategy: {canary: null, blueGreen: {activeService: web-stable}}}}",
+		"{spec: {template: {spec: {readinessGates: [{conditionType: target-health.alb.ingress.k8s.aws/web_web_80}]}}, strategy: {canary: null, blueGreen: {activeService: web}}}}",
 		"{spec: {replicas: -1}}",
 		"{spec: {replicas: 100001}}",
 		"{spec: {replicas: many}}",

@@ -113,7 +113,7 @@ func (v replicaVector) want(t *testing.T) (traffic.Picture, traffic.Want) {
 	}
 	chosen := canary.For(ro)
 	facts := snapshot.Take(stateOf(ro, objects...).source(""), chosen)
-	at := progress.Resume(facts, validate.Check(facts, chosen), chosen.StepHash(), epoch)
+	at := progress.Resume(facts, validate.Check(facts, chosen), chosen.StepHash(nil), epoch)
 	if at.Invalid() {
 		t.Fatal(at.Problem)
 	}

@@ -10,7 +10,7 @@ import (
 func (p *planner) pointLanes(some func(*lane) bool) (moves []LaneMove) {
 	for i := range p.lanes {
 		l, pin := &p.lanes[i], p.pin(i)
-		if p.partial && !p.pinsWhateverIsUnknown(i) || !some(l) {
+		if p.partial && !p.pinsWhateverIsUnknown(i) && !p.switchesBack(i) || !some(l) {
 			continue
 		}
 		if l.isArm() && pin == nothing {
@@ -45,10 +45,6 @@ func (p *planner) pointLanes(some func(*lane) bool) (moves []LaneMove) {
 // unpinned, and stable has the pods for anything that it may be sent.
 func (p *planner) pinsWhateverIsUnknown(i int) bool {
 	l := &p.lanes[i]
-	// A switch back is the whole of an abort, so no other lane may hold it up.
-	if p.switched && p.want.Aborted && isStable(l) && !l.Missing && p.stableTakesAll() {
-		return !p.live.misses[pair{i, p.stable}]
-	}
 	return isStable(l) && l.steered && p.live.selects[i] == everything && p.pin(i) == p.stable &&
 		p.revisions[p.stable].Origin == Own && p.stableTakesAll() && !p.live.misses[pair{i, p.stable}]
 }

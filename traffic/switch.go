@@ -32,6 +32,13 @@ func (p *planner) switches(i int) bool {
 	return ready >= p.required(p.canary) || ready > 0 && p.live.behind(i) == 0
 }
 
+// switchesBack reports whether pointing a lane is the whole of an abort, which
+// nothing that is unknown may then hold up.
+func (p *planner) switchesBack(i int) bool {
+	l := &p.lanes[i]
+	return p.switched && p.want.Aborted && isStable(l) && !l.Missing && p.stableTakesAll() && !p.live.misses[pair{i, p.stable}]
+}
+
 // checkSwitch holds back what depends on the canary's having all its pods, and
 // on a switch that is wanted.
 func (p *planner) checkSwitch() {

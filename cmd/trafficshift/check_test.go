@@ -11,6 +11,8 @@ import (
 	"github.com/trafficshift/trafficshift/internal/dev/golden"
 )
 
+const blueGreen = "testdata/scenarios/blue-green-promote.yaml"
+
 func TestCheckNamesEachMistake(t *testing.T) {
 	var transcript strings.Builder
 	for _, c := range []struct{ mistake, input, field string }{
@@ -46,6 +48,22 @@ func TestCheckWarnsAndSearches(t *testing.T) {
 	checkOutput(t, "testdata/cli/check-warning", exitFine, smaller, "check", "-f", "-", "--faults=0", "--timeout=1h")
 }
 
+func TestCheckSearchesBlueGreen(t *testing.T) {
+	checkOutput(t, "testdata/cli/check-blue-green", exitFine, edited(t, blueGreen), "check", "-f", "-", "--faults=0", "--timeout=1h")
+}
+
+func TestCheckFindsTheGapBehindAnALB(t *testing.T) {
+	input := edited(t, blueGreen) + `---
+{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: web}, spec: {ingressClassName: alb, defaultBackend: {service: {name: web, port: {number: 80}}}}}
+`
+	printed := execute(t, exitFinding, input, "check", "-f", "-", "--faults=0", "--timeout=1h")
+	for _, words := range []string{"warning", "spec.strategy.blueGreen.activeService", "pingPong", "G2", "no registered target"} {
+		if !strings.Contains(printed, words) {
+			t.Errorf("the report does not say %q:\n%s", words, printed)
+		}
+	}
+}
+
 func TestCheckAdmitsBeingCutShort(t *testing.T) {
 	printed := execute(t, exitFine, "", "check", "-f", example, "--timeout=1ns")
 	if !strings.Contains(printed, "cut short") || strings.Contains(printed, "complete") {
@@ -53,7 +71,7 @@ func TestCheckAdmitsBeingCutShort(t *testing.T) {
 	}
 }
 
-// No manifest is known to break a guarantee, so this report is made up.
+// This report is made up, so that no change of the planner alters it.
 func TestCheckReportsAViolation(t *testing.T) {
 	r := &checkReport{Format: jsonFormat, Findings: []lint.Finding{}, Search: &search{
 		Faults: 2, States: 120,

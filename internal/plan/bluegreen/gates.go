@@ -92,7 +92,9 @@ func (s *Strategy) storedIndex() int {
 	paused := slices.ContainsFunc(status.PauseConditions, func(c v1alpha1.PauseCondition) bool { return c.Reason == v1alpha1.PausedBeforeSwitch })
 	// Without previewReplicaCount, upstream's only record of an approval is the switch.
 	switched := own.ActiveSelector == status.CurrentPodHash && s.noted(withheld) != status.CurrentPodHash
-	approved := switched || own.ScaleUpPreviewCheckPoint && !paused
+	analysed := s.spec.PrePromotionAnalysis == nil || passed(own.PrePromotionAnalysisRunStatus)
+	// Upstream can leave the checkpoint of an earlier revision set.
+	approved := switched || own.ScaleUpPreviewCheckPoint && !paused && analysed
 	previewed := passed(own.PrePromotionAnalysisRunStatus) || s.spec.PrePromotionAnalysis == nil && (paused || status.ControllerPause)
 	switch {
 	case status.CurrentPodHash == "", status.AbortedAt != nil:

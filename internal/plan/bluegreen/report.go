@@ -62,13 +62,20 @@ func (s *Strategy) withRuns(facts *snapshot.Snapshot, at *progress.Progress, sta
 	case at.Abort:
 		*named = cmp.Or(at.Steps.StepRun, stored.StepRun)
 	case at.Steps.Index > stored.Index && !at.SkipsSteps:
-		*named = &v1alpha1.CurrentAnalysisRun{Name: stored.StepRun.Name}
 		run, _ := facts.Runs().Get(stored.StepRun.Name)
-		_, (*named).Message = analysis.Phase(run)
-		(*named).Status = v1alpha1.AnalysisSuccessful
+		_, message := analysis.Phase(run)
+		*named = &v1alpha1.CurrentAnalysisRun{Name: stored.StepRun.Name, Status: v1alpha1.AnalysisSuccessful, Message: message}
 	default:
 		*named = nil
 	}
+	// A run that was stopped because its analysis left the spec has no verdict to show.
+	dropStopped := func(named **v1alpha1.CurrentAnalysisRun, spec *v1alpha1.Analysis) {
+		if *named != nil && spec == nil && !(*named).Status.Finished() && !at.Invalid() {
+			*named = nil
+		}
+	}
+	dropStopped(&status.PrePromotionAnalysisRunStatus, s.spec.PrePromotionAnalysis)
+	dropStopped(&status.PostPromotionAnalysisRunStatus, s.spec.PostPromotionAnalysis)
 	if named := s.runOf(&status, at.Steps.Index); named != nil && !at.Abort {
 		*named = at.Steps.StepRun
 	}
