@@ -84,8 +84,6 @@ func (p *planner) mayPoint(i, pin int) bool {
 	what := "pointing " + l.ID.String() + " at " + p.nameOf(pin)
 	podless := pin != everything && p.available(pin) == 0 && p.want.Replicas > 0
 	switch {
-	case p.want.GatedCanary && l.Role == Canary && pin == owner:
-		return true
 	case podless && (pin != owner || !l.leadsPods()):
 		p.hold(what, "it has no ready pod; continues when one is ready")
 		return false
@@ -166,7 +164,11 @@ func (p *planner) coversClients(i, pin int, what string) bool {
 func (p *planner) laneMove(l *lane, pin int) LaneMove {
 	move := LaneMove{Lane: l.ID, Repair: l.wasPinned(), Retreat: p.want.Aborted && (isStable(l) || p.pooled)}
 	if pin == everything {
-		move.Reason = "unpin " + l.ID.String() + ": no one revision can carry its traffic"
+		why := "no one revision can carry its traffic"
+		if p.want.GatedCanary && l.Role == Canary {
+			why = "new pods turn ready only while it selects them"
+		}
+		move.Reason = "unpin " + l.ID.String() + ": " + why
 		return move
 	}
 	r := &p.revisions[pin]

@@ -124,6 +124,10 @@ func (p *planner) judge(before, after flow) (gravest harm) {
 // revision that is short of its share by more than the slack. That counts as a
 // rescue: a rolling Deployment is about to delete those pods too.
 func (p *planner) widensShrinkingPart(before, after flow) bool {
+	// A switched lane follows the largest part, and shares no request with a canary.
+	if p.switched {
+		return false
+	}
 	for k, lane := range before.router.lanes {
 		if part, ok := before.parts[lane]; ok && after.selects[lane] == everything && after.behind(lane) > part &&
 			float64(part+p.slack()) < float64(p.want.Replicas)*before.part(k)-epsilon {

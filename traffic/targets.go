@@ -137,8 +137,10 @@ func (p *planner) pin(i int) int {
 	case l.isArm():
 		return owner
 	case p.want.HoldCanaryLane && selected != owner && selected != everything:
-	case owner != nothing && (p.available(owner) > 0 || selected == owner || l.leadsPods() || p.want.GatedCanary):
+	case owner != nothing && (p.available(owner) > 0 || selected == owner || l.leadsPods()):
 		return owner
+	case owner != nothing && p.want.GatedCanary:
+		return everything
 	case l.Alternates && !l.unmanaged:
 		return selected
 	}

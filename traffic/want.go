@@ -31,7 +31,7 @@ type Want struct {
 	// HoldCanaryLane keeps a canary lane that is pinned from moving on to the canary.
 	HoldCanaryLane bool
 	// GatedCanary says that the canary's pods turn ready only while the canary
-	// lane selects them, so that lane's own clients have to wait for them.
+	// lane selects them, so that lane is unpinned until one is.
 	GatedCanary bool
 	// Standby revisions get their pods and no traffic, and nothing waits for them.
 	Standby []Target

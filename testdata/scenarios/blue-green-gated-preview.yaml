@@ -1,6 +1,6 @@
 kind: Scenario
 about: >-
-  Pods whose readiness gate names the preview Service get that Service before they are ready.
+  Pods whose readiness gate names the preview Service are selected by it beside the old ones, until one is ready.
 script:
   - apply: all
   - await: {phase: Healthy, share: {web:v1: 100}}

@@ -11,6 +11,7 @@ var ofBlueGreen = []safeguard{
 	never("blue-green: an analysis waits for all pods", "traffic/switch.go", "p.available(p.canary) < p.required(p.canary)"),
 	{"blue-green: an analysis waits for the switch to settle", "traffic/switch.go", "case p.plan.CanaryServes:", "case false:"},
 	never("blue-green: no other lane holds up an abort", "traffic/switch.go", "p.switched && p.want.Aborted"),
+	never("blue-green: gated pods are selected early", "traffic/targets.go", "p.want.GatedCanary"),
 	never("blue-green: a pause holds the preview", "traffic/targets.go", "p.want.HoldCanaryLane"),
 	always("blue-green: a pause holds the switch", blueGreen+"want.go", "!held || switched"),
 	always("blue-green: the switch needs an approval", blueGreen+"gates.go", "at.Steps.Index >= s.approval"),

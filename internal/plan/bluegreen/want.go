@@ -18,7 +18,11 @@ const defaultDelaySeconds = 30
 
 // Want implements the strategy's seam.
 func (s *Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture) (traffic.Picture, traffic.Want) {
-	want := traffic.Want{Replicas: facts.Replicas, Total: 100, MaxUnavailable: s.maxUnavailable(facts.Replicas)}
+	_, unstarted := at.Unstarted(facts)
+	want := traffic.Want{Replicas: facts.Replicas, Total: 100, MaxUnavailable: s.maxUnavailable(facts.Replicas), Probed: unstarted != nil}
+	if at.Updating() {
+		want.Candidate = traffic.Target{Hash: at.Hash, MinReady: facts.Replicas}
+	}
 	current := traffic.Target{Hash: at.Hash, Pods: facts.Replicas}
 	switch {
 	case strategy.HandsBack(facts, at):
@@ -36,11 +40,7 @@ func (s *Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live tr
 	default:
 		want = s.wantUpdate(facts, at, live, want)
 	}
-	if at.Updating() {
-		want.Candidate = traffic.Target{Hash: at.Hash, MinReady: facts.Replicas}
-	}
-	_, unstarted := at.Unstarted(facts)
-	want.Probed, want.Retiring = unstarted != nil, s.retiring(facts, at, &want)
+	want.Retiring = s.retiring(facts, at, &want)
 	return live, want
 }
 

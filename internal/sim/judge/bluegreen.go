@@ -3,7 +3,6 @@ package judge
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/utils/ptr"
@@ -99,19 +98,4 @@ func switchTargets(view dataplane.View, app dataplane.App) []*dataplane.Pod {
 		}
 		return false
 	})
-}
-
-// awaitsGates reports whether a flow is the preview Service's, and the pods have
-// a readiness gate that passes only once that Service selects them.
-func (t *trial) awaitsGates(f *flow) bool {
-	preview := t.app.Preview()
-	if t.app.BlueGreen == nil || t.Target != preview || !slices.ContainsFunc(f.after.Legs, func(leg dataplane.Leg) bool { return leg.Service == preview.Name }) {
-		return false
-	}
-	for _, gate := range t.app.Template.Spec.ReadinessGates {
-		if strings.Contains(string(gate.ConditionType), "_"+preview.Name+"_") {
-			return true
-		}
-	}
-	return false
 }

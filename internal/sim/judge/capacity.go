@@ -24,7 +24,7 @@ func (t *trial) blackhole(c *change) string {
 		if (f.request == nil || recreates) && maxUnavailable(t.app) >= specReplicas(t.app) {
 			continue // the user has allowed every pod to be down
 		}
-		if t.missesStable(f) || t.awaitsGates(f) {
+		if t.missesStable(f) {
 			continue
 		}
 		if was, is := f.before.Legs.Unserved(), f.after.Legs.Unserved(); is > was+t.sentToArms(f)+rounding {
