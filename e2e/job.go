@@ -88,7 +88,7 @@ func work(in io.Reader, out io.Writer) error {
 	if s.cluster, err = cluster.Start(ctx, j.Folders); err != nil {
 		return err
 	}
-	if s.mesh, err = istio.Start(ctx, s.cluster); err != nil {
+	if s.mesh, err = istio.Start(ctx, s.cluster, j.Busy); err != nil {
 		return err
 	}
 	if j.Busy {

@@ -10,8 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 )
 
-// churnInterval is well under the 100 ms of quiet after which istiod pushes.
-const churnInterval = 20 * time.Millisecond
+// churnInterval is shorter than any lull after which istiod pushes.
+const churnInterval = 50 * time.Millisecond
 
 // ChurnEndpoints makes an endpoint of an unrelated Service ready and unready
 // until the context ends, as the pods of a large cluster do between them.
