@@ -3,12 +3,14 @@ package gateway
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/limits"
 	"github.com/trafficshift/trafficshift/router"
@@ -90,6 +92,12 @@ func (c *choice) named(yield func(field string, route namedRoute) bool) {
 // or because a managed rule must not take their requests.
 func (c *choice) lists(spec *router.Spec) bool {
 	return c.selector != nil || !c.empty() && hasMatches(c.kind) && len(spec.ManagedRoutes) > 0
+}
+
+// hasRivalsElsewhere reports whether the routes of every namespace are needed: a
+// mirror's longer path or method may outrank any of them on a shared parent.
+func (c *choice) hasRivalsElsewhere(steps []v1alpha1.Step) bool {
+	return !c.empty() && hasMatches(c.kind) && slices.ContainsFunc(steps, func(step v1alpha1.Step) bool { return step.SetMirrorRoute != nil })
 }
 
 func hasMatches(kind kinds.Kind) bool { return kind == httpRoute || kind == grpcRoute }

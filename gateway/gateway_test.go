@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/gateway"
 	_ "github.com/trafficshift/trafficshift/internal/dev/golden" // for -update
 	"github.com/trafficshift/trafficshift/internal/kube/store"
@@ -55,14 +56,17 @@ func read(config string, wanted []traffic.ManagedRoute, objects ...metav1.Object
 	for _, name := range []string{"stable", "canary"} {
 		objects = append(objects, &corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: "prod", Name: name}, Spec: corev1.ServiceSpec{Ports: []corev1.ServicePort{{Port: 80}}}})
 	}
-	must(held, held.Add(objects...))
+	steps := []v1alpha1.Step{{SetMirrorRoute: &v1alpha1.SetMirrorRoute{Name: "shadow"}}}
+	must(held, held.Add(append(objects, &v1alpha1.Rollout{
+		ObjectMeta: metav1.ObjectMeta{Namespace: "prod", Name: "web"}, Spec: v1alpha1.RolloutSpec{Strategy: v1alpha1.Strategy{Canary: &v1alpha1.CanaryStrategy{Steps: steps}}},
+	})...))
 	spec := router.Spec{Owner: owner, Config: json.RawMessage(must(yaml.YAMLToJSON([]byte(config)))), ManagedRoutes: []string{"testers", "shadow"}}
 	if _, problems := (gateway.Provider{}).Configure(spec, held); problems != nil {
 		return nil, problems
 	}
 	routes, problems := gateway.Provider{}.Read(spec, router.Lanes{Stable: traffic.LaneID{Service: "stable"}, Canary: traffic.LaneID{Service: "canary"}}, held)
 	if problems == nil {
-		problems = routes.CheckUpdate(router.Update{Openings: []router.Opening{{Routes: wanted, Field: "step"}}}, held)
+		problems = routes.CheckUpdate(router.Update{Openings: []router.Opening{{Routes: wanted, Field: "step"}}, Experiments: []router.Experiment{{Arms: 2}}}, held)
 	}
 	return routes, problems
 }
@@ -116,6 +120,8 @@ func mirror(matches string) traffic.ManagedRoute {
 
 func TestMistakesAreNamed(t *testing.T) {
 	tester := header("x-tester: {exact: a}")
+	elsewhere := parse(`{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {namespace: team, name: other},
+		spec: {parentRefs: [{name: edge, namespace: prod}], rules: [{matches: [{queryParams: [{name: a, value: b}]}]}]}}`)
 	var nine []string
 	for i := range 9 {
 		nine = append(nine, fmt.Sprintf("{matches: [{path: {value: /%d}}], %s}", i, lanes))
@@ -143,6 +149,8 @@ func TestMistakesAreNamed(t *testing.T) {
 		{want: `no route can have "shadow"`, config: "{tcpRoute: web}", objects: objects{route("TCPRoute", "web", plain)}, wanted: mirror("[{}]")},
 		{want: `"Testers" cannot name a rule`, wanted: traffic.ManagedRoute{Name: "Testers"}},
 		{want: "would have 18 rules", objects: objects{http(nine...)}, wanted: tester},
+		{want: "would have 17 backends", objects: objects{http(strings.Replace(plain, "[", "["+strings.Repeat("{name: other}, ", 13), 1))}},
+		{want: "would outrank spec.rules[0] of HTTPRoute team/other", wanted: mirror("[{method: {exact: GET}}]"), objects: objects{http(plain), elsewhere}},
 		{want: `the header ":method"`, wanted: traffic.ManagedRoute{Name: "testers", Matches: []traffic.Match{{Headers: map[string]traffic.StringMatch{":method": {Exact: "GET"}}}}}},
 		{want: `the method "get"`, wanted: mirror("[{method: {exact: get}}]")},
 		{want: `the path "api"`, wanted: mirror("[{path: {prefix: api}}]")},
@@ -167,8 +175,14 @@ func TestMistakesAreNamed(t *testing.T) {
 		if test.objects == nil {
 			test.objects = objects{http(plain)}
 		}
-		if _, problems := read(test.config, wanted, test.objects...); len(problems) != 1 || !strings.Contains(problems[0].Error(), test.want) {
+		routes, problems := read(test.config, wanted, test.objects...)
+		if len(problems) != 1 || !strings.Contains(problems[0].Error(), test.want) {
 			t.Errorf("got %v, want one problem with %q", problems, test.want)
+		}
+		if wanted != nil {
+			if missing, _ := routes.CompareManaged(wanted); missing {
+				t.Errorf("%s: the route would be written all the same", test.want)
+			}
 		}
 	}
 }
@@ -197,6 +211,9 @@ func TestCopies(t *testing.T) {
 		"a match that the step contradicts is skipped": {"HTTPRoute", withHeader("value: b"), header("x-a: {exact: c}"), []string{withHeader("value: b")}},
 		"a session's name is not shared": {"HTTPRoute", "{sessionPersistence: {sessionName: s, type: Cookie}, " + lanes + "}", mirror("[{method: {prefix: PO}}]"), []string{
 			"{sessionPersistence: {sessionName: s, type: Cookie}, " + lanes + "}", "{name: shadow, sessionPersistence: {type: Cookie}, matches: [{" + root + ", method: POST}], " + mirrored + "}",
+		}},
+		"so is one whose requests are another rule's": {"HTTPRoute", plain + ", {matches: [{path: {value: /pay}}]}", mirror("[{path: {prefix: /pay/cards}}]"), []string{
+			plain, "{matches: [{path: {value: /pay}}]}",
 		}},
 		"a mirror of everything goes first": {"HTTPRoute", plain, mirror("[{path: {prefix: /}}]"), []string{"{name: shadow, matches: [{" + root + "}], " + mirrored + "}", plain}},
 		"a rewritten prefix moves with the match": {"HTTPRoute", rewriting, mirror("[{path: {prefix: /api/orders}}, {path: {exact: /api/cart}}, {path: {prefix: /apiary}}]"), []string{

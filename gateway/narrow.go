@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/trafficshift/trafficshift/internal/routing/tree"
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -66,23 +66,23 @@ func (rt *route) competesWith(other *route) bool {
 }
 
 func (rt *route) parents() (parents []string) {
-	for _, item := range tree.List(rt.spec()["parentRefs"]) {
-		parent := tree.Object(item)
-		parents = append(parents, cmp.Or(tree.Text(parent["kind"]), "Gateway")+"/"+
-			cmp.Or(tree.Text(parent["namespace"]), rt.object.GetNamespace())+"/"+tree.Text(parent["name"]))
+	for _, item := range jsontree.List(rt.spec()["parentRefs"]) {
+		parent := jsontree.Object(item)
+		parents = append(parents, cmp.Or(jsontree.Text(parent["kind"]), "Gateway")+"/"+
+			cmp.Or(jsontree.Text(parent["namespace"]), rt.object.GetNamespace())+"/"+jsontree.Text(parent["name"]))
 	}
 	return parents
 }
 
 func (rt *route) hostnames() (names []string) {
-	for _, name := range tree.List(rt.spec()["hostnames"]) {
-		names = append(names, tree.Text(name))
+	for _, name := range jsontree.List(rt.spec()["hostnames"]) {
+		names = append(names, jsontree.Text(name))
 	}
 	return names
 }
 
 func (rt *route) isOlderThan(other *route) bool {
-	return cmp.Or(rt.object.GetCreationTimestamp().Compare(other.object.GetCreationTimestamp().Time), cmp.Compare(rt.object.GetName(), other.object.GetName())) < 0
+	return cmp.Or(rt.object.GetCreationTimestamp().Compare(other.object.GetCreationTimestamp().Time), cmp.Compare(rt.String(), other.String())) < 0
 }
 
 func (n *narrowing) refuse(detail, fix string) {

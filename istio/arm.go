@@ -2,8 +2,10 @@ package istio
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -21,16 +23,16 @@ func (r *Router) armAt(k int) Arm {
 type armEntry struct {
 	Arm
 	model int
-	tree  mesh.Tree // what the copy should be, less its weight
+	tree  jsontree.Tree // what the copy should be, less its weight
 }
 
 func (r *Router) armEntry(arm Arm, at site, route *mesh.Route) armEntry {
-	e := armEntry{Arm: arm, model: r.entryOf(route, stable), tree: mesh.Tree{}}
+	e := armEntry{Arm: arm, model: r.entryOf(at, route, stable), tree: jsontree.Tree{}}
 	if arm.LikeRole == traffic.Canary {
-		e.model = r.entryOf(route, canary)
+		e.model = r.entryOf(at, route, canary)
 	}
-	model, destination := r.entryTree(at, e.model), mesh.Tree{}
-	maps.Copy(destination, mesh.Object(model["destination"]))
+	model, destination := r.entryTree(at, e.model), jsontree.Tree{}
+	maps.Copy(destination, jsontree.Object(model["destination"]))
 	if !arm.Bare {
 		e.tree = model
 	}
@@ -38,8 +40,8 @@ func (r *Router) armEntry(arm Arm, at site, route *mesh.Route) armEntry {
 		destination["subset"] = arm.ID.Subset
 	} else {
 		destination["host"] = mesh.Rename(route.Destinations[e.model].Host, arm.ID.Service)
-		// A subset exists for the new host only if the rule was copied with it.
-		if arm.Bare || r.config.Stable.Subset != "" {
+		// A subset exists for the new host only if a rule was copied with it.
+		if !slices.Contains(arm.Subsets, route.Destinations[e.model].Subset) {
 			delete(destination, "subset")
 		}
 	}
@@ -48,10 +50,10 @@ func (r *Router) armEntry(arm Arm, at site, route *mesh.Route) armEntry {
 }
 
 // entryTree returns a copy of a route's entry, less its weight.
-func (r *Router) entryTree(at site, entry int) mesh.Tree {
-	tree := mesh.Tree{}
-	if entries := mesh.List(r.section(at).Tree(at.index)["route"]); entry < len(entries) {
-		maps.Copy(tree, mesh.Object(entries[entry]))
+func (r *Router) entryTree(at site, entry int) jsontree.Tree {
+	tree := jsontree.Tree{}
+	if entries := jsontree.List(r.section(at).Tree(at.index)["route"]); entry < len(entries) {
+		maps.Copy(tree, jsontree.Object(entries[entry]))
 	}
 	delete(tree, "weight")
 	return tree
@@ -77,7 +79,7 @@ func (r *Router) armsOutOfStep() bool {
 		for j, at := range r.sites {
 			if k := canary + 1 + i; r.routing.Routes[j].Kind == traffic.Steered && r.routing.Routes[j].Weights[k] != traffic.Unnamed {
 				r.section(at).Read(at.index, &route)
-				if !r.inStep(arm, at, &route, r.entryOf(&route, k)) {
+				if !r.inStep(arm, at, &route, r.entryOf(at, &route, k)) {
 					return true
 				}
 			}

@@ -20,6 +20,7 @@ type world struct {
 	open      bool // a managed route
 	want      traffic.Want
 	partial   bool
+	balanced  bool // by a load balancer that is no router
 	// fresh names what has only just changed: "routes", or a lane's role.
 	fresh []string
 }
@@ -135,7 +136,7 @@ func (r router) Write(split traffic.Split) (writes []patch.Write) {
 }
 
 func (w *world) picture() traffic.Picture {
-	picture := traffic.Picture{Revisions: w.revisions, Lanes: w, Partial: w.partial}
+	picture := traffic.Picture{Revisions: w.revisions, Lanes: w, Partial: w.partial, TargetGroups: w.balanced}
 	if w.routing.Lanes != nil {
 		picture.Routers = []traffic.Router{router{w}}
 	}

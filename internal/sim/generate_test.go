@@ -36,6 +36,7 @@ func drawApp(t *rapid.T) fixture.App {
 	}
 	app.AdoptWithSteps = app.Adopt != "" && rapid.Bool().Draw(t, "adopt with steps")
 	app.PingPong = (app.Router == fixture.Services || app.Router == fixture.ALB || app.Router == fixture.Gateway) && rapid.Bool().Draw(t, "pingPong")
+	app.Sticky = slices.Contains([]fixture.Router{fixture.ALB, fixture.Gateway, fixture.NGINX}, app.Router) && rapid.Bool().Draw(t, "sticky")
 	if app.Router == fixture.ALB {
 		app.Gates = pick(t, "gates", fixture.NoGates, fixture.RootGate, fixture.InjectedGates, fixture.WrittenGates)
 		// docs/alb.md says why these cannot work.

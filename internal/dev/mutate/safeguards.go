@@ -18,18 +18,17 @@ func always(name, file, code string) safeguard {
 
 // unguarded drops what one line would add to a plan's guards. next is as much of
 // what follows the line as it takes to tell it from its like.
-func unguarded(name, file, code, next string) safeguard {
-	return safeguard{"guard: " + name, file, "guards = append(guards, " + code + ")" + next, "_ = append(guards[:0:0], " + code + ")" + next}
+func unguarded(name, code, next string) safeguard {
+	return safeguard{"guard: " + name, "internal/plan/writes/writes.go", "guards = append(guards, " + code + ")" + next, "_ = append(guards[:0:0], " + code + ")" + next}
 }
 
-const writes = "internal/plan/writes/writes.go"
-
-var safeguards = slices.Concat(ofMoves, ofAborts, ofGates, ofTenants)
+var safeguards = slices.Concat(ofMoves, ofAborts, ofGates, ofTenants, ofLimits, ofRouters)
 
 // ofMoves keep G1 to G3.
 var ofMoves = []safeguard{
 	never("judge: no request is dropped", "traffic/safety.go", "owed && lostAfter > lostBefore+epsilon"),
 	never("judge: no revision gets more than it is allowed", "traffic/safety.go", "share > max(before.share(i), p.revisions[i].allowed)+epsilon"),
+	never("judge: a rescue may return to an unpinned lane", "traffic/safety.go", "p.want.Unpinned"),
 	never("judge: no revision is overloaded", "traffic/safety.go", "short && gravest.kind == harmless"),
 	always("judge: a small arm excuses no overload", "traffic/safety.go", "p.revisions[i].Origin == Own"),
 	never("judge: a lane that no router knows keeps a pod", "traffic/safety.go", "l.unmanaged && p.live.behind(i) > 0 && after.behind(i) == 0"),
@@ -123,13 +122,13 @@ var ofMoves = []safeguard{
 	never("guard: Apply compares versions", "patch/apply.go", "version != guard.ResourceVersion"),
 	{"guard: the Rollout", "traffic/order.go", "[]patch.Guard{w.Owner}[len(reported):]", "[]patch.Guard(nil)"},
 	{"guard: a step, a promotion or an attempt", "traffic/order.go", "reportGuards = everything\n", ""},
-	unguarded("ReplicaSets", writes, "kinds.ReplicaSet.Guard(rs)", "\n\t}\n\tfor"),
-	unguarded("the workload's ReplicaSets", writes, "kinds.ReplicaSet.Guard(rs)", "\n\t\t}"),
-	unguarded("an absent ReplicaSet", writes, "patch.Guard{Object: kinds.ReplicaSet.Named(namespace, name)}", ""),
-	unguarded("the workload", writes, "w.Kind.Guard(w.Object)", ""),
-	unguarded("the next pod to be evicted", writes, "nextToBeEvicted(facts, at)...", ""),
-	unguarded("Experiments", writes, "e.Guards()...", ""),
-	unguarded("AnalysisRuns", writes, "kinds.AnalysisRun.Guard(run)", ""),
+	unguarded("ReplicaSets", "kinds.ReplicaSet.Guard(rs)", "\n\t}\n\tfor"),
+	unguarded("the workload's ReplicaSets", "kinds.ReplicaSet.Guard(rs)", "\n\t\t}"),
+	unguarded("an absent ReplicaSet", "patch.Guard{Object: kinds.ReplicaSet.Named(namespace, name)}", ""),
+	unguarded("the workload", "w.Kind.Guard(w.Object)", ""),
+	unguarded("the next pod to be evicted", "nextToBeEvicted(facts, at)...", ""),
+	unguarded("Experiments", "e.Guards()...", ""),
+	unguarded("AnalysisRuns", "kinds.AnalysisRun.Guard(run)", ""),
 	{"guard: lanes", "traffic/observe.go", "p.plan.Changes.Guards = slices.Clip(picture.Lanes.Guards())", ""},
 	{"guard: routers", "traffic/observe.go", "p.plan.Changes.Guards = append(p.plan.Changes.Guards, r.Guards...)", ""},
 	{"guard: the owner of what is released", "rollout/release.go", "Guards: []patch.Guard{guard}", "Guards: []patch.Guard{guard}[:0]"},

@@ -51,6 +51,8 @@ type Snapshot struct {
 
 	Config  routing.Config
 	Routing routing.Routing
+	// PodsRegister says that pods are being replaced behind a [router.Balancer].
+	PodsRegister bool
 }
 
 // Take reads a Rollout's objects. The source must have the answers to [Needs].
@@ -83,6 +85,7 @@ func readRevisions(source Source, strategy Outliner) *Snapshot {
 	s.Outline = strategy.Outline(ro.Status.StableRS == "" && s.Sets.LastStable() == nil && !s.Workload.HasPods())
 	s.Config = source.Configure(s.Outline.Routing)
 	s.Desired = s.findDesired()
+	s.PodsRegister = s.podsRegister()
 	return s
 }
 
@@ -112,7 +115,12 @@ func (s Source) Runs() analysis.Runs {
 }
 
 func (s *Snapshot) lanePods() routing.Pods {
-	return routing.Pods{Labels: s.Template.Labels, Experiments: s.Experiments, BareArms: s.Rollout.Annotations[v1alpha1.ExperimentInheritAnnotation] == "false"}
+	return routing.Pods{Labels: s.Template.Labels, Experiments: s.Experiments, BareArms: s.BareArms()}
+}
+
+// BareArms reports whether arms are to inherit nothing from their roles' lanes.
+func (s Source) BareArms() bool {
+	return s.Rollout.Annotations[v1alpha1.ExperimentInheritAnnotation] == "false"
 }
 
 // SwappedRouting returns the routing as it is once the alternating Services

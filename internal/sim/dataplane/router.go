@@ -38,6 +38,7 @@ type Route struct {
 
 	accepts  func(*Request) bool
 	delegate object.Key
+	istio    *istioRoute
 	// alb means that requests reach only the pods that are registered as targets.
 	alb bool
 	// path is an Ingress's host and path.

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/utils/ptr"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
 )
@@ -29,7 +32,7 @@ func (j *Judge) Elapse(w object.World, until time.Time, delay Delay) string {
 			j.edit(i).heldSince = s.heldSince
 		}
 		app := j.App(w, i)
-		if bound := j.timing.settleOf(app) + delay.Lag; !s.overdue && until.After(s.heldSince.Add(bound)) {
+		if bound := j.timing.settleOf(w, app) + delay.Lag; !s.overdue && until.After(s.heldSince.Add(bound)) {
 			j.edit(i).overdue = true
 			return fmt.Sprintf("%s is aborted and stable can take the traffic, but after %s %s", app.Key, bound, s.abortedTraffic(dataplane.ViewOf(w), app))
 		}
@@ -45,6 +48,26 @@ func (j *Judge) Refused(w object.World, target object.Key, retry time.Time) {
 			j.edit(i).heldSince = retry
 		}
 	}
+}
+
+// aborts reports whether a write may be part of an abort. The retreat comes
+// before the report, so it is told by its cause: the deadline, or a failure.
+func (t *trial) aborts() bool {
+	ro := t.app.Rollout
+	deadline := time.Duration(ptr.Deref(ro.Spec.ProgressDeadlineSeconds, 600)) * time.Second
+	expired := func(c v1alpha1.Condition) bool {
+		return c.Type == "Progressing" && t.Now.After(c.LastUpdateTime.Add(deadline))
+	}
+	failed := func(run *v1alpha1.CurrentAnalysisRun) bool {
+		if run == nil {
+			return false
+		}
+		o := t.Before.Get(t.app.Key.Sibling(object.AnalysisRun, run.Name))
+		return o != nil && (PhaseOf(o) == v1alpha1.AnalysisFailed || PhaseOf(o) == v1alpha1.AnalysisError)
+	}
+	return t.aborted || ro.Status.Abort ||
+		failed(ro.Status.Canary.CurrentBackgroundAnalysisRunStatus) || failed(ro.Status.Canary.CurrentStepAnalysisRunStatus) ||
+		ro.Spec.ProgressDeadlineAbort && ro.Status.Phase == v1alpha1.RolloutProgressing && slices.ContainsFunc(ro.Status.Conditions, expired)
 }
 
 // carriesAbort reports whether traffic returns to stable by a write to an object.

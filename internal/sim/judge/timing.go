@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
+	"github.com/trafficshift/trafficshift/internal/sim/object"
 )
 
 // Timing has the times of a run's data plane.
@@ -23,7 +24,10 @@ func (t Timing) lagOf(part dataplane.Part) time.Duration {
 }
 
 // settleOf returns how long a change to one of a Rollout's lanes takes to settle.
-func (t Timing) settleOf(app dataplane.App) time.Duration {
+func (t Timing) settleOf(w object.World, app dataplane.App) time.Duration {
+	if awaitsRegistration(w, app) {
+		return max(t.Settle, t.ALBSettle+time.Second) // a pod's times have whole seconds
+	}
 	if len(app.ALB().Ingresses) > 0 {
 		return max(t.Settle, t.ALBSettle)
 	}

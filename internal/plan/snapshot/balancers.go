@@ -1,0 +1,68 @@
+package snapshot
+
+import (
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/router"
+)
+
+// replacesPods reports whether new pods are taking old ones' requests with no
+// router to move them: in a restart, or in an update that follows pod counts.
+func (s *Snapshot) replacesPods() bool {
+	if restarts := s.restartAsked(); restarts || s.Config.Routed() {
+		return restarts
+	}
+	revisions := 0
+	if s.Workload.HasPods() {
+		revisions++
+	}
+	for i := range s.Sets {
+		if s.Sets[i].Replicas() > 0 {
+			revisions++
+		}
+	}
+	return revisions > 1
+}
+
+// passingNeeds returns the routers' queries that a Rollout at rest does without.
+// They are lists, by which any change nearby would have it planned again.
+func (s *Snapshot) passingNeeds() (queries []patch.Query) {
+	if s.Desired.Hash != s.Rollout.Status.StableRS {
+		for i := range s.Config.Routers {
+			queries = append(queries, s.Config.Routers[i].UpdateNeeds...)
+		}
+	}
+	for _, provider := range s.Providers {
+		if balancer, ok := provider.(router.Balancer); ok && s.replacesPods() {
+			queries = append(queries, balancer.BalancerNeeds(s.Rollout.Namespace)...)
+		}
+	}
+	return queries
+}
+
+// podsRegister reports whether the pods that are being replaced are the targets
+// of some load balancer.
+func (s *Snapshot) podsRegister() bool {
+	return s.replacesPods() && slices.ContainsFunc(s.Providers, func(provider router.Provider) bool {
+		balancer, ok := provider.(router.Balancer)
+		return ok && balancer.Registers(s.Rollout.Namespace, s.Template.Labels, s.Objects)
+	})
+}
+
+// FirstReady returns the pod that has been ready for longest, or nil, and when it
+// became so at the latest.
+func (rs *ReplicaSet) FirstReady() (first *corev1.Pod, since time.Time) {
+	for _, pod := range rs.Pods {
+		for _, c := range pod.Status.Conditions {
+			// Stored times are cut to whole seconds.
+			if at := c.LastTransitionTime.Add(time.Second); saysReady(c) && (first == nil || at.Before(since)) {
+				first, since = pod, at
+			}
+		}
+	}
+	return first, since
+}
