@@ -70,10 +70,16 @@ func (s *Strategy) wantUpdate(facts *snapshot.Snapshot, at *progress.Progress, l
 }
 
 // stableTarget returns what is wanted of the stable revision, or of the workload
-// that stands in for it. That has carried all the traffic, however small it is.
+// that stands in for it.
 func stableTarget(facts *snapshot.Snapshot, at *progress.Progress) traffic.Target {
 	if w := facts.Workload; at.Baseline == progress.Adoption {
-		return traffic.Target{Hash: w.ID(), Pods: w.Replicas, MinReady: w.Replicas}
+		target := traffic.Target{Hash: w.ID(), Pods: w.Replicas}
+		// The gates need the active Service pinned, even to a workload smaller than
+		// the Rollout. It has carried all the traffic before.
+		if !at.SkipsSteps {
+			target.MinReady = target.Pods
+		}
+		return target
 	}
 	return traffic.Target{Hash: at.Stable.Hash, Pods: facts.Replicas}
 }
