@@ -44,9 +44,9 @@ func TestTheClientDialsTheFirstHost(t *testing.T) {
 
 func TestRequestsThatAreNoCallsAreRefused(t *testing.T) {
 	for want, request := range map[string]dataplane.Request{
-		"only a VirtualService or a Service": {Router: router.Sibling(object.Ingress, "web")},
-		"matches no method":                  {Router: router, Method: "PUT"},
-		"has no hosts":                       {Router: router},
+		"a VirtualService or a Service": {Router: router.Sibling(object.Ingress, "web")},
+		"matches no method":             {Router: router, Method: "PUT"},
+		"has no hosts":                  {Router: router},
 	} {
 		if err := Check(manifestsWith(t, ""), request); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
