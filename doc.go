@@ -52,6 +52,7 @@
 //	rollout/rollouttest  tests your manifests on a simulated cluster
 //	rollout              Gather, Next, Validate, Release; the user's commands
 //	experiment           Experiments that stand alone
+//	analysis             when to measure an AnalysisRun, and the verdicts
 //	steps                what the steps want, and when one is complete
 //	istio, alb           routers: VirtualServices, and an ALB's Ingresses
 //	gateway, nginx       routers: Gateway API's routes, and canary Ingresses

@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"rollout"},
 	{"internal/plan/writes", "internal/plan/status", "internal/plan/canary", "internal/plan/handback"}, {"internal/plan/strategy"}, {"internal/plan/progress"},
 	{"internal/plan/validate"}, {"internal/plan/runs"}, {"internal/plan/snapshot"}, {"internal/plan/routing", "internal/plan/conditions"},
-	{"experiment"}, {"steps"}, {"istio", "alb", "gateway", "nginx"}, {"router"}, {"subsets"}, {"traffic"}, {"patch", "api/v1alpha1"},
+	{"experiment", "analysis"}, {"steps"}, {"istio", "alb", "gateway", "nginx"}, {"router"}, {"subsets"}, {"traffic"}, {"patch", "api/v1alpha1"},
 }
 
 // pure is every outside package that planning may import. None of them does
@@ -35,7 +35,9 @@ var pure = strings.Fields(`
 	k8s.io/api/policy/v1 k8s.io/apimachinery/pkg/api/equality k8s.io/apimachinery/pkg/api/errors
 	k8s.io/apimachinery/pkg/api/resource k8s.io/apimachinery/pkg/apis/meta/v1 k8s.io/apimachinery/pkg/apis/meta/v1/unstructured
 	k8s.io/apimachinery/pkg/labels k8s.io/apimachinery/pkg/runtime k8s.io/apimachinery/pkg/runtime/schema
-	k8s.io/apimachinery/pkg/types k8s.io/apimachinery/pkg/util/intstr k8s.io/apimachinery/pkg/util/validation k8s.io/utils/ptr`)
+	k8s.io/apimachinery/pkg/types k8s.io/apimachinery/pkg/util/intstr k8s.io/apimachinery/pkg/util/validation k8s.io/utils/ptr
+	encoding/base64 net/url github.com/expr-lang/expr github.com/expr-lang/expr/ast github.com/expr-lang/expr/file
+	github.com/expr-lang/expr/parser github.com/expr-lang/expr/vm`)
 
 var impure = strings.Fields(`
 	time.Now time.Since time.Until time.Sleep time.After time.AfterFunc time.Tick time.NewTimer time.NewTicker time.LoadLocation
@@ -170,6 +172,16 @@ func TestNothingAboveThePlannerIsImportedByIt(t *testing.T) {
 	for imported := range reachable(t, slices.Concat(layers...)...) {
 		if group := strings.Split(imported, "/"); group[0] == "internal" && !slices.Contains([]string{"plan", "owned", "routing", "kube"}, group[1]) {
 			t.Errorf("planning imports %s", imported)
+		}
+	}
+}
+
+func TestOnlyAnalysisLinksExpr(t *testing.T) {
+	for folder, files := range reachable(t, "rollout", "experiment") {
+		for _, file := range files {
+			if slices.ContainsFunc(importsOf(file), func(path string) bool { return strings.HasPrefix(path, "github.com/expr-lang/") }) {
+				t.Errorf("%s imports expr", folder)
+			}
 		}
 	}
 }

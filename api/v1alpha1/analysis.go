@@ -5,7 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// AnalysisRun asks another controller to take measurements and judge them.
+// AnalysisRun asks for measurements, and a verdict on them.
 //
 // +kubebuilder:object:root=true
 type AnalysisRun struct {
@@ -39,6 +39,15 @@ type AnalysisRunSpec struct {
 	DryRun               []DryRun               `json:"dryRun,omitempty"`
 	MeasurementRetention []MeasurementRetention `json:"measurementRetention,omitempty"`
 	Terminate            bool                   `json:"terminate,omitempty"`
+	TTLStrategy          *TTLStrategy           `json:"ttlStrategy,omitempty"`
+}
+
+// TTLStrategy says how long a finished run is kept. Unset means for ever.
+type TTLStrategy struct {
+	// SecondsAfterCompletion is for the phases that have no time of their own.
+	SecondsAfterCompletion *int32 `json:"secondsAfterCompletion,omitempty"`
+	SecondsAfterFailure    *int32 `json:"secondsAfterFailure,omitempty"`
+	SecondsAfterSuccess    *int32 `json:"secondsAfterSuccess,omitempty"`
 }
 
 // AnalysisRunStatus is the verdict so far.
@@ -46,16 +55,52 @@ type AnalysisRunStatus struct {
 	Phase         AnalysisPhase  `json:"phase,omitempty"`
 	Message       string         `json:"message,omitempty"`
 	MetricResults []MetricResult `json:"metricResults,omitempty"`
+	StartedAt     *metav1.Time   `json:"startedAt,omitempty"`
+	CompletedAt   *metav1.Time   `json:"completedAt,omitempty"`
+	RunSummary    *RunSummary    `json:"runSummary,omitempty"`
+	DryRunSummary *RunSummary    `json:"dryRunSummary,omitempty"`
+}
+
+// RunSummary counts metrics by their phase.
+type RunSummary struct {
+	Count        int32 `json:"count,omitempty"`
+	Successful   int32 `json:"successful,omitempty"`
+	Failed       int32 `json:"failed,omitempty"`
+	Inconclusive int32 `json:"inconclusive,omitempty"`
+	Error        int32 `json:"error,omitempty"`
 }
 
 // MetricResult is what has been measured of one metric.
 type MetricResult struct {
-	Name string `json:"name"`
-	// Count is how many measurements have ended with a result.
-	Count int32 `json:"count,omitempty"`
+	Name    string        `json:"name"`
+	Phase   AnalysisPhase `json:"phase,omitempty"`
+	Message string        `json:"message,omitempty"`
+	// DryRun means that Phase does not affect the run's.
+	DryRun   bool              `json:"dryRun,omitempty"`
+	Metadata map[string]string `json:"metadata,omitempty"`
+	// Measurements are the newest ones, oldest first.
+	Measurements []Measurement `json:"measurements,omitempty"`
+	// Count is how many measurements have ended with a result. An error is none.
+	Count              int32 `json:"count,omitempty"`
+	Successful         int32 `json:"successful,omitempty"`
+	Failed             int32 `json:"failed,omitempty"`
+	Inconclusive       int32 `json:"inconclusive,omitempty"`
+	Error              int32 `json:"error,omitempty"`
+	ConsecutiveError   int32 `json:"consecutiveError,omitempty"`
+	ConsecutiveSuccess int32 `json:"consecutiveSuccess,omitempty"`
 }
 
-// AnalysisPhase is the state of an AnalysisRun or an Experiment.
+// Measurement is one reading of a metric. It is in flight until its phase is final.
+type Measurement struct {
+	Phase      AnalysisPhase     `json:"phase"`
+	Message    string            `json:"message,omitempty"`
+	Value      string            `json:"value,omitempty"`
+	Metadata   map[string]string `json:"metadata,omitempty"`
+	StartedAt  *metav1.Time      `json:"startedAt,omitempty"`
+	FinishedAt *metav1.Time      `json:"finishedAt,omitempty"`
+}
+
+// AnalysisPhase is the state of an AnalysisRun, a metric, a measurement or an Experiment.
 type AnalysisPhase string
 
 // The values of AnalysisPhase.
