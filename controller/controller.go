@@ -31,7 +31,7 @@ const (
 
 // Options are the settings of [Add]. The zero value has the defaults.
 type Options struct {
-	// Namespaces are those whose Rollouts and Experiments are run. Empty means all.
+	// Namespaces are those whose Rollouts, Experiments and analyses are run. Empty means all.
 	Namespaces []string
 	// InstanceID is the controller-instance-id label that a Rollout must have
 	// to be run. Empty means that it must have none.
@@ -44,6 +44,13 @@ type Options struct {
 	// RouterKinds are the kinds that Routers mark. They are watched from the
 	// start, so that an object is released even if no Rollout reads its kind any more.
 	RouterKinds []schema.GroupVersionKind
+	// Analyses says which AnalysisRuns are measured. It defaults to [OwnAnalyses].
+	Analyses Analyses
+	// Providers are your own, by their key under a metric's provider. They
+	// replace prometheus, web or job of the same name, and nil turns one off.
+	Providers map[string]Provider
+	// PrometheusAddress is for the metrics that give no address.
+	PrometheusAddress string
 	// FieldManager is the name on writes and Events. It defaults to
 	// "rollouts-controller", which is upstream's.
 	FieldManager string
@@ -67,6 +74,9 @@ func (o *Options) runsNamespace(namespace string) bool {
 func Add(mgr manager.Manager, options Options) error {
 	if options.Workers < 0 {
 		return fmt.Errorf("the number of workers is %d; use 1 or more, or 0 for the default", options.Workers)
+	}
+	if err := options.Analyses.UnmarshalText([]byte(cmp.Or(options.Analyses, OwnAnalyses))); err != nil {
+		return err
 	}
 	options.Workers = cmp.Or(options.Workers, defaultWorkers)
 	options.FieldManager = cmp.Or(options.FieldManager, defaultFieldManager)
@@ -94,8 +104,9 @@ func Add(mgr manager.Manager, options Options) error {
 	if err != nil {
 		return err
 	}
-	lead := func(_ context.Context, queue workqueue.TypedRateLimitingInterface[patch.Ref]) error {
+	lead := func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[patch.Ref]) error {
 		r.wakes.queue = queue.(priorityqueue.PriorityQueue[patch.Ref])
+		r.measurer.leading, r.measurer.wake = ctx, queue.Add
 		r.objects.Watch(kinds...) // CRDs may have come while this was a standby.
 		r.objects.subscribe(r.wakes)
 		return nil
@@ -131,6 +142,7 @@ func newReconciler(mgr manager.Manager, options Options) (*reconciler, error) {
 		events:   events,
 		workers:  workers,
 		wakes:    newWaker(options.isSubject, workers.interrupt),
+		measurer: &measurer{providers: providersOf(&options, server), secrets: server.readSecrets, log: mgr.GetLogger(), runs: map[patch.Ref]*runWork{}},
 		backoffs: newBackoffs(),
 		metrics:  newRolloutMetrics(),
 	}, nil

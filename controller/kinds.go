@@ -37,9 +37,11 @@ var (
 )
 
 // isSubject reports whether an object is reconciled: a Rollout or an Experiment
-// of our namespaces, or an object that such a Rollout has marked.
+// of our namespaces, an object that such a Rollout has marked, or a run that we measure.
 func (o *Options) isSubject(object metav1.Object) bool {
-	switch object.(type) {
+	switch object := object.(type) {
+	case *v1alpha1.AnalysisRun:
+		return o.measures(object)
 	case *v1alpha1.Rollout, *v1alpha1.Experiment:
 		return o.runsNamespace(object.GetNamespace())
 	}

@@ -30,6 +30,7 @@ type reconciler struct {
 	events   recorder
 	workers  *workers
 	wakes    *waker
+	measurer *measurer
 	backoffs *backoffs
 	metrics  *rolloutMetrics
 }
@@ -39,11 +40,13 @@ type plan struct {
 	rollout.Plan
 	// object is nil if the subject is gone.
 	object metav1.Object
+	// failsRun says that the plan stores a verdict which calls for an abort.
+	failsRun bool
 }
 
-// retreats reports whether the plan carries out an abort.
+// retreats reports whether the plan carries out an abort, or sets one off.
 func (p *plan) retreats() bool {
-	return slices.ContainsFunc(p.Changes.Groups, func(group patch.Group) bool { return strings.HasPrefix(group.Name, "retreat") })
+	return p.failsRun || slices.ContainsFunc(p.Changes.Groups, func(group patch.Group) bool { return strings.HasPrefix(group.Name, "retreat") })
 }
 
 // outcome is what came of a plan.
@@ -60,6 +63,7 @@ func (r *reconciler) Reconcile(ctx context.Context, subject patch.Ref) (reconcil
 	done, err := r.planAndApply(ctx, subject)
 	if done.object == nil {
 		r.backoffs.forget(subject)
+		r.measurer.forget(subject)
 		r.metrics.forget(subject)
 		return reconcile.Result{}, nil
 	}
@@ -134,9 +138,12 @@ func (r *reconciler) plan(ctx context.Context, subject patch.Ref) (p plan, err e
 		}
 	case *v1alpha1.Experiment:
 		p.Plan, err = r.planExperiment(ctx, reader, object)
+	case *v1alpha1.AnalysisRun:
+		return r.planAnalysis(subject, object), nil
 	default:
 		p.Changes, err = rollout.ReleaseInstance(ctx, reader, object, r.options.InstanceID, r.options.Routers...)
 	}
+	p.Changes = r.options.assignRuns(p.Changes)
 	return p, err
 }
 

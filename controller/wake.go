@@ -88,6 +88,10 @@ func callsForAbort(object metav1.Object) bool {
 	case *v1alpha1.Experiment:
 		phase = object.Status.Phase
 	}
+	return aborts(phase)
+}
+
+func aborts(phase v1alpha1.AnalysisPhase) bool {
 	return phase == v1alpha1.AnalysisFailed || phase == v1alpha1.AnalysisError
 }
 

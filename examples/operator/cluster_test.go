@@ -81,7 +81,7 @@ func startCluster(t testing.TB) *cluster {
 
 	startProcess(t, exec.Command(filepath.Join(assets, "kube-controller-manager"),
 		"--kubeconfig", c.addUser(t, "controller-manager", "system:masters"),
-		"--controllers=replicaset,deployment,garbagecollector", "--leader-elect=false", "--secure-port=0", "--kube-api-qps=200"))
+		"--controllers=replicaset,deployment,job,garbagecollector", "--leader-elect=false", "--secure-port=0", "--kube-api-qps=200"))
 	c.playKubelet(t, server)
 
 	files, err := filepath.Glob("deploy/*.yaml")

@@ -27,6 +27,8 @@ func parseFlags() *settings {
 	flag.StringVar(&c.FieldManager, "field-manager", "rollouts-controller", "the name under which writes are recorded")
 	flag.StringVar(&c.InstanceID, "instance-id", "", "run the Rollouts with this controller-instance-id label, instead of those with none")
 	flag.Func("namespace", "run only the Rollouts of this `namespace`; may be repeated (default: all)", s.addNamespace)
+	flag.TextVar(&c.Analyses, "analyses", controller.OwnAnalyses, "`which` AnalysisRuns to measure: own (those that this operator creates), all, or none (leave them to upstream's controller)")
+	flag.StringVar(&c.PrometheusAddress, "prometheus-address", "", "the `URL` for Prometheus metrics that give none")
 	flag.IntVar(&c.Workers, "workers", 8, "how many plans are applied at once, not counting aborts and slow ones")
 	flag.BoolVar(&m.LeaderElection, "leader-elect", false, "act only while holding a Lease")
 	flag.StringVar(&m.LeaderElectionNamespace, "leader-election-namespace", "", "where the Lease is kept (default: the pod's namespace)")

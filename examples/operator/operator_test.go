@@ -69,6 +69,7 @@ func TestCommandLine(t *testing.T) {
 		"--version":       {0, "operator "},
 		"--namespace=":    {2, "not a namespace"},
 		"--namespace=a,b": {2, "not a namespace"},
+		"--analyses=some": {2, "use own, all or none"},
 		"stray":           {2, `unexpected argument "stray"`},
 	} {
 		command := exec.Command(operatorBinary, flag)

@@ -43,6 +43,7 @@ var kindsByShortName = map[string]schema.GroupVersionKind{
 	"tcproute":   {Group: "gateway.networking.k8s.io", Version: "v1alpha2", Kind: "TCPRoute"},
 	"deploy":     {Group: "apps", Version: "v1", Kind: "Deployment"},
 	"rs":         {Group: "apps", Version: "v1", Kind: "ReplicaSet"},
+	"job":        {Group: "batch", Version: "v1", Kind: "Job"},
 	"lease":      {Group: "coordination.k8s.io", Version: "v1", Kind: "Lease"},
 	"svc":        {Version: "v1", Kind: "Service"},
 	"pod":        {Version: "v1", Kind: "Pod"},

@@ -3,7 +3,7 @@ kind: ServiceAccount
 metadata: {name: trafficshift, namespace: trafficshift}
 ---
 # "get" is for the guards, which bypass the cache. Nothing is ever replaced
-# whole, and no Secret or ConfigMap is read.
+# whole, and no ConfigMap is read.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: trafficshift}
@@ -16,7 +16,7 @@ rules:
     verbs: [patch]
   # Some clusters ask for this before an owner reference may block deletion.
   - apiGroups: [argoproj.io]
-    resources: [rollouts/finalizers, experiments/finalizers]
+    resources: [rollouts/finalizers, experiments/finalizers, analysisruns/finalizers]
     verbs: [update]
   - apiGroups: [argoproj.io]
     resources: [experiments, analysisruns]
@@ -24,6 +24,14 @@ rules:
   - apiGroups: [argoproj.io]
     resources: [analysistemplates, clusteranalysistemplates]
     verbs: [get, list, watch]
+  # For an analysis argument's secretKeyRef. Remove it if you use none.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get]
+  # For the job provider. Remove it if you do not use that.
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [get, create, delete]
   - apiGroups: [apps]
     resources: [replicasets]
     verbs: [get, list, watch, create, patch, delete]

@@ -3,4 +3,5 @@ kind: AnalysisTemplate
 metadata: {name: up}
 spec:
   metrics:
-    - {name: up, provider: {prometheus: {query: up}}}
+    # The tests that use it give the verdict themselves.
+    - {name: up, initialDelay: 1h, provider: {prometheus: {query: up}}}

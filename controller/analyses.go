@@ -1,0 +1,73 @@
+package controller
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/trafficshift/trafficshift/analysis"
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout"
+)
+
+// Analyses says which AnalysisRuns a controller measures. A run must have one writer.
+type Analyses string
+
+// The values of Analyses.
+const (
+	// OwnAnalyses, the default, measures the runs that the controller creates.
+	// They get an instance id of their own, which hides them from upstream's controller.
+	OwnAnalyses Analyses = "own"
+	// AllAnalyses also measures every run that has the controller's instance id.
+	// No other controller with that id may measure analyses.
+	AllAnalyses Analyses = "all"
+	// NoAnalyses leaves new runs to another controller. Those that this one has
+	// kept for itself before are measured to their end, as no other sees them.
+	NoAnalyses Analyses = "none"
+)
+
+// MarshalText returns the value as it is.
+func (a Analyses) MarshalText() ([]byte, error) { return []byte(a), nil }
+
+// UnmarshalText accepts own, all and none.
+func (a *Analyses) UnmarshalText(text []byte) error {
+	if !slices.Contains([]Analyses{OwnAnalyses, AllAnalyses, NoAnalyses}, Analyses(text)) {
+		return fmt.Errorf("the analyses to measure are %q; use own, all or none", text)
+	}
+	*a = Analyses(text)
+	return nil
+}
+
+func (o *Options) measures(run *v1alpha1.AnalysisRun) bool {
+	id := run.Labels[v1alpha1.InstanceIDLabel]
+	return o.runsNamespace(run.Namespace) && (id == analysis.InstanceID(o.InstanceID) || o.Analyses == AllAnalyses && id == o.InstanceID)
+}
+
+// assignRuns keeps the runs that some changes create for this controller, if it is to measure them.
+func (o *Options) assignRuns(changes patch.Changes) patch.Changes {
+	if o.Analyses == NoAnalyses {
+		return changes
+	}
+	return analysis.Assign(changes, analysis.InstanceID(o.InstanceID))
+}
+
+// planAnalysis also starts and stops the run's measurements, and waits for none.
+func (r *reconciler) planAnalysis(subject patch.Ref, run *v1alpha1.AnalysisRun) plan {
+	if !r.options.measures(run) {
+		r.measurer.forget(subject)
+		return plan{object: run}
+	}
+	options := analysis.Options{Providers: slices.Collect(maps.Keys(r.measurer.providers))}
+	next, err := analysis.Next(run, r.measurer.results(subject, run.UID), time.Now(), options)
+	if err != nil {
+		// Only an edit can help, so there is no retry. The run's owner reports it too.
+		r.measurer.log.Error(err, "cannot measure an analysis")
+	}
+	r.measurer.follow(subject, run, &next)
+	return plan{
+		Plan: rollout.Plan{Changes: next.Changes, RequeueAfter: next.RequeueAfter}, object: run,
+		failsRun: !run.Status.Phase.Finished() && aborts(next.Phase),
+	}
+}
