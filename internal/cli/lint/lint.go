@@ -55,6 +55,7 @@ func Check(ctx context.Context, inv *inventory.Inventory) ([]Finding, error) {
 		findings = s.add(findings, Finding{Severity: Error}, s.unknownFields())
 		findings = s.add(findings, Finding{Severity: Error, Invalid: true}, invalid)
 		findings = s.add(findings, Finding{Severity: Error}, append(s.managedRoutesInGit(), s.hostWithoutPods()...))
+		findings = s.addAnalyses(findings)
 		findings = s.add(findings, Finding{Severity: Warning}, append(ineffective, s.smallerThanDeployment()...))
 	}
 	return findings, nil
