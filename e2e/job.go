@@ -28,6 +28,7 @@ type job struct {
 	Play     *playTask
 	Validate *validateTask
 	Delay    *delayTask
+	Analysis *analysisTask
 }
 
 // runJob does a job in a new sandbox, with its logs in a folder of that name.
@@ -108,6 +109,8 @@ func work(in io.Reader, out io.Writer) error {
 	switch {
 	case j.Play != nil:
 		return reply(j.Play.run(ctx, s))
+	case j.Analysis != nil:
+		return reply(j.Analysis.run(ctx, s))
 	case j.Validate != nil:
 		return reply(j.Validate.run(ctx, s))
 	}

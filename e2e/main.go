@@ -65,9 +65,9 @@ func rootCommand() *cobra.Command {
 	}
 	flags := root.PersistentFlags()
 	flags.StringVar(&o.Kubernetes, "kubernetes", "", "the `folder` with etcd, kube-apiserver and kube-controller-manager; e2e/run sets it")
-	flags.StringVar(&o.Tools, "tools", "", "the `folder` with pilot-discovery, traefik, operator and the CRDs; e2e/run sets it")
+	flags.StringVar(&o.Tools, "tools", "", "the `folder` with pilot-discovery, traefik, prometheus, operator and the CRDs; e2e/run sets it")
 	flags.StringVar(&o.Out, "out", "", "the `folder` for reports and logs (default: a new temporary one)")
 	flags.DurationVar(&o.timeout, "timeout", 15*time.Minute, "the longest that one run may take")
-	root.AddCommand(playCommand(o), validateCommand(o), delayCommand(o))
+	root.AddCommand(playCommand(o), validateCommand(o), delayCommand(o), analysisCommand(o))
 	return root
 }

@@ -33,6 +33,7 @@ type server struct {
 	version string
 	started time.Time
 	up      atomic.Bool
+	counts  counts
 	// stop waits for the requests in flight.
 	stop func()
 }
@@ -72,7 +73,10 @@ func (s *server) serveCall(_ any, stream grpc.ServerStream) error {
 	return stream.SendMsg(wrapperspb.String(s.version))
 }
 
-func (s *server) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
+func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if s.serveCounted(w, r) {
+		return
+	}
 	if !s.up.Load() {
 		http.Error(w, s.refusal(), http.StatusServiceUnavailable)
 		return
