@@ -14,6 +14,7 @@ const (
 	maxCost = 1_000_000
 	// The names have a space, so that no expression can call or hide them.
 	chargeOperand = "charge operand"
+	chargeText    = "charge text"
 	chargePattern = "charge pattern"
 )
 
@@ -36,6 +37,12 @@ func (m *meter) options() []expr.Option {
 			before := m.left
 			m.charge(reflect.ValueOf(args[0]))
 			m.subject = before - m.left
+			return args[0], m.err()
+		}),
+		// Taking the length or a part of a list is free, but not of a text.
+		expr.Function(chargeText, func(args ...any) (any, error) {
+			text, _ := args[0].(string)
+			m.charge(reflect.ValueOf(text))
 			return args[0], m.err()
 		}),
 		// A match takes as long as the text times the pattern.
@@ -68,10 +75,24 @@ func (*meter) Visit(node *ast.Node) {
 		}
 	case *ast.BuiltinNode:
 		for i, argument := range n.Arguments {
-			if _, isPredicate := argument.(*ast.PredicateNode); !isPredicate && n.Name != "len" {
+			if _, isPredicate := argument.(*ast.PredicateNode); n.Name == "len" {
+				n.Arguments[i] = through(chargeText, argument)
+			} else if !isPredicate {
 				n.Arguments[i] = through(chargeOperand, argument)
 			}
 		}
+	case *ast.CallNode:
+		for i, argument := range n.Arguments {
+			n.Arguments[i] = through(chargeText, argument)
+		}
+	case *ast.MemberNode:
+		if _, isName := n.Property.(*ast.StringNode); !isName {
+			n.Property = through(chargeText, n.Property)
+		}
+	case *ast.SliceNode:
+		n.Node = through(chargeText, n.Node)
+	case *ast.PairNode:
+		n.Key = through(chargeText, n.Key)
 	}
 }
 

@@ -37,6 +37,9 @@ func TestConditions(t *testing.T) {
 		{"all(result, all(result, true))", "", many, 'E', "too much work"},
 		{"all(result, # in result)", "", many, 'E', "too much work"},
 		{"result matches result", "", strings.Repeat("a", 100_000), 'E', "too much work"},
+		{"all(1..1000, asFloat(result) == 0)", "", strings.Repeat("0", 100_000), 'E', "too much work"},
+		{"all(1..1000, len(result) > 0)", "", strings.Repeat("0", 100_000), 'E', "too much work"},
+		{"result[-1] == 3 && sum(result[0:2]) == 3 && {a: 1}.a == 1 && now().Add(duration('1h')).Hour() == 1", "", []float64{1, 2, 3}, 'S', ""},
 		{"len(1..100000000) > 0", "", 1.0, 'E', "memory budget"},
 	} {
 		if got := judge(t, c.success, c.failure, c.value); got.Phase != phases[c.phase] || !strings.Contains(got.Message, c.message) {
