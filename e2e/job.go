@@ -92,7 +92,7 @@ func work(in io.Reader, out io.Writer) error {
 	if j.Traefik {
 		s.cluster, err = cluster.Start(ctx, j.Folders, traefik.CRDs)
 	} else if s.cluster, err = cluster.Start(ctx, j.Folders, istio.CRDs); err == nil {
-		s.mesh, err = istio.Start(ctx, s.cluster)
+		s.mesh, err = istio.Start(ctx, s.cluster, j.Busy)
 	}
 	if err != nil {
 		return err
