@@ -51,7 +51,9 @@ func (p *Progress) recallStable(facts *snapshot.Snapshot) {
 			rs = serving
 		case rs == nil:
 			rs = facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool {
-				return rs != p.Current && rs.Revision().EarnsStable(max(1, rs.Replicas()))
+				// Having all its pods is how a revision waits for a switch.
+				awaitsSwitch := rs == facts.Desired.Set && facts.Outline.Routing.Switched
+				return rs != p.Current && !awaitsSwitch && rs.Revision().EarnsStable(max(1, rs.Replicas()))
 			})
 		}
 	}
