@@ -49,11 +49,13 @@ func (p *Progress) recallStable(facts *snapshot.Snapshot) {
 		// A switched lane takes a revision before that has passed its last step.
 		case serving.Revision().EarnsStable(1) && (rs == nil || !lane.Alternates && !facts.Config.Switched && serving.Number > rs.StableAs && serving.StableAs == 0):
 			rs = serving
+			// Having all its pods is how a revision waits for a switch, so that shows
+		// nothing where the lane or a workload says what has served.
+		case rs == nil && facts.Outline.Routing.Switched && (serving != nil || facts.Workload.HasPods()):
+			rs = serving
 		case rs == nil:
 			rs = facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool {
-				// Having all its pods is how a revision waits for a switch.
-				awaitsSwitch := rs == facts.Desired.Set && facts.Outline.Routing.Switched
-				return rs != p.Current && !awaitsSwitch && rs.Revision().EarnsStable(max(1, rs.Replicas()))
+				return rs != p.Current && rs.Revision().EarnsStable(max(1, rs.Replicas()))
 			})
 		}
 	}
