@@ -72,6 +72,7 @@ func startCluster(t testing.TB) *cluster {
 	}}
 	c.env.ControlPlane.GetAPIServer().Configure().
 		Append("enable-admission-plugins", "OwnerReferencesPermissionEnforcement").
+		Set("service-cluster-ip-range", "10.0.0.0/16"). // room for a fleet's Services
 		Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none")
 	server, err := c.env.Start()
 	check(t, err)
