@@ -25,7 +25,8 @@ const (
 	maxWork = 5_000_000
 )
 
-var errTooLarge = errors.New("this is too much to simulate; use fewer replicas, Rollouts or steps")
+// ErrTooLarge means that a run has used up its work.
+var ErrTooLarge = errors.New("this is too much to simulate; use fewer replicas, Rollouts or steps")
 
 // Run is a simulation in progress: a cluster, a controller and their judge.
 type Run struct {
@@ -119,7 +120,7 @@ func (r *Run) move(until time.Time) (moved bool, err error) {
 		return false, nil
 	}
 	if r.work += len(r.cluster.World); r.work > maxWork {
-		return false, errTooLarge
+		return false, ErrTooLarge
 	}
 	if r.moves++; r.moves > maxMoves {
 		r.halt(judge.Restless, fmt.Sprintf("the controller has not come to rest after %d moves", maxMoves))

@@ -92,7 +92,7 @@ func (r *Run) write(manager string, verb patch.Verb, key object.Key, subresource
 	}
 	before := r.cluster.World
 	if r.work += len(before); r.work > maxWork {
-		return errTooLarge
+		return ErrTooLarge
 	}
 	if err := r.cluster.Write(patch.Write{Verb: verb, Target: key.Ref(), Subresource: subresource, Body: body}, manager); err != nil {
 		return err

@@ -77,6 +77,7 @@ func readIngress(o *object.Object) *Router {
 	}
 	spec := &object.As[networkingv1.Ingress](o).Spec
 	for _, rule := range spec.Rules {
+		in.hosts = append(in.hosts, cmp.Or(rule.Host, "*"))
 		if rule.HTTP == nil {
 			continue
 		}

@@ -71,7 +71,7 @@ func readDestinationRule(o *object.Object) *destinationRule {
 func readVirtualService(o *object.Object) *virtualService {
 	vs := &virtualService{}
 	vs.err = json.Unmarshal(o.Spec(), vs)
-	vs.Router = &Router{source: string(o.Spec())}
+	vs.Router = &Router{hosts: vs.Hosts, source: string(o.Spec())}
 	vs.add(o.Key, HTTP, vs.HTTP)
 	vs.add(o.Key, TCP, vs.TCP)
 	vs.add(o.Key, TLS, vs.TLS)

@@ -53,11 +53,7 @@ func (vs *virtualService) joins(namespace string, other *virtualService, otherNa
 	sharesGateway := slices.ContainsFunc(vs.Gateways, func(ours string) bool {
 		return ours != "mesh" && slices.ContainsFunc(other.Gateways, func(theirs string) bool { return qualified(ours, namespace) == qualified(theirs, otherNamespace) })
 	})
-	return sharesGateway && slices.ContainsFunc(vs.Hosts, func(ours string) bool {
-		return slices.ContainsFunc(other.Hosts, func(theirs string) bool {
-			return globbed(strings.ToLower(ours), strings.ToLower(theirs)) || globbed(strings.ToLower(theirs), strings.ToLower(ours))
-		})
-	})
+	return sharesGateway && overlap(vs.Hosts, other.Hosts)
 }
 
 // takesEarly reports whether an entry that is no catch-all takes a request.

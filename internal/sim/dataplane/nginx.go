@@ -54,7 +54,7 @@ func readAnyIngress(o *object.Object) *Router {
 			probes = append(probes, &probe)
 		}
 	}
-	return &Router{Probes: probes, source: router.source + string(object.Marshal(settings)), canary: c}
+	return &Router{Probes: probes, hosts: router.hosts, source: router.source + string(object.Marshal(settings)), canary: c}
 }
 
 func (c *canaryIngress) headerTest() stringMatch {

@@ -1,6 +1,11 @@
 package dataplane
 
-import "github.com/trafficshift/trafficshift/internal/sim/object"
+import (
+	"slices"
+	"strings"
+
+	"github.com/trafficshift/trafficshift/internal/sim/object"
+)
 
 // Router is an object that says where requests go, as a proxy holds it.
 type Router struct {
@@ -10,6 +15,8 @@ type Router struct {
 	// Probes has a request for every way into every route.
 	Probes []*Request
 
+	// hosts are those that it serves, which may have wildcards. None is all.
+	hosts  []string
 	source string // equal for routers that route alike
 	groups []string
 
@@ -21,6 +28,19 @@ type Router struct {
 
 // IsALB reports whether a router, which may be nil, is a load balancer's.
 func (r *Router) IsALB() bool { return r != nil && len(r.Routes) > 0 && r.Routes[0].alb }
+
+// SharesHost reports whether a request could be for either of two routers.
+func (r *Router) SharesHost(other *Router) bool {
+	return len(r.hosts) == 0 || len(other.hosts) == 0 || overlap(r.hosts, other.hosts)
+}
+
+func overlap(hosts, others []string) bool {
+	return slices.ContainsFunc(hosts, func(ours string) bool {
+		return slices.ContainsFunc(others, func(theirs string) bool {
+			return globbed(strings.ToLower(ours), strings.ToLower(theirs)) || globbed(strings.ToLower(theirs), strings.ToLower(ours))
+		})
+	})
+}
 
 // Route is one rule of a router.
 type Route struct {

@@ -15,8 +15,8 @@ import (
 )
 
 // stall outlasts a settle time, so that waiting one out does not hide it.
-func (x *search) stall() scenario.Duration {
-	return scenario.Duration(x.scenario.LongestSettle() + time.Second)
+func (g *group) stall() scenario.Duration {
+	return scenario.Duration(g.scenario.LongestSettle() + time.Second)
 }
 
 // fault is a step that the fault-free run does not take.
@@ -33,9 +33,10 @@ type fault struct {
 
 // faults lists what can be injected at a node.
 func (x *search) faults(n *node) []fault {
-	all := slices.Concat(x.podFaults(n), x.userFaults(n), x.reverts(n))
-	if n.calm || x.Everywhere {
-		all = slices.Concat(all, x.hindrances(n), x.deletions(n), x.edits(n), lastingSickness(all))
+	g := n.group
+	all := slices.Concat(g.podFaults(n), g.userFaults(n), g.reverts(n))
+	if (n.calm || x.Everywhere) && !x.Passing {
+		all = slices.Concat(all, g.hindrances(n), g.deletions(n), g.edits(n), lastingSickness(all))
 	}
 	if len(n.awaited) > 0 {
 		// A stall that waits on is the same as one that comes later.
@@ -44,10 +45,14 @@ func (x *search) faults(n *node) []fault {
 			return all
 		}
 	}
-	return append(all, x.controllerFaults(n, all)...)
+	var awaitable []fault
+	if x.round < x.Faults && len(n.awaited) == 0 {
+		awaitable = all
+	}
+	return append(all, g.controllerFaults(n, awaitable)...)
 }
 
-func (x *search) podFaults(n *node) []fault {
+func (g *group) podFaults(n *node) []fault {
 	w := n.run.World()
 	wanted := map[string]int{}
 	for _, o := range w.All(object.ReplicaSet) {
@@ -66,7 +71,7 @@ func (x *search) podFaults(n *node) []fault {
 		}
 	}
 	if n.next.cured {
-		return append(faults, fault{step: scenario.Step{Wait: new(deadline(n) + x.stall())}})
+		return append(faults, fault{step: scenario.Step{Wait: new(deadline(n) + g.stall())}})
 	}
 	if cure := n.run.Cure(); cure != nil {
 		faults = append(faults, fault{step: *cure, kind: object.ReplicaSet})
@@ -86,13 +91,13 @@ func deadline(n *node) scenario.Duration {
 	return scenario.Duration(time.Duration(longest) * time.Second)
 }
 
-func (x *search) userFaults(n *node) []fault {
+func (g *group) userFaults(n *node) []fault {
 	var faults []fault
-	for i, key := range x.scenario.Rollouts() {
+	for i, key := range g.scenario.Rollouts() {
 		app := n.run.App(i)
 		add := func(possible bool, kind string, step scenario.Step) {
 			if possible {
-				faults = append(faults, fault{step: x.scenario.StepFor(i, step), kind: kind})
+				faults = append(faults, fault{step: g.scenario.StepFor(i, step), kind: kind})
 			}
 		}
 		command := func(possible bool, name string) { add(possible, object.Rollout, scenario.Step{Do: name}) }
@@ -108,7 +113,7 @@ func (x *search) userFaults(n *node) []fault {
 		add(true, object.Rollout, scenario.Step{Scale: new(app.Replicas() + 1)})
 		add(app.Replicas() > 0, object.Rollout, scenario.Step{Scale: new(app.Replicas() - 1)})
 
-		first := dataplane.AppOf(x.written, x.written.Get(key)).Image()
+		first := dataplane.AppOf(g.written, g.written.Get(key)).Image()
 		second := scenario.NextImage(first)
 		for _, image := range []string{first, second, scenario.NextImage(second)} {
 			if first != "" && image != app.Image() && (n.updated || image == second) {
@@ -126,10 +131,10 @@ func (x *search) userFaults(n *node) []fault {
 
 // reverts put an object back as Git has it. A Rollout is put back by the faults
 // that change its image and its size.
-func (x *search) reverts(n *node) []fault {
+func (g *group) reverts(n *node) []fault {
 	var faults []fault
-	for _, written := range x.written {
-		live, ref := n.run.World().Get(written.Key), scenario.Selection{x.scenario.RefTo(written.Key)}
+	for _, written := range g.written {
+		live, ref := n.run.World().Get(written.Key), scenario.Selection{g.scenario.RefTo(written.Key)}
 		if live == nil || bytes.Equal(live.Spec(), written.Spec()) && (live.Kind != object.Ingress && live.Proxy == nil || maps.Equal(live.Meta.Annotations, written.Meta.Annotations)) {
 			continue
 		}
@@ -146,21 +151,19 @@ func (x *search) reverts(n *node) []fault {
 
 // controllerFaults cuts the next plan after each write, and makes the cache miss
 // each kind of change that the next move, or one of the other faults, makes.
-func (x *search) controllerFaults(n *node, others []fault) []fault {
+func (g *group) controllerFaults(n *node, others []fault) []fault {
 	var faults []fault
 	for i := 1; i < n.next.inPlan && !slices.Contains(n.awaited, ""); i++ {
 		faults = append(faults, fault{step: scenario.Step{Cut: n.next.writes - n.next.inPlan + i}, waits: true})
 	}
 	kinds := slices.Clone(n.next.kinds)
-	if x.round < x.Faults && len(n.awaited) == 0 {
-		for _, f := range others {
-			kinds = append(kinds, f.kind)
-		}
+	for _, f := range others {
+		kinds = append(kinds, f.kind)
 	}
 	slices.Sort(kinds)
 	for _, kind := range slices.Compact(kinds) {
 		if kind != "" && !n.run.Stalled(kind) {
-			faults = append(faults, fault{step: scenario.Step{Stall: map[string]scenario.Duration{object.TypeOf(kind).Plural: x.stall()}}, kind: kind, waits: true})
+			faults = append(faults, fault{step: scenario.Step{Stall: map[string]scenario.Duration{object.TypeOf(kind).Plural: g.stall()}}, kind: kind, waits: true})
 		}
 	}
 	return faults

@@ -17,18 +17,18 @@ const (
 
 // hindrances deny the writes of one resource, or keep one kind changing, until
 // the run can go no further.
-func (x *search) hindrances(n *node) []fault {
+func (g *group) hindrances(n *node) []fault {
 	if n.run.Hindered() {
 		return nil
 	}
 	faults := []fault{{step: scenario.Step{Deny: []string{"rollouts/status"}}}}
 	kinds := []string{object.ReplicaSet}
-	for i := range x.scenario.Rollouts() {
+	for i := range g.scenario.Rollouts() {
 		app := n.run.App(i)
 		if app.Rollout.Spec.WorkloadRef != nil && app.Workload != nil {
 			kinds = append(kinds, app.Workload.Kind)
 		}
-		for _, key := range slices.Concat(x.routers(app), x.lanes(app)) {
+		for _, key := range slices.Concat(g.routers(app), g.lanes(app)) {
 			kinds = append(kinds, key.Kind)
 		}
 	}

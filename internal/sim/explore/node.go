@@ -11,6 +11,7 @@ import (
 
 // node is a run at one moment.
 type node struct {
+	group *group
 	run   *sim.Run
 	trail *trail
 	// updated means that the image has been changed, so the run may end.
@@ -27,13 +28,14 @@ type node struct {
 // state is equal for nodes with the same future.
 type state struct {
 	fingerprint uint64
+	group       int32
 	updated     bool
 }
 
-func (n *node) state() state { return state{n.run.Fingerprint(), n.updated} }
+func (n *node) state() state { return state{n.run.Fingerprint(), n.group.number, n.updated} }
 
 func (n *node) clone() *node {
-	return &node{run: n.run.Clone(), trail: n.trail, updated: n.updated, calm: n.calm}
+	return &node{group: n.group, run: n.run.Clone(), trail: n.trail, updated: n.updated, calm: n.calm}
 }
 
 func (n *node) do(steps ...scenario.Step) error {
@@ -47,6 +49,24 @@ func (n *node) do(steps ...scenario.Step) error {
 	}
 	return nil
 }
+
+// proceed makes one fault-free move, unless the run has ended.
+func (n *node) proceed() (move sequel, moved bool, err error) {
+	before, writes := n.run.World(), n.run.Writes()
+	help, moved, err := n.run.Proceed()
+	move = sequelOf(before, n.run.World(), n.run.Writes()-writes, help)
+	if moved {
+		n.trail = &trail{n.trail, help, n.run.Elapsed(), help != nil}
+		n.awaited, n.exposed, n.calm = nil, help != nil || move.acts(), help != nil
+	}
+	if moved || err != nil || n.updated || len(n.group.updates) == 0 || n.broken() {
+		return move, moved, err
+	}
+	n.trail = &trail{n.trail, &scenario.Step{Finish: true}, n.run.Elapsed(), true}
+	return move, true, n.do(n.group.updates...)
+}
+
+func (n *node) broken() bool { return len(n.run.Violations()) > 0 }
 
 // sequel sums up the moves from one exposed node to the next.
 type sequel struct {

@@ -9,34 +9,37 @@ package explore
 import (
 	"context"
 	"errors"
-	"slices"
+	"iter"
+	"sync"
 
 	"github.com/trafficshift/trafficshift/internal/sim"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
 	"github.com/trafficshift/trafficshift/internal/sim/scenario"
 )
 
+// These bound memory, to a few gigabytes.
 const (
-	// maxKept and maxSeen bound memory, to a few gigabytes.
 	maxKept = 500_000
 	maxSeen = 50_000_000
-
-	progressEvery = 256
 )
 
 // Options bound a search.
 type Options struct {
 	// Faults is the greatest number of faults in one run.
 	Faults int
+	// Budget, if not 0, is how many states to visit in runs with more than one fault.
+	Budget int
 	// Everywhere injects faults after every move. Otherwise that is done where
 	// they can do most harm: just after another fault, a user's step, or a plan that
 	// wrote more than the Rollout; and in the calm before a user is needed.
 	Everywhere bool
+	// Passing leaves out the faults that last, or that delete or edit something.
+	Passing bool
 	// While, if set, confines faults to the states for which it returns true.
 	While func(object.World) bool
-	// Progress, if set, is called every few hundred states.
+	// Progress, if set, is called after each run.
 	Progress func(Progress)
-	// Planner defaults to [sim.Library].
+	// Planner defaults to [sim.Library]. It and While are called concurrently.
 	Planner sim.Planner
 }
 
@@ -47,7 +50,8 @@ type Progress struct {
 	States int
 }
 
-// Report is the outcome of a search.
+// Report is the outcome of a search. Unless its context ends, it depends on
+// nothing but the manifests and the options.
 type Report struct {
 	States int
 	// Faults is the number of faults up to which every run was searched and
@@ -55,16 +59,19 @@ type Report struct {
 	Faults int
 	// Complete means that Faults is all that was asked for.
 	Complete bool
+	// Stopped says why the search was cut short, if it was: [ErrBudget],
+	// [sim.ErrTooLarge], or the context's error.
+	Stopped error
 	// Violation is nil if none was found. No run with fewer faults has one.
 	Violation *sim.Violation
 	// Trace is a scenario file that leads to Violation.
 	Trace []byte
 }
 
-var (
-	errViolation = errors.New("a rule was broken")
-	errCutShort  = errors.New("out of time or memory")
-)
+// ErrBudget means that there are more states than the budget, or than memory holds.
+var ErrBudget = errors.New("there are too many states")
+
+var errViolation = errors.New("a rule was broken")
 
 // visit is what is remembered of a state.
 type visit struct {
@@ -76,13 +83,12 @@ type visit struct {
 
 type search struct {
 	Options
-	scenario *scenario.Scenario
-	written  object.World
-	// updates are the fault-free run's changes of image.
-	updates []scenario.Step
 
-	seen map[state]visit
-	runs int32
+	// mutex guards seen, which walks read while others are recorded.
+	mutex    sync.RWMutex
+	seen     map[state]visit
+	mostSeen int
+	runs     int32
 	// round is the number of faults in the runs being followed, and found the
 	// states among them at which the next round injects faults.
 	round int
@@ -92,28 +98,25 @@ type search struct {
 	broken *node
 }
 
-// Search explores a scenario's manifests; the script plays no part. When ctx
-// ends, the report says how far the search came.
+// Search explores a scenario's manifests; the script plays no part.
 func Search(ctx context.Context, s *scenario.Scenario, options Options) (*Report, error) {
-	x := &search{Options: options, seen: map[state]visit{}}
-	start, err := x.start(s)
-	if err != nil {
-		return nil, err
+	if options.Planner == nil {
+		options.Planner = sim.LibraryWith(s.Providers...)
 	}
-	report := &Report{Faults: -1}
-	for err = x.follow(ctx, start); err == nil; err = x.injectAll(ctx) {
-		if report.Faults = x.round; x.round >= options.Faults {
-			report.Complete = true
-			break
+	x := &search{Options: options, seen: map[state]visit{}, mostSeen: maxSeen}
+	var err error
+	for x.found, err = starts(s, x.Planner); err == nil && x.round <= x.Faults; {
+		if err = x.searchRound(ctx); err == nil {
+			x.round++
 		}
 	}
-	report.States = len(x.seen)
+	report := &Report{States: len(x.seen), Faults: x.round - 1, Complete: err == nil}
 	switch {
 	case errors.Is(err, errViolation):
 		report.Violation = &x.broken.run.Violations()[0]
-		report.Trace, err = x.trace(x.broken)
-	case errors.Is(err, errCutShort):
-		err = nil
+		report.Trace, err = x.broken.group.trace(x.broken)
+	case errors.Is(err, ErrBudget), errors.Is(err, sim.ErrTooLarge), errors.Is(err, ctx.Err()):
+		report.Stopped, err = err, nil
 	}
 	if err != nil {
 		return nil, err
@@ -121,133 +124,48 @@ func Search(ctx context.Context, s *scenario.Scenario, options Options) (*Report
 	return report, nil
 }
 
-func (x *search) start(s *scenario.Scenario) (*node, error) {
-	x.scenario = &scenario.Scenario{
-		Settings: scenario.Settings{Settle: s.Settle, ALBSettle: s.ALBSettle, ProxyLag: scenario.Duration(s.LongestSettle()), PassOtherGates: true, AnyInstance: true},
-		Plugged:  s.Plugged, Manifests: s.Manifests,
+func (x *search) searchRound(ctx context.Context) error {
+	if x.round == 2 && x.Budget > 0 {
+		x.mostSeen = min(maxSeen, len(x.seen)+min(x.Budget, maxSeen))
 	}
-	if x.Planner == nil {
-		x.Planner = sim.LibraryWith(s.Providers...)
+	frontier, partial := x.found, x.full
+	x.found, x.full = nil, false
+	err := inOrder(ctx, x.injections(frontier), x.inject, func(w walk) error {
+		if x.Progress != nil {
+			x.Progress(Progress{Faults: x.round, States: len(x.seen)})
+		}
+		return x.record(w)
+	})
+	if err == nil && partial {
+		return ErrBudget
 	}
-	var err error
-	if x.written, err = s.Written(); err != nil {
-		return nil, err
-	}
-	if x.updates, err = s.Updates(); err != nil {
-		return nil, err
-	}
-	n := &node{}
-	if n.run, err = sim.Start(x.scenario, x.Planner); err != nil {
-		return nil, err
-	}
-	return n, n.do(s.Deploy()...)
+	return err
 }
 
-// injectAll is one round.
-func (x *search) injectAll(ctx context.Context) error {
-	if x.full {
-		return errCutShort
-	}
-	frontier := x.found
-	x.round, x.found = x.round+1, nil
-	for i, from := range frontier {
-		frontier[i] = nil
-		for _, f := range x.faults(from) {
-			if err := x.inject(ctx, from, f); err != nil {
-				return err
+func (x *search) injections(frontier []*node) iter.Seq[injection] {
+	return func(yield func(injection) bool) {
+		for i, from := range frontier {
+			frontier[i] = nil
+			if x.round == 0 {
+				if !yield(injection{from: from}) {
+					return
+				}
+				continue
+			}
+			for _, f := range x.faults(from) {
+				if !yield(injection{from, &f}) {
+					return
+				}
 			}
 		}
 	}
-	return nil
 }
 
-func (x *search) inject(ctx context.Context, from *node, f fault) error {
-	n := from.clone()
-	steps := []scenario.Step{f.step}
-	if f.also != nil {
-		steps = append(steps, *f.also)
+// mostKept is how many nodes the next round gets. A budget would not reach more
+// nodes than it has states.
+func (x *search) mostKept() int {
+	if x.round > 0 && x.Budget > 0 {
+		return min(maxKept, x.Budget)
 	}
-	if err := n.do(steps...); err != nil {
-		return err
-	}
-	if !f.waits {
-		return x.follow(ctx, n)
-	}
-	// The fault lies in wait for the next move or, in the next round, for the
-	// next fault.
-	n.next = from.next
-	n.awaited = append(slices.Clip(from.awaited), f.kind)
-	if n.next.triggers(n.awaited) {
-		return x.follow(ctx, n)
-	}
-	x.keep(n)
-	return nil
-}
-
-// follow runs on without faults, to the end or to a state of an earlier run. A
-// run that meets its own states again is either waiting or in a cycle; the
-// simulation tells the two apart, and calls a cycle restless.
-func (x *search) follow(ctx context.Context, n *node) error {
-	x.runs++
-	// last is the node kept last, until all of its sequel is known.
-	var last *node
-	for {
-		if len(n.run.Violations()) > 0 {
-			x.broken = n
-			return errViolation
-		}
-		if ctx.Err() != nil || len(x.seen) >= maxSeen {
-			return errCutShort
-		}
-		state := n.state()
-		v, known := x.seen[state]
-		if !known {
-			v.run = x.runs
-			x.report()
-		}
-		if n.exposed || x.Everywhere && !known {
-			if last = nil; x.round < x.Faults && !v.kept && (x.While == nil || x.While(n.run.World())) {
-				last, v.kept = n.clone(), true
-				last.awaited = n.awaited
-				x.keep(last)
-			}
-		}
-		if x.seen[state] = v; v.run != x.runs && last == nil {
-			return nil
-		}
-		if moved, err := x.proceed(n, last); err != nil || !moved && len(n.run.Violations()) == 0 {
-			return err
-		}
-	}
-}
-
-func (x *search) report() {
-	if x.Progress != nil && len(x.seen)%progressEvery == 0 {
-		x.Progress(Progress{Faults: x.round, States: len(x.seen)})
-	}
-}
-
-func (x *search) keep(n *node) {
-	if x.full = len(x.found) == maxKept; !x.full {
-		x.found = append(x.found, n)
-	}
-}
-
-// proceed makes one fault-free move, and tells the last state kept what it was.
-func (x *search) proceed(n, last *node) (moved bool, err error) {
-	before, writes := n.run.World(), n.run.Writes()
-	help, moved, err := n.run.Proceed()
-	move := sequelOf(before, n.run.World(), n.run.Writes()-writes, help)
-	if moved {
-		n.trail = &trail{n.trail, help, n.run.Elapsed(), help != nil}
-		n.awaited, n.exposed, n.calm = nil, help != nil || move.acts(), help != nil
-	}
-	if last != nil {
-		last.next.add(move)
-	}
-	if moved || err != nil || n.updated || len(x.updates) == 0 || len(n.run.Violations()) > 0 {
-		return moved, err
-	}
-	n.trail = &trail{n.trail, &scenario.Step{Finish: true}, n.run.Elapsed(), true}
-	return true, n.do(x.updates...)
+	return maxKept
 }

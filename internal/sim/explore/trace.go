@@ -9,7 +9,7 @@ import (
 )
 
 // trace writes the way to a node as a scenario file.
-func (x *search) trace(n *node) ([]byte, error) {
+func (g *group) trace(n *node) ([]byte, error) {
 	var events []*trail
 	for t := n.trail; t != nil; t = t.previous {
 		// What follows the last fault, a finish step does by itself.
@@ -19,7 +19,7 @@ func (x *search) trace(n *node) ([]byte, error) {
 	}
 	slices.Reverse(events)
 
-	s := *x.scenario
+	s := *g.scenario
 	v := n.run.Violations()[0]
 	s.About = fmt.Sprintf("A search found this run to break %s (%s): %s.", v.Guarantee, v.Rule, v.Detail)
 	for len(events) > 0 {

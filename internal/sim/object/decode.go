@@ -46,9 +46,9 @@ func decodeCustom(t *Type, data []byte, previous *Object) (*Object, error) {
 		return nil, err
 	}
 	var o *Object
-	if previous != nil && (parts.Spec == nil || bytes.Equal(parts.Spec, previous.spec)) {
+	if previous != nil && (parts.Spec == nil || bytes.Equal(parts.Spec, previous.Spec())) {
 		o = previous.Copy()
-		o.derived = nil
+		o.forms.derived.Store(nil)
 	} else {
 		var err error
 		if o, err = decodeSpec(t, parts.Spec); err != nil {
@@ -84,12 +84,13 @@ func decodeSpec(t *Type, data json.RawMessage) (*Object, error) {
 	if t.APIVersion == gatewayVersion {
 		defaultRoute(t.Kind, spec)
 	}
-	o := &Object{Meta: &metav1.ObjectMeta{}, spec: Marshal(spec)}
+	o := &Object{Meta: &metav1.ObjectMeta{}, forms: &forms{}}
+	o.forms.spec.Store(new(json.RawMessage(Marshal(spec))))
 	if t.empty == nil {
 		return o, nil
 	}
 	o.value = t.empty()
-	document := slices.Concat([]byte(`{"apiVersion":"`+t.APIVersion+`","kind":"`+t.Kind+`","spec":`), o.spec, []byte("}"))
+	document := slices.Concat([]byte(`{"apiVersion":"`+t.APIVersion+`","kind":"`+t.Kind+`","spec":`), o.Spec(), []byte("}"))
 	if err := json.Unmarshal(document, o.value); err != nil {
 		return nil, err
 	}

@@ -1,8 +1,6 @@
 // Package object holds the simulated cluster's objects. A stored object never
 // changes, so any number of worlds share it, and each of its forms (typed,
-// JSON, tree) is worked out at most once.
-//
-// Those forms are cached without locks: one goroutine owns a simulation.
+// JSON, tree) is worked out on first use. Goroutines may share stored objects.
 package object
 
 import (
@@ -11,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	policyv1 "k8s.io/api/policy/v1"
@@ -59,10 +58,25 @@ type Object struct {
 	// PodDisruptionBudget. A scenario may have patched the stored one since.
 	Computed *policyv1.PodDisruptionBudgetStatus
 
-	value        metav1.Object
-	spec, status json.RawMessage
-	tree         map[string]any
-	derived      any
+	value  metav1.Object
+	status json.RawMessage
+	forms  *forms
+}
+
+// forms are what has been worked out of an object so far.
+type forms struct {
+	spec    atomic.Pointer[json.RawMessage]
+	tree    atomic.Pointer[map[string]any]
+	derived atomic.Pointer[any]
+}
+
+// once returns what is in a slot, after filling an empty one. Goroutines that
+// race all get the same value.
+func once[T any](slot *atomic.Pointer[T], compute func() T) T {
+	if slot.Load() == nil {
+		slot.CompareAndSwap(nil, new(compute()))
+	}
+	return *slot.Load()
 }
 
 // ChurnAnnotation is the annotation that somebody keeps changing. It means nothing.
@@ -84,7 +98,7 @@ type Target struct {
 
 // New wraps a value of a built-in kind.
 func New(kind string, value metav1.Object) *Object {
-	return &Object{Key: Key{kind, value.GetNamespace(), value.GetName()}, Meta: metaOf(value), value: value}
+	return &Object{Key: Key{kind, value.GetNamespace(), value.GetName()}, Meta: metaOf(value), value: value, forms: &forms{}}
 }
 
 func metaOf(value metav1.Object) *metav1.ObjectMeta {
@@ -112,7 +126,9 @@ func (o *Object) Value() metav1.Object {
 // Copy returns a shallow copy, whose metadata and status may be assigned to.
 func (o *Object) Copy() *Object {
 	next := *o
-	next.tree = nil
+	next.forms = &forms{}
+	next.forms.spec.Store(o.forms.spec.Load())
+	next.forms.derived.Store(o.forms.derived.Load())
 	if o.value == nil {
 		next.Meta = new(*o.Meta)
 		return &next
@@ -143,14 +159,12 @@ func (o *Object) field(name string) reflect.Value {
 
 // Spec returns the JSON of the spec. Equal specs give equal bytes.
 func (o *Object) Spec() json.RawMessage {
-	switch {
-	case o.spec != nil || TypeOf(o.Kind).Custom:
-	case o.Kind == PodTemplate:
-		o.spec = Marshal(o.field("Template").Addr().Interface())
-	default:
-		o.spec = Marshal(o.field("Spec").Addr().Interface())
-	}
-	return o.spec
+	return once(&o.forms.spec, func() json.RawMessage {
+		if o.Kind == PodTemplate {
+			return Marshal(o.field("Template").Addr().Interface())
+		}
+		return Marshal(o.field("Spec").Addr().Interface())
+	})
 }
 
 // Status returns the JSON of the status, if there is one.
@@ -164,7 +178,7 @@ func (o *Object) Status() json.RawMessage {
 // JSON returns the whole object.
 func (o *Object) JSON() []byte {
 	t := TypeOf(o.Kind)
-	data := append(make([]byte, 0, 1024+len(o.spec)+len(o.status)), `{"apiVersion":"`+t.APIVersion+`","kind":"`+t.Kind+`"`...)
+	data := append(make([]byte, 0, 1024+len(o.Spec())+len(o.status)), `{"apiVersion":"`+t.APIVersion+`","kind":"`+t.Kind+`"`...)
 	member := func(name string, value []byte) {
 		if value != nil {
 			data = append(append(data, `,"`+name+`":`...), value...)
@@ -186,22 +200,20 @@ func (o *Object) Tree() map[string]any {
 	if o == nil {
 		return nil
 	}
-	if o.tree == nil {
-		if err := utiljson.Unmarshal(o.JSON(), &o.tree); err != nil {
+	return once(&o.forms.tree, func() (tree map[string]any) {
+		if err := utiljson.Unmarshal(o.JSON(), &tree); err != nil {
 			panic(err) // every part was valid JSON when it was stored
 		}
-	}
-	return o.tree
+		return tree
+	})
 }
 
-// Derived returns derive(o), which it computes once. An object caches one value.
+// Derived returns derive(o). An object caches the first value that is derived of it.
 func Derived[T any](o *Object, derive func(*Object) T) T {
-	value, ok := o.derived.(T)
-	if !ok {
-		value = derive(o)
-		o.derived = value
+	if value, ok := once(&o.forms.derived, func() any { return derive(o) }).(T); ok {
+		return value
 	}
-	return value
+	return derive(o)
 }
 
 // Owner returns the reference to the controlling owner, or nil.
