@@ -4,19 +4,15 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/trafficshift/trafficshift/internal/cli/lint"
 	"github.com/trafficshift/trafficshift/internal/cli/manifest"
 	"github.com/trafficshift/trafficshift/internal/sim/explore"
-	"github.com/trafficshift/trafficshift/internal/sim/scenario"
 )
 
 func checkCommand() *cobra.Command {
@@ -64,29 +60,6 @@ func check(ctx context.Context, documents []manifest.Document, faults int, stder
 		r.Search.Violation = new(newViolation(*found.Violation))
 	}
 	return r, nil
-}
-
-// prepareSearch takes plain manifests, or those of a scenario.
-func prepareSearch(ctx context.Context, documents []manifest.Document) (*scenario.Scenario, []lint.Finding, error) {
-	if !scenario.Is(documents) {
-		return prepareManifests(ctx, documents)
-	}
-	s, err := scenario.Parse(documents)
-	if err != nil {
-		return nil, nil, err
-	}
-	// The scenario's own copies have $NS filled in.
-	var manifests []manifest.Document
-	for _, m := range s.Manifests {
-		d := documents[slices.IndexFunc(documents, func(d manifest.Document) bool { return d.String() == m.Source })]
-		d.Object = &unstructured.Unstructured{}
-		if err := d.Object.UnmarshalJSON(m.JSON); err != nil {
-			return nil, nil, fmt.Errorf("%s: %w", d, err)
-		}
-		manifests = append(manifests, d)
-	}
-	_, findings, err := prepareManifests(ctx, manifests)
-	return s, findings, err
 }
 
 type checkReport struct {

@@ -2,19 +2,15 @@ package main
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/trafficshift/trafficshift/internal/cli/inventory"
 	"github.com/trafficshift/trafficshift/internal/cli/lint"
 	"github.com/trafficshift/trafficshift/internal/cli/manifest"
 	"github.com/trafficshift/trafficshift/internal/cli/timeline"
 	"github.com/trafficshift/trafficshift/internal/sim"
-	"github.com/trafficshift/trafficshift/internal/sim/scenario"
 	"github.com/trafficshift/trafficshift/patch"
 )
 
@@ -48,31 +44,6 @@ Plain manifests are deployed, given a new image, and promoted to the end.`,
 		}
 		return newSimulateReport(result, findings), nil
 	})
-}
-
-// preparePlay also looks for mistakes in plain manifests. A
-// scenario may hold mistakes on purpose.
-func preparePlay(ctx context.Context, documents []manifest.Document) (*scenario.Scenario, []lint.Finding, error) {
-	if scenario.Is(documents) {
-		s, err := scenario.Parse(documents)
-		return s, []lint.Finding{}, err
-	}
-	return prepareManifests(ctx, documents)
-}
-
-// prepareManifests returns the update of some manifests, and their mistakes.
-// An invalid Rollout has no update.
-func prepareManifests(ctx context.Context, documents []manifest.Document) (*scenario.Scenario, []lint.Finding, error) {
-	inv, err := inventory.New(documents)
-	if err != nil {
-		return nil, nil, err
-	}
-	findings, err := lint.Check(ctx, inv)
-	if err != nil || slices.ContainsFunc(findings, func(f lint.Finding) bool { return f.Invalid }) {
-		return nil, findings, err
-	}
-	s, err := scenario.Default(inv.Documents)
-	return s, findings, err
 }
 
 func save(path string, content []byte) error {
