@@ -6,32 +6,48 @@ import (
 	"errors"
 	"io"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/trafficshift/trafficshift/internal/cli/lint"
 	"github.com/trafficshift/trafficshift/internal/cli/manifest"
+	"github.com/trafficshift/trafficshift/internal/sim"
 	"github.com/trafficshift/trafficshift/internal/sim/explore"
 )
+
+// defaultBudget takes some seconds for an ordinary Rollout.
+const defaultBudget = 20_000
 
 func checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check -f FILE",
 		Short: "Find mistakes in manifests, then search their update for faults that break a guarantee",
+		Long: `Find mistakes in manifests, then search their update for faults that break a guarantee.
+
+It passes only if it has tried the run without faults, and every single fault.`,
 		Example: `  trafficshift check -f manifests/
-  trafficshift check -f manifests/ --faults 3 --timeout 10m --trace failure.yaml`,
+  trafficshift check -f manifests/ --faults 3 --states 1000000 --trace failure.yaml`,
 	}
-	faults := cmd.Flags().Int("faults", 2, "search the runs with up to this many faults and user actions")
-	timeout := cmd.Flags().Duration("timeout", 8*time.Second, "cut the search short after this long")
-	trace := cmd.Flags().String("trace", "", "save a run that breaks a guarantee in this `file`, for simulate")
+	var options explore.Options
+	flags := cmd.Flags()
+	flags.IntVar(&options.Faults, "faults", 2, "search the runs with up to this many faults and user actions")
+	flags.IntVar(&options.Budget, "states", defaultBudget, "visit this many states of runs with more than one fault; 0 for all")
+	timeout := flags.Duration("timeout", 0, "cut the search short after this long, in place of the default of --states")
+	trace := flags.String("trace", "", "save a run that breaks a guarantee in this `file`, for simulate")
 	return withFiles(cmd, func(documents []manifest.Document) (report, error) {
-		if *faults < 0 || *timeout <= 0 {
-			return nil, errors.New("--faults must be 0 or more, and --timeout more than 0")
+		ctx, timed := cmd.Context(), flags.Changed("timeout")
+		if options.Faults < 0 || options.Budget < 0 || timed && *timeout <= 0 {
+			return nil, errors.New("--faults and --states must be 0 or more, and --timeout more than 0")
 		}
-		ctx, cancel := context.WithTimeout(cmd.Context(), *timeout)
-		defer cancel()
-		r, err := check(ctx, documents, *faults, cmd.ErrOrStderr())
+		if timed {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, *timeout)
+			defer cancel()
+		}
+		if timed && !flags.Changed("states") {
+			options.Budget = 0
+		}
+		r, err := check(ctx, documents, options, cmd.ErrOrStderr())
 		if err == nil && *trace != "" && r.Search != nil && r.Search.Violation != nil {
 			err = save(*trace, []byte(r.Search.Trace))
 		}
@@ -39,8 +55,8 @@ func checkCommand() *cobra.Command {
 	})
 }
 
-func check(ctx context.Context, documents []manifest.Document, faults int, stderr io.Writer) (*checkReport, error) {
-	s, findings, err := prepareSearch(ctx, documents)
+func check(ctx context.Context, documents []manifest.Document, options explore.Options, stderr io.Writer) (*checkReport, error) {
+	s, findings, err := prepareSearch(context.WithoutCancel(ctx), documents)
 	if err != nil {
 		return nil, err
 	}
@@ -50,16 +66,48 @@ func check(ctx context.Context, documents []manifest.Document, faults int, stder
 	}
 	meter := newProgress(stderr)
 	defer meter.erase()
-	found, err := explore.Search(ctx, s, explore.Options{Faults: faults, Progress: meter.update})
+	options.Progress = meter.update
+	found, err := explore.Search(ctx, s, options)
 	if err != nil {
 		return nil, err
 	}
-	r.Passed = found.Violation == nil
-	r.Search = &search{Faults: faults, Searched: found.Faults, Complete: found.Complete, States: found.States, Trace: string(found.Trace)}
+	r.Search = &search{
+		Faults: options.Faults, Searched: found.Faults, Complete: found.Complete, States: found.States,
+		StoppedBy: limitOf(found.Stopped), Trace: string(found.Trace),
+	}
 	if found.Violation != nil {
 		r.Search.Violation = new(newViolation(*found.Violation))
 	}
+	r.Passed = r.verdict() == nil
 	return r, nil
+}
+
+// limit is what cut a search short.
+type limit string
+
+const (
+	limitStates  limit = "states"
+	limitTimeout limit = "timeout"
+	limitSize    limit = "size"
+)
+
+func limitOf(stopped error) limit {
+	switch {
+	case stopped == nil:
+		return ""
+	case errors.Is(stopped, explore.ErrBudget):
+		return limitStates
+	case errors.Is(stopped, explore.ErrMemory), errors.Is(stopped, sim.ErrTooLarge):
+		return limitSize
+	}
+	return limitTimeout
+}
+
+func (l limit) advice() string {
+	if l == limitSize {
+		return "use fewer faults, replicas, steps, or Rollouts that share objects"
+	}
+	return "raise --" + string(l)
 }
 
 type checkReport struct {
@@ -76,11 +124,23 @@ type search struct {
 	Searched  int        `json:"searched"`
 	Complete  bool       `json:"complete"`
 	States    int        `json:"states"`
+	StoppedBy limit      `json:"stoppedBy,omitempty"`
 	Violation *violation `json:"violation,omitempty"`
 	Trace     string     `json:"trace,omitempty"`
 }
 
-func (r *checkReport) fine() bool { return r.Passed }
+func (r *checkReport) verdict() error {
+	switch s := r.Search; {
+	case s == nil || s.Violation != nil || r.count(lint.Error) > 0:
+		return errFinding
+	case s.unfinished():
+		return errUnfinished
+	}
+	return nil
+}
+
+// unfinished reports whether a search is too short to pass on.
+func (s *search) unfinished() bool { return s.Searched < min(1, s.Faults) }
 
 func (r *checkReport) count(severity lint.Severity) int {
 	n := 0
@@ -102,11 +162,12 @@ func (r *checkReport) writeText(out *bytes.Buffer) error {
 		s.writeViolation(out)
 	case s.Complete:
 		line(out, "search: complete: no run with up to %s breaks a guarantee (%s)", count(s.Faults, "fault"), count(s.States, "state"))
-	case s.Searched < 0:
-		line(out, "search: cut short after %s, before the run without faults was covered; raise --timeout", count(s.States, "state"))
+	case s.unfinished():
+		line(out, "search: unfinished, so the check does not pass: it stopped after %s, among the runs with %s; %s",
+			count(s.States, "state"), count(s.Searched+1, "fault"), s.StoppedBy.advice())
 	default:
-		line(out, "search: cut short after %s: no run with up to %s breaks a guarantee, but not all with %d were tried; raise --timeout",
-			count(s.States, "state"), count(s.Searched, "fault"), s.Searched+1)
+		line(out, "search: no run with up to %s breaks a guarantee, nor do those with %d that were tried (%s); to try them all, %s",
+			count(s.Searched, "fault"), s.Searched+1, count(s.States, "state"), s.StoppedBy.advice())
 	}
 	return nil
 }

@@ -2,13 +2,18 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/trafficshift/trafficshift/internal/cli/lint"
 	"github.com/trafficshift/trafficshift/internal/cli/manifest"
 	"github.com/trafficshift/trafficshift/internal/dev/golden"
+	"github.com/trafficshift/trafficshift/internal/sim/fixture"
 )
 
 const blueGreen = "testdata/scenarios/blue-green-promote.yaml"
@@ -64,10 +69,26 @@ func TestCheckFindsTheGapBehindAnALB(t *testing.T) {
 	}
 }
 
-func TestCheckAdmitsBeingCutShort(t *testing.T) {
-	printed := execute(t, exitFine, "", "check", "-f", example, "--timeout=1ns")
-	if !strings.Contains(printed, "cut short") || strings.Contains(printed, "complete") {
-		t.Errorf("a search without time says:\n%s", printed)
+func TestAnUnfinishedCheckDoesNotPass(t *testing.T) {
+	checkOutput(t, "testdata/cli/check-unfinished", exitUnfinished, "", "check", "-f", example, "--timeout=1ns")
+}
+
+func TestABudgetSparesSingleFaultsAndGivesTheSameBytes(t *testing.T) {
+	small := fixture.App{Router: fixture.NoRouter, Replicas: 1}.YAML()
+	onProcessors := func(n int) string {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(n))
+		return execute(t, exitFine, small, "check", "-f", "-", "--states=300", "-o", "json")
+	}
+	printed := onProcessors(1)
+	if diff := cmp.Diff(printed, onProcessors(8)); diff != "" {
+		t.Errorf("the report depends on the processors (-one +eight):\n%s", diff)
+	}
+	var r checkReport
+	if err := json.Unmarshal([]byte(printed), &r); err != nil {
+		t.Fatal(err)
+	}
+	if s := r.Search; !r.Passed || s.Searched != 1 || s.Complete || s.StoppedBy != limitStates || s.States <= 300 {
+		t.Errorf("want every single fault, and then 300 states; got:\n%s", printed)
 	}
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,7 +22,8 @@ const jsonFormat = 1
 // report is a command's result. Its exported fields are its JSON output.
 type report interface {
 	writeText(out *bytes.Buffer) error
-	fine() bool
+	// verdict is nil, errFinding or errUnfinished.
+	verdict() error
 }
 
 // withFiles completes a command that turns the files of -f into a report.
@@ -61,10 +63,7 @@ func show(w io.Writer, r report, output string) error {
 	if err == nil {
 		_, err = out.WriteTo(w)
 	}
-	if err == nil && !r.fine() {
-		return errFinding
-	}
-	return err
+	return cmp.Or(err, r.verdict())
 }
 
 // writeJSON also escapes the control characters that JSON allows, since a

@@ -1,4 +1,4 @@
-// Command trafficshift explains, simulates and checks Argo Rollouts canaries
+// Command trafficshift explains, simulates and checks Rollouts
 // from files. It never contacts a cluster.
 package main
 
@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -15,25 +16,41 @@ import (
 )
 
 const (
-	exitFine     = 0
-	exitFinding  = 1
-	exitUnusable = 2
+	exitFine       = 0
+	exitFinding    = 1
+	exitUnusable   = 2
+	exitUnfinished = 3
 )
 
-// errFinding ends a command that has printed what it found.
-var errFinding = errors.New("found something wrong")
+// gcPercent suits simulations, which make much garbage and keep little.
+const gcPercent = 400
+
+// These end a command that has printed its report.
+var (
+	errFinding    = errors.New("found something wrong")
+	errUnfinished = errors.New("could not finish")
+)
+
+func findingIf(wrong bool) error {
+	if wrong {
+		return errFinding
+	}
+	return nil
+}
 
 func main() {
+	debug.SetGCPercent(gcPercent)
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
 		Use:   "trafficshift",
-		Short: "Explain, simulate and check Argo Rollouts canaries, from files alone",
-		Long: `Explain, simulate and check Argo Rollouts canaries, from files alone.
+		Short: "Explain, simulate and check Rollouts, from files alone",
+		Long: `Explain, simulate and check Rollouts, from files alone.
 
-Exit codes: 0 fine, 1 a finding or a failed scenario, 2 unusable input.`,
+Exit codes: 0 fine, 1 a finding or a failed scenario, 2 unusable input,
+3 a check that could not try every single fault.`,
 		SilenceErrors:      true,
 		SilenceUsage:       true,
 		DisableSuggestions: true,
@@ -52,6 +69,8 @@ Exit codes: 0 fine, 1 a finding or a failed scenario, 2 unusable input.`,
 		return exitFine
 	case errors.Is(err, errFinding):
 		return exitFinding
+	case errors.Is(err, errUnfinished):
+		return exitUnfinished
 	default:
 		fmt.Fprintln(stderr, "trafficshift:", printable.Line(err.Error()))
 		return exitUnusable

@@ -104,8 +104,8 @@ func planFor(ctx context.Context, inv *inventory.Inventory, ro *v1alpha1.Rollout
 	return p, err
 }
 
-func (r *planReport) fine() bool {
-	return !slices.ContainsFunc(r.Plans, func(p rolloutPlan) bool {
+func (r *planReport) verdict() error {
+	return findingIf(slices.ContainsFunc(r.Plans, func(p rolloutPlan) bool {
 		return slices.ContainsFunc(p.Waits, func(w traffic.Wait) bool { return w.Reason == traffic.WaitInvalidSpec })
-	})
+	}))
 }

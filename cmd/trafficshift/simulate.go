@@ -132,7 +132,7 @@ func convert[From, To any](items []From, f func(From) To) []To {
 	return converted
 }
 
-func (r *simulateReport) fine() bool { return r.Passed }
+func (r *simulateReport) verdict() error { return findingIf(!r.Passed) }
 
 func (r *simulateReport) writeText(out *bytes.Buffer) error {
 	if r.result == nil {

@@ -98,7 +98,7 @@ func Explore(ctx context.Context, documents []byte, options Options) (Result, er
 		return result, fmt.Errorf("%w\n\n%s", describe(*report.Violation), report.Trace)
 	}
 	return Result{}, fmt.Errorf("%w: the search stopped among the runs with %d faults, after %d states: %w",
-		ErrIncomplete, report.Faults+1, report.States, cmp.Or(ctx.Err(), errors.New("there are too many to keep")))
+		ErrIncomplete, report.Faults+1, report.States, report.Stopped)
 }
 
 func read(documents []byte, r *Router) (*scenario.Scenario, error) {

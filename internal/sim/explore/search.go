@@ -7,9 +7,12 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
+	"math/rand/v2"
+	"reflect"
 	"sync"
 
 	"github.com/trafficshift/trafficshift/internal/sim"
@@ -59,7 +62,7 @@ type Report struct {
 	Faults int
 	// Complete means that Faults is all that was asked for.
 	Complete bool
-	// Stopped says why the search was cut short, if it was: [ErrBudget],
+	// Stopped says why the search was cut short, if it was: [ErrBudget], [ErrMemory],
 	// [sim.ErrTooLarge], or the context's error.
 	Stopped error
 	// Violation is nil if none was found. No run with fewer faults has one.
@@ -68,8 +71,11 @@ type Report struct {
 	Trace []byte
 }
 
-// ErrBudget means that there are more states than the budget, or than memory holds.
-var ErrBudget = errors.New("there are too many states")
+// Why a search may stop early.
+var (
+	ErrBudget = errors.New("the budget of states is used up")
+	ErrMemory = errors.New("there are too many states to keep")
+)
 
 var errViolation = errors.New("a rule was broken")
 
@@ -85,16 +91,17 @@ type search struct {
 	Options
 
 	// mutex guards seen, which walks read while others are recorded.
-	mutex    sync.RWMutex
-	seen     map[state]visit
-	mostSeen int
-	runs     int32
+	mutex sync.RWMutex
+	seen  map[state]visit
+	// spent counts the states that [Options.Budget] is for.
+	spent int
+	runs  int32
 	// round is the number of faults in the runs being followed, and found the
 	// states among them at which the next round injects faults.
 	round int
 	found []*node
-	// full means that found is incomplete.
-	full   bool
+	// full, if set, says why found is incomplete.
+	full   error
 	broken *node
 }
 
@@ -103,7 +110,7 @@ func Search(ctx context.Context, s *scenario.Scenario, options Options) (*Report
 	if options.Planner == nil {
 		options.Planner = sim.LibraryWith(s.Providers...)
 	}
-	x := &search{Options: options, seen: map[state]visit{}, mostSeen: maxSeen}
+	x := &search{Options: options, seen: map[state]visit{}}
 	var err error
 	for x.found, err = starts(s, x.Planner); err == nil && x.round <= x.Faults; {
 		if err = x.searchRound(ctx); err == nil {
@@ -115,7 +122,7 @@ func Search(ctx context.Context, s *scenario.Scenario, options Options) (*Report
 	case errors.Is(err, errViolation):
 		report.Violation = &x.broken.run.Violations()[0]
 		report.Trace, err = x.broken.group.trace(x.broken)
-	case errors.Is(err, ErrBudget), errors.Is(err, sim.ErrTooLarge), errors.Is(err, ctx.Err()):
+	case errors.Is(err, ErrBudget), errors.Is(err, ErrMemory), errors.Is(err, sim.ErrTooLarge), errors.Is(err, ctx.Err()):
 		report.Stopped, err = err, nil
 	}
 	if err != nil {
@@ -125,21 +132,19 @@ func Search(ctx context.Context, s *scenario.Scenario, options Options) (*Report
 }
 
 func (x *search) searchRound(ctx context.Context) error {
-	if x.round == 2 && x.Budget > 0 {
-		x.mostSeen = min(maxSeen, len(x.seen)+min(x.Budget, maxSeen))
-	}
 	frontier, partial := x.found, x.full
-	x.found, x.full = nil, false
+	x.found, x.full = nil, nil
+	if x.round > 1 && x.Budget > 0 {
+		// A budget is spread over every Rollout and stage, the same way each time.
+		rand.New(rand.NewPCG(1, 1)).Shuffle(len(frontier), reflect.Swapper(frontier)) //nolint:gosec // it is meant to repeat
+	}
 	err := inOrder(ctx, x.injections(frontier), x.inject, func(w walk) error {
 		if x.Progress != nil {
 			x.Progress(Progress{Faults: x.round, States: len(x.seen)})
 		}
 		return x.record(w)
 	})
-	if err == nil && partial {
-		return ErrBudget
-	}
-	return err
+	return cmp.Or(err, partial)
 }
 
 func (x *search) injections(frontier []*node) iter.Seq[injection] {
@@ -159,13 +164,4 @@ func (x *search) injections(frontier []*node) iter.Seq[injection] {
 			}
 		}
 	}
-}
-
-// mostKept is how many nodes the next round gets. A budget would not reach more
-// nodes than it has states.
-func (x *search) mostKept() int {
-	if x.round > 0 && x.Budget > 0 {
-		return min(maxKept, x.Budget)
-	}
-	return maxKept
 }

@@ -114,8 +114,8 @@ func (x *search) record(w walk) error {
 	for _, here := range w.stops {
 		v, known := x.seen[here.state]
 		if !known {
-			if len(x.seen) >= x.mostSeen {
-				return ErrBudget
+			if err := x.spend(); err != nil {
+				return err
 			}
 			v.run = x.runs
 		}
@@ -137,8 +137,27 @@ func (x *search) record(w walk) error {
 	return w.err
 }
 
+// spend makes room for one more state.
+func (x *search) spend() error {
+	if x.round > 1 {
+		x.spent++
+	}
+	switch {
+	case x.Budget > 0 && x.spent > x.Budget:
+		return ErrBudget
+	case len(x.seen) == maxSeen:
+		return ErrMemory
+	}
+	return nil
+}
+
 func (x *search) keep(n *node) {
-	if x.full = len(x.found) == x.mostKept(); !x.full {
+	switch {
+	case len(x.found) == maxKept:
+		x.full = ErrMemory
+	case x.round > 0 && x.Budget > 0 && len(x.found) == x.Budget:
+		x.full = ErrBudget // which would not reach that many nodes
+	default:
 		x.found = append(x.found, n)
 	}
 }

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"runtime/debug"
+	"strings"
+	"testing"
+
+	"github.com/trafficshift/trafficshift/internal/sim/fixture"
+)
+
+func benchmarkCommand(b *testing.B, stdin string, args ...string) {
+	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
+	for b.Loop() {
+		var stderr strings.Builder
+		if code := run(b.Context(), args, strings.NewReader(stdin), io.Discard, &stderr); code != exitFine {
+			b.Fatalf("exit code %d: %s", code, &stderr)
+		}
+	}
+}
+
+func BenchmarkSimulate(b *testing.B) {
+	for _, dimension := range fixture.Dimensions {
+		small := 10
+		if dimension == fixture.Rollouts {
+			small = 5
+		}
+		for _, n := range []int{small, 10 * small} {
+			b.Run(fmt.Sprintf("%s=%d", dimension, n), func(b *testing.B) {
+				benchmarkCommand(b, fixture.Large(dimension, n), "simulate", "-f", "-")
+			})
+		}
+	}
+}
+
+func BenchmarkCheck(b *testing.B) {
+	b.Run("defaults", func(b *testing.B) { benchmarkCommand(b, "", "check", "-f", example) })
+	b.Run("two-faults", func(b *testing.B) { benchmarkCommand(b, "", "check", "-f", example, "--states=0") })
+	b.Run("single-faults-of-20-rollouts", func(b *testing.B) {
+		benchmarkCommand(b, fixture.Large(fixture.Rollouts, 20), "check", "-f", "-", "--faults=1")
+	})
+}
