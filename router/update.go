@@ -9,7 +9,8 @@ import (
 
 // Update is all that an update will ask of a router.
 type Update struct {
-	// Openings are the steps that open or close a managed route.
+	// Openings are sets of managed routes that will be open together. A part of
+	// one may be left out, so a router that accepts a set must accept its parts.
 	Openings []Opening
 	// Experiments are the steps that have arms with a weight.
 	Experiments []Experiment

@@ -6,8 +6,6 @@
 package steps
 
 import (
-	"slices"
-
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -27,7 +25,7 @@ type Want struct {
 func At(canary *v1alpha1.CanaryStrategy, replicas int32, index int) Want {
 	total := TotalWeight(canary)
 	done := canary.Steps[:min(max(0, index+1), len(canary.Steps))]
-	want := Want{Weight: total, Routes: openRoutes(canary, done)}
+	want := Want{Weight: total, Routes: openAfter(canary, done)}
 	var scale *v1alpha1.SetCanaryScale
 	if index < len(canary.Steps) {
 		want.Weight = 0
@@ -56,60 +54,4 @@ func TotalWeight(canary *v1alpha1.CanaryStrategy) int32 {
 		return *routing.MaxTrafficWeight
 	}
 	return 100
-}
-
-func openRoutes(canary *v1alpha1.CanaryStrategy, done []v1alpha1.Step) (open []traffic.ManagedRoute) {
-	if canary.TrafficRouting == nil {
-		return nil
-	}
-	for _, managed := range canary.TrafficRouting.ManagedRoutes {
-		var last *v1alpha1.Step
-		for i := range done {
-			header, mirror := done[i].SetHeaderRoute, done[i].SetMirrorRoute
-			if header != nil && header.Name == managed.Name || mirror != nil && mirror.Name == managed.Name {
-				last = &done[i]
-			}
-		}
-		if last == nil {
-			continue
-		}
-		routes := routesOf(last)
-		if i := slices.IndexFunc(routes, func(route traffic.ManagedRoute) bool { return route.Name == managed.Name }); i >= 0 {
-			open = append(open, routes[i])
-		}
-	}
-	return open
-}
-
-// routesOf returns the header and mirror routes that one step opens.
-func routesOf(step *v1alpha1.Step) (routes []traffic.ManagedRoute) {
-	if header := step.SetHeaderRoute; header != nil && len(header.Match) > 0 {
-		route := traffic.ManagedRoute{Name: header.Name}
-		for _, match := range header.Match {
-			route.Matches = append(route.Matches, traffic.Match{Headers: map[string]traffic.StringMatch{match.HeaderName: stringMatch(match.HeaderValue)}})
-		}
-		routes = append(routes, route)
-	}
-	if mirror := step.SetMirrorRoute; mirror != nil && len(mirror.Match) > 0 {
-		route := traffic.ManagedRoute{Name: mirror.Name, Mirror: true, Percent: 100}
-		if mirror.Percentage != nil {
-			route.Percent = *mirror.Percentage
-		}
-		for _, match := range mirror.Match {
-			headers := map[string]traffic.StringMatch{}
-			for name, test := range match.Headers {
-				headers[name] = traffic.StringMatch(test)
-			}
-			route.Matches = append(route.Matches, traffic.Match{Method: stringMatch(match.Method), Path: stringMatch(match.Path), Headers: headers})
-		}
-		routes = append(routes, route)
-	}
-	return routes
-}
-
-func stringMatch(match *v1alpha1.StringMatch) traffic.StringMatch {
-	if match == nil {
-		return traffic.StringMatch{}
-	}
-	return traffic.StringMatch(*match)
 }

@@ -3,7 +3,9 @@ package main
 import (
 	"fmt"
 	"io"
+	"maps"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,12 +23,11 @@ func benchmarkCommand(b *testing.B, stdin string, args ...string) {
 }
 
 func BenchmarkSimulate(b *testing.B) {
-	for _, dimension := range fixture.Dimensions {
-		small := 10
-		if dimension == fixture.Rollouts {
-			small = 5
-		}
-		for _, n := range []int{small, 10 * small} {
+	sizes := map[fixture.Dimension][]int{
+		fixture.Rollouts: {5, 50}, fixture.Steps: {10, 100, 1000}, fixture.Routes: {10, 100, 999}, fixture.ManagedRoutes: {10, 100},
+	}
+	for _, dimension := range slices.Sorted(maps.Keys(sizes)) {
+		for _, n := range sizes[dimension] {
 			b.Run(fmt.Sprintf("%s=%d", dimension, n), func(b *testing.B) {
 				benchmarkCommand(b, fixture.Large(dimension, n), "simulate", "-f", "-")
 			})

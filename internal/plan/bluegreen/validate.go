@@ -52,7 +52,7 @@ func (s *Strategy) Validate(facts *snapshot.Snapshot) []traffic.Problem {
 }
 
 // Update implements [validate.Strategy]. There is no router to ask anything of.
-func (*Strategy) Update(*snapshot.Snapshot) router.Update { return router.Update{} }
+func (*Strategy) Update(*snapshot.Snapshot, bool) router.Update { return router.Update{} }
 
 // Ineffective implements [validate.Strategy].
 func (s *Strategy) Ineffective(facts *snapshot.Snapshot) []traffic.Problem {

@@ -1,8 +1,11 @@
 package canary
 
 import (
+	"slices"
+
 	"k8s.io/utils/ptr"
 
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
 	"github.com/trafficshift/trafficshift/internal/plan/validate"
 	"github.com/trafficshift/trafficshift/router"
@@ -32,18 +35,34 @@ func (s Strategy) Validate(facts *snapshot.Snapshot) []traffic.Problem {
 }
 
 // Update implements [validate.Strategy].
-func (s Strategy) Update(facts *snapshot.Snapshot) router.Update {
-	spec := s.spec
-	update := router.Update{ShrinksStable: spec.DynamicStableScale, Experiments: weightedExperiments(facts)}
-	for i := range spec.Steps {
-		if step := &spec.Steps[i]; step.SetHeaderRoute == nil && step.SetMirrorRoute == nil {
-			continue
-		}
-		if routes := steps.At(spec, facts.Replicas, i).Routes; len(routes) > 0 {
+func (s Strategy) Update(facts *snapshot.Snapshot, everyStep bool) router.Update {
+	update := router.Update{ShrinksStable: s.spec.DynamicStableScale, Experiments: weightedExperiments(facts)}
+	for _, i := range openingSteps(s.spec.Steps, everyStep) {
+		if routes := steps.At(s.spec, facts.Replicas, i).Routes; len(routes) > 0 {
 			update.Openings = append(update.Openings, router.Opening{Routes: routes, Field: facts.Outline.StepField(i)})
 		}
 	}
 	return update
+}
+
+// openingSteps returns the steps that name a managed route. Unless every one is
+// asked for, it leaves out those to which the next only adds.
+func openingSteps(all []v1alpha1.Step, every bool) (indexes []int) {
+	named := map[string]bool{}
+	for i := range all {
+		names := steps.RouteNames(&all[i])
+		if len(names) == 0 {
+			continue
+		}
+		if len(indexes) > 0 && !every && !slices.ContainsFunc(names, func(name string) bool { return named[name] }) {
+			indexes = indexes[:len(indexes)-1]
+		}
+		indexes = append(indexes, i)
+		for _, name := range names {
+			named[name] = true
+		}
+	}
+	return indexes
 }
 
 // Ineffective implements [validate.Strategy].

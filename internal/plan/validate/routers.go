@@ -9,6 +9,7 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/plan/routing"
 	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
+	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -26,13 +27,20 @@ func checkAgainstRouters(facts *snapshot.Snapshot, strategy Strategy) []traffic.
 	if c.Problems != nil {
 		return c.Problems
 	}
-	update := strategy.Update(facts)
+	if len(checkUpdate(facts, strategy.Update(facts, false))) == 0 {
+		return nil
+	}
+	// This costs more, and names the first step at fault.
+	return checkUpdate(facts, strategy.Update(facts, true))
+}
+
+func checkUpdate(facts *snapshot.Snapshot, update router.Update) (problems []traffic.Problem) {
 	update.Template = facts.Template
 	update.TemplateObject, update.TemplateField = facts.TemplateSource()
 	for _, routes := range facts.Routing.Routes {
-		c.Problems = append(c.Problems, routes.CheckUpdate(update, facts.Objects)...)
+		problems = append(problems, routes.CheckUpdate(update, facts.Objects)...)
 	}
-	return c.Problems
+	return problems
 }
 
 // abilities refuses a step that the routers cannot carry out. A mirror takes no

@@ -27,7 +27,8 @@ type Strategy interface {
 	// Ineffective returns the fields that the user wrote and that bind nothing.
 	Ineffective(facts *snapshot.Snapshot) []traffic.Problem
 	// Update returns what an update will ask of the routers, but for the template.
-	Update(facts *snapshot.Snapshot) router.Update
+	// With everyStep it also has the openings that are part of a later one.
+	Update(facts *snapshot.Snapshot, everyStep bool) router.Update
 }
 
 // Verdict is what is wrong with a Rollout. Correcting it may bring more to light.

@@ -33,15 +33,22 @@ type App struct {
 	rawRouters
 }
 
-// rawRouters are the configurations that the API types leave as JSON.
+// rawRouters are the configurations that take some reading.
 type rawRouters struct {
 	gateway *gatewayConfig
 	nginx   nginxConfig
+	// istioRoutes are the HTTP routes that are named, each after its VirtualService.
+	istioRoutes map[[2]string]bool
 }
 
 func readRawRouters(o *object.Object) (routers rawRouters) {
 	if canary := object.As[v1alpha1.Rollout](o).Spec.Strategy.Canary; canary != nil && canary.TrafficRouting != nil {
-		routers = rawRouters{readGatewayConfig(canary.TrafficRouting), readNginxConfig(canary.TrafficRouting)}
+		routers = rawRouters{readGatewayConfig(canary.TrafficRouting), readNginxConfig(canary.TrafficRouting), map[[2]string]bool{}}
+		for _, ref := range (App{Canary: canary}).Istio().VirtualServices {
+			for _, name := range ref.Routes {
+				routers.istioRoutes[[2]string{ref.Name, name}] = true
+			}
+		}
 	}
 	return routers
 }
@@ -262,7 +269,7 @@ func (a App) Steers(route *Route) bool {
 		return route.Router.Namespace == a.Key.Namespace && slices.Contains(alb.Ingresses, route.Router.Name) && route.Name == alb.RootService
 	}
 	return slices.ContainsFunc(a.Istio().VirtualServices, func(ref v1alpha1.IstioVirtualService) bool {
-		return a.names(ref.Name, route.Router) && picks(ref, route)
+		return a.names(ref.Name, route.Router) && a.picks(ref, route)
 	})
 }
 
@@ -285,13 +292,13 @@ func (a App) Manages(route *Route) bool {
 	return reserved(route.Name)
 }
 
-func picks(ref v1alpha1.IstioVirtualService, route *Route) bool {
+func (a App) picks(ref v1alpha1.IstioVirtualService, route *Route) bool {
 	onPort := func(port int64) bool {
 		return slices.Contains(route.Ports, int(port)) || port == 0 && len(route.Ports) == 0
 	}
 	switch {
 	case route.Protocol == HTTP && len(ref.Routes) > 0:
-		return slices.Contains(ref.Routes, route.Name)
+		return a.istioRoutes[[2]string{ref.Name, route.Name}]
 	case route.Protocol == TCP && len(ref.TCPRoutes) > 0:
 		return slices.ContainsFunc(ref.TCPRoutes, func(r v1alpha1.IstioTCPRoute) bool { return onPort(r.Port) })
 	case route.Protocol == TLS && len(ref.TLSRoutes) > 0:

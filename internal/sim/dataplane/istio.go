@@ -71,7 +71,7 @@ func readDestinationRule(o *object.Object) *destinationRule {
 func readVirtualService(o *object.Object) *virtualService {
 	vs := &virtualService{}
 	vs.err = json.Unmarshal(o.Spec(), vs)
-	vs.Router = &Router{hosts: vs.Hosts, source: string(o.Spec())}
+	vs.Router = &Router{hosts: vs.Hosts, source: string(o.Spec()), byPath: map[string][]int{}}
 	vs.add(o.Key, HTTP, vs.HTTP)
 	vs.add(o.Key, TCP, vs.TCP)
 	vs.add(o.Key, TLS, vs.TLS)
@@ -95,12 +95,15 @@ func (vs *virtualService) add(key object.Key, protocol string, routes []istioRou
 			}
 			return len(matches) == 0
 		}
+		index := func(start string) { vs.byPath[start] = append(vs.byPath[start], len(vs.Routes)-1) }
 		vs.Routes = append(vs.Routes, route)
 		for i := range matches {
+			index(matches[i].pathStart(protocol))
 			route.Ports = append(route.Ports, matches[i].Port)
 			vs.Probes = append(vs.Probes, matches[i].example(key, protocol))
 		}
 		if len(matches) == 0 {
+			index("")
 			// The second gets past earlier routes that claim / or the usual port.
 			vs.Probes = append(vs.Probes, &Request{Router: key, Protocol: protocol}, &Request{Router: key, Protocol: protocol, Path: "/unclaimed", Port: 1})
 		}

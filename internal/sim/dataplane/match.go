@@ -50,6 +50,14 @@ func (m *istioMatch) acceptsHTTP(r *Request) bool {
 	return each(m.Headers, r.header, true) && each(m.WithoutHeaders, r.header, false) && each(m.QueryParams, r.parameter, true)
 }
 
+// pathStart returns, in lower case, how every path that the match accepts begins.
+func (m *istioMatch) pathStart(protocol string) string {
+	if protocol != HTTP || m.URI.Regex != nil {
+		return ""
+	}
+	return strings.ToLower(m.URI.example())
+}
+
 // example makes up a request that the match accepts.
 func (m *istioMatch) example(router object.Key, protocol string) *Request {
 	r := &Request{

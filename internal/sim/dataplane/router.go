@@ -19,6 +19,8 @@ type Router struct {
 	hosts  []string
 	source string // equal for routers that route alike
 	groups []string
+	// byPath, if set, has the indexes of the routes by how their paths begin.
+	byPath map[string][]int
 
 	// At most one of these is set, for a router whose routes are not simply tried in order.
 	gateway *gatewayRoute
@@ -28,6 +30,24 @@ type Router struct {
 
 // IsALB reports whether a router, which may be nil, is a load balancer's.
 func (r *Router) IsALB() bool { return r != nil && len(r.Routes) > 0 && r.Routes[0].alb }
+
+// candidates returns, in order, routes among which are all that accept a request.
+func (r *Router) candidates(request *Request) []*Route {
+	if len(r.byPath) < 2 {
+		return r.Routes
+	}
+	var indexes []int
+	path := strings.ToLower(request.path())
+	for n := range len(path) + 1 {
+		indexes = append(indexes, r.byPath[path[:n]]...)
+	}
+	slices.Sort(indexes)
+	routes := make([]*Route, len(indexes))
+	for i, index := range indexes {
+		routes[i] = r.Routes[index]
+	}
+	return routes
+}
 
 // SharesHost reports whether a request could be for either of two routers.
 func (r *Router) SharesHost(other *Router) bool {

@@ -167,7 +167,7 @@ func (r Routing) firstTaker(router *Router, request *Request) *Route {
 		protocol = router.Routes[0].Protocol
 	}
 	takes := func(route *Route) bool { return route.Protocol == protocol && route.accepts(request) }
-	for _, route := range router.Routes {
+	for _, route := range router.candidates(request) {
 		if !takes(route) {
 			continue
 		}

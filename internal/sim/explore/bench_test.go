@@ -10,15 +10,21 @@ import (
 	"github.com/trafficshift/trafficshift/internal/sim/scenario"
 )
 
-func BenchmarkTmp(b *testing.B) {
-	debug.SetGCPercent(400)
-	text, _ := os.ReadFile("../../../testdata/examples/canary.yaml")
-	s, _ := scenario.Default(fixture.Documents(b, string(text)))
+func BenchmarkTwoPassingFaults(b *testing.B) {
+	defer debug.SetGCPercent(debug.SetGCPercent(400)) // as in the command
+	text, err := os.ReadFile("../../../testdata/examples/canary.yaml")
+	if err != nil {
+		b.Fatal(err)
+	}
+	s, err := scenario.Default(fixture.Documents(b, string(text)))
+	if err != nil {
+		b.Fatal(err)
+	}
 	for b.Loop() {
-		r, err := explore.Search(b.Context(), s, explore.Options{Faults: *faults, Passing: true})
-		if err != nil {
-			b.Fatal(err)
+		report, err := explore.Search(b.Context(), s, explore.Options{Faults: 2, Passing: true})
+		if err != nil || !report.Complete {
+			b.Fatalf("got %+v, %v", report, err)
 		}
-		b.ReportMetric(float64(r.States), "states")
+		b.ReportMetric(float64(report.States), "states")
 	}
 }

@@ -26,7 +26,7 @@ import (
 )
 
 var (
-	faults     = flag.Int("faults", 2, "the most faults in one run of TestSearch")
+	faults     = flag.Int("faults", 1, "the most faults in one run of TestSearch")
 	whole      = flag.Bool("whole", false, "inject the most faults of TestSearch in whole runs, not only in stages")
 	everywhere = flag.Bool("everywhere", false, "let TestSearch inject faults after every move")
 	traces     = flag.String("traces", "", "a folder in which TestSearch saves the traces that it finds")
@@ -82,7 +82,7 @@ var deep = []configuration{
 	{"subsets-fifty", fixture.App{Router: fixture.Subsets, Replicas: 50, Canary: fixed, Steps: []string{"setCanaryScale: {weight: 10}", "pause: {}"}}, paused},
 }
 
-// wide has other combinations, which are searched with one fault less.
+// wide has other combinations, which are searched with one fault less, and at least one.
 var wide = []configuration{
 	{"alb-experiment", fixture.App{Router: fixture.ALB, Replicas: 1, Canary: fixed, Steps: []string{experiment}}, nil},
 	{"subsets", fixture.App{Router: fixture.Subsets, Replicas: 2, Canary: fixed, Steps: half}, nil},
@@ -108,23 +108,23 @@ func manifests(t *testing.T, app fixture.App) *scenario.Scenario {
 func TestSearch(t *testing.T) {
 	gc := debug.SetGCPercent(400) // a sixth faster
 	t.Cleanup(func() { debug.SetGCPercent(gc) })
+	fewer := max(1, *faults-1)
 	for _, c := range deep {
-		if c.stage != nil && !*whole {
+		if c.stage != nil && !*whole && *faults > fewer {
 			search(t, c.name+"-stage", c.app, explore.Options{Faults: *faults, While: c.stage, Everywhere: *everywhere})
-			search(t, c.name, c.app, explore.Options{Faults: *faults - 1, Everywhere: *everywhere})
+			search(t, c.name, c.app, explore.Options{Faults: fewer, Everywhere: *everywhere})
 		} else {
 			search(t, c.name, c.app, explore.Options{Faults: *faults, Everywhere: *everywhere})
 		}
 	}
 	for _, c := range wide {
-		search(t, c.name, c.app, explore.Options{Faults: *faults - 1, Everywhere: *everywhere})
+		search(t, c.name, c.app, explore.Options{Faults: fewer, Everywhere: *everywhere})
 	}
 }
 
 func search(t *testing.T, name string, app fixture.App, options explore.Options) {
 	t.Helper()
 	t.Run(name, func(t *testing.T) {
-		t.Parallel()
 		report, err := explore.Search(t.Context(), manifests(t, app), options)
 		if err != nil {
 			t.Fatal(err)

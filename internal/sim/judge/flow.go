@@ -85,7 +85,17 @@ func podless(legs dataplane.Legs) float64 {
 // excuses reports whether a flow's requests are rescued, here or at the proxies
 // that are up to date. A lagging one is no reason to leave them unanswered.
 func (t *trial) excuses(f *flow) bool {
-	return f.rescues() || slices.ContainsFunc(t.current, func(live flow) bool { return live.rescues() && live.String() == f.String() })
+	return f.rescues() || len(t.rescued) > 0 && t.rescued[f.String()]
+}
+
+func rescuedAmong(flows []flow) map[string]bool {
+	rescued := map[string]bool{}
+	for i := range flows {
+		if f := &flows[i]; f.rescues() {
+			rescued[f.String()] = true
+		}
+	}
+	return rescued
 }
 
 // load is what one version carries in one flow.

@@ -168,6 +168,8 @@ type trial struct {
 	live bool
 	// current are the flows at a proxy that is up to date.
 	current []flow
+	// rescued names those of them that the write rescues.
+	rescued map[string]bool
 }
 
 // Judge checks a write, and returns at most one finding for each rule.
@@ -185,7 +187,7 @@ func (j *Judge) Judge(w Write) []Finding {
 		if w.For.Name != "" && w.For != s.latest.Key {
 			continue
 		}
-		t := &trial{w, j, s, dataplane.AppOf(w.Before, previous[i].latest), j.App(w.After, i), previous[i].stable, w.After.Get(s.latest.Key) != nil, nil}
+		t := &trial{w, j, s, dataplane.AppOf(w.Before, previous[i].latest), j.App(w.After, i), previous[i].stable, w.After.Get(s.latest.Key) != nil, nil, nil}
 		apps = append(apps, t.app, dataplane.AppOf(w.After, s.written))
 		note(StableUnready, t.stableUnready())
 		note(Skipped, lack)

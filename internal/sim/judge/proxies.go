@@ -131,7 +131,7 @@ func (t *trial) changes() iter.Seq[*change] {
 		for i := 0; i < len(all); i++ {
 			c := all[i]
 			if c.flows = t.flows(&c); i == 0 {
-				t.current = c.flows
+				t.current, t.rescued = c.flows, rescuedAmong(c.flows)
 			}
 			if !yield(&c) {
 				return

@@ -99,6 +99,9 @@ func (w World) ChangedSince(old World) iter.Seq[Key] {
 
 // Selects reports whether labels has every pair of selector.
 func Selects(selector, labels map[string]string) bool {
+	if len(selector) == 0 {
+		return true // sooner than ranging over nothing
+	}
 	for name, want := range selector {
 		if got, ok := labels[name]; !ok || got != want {
 			return false
