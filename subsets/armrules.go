@@ -26,9 +26,14 @@ func (arm *Arm) modelRules() []metav1.Object {
 	return arm.LikeDestinationRules
 }
 
+// inheritsPolicy is the reason for a write that copies a traffic policy to the arm.
+func (arm *Arm) inheritsPolicy() string {
+	return arm.ID.String() + " inherits the traffic policy of " + arm.Like.String()
+}
+
 // writeArmRules makes the missing copies first, so that no setting is ever in none.
 func (s *set) writeArmRules(arm *Arm) (writes []patch.Write) {
-	reason := "give " + arm.ID.String() + " the traffic policy of " + arm.Like.String()
+	reason := arm.inheritsPolicy()
 	models, copies, taken := arm.modelRules(), arm.DestinationRules, slices.Clip(arm.TakenRuleNames)
 	for _, model := range models[min(len(copies), len(models)):] {
 		rule := &unstructured.Unstructured{Object: jsontree.Tree{"apiVersion": mesh.DestinationRule.APIVersion(), "kind": mesh.DestinationRule.Name(), "spec": s.armSpec(arm, model)}}
@@ -39,7 +44,7 @@ func (s *set) writeArmRules(arm *Arm) (writes []patch.Write) {
 	}
 	for i, rule := range copies {
 		if i >= len(models) {
-			writes = append(writes, edit.Delete(mesh.DestinationRule, rule, reason))
+			writes = append(writes, edit.Delete(mesh.DestinationRule, rule, arm.ID.String()+" no longer inherits this rule from "+arm.Like.String()))
 		} else if spec := s.armSpec(arm, models[i]); !edit.SameJSON(mesh.RuleOf(rule).Tree(), spec) {
 			var p edit.Patch
 			p.Set("/spec", spec)

@@ -209,6 +209,15 @@ func (e *ruleEdit) keepArm(lane traffic.Lane, move *traffic.LaneMove) {
 	e.patch.Copy(subsetsPath.Index(model), path)
 	e.patch.Set(path.Key("name"), name)
 	e.patch.Set(path.Key("labels"), own["labels"])
+	if e.rule.hasPolicy(model) {
+		e.reasons = append(e.reasons, arm.inheritsPolicy())
+	}
+}
+
+// hasPolicy reports whether the i-th subset has a traffic policy of its own.
+func (r rule) hasPolicy(i int) bool {
+	subsets := jsontree.List(r.Tree()["subsets"])
+	return i < len(subsets) && jsontree.Object(subsets[i])["trafficPolicy"] != nil
 }
 
 func (e *ruleEdit) inStep(i, model int, own jsontree.Tree, bare bool) bool {
