@@ -25,8 +25,8 @@ func planCommand() *cobra.Command {
 	}
 	var options rollout.Options
 	at := cmd.Flags().String("now", "", "plan as of this `time`, such as 2026-01-02T15:04:05Z (default: the present)")
-	cmd.Flags().DurationVar(&options.Settle, "settle", 12*time.Second, "the controller's --settle")
-	cmd.Flags().DurationVar(&options.ALBSettle, "alb-settle", time.Minute, "the controller's --alb-settle")
+	cmd.Flags().DurationVar(&options.Settle, "settle", defaultSettle, "the controller's --settle")
+	cmd.Flags().DurationVar(&options.ALBSettle, "alb-settle", defaultALBSettle, "the controller's --alb-settle")
 	return withFiles(cmd, func(documents []manifest.Document) (report, error) {
 		now, err := parseNow(*at)
 		if err != nil {

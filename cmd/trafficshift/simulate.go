@@ -24,11 +24,19 @@ func simulateCommand() *cobra.Command {
 		Short: "Play a scenario, or a whole update of plain manifests, in virtual time",
 		Long: `Play a scenario in a simulated cluster, in virtual time, and judge every write.
 
-Plain manifests are deployed, given a new image, and promoted to the end.`,
-		Example: "  helm template shop ./chart | trafficshift simulate -f - --svg shop.svg",
+Plain manifests are deployed, given a new image, and promoted to the end. These
+flags try what may go wrong on the way: --ready-after, --never-ready,
+--fail-analysis, --abort and --sync.`,
+		Example: `  helm template shop ./chart | trafficshift simulate -f - --svg shop.svg
+  trafficshift simulate -f shop.yaml --never-ready
+  trafficshift simulate -f shop.yaml --ready-after 2m --sync --abort --at 4`,
 	}
+	flags := addPlayFlags(cmd)
 	svg := cmd.Flags().String("svg", "", "also draw traffic and ready pods over time into this `file`")
 	return withFiles(cmd, func(documents []manifest.Document) (report, error) {
+		if err := flags.validate(scenario.Is(documents)); err != nil {
+			return nil, err
+		}
 		s, findings, err := preparePlay(cmd.Context(), documents)
 		if err != nil {
 			return nil, err
@@ -38,7 +46,11 @@ Plain manifests are deployed, given a new image, and promoted to the end.`,
 			r.Passed, r.result = false, nil
 			return r, nil
 		}
-		result, err := sim.Play(s)
+		play := flags.playManifests
+		if scenario.Is(documents) {
+			play = flags.playScenario
+		}
+		result, err := play(s)
 		if err == nil && *svg != "" {
 			var picture bytes.Buffer
 			err = errors.Join(timeline.SVG(&picture, result), save(*svg, picture.Bytes()))

@@ -39,6 +39,12 @@ func Unmet(c scenario.Condition, s *scenario.Scenario, w object.World, app datap
 	if index := status.CurrentStepIndex; c.Step != nil && (index == nil || *index != *c.Step) {
 		lack("the step is %s", jsonpath.Text(index))
 	}
+	if c.Serves != "" && app.Traffic(view).Legs.Share(func(p *dataplane.Pod) bool { return p.Image == c.Serves && app.Controls(p) }) == 0 {
+		lack("%s gets no traffic", c.Serves)
+	}
+	if c.Analyzing && analysisOf(w, app.Key) == nil {
+		lack("%s", noAnalysis)
+	}
 	request := c.Request.Request
 	if request.Router = app.Entry(view.Routing); c.Request.Via != "" {
 		request.Router = s.Resolve(c.Request.Via)

@@ -24,6 +24,9 @@ func (r *Run) patience() time.Duration { return max(time.Minute, 2*r.scenario.Lo
 // run needs a user's help, that is the move, and Proceed returns the step. When
 // nothing is left to happen it judges the outcome, and moved is false.
 func (r *Run) Proceed() (help *scenario.Step, moved bool, err error) {
+	if due := r.markCues(); due >= 0 {
+		return r.proceedToCue(due)
+	}
 	// Users do not act within moments of a change, unless as a fault.
 	until, calm := r.cluster.Now.Add(r.patience()), r.changed.Add(r.scenario.LongestSettle())
 	if due := r.cluster.Due(); r.relief() != nil && (due.IsZero() || due.After(until)) {
@@ -49,6 +52,7 @@ func (r *Run) Proceed() (help *scenario.Step, moved bool, err error) {
 			r.halt(judge.Stuck, detail)
 		}
 	}
+	r.judgeCues()
 	return nil, false, nil
 }
 
@@ -131,10 +135,7 @@ func (r *Run) help() *scenario.Step {
 			return new(r.scenario.StepFor(i, scenario.Step{Do: scenario.Promote}))
 		}
 	}
-	if r.RunningAnalysis() != nil {
-		return &scenario.Step{Analysis: string(v1alpha1.AnalysisSuccessful)}
-	}
-	return nil
+	return r.passAnalysis()
 }
 
 // awaitsPromotion reports whether a Rollout is in a pause or an experiment that

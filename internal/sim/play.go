@@ -60,14 +60,14 @@ func (r *Run) Do(step scenario.Step) error {
 	r.progressed = r.cluster.Now
 	subject := r.scenario.Subject(step)
 	switch {
-	case IsRequest(step):
+	case step.IsRequest():
 		return r.request(step, subject)
 	case step.Images != nil:
 		r.setImages(step.Images)
 		_, err := r.sync()
 		return err
 	case step.Analysis != "":
-		return r.endAnalysis(step.Analysis)
+		return r.endAnalysis(step)
 	case step.Wait != nil:
 		return r.wait(time.Duration(*step.Wait))
 	case step.Run > 0:
@@ -82,6 +82,8 @@ func (r *Run) Do(step scenario.Step) error {
 		return r.setChurn(step.Churn)
 	case step.PutBack != nil:
 		r.toPutBack = slices.Concat(r.toPutBack, r.scenario.Select(step.PutBack))
+	case step.When != nil:
+		r.cues = append(slices.Clip(r.cues), cue{When: *step.When, subject: subject})
 	case step.Limit != nil:
 		r.judge.Limit = step.Limit
 	case step.Keep != nil:

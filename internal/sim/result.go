@@ -9,6 +9,8 @@ import (
 // Result is a scenario that has been played.
 type Result struct {
 	About string
+	// Tried, if set, names for the verdict what was made to go wrong.
+	Tried string
 	// Entries are in the order in which they happened.
 	Entries    []Entry
 	Violations []Violation

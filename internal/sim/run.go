@@ -54,6 +54,8 @@ type Run struct {
 	incurable []string
 	// toPutBack are the manifests that a user will restore when nothing else helps.
 	toPutBack []object.Key
+	// cues are the when steps that have not been carried out.
+	cues []cue
 
 	violations  []Violation
 	moves, work int

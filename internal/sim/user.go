@@ -12,7 +12,6 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
-	"github.com/trafficshift/trafficshift/internal/sim/judge"
 	"github.com/trafficshift/trafficshift/internal/sim/kube"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
 	"github.com/trafficshift/trafficshift/internal/sim/scenario"
@@ -37,11 +36,6 @@ type User struct {
 	Now   time.Time
 	// Send serves a request, under the name of a field manager.
 	Send func(manager string, verb patch.Verb, key object.Key, subresource string, body []byte) error
-}
-
-// IsRequest reports whether a step is one for [User.Do].
-func IsRequest(step scenario.Step) bool {
-	return step.Apply != nil || step.Replace != nil || step.Delete != nil || step.Patch != nil || step.SetImage != "" || step.Scale != nil || step.Do != ""
 }
 
 // Do sends the requests of a step that is about app.
@@ -72,7 +66,7 @@ func (r *Run) user() User {
 	return User{Scenario: r.scenario, World: r.cluster.World, Now: r.cluster.Now, Send: r.write}
 }
 
-// request takes a step for which [IsRequest] holds.
+// request takes a step for which [scenario.Step.IsRequest] holds.
 func (r *Run) request(step scenario.Step, subject int) error {
 	err := r.user().Do(step, r.App(subject))
 	if err == nil && step.Delete != nil {
@@ -242,36 +236,4 @@ func (r *Run) setImages(images map[string]scenario.Behaviour) {
 		}
 	}
 	r.cluster.Images = all
-}
-
-// RunningAnalysis returns the first AnalysisRun that awaits a verdict, or nil.
-func (r *Run) RunningAnalysis() *object.Object { return RunningAnalysis(r.cluster.World) }
-
-// RunningAnalysis is [Run.RunningAnalysis] for any cluster's objects.
-func RunningAnalysis(w object.World) *object.Object {
-	for _, o := range w.All(object.AnalysisRun) {
-		if !judge.PhaseOf(o).Finished() && !object.As[v1alpha1.AnalysisRun](o).Spec.Terminate {
-			return o
-		}
-	}
-	return nil
-}
-
-func (r *Run) endAnalysis(phase string) error {
-	unmet := func() string {
-		if r.RunningAnalysis() == nil {
-			return "no AnalysisRun is running"
-		}
-		return ""
-	}
-	if unmet() != "" {
-		if err := r.await(DefaultWithin, unmet); err != nil {
-			return err
-		}
-	}
-	run := r.RunningAnalysis()
-	if run == nil {
-		return nil
-	}
-	return r.user().EndAnalysis(run.Key, phase)
 }

@@ -32,13 +32,13 @@ func (p *player) take(ctx context.Context, step scenario.Step) error {
 		return func(w object.World) string { return sim.Unmet(c, p.Scenario, w, appOf(w, p.Manifests, subject)) }
 	}
 	switch {
-	case sim.IsRequest(step):
+	case step.IsRequest():
 		user := p.user(ctx)
 		return user.Do(step, appOf(user.World, p.Manifests, subject))
 	case step.Images != nil:
 		p.kubelet.SetImages(step.Images)
 	case step.Analysis != "":
-		return p.endAnalysis(ctx, step.Analysis)
+		return p.endAnalysis(ctx, step)
 	case step.Crash:
 		return p.operator.restart(ctx, syscall.SIGKILL)
 	case step.Handover:
@@ -68,10 +68,10 @@ func (p *player) user(ctx context.Context) sim.User {
 	return sim.User{Scenario: p.Scenario, World: p.cluster.History.World(), Now: time.Now().UTC(), Send: send}
 }
 
-func (p *player) endAnalysis(ctx context.Context, phase string) error {
+func (p *player) endAnalysis(ctx context.Context, step scenario.Step) error {
 	var run *object.Object
 	err := p.await(ctx, sim.DefaultWithin, func(w object.World) string {
-		if run = sim.RunningAnalysis(w); run == nil {
+		if run = sim.AnalysisToEnd(step, p.Scenario, w); run == nil {
 			return "no AnalysisRun is running"
 		}
 		return ""
@@ -79,7 +79,7 @@ func (p *player) endAnalysis(ctx context.Context, phase string) error {
 	if err != nil {
 		return err
 	}
-	return p.user(ctx).EndAnalysis(run.Key, phase)
+	return p.user(ctx).EndAnalysis(run.Key, step.Analysis)
 }
 
 func (p *player) await(ctx context.Context, within time.Duration, unmet func(object.World) string) error {

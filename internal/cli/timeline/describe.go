@@ -36,6 +36,10 @@ func describe(tracks []track, before, entry sim.Entry) []string {
 				status = append(status, strings.TrimPrefix(event.Message, "Rollout "))
 			}
 		}
+		// A passed deadline raises no event, so only the status says what happened.
+		if _, why, found := strings.Cut(entry.Text, "Degraded: "); found && isStatus && len(status) > 0 && len(lines) == 0 {
+			status = append(status, why)
+		}
 	default:
 		lines = append(lines, labelled(string(entry.Kind), entry.Text))
 	}

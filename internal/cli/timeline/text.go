@@ -116,6 +116,9 @@ func writeVerdict(out *strings.Builder, result *sim.Result, tracks []track) {
 	if !result.Passed() {
 		verdict = "FAIL:"
 	}
+	if result.Tried != "" {
+		verdict += " tried " + result.Tried + ";"
+	}
 	for _, t := range tracks {
 		if phase := t.after(result.Entries[len(result.Entries)-1]).Phase; phase != "" {
 			verdict += fmt.Sprintf(" Rollout %s is %s;", printable.Line(t.rollout.Name), phase)

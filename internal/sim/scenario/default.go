@@ -13,10 +13,12 @@ import (
 	"github.com/trafficshift/trafficshift/internal/sim/object"
 )
 
+const aboutUpdate = "Deploy, change the image, and promote until the update ends."
+
 // Default returns the scenario for plain manifests: deploy them, give every
 // Rollout a new image, and see the update through.
 func Default(docs []manifest.Document) (*Scenario, error) {
-	s := &Scenario{Settings: Settings{About: "Deploy, change the image, and promote until the update ends.", PassOtherGates: true, AnyInstance: true}}
+	s := &Scenario{Settings: Settings{About: aboutUpdate, PassOtherGates: true, AnyInstance: true}}
 	for _, doc := range docs {
 		// A dump also has what controllers made, and they will make it again.
 		if !object.Held(doc.Object.GroupVersionKind()) || madeByController(doc.Object) {
@@ -29,12 +31,11 @@ func Default(docs []manifest.Document) (*Scenario, error) {
 	if err := s.validateRollouts(); err != nil {
 		return nil, err
 	}
-	updates, err := s.Updates()
+	script, err := s.ScriptFor(WhatIf{})
 	if err != nil {
 		return nil, err
 	}
-	finish := []Step{{Finish: true}}
-	s.Script = slices.Concat(s.Deploy(), finish, updates, finish)
+	s.Script = script
 	return s, nil
 }
 
@@ -79,18 +80,47 @@ func (s *Scenario) Written() (object.World, error) {
 
 // Updates returns the steps that give each Rollout its next image.
 func (s *Scenario) Updates() ([]Step, error) {
+	updates, err := s.updates()
+	var steps []Step
+	for _, u := range updates {
+		steps = append(steps, u.step(Step{SetImage: u.image}))
+	}
+	return steps, err
+}
+
+// update is one Rollout as it is written, and the image that it is to get.
+type update struct {
+	dataplane.App
+	image string
+
+	scenario *Scenario
+	index    int
+	written  object.World
+}
+
+func (s *Scenario) updates() ([]update, error) {
 	w, err := s.Written()
 	if err != nil {
 		return nil, err
 	}
-	var steps []Step
+	var updates []update
+	inUse := map[string]bool{}
 	for i, key := range s.Rollouts() {
-		if image := dataplane.AppOf(w, w.Get(key)).Image(); image != "" {
-			steps = append(steps, s.StepFor(i, Step{SetImage: NextImage(image)}))
+		if app := dataplane.AppOf(w, w.Get(key)); app.Image() != "" {
+			updates, inUse[app.Image()] = append(updates, update{app, app.Image(), s, i, w}), true
 		}
 	}
-	return steps, nil
+	// What goes wrong with a new image must not affect another Rollout's old one.
+	for i := range updates {
+		for inUse[updates[i].image] {
+			updates[i].image = NextImage(updates[i].image)
+		}
+	}
+	return updates, nil
 }
+
+// step returns a step, made to be about this Rollout.
+func (u update) step(step Step) Step { return u.scenario.StepFor(u.index, step) }
 
 var numberedTag = regexp.MustCompile(`^(.*:v?|.*-next)(\d{1,9})$`)
 

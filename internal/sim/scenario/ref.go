@@ -39,9 +39,14 @@ func (s *Scenario) Subject(step Step) int {
 // StepFor returns the step, made to be about the i-th Rollout.
 func (s *Scenario) StepFor(i int, step Step) Step {
 	if rollouts := s.Rollouts(); len(rollouts) > 1 {
-		step.Rollout = strings.TrimPrefix(string(s.RefTo(rollouts[i])), object.Rollout+"/")
+		step.Rollout = s.NameOf(rollouts[i])
 	}
 	return step
+}
+
+// NameOf returns what [Step.Rollout] calls a Rollout.
+func (s *Scenario) NameOf(rollout object.Key) string {
+	return strings.TrimPrefix(string(s.RefTo(rollout)), object.Rollout+"/")
 }
 
 // Resolve names an object. Without a namespace, a reference means the first

@@ -81,6 +81,7 @@ type Step struct {
 	Deny     []string             `json:"deny,omitzero"`
 	Churn    map[string]Duration  `json:"churn,omitzero"`
 	PutBack  Selection            `json:"putBack,omitzero"`
+	When     *When                `json:"when,omitzero"`
 	Cut      int                  `json:"cut,omitzero"`
 	Limit    map[string]float64   `json:"limit,omitzero"`
 	Keep     []Kept               `json:"keep,omitzero"`
@@ -92,6 +93,11 @@ type Step struct {
 
 	// Rollout says which of several the step is about: "name" or "namespace/name".
 	Rollout string `json:"rollout,omitzero"`
+}
+
+// IsRequest reports whether the step is a user's requests to the API server.
+func (s Step) IsRequest() bool {
+	return s.Apply != nil || s.Replace != nil || s.Delete != nil || s.Patch != nil || s.SetImage != "" || s.Scale != nil || s.Do != ""
 }
 
 // The values of Step.Do.
@@ -159,16 +165,28 @@ type Hold struct {
 	For Duration `json:"for"`
 }
 
+// When is what a user will do, during a finish step, once a condition has held.
+type When struct {
+	Condition
+	// After is how long the user takes to react.
+	After Duration `json:"after,omitzero"`
+	Then  []Step   `json:"then"`
+}
+
 // Condition holds when all its parts do.
 type Condition struct {
-	Phase   string             `json:"phase,omitzero"`
-	Step    *int32             `json:"step,omitzero"`
-	Request Request            `json:"request,omitzero"`
-	Share   map[string]float64 `json:"share,omitzero"`
-	Mirror  map[string]float64 `json:"mirror,omitzero"`
-	Pods    map[string]float64 `json:"pods,omitzero"`
-	Policy  []Policy           `json:"policy,omitzero"`
-	Field   []Field            `json:"field,omitzero"`
+	Phase string `json:"phase,omitzero"`
+	Step  *int32 `json:"step,omitzero"`
+	// Serves is an image of which the Rollout's own pods get some of its traffic.
+	Serves string `json:"serves,omitzero"`
+	// Analyzing asks for an AnalysisRun of the Rollout that awaits a verdict.
+	Analyzing bool               `json:"analyzing,omitzero"`
+	Request   Request            `json:"request,omitzero"`
+	Share     map[string]float64 `json:"share,omitzero"`
+	Mirror    map[string]float64 `json:"mirror,omitzero"`
+	Pods      map[string]float64 `json:"pods,omitzero"`
+	Policy    []Policy           `json:"policy,omitzero"`
+	Field     []Field            `json:"field,omitzero"`
 }
 
 // Request is the request that Share, Mirror and Policy follow.

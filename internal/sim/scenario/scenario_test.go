@@ -47,6 +47,11 @@ func TestMistakesAreNamed(t *testing.T) {
 		script("hold: {phase: Healthy}") + web:       "say for how long",
 		script("patch: {object: Service/web}") + web: "give either merge or json",
 
+		script("when: {step: 1}") + web:                       "then: found 0 steps",
+		script("when: {then: [do: abort]}") + web:             "the condition is empty",
+		script("when: {step: 1, then: [finish: true]}") + web: "give what a user does",
+		script("when: {step: 1, then: [do: undo]}") + web:     `found "undo"`,
+
 		script("keep: [{object: web, path: .spec}]") + web:                            "is not Kind/name",
 		script("keep: [{object: Service/web}]") + web:                                 "give a path",
 		script("keep: [{object: Service/web, path: '.a['}]") + web:                    "is not a JSONPath",
@@ -67,6 +72,7 @@ func TestStepsAreWrittenAsTyped(t *testing.T) {
 		"images: {web:v1: {readyAfter: 0s, atMost: 0}}",
 		`setImage: "a, \"b\": \x1b[31m"`,
 		"{do: promote, rollout: web}",
+		"when: {serves: web:v2, analyzing: true, after: 5s, then: [{do: abort}]}",
 		`patch: {object: Rollout/web, merge: {spec: {a: "true", b: "1", c: null, d: ""}}}`,
 		`await: {phase: Paused, request: {via: Service/web, headers: {x: "on"}}, field: [{object: Rollout/web, path: ".a[*]", equals: 0}]}`,
 	}
@@ -103,6 +109,19 @@ func TestDefaultLeavesOutWhatIsNotSimulated(t *testing.T) {
 	file, err := s.File()
 	if err != nil || strings.Contains(string(file), "left-out") || !strings.Contains(string(file), "setImage: web:v2") {
 		t.Errorf("%v\n%s", err, file)
+	}
+}
+
+func TestUpdatesAvoidImagesInUse(t *testing.T) {
+	ahead := strings.NewReplacer("web:v1", "web:v2", "name: web", "name: api", "name: check", "name: api").Replace(web)
+	s, err := scenario.Default(fixture.Documents(t, web+ahead))
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := s.Updates()
+	want := []scenario.Step{{SetImage: "web:v3", Rollout: "web"}, {SetImage: "web:v3", Rollout: "api"}}
+	if diff := cmp.Diff(want, got); err != nil || diff != "" {
+		t.Error(err, diff)
 	}
 }
 

@@ -3,7 +3,11 @@ package scenario
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"time"
+
+	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
+	"github.com/trafficshift/trafficshift/internal/sim/object"
 )
 
 // defaultSettle is each settle time that a scenario does not give.
@@ -12,6 +16,25 @@ const defaultSettle = Duration(2 * time.Second)
 // Settles returns the planner's two settle times.
 func (s Settings) Settles() (settle, alb time.Duration) {
 	return time.Duration(*cmp.Or(s.Settle, new(defaultSettle))), time.Duration(*cmp.Or(s.ALBSettle, new(defaultSettle)))
+}
+
+// SetSettles gives the planner its settle times. Where the manifests have no
+// load balancer the planner never waits for alb, so a user does not either.
+func (s *Scenario) SetSettles(settle, alb time.Duration) error {
+	w, err := s.Written()
+	if err != nil {
+		return err
+	}
+	if !hasLoadBalancer(w) {
+		alb = settle
+	}
+	s.Settle, s.ALBSettle = new(Duration(settle)), new(Duration(alb))
+	return nil
+}
+
+func hasLoadBalancer(w object.World) bool {
+	usesALB := func(rollout *object.Object) bool { return len(dataplane.AppOf(w, rollout).ALB().Ingresses) > 0 }
+	return slices.ContainsFunc(w.All(object.Rollout), usesALB) || len(dataplane.TargetGroups(w)) > 0 || slices.ContainsFunc(w.All(object.Service), dataplane.GetsLoadBalancer)
 }
 
 // LongestSettle returns the greater of the two settle times.

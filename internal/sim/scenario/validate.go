@@ -47,7 +47,7 @@ func (s *Scenario) validateShape(step Step) error {
 		return err
 	}
 	delete(keys, "rollout")
-	aboutOne := step.SetImage != "" || step.Scale != nil || step.Do != "" || step.Await != nil || step.Hold != nil
+	aboutOne := step.SetImage != "" || step.Scale != nil || step.Do != "" || step.Await != nil || step.Hold != nil || step.When != nil
 	switch {
 	case len(keys) != 1:
 		return fmt.Errorf("it does %d things; a step does exactly one", len(keys))
@@ -84,6 +84,8 @@ func (s *Scenario) validateStep(step Step) error {
 		})
 	case step.Keep != nil:
 		return each(step.Keep, func(k Kept) error { return cmp.Or(needHeld(s.Resolve(k.Object)), needPath(k.Path.String())) })
+	case step.When != nil:
+		return s.validateWhen(step.When)
 	case step.Await != nil:
 		return s.validateCondition(step.Await.Condition)
 	case step.Hold != nil && step.Hold.For == 0:
@@ -94,9 +96,21 @@ func (s *Scenario) validateStep(step Step) error {
 	return each(slices.Concat(slices.Sorted(maps.Keys(step.Lag)), slices.Sorted(maps.Keys(step.Stall)), slices.Sorted(maps.Keys(step.Refuse)), step.Deny), needResource)
 }
 
+func (s *Scenario) validateWhen(when *When) error {
+	if n := len(when.Then); n == 0 || n > maxSteps {
+		return fmt.Errorf("then: found %d steps; give 1 to %d", n, maxSteps)
+	}
+	return cmp.Or(s.validateCondition(when.Condition), each(when.Then, func(step Step) error {
+		if !step.IsRequest() && step.Analysis == "" && step.Images == nil {
+			return fmt.Errorf("then: found %s; give what a user does, or images", step)
+		}
+		return cmp.Or(s.validateShape(step), s.validateStep(step))
+	}))
+}
+
 func (s *Scenario) validateCondition(c Condition) error {
-	if c.Phase == "" && c.Step == nil && len(c.Share)+len(c.Mirror)+len(c.Pods)+len(c.Policy)+len(c.Field) == 0 {
-		return errors.New("the condition is empty; give phase, step, share, mirror, pods, policy or field")
+	if c.Phase == "" && c.Step == nil && c.Serves == "" && !c.Analyzing && len(c.Share)+len(c.Mirror)+len(c.Pods)+len(c.Policy)+len(c.Field) == 0 {
+		return errors.New("the condition is empty; give phase, step, serves, analyzing, share, mirror, pods, policy or field")
 	}
 	via := s.Resolve(cmp.Or(c.Request.Via, "Service/any"))
 	return cmp.Or(
