@@ -24,8 +24,8 @@ func (Provider) BalancerNeeds(namespace string) []patch.Query {
 func (Provider) Registers(namespace string, podLabels map[string]string, objects router.Objects) bool {
 	var targets []string
 	for _, object := range objects.List(kinds.Ingress.Named(namespace, "")) {
-		if in, ok := object.(*networkingv1.Ingress); ok && mayBeALB(in) {
-			targets = append(targets, servicesOf(in)...)
+		if in, ok := object.(*networkingv1.Ingress); ok {
+			targets = append(targets, Targets(in)...)
 		}
 	}
 	for _, object := range objects.List(kinds.Service.Named(namespace, "")) {
@@ -36,10 +36,13 @@ func (Provider) Registers(namespace string, podLabels map[string]string, objects
 	return false
 }
 
-// SendsTo reports whether an Ingress may be an ALB's, and has a target group for
-// a Service.
-func SendsTo(in *networkingv1.Ingress, service string) bool {
-	return mayBeALB(in) && slices.Contains(servicesOf(in), service)
+// Targets returns the Services for which an Ingress has a target group, if it
+// may be an ALB's. A name may occur more than once.
+func Targets(in *networkingv1.Ingress) []string {
+	if !mayBeALB(in) {
+		return nil
+	}
+	return slices.DeleteFunc(servicesOf(in), func(name string) bool { return name == "" })
 }
 
 // mayBeALB errs toward waiting: the names of classes are free, and the default

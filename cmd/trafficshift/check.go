@@ -45,7 +45,7 @@ func check(ctx context.Context, documents []manifest.Document, faults int, stder
 		return nil, err
 	}
 	r := &checkReport{Format: jsonFormat, Findings: findings}
-	if r.count(lint.Error) > 0 {
+	if s == nil {
 		return r, nil
 	}
 	meter := newProgress(stderr)
@@ -54,7 +54,7 @@ func check(ctx context.Context, documents []manifest.Document, faults int, stder
 	if err != nil {
 		return nil, err
 	}
-	r.Passed = found.Violation == nil
+	r.Passed = found.Violation == nil && r.count(lint.Error) == 0
 	r.Search = &search{Faults: faults, Searched: found.Faults, Complete: found.Complete, States: found.States, Trace: string(found.Trace)}
 	if found.Violation != nil {
 		r.Search.Violation = new(newViolation(*found.Violation))
@@ -66,7 +66,7 @@ type checkReport struct {
 	Format   int            `json:"format"`
 	Passed   bool           `json:"passed"`
 	Findings []lint.Finding `json:"findings"`
-	// Search is nil if the manifests have errors.
+	// Search is nil if every Rollout has errors.
 	Search *search `json:"search,omitempty"`
 }
 

@@ -11,8 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/trafficshift/trafficshift/internal/cli/inventory"
 	"github.com/trafficshift/trafficshift/internal/cli/manifest"
 	"github.com/trafficshift/trafficshift/internal/cli/printable"
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
+	"github.com/trafficshift/trafficshift/internal/sim/scenario"
 )
 
 // jsonFormat numbers the JSON output. Within a format, fields are only added.
@@ -37,7 +40,7 @@ func withFiles(cmd *cobra.Command, produce func([]manifest.Document) (report, er
 		case *output != "text" && *output != "json":
 			return fmt.Errorf("unknown output format %q; use text or json", *output)
 		}
-		documents, err := manifest.Load(*files, cmd.InOrStdin())
+		documents, err := load(*files, cmd.InOrStdin(), cmd.ErrOrStderr())
 		if err != nil {
 			return err
 		}
@@ -48,6 +51,30 @@ func withFiles(cmd *cobra.Command, produce func([]manifest.Document) (report, er
 		return show(cmd.OutOrStdout(), r, *output)
 	}
 	return cmd
+}
+
+// load lets pass what charts and folders hold beside the objects that matter,
+// and names each document that is no Kubernetes object.
+func load(paths []string, stdin io.Reader, stderr io.Writer) ([]manifest.Document, error) {
+	skip := func(d manifest.Document) error {
+		// Without its script, a scenario would be played as plain manifests, and pass.
+		if steps, _ := d.Object.Object["script"].([]any); len(steps) > 0 && jsontree.Object(steps[0]) != nil {
+			return fmt.Errorf(`kind: found %q beside a script; write "Scenario"`, d.Object.GetKind())
+		}
+		_, err := fmt.Fprintln(stderr, "trafficshift:", printable.Line(d.String()+": skipped, as it is no Kubernetes object: it lacks a kind or an apiVersion"))
+		return err
+	}
+	ignores := func(d manifest.Document) bool { return inventory.Ignores(d) && !scenario.Is([]manifest.Document{d}) }
+	documents, err := manifest.Reader{Skip: skip, Ignores: ignores}.Load(paths, stdin)
+	var objects []manifest.Document
+	for _, d := range documents {
+		if d.Object.GetAPIVersion() != "" || !ignores(d) {
+			objects = append(objects, d)
+		} else if err := skip(d); err != nil {
+			return nil, fmt.Errorf("%s: %w", d, err)
+		}
+	}
+	return objects, err
 }
 
 func show(w io.Writer, r report, output string) error {

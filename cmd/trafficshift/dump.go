@@ -1,41 +1,41 @@
 package main
 
 import (
-	"context"
+	"slices"
 
-	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/trafficshift/trafficshift/internal/cli/inventory"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
-	"github.com/trafficshift/trafficshift/internal/routing/mesh"
-	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/internal/kube/store"
 )
+
+// notes says where the input that a view has read may not be what the user takes it for.
+func notes(view *inventory.View) []string {
+	var notes []string
+	for _, p := range view.UnknownFields() {
+		notes = append(notes, p.Object.String()+": "+p.Field+": "+p.Detail+"; "+p.Fix)
+	}
+	return append(notes, omissions(view)...)
+}
 
 // omissions returns a note for each thing that was more likely left out of the
 // dump than lost from the cluster.
-func omissions(ctx context.Context, inv *inventory.Inventory, ro *v1alpha1.Rollout) (notes []string) {
-	owned, _ := inv.Read(ctx, patch.Query{Ref: kinds.ReplicaSet.Named(ro.Namespace, ""), Controller: ro.UID}) // an inventory never fails
-	if len(owned) == 0 && ro.Status.Replicas > 0 {
+func omissions(view *inventory.View) (notes []string) {
+	owned := view.List(store.OwnedBy(kinds.ReplicaSet, view.Rollout))
+	if len(owned) == 0 && view.Rollout.Status.Replicas > 0 {
 		notes = append(notes, "the status counts pods, but the input has none of this Rollout's ReplicaSets, so this is the plan for having lost them; add replicasets to the dump")
 	}
-	if host, ok := subsetsHost(inv, ro); ok {
-		if _, found := inv.Find(host); !found {
+	if slices.ContainsFunc(owned, func(rs metav1.Object) bool {
+		return rs.(*appsv1.ReplicaSet).Status.Replicas > 0 && slices.Contains(view.Empty, store.OwnedBy(kinds.Pod, rs))
+	}) {
+		notes = append(notes, "this plan depends on single pods, but the dump lacks the pods that the ReplicaSets count; add pods to the kinds after kubectl get")
+	}
+	if host, ok := view.SubsetsHost(); ok {
+		if _, found := view.Find(host); !found {
 			notes = append(notes, "the input lacks "+host.String()+", the host of the subsets, so this is the plan for having lost it; add services to the dump")
 		}
 	}
 	return notes
-}
-
-// subsetsHost returns the Service that a Rollout's subsets divide, if it has
-// subsets and their host is a Service of its namespace.
-func subsetsHost(inv *inventory.Inventory, ro *v1alpha1.Rollout) (patch.Ref, bool) {
-	canary := ro.Spec.Strategy.Canary
-	if canary == nil || canary.TrafficRouting == nil || canary.TrafficRouting.Istio == nil || canary.TrafficRouting.Istio.DestinationRule == nil {
-		return patch.Ref{}, false
-	}
-	rule, found := inv.Find(mesh.DestinationRule.Named(ro.Namespace, canary.TrafficRouting.Istio.DestinationRule.Name))
-	if !found {
-		return patch.Ref{}, false
-	}
-	name := mesh.HostService(rule.Object, ro.Namespace)
-	return kinds.Service.Named(ro.Namespace, name), name != ""
 }

@@ -38,10 +38,10 @@ func planCommand() *cobra.Command {
 		}
 		r := &planReport{Format: jsonFormat, Now: now}
 		for _, ro := range inv.Rollouts {
-			p, err := planFor(cmd.Context(), inv, ro, now, options)
+			view := &inventory.View{Inventory: inv, Rollout: ro}
+			p, err := planFor(cmd.Context(), view, now, options)
 			if err != nil {
-				item, _ := inv.Find(inventory.RefOf(ro))
-				return nil, fmt.Errorf("%s: %w", item.Document, err)
+				return nil, fmt.Errorf("%s: %w", view.Item().Document, err)
 			}
 			r.Plans = append(r.Plans, p)
 		}
@@ -79,8 +79,9 @@ type rolloutPlan struct {
 	HandBackWaits       []string              `json:"handBackWaits,omitempty"`
 }
 
-func planFor(ctx context.Context, inv *inventory.Inventory, ro *v1alpha1.Rollout, now time.Time, options rollout.Options) (rolloutPlan, error) {
-	state, err := rollout.Gather(ctx, inv, ro)
+func planFor(ctx context.Context, view *inventory.View, now time.Time, options rollout.Options) (rolloutPlan, error) {
+	ro := view.Rollout
+	state, err := rollout.Gather(ctx, view, ro)
 	if err != nil {
 		return rolloutPlan{}, err
 	}
@@ -93,7 +94,7 @@ func planFor(ctx context.Context, inv *inventory.Inventory, ro *v1alpha1.Rollout
 	p := rolloutPlan{
 		Rollout:             inventory.RefOf(ro),
 		Phase:               ro.Status.Phase,
-		Notes:               omissions(ctx, inv, ro),
+		Notes:               notes(view),
 		Groups:              plan.Changes.Groups,
 		Guards:              append([]patch.Guard{}, plan.Changes.Guards...),
 		Writes:              append([]patch.Write{}, plan.Changes.Writes...),

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -100,7 +101,7 @@ type version struct {
 func newSimulateReport(result *sim.Result, findings []lint.Finding) *simulateReport {
 	return &simulateReport{
 		Format:     jsonFormat,
-		Passed:     result.Passed(),
+		Passed:     result.Passed() && !slices.ContainsFunc(findings, isInvalid),
 		About:      result.About,
 		Seconds:    result.Duration.Seconds(),
 		Writes:     result.Writes,
@@ -144,6 +145,9 @@ func (r *simulateReport) writeText(out *bytes.Buffer) error {
 	if len(r.Findings) > 0 {
 		line(out, "")
 		writeFindings(out, r.Findings)
+	}
+	if slices.ContainsFunc(r.Findings, isInvalid) {
+		line(out, "FAIL: an invalid Rollout does not run, so only the others were played")
 	}
 	return err
 }

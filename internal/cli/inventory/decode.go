@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -13,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/cli/manifest"
 	"github.com/trafficshift/trafficshift/internal/kube/fielderror"
 )
 
@@ -51,23 +53,40 @@ func blank(kind string) (string, metav1.Object) {
 	return "", nil
 }
 
-// decode returns a copy of source in the form that a controller would cache,
-// or nil if no plan depends on its kind.
+// Ignores reports whether no plan depends on a document's object.
+func Ignores(d manifest.Document) bool {
+	source := d.Object
+	want, object := blank(source.GetKind())
+	switch found := group(source.GetAPIVersion()); {
+	case object == nil:
+		return true
+	case strings.Contains(found, ".") && found != group(want):
+		return true // Another project's kind of the same name, such as Knative's Service.
+	case found == "" && source.Object["metadata"] == nil && source.Object["spec"] == nil:
+		return true // A chart's values, which may say "kind: Deployment".
+	case source.GetKind() == "Pod":
+		return len(source.GetOwnerReferences()) == 0 // A hook or a chart's test.
+	}
+	// Nothing can refer to an object whose name is still to be made up.
+	return source.GetName() == "" && source.GetGenerateName() != "" && source.GetKind() != "Rollout"
+}
+
+// helmAction is Helm's beyond doubt. Annotations carry other programs' templates.
+var helmAction = regexp.MustCompile(`\{\{-?\s*(?:include\s+\\"|(?:[^{}]*[\s($])?\.(?:Values|Release|Chart)\.)[^{}]*\}\}`)
+
+// decode returns source in the form that a controller would cache.
 func decode(source *unstructured.Unstructured) (metav1.Object, error) {
 	want, object := blank(source.GetKind())
-	found := source.GetAPIVersion()
-	switch {
-	case object == nil:
-		return nil, nil
-	case found == want, group(found) == group(want) && (group(want) == istioGroup || group(want) == gatewayGroup):
-	case strings.Contains(group(found), ".") && group(found) != group(want):
-		return nil, nil // Another project's kind of the same name, such as Knative's Service.
-	default:
+	hasVersions := group(want) == istioGroup || group(want) == gatewayGroup
+	if found := source.GetAPIVersion(); found != want && (!hasVersions || group(found) != group(want)) {
 		return nil, fmt.Errorf("apiVersion: found %q; use %q", found, want)
 	}
 	data, err := json.Marshal(source.Object)
 	if err != nil {
 		return nil, err
+	}
+	if action := helmAction.Find(data); action != nil && source.GetResourceVersion() == "" {
+		return nil, fmt.Errorf(`found %.60s, so this is an unrendered Helm template; pass the output of "helm template" instead`, action)
 	}
 	switch group(want) {
 	case istioGroup:
@@ -112,6 +131,9 @@ type routeShape struct {
 		Destination struct {
 			Host   string `json:"host"`
 			Subset string `json:"subset"`
+			Port   struct {
+				Number int32 `json:"number"`
+			} `json:"port"`
 		} `json:"destination"`
 	} `json:"route"`
 }

@@ -3,7 +3,6 @@ package inventory
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"reflect"
@@ -14,7 +13,10 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/cli/manifest"
+	"github.com/trafficshift/trafficshift/internal/cli/schema"
+	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/traffic"
 )
 
 // placeholder stands for a resourceVersion that a file leaves out.
@@ -28,8 +30,9 @@ type Inventory struct {
 	Documents []manifest.Document
 
 	items map[key]Item
-	// lists has keys without a name.
-	lists map[key][]metav1.Object
+	lists map[listKey][]metav1.Object
+	// rulesByHost has the DestinationRules by the first label of their host.
+	rulesByHost map[key][]metav1.Object
 }
 
 // Item is an object and its source.
@@ -38,29 +41,55 @@ type Item struct {
 	// Object has a namespace, a UID and a resourceVersion, even if its
 	// document does not.
 	Object metav1.Object
+	// Unknown are the fields that were pruned from both.
+	Unknown []schema.UnknownField
+}
+
+// Ref names the object.
+func (item Item) Ref() patch.Ref {
+	o := item.Document.Object
+	return patch.Ref{APIVersion: o.GetAPIVersion(), Kind: o.GetKind(), Namespace: o.GetNamespace(), Name: o.GetName()}
+}
+
+// Problems returns the unknown fields as problems.
+func (item Item) Problems() (problems []traffic.Problem) {
+	for _, field := range item.Unknown {
+		ref := item.Ref()
+		problems = append(problems, traffic.Problem{Object: ref, Field: field.Path, Detail: ref.Kind + " has no such field, so it would have no effect", Fix: field.Fix})
+	}
+	return problems
 }
 
 type key struct{ kind, namespace, name string }
 
+// listKey is a query for a list. An empty field narrows nothing.
+type listKey struct {
+	kind, namespace string
+	controller      types.UID
+}
+
+// ownerless stands for the controller of objects that have none.
+const ownerless types.UID = "/"
+
 // New decodes the documents and ignores those of other kinds. An object without
 // a namespace is put in that of the first Rollout that has one, or in "default".
 func New(documents []manifest.Document) (*Inventory, error) {
-	inv := &Inventory{items: map[key]Item{}, lists: map[key][]metav1.Object{}}
+	inv := &Inventory{items: map[key]Item{}, lists: map[listKey][]metav1.Object{}, rulesByHost: map[key][]metav1.Object{}}
 	home := homeNamespace(documents)
 	for _, d := range documents {
-		object, err := decode(d.Object)
-		if err == nil && object != nil {
-			err = inv.add(Item{d, object}, home)
+		if Ignores(d) {
+			continue
 		}
-		if err != nil {
+		if err := inv.add(d, home); err != nil {
 			return nil, fmt.Errorf("%s: %s: %w", d, title(d), err)
 		}
 	}
 	if len(inv.Rollouts) == 0 {
 		return nil, noRollout(documents)
 	}
-	for _, item := range inv.items {
+	for item := range inv.Items {
 		inv.linkOwners(item.Object)
+		inv.index(item)
 	}
 	return inv, nil
 }
@@ -94,13 +123,18 @@ func homeNamespace(documents []manifest.Document) string {
 	return metav1.NamespaceDefault
 }
 
-func (inv *Inventory) add(item Item, home string) error {
-	object, kind := item.Object, item.Document.Object.GetKind()
+func (inv *Inventory) add(d manifest.Document, home string) error {
+	d.Object = d.Object.DeepCopy()
+	unknown := schema.Prune(d.Object)
+	object, err := decode(d.Object)
+	if err != nil {
+		return err
+	}
+	item, kind := Item{d, object, unknown}, d.Object.GetKind()
 	object.SetNamespace(cmp.Or(object.GetNamespace(), home))
 	if kind == "ClusterAnalysisTemplate" {
 		object.SetNamespace("")
 	}
-	item.Document.Object = item.Document.Object.DeepCopy()
 	item.Document.Object.SetNamespace(object.GetNamespace())
 	k := key{kind, object.GetNamespace(), object.GetName()}
 	if first, ok := inv.items[k]; ok {
@@ -113,8 +147,6 @@ func (inv *Inventory) add(item Item, home string) error {
 	object.SetResourceVersion(cmp.Or(object.GetResourceVersion(), placeholder))
 	inv.items[k] = item
 	inv.Documents = append(inv.Documents, item.Document)
-	k.name = ""
-	inv.lists[k] = append(inv.lists[k], object)
 	if ro, ok := object.(*v1alpha1.Rollout); ok {
 		inv.Rollouts = append(inv.Rollouts, ro)
 	}
@@ -133,33 +165,42 @@ func (inv *Inventory) linkOwners(object metav1.Object) {
 	}
 }
 
+func (inv *Inventory) index(item Item) {
+	ref, controller := item.Ref(), ownerless
+	if owner := metav1.GetControllerOfNoCopy(item.Object); owner != nil {
+		controller = owner.UID
+	}
+	for _, k := range slices.Compact([]listKey{{ref.Kind, "", ""}, {ref.Kind, ref.Namespace, ""}, {ref.Kind, ref.Namespace, controller}}) {
+		inv.lists[k] = append(inv.lists[k], item.Object)
+	}
+	if ref.Kind == mesh.DestinationRule.Name() {
+		k := hostKey(ref.Namespace, item.Object)
+		inv.rulesByHost[k] = append(inv.rulesByHost[k], item.Object)
+	}
+}
+
+func hostKey(namespace string, rule metav1.Object) key {
+	return key{namespace: namespace, name: mesh.Service(mesh.RuleOf(rule).Host())}
+}
+
+// Items yields every object, in the order of the input.
+func (inv *Inventory) Items(yield func(Item) bool) {
+	for _, d := range inv.Documents {
+		if !yield(inv.items[key{d.Object.GetKind(), d.Object.GetNamespace(), d.Object.GetName()}]) {
+			return
+		}
+	}
+}
+
 // Find returns an object, whichever version of its API ref names.
 func (inv *Inventory) Find(ref patch.Ref) (Item, bool) {
 	item, ok := inv.items[key{ref.Kind, ref.Namespace, ref.Name}]
 	return item, ok
 }
 
-// Read implements patch.Reader.
-func (inv *Inventory) Read(_ context.Context, q patch.Query) ([]metav1.Object, error) {
-	if q.Name == "" && q.Namespace == metav1.NamespaceAll {
-		var all []metav1.Object
-		for k, list := range inv.lists {
-			if k.kind == q.Kind {
-				all = append(all, list...)
-			}
-		}
-		return all, nil
-	}
-	if q.Name == "" {
-		return slices.DeleteFunc(slices.Clone(inv.lists[key{q.Kind, q.Namespace, ""}]), func(object metav1.Object) bool {
-			owner := metav1.GetControllerOfNoCopy(object)
-			return q.Controller != "" && (owner == nil || owner.UID != q.Controller)
-		}), nil
-	}
-	if item, ok := inv.Find(q.Ref); ok {
-		return []metav1.Object{item.Object}, nil
-	}
-	return nil, nil
+// List answers a query without a name. The result must not be modified.
+func (inv *Inventory) List(q patch.Query) []metav1.Object {
+	return inv.lists[listKey{q.Kind, q.Namespace, q.Controller}]
 }
 
 // RefOf names a Rollout.

@@ -29,12 +29,48 @@ func TestADumpCleanedOfNamespacesAndUIDsKeepsItsOwners(t *testing.T) {
 	}
 	var got []string
 	for _, ro := range inv.Rollouts {
-		owned, _ := inv.Read(t.Context(), patch.Query{Ref: patch.Ref{Kind: "ReplicaSet", Namespace: ro.Namespace}, Controller: ro.UID})
+		owned := inv.List(patch.Query{Ref: patch.Ref{Kind: "ReplicaSet", Namespace: ro.Namespace}, Controller: ro.UID})
 		for _, object := range owned {
 			got = append(got, RefOf(ro).String()+" owns "+object.GetName())
 		}
 	}
 	if diff := cmp.Diff([]string{"Rollout prod/a owns a-1", "Rollout prod/b owns b-1"}, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestAViewListsWhatCanBearOnItsRollout(t *testing.T) {
+	const objects = `
+- {apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {name: a}, spec: {strategy: {canary: {trafficRouting: {istio: {destinationRule: {name: own}}}}}}}
+- {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: orphan}}
+- {apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: foreign, ownerReferences: [{kind: Rollout, name: b, uid: "2", controller: true}]}}
+- {apiVersion: networking.istio.io/v1, kind: DestinationRule, metadata: {name: own}, spec: {host: a}}
+- {apiVersion: networking.istio.io/v1, kind: DestinationRule, metadata: {name: rival}, spec: {host: a.default.svc.cluster.local}}
+- {apiVersion: networking.istio.io/v1, kind: DestinationRule, metadata: {name: other}, spec: {host: b}}
+`
+	const arms = "- {apiVersion: argoproj.io/v1alpha1, kind: Experiment, metadata: {name: e, ownerReferences: [{kind: Rollout, name: a, controller: true}]}}"
+	for input, want := range map[string]string{
+		objects:        "orphan own rival",
+		objects + arms: "orphan own rival other",
+		strings.Replace(objects, "host: a}", "host: '*.local'}", 1): "orphan own rival other",
+	} {
+		documents, err := manifest.Read("dump", strings.NewReader(input))
+		if err != nil {
+			t.Fatal(err)
+		}
+		inv, err := New(documents)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for _, kind := range []string{"ReplicaSet", "DestinationRule"} {
+			found, _ := (&View{Inventory: inv, Rollout: inv.Rollouts[0]}).Read(t.Context(), patch.Query{Ref: patch.Ref{Kind: kind, Namespace: "default"}})
+			for _, object := range found {
+				got = append(got, object.GetName())
+			}
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("got %q, want %q, from:%s", got, want, input)
+		}
 	}
 }

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/trafficshift/trafficshift/analysis"
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -12,13 +15,13 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// addAnalyses adds the findings in the templates that the Rollout names, and in
+// checkAnalyses adds the findings in the templates that the Rollout names, and in
 // the arguments that it gives them. The planner itself reports a reference to an
 // argument that no template declares.
-func (s *subject) addAnalyses(findings []Finding) []Finding {
-	spec, _ := s.item().Document.Object.Object["spec"].(map[string]any)
+func (s *subject) checkAnalyses() {
+	spec, _ := s.Item().Document.Object.Object["spec"].(map[string]any)
 	given, declared := givenArguments("spec.strategy", spec["strategy"]), map[string]bool{}
-	for _, ref := range s.named {
+	for _, ref := range s.Named {
 		template := s.template(ref)
 		if template == nil {
 			continue
@@ -34,25 +37,31 @@ func (s *subject) addAnalyses(findings []Finding) []Finding {
 				}
 				return problems
 			}
-			findings = s.add(findings, Finding{Severity: Error}, place(found.Invalid...))
-			findings = s.add(findings, Finding{Severity: Warning}, place(append(found.Unreachable, foreignProvider(found.Provider)...)...))
+			s.add(Finding{Severity: Error}, place(found.Invalid...))
+			s.add(Finding{Severity: Warning}, place(append(found.Unreachable, foreignProvider(found.Provider)...)...))
 		}
 	}
 	for _, arg := range given {
+		if strings.HasPrefix(arg.fieldPath, "status.alb") {
+			s.add(Finding{Severity: Error}, []traffic.Problem{{
+				Object: inventory.RefOf(s.Rollout),
+				Field:  arg.field + ".valueFrom", Detail: fmt.Sprintf("nothing writes %s, so the analysis would never start", arg.fieldPath),
+				Fix: "give the argument a value",
+			}})
+		}
 		if !declared[arg.name] {
-			findings = s.add(findings, Finding{Severity: Warning}, []traffic.Problem{{
-				Object: inventory.RefOf(s.rollout),
+			s.add(Finding{Severity: Warning}, []traffic.Problem{{
+				Object: inventory.RefOf(s.Rollout),
 				Field:  arg.field + ".name", Detail: fmt.Sprintf("no template declares the argument %q, so it would have no effect", arg.name),
 				Fix: "correct the name, or add it to the template's args",
 			}})
 		}
 	}
-	return findings
 }
 
 // template returns nil for an object of another kind, or one that did not decode.
 func (s *subject) template(ref patch.Ref) *v1alpha1.AnalysisTemplateSpec {
-	item, _ := s.inv.Find(ref)
+	item, _ := s.Find(ref)
 	switch object := item.Object.(type) {
 	case *v1alpha1.AnalysisTemplate:
 		if object.SpecError == nil {
@@ -79,6 +88,8 @@ func foreignProvider(name string) []traffic.Problem {
 // givenArgument is one that a Rollout passes to an analysis.
 type givenArgument struct {
 	field, name string
+	// fieldPath is the field of the Rollout that it is taken from, if any.
+	fieldPath string
 	// value is nil if it is known only during an update.
 	value *string
 }
@@ -96,6 +107,7 @@ func givenArguments(field string, node any) (given []givenArgument) {
 			written, _ := item.(map[string]any)
 			arg := givenArgument{field: fmt.Sprintf("%s.args[%d]", field, i)}
 			arg.name, _ = written["name"].(string)
+			arg.fieldPath, _, _ = unstructured.NestedString(written, "valueFrom", "fieldRef", "fieldPath")
 			if value, ok := written["value"].(string); ok {
 				arg.value = &value
 			}

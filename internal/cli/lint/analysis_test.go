@@ -6,9 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trafficshift/trafficshift/internal/cli/inventory"
-	"github.com/trafficshift/trafficshift/internal/cli/lint"
-	"github.com/trafficshift/trafficshift/internal/cli/manifest"
 	_ "github.com/trafficshift/trafficshift/internal/dev/golden" // for -update
 )
 
@@ -47,24 +44,8 @@ func TestAnalyses(t *testing.T) {
 		{web + "consecutiveSuccessLimit: 2", "", `^warning .*can never succeed`},
 		{"provider: {datadog: {}}", "", `^warning .*"datadog" is not built in`},
 	} {
-		documents, err := manifest.Read("input", strings.NewReader(fmt.Sprintf(analysed, c.metric, c.args)))
-		if err != nil {
-			t.Fatal(err)
-		}
-		inv, err := inventory.New(documents)
-		if err != nil {
-			t.Fatal(err)
-		}
-		findings, err := lint.Check(t.Context(), inv)
-		if err != nil {
-			t.Fatal(err)
-		}
-		var got strings.Builder
-		for _, finding := range findings {
-			fmt.Fprintln(&got, finding.Severity, finding.Problem)
-		}
-		if len(findings) > 1 || !regexp.MustCompile(c.want).MatchString(got.String()) {
-			t.Errorf("%s with %s: got %q, want %q", c.metric, c.args, &got, c.want)
+		if got := findings(t, fmt.Sprintf(analysed, c.metric, c.args)); strings.Contains(got, "\n") || !regexp.MustCompile(c.want).MatchString(got) {
+			t.Errorf("%s with %s: got %q, want %q", c.metric, c.args, got, c.want)
 		}
 	}
 }

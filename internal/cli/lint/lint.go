@@ -7,9 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
-	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/cli/inventory"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout"
@@ -30,70 +27,97 @@ type Finding struct {
 	Severity Severity `json:"severity"`
 	File     string   `json:"file"`
 	Document int      `json:"document"`
-	// Invalid means that the planner would refuse the Rollout because of it.
+	// Invalid means that no update could take its steps: the planner or the server
+	// would refuse it, or no request would follow its weights.
 	Invalid bool `json:"-"`
+	// Rollouts are those that it bears on, which may be none.
+	Rollouts []patch.Ref `json:"-"`
 	traffic.Problem
 }
 
-// Check returns the findings of every Rollout.
+// Check returns the findings of every Rollout, and the unknown fields of every object.
 func Check(ctx context.Context, inv *inventory.Inventory) ([]Finding, error) {
-	findings := []Finding{}
+	r := &report{inv: inv, findings: []Finding{}, index: map[place]int{}}
+	routes := indexRoutes(inv)
 	for _, ro := range inv.Rollouts {
-		s := subject{inv: inv, rollout: ro}
-		state, err := rollout.Gather(ctx, &s, ro)
-		var invalid, ineffective []traffic.Problem
-		if err == nil {
-			invalid, err = rollout.Validate(state)
+		s := subject{View: &inventory.View{Inventory: inv, Rollout: ro}, routes: routes, report: r}
+		if err := s.check(ctx); err != nil {
+			return nil, fmt.Errorf("%s: %w", s.Item().Document, err)
 		}
-		if err == nil {
-			ineffective, err = rollout.Warnings(state)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", s.item().Document, err)
-		}
-		// Misspellings come first, as they cause many of the others.
-		findings = s.add(findings, Finding{Severity: Error}, s.unknownFields())
-		findings = s.add(findings, Finding{Severity: Error, Invalid: true}, invalid)
-		findings = s.add(findings, Finding{Severity: Error}, append(s.managedRoutesInGit(), s.hostWithoutPods()...))
-		findings = s.addAnalyses(findings)
-		findings = s.add(findings, Finding{Severity: Warning}, append(ineffective, s.smallerThanDeployment()...))
-		findings = s.add(findings, Finding{Severity: Warning}, s.switchedBehindALB(ctx))
 	}
-	return findings, nil
+	for item := range inv.Items {
+		r.add(Finding{Severity: Error}, item, item.Problems())
+	}
+	return r.findings, nil
 }
 
 // subject is a Rollout that is being checked.
 type subject struct {
-	inv     *inventory.Inventory
-	rollout *v1alpha1.Rollout
-	// named are the objects that the planner asked for by name.
-	named []patch.Ref
+	*inventory.View
+	routes *routeIndex
+	report *report
 }
 
-// Read implements patch.Reader. It notes how the planner resolves the
-// Rollout's references, so that the checks here cannot resolve them otherwise.
-func (s *subject) Read(ctx context.Context, q patch.Query) ([]metav1.Object, error) {
-	if _, ok := s.inv.Find(q.Ref); ok {
-		s.named = append(s.named, q.Ref)
+func (s *subject) check(ctx context.Context) error {
+	state, err := rollout.Gather(ctx, s.View, s.Rollout)
+	if err != nil {
+		return err
 	}
-	return s.inv.Read(ctx, q)
+	invalid, err := rollout.Validate(state)
+	if err != nil {
+		return err
+	}
+	ineffective, err := rollout.Warnings(state)
+	if err != nil {
+		return err
+	}
+	valid := len(invalid) == 0
+	if valid {
+		invalid = slices.Concat(s.refusedNames(), s.shadowedRoutes(), s.shadowedRules(), s.missingPorts(true))
+	}
+	// Misspellings come first, as they cause many of the others.
+	s.add(Finding{Severity: Error}, s.UnknownFields())
+	s.add(Finding{Severity: Error, Invalid: true}, invalid)
+	s.add(Finding{Severity: Error}, slices.Concat(s.managedRoutesInGit(), s.hostWithoutPods()))
+	s.checkAnalyses()
+	s.add(Finding{Severity: Warning}, slices.Concat(ineffective, s.smallerThanDeployment(), s.switchedBehindALB()))
+	if valid {
+		s.add(Finding{Severity: Error}, slices.Concat(s.overriddenLabels(), s.missingPorts(false)))
+		s.add(Finding{Severity: Warning}, slices.Concat(s.bypasses(), s.rivalVirtualServices(), s.coarseWeight()))
+	}
+	return nil
 }
 
-func (s *subject) item() inventory.Item {
-	item, _ := s.inv.Find(inventory.RefOf(s.rollout))
-	return item
+func (s *subject) add(finding Finding, problems []traffic.Problem) {
+	finding.Rollouts = []patch.Ref{inventory.RefOf(s.Rollout)}
+	s.report.add(finding, s.Item(), problems)
 }
 
-func (s *subject) add(findings []Finding, finding Finding, problems []traffic.Problem) []Finding {
+// report holds each finding once, however many Rollouts share its object.
+type report struct {
+	inv      *inventory.Inventory
+	findings []Finding
+	index    map[place]int
+}
+
+type place struct {
+	severity Severity
+	problem  traffic.Problem
+}
+
+// add puts a problem in the document of its object or, without one, in that of fallback.
+func (r *report) add(finding Finding, fallback inventory.Item, problems []traffic.Problem) {
 	for _, problem := range problems {
-		item, ok := s.inv.Find(problem.Object)
+		at := place{finding.Severity, problem}
+		if i, ok := r.index[at]; ok {
+			r.findings[i].Rollouts = append(r.findings[i].Rollouts, finding.Rollouts...)
+			continue
+		}
+		item, ok := r.inv.Find(problem.Object)
 		if !ok {
-			item = s.item()
+			item = fallback
 		}
 		finding.File, finding.Document, finding.Problem = item.Document.File, item.Document.Index, problem
-		if !slices.Contains(findings, finding) {
-			findings = append(findings, finding)
-		}
+		r.index[at], r.findings = len(r.findings), append(r.findings, finding)
 	}
-	return findings
 }

@@ -9,9 +9,12 @@ import (
 	"strings"
 )
 
+// Load is [Reader.Load] for files that hold nothing but sound objects.
+func Load(paths []string, stdin io.Reader) ([]Document, error) { return Reader{}.Load(paths, stdin) }
+
 // Load reads what a user named with -f: files, folders, and "-" for stdin. Of
 // a folder it reads, as kubectl does, the YAML and JSON files directly in it.
-func Load(paths []string, stdin io.Reader) ([]Document, error) {
+func (r Reader) Load(paths []string, stdin io.Reader) ([]Document, error) {
 	var all []Document
 	for _, path := range paths {
 		files, err := filesAt(path)
@@ -19,7 +22,7 @@ func Load(paths []string, stdin io.Reader) ([]Document, error) {
 			return nil, err
 		}
 		for _, file := range files {
-			documents, err := readFile(file, stdin)
+			documents, err := r.readFile(file, stdin)
 			if err != nil {
 				return nil, err
 			}
@@ -40,6 +43,9 @@ func filesAt(path string) ([]string, error) {
 	var files []string
 	for _, entry := range entries {
 		name := entry.Name()
+		if slices.Contains([]string{"kustomization.yaml", "kustomization.yml", "Kustomization"}, name) {
+			return nil, fmt.Errorf("%s: the folder has a %s, so its files alone may not be what is applied; pipe the output of \"kubectl kustomize %[1]s\" to -f -", path, name)
+		}
 		isManifest := slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
 		if isManifest && !entry.IsDir() && !strings.HasPrefix(name, ".") {
 			files = append(files, filepath.Join(path, name))
@@ -51,14 +57,14 @@ func filesAt(path string) ([]string, error) {
 	return files, nil
 }
 
-func readFile(name string, stdin io.Reader) ([]Document, error) {
+func (r Reader) readFile(name string, stdin io.Reader) ([]Document, error) {
 	if name == "-" {
-		return Read("stdin", stdin)
+		return r.read("stdin", stdin)
 	}
 	file, err := os.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return Read(name, file)
+	return r.read(name, file)
 }

@@ -7,9 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -36,88 +34,96 @@ func (d Document) String() string {
 	return fmt.Sprintf("%s: document %d", d.File, d.Index)
 }
 
-// Read returns the objects in r, of whatever kind. Errors begin with name.
-func Read(name string, r io.Reader) ([]Document, error) {
-	text, err := readText(r)
+// Reader says what to let pass. Its zero value takes nothing but sound objects.
+type Reader struct {
+	// Skip is told of each document that is no Kubernetes object, and may refuse it.
+	Skip func(Document) error
+	// Ignores is true of the objects whose duplicate keys do not matter.
+	Ignores func(Document) bool
+}
+
+// Read returns the objects in input, of whatever kind. Errors begin with name.
+func Read(name string, input io.Reader) ([]Document, error) { return Reader{}.read(name, input) }
+
+func (r Reader) read(name string, input io.Reader) (documents []Document, err error) {
+	// As in kubectl, a byte-order mark decides, and a stray byte becomes U+FFFD.
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(input, unicode.BOMOverride(unicode.UTF8.NewDecoder())), MaxBytes+1))
+	if len(text) > MaxBytes {
+		err = errTooLarge
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	var documents []Document
-	place := Document{File: name}
-	for value, err := range values(text) {
-		place.Index++
-		var objects []*unstructured.Unstructured
+	// Files that were joined with cat keep their byte-order marks.
+	next := newDecoder(bytes.ReplaceAll(text, []byte("\n\ufeff"), []byte("\n")))
+	for place := (Document{File: name, Index: 1}); ; place.Index++ {
+		value, duplicates, err := next()
+		if errors.Is(err, io.EOF) {
+			return documents, nil
+		}
+		u := unpacker{Reader: r, place: place, duplicates: duplicates}
 		if err == nil {
-			objects, err = objectsIn(nil, value)
+			err = u.unpack("", value)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", place, err)
 		}
-		for _, place.Object = range objects {
-			documents = append(documents, place)
-		}
+		documents = append(documents, u.found...)
 	}
-	return documents, nil
 }
 
-func readText(r io.Reader) ([]byte, error) {
-	decoded := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-	text, err := io.ReadAll(io.LimitReader(decoded, MaxBytes+1))
-	switch {
-	case err != nil:
-		return nil, err
-	case len(text) > MaxBytes:
-		return nil, errTooLarge
-	case !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0:
-		return nil, errors.New("not UTF-8 text; save it as UTF-8")
-	}
-	// Files that were joined with cat keep their byte-order marks.
-	return bytes.ReplaceAll(text, []byte("\n\ufeff"), []byte("\n")), nil
+// unpacker finds the objects in one document.
+type unpacker struct {
+	Reader
+	place      Document
+	duplicates []string
+	found      []Document
+	skipped    bool
 }
 
-// values yields each document as JSON values, up to the first error.
-func values(text []byte) iter.Seq2[any, error] {
-	if isJSON(text) {
-		return jsonValues(text)
-	}
-	return yamlValues(text)
-}
-
-// objectsIn unpacks a document: nothing, an object, a List or an array. Errors
-// name fields below path.
-func objectsIn(path *fieldPath, value any) ([]*unstructured.Unstructured, error) {
-	switch value := value.(type) {
-	case nil:
-		return nil, nil
-	case []any:
-		var all []*unstructured.Unstructured
-		for i, item := range value {
-			objects, err := objectsIn(path.item(i), item)
-			if err != nil {
-				return nil, err
+// unpack takes nothing, an object, a List or an array, whose fields' paths begin with prefix.
+func (u *unpacker) unpack(prefix string, value any) error {
+	if items, ok := value.([]any); ok {
+		for i, item := range items {
+			if err := u.unpack(fmt.Sprintf("%s[%d].", strings.TrimSuffix(prefix, "."), i), item); err != nil {
+				return err
 			}
-			all = append(all, objects...)
 		}
-		return all, nil
-	case map[string]any:
-		object := &unstructured.Unstructured{Object: value}
-		if object.GetKind() == "" {
-			return nil, path.member("kind").error("missing; every document must be a Kubernetes object")
-		}
-		if items, ok := value["items"]; ok && strings.HasSuffix(object.GetKind(), "List") {
-			nameItems(object, items)
-			return objectsIn(path.member("items"), items)
-		}
-		return []*unstructured.Unstructured{object}, checkRendered(path, object)
+		return nil
 	}
-	return nil, path.error(fmt.Sprintf("found %.40q where a Kubernetes object belongs", fmt.Sprint(value)))
+	fields, _ := value.(map[string]any)
+	d := Document{u.place.File, u.place.Index, &unstructured.Unstructured{Object: fields}}
+	_, hasItems := fields["items"]
+	kind := d.Object.GetKind()
+	isList := hasItems && strings.HasSuffix(kind, "List")
+	ignored := kind == "" || isList || u.Ignores != nil && u.Ignores(d)
+	for _, path := range u.duplicates {
+		// A second kind is a second object, which may be one that matters.
+		if field, ok := strings.CutPrefix(path, prefix); ok && (!ignored || field == "kind" || isList && field == "items") {
+			return fmt.Errorf(`%s: duplicate key; keep one of the two, or put "---" between two objects`, path)
+		}
+	}
+	switch {
+	case value == nil:
+	case isList:
+		nameItems(d.Object)
+		return u.unpack(prefix+"items.", fields["items"])
+	case kind != "":
+		u.found = append(u.found, d)
+	case u.Skip == nil || fields["apiVersion"] != nil && fields["metadata"] != nil:
+		return fmt.Errorf("%skind: missing; every Kubernetes object has one", prefix)
+	case !u.skipped:
+		u.skipped = true
+		return u.Skip(d)
+	}
+	return nil
 }
 
 // nameItems gives the items of a list such as ServiceList their kind, which
 // the API server leaves out.
-func nameItems(list *unstructured.Unstructured, items any) {
-	all, _ := items.([]any)
-	for _, item := range all {
+func nameItems(list *unstructured.Unstructured) {
+	items, _ := list.Object["items"].([]any)
+	for _, item := range items {
 		if fields, ok := item.(map[string]any); ok && fields["kind"] == nil {
 			fields["kind"] = strings.TrimSuffix(list.GetKind(), "List")
 			fields["apiVersion"] = list.GetAPIVersion()

@@ -64,17 +64,20 @@ func TestFilesAsPeopleHaveThem(t *testing.T) {
 		})
 	}
 	for name, text := range map[string]string{
-		"clean":       clean,
-		"CRLF":        crlf,
-		"BOM":         "\ufeff" + clean,
-		"joined BOMs": "\ufeff" + strings.Replace(clean, "---\n", "---\n\ufeff", 1),
-		"PowerShell":  utf16,
-		"Helm output": "---\n# Source: {{ .Values.a }}\n---\n" + strings.Replace(clean, "---", "---\n\n--- # next", 1) + "---\n",
-		"whole float": strings.ReplaceAll(clean, "80", "80.0"),
-		"JSON List":   `{"kind": "List", "items": [` + service("stable") + "," + service("canary") + "]}",
-		"JSON stream": service("stable") + "\n" + service("canary"),
-		"JSON array":  "[" + service("stable") + "," + service("canary") + "]",
-		"ServiceList": `{"apiVersion": "v1", "kind": "ServiceList", "items": [{` + serviceBody("stable") + ",{" + serviceBody("canary") + "]}",
+		"clean":        clean,
+		"CRLF":         crlf,
+		"BOM":          "\ufeff" + clean,
+		"joined BOMs":  "\ufeff" + strings.Replace(clean, "---\n", "---\n\ufeff", 1),
+		"PowerShell":   utf16,
+		"Helm output":  "---\n# Source: {{ .Values.a }}\n---\n" + strings.Replace(clean, "---", "---\n\n--- # next", 1) + "---\n",
+		"Windows-1252": "# Gr\xf6\xdfe\n" + clean,
+		"CR alone":     strings.ReplaceAll(clean, "\n", "\r"),
+		"end markers":  "%YAML 1.1\n---\n" + strings.Replace(clean, "---", "...\n--- !!map", 1) + "...\n",
+		"whole float":  strings.ReplaceAll(clean, "80", "80.0"),
+		"JSON List":    `{"kind": "List", "items": [` + service("stable") + "," + service("canary") + "]}",
+		"JSON stream":  service("stable") + "\n" + service("canary"),
+		"JSON array":   "[" + service("stable") + "," + service("canary") + "]",
+		"ServiceList":  `{"apiVersion": "v1", "kind": "ServiceList", "items": [{` + serviceBody("stable") + ",{" + serviceBody("canary") + "]}",
 		"anchors": `kind: List
 items:
 - &base {apiVersion: v1, kind: Service, metadata: {name: stable}, spec: {port: 80, note: é/😀}}
@@ -105,27 +108,56 @@ func TestErrorsNameTheCause(t *testing.T) {
 		laughs += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
 	}
 	for text, want := range map[string]string{
-		"kind: A\n---\n---\nspec: {}":                 "f: document 3: kind: missing",
-		"kind: List\nitems: [{kind: A}, {}]":          "f: document 1: items[1].kind: missing",
-		"kind: A\n---\nkind: B\n  b: 1":               "f: document 2: not valid YAML: line 4",
-		"kind: A\nspec: {l: [{a: 1, a: 2}]}":          "f: document 1: spec.l[0].a: duplicate key",
-		"kind: A\nspec:\n\ta: 1":                      "line 3 has a tab",
-		"kind:\u00a0A\nspec: {}":                      "line 1 has a no-break space",
-		"```yaml\nkind: A\n```":                       "line 1 has a Markdown fence",
-		"kind: A\nkind: B":                            `put "---" between two objects`,
-		`{"kind": "A", "spec": {"a": 1, "a": 2}}`:     `duplicate field "spec.a"`,
-		`{"kind": "A"} {"kind"`:                       "f: document 2: not valid JSON",
-		"NAME READY\nweb 1/1":                         `found "NAME READY web 1/1" where a Kubernetes object belongs`,
-		"kind: A\nn: .inf":                            "JSON cannot hold",
-		"kind: caf\xe9":                               "f: not UTF-8 text",
-		"kind: A\nreplicas: {{ .Values.replicas }}":   `line 2: found "{{ .Values.replicas }}", so this is an unrendered Helm template`,
-		"{{- if .Values.on }}\nkind: A\n{{- end }}":   "unrendered Helm template",
-		"kind: A\nspec: {image: '{{ .Values.tag }}'}": `spec.image: found "{{ .Values.tag }}", so this is an unrendered Helm template`,
+		"kind: A\n---\n---\nspec: {}":               "f: document 3: kind: missing",
+		"kind: List\nitems: [{kind: A}, {}]":        "f: document 1: items[1].kind: missing",
+		"kind: A\n---\nkind: B\n  b: 1":             "f: document 2: not valid YAML: line 4",
+		"kind: A\nspec: {l: [{a: 1, a: 2}]}":        "f: document 1: spec.l[0].a: duplicate key",
+		"kind: A\nspec:\n\ta: 1":                    "line 3 has a tab",
+		"kind:\u00a0A\nspec: {}":                    "line 1 has a no-break space",
+		"```yaml\nkind: A\n```":                     "line 1 has a Markdown fence",
+		"kind: A\nkind: B":                          `put "---" between two objects`,
+		`{"kind": "A", "spec": {"a": 1, "a": 2}}`:   "spec.a: duplicate key",
+		`{"kind": "A"} {"kind"`:                     "f: document 2: not valid JSON",
+		"NAME READY\nweb 1/1":                       "kind: missing",
+		"kind: A\nn: .inf":                          "JSON cannot hold",
+		"kind: A\nreplicas: {{ .Values.replicas }}": "line 2 has an unrendered Helm template",
+		"{{- if .Values.on }}\nkind: A\n{{- end }}": "unrendered Helm template",
 		laughs: "excessive aliasing",
 		"kind: A\na: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a,", 40) + "]": "with its anchors expanded",
 	} {
 		if _, err := Read("f", strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("Read(%.60q) = %v, want an error with %q", text, err, want)
+		}
+	}
+}
+
+func TestReaderLetsPassWhatDoesNotMatter(t *testing.T) {
+	const twice, once = `{"kind": "Other", "a": 1, "a": 2}`, `{"kind": "Ours"}`
+	for text, want := range map[string]string{
+		"Pulled: chart\n---\nplain text\n---\n- {op: add}\n- {op: add}\n---\nkind: Ours": "skip 1, skip 2, skip 3, Ours",
+		"a: 1\na: 2\n---\nkind: Ours":                                  "skip 1, Ours",
+		"kind: List\nitems: [" + twice + "," + once + "]":              "Other, Ours",
+		`{"kind": "List", "items": [` + twice + "," + once + "]}":      "Other, Ours",
+		"[" + once + "," + twice + "]":                                 "Ours, Other",
+		"kind: List\nitems: [" + twice + ", {kind: Ours, b: 1, b: 2}]": "items[1].b: duplicate key",
+		"[" + twice + `, {"kind": "Ours", "b": 1, "b": 2}]`:            "[1].b: duplicate key",
+		"kind: Ours\nkind: Other":                                      "kind: duplicate key",
+		"kind: List\nitems: [" + once + "]\nitems: []":                 "items: duplicate key",
+		"{apiVersion: v1, Kind: Service, metadata: {name: a}}":         "kind: missing",
+	} {
+		var got []string
+		documents, err := Reader{
+			Skip: func(d Document) error {
+				got = append(got, fmt.Sprint("skip ", d.Index))
+				return nil
+			},
+			Ignores: func(d Document) bool { return d.Object.GetKind() != "Ours" },
+		}.Load([]string{"-"}, strings.NewReader(text))
+		for _, d := range documents {
+			got = append(got, d.Object.GetKind())
+		}
+		if strings.Join(got, ", ") != want && (err == nil || !strings.Contains(err.Error(), ": "+want)) {
+			t.Errorf("%q gives %q and %v, want %q", text, got, err, want)
 		}
 	}
 }

@@ -5,56 +5,54 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
-	"maps"
 	"math"
-	"slices"
+	"regexp"
 	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v2"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
-// yamlValues reads YAML with the parser that kubectl uses, so that "yes" and
-// "010" mean here what they mean there.
-func yamlValues(text []byte) iter.Seq2[any, error] {
-	return func(yield func(any, error) bool) {
-		decoder := yaml.NewDecoder(bytes.NewReader(text))
-		budget := expansion(MaxBytes)
-		for {
-			var document yamlDocument
-			err := decoder.Decode(&document)
-			if errors.Is(err, io.EOF) {
-				return
-			}
-			if err != nil {
-				yield(nil, syntaxError(text, err))
-				return
-			}
-			value, err := budget.toJSON(nil, document.value)
-			if err == nil {
-				err = checkKeys(nil, document.written)
-			}
-			if !yield(value, err) || err != nil {
-				return
-			}
+// maxDuplicates is as many as the JSON decoder reports of one document.
+const maxDuplicates = 100
+
+// newYAMLDecoder uses kubectl's parser, so that "yes" and "010" mean here what
+// they mean there. kubectl's decoder around it would hide duplicate keys, drop
+// whatever follows "...", and expand anchors without a bound.
+func newYAMLDecoder(text []byte) decoder {
+	stream, budget := yaml.NewDecoder(bytes.NewReader(text)), expansion(MaxBytes)
+	return func() (any, []string, error) {
+		var document yamlDocument
+		if err := stream.Decode(&document); errors.Is(err, io.EOF) {
+			return nil, nil, err
+		} else if err != nil {
+			return nil, nil, syntaxError(text, err)
 		}
+		value, err := budget.toJSON(document.value)
+		return value, appendDuplicates(nil, nil, document.written), err
 	}
 }
 
+// suspects explain a file that does not parse: the parser names none of them.
+var suspects = []struct {
+	pattern *regexp.Regexp
+	what    string
+}{
+	// Braces alone prove nothing: analyses have "{{args.name}}".
+	{regexp.MustCompile(`(?m)^[^#\n]*?\{\{-?\s*(?:[.$]|/\*|(?:if|range|with|include|template|define|toYaml|tpl|default|required|printf)\s)`),
+		`an unrendered Helm template; pass the output of "helm template" instead`},
+	{regexp.MustCompile("(?m)^```"), "a Markdown fence; remove it"},
+	{regexp.MustCompile(`(?m)^ *\t`), "a tab; indent with spaces"},
+	{regexp.MustCompile("\u00a0"), "a no-break space; use an ordinary one"},
+}
+
 func syntaxError(text []byte, err error) error {
-	if unrendered := findAction(text); unrendered != nil {
-		return unrendered
-	}
-	message := "not valid YAML: " + strings.TrimPrefix(err.Error(), "yaml: ")
-	// What pasting brings along is hard to see, and the parser does not name it.
-	for _, suspect := range []struct{ text, what string }{
-		{"```", "a Markdown fence; remove it"},
-		{"\t", "a tab; indent with spaces"},
-		{"\u00a0", "a no-break space; use an ordinary one"},
-	} {
-		if before, _, found := bytes.Cut(text, []byte(suspect.text)); found {
-			return fmt.Errorf("%s (line %d has %s)", message, 1+bytes.Count(before, []byte("\n")), suspect.what)
+	// Of a map that is used as a key, as in "{{ a }}", the parser prints the Go value.
+	message, _, _ := strings.Cut("not valid YAML: "+strings.TrimPrefix(err.Error(), "yaml: "), ": map[")
+	for _, suspect := range suspects {
+		if at := suspect.pattern.FindIndex(text); at != nil {
+			return fmt.Errorf("%s (line %d has %s)", message, 1+bytes.Count(text[:at[0]], []byte("\n")), suspect.what)
 		}
 	}
 	return errors.New(message)
@@ -70,40 +68,31 @@ type yamlDocument struct {
 
 // UnmarshalYAML implements yaml.Unmarshaler.
 func (d *yamlDocument) UnmarshalYAML(unmarshal func(any) error) error {
-	if err := unmarshal(&d.value); err != nil {
-		return err
+	err := unmarshal(&d.value)
+	if _, ok := d.value.(map[any]any); ok && err == nil {
+		return unmarshal(&d.written)
 	}
-	if _, ok := d.value.(map[any]any); !ok {
-		return nil
-	}
-	return unmarshal(&d.written)
+	return err
 }
 
-func checkKeys(path *fieldPath, value any) error {
+func appendDuplicates(found []string, path *field.Path, value any) []string {
 	switch value := value.(type) {
 	case []any:
 		for i, item := range value {
-			if err := checkKeys(path.item(i), item); err != nil {
-				return err
-			}
+			found = appendDuplicates(found, path.Index(i), item)
 		}
 	case yaml.MapSlice:
 		seen := make(map[string]bool, len(value))
 		for _, item := range value {
 			key := fmt.Sprint(item.Key)
-			if seen[key] && path == nil {
-				return path.member(key).error(`duplicate key; keep one of the two, or put "---" between two objects`)
-			}
-			if seen[key] {
-				return path.member(key).error("duplicate key; keep one of the two")
+			if seen[key] && len(found) < maxDuplicates {
+				found = append(found, path.Child(key).String())
 			}
 			seen[key] = true
-			if err := checkKeys(path.member(key), item.Value); err != nil {
-				return err
-			}
+			found = appendDuplicates(found, path.Child(key), item.Value)
 		}
 	}
-	return nil
+	return found
 }
 
 // expansion is how many more bytes a file's values may take. The parser bounds
@@ -111,7 +100,7 @@ func checkKeys(path *fieldPath, value any) error {
 type expansion int
 
 // toJSON converts a YAML value to the types of an unstructured object.
-func (left *expansion) toJSON(path *fieldPath, value any) (any, error) {
+func (left *expansion) toJSON(value any) (_ any, err error) {
 	text, _ := value.(string)
 	if *left -= expansion(1 + len(text)); *left < 0 {
 		return nil, fmt.Errorf("with its anchors expanded, the file is %w", errTooLarge)
@@ -119,45 +108,33 @@ func (left *expansion) toJSON(path *fieldPath, value any) (any, error) {
 	switch value := value.(type) {
 	case int:
 		return int64(value), nil
-	case time.Time:
-		return value.Format(time.RFC3339Nano), nil
 	case uint64:
 		return float64(value), nil
+	case time.Time:
+		return value.Format(time.RFC3339Nano), nil
 	case float64:
 		if math.IsNaN(value) || math.IsInf(value, 0) {
-			return nil, path.error(fmt.Sprintf("found %v, which JSON cannot hold; put it in quotes", value))
+			return nil, errors.New("found .inf or .nan, which JSON cannot hold; put it in quotes")
 		}
 		if whole := int64(value); float64(whole) == value {
 			return whole, nil
 		}
 	case []any:
-		return left.listToJSON(path, value)
+		items := make([]any, len(value))
+		for i := 0; i < len(value) && err == nil; i++ {
+			items[i], err = left.toJSON(value[i])
+		}
+		return items, err
 	case map[any]any:
-		return left.mapToJSON(path, value)
+		fields := make(map[string]any, len(value))
+		for key, member := range value {
+			name := fmt.Sprint(key)
+			*left -= expansion(len(name))
+			if fields[name], err = left.toJSON(member); err != nil {
+				break
+			}
+		}
+		return fields, err
 	}
 	return value, nil
-}
-
-func (left *expansion) listToJSON(path *fieldPath, list []any) (_ []any, err error) {
-	items := make([]any, len(list))
-	for i, item := range list {
-		if items[i], err = left.toJSON(path.item(i), item); err != nil {
-			return nil, err
-		}
-	}
-	return items, nil
-}
-
-func (left *expansion) mapToJSON(path *fieldPath, mapping map[any]any) (_ map[string]any, err error) {
-	fields := make(map[string]any, len(mapping))
-	for key, value := range mapping {
-		fields[fmt.Sprint(key)] = value
-	}
-	for _, key := range slices.Sorted(maps.Keys(fields)) {
-		*left -= expansion(len(key))
-		if fields[key], err = left.toJSON(path.member(key), fields[key]); err != nil {
-			return nil, err
-		}
-	}
-	return fields, nil
 }
