@@ -61,7 +61,7 @@ func check(ctx context.Context, documents []manifest.Document, options explore.O
 		return nil, err
 	}
 	r := &checkReport{Format: jsonFormat, Findings: findings}
-	if r.count(lint.Error) > 0 {
+	if s == nil {
 		return r, nil
 	}
 	meter := newProgress(stderr)
@@ -114,7 +114,7 @@ type checkReport struct {
 	Format   int            `json:"format"`
 	Passed   bool           `json:"passed"`
 	Findings []lint.Finding `json:"findings"`
-	// Search is nil if the manifests have errors.
+	// Search is nil if every Rollout has errors.
 	Search *search `json:"search,omitempty"`
 }
 
