@@ -129,6 +129,8 @@ type search struct {
 	Trace     string     `json:"trace,omitempty"`
 }
 
+func (r *checkReport) asJSON() any { return r }
+
 func (r *checkReport) verdict() error {
 	switch s := r.Search; {
 	case s == nil || s.Violation != nil || r.count(lint.Error) > 0:

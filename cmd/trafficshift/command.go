@@ -22,9 +22,10 @@ import (
 // jsonFormat numbers the JSON output. Within a format, fields are only added.
 const jsonFormat = 1
 
-// report is a command's result. Its exported fields are its JSON output.
+// report is a command's result.
 type report interface {
 	writeText(out *bytes.Buffer) error
+	asJSON() any
 	// verdict is nil, errFinding or errUnfinished.
 	verdict() error
 }
@@ -100,7 +101,7 @@ func writeJSON(out *bytes.Buffer, r report) error {
 	encoder := json.NewEncoder(&plain)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(r); err != nil {
+	if err := encoder.Encode(r.asJSON()); err != nil {
 		return err
 	}
 	for _, c := range plain.String() {

@@ -77,7 +77,7 @@ func TestEachCommandNamesWhatIsWrong(t *testing.T) {
 	}
 }
 
-func played(t *testing.T, code int, input string) (r simulateReport) {
+func timelineOf(t *testing.T, code int, input string) (r simulateJSON) {
 	t.Helper()
 	if err := json.Unmarshal([]byte(execute(t, code, input, "simulate", "-f", "-", "-o", "json")), &r); err != nil || len(r.Timeline) == 0 {
 		t.Fatalf("nothing was played: %v", err)
@@ -87,7 +87,7 @@ func played(t *testing.T, code int, input string) (r simulateReport) {
 
 func TestAKeyInTheWrongCaseHasNoEffect(t *testing.T) {
 	most := 0
-	for _, e := range played(t, exitFine, edited(t, inputs+"wrong-case.yaml")).Timeline {
+	for _, e := range timelineOf(t, exitFine, edited(t, inputs+"wrong-case.yaml")).Timeline {
 		for _, ro := range e.Rollouts {
 			for _, v := range ro.Versions {
 				most = max(most, v.Ready)
@@ -109,7 +109,7 @@ func TestEveryValidRolloutIsPlayed(t *testing.T) {
 		code  int
 		want  []string
 	}{{invalid, exitFinding, []string{"shop Healthy"}}, {valid, exitFine, []string{"bg Healthy", "shop Healthy"}}} {
-		r := played(t, c.code, c.input)
+		r := timelineOf(t, c.code, c.input)
 		got := convert(r.Timeline[len(r.Timeline)-1].Rollouts, func(s snapshot) string { return s.Name + " " + s.Phase })
 		if slices.Sort(got); !slices.Equal(got, c.want) || len(r.Findings) != 2-len(c.want) {
 			t.Errorf("the play ends with %q and the findings %v, want %q", got, r.Findings, c.want)

@@ -105,6 +105,8 @@ func planFor(ctx context.Context, view *inventory.View, now time.Time, options r
 	return p, err
 }
 
+func (r *planReport) asJSON() any { return r }
+
 func (r *planReport) verdict() error {
 	return findingIf(slices.ContainsFunc(r.Plans, func(p rolloutPlan) bool {
 		return slices.ContainsFunc(p.Waits, func(w traffic.Wait) bool { return w.Reason == traffic.WaitInvalidSpec })

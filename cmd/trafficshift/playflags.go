@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trafficshift/trafficshift/internal/sim"
 	"github.com/trafficshift/trafficshift/internal/sim/scenario"
 )
 
@@ -75,40 +74,4 @@ func (f *playFlags) validateTime(name string, d time.Duration) error {
 		return fmt.Errorf("--%s: found %s; give a time above 0s and up to %.0fh, such as 30s", name, d, longestFlagTime.Hours())
 	}
 	return nil
-}
-
-// playScenario plays a scenario file, with any settle times that were given.
-func (f *playFlags) playScenario(s *scenario.Scenario) (*sim.Result, error) {
-	if f.given("settle") {
-		s.Settle = new(scenario.Duration(f.settle))
-	}
-	if f.given("alb-settle") {
-		s.ALBSettle = new(scenario.Duration(f.albSettle))
-	}
-	return sim.Play(s)
-}
-
-// playManifests plays the update of plain manifests, with the what-if.
-func (f *playFlags) playManifests(s *scenario.Scenario) (*sim.Result, error) {
-	description, err := s.Describe(f.whatIf)
-	if err != nil {
-		return nil, fmt.Errorf("%w; change the flags or the manifests", err)
-	}
-	if err := f.script(s); err != nil {
-		return nil, err
-	}
-	result, err := sim.Play(s)
-	if err != nil {
-		return nil, err
-	}
-	result.About, result.Tried = description.About+" "+s.DescribeSettles(), description.Tried
-	return result, nil
-}
-
-// script gives plain manifests their settle times and their script.
-func (f *playFlags) script(s *scenario.Scenario) (err error) {
-	if s.Script, err = s.ScriptFor(f.whatIf); err != nil {
-		return err
-	}
-	return s.SetSettles(f.settle, f.albSettle)
 }

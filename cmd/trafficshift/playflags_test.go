@@ -152,7 +152,7 @@ func TestWhatIfMoments(t *testing.T) {
 func TestWhatIfWithSeveralRollouts(t *testing.T) {
 	named := func(name string, app fixture.App) string {
 		app.Replicas = 2
-		return strings.NewReplacer("provider: {web:", "provider: {web:", "web", name, "check", name+"-check").Replace(app.YAML())
+		return app.Named(name)
 	}
 	manifests := named("slow", fixture.App{Router: fixture.ALB, Steps: gatedSteps}) +
 		named("fast", fixture.App{Router: fixture.NoRouter}) +

@@ -12,6 +12,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/cli/manifest"
 	"github.com/trafficshift/trafficshift/internal/cli/timeline"
 	"github.com/trafficshift/trafficshift/internal/sim"
+	"github.com/trafficshift/trafficshift/internal/sim/scenario"
 	"github.com/trafficshift/trafficshift/patch"
 )
 
@@ -38,24 +39,18 @@ flags try what may go wrong on the way: --ready-after, --never-ready,
 		if err != nil {
 			return nil, err
 		}
-		if s == nil {
-			r := newSimulateReport(&sim.Result{}, findings)
-			r.Passed, r.result = false, nil
-			return r, nil
+		var p played
+		switch {
+		case scenario.Is(documents):
+			p, err = flags.playScenario(s)
+		case s != nil:
+			p, err = flags.playManifests(s)
 		}
-		play := flags.playManifests
-		if scenario.Is(documents) {
-			play = flags.playScenario
-		}
-		result, err := play(s)
-		if err == nil && *svg != "" {
+		if err == nil && s != nil && *svg != "" {
 			var picture bytes.Buffer
-			err = errors.Join(timeline.SVG(&picture, result), save(*svg, picture.Bytes()))
+			err = errors.Join(timeline.SVG(&picture, p.whole()), save(*svg, picture.Bytes()))
 		}
-		if err != nil {
-			return nil, err
-		}
-		return newSimulateReport(result, findings), nil
+		return &simulateReport{p, findings}, err
 	})
 }
 
@@ -64,6 +59,12 @@ func save(path string, content []byte) error {
 }
 
 type simulateReport struct {
+	// played has no runs if every Rollout is invalid.
+	played   played
+	findings []lint.Finding
+}
+
+type simulateJSON struct {
 	Format     int            `json:"format"`
 	Passed     bool           `json:"passed"`
 	About      string         `json:"about,omitempty"`
@@ -72,9 +73,6 @@ type simulateReport struct {
 	Findings   []lint.Finding `json:"findings"`
 	Violations []violation    `json:"violations"`
 	Timeline   []entry        `json:"timeline"`
-
-	// result is nil if nothing was played.
-	result *sim.Result
 }
 
 type violation struct {
@@ -110,17 +108,17 @@ type version struct {
 	Share float64 `json:"share"`
 }
 
-func newSimulateReport(result *sim.Result, findings []lint.Finding) *simulateReport {
-	return &simulateReport{
+func (r *simulateReport) asJSON() any {
+	result := r.played.whole()
+	return simulateJSON{
 		Format:     jsonFormat,
-		Passed:     result.Passed() && !slices.ContainsFunc(findings, isInvalid),
+		Passed:     r.verdict() == nil,
 		About:      result.About,
 		Seconds:    result.Duration.Seconds(),
 		Writes:     result.Writes,
-		Findings:   findings,
+		Findings:   r.findings,
 		Violations: convert(result.Violations, newViolation),
 		Timeline:   convert(result.Entries, newEntry),
-		result:     result,
 	}
 }
 
@@ -145,20 +143,22 @@ func convert[From, To any](items []From, f func(From) To) []To {
 	return converted
 }
 
-func (r *simulateReport) verdict() error { return findingIf(!r.Passed) }
+func (r *simulateReport) verdict() error {
+	return findingIf(!r.played.passed() || slices.ContainsFunc(r.findings, isInvalid))
+}
 
 func (r *simulateReport) writeText(out *bytes.Buffer) error {
-	if r.result == nil {
-		writeFindings(out, r.Findings)
+	if len(r.played.runs) == 0 {
+		writeFindings(out, r.findings)
 		line(out, "FAIL: an invalid Rollout does not run, so nothing was played")
 		return nil
 	}
-	err := timeline.Text(out, r.result)
-	if len(r.Findings) > 0 {
+	err := r.played.writeText(out)
+	if len(r.findings) > 0 {
 		line(out, "")
-		writeFindings(out, r.Findings)
+		writeFindings(out, r.findings)
 	}
-	if slices.ContainsFunc(r.Findings, isInvalid) {
+	if slices.ContainsFunc(r.findings, isInvalid) {
 		line(out, "FAIL: an invalid Rollout does not run, so only the others were played")
 	}
 	return err

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/trafficshift/trafficshift/internal/dev/golden"
+	"github.com/trafficshift/trafficshift/internal/sim/fixture"
 )
 
 func TestSimulatePlainManifests(t *testing.T) {
@@ -25,4 +26,9 @@ func TestPictureInTheREADME(t *testing.T) {
 	picture := filepath.Join(t.TempDir(), "adoption.svg")
 	execute(t, exitFine, "", "simulate", "-f", "testdata/scenarios/adopt-deployment.yaml", "--svg", picture)
 	golden.Check(t, "docs/adoption.svg", []byte(edited(t, picture)))
+}
+
+func TestIndependentRolloutsGetATimelineEach(t *testing.T) {
+	manifests := fixture.App{Router: fixture.NoRouter, Replicas: 1}.Named("api") + fixture.App{Router: fixture.BlueGreen, Replicas: 1}.Named("shop")
+	golden.Check(t, "testdata/cli/simulate-independent.txt", []byte(execute(t, exitFine, manifests, "simulate", "-f", "-")))
 }
