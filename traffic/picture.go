@@ -75,6 +75,8 @@ type Revision struct {
 type Part struct {
 	Hash  string
 	Ready int32
+	// Labels, if set, are those of the group's pods.
+	Labels map[string]string
 }
 
 // Origin says where a revision's pods come from.

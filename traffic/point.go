@@ -58,9 +58,9 @@ func (p *planner) toLargerPart(i int) (LaneMove, bool) {
 		return LaneMove{}, false
 	}
 	r := &p.revisions[p.live.selects[i]]
-	largest := slices.MaxFunc(r.Parts, func(a, b Part) int { return cmp.Compare(a.Ready, b.Ready) })
+	largest := slices.MaxFunc(r.Parts, func(a, b Part) int { return cmp.Compare(a.readyFor(l.Selector), b.readyFor(l.Selector)) })
 	reason := fmt.Sprintf("point %s at %s of %s: it has %d ready pods against %d", l.ID, largest.Hash, r.Name, largest.Ready, have)
-	return LaneMove{Lane: l.ID, Hash: largest.Hash, HashLabel: r.HashLabel, Reason: reason}, largest.Ready > have
+	return LaneMove{Lane: l.ID, Hash: largest.Hash, HashLabel: r.HashLabel, Reason: reason}, largest.readyFor(l.Selector) > have
 }
 
 func (p *planner) mayRemove(l *lane) bool {

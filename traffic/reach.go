@@ -13,7 +13,7 @@ func (p *planner) observeReach(i int) {
 	l := &p.lanes[i]
 	for j := range p.revisions {
 		r := &p.revisions[j]
-		if l.Broken != "" || lacks(r.Labels, l.Selector) != "" {
+		if l.Broken != "" || r.lacks(l.Selector) != "" {
 			if p.live.misses == nil {
 				p.live.misses = map[pair]bool{}
 			}
@@ -23,7 +23,7 @@ func (p *planner) observeReach(i int) {
 			if p.live.parts == nil {
 				p.live.parts = map[int]int32{}
 			}
-			p.live.selects[i], p.live.parts[i] = j, r.Parts[k].Ready
+			p.live.selects[i], p.live.parts[i] = j, r.Parts[k].readyFor(l.Selector)
 		}
 	}
 }
@@ -38,10 +38,38 @@ func lacks(labels, selector map[string]string) (first string) {
 	return first
 }
 
+// lacks returns a key by which a selector misses all the revision's ready pods, or "".
+func (r *Revision) lacks(selector map[string]string) (key string) {
+	if r.Labels != nil {
+		return lacks(r.Labels, selector)
+	}
+	for _, part := range r.Parts {
+		if part.readyFor(selector) > 0 {
+			return ""
+		}
+		if part.Ready > 0 {
+			key = lacks(part.Labels, selector)
+		}
+	}
+	return key
+}
+
+// readyFor returns the part's ready pods that a selector matches.
+func (part Part) readyFor(selector map[string]string) int32 {
+	if lacks(part.Labels, selector) != "" {
+		return 0
+	}
+	return part.Ready
+}
+
 // whyMissed says why a lane does not reach a revision that it may select, or "".
 func (p *planner) whyMissed(l *lane, revision int) string {
 	r := &p.revisions[revision]
-	if key := lacks(r.Labels, l.Selector); key != "" && l.Broken == "" {
+	key := r.lacks(l.Selector)
+	if k := slices.IndexFunc(r.Parts, func(part Part) bool { return part.Hash == l.Hash }); k >= 0 {
+		key = cmp.Or(key, lacks(r.Parts[k].Labels, l.Selector))
+	}
+	if key != "" && l.Broken == "" {
 		return fmt.Sprintf("%s selects by %s=%q, which the pods of %s lack; continues when the selector or their labels are corrected", l.ID, key, l.Selector[key], r.Name)
 	}
 	return l.Broken

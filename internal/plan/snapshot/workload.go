@@ -119,7 +119,7 @@ func (w *Workload) Revision() traffic.Revision {
 	for _, rs := range w.Sets {
 		if revision.Mixed {
 			ready := min(replicasets.Replicas(rs), rs.Status.ReadyReplicas)
-			revision.Parts = append(revision.Parts, traffic.Part{Hash: rs.Labels[appsv1.DefaultDeploymentUniqueLabelKey], Ready: ready})
+			revision.Parts = append(revision.Parts, traffic.Part{Hash: rs.Labels[appsv1.DefaultDeploymentUniqueLabelKey], Ready: ready, Labels: rs.Spec.Template.Labels})
 		}
 		if !maps.Equal(revision.Labels, podtemplate.WithoutLabel(&rs.Spec.Template, appsv1.DefaultDeploymentUniqueLabelKey).Labels) {
 			revision.Labels = nil // not known for all the pods
