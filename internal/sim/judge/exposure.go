@@ -107,9 +107,16 @@ func (t *trial) retreats() bool {
 		}
 		after := loads(f.after.Legs, t.runs, sameSet)
 		return f.steered && slices.ContainsFunc(loads(f.before.Legs, t.runs, sameSet), func(was load) bool {
-			return was.percent > t.allowed(was.pod.Set)+wholeWeights && loadOf(after, was.pod, sameSet).percent < was.percent-rounding
+			unwanted := was.percent > t.allowed(was.pod.Set)+wholeWeights || t.standsIn(was.pod)
+			return unwanted && loadOf(after, was.pod, sameSet).percent < was.percent-rounding
 		})
 	})
+}
+
+// standsIn reports whether a pod may have traffic only because the stable
+// ReplicaSet is gone: its revision is neither stable nor the one asked for.
+func (t *trial) standsIn(p *dataplane.Pod) bool {
+	return t.stableIsGone(t.After, t.app) && t.app.Controls(p) && p.Hash() != t.revision
 }
 
 // AtRest is G3 for the i-th Rollout when every change has settled and the
