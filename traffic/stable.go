@@ -43,6 +43,10 @@ func (p Picture) Serving() (serving Lane) {
 	return serving
 }
 
+// TakesOnlyStable reports whether the lane of [Picture.Serving] takes a revision
+// only once that is stable. Other lanes take one that may still have steps to pass.
+func (p Picture) TakesOnlyStable(lane Lane) bool { return !lane.Alternates && !p.Switched }
+
 // mayPromote reports whether [Want.Candidate] has the pods for all the traffic
 // and, if it replaces another revision, has that traffic.
 func (p *planner) mayPromote() bool {

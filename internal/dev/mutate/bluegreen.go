@@ -20,5 +20,5 @@ var ofBlueGreen = []safeguard{
 	never("blue-green: an edited analysis runs again", blueGreen+"gates.go", "!analysis.IsFrom(run, analysis.Digest(spec))"),
 	{"blue-green: a retry forgets the runs", blueGreen + "report.go", "case at.StartedOver:", "case false:"},
 	never("blue-green: a fast rollback has been stable", progress+"phase.go", "rs.StableAs == 0"),
-	never("blue-green: a lost status promotes nothing", progress+"stable.go", "facts.Config.Switched"),
+	always("blue-green: a lost status promotes nothing", "traffic/stable.go", "!p.Switched"),
 }

@@ -15,6 +15,7 @@ var ofGates = []safeguard{
 	never("rollback: the revision has been stable", progress+"phase.go", "p.Current.StableAs == 0"),
 	never("rollback: it has not been aborted since", progress+"phase.go", `p.Current.Aborted != ""`),
 	{"history: stable is recalled by its mark", progress + "stable.go", "rs := facts.Sets.LastStable()", "var rs *snapshot.ReplicaSet"},
+	never("history: an adoption with steps guesses no stable", progress+"stable.go", "facts.AdoptsWithSteps()"),
 	{"history: a stable that is gone makes no first deploy", progress + "stable.go", "p.Baseline = StableGone", ""},
 	{"deadline: progress is a high-water mark", progress + "deadline.go", "mark.pods, mark.ready = max(mark.pods, old.pods), max(mark.ready, old.ready)", ""},
 }

@@ -43,21 +43,7 @@ func (p *Progress) findStable(facts *snapshot.Snapshot) {
 func (p *Progress) recallStable(facts *snapshot.Snapshot) {
 	rs := facts.Sets.LastStable()
 	if facts.Rollout.Status.CurrentPodHash == "" {
-		lane := facts.Routing.Picture.Serving()
-		serving := facts.Sets.ByHash(lane.Hash)
-		switch {
-		// A switched lane takes a revision before that has passed its last step.
-		case serving.Revision().EarnsStable(1) && (rs == nil || !lane.Alternates && !facts.Config.Switched && serving.Number > rs.StableAs && serving.StableAs == 0):
-			rs = serving
-			// Having all its pods is how a revision waits for a switch, so that shows
-		// nothing where the lane or a workload says what has served.
-		case rs == nil && facts.Outline.Routing.Switched && (serving != nil || facts.Workload.HasPods()):
-			rs = serving
-		case rs == nil:
-			rs = facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool {
-				return rs != p.Current && rs.Revision().EarnsStable(max(1, rs.Replicas()))
-			})
-		}
+		rs = p.stableInEffect(facts, rs)
 	}
 	if rs == nil {
 		return
@@ -66,6 +52,29 @@ func (p *Progress) recallStable(facts *snapshot.Snapshot) {
 	if !rs.Revision().EarnsStable(min(1, facts.Replicas)) {
 		p.StableHash = "" // until it has a pod
 	}
+}
+
+// stableInEffect returns the revision with the best claim to be stable, or nil.
+// marked is the last one that has the mark, if any has.
+func (p *Progress) stableInEffect(facts *snapshot.Snapshot, marked *snapshot.ReplicaSet) *snapshot.ReplicaSet {
+	live := facts.Routing.Picture
+	lane := live.Serving()
+	serving := facts.Sets.ByHash(lane.Hash)
+	switch {
+	case live.TakesOnlyStable(lane) && serving.Revision().EarnsStable(1) && (marked == nil || serving.Number > marked.StableAs && serving.StableAs == 0):
+		return serving
+	case marked != nil:
+		return marked
+	// The rest are guesses, and a revision has pods and traffic during its steps too.
+	case facts.Workload.HasPods() && facts.AdoptsWithSteps():
+		return nil
+	// Beside a workload, a revision that only has its pods may never have served.
+	case serving != nil, facts.Workload.HasPods():
+		return serving
+	}
+	return facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool {
+		return rs != p.Current && rs.Revision().EarnsStable(max(1, rs.Replicas()))
+	})
 }
 
 // isOnCanaryLaneOnly reports whether, of lanes that alternate, a revision is
