@@ -20,7 +20,7 @@ func Advance(facts *snapshot.Snapshot, at *Progress, moves *traffic.Plan) *Progr
 	at = cmp.Or(started, at)
 	switch step := at.Step(facts); {
 	// A step that requests have not really been through shows nothing.
-	case step != nil && at.Current != nil && (!moves.IsWaiting(traffic.WaitUnanswered) || at.switchCures(facts)) && steps.Done(step, at.observed(facts, moves), at.Now):
+	case step != nil && at.Current != nil && (!moves.IsWaiting(traffic.WaitUnanswered) || at.stepsCure(facts)) && steps.Done(step, at.observed(facts, moves), at.Now):
 		return at.nextStep(facts)
 	case step == nil && moves.MayPromote && !at.AwaitsEvidence:
 		return at.promoted(facts)
@@ -34,10 +34,10 @@ func Advance(facts *snapshot.Snapshot, at *Progress, moves *traffic.Plan) *Progr
 	return started
 }
 
-// switchCures reports whether requests go unanswered because stable is dead, and
-// the steps lead to the switch that takes them all away from it.
-func (p *Progress) switchCures(facts *snapshot.Snapshot) bool {
-	return facts.Config.Switched && p.Stable != nil && p.Stable.Available() == 0
+// stepsCure reports whether requests go unanswered because stable is dead, and
+// the steps can be passed without them.
+func (p *Progress) stepsCure(facts *snapshot.Snapshot) bool {
+	return facts.Outline.PassesDeadStable && p.Stable != nil && p.Stable.Available() == 0
 }
 
 // observed returns what has been seen of the step in hand.

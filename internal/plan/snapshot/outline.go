@@ -33,6 +33,11 @@ type Outline struct {
 	// steps. RollingBack is the hash of one that the stored status has doing so.
 	FastRollback bool
 	RollingBack  string
+	// PassesDeadStable lets steps end while stable has no pod: none of them divides
+	// stable's requests, and passing them takes those away from it.
+	PassesDeadStable bool
+	// HealthyWithOldPods sets the condition Healthy while replaced pods still run.
+	HealthyWithOldPods bool
 	// NewMetadata is for the pods of a revision that is not stable yet.
 	NewMetadata, StableMetadata *v1alpha1.Metadata
 	AntiAffinity                *v1alpha1.AntiAffinity

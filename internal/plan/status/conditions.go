@@ -66,7 +66,7 @@ func setProgressing(c *conditions.Editor, facts *snapshot.Snapshot, at *progress
 // setFlags sets the conditions that are true or false, in upstream's words.
 func setFlags(c *conditions.Editor, facts *snapshot.Snapshot, at *progress.Progress, report *v1alpha1.RolloutStatus, complete bool) {
 	paused := at.Paused(facts)
-	healthy := complete && !paused && (report.Replicas == facts.Replicas || facts.Config.Switched)
+	healthy := complete && !paused && (report.Replicas == facts.Replicas || facts.Outline.HealthyWithOldPods)
 	c.Flag(conditions.Available, report.AvailableReplicas >= facts.Replicas, "AvailableReason", "Rollout has minimum availability", "Rollout does not have minimum availability")
 	c.Flag(conditions.Completed, !at.Updating(), conditions.ReasonCompleted, conditions.ReasonCompleted, conditions.ReasonCompleted)
 	if healthy || facts.Condition(conditions.Healthy) != nil {

@@ -97,10 +97,8 @@ func runWaits(facts *snapshot.Snapshot, at *progress.Progress) (waits []traffic.
 		}
 		if lacking := at.Lacking(facts, spec.Args); lacking != "" {
 			add(what + " cannot start: " + lacking + "; continues when it has one, or the argument is changed")
-		} else if facts.Config.Switched {
-			add(what + " has not started; continues when all the pods of " + at.NameOf(at.Current) + " are ready and answer")
 		} else {
-			add(what + " has not started; continues when the pods of " + at.NameOf(at.Current) + " answer on the canary lane")
+			add(what + " has not started; continues when the pods of " + at.NameOf(at.Current) + " are ready and answer")
 		}
 	}
 	background, step := at.Unstarted(facts)

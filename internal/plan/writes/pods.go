@@ -49,7 +49,7 @@ func nextToBeEvicted(facts *snapshot.Snapshot, at *progress.Progress) (guards []
 // registeredPods returns the pods by which revisions count as registered.
 func registeredPods(facts *snapshot.Snapshot) (guards []patch.Guard) {
 	for i := range facts.Sets {
-		if pod, _ := facts.Sets[i].FirstReady(); pod != nil && facts.PodsRegister && !facts.Config.Routed() && !facts.Config.Switched {
+		if pod, _ := facts.Sets[i].FirstReady(); pod != nil && facts.PodsRegister && !facts.Config.Routed() {
 			guards = append(guards, kinds.Pod.Guard(pod))
 		}
 	}
