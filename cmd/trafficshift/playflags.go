@@ -34,7 +34,7 @@ func addPlayFlags(cmd *cobra.Command) *playFlags {
 	flags := cmd.Flags()
 	f := &playFlags{given: flags.Changed}
 	flags.DurationVar(&f.settle, "settle", defaultSettle, "the controller's --settle; a scenario keeps its own unless this is given")
-	flags.DurationVar(&f.albSettle, "alb-settle", defaultALBSettle, "the controller's --alb-settle; likewise")
+	flags.DurationVar(&f.albSettle, "alb-settle", defaultALBSettle, "the controller's --alb-settle; a scenario keeps its own unless this is given")
 	flags.DurationVar(&f.whatIf.ReadyAfter, "ready-after", 0, "what if new pods take this long to become ready, such as 2m")
 	flags.BoolVar(&f.whatIf.NeverReady, "never-ready", false, "what if pods of the new image never become ready")
 	flags.BoolVar(&f.whatIf.FailAnalysis, "fail-analysis", false, "what if the first analysis fails")
