@@ -25,7 +25,7 @@ func (p *planner) evict() {
 		if r.wanted && share <= r.allowed+epsilon {
 			floor = min(floor, p.goal(i)-1)
 		}
-		if p.hasLastPods(i) {
+		if p.hasLastPods(i) || p.behindStableLane(i) {
 			floor = max(floor, 1)
 		}
 		pods := min(r.Outdated, slack-p.unavailable(), p.available(i)-floor)
@@ -47,7 +47,7 @@ func (p *planner) evict() {
 			at = later(at, r.LastReady.Add(p.targetGroupSettle))
 		}
 		if pods >= p.live.ready[i] {
-			at = later(at, p.replacedAt(i))
+			at = later(later(at, p.replacedAt(i)), p.stableLaneSeenAt())
 		}
 		if p.settled(at, what) {
 			p.plan.Evictions = []Eviction{{r.Hash, pods}}
@@ -69,5 +69,5 @@ func (p *planner) unavailable() (pods int32) {
 
 // needsLastPod reports whether requests would be lost with a revision's pods.
 func (p *planner) needsLastPod(i int) bool {
-	return p.hasLastPods(i) || p.judgeEndpoints(p.live.withReady(i, 0)).kind == drops
+	return p.hasLastPods(i) || p.behindStableLane(i) || p.judgeEndpoints(p.live.withReady(i, 0)).kind == drops
 }

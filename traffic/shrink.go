@@ -11,7 +11,7 @@ func (p *planner) retire(i int) {
 	r := &p.revisions[i]
 	delayed := r.retiring.Delay > 0 && r.Replicas > r.retiring.Pods && p.live.ready[i] > 0 && p.want.Replicas > 0
 	switch {
-	case !delayed:
+	case !delayed, p.want.Aborted && p.staysReachable(i):
 		p.shrink(i, r.retiring.Pods)
 	case p.partial:
 	case p.laneTo(i) != nil:
@@ -23,27 +23,9 @@ func (p *planner) retire(i int) {
 		fallthrough
 	case p.now.Before(r.ScaleDownAt):
 		p.wait(WaitScaleDownDelay, r.ScaleDownAt, r.Name+" keeps its pods until its scale-down delay ends")
-	case p.stableLaneLeft(i):
+	case p.leftStableLane(i):
 		p.shrink(i, r.retiring.Pods)
 	}
-}
-
-// stableLaneLeft reports whether no proxy can still find a revision behind the
-// stable lane, and waits if not. Even with no weight, that lane may have clients
-// that the picture lacks: other routes, and callers of its Service.
-func (p *planner) stableLaneLeft(revision int) bool {
-	what := "shrinking " + p.revisions[revision].Name
-	for i := range p.lanes {
-		switch l := &p.lanes[i]; {
-		case l.Role != Stable || l.Missing:
-		case p.live.selects[i] == revision:
-			p.hold(what, l.ID.String()+" selects it; continues when that lane is repointed")
-			return false
-		case !p.settled(l.seenAt, what):
-			return false
-		}
-	}
-	return true
 }
 
 // keepServing looks after a retiring revision whose delay has not begun.

@@ -139,7 +139,7 @@ func (p *planner) pin(i int) int {
 	case p.want.HoldCanaryLane && selected != owner && selected != everything:
 	case owner != nothing && (p.available(owner) > 0 || selected == owner || l.leadsPods()):
 		return owner
-	case owner != nothing && p.want.GatedCanary:
+	case p.want.GatedCanary && (owner != nothing || selected != p.stable && p.available(p.stable) == 0):
 		return everything
 	case l.Alternates && !l.unmanaged:
 		return selected

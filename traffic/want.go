@@ -30,8 +30,8 @@ type Want struct {
 	Canary Target
 	// HoldCanaryLane keeps a canary lane that is pinned from moving on to the canary.
 	HoldCanaryLane bool
-	// GatedCanary says that the canary's pods turn ready only while the canary
-	// lane selects them, so that lane is unpinned until one is.
+	// GatedCanary says that pods turn ready only while the canary lane selects
+	// them, so that lane is unpinned until the revision that it is for has one.
 	GatedCanary bool
 	// Standby revisions get their pods and no traffic, and nothing waits for them.
 	Standby []Target

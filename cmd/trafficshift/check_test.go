@@ -136,3 +136,7 @@ func TestCheckWarnsOfAFieldWithNoEffect(t *testing.T) {
 		t.Errorf("got:\n%s", printed)
 	}
 }
+
+func TestAHostInAnotherNamespaceRaisesNoAlarm(t *testing.T) {
+	execute(t, exitFine, "", "check", "-f", "testdata/scenarios/judge-accepts-hosts-of-another-namespace.yaml", "--faults=1")
+}

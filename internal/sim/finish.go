@@ -72,10 +72,26 @@ func (r *Run) relief() *scenario.Step {
 	case len(r.churns) > 0:
 		return &scenario.Step{Churn: map[string]scenario.Duration{}}
 	}
+	if budget := r.blockingBudget(); budget != nil {
+		return cmp.Or(r.Cure(), &scenario.Step{Delete: scenario.Selection{r.scenario.RefTo(budget.Key)}})
+	}
 	return nil
 }
 
-// Hindered reports whether writes are being denied, or objects annotated.
+// blockingBudget returns a disruption budget beside a pod whose eviction has
+// been refused for minutes, or nil.
+func (r *Run) blockingBudget() *object.Object {
+	w := r.cluster.World
+	for _, budget := range w.All(object.PodDisruptionBudget) {
+		refused := func(pod *object.Object) bool { return r.controller.backoffs[pod.Key] == longestBackoff }
+		if !budget.Terminating() && slices.ContainsFunc(w.In(object.Pod, budget.Namespace), refused) {
+			return budget
+		}
+	}
+	return nil
+}
+
+// Hindered reports whether writes are being refused, or objects annotated.
 func (r *Run) Hindered() bool { return r.relief() != nil }
 
 func (r *Run) finish() error {

@@ -33,7 +33,9 @@ var ofMoves = []safeguard{
 	always("judge: a small arm excuses no overload", "traffic/safety.go", "p.revisions[i].Origin == Own"),
 	never("judge: a lane that no router knows keeps a pod", "traffic/safety.go", "l.unmanaged && p.live.behind(i) > 0 && after.behind(i) == 0"),
 
-	always("shrink: the stable lane has left the old pods", "traffic/shrink.go", "p.stableLaneLeft(i)"),
+	always("shrink: the stable lane has left the old pods", "traffic/shrink.go", "p.leftStableLane(i)"),
+	{"evict: the stable lane has left the last pod", "traffic/evict.go", "p.stableLaneSeenAt()", "at"},
+	never("shrink: an aborted revision that no lane can leave out", "traffic/shrink.go", "p.staysReachable(i)"),
 	never("point: the revision has a ready pod", "traffic/point.go", "podless && (pin != owner || !l.leadsPods())"),
 	{"point: what the lane would carry is judged", "traffic/point.go", "p.judgeEndpoints(p.live.pointing(i, pin))", "(harm{})"},
 	never("point: a busy target group stays", "traffic/point.go", "l.targetGroup && (l.steered || l.managed)"),

@@ -20,6 +20,7 @@ const defaultDelaySeconds = 30
 func (s *Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture) (traffic.Picture, traffic.Want) {
 	_, unstarted := at.Unstarted(facts)
 	want := traffic.Want{Replicas: facts.Replicas, Total: 100, MaxUnavailable: s.maxUnavailable(facts.Replicas), Probed: unstarted != nil}
+	want.GatedCanary = facts.IsGatedBy(s.spec.PreviewService)
 	if at.Updating() {
 		want.Candidate = traffic.Target{Hash: at.Hash, MinReady: facts.Replicas}
 	}
@@ -65,7 +66,7 @@ func (s *Strategy) wantUpdate(facts *snapshot.Snapshot, at *progress.Progress, l
 	if at.Invalid() && want.Canary.Weight == 0 {
 		want.Canary.Pods = min(want.Canary.Pods, strategy.HeldPods(facts, at.Current))
 	}
-	want.HoldCanaryLane, want.GatedCanary = held, facts.IsGatedBy(s.spec.PreviewService)
+	want.HoldCanaryLane = held
 	return want
 }
 

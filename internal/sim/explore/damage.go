@@ -32,11 +32,12 @@ func (g *group) lanes(app dataplane.App) (keys []object.Key) {
 	return keys
 }
 
-// services returns the Services that are a Rollout's lanes, or their host.
+// services returns the Services that are a Rollout's lanes, or their host. A host
+// that is named with another namespace is none, as the controller cannot see it.
 func (g *group) services(app dataplane.App) (keys []object.Key) {
 	for _, part := range dataplane.RoutingOf(g.written) {
 		key := app.Key.Sibling(object.Service, part.Lane.Service)
-		if app.IsLane(part.Lane) && g.written.Get(key) != nil && !slices.Contains(keys, key) {
+		if app.IsLane(part.Lane) && part.Lane.Namespace == key.Namespace && g.written.Get(key) != nil && !slices.Contains(keys, key) {
 			keys = append(keys, key)
 		}
 	}

@@ -68,12 +68,18 @@ func (t *trial) aboveSteps(f *flow, serving []*dataplane.Pod) string {
 			continue
 		}
 		// Where G2 and G3 conflict, G2 wins.
-		alone := dataplane.Count(serving, func(p *dataplane.Pod) bool { return t.app.Has(p) && !sameSet(p, is.pod) }) == 0
+		alone := dataplane.Count(serving, func(p *dataplane.Pod) bool { return t.couldServe(p) && !sameSet(p, is.pod) }) == 0
 		if !alone && !t.eases(f) {
 			return fmt.Sprintf("the steps allow %s %.3g%%, and it gets %.3g%% (was %.3g%%) of %s", is.pod.Image, allowed, is.percent, was.percent, f)
 		}
 	}
 	return ""
+}
+
+// couldServe reports whether a pod is one to leave traffic with. Those of a workload
+// that the Rollout does not refer to are no substitute for a stable revision that is gone.
+func (t *trial) couldServe(p *dataplane.Pod) bool {
+	return t.app.Has(p) && (t.app.Controls(p) || ofWorkload(t.app, p) || !t.stableIsGone(t.After, t.app))
 }
 
 // runs reports whether a pod is of one of the Rollout's revisions or arms.

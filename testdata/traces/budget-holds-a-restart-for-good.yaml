@@ -1,0 +1,100 @@
+kind: Scenario
+about: A budget that allows no eviction holds a restart until a user deletes the budget.
+anyInstance: true
+passOtherGates: true
+proxyLag: 2s
+script:
+  - apply: all
+  - wait: 0s
+  - run: 2
+  - do: restart
+  - finish: true
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  name: web
+spec:
+  host: web
+  subsets:
+  - labels:
+      app: web
+    name: stable
+  - labels:
+      app: web
+    name: canary
+---
+apiVersion: networking.istio.io/v1
+kind: VirtualService
+metadata:
+  name: web
+spec:
+  hosts:
+  - web
+  http:
+  - name: primary
+    route:
+    - destination:
+        host: web
+        subset: stable
+      weight: 100
+    - destination:
+        host: web
+        subset: canary
+      weight: 0
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata:
+  name: web
+spec:
+  replicas: 4
+  selector:
+    matchLabels:
+      app: web
+  strategy:
+    canary:
+      abortScaleDownDelaySeconds: 2
+      scaleDownDelaySeconds: 2
+      steps:
+      - setWeight: 25
+      - pause: {}
+      trafficRouting:
+        istio:
+          destinationRule:
+            canarySubsetName: canary
+            name: web
+            stableSubsetName: stable
+          virtualService:
+            name: web
+            routes:
+            - primary
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - image: web:v1
+        name: web
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: web
+spec:
+  maxUnavailable: 0
+  selector:
+    matchLabels:
+      app: web
