@@ -2,6 +2,7 @@ package controller
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -33,15 +34,16 @@ type waker struct {
 	// interrupt is told of a subject that may have to abort.
 	interrupt func(subject patch.Ref)
 
-	mu      sync.Mutex
-	askers  map[patch.Query]sets.Set[patch.Ref]
-	queries map[patch.Ref]sets.Set[patch.Query]
+	mu sync.Mutex
+	// Most of these lists are short, and as sets they would outweigh the objects.
+	askers  map[patch.Query][]patch.Ref
+	queries map[patch.Ref][]patch.Query
 }
 
 func newWaker(isSubject func(metav1.Object) bool, interrupt func(patch.Ref)) *waker {
 	return &waker{
 		isSubject: isSubject, interrupt: interrupt,
-		askers: map[patch.Query]sets.Set[patch.Ref]{}, queries: map[patch.Ref]sets.Set[patch.Query]{},
+		askers: map[patch.Query][]patch.Ref{}, queries: map[patch.Ref][]patch.Query{},
 	}
 }
 
@@ -109,9 +111,7 @@ func (w *waker) addAskers(woken sets.Set[patch.Ref], kind schema.GroupVersionKin
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, q := range answered {
-		for subject := range w.askers[q] {
-			woken.Insert(subject)
-		}
+		woken.Insert(w.askers[q]...)
 	}
 }
 
@@ -121,7 +121,7 @@ func (w *waker) answerable(kind schema.GroupVersionKind) {
 	defer w.mu.Unlock()
 	for q, subjects := range w.askers {
 		if kindOf(q.Ref) == kind {
-			w.queue.AddWithOpts(priorityqueue.AddOpts{}, subjects.UnsortedList()...)
+			w.queue.AddWithOpts(priorityqueue.AddOpts{}, subjects...)
 		}
 	}
 }
@@ -152,10 +152,9 @@ func (t *trackingReader) subscribe(q patch.Query) {
 	w := t.waker
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.askers[q] == nil {
-		w.askers[q] = sets.New[patch.Ref]()
+	if !slices.Contains(w.queries[t.subject], q) {
+		w.queries[t.subject], w.askers[q] = append(w.queries[t.subject], q), append(w.askers[q], t.subject)
 	}
-	w.askers[q].Insert(t.subject)
 }
 
 // done ends the subscriptions that this plan did not renew.
@@ -163,13 +162,17 @@ func (t *trackingReader) done() {
 	w := t.waker
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for q := range w.queries[t.subject] {
-		if !t.asked.Has(q) && w.askers[q].Delete(t.subject).Len() == 0 {
-			delete(w.askers, q)
+	for _, q := range w.queries[t.subject] {
+		if !t.asked.Has(q) {
+			remove(w.askers, q, func(subject patch.Ref) bool { return subject == t.subject })
 		}
 	}
-	w.queries[t.subject] = t.asked
-	if len(t.asked) == 0 {
-		delete(w.queries, t.subject)
+	remove(w.queries, t.subject, func(q patch.Query) bool { return !t.asked.Has(q) })
+}
+
+// remove deletes some items of a list, and the list once it is empty.
+func remove[K comparable, V any](lists map[K][]V, key K, some func(V) bool) {
+	if lists[key] = slices.DeleteFunc(lists[key], some); len(lists[key]) == 0 {
+		delete(lists, key)
 	}
 }
