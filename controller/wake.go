@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/plan/conditions"
 	"github.com/trafficshift/trafficshift/patch"
 )
 
@@ -72,11 +73,14 @@ func (w *waker) changed(kind schema.GroupVersionKind, before, after metav1.Objec
 }
 
 // isRolloutStatusUpdate picks out the commonest change, which matters to no
-// plan but the Rollout's own.
+// plan but the Rollout's own. That is not so when the status lets go of a router
+// that has left the spec, which can then be released.
 func isRolloutStatusUpdate(before, after metav1.Object) bool {
-	_, isRollout := after.(*v1alpha1.Rollout)
-	return isRollout && before != nil && before.GetUID() == after.GetUID() && before.GetGeneration() == after.GetGeneration() &&
-		before.GetLabels()[v1alpha1.InstanceIDLabel] == after.GetLabels()[v1alpha1.InstanceIDLabel]
+	was, _ := before.(*v1alpha1.Rollout)
+	is, _ := after.(*v1alpha1.Rollout)
+	return was != nil && is != nil && was.UID == is.UID && was.Generation == is.Generation &&
+		was.Labels[v1alpha1.InstanceIDLabel] == is.Labels[v1alpha1.InstanceIDLabel] &&
+		conditions.Message(was.Status.Conditions, conditions.Routers) == conditions.Message(is.Status.Conditions, conditions.Routers)
 }
 
 // callsForAbort decides only who is planned first. The plan decides whether to abort.

@@ -138,3 +138,18 @@ func TestAReaderOfSomeNamespacesListsThoseForAll(t *testing.T) {
 		t.Errorf("found %v", found)
 	}
 }
+
+func TestOnlyAStatusThatLetsGoOfARouterWakesItsRelease(t *testing.T) {
+	ro := func(conditions ...v1alpha1.Condition) *v1alpha1.Rollout {
+		return &v1alpha1.Rollout{ObjectMeta: metav1.ObjectMeta{Name: "web"}, Status: v1alpha1.RolloutStatus{Conditions: conditions}}
+	}
+	for condition, want := range map[string][]string{"trafficshift/Routers": {"ingress", "web"}, "trafficshift/Settle": {"web"}} {
+		w, woken := newLoggedWaker()
+		_, err := w.track(patch.Ref{Name: "ingress"}, nothingFound).Read(t.Context(), patch.Query{Ref: refOf(rolloutKind, ro())})
+		check(t, err)
+		w.changed(rolloutKind, ro(v1alpha1.Condition{Type: condition, Message: "{}"}), ro())
+		if !slices.Equal(woken.names, want) {
+			t.Errorf("the end of %s woke %q, want %q", condition, woken.names, want)
+		}
+	}
+}

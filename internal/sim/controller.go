@@ -52,6 +52,8 @@ type controller struct {
 	backoffs map[object.Key]time.Duration
 	// idle means that its last plans had nothing to write.
 	idle bool
+	// released are the objects of which nothing was last found to release.
+	released object.World
 
 	// refuse counts the writes still to be refused, by resource.
 	refuse map[string]int
@@ -120,22 +122,6 @@ func (r *Run) runExperiments(ctx context.Context) error {
 			return err
 		}
 		r.apply(ctx, object.Key{}, plan.Changes, plan.RequeueAfter)
-	}
-	return nil
-}
-
-func (r *Run) release(ctx context.Context) error {
-	for _, kind := range r.scenario.RoutingKinds() {
-		for _, o := range r.cache.view(kind, r.cluster.World) {
-			if len(rollout.Owners(o.Value(), r.scenario.Providers...)) == 0 {
-				continue
-			}
-			changes, err := rollout.Release(ctx, reader{r}, o.Value(), r.scenario.Providers...)
-			if err != nil {
-				return err
-			}
-			r.apply(ctx, object.Key{}, changes, 0)
-		}
 	}
 	return nil
 }

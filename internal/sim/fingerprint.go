@@ -19,7 +19,6 @@ import (
 // Where the planner keeps its state. A fingerprint must make the times relative.
 const (
 	settleCondition   = "trafficshift/Settle"
-	progressCondition = "trafficshift/Progress"
 	refusedCondition  = "trafficshift/Refused"
 	routersCondition  = "trafficshift/Routers"
 	approvalCondition = "trafficshift/Approval"
@@ -67,7 +66,8 @@ func (d digest) labels(labels map[string]string) digest {
 
 // Fingerprint is equal for runs with the same future. It leaves out versions,
 // UIDs, counters, pod names and the parts of a status that are only reports. Of a time it
-// keeps only how much of the wait that it starts is left.
+// keeps only how much of the wait that it starts is left. Of the progress
+// deadline, which a search either outlasts or stays far from, it keeps nothing.
 func (r *Run) Fingerprint() uint64 {
 	d := digest(0).number(int64(r.controller.cut)).text(r.controller.denied...)
 	for _, c := range r.churns {
@@ -189,11 +189,11 @@ func (r *Run) digestRollout(app dataplane.App) digest {
 		switch {
 		case c.Reason == "ProgressDeadlineExceeded", c.Type == refusedCondition, c.Type == approvalCondition:
 			d = d.text(c.Reason)
-		case c.Type == progressCondition, c.Type == routersCondition:
+		case c.Type == routersCondition:
 			d = d.text(c.Message)
 		}
 	}
-	for entry := range strings.FieldsSeq(settleRecord(app.Rollout)) {
+	for entry := range strings.FieldsSeq(messageOf(app.Rollout, settleCondition)) {
 		fingerprint, since, _ := strings.Cut(entry, "@")
 		fingerprint, versions, written := strings.Cut(fingerprint, "!")
 		if written && !r.seesVersions(versions) {
@@ -223,9 +223,9 @@ func (r *Run) digestExperiment(e *v1alpha1.Experiment) digest {
 	return d
 }
 
-func settleRecord(ro *v1alpha1.Rollout) string {
+func messageOf(ro *v1alpha1.Rollout, condition string) string {
 	for _, c := range ro.Status.Conditions {
-		if c.Type == settleCondition {
+		if c.Type == condition {
 			return c.Message
 		}
 	}
