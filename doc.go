@@ -1,5 +1,6 @@
-// Package trafficshift is the root of a library that plans canary rollouts. It
-// has no code: start with package rollout.
+// Package trafficshift is the root of a library that plans canary and
+// blue-green updates of Argo Rollouts. It has no code: start with package
+// rollout, or with the module controller, which runs it in a cluster.
 //
 // The library decides what a rollout should write next. It performs no I/O,
 // reads no clock and keeps no memory, so the same objects and the same time
@@ -24,20 +25,8 @@
 //   - G7: no gate is passed without evidence: a promote, a pause's own time, or
 //     a measured result for this revision and this spec.
 //
-// # One mechanism
-//
-// A lane is something that a router can send traffic to and whose selector we
-// own: a DestinationRule subset or a Service. Every plan does three things.
-//
-//  1. Observe, from the live objects: what each lane selects, what each route
-//     gives each lane, and how many ready pods each revision has.
-//  2. Want, from the spec and the step in hand: shares, routes and
-//     pod counts.
-//  3. Move: emit those moves toward the want that are safe now. The others
-//     become the reasons for waiting.
-//
-// An abort, a rollback, a new revision, autoscaling, adoption and the repair of
-// a GitOps revert are only different wants. None has an ordering of its own.
+// docs/guarantees.md says how they are checked, and docs/design.md has the rules
+// that order the writes.
 //
 // # Compatibility
 //

@@ -49,9 +49,10 @@ func unpause(ro *v1alpha1.Rollout) fields {
 	return nil
 }
 
-// Promote ends a pause step or an inconclusive pause. If there is none it skips
-// the step in hand, even under spec.paused, which it unsets: [Resume] only undoes
-// [Pause]. What it sends depends on the status, so read the Rollout afresh.
+// Promote ends a pause step, a blue-green pause or an inconclusive pause. If there
+// is none it skips a canary's step in hand, even under spec.paused, which it
+// unsets: [Resume] only undoes [Pause]. What it sends depends on the status, so
+// read the Rollout afresh.
 func Promote(rollout metav1.Object) (patch.Changes, error) {
 	return command(rollout, "promote", func(ro *v1alpha1.Rollout) (status, spec fields) {
 		var count int32

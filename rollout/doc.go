@@ -1,5 +1,6 @@
-// Package rollout plans a canary Rollout: from the Rollout, its ReplicaSets and
-// its routers' objects, [Next] returns the writes that are safe now.
+// Package rollout plans a canary or blue-green Rollout: from the Rollout, its
+// ReplicaSets, its Services and its routers' objects, [Next] returns the writes
+// that are safe now.
 //
 //	state, err := rollout.Gather(ctx, reader, ro)
 //	plan, err := rollout.Next(state, time.Now(), rollout.Options{})
@@ -12,11 +13,14 @@
 // The caller must:
 //
 //  1. Have one writer for a Rollout at a time.
-//  2. Write with [patch.Apply], or do as it does: confirm the guards without a
-//     cache, keep the order, and stop at the first failure.
+//  2. Hand the whole of [Plan.Changes] to [patch.Apply], with a client that
+//     reads guards from the server and not from a cache.
 //  3. Take the time after Gather, so that no change looks older than it is.
 //  4. Plan again when an object that was read changes, after
 //     [Plan.RequeueAfter], and after an error.
-//  5. Call [Release] for each object that has [Owners], when it or one of
-//     them changes or goes.
+//  5. Call [ReleaseInstance] for each object that has [Owners], when the object
+//     or one of its owners changes or goes.
+//
+// docs/embedding.md has these duties in full. The module controller carries
+// them all out.
 package rollout

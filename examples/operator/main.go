@@ -1,4 +1,4 @@
-// Command operator runs Argo Rollouts canaries with package controller.
+// Command operator runs canary and blue-green Rollouts with package controller.
 package main
 
 import (

@@ -3,6 +3,9 @@
 // simulated cluster in virtual time, and checks the guarantees after every
 // write. docs/scenarios.md describes the input, and docs/guarantees.md the checks.
 // [CheckRouter] does the same for a router of your own.
+//
+// A search, in [Explore] and in CheckRouter, uses every processor. It calls a
+// [Router]'s Provider and its Route function concurrently.
 package rollouttest
 
 import (

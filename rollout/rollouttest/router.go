@@ -17,6 +17,7 @@ import (
 // Router is a router of your own, with a model of its proxy. Its lanes must be
 // Services in the namespace of its objects.
 type Router struct {
+	// Provider is the router under test. A search calls it concurrently.
 	Provider router.Provider
 	// Kinds are those of all the objects that Route is to see. Unknown kinds are
 	// stored with no schema, defaults or validation.

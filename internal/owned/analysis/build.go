@@ -1,5 +1,5 @@
-// Package analysis builds AnalysisRuns from templates. Taking measurements is
-// another controller's work.
+// Package analysis builds AnalysisRuns from templates. The public package
+// analysis decides when they are measured.
 package analysis
 
 import (
