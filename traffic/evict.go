@@ -47,7 +47,7 @@ func (p *planner) evict() {
 			at = later(at, r.LastReady.Add(p.targetGroupSettle))
 		}
 		if pods >= p.live.ready[i] {
-			at = later(later(at, p.replacedAt(i)), p.stableLaneSeenAt())
+			at = later(at, p.lastPodGoesAt(i))
 		}
 		if p.settled(at, what) {
 			p.plan.Evictions = []Eviction{{r.Hash, pods}}

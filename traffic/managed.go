@@ -41,7 +41,7 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 	if to := r.lanes[r.stable]; surplus && p.live.behind(i) > 0 && p.lanes[to].steered && !p.settled(p.receivesAt(to, false), closing) {
 		return ""
 	}
-	if missing && (p.partial || p.available(p.canary) == 0 || !p.settled(p.receivesAt(i, false), "opening a route to "+p.lanes[i].ID.String())) {
+	if missing && (p.partial || p.available(p.canary) == 0 || p.lanes[i].unregistered || !p.settled(p.receivesAt(i, false), "opening a route to "+p.lanes[i].ID.String())) {
 		return ""
 	}
 	split.SetManaged, split.Managed = true, wanted

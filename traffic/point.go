@@ -10,7 +10,7 @@ import (
 func (p *planner) pointLanes(some func(*lane) bool) (moves []LaneMove) {
 	for i := range p.lanes {
 		l, pin := &p.lanes[i], p.pin(i)
-		if p.partial && !p.pinsWhateverIsUnknown(i) && !p.switchesBack(i) || !some(l) {
+		if p.partial && !p.pinsWhateverIsUnknown(i) && !p.switchesBack(i) && (!p.abortsByPods() || l.Missing) || !some(l) {
 			continue
 		}
 		if l.isArm() && pin == nothing {
@@ -95,6 +95,8 @@ func (p *planner) mayPoint(i, pin int) bool {
 		return false // its share goes back to the stable lane first
 	case l.targetGroup && (l.steered || l.managed) && p.live.behind(i) > 0 && (selected != everything || podless):
 		return false // likewise, or by way of the canary lane
+	case l.steered && pin != p.stable && p.live.misses[pair{i, pin}]:
+		return false // what the lane would carry shows only once it reaches the pods
 	case l.sticky && p.mustDrop(i):
 		return false // the routes drop it first
 	}

@@ -178,6 +178,9 @@ func (s *shift) lower(k int, weight int64) {
 	// Between two dead lanes traffic moves only to free one for a new revision.
 	frees := owner != nothing && s.live.selects[from] != owner && s.live.behind(from) == 0 && !s.lanes[from].Missing
 	at := s.receivesAt(to, s.live.behind(from) == 0)
+	if frees && s.live.behind(to) == 0 {
+		at = later(at, s.lanes[from].seenAt) // some proxies may still find pods there
+	}
 	switch {
 	case s.live.selects[to] != s.stablePin() && s.live.selects[to] != s.stable, s.lanes[to].unregistered:
 		// The stable lane's own wait says why.

@@ -86,7 +86,7 @@ func (p *planner) shrink(i int, goal int32) {
 	if floor < p.live.ready[i] && p.want.Replicas > 0 && (p.moving || !p.settled(p.calmAt(nothing), what)) {
 		return
 	}
-	if floor == 0 && p.live.ready[i] > 0 && !p.settled(p.replacedAt(i), what) {
+	if floor == 0 && p.live.ready[i] > 0 && !p.settled(p.lastPodGoesAt(i), what) {
 		return
 	}
 	p.live = p.live.withReady(i, min(floor, p.live.ready[i]))
@@ -96,6 +96,9 @@ func (p *planner) shrink(i int, goal int32) {
 	}
 	p.scale(i, floor, time.Time{}, fmt.Sprintf("shrink %s from %d to %d pods: %s", r.Name, r.Replicas, floor, reason))
 }
+
+// lastPodGoesAt returns when no client is left to a revision that has no traffic.
+func (p *planner) lastPodGoesAt(i int) time.Time { return later(p.replacedAt(i), p.stableLaneSeenAt()) }
 
 // floor returns the fewest pods, no fewer than goal, that a revision can be
 // left with, and why it is not fewer.
@@ -107,7 +110,7 @@ func (p *planner) floor(i int, goal int32) (floor int32, why string) {
 			floor, why = pods, because
 		}
 	}
-	if p.partial {
+	if p.partial && (i != p.canary || !p.abortsByPods()) {
 		atLeast(p.want.Replicas, p.whyPartial())
 	}
 	// Pods that are not ready stay too while traffic waits for them.
@@ -129,6 +132,12 @@ func (p *planner) floor(i int, goal int32) (floor int32, why string) {
 		atLeast(floor+int32(safe), p.stillSends(i))
 	}
 	return floor, why
+}
+
+// abortsByPods reports whether an abort has no router to go by, and knows its
+// Services. One that is missing or wrong must not keep the canary's pods serving.
+func (p *planner) abortsByPods() bool {
+	return p.pooled && p.want.Aborted && p.canary != nothing && len(p.lanes) > 0 && !p.overcounted
 }
 
 // pinnedShare is highestShare by way of the lanes that name the revision.

@@ -22,9 +22,10 @@ func (p *planner) behindStableLane(revision int) bool {
 	return i != nothing && p.live.selects[i] == revision
 }
 
-// stableLaneSeenAt returns when every proxy has the stable lane's selector.
+// stableLaneSeenAt returns when every proxy has the stable lane's selector, if
+// pods are owed.
 func (p *planner) stableLaneSeenAt() (at time.Time) {
-	if i := p.stableLane(); i != nothing {
+	if i := p.stableLane(); i != nothing && p.want.Replicas > 0 {
 		at = p.lanes[i].seenAt
 	}
 	return at

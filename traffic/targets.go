@@ -141,7 +141,8 @@ func (p *planner) pin(i int) int {
 		return owner
 	case p.want.GatedCanary && (owner != nothing || selected != p.stable && p.available(p.stable) == 0):
 		return everything
-	case l.Alternates && !l.unmanaged:
+	// A revision that has yet to earn a lane may be gated by either.
+	case l.Alternates && !l.unmanaged && (!p.want.Unpinned || p.available(p.stable) > 0):
 		return selected
 	}
 	return p.stablePin()

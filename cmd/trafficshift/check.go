@@ -24,7 +24,8 @@ func checkCommand() *cobra.Command {
 		Short: "Find mistakes in manifests, then search their update for faults that break a guarantee",
 		Long: `Find mistakes in manifests, then search their update for faults that break a guarantee.
 
-It passes only if it has tried the run without faults, and every single fault.`,
+It passes only if it has tried the run without faults and, unless --faults is 0,
+every single fault.`,
 		Example: `  trafficshift check -f manifests/
   trafficshift check -f manifests/ --faults 3 --states 1000000 --trace failure.yaml`,
 	}

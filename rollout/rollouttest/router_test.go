@@ -128,9 +128,9 @@ func (s spoiltRoutes) Write(split traffic.Split) []patch.Write {
 
 func TestAFaultyRouterFails(t *testing.T) {
 	for want, mistake := range map[string]spoilt{
-		"A promotion with dynamicStableScale: violation": {routing: func(r *traffic.Routing) { r.NeedsStable = false }},
-		"never stop changing: violation":                 {split: func(s *traffic.Split) { s.Retreat = false }},
-		"exposure (G3)":                                  {write: func(w *patch.Write) { w.Body = bytes.ReplaceAll(w.Body, []byte(`"25"`), []byte(`"75"`)) }},
+		"A dead stable revision: violation": {routing: func(r *traffic.Routing) { r.NeedsStable = false }},
+		"never stop changing: violation":    {split: func(s *traffic.Split) { s.Retreat = false }},
+		"exposure (G3)":                     {write: func(w *patch.Write) { w.Body = bytes.ReplaceAll(w.Body, []byte(`"25"`), []byte(`"75"`)) }},
 	} {
 		r := nginxRouter(t)
 		mistake.Provider, r.Provider = r.Provider, &mistake

@@ -12,7 +12,7 @@ var ofLimits = []safeguard{
 	never("name: a route has room for the lane", "traffic/shift.go", "taken >= most"),
 	{"register: a restart waits without a router", "traffic/register.go", "return p.targetGroups || ", "return "},
 	never("register: a revision's last pod is evicted once another's has", "traffic/evict.go", "pods >= p.live.ready[i]"),
-	always("register: the last old pod waits", "traffic/shrink.go", "p.settled(p.replacedAt(i), what)"),
+	always("register: the last old pod waits", "traffic/shrink.go", "p.settled(p.lastPodGoesAt(i), what)"),
 
 	never("istio: a narrowed path keeps its rewrite", "istio/path.go", "len(both.Exact+both.Prefix) > len(have.matched)"),
 	never("istio: a narrowed catch-all overtakes no neighbour", "istio/neighbours.go", "mayOverlap(ours, jsontree.Object(entry))"),

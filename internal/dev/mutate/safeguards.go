@@ -34,7 +34,11 @@ var ofMoves = []safeguard{
 	never("judge: a lane that no router knows keeps a pod", "traffic/safety.go", "l.unmanaged && p.live.behind(i) > 0 && after.behind(i) == 0"),
 
 	always("shrink: the stable lane has left the old pods", "traffic/shrink.go", "p.leftStableLane(i)"),
-	{"evict: the stable lane has left the last pod", "traffic/evict.go", "p.stableLaneSeenAt()", "at"},
+	{"shrink: the stable lane has left the last pod", "traffic/shrink.go", "p.stableLaneSeenAt()", "time.Time{}"},
+	never("point: a busy lane reaches the revision", "traffic/point.go", "l.steered && pin != p.stable && p.live.misses[pair{i, pin}]"),
+	never("shrink: a wrong Service holds no abort", "traffic/shrink.go", "p.pooled && p.want.Aborted && p.canary != nothing"),
+	never("shift: a dead lane is freed once every proxy knows", "traffic/shift.go", "frees && s.live.behind(to) == 0"),
+	never("route: the target group is registered", "traffic/managed.go", "p.lanes[i].unregistered"),
 	never("shrink: an aborted revision that no lane can leave out", "traffic/shrink.go", "p.staysReachable(i)"),
 	never("point: the revision has a ready pod", "traffic/point.go", "podless && (pin != owner || !l.leadsPods())"),
 	{"point: what the lane would carry is judged", "traffic/point.go", "p.judgeEndpoints(p.live.pointing(i, pin))", "(harm{})"},

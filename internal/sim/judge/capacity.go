@@ -107,7 +107,7 @@ func (t *trial) overload(c *change) string {
 				}
 				before := loads(f.before.Legs, t.app.Has, same)
 				was := loadOf(before, is.pod, same)
-				if is.gap(replicas) <= was.gap(replicas) || is.pod.Image == t.app.Image() && t.scaledByHand() || t.asBeforeAdoption(is) || relieved(before, after, is, same) || t.noBusier(f, is, same) ||
+				if is.gap(replicas) <= was.gap(replicas) || is.pod.Image == t.app.Image() && t.scaledByHand() || t.asBeforeAdoption(is) || t.relieves(f, is, same) || t.noBusier(f, is, same) ||
 					(!t.ofPods() || is.percent > was.percent+rounding) && t.pastThreshold(is.pods, is.needs(replicas)) {
 					continue
 				}
@@ -130,6 +130,8 @@ func (t *trial) nameOf(pod *dataplane.Pod) string {
 func (t *trial) owed() (replicas, short int) {
 	aborted := t.aborts()
 	switch {
+	case t.Target.Kind == object.Pod && t.app.Routed() && t.app.Canary.DynamicStableScale && t.app.Canary.MaxSurge != nil:
+		return t.demand, slack(t.app) // stable may have no more than its share, rounded down
 	case t.Target.Kind == object.Pod:
 		return t.demand - slack(t.app), 0
 	case !t.app.Routed():
@@ -140,12 +142,16 @@ func (t *trial) owed() (replicas, short int) {
 	return t.demand, 0
 }
 
-// relieved reports whether traffic left a version whose pods were at least as
-// busy as the receiver's now are.
-func relieved(before, after []load, receiver load, same alike) bool {
-	return slices.ContainsFunc(before, func(was load) bool {
-		return loadOf(after, was.pod, same).percent < was.percent-rounding && was.perPod() >= receiver.perPod()-rounding
-	})
+// relieves reports whether traffic left a version, or one ReplicaSet of it, whose
+// pods were at least as busy as the receiver's now are.
+func (t *trial) relieves(f *flow, receiver load, same alike) bool {
+	left := func(same alike) bool {
+		after := loads(f.after.Legs, t.app.Has, same)
+		return slices.ContainsFunc(loads(f.before.Legs, t.app.Has, same), func(was load) bool {
+			return loadOf(after, was.pod, same).percent < was.percent-rounding && was.perPod() >= receiver.perPod()-rounding
+		})
+	}
+	return left(same) || t.app.Routed() && left(sameSet)
 }
 
 // noBusier reports whether each of a version's pods carries no more than it did,

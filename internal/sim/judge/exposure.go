@@ -106,13 +106,16 @@ func (t *trial) allowed(set *object.Object) float64 { return t.allowance(t.After
 // retreats reports whether the write takes traffic from a revision that has more
 // than it is allowed, or from a workload that a stable revision has replaced.
 func (t *trial) retreats() bool {
-	replaced := func(p *dataplane.Pod) bool { return t.stable != "" && ofWorkload(t.app, p) }
+	replaced := func(p *dataplane.Pod) bool { return t.stable != "" && (ofWorkload(t.app, p) || t.app.Has(p) && !t.runs(p)) }
 	return slices.ContainsFunc(t.current, func(f flow) bool {
-		if f.steered && f.after.Legs.Share(replaced) < f.before.Legs.Share(replaced)-rounding {
+		if !f.steered && !f.entry {
+			return false
+		}
+		if f.after.Legs.Share(replaced) < f.before.Legs.Share(replaced)-rounding {
 			return true
 		}
 		after := loads(f.after.Legs, t.runs, sameSet)
-		return f.steered && slices.ContainsFunc(loads(f.before.Legs, t.runs, sameSet), func(was load) bool {
+		return slices.ContainsFunc(loads(f.before.Legs, t.runs, sameSet), func(was load) bool {
 			unwanted := was.percent > t.allowed(was.pod.Set)+wholeWeights || t.standsIn(was.pod)
 			return unwanted && loadOf(after, was.pod, sameSet).percent < was.percent-rounding
 		})
