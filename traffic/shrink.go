@@ -83,7 +83,7 @@ func (p *planner) shrink(i int, goal int32) {
 	if r.Origin == Own && (i == p.canary || p.pooled) {
 		p.plan.Reached = false
 	}
-	if floor < p.live.ready[i] && p.want.Replicas > 0 && (p.moving || !p.settled(p.calmAt(nothing), what)) {
+	if floor < p.live.ready[i] && p.want.Replicas > 0 && (p.moving && !p.outOfReach(i) || !p.settled(p.calmAt(nothing), what)) {
 		return
 	}
 	if floor == 0 && p.live.ready[i] > 0 && !p.settled(p.lastPodGoesAt(i), what) {
@@ -95,6 +95,20 @@ func (p *planner) shrink(i int, goal int32) {
 		reason = "the rest cover its traffic"
 	}
 	p.scale(i, floor, time.Time{}, fmt.Sprintf("shrink %s from %d to %d pods: %s", r.Name, r.Replicas, floor, reason))
+}
+
+// outOfReach reports whether every lane has settled away from a revision, so that
+// no move of this plan can send it a request.
+func (p *planner) outOfReach(revision int) bool {
+	if p.partial || p.pooled || p.revisions[revision].Origin == Experimental {
+		return false
+	}
+	for i := range p.lanes {
+		if selected := p.live.selects[i]; selected == revision || selected == everything || p.now.Before(p.lanes[i].settleAt) {
+			return false
+		}
+	}
+	return true
 }
 
 // lastPodGoesAt returns when no client is left to a revision that has no traffic.

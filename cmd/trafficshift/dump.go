@@ -2,6 +2,7 @@ package main
 
 import (
 	"slices"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -9,6 +10,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/cli/inventory"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/patch"
 )
 
 // notes says where the input that a view has read may not be what the user takes it for.
@@ -31,6 +33,9 @@ func omissions(view *inventory.View) (notes []string) {
 		return rs.(*appsv1.ReplicaSet).Status.Replicas > 0 && slices.Contains(view.Empty, store.OwnedBy(kinds.Pod, rs))
 	}) {
 		notes = append(notes, "this plan depends on single pods, but the dump lacks the pods that the ReplicaSets count; add pods to the kinds after kubectl get")
+	}
+	if view.Rollout.ResourceVersion != "" && slices.ContainsFunc(view.Empty, func(q patch.Query) bool { return strings.HasSuffix(q.Kind, "AnalysisTemplate") }) {
+		notes = append(notes, "the dump lacks an analysis template that the Rollout names; add analysistemplates and clusteranalysistemplates to the kinds after kubectl get")
 	}
 	if host, ok := view.SubsetsHost(); ok {
 		if _, found := view.Find(host); !found {

@@ -67,3 +67,10 @@ func TestPlanSaysThatADumpLacksTheHost(t *testing.T) {
 		t.Errorf("got:\n%s", printed)
 	}
 }
+
+func TestPlanSaysThatADumpLacksATemplate(t *testing.T) {
+	dump := edited(t, "testdata/plans/paused.yaml", "- pause: {}", "- analysis: {templates: [{templateName: check}]}")
+	if printed := execute(t, exitFinding, dump, "plan", "-f", "-", dumpTime(t, dump)); !strings.Contains(printed, "note    the dump lacks an analysis template") {
+		t.Errorf("got:\n%s", printed)
+	}
+}

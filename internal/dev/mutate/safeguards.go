@@ -104,7 +104,7 @@ var ofMoves = []safeguard{
 	{"shrink: not while something is unknown", "traffic/shrink.go", "atLeast(p.want.Replicas, p.whyPartial())", ""},
 	never("shrink: the delay starts when traffic has left", "traffic/shrink.go", "p.laneTo(i) != nil"),
 	never("shrink: the delay has passed", "traffic/shrink.go", "p.now.Before(r.ScaleDownAt)"),
-	{"shrink: not in the plan that moves traffic", "traffic/shrink.go", "(p.moving || ", "("},
+	{"shrink: not in the plan that moves traffic", "traffic/shrink.go", "p.moving && !p.outOfReach(i) || ", ""},
 	always("shrink: settle", "traffic/shrink.go", "p.settled(p.calmAt(nothing), what)"),
 
 	{"evict: within the allowance", "traffic/evict.go", "slack-p.unavailable()", "r.Outdated"},
