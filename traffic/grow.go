@@ -38,7 +38,7 @@ func (p *planner) grow(i int, room *int32) {
 	if goal > replicas && p.mayGrow(i) {
 		replicas = goal
 		// With a router, pods that live traffic or a restart needs are not held back.
-		if r.Origin == Own && (p.pooled || i == p.canary && goal == r.target.Pods) {
+		if r.Origin == Own && (p.pooled || (i == p.canary || i == p.stable && p.want.Unpinned) && goal == r.target.Pods) {
 			replicas = r.Replicas + max(0, min(goal-r.Replicas, *room))
 		}
 		if r.Origin == Own {

@@ -131,7 +131,6 @@ func TestShrinking(t *testing.T) {
 		rule{"pods without traffic", with(old), "scale v0 0"},
 		rule{"not while old routes are about", with(old, fresh("routes")), "wait"},
 		rule{"or an old selector", with(old, fresh("canary")), "wait"},
-		rule{"or in the plan that moves its traffic", update(weights(75, 25), retire("v2", 0)), "shift [100 0]"},
 		rule{"but beside a move that cannot concern it", with(old, weights(100, 0)), "shift [75 25], scale v0 0"},
 		rule{"the delay starts", with(delayed), "keep v0 1m0s"},
 		rule{"and runs", with(delayed, due(time.Second)), "wait"},

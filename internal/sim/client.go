@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/sim/judge"
 	"github.com/trafficshift/trafficshift/internal/sim/kube"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
@@ -110,6 +112,9 @@ func (c *client) lostRace(w patch.Write, err error) bool {
 		return true
 	case apierrors.IsNotFound(err):
 		return w.Verb != patch.Create || w.Subresource != ""
+	case bytes.Contains(w.Body, []byte(`"path":"/status/conditions/-"`)):
+		// No test can make a report of a refusal conditional on the status being there.
+		return len(object.As[v1alpha1.Rollout](c.cluster.World.Get(object.KeyOf(w.Target))).Status.Conditions) == 0
 	}
 	// A failed test and a bad patch get the same answer, so the conditions are sent alone.
 	conditions, _ := conditionsOf(w)

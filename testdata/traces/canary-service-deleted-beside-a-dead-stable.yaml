@@ -12,6 +12,7 @@ script:
   - wait: 5s
   - delete: [Service/web-canary]
   - putBack: [Service/web-canary]
+  - hold: {field: [{object: VirtualService/web, path: '.spec.http[0].route[1].weight', equals: 50}], for: 5s}
   - finish: true
 ---
 apiVersion: v1

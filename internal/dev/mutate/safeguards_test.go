@@ -1,6 +1,10 @@
 package main
 
-import "testing"
+import (
+	"testing"
+
+	_ "github.com/trafficshift/trafficshift/internal/dev/golden" // for -update
+)
 
 func TestTheListIsUpToDate(t *testing.T) {
 	t.Chdir("../../..")
