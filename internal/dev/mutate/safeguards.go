@@ -39,6 +39,7 @@ var ofMoves = []safeguard{
 	never("shrink: a wrong Service holds no abort", "traffic/shrink.go", "p.pooled && p.want.Aborted && p.canary != nothing"),
 	never("shift: a dead lane is freed once every proxy knows", "traffic/shift.go", "frees && s.live.behind(to) == 0"),
 	{"grow: maxSurge binds a first deploy", "traffic/grow.go", "(i == p.canary || i == p.stable && p.want.Unpinned)", "i == p.canary"},
+	never("want: no open lane keeps arms serving", "internal/plan/canary/want.go", "len(facts.Experiments) > 0"),
 	never("route: the target group is registered", "traffic/managed.go", "p.lanes[i].unregistered"),
 	never("shrink: an aborted revision that no lane can leave out", "traffic/shrink.go", "p.staysReachable(i)"),
 	never("point: the revision has a ready pod", "traffic/point.go", "podless && (pin != owner || !l.leadsPods())"),

@@ -106,7 +106,9 @@ func (t *trial) allowed(set *object.Object) float64 { return t.allowance(t.After
 // retreats reports whether the write takes traffic from a revision that has more
 // than it is allowed, or from a workload that a stable revision has replaced.
 func (t *trial) retreats() bool {
-	replaced := func(p *dataplane.Pod) bool { return t.stable != "" && (ofWorkload(t.app, p) || t.app.Has(p) && !t.runs(p)) }
+	replaced := func(p *dataplane.Pod) bool {
+		return t.stable != "" && (ofWorkload(t.app, p) || t.app.Has(p) && !t.runs(p))
+	}
 	return slices.ContainsFunc(t.current, func(f flow) bool {
 		if !f.steered && !f.entry {
 			return false
