@@ -85,11 +85,11 @@ func (c *controller) runTo(phase string) string {
 	return message
 }
 
-func setImage(metav1.Object) (patch.Changes, error) {
+func newImage() patch.Changes {
 	return patch.Changes{Writes: []patch.Write{{
 		Verb: patch.JSONPatch, Target: patch.Ref{Kind: "Rollout", Name: "shop"},
 		Body: []byte(`[{"op": "replace", "path": "/spec/template/spec/containers/0/image", "value": "shop:v2"}]`),
-	}}}, nil
+	}}}
 }
 
 func TestACanary(t *testing.T) {
@@ -116,7 +116,7 @@ func TestACanary(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c := newController(t, manifests)
 			c.runTo("Healthy")
-			c.apply(setImage(c.rollout()))
+			c.apply(newImage(), nil)
 			c.runTo("Paused")
 			if diff := cmp.Diff(map[string]any{"weights": map[string]any{"stable": int64(75), "canary": int64(25)}}, c.objects["Split/shop"].Object["spec"]); diff != "" {
 				t.Error(diff)
@@ -138,7 +138,7 @@ func TestTheRoutersSettleTimeCounts(t *testing.T) {
 	c := newController(t, manifests)
 	c.runTo("Healthy")
 	start := c.now
-	c.apply(setImage(c.rollout()))
+	c.apply(newImage(), nil)
 	c.runTo("Paused")
 	if got := c.now.Sub(start); got != 40*time.Second {
 		t.Errorf("the canary got traffic after %s, want the router's 20s before its pod starts, and again once its Service is pointed", got)
