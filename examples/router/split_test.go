@@ -103,8 +103,8 @@ func TestACanary(t *testing.T) {
 			"shift to Service stable 0%, Service canary 100%",
 			"mark revision 2 as stable",
 			"point Service stable at revision 2: 4 of 4 pods ready",
-			"shrink revision 1 from 4 to 0 pods: no traffic needs them",
 			"shift to Service stable 100%, Service canary 0%: both select revision 2",
+			"shrink revision 1 from 4 to 0 pods: no traffic needs them",
 		}},
 		"aborted": {rollout.Abort, "Degraded", []string{
 			"shift to Service stable 100%, Service canary 0%",
