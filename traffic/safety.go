@@ -121,16 +121,20 @@ func (p *planner) judge(before, after flow) (gravest harm) {
 }
 
 // widensShrinkingPart reports whether a move unpins a lane from a part of a
-// revision that is short of its share by more than the slack. That counts as a
-// rescue: a rolling Deployment is about to delete those pods too.
+// revision that has lost more than the slack of the pods that its share needs.
+// That counts as a rescue: a rolling Deployment is about to delete the rest too.
 func (p *planner) widensShrinkingPart(before, after flow) bool {
 	// A switched lane follows the largest part, and shares no request with a canary.
 	if p.switched {
 		return false
 	}
 	for k, lane := range before.router.lanes {
-		if part, ok := before.parts[lane]; ok && after.selects[lane] == everything && after.behind(lane) > part &&
-			float64(part+p.slack()) < float64(p.want.Replicas)*before.part(k)-epsilon {
+		part, ok := before.parts[lane]
+		if !ok || after.selects[lane] != everything || after.behind(lane) <= part {
+			continue
+		}
+		owed := min(float64(p.want.Replicas)*before.part(k), float64(p.revisions[before.selects[lane]].Replicas))
+		if float64(part+p.slack()) < owed-epsilon {
 			return true
 		}
 	}

@@ -22,7 +22,8 @@ func (p *Progress) findStable(facts *snapshot.Snapshot) {
 	switch {
 	case p.Stable != nil:
 		p.Baseline = OwnRevision
-	case facts.Workload.HasPods():
+	// A workload replaces a deleted stable revision only if it can carry as much.
+	case facts.Workload.HasPods() && (p.StableHash == "" || p.StableHash == p.Hash || facts.Workload.CanHave(facts.Replicas)):
 		p.Baseline = Adoption
 	case p.StableHash == p.Hash:
 		// A stable revision that is only being created again has nothing to pass.

@@ -104,6 +104,11 @@ func (w *Workload) RunningTemplate() *corev1.PodTemplateSpec {
 // HasPods reports whether there is a workload, and it is to have pods.
 func (w *Workload) HasPods() bool { return w != nil && w.Replicas > 0 }
 
+// CanHave reports whether the workload is to have so many pods, or may be given them.
+func (w *Workload) CanHave(pods int32) bool {
+	return w.Replicas >= pods || w.ScaleDown != v1alpha1.ScaleDownNever
+}
+
 // Name returns the form used in messages: "Deployment shop".
 func (w *Workload) Name() string { return w.Kind.Name() + " " + w.Object.GetName() }
 

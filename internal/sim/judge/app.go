@@ -31,6 +31,13 @@ func workloadReplicas(app dataplane.App) int {
 	return replicasOf(app.Workload)
 }
 
+// workloadStaysSmall reports whether the referenced workload has fewer replicas
+// than the Rollout, which may not scale it.
+func workloadStaysSmall(app dataplane.App) bool {
+	policy := app.Rollout.Spec.WorkloadRef.ScaleDown
+	return (policy == "" || policy == v1alpha1.ScaleDownNever) && workloadReplicas(app) < app.Replicas()
+}
+
 func replicasOf(o *object.Object) int {
 	if rs := object.As[appsv1.ReplicaSet](o); rs != nil {
 		return int(*rs.Spec.Replicas)

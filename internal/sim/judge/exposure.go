@@ -76,10 +76,10 @@ func (t *trial) aboveSteps(f *flow, serving []*dataplane.Pod) string {
 	return ""
 }
 
-// couldServe reports whether a pod is one to leave traffic with. Those of a workload
-// that the Rollout does not refer to are no substitute for a stable revision that is gone.
+// couldServe reports whether a pod is one to leave traffic with. A stable revision that
+// is gone has no substitute in a workload that is unrelated, or too small for good.
 func (t *trial) couldServe(p *dataplane.Pod) bool {
-	return t.app.Has(p) && (t.app.Controls(p) || ofWorkload(t.app, p) || !t.stableIsGone(t.After, t.app))
+	return t.app.Has(p) && (t.app.Controls(p) || ofWorkload(t.app, p) && !workloadStaysSmall(t.app) || !t.stableIsGone(t.After, t.app))
 }
 
 // runs reports whether a pod is of one of the Rollout's revisions or arms.
