@@ -54,6 +54,7 @@ func TestRaising(t *testing.T) {
 
 func TestLowering(t *testing.T) {
 	aborted := []change{pods("v2", 3, 3), weights(25, 75), retire("v2", time.Minute)}
+	open := []change{weights(75, 25), lane(traffic.Stable, ""), retire("v2", 0), func(w *world) { w.want.Unpinned = true }}
 	check(t,
 		rule{"at once", with(aborted, fresh("routes", "canary")), "shift [100 0]"},
 		rule{"in the parts that are covered", with(aborted, pods("v1", 4, 2)), "shift [50 50]"},
@@ -61,6 +62,8 @@ func TestLowering(t *testing.T) {
 		rule{"within the slack", with(aborted, pods("v1", 4, 3), func(w *world) { w.want.Stable.MinReady = 3 }), "shift [100 0]"},
 		rule{"off pods that are worse off", with(aborted, pods("v1", 4, 2), pods("v2", 3, 1)), "shift [100 0]"},
 		rule{"off a dead canary", update(pods("v1", 4, 1), pods("v2", 1, 0), weights(75, 25), fresh("canary")), "shift [100 0]"},
+		rule{"even to an open lane that reaches unwanted pods", with(open, pods("v0", 1, 1), pods("v2", 0, 0)), "shift [100 0]"},
+		rule{"but not off pods that serve", with(open, pods("v0", 1, 1)), "wait"},
 		rule{"not onto a dead stable", with(aborted, pods("v1", 4, 0)), "wait"},
 		rule{"not even from a dead canary", with(aborted, pods("v1", 4, 0), pods("v2", 3, 0)), "wait"},
 		rule{"not to a lane that has just changed", with(aborted, fresh("stable")), "wait"},
