@@ -28,8 +28,8 @@ func addRecorder(mgr manager.Manager, server *apiServer, component string) (reco
 		return recorder{}, err
 	}
 	// By default an object gets 25 Events and then one every five minutes,
-	// which a single update would use up.
-	broadcaster := record.NewBroadcaster(record.WithCorrelatorOptions(record.CorrelatorOptions{BurstSize: 200, QPS: 0.1}))
+	// which a single update would use up. Few Events recur, so few are remembered.
+	broadcaster := record.NewBroadcaster(record.WithCorrelatorOptions(record.CorrelatorOptions{BurstSize: 200, QPS: 0.1, LRUCacheSize: 512}))
 	broadcaster.StartRecordingToSink(&coreclient.EventSinkImpl{Interface: client.Events("")})
 	err = mgr.Add(onEveryReplica(func(ctx context.Context) error {
 		<-ctx.Done()

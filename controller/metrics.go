@@ -2,6 +2,8 @@ package controller
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -105,14 +107,16 @@ func (m *rolloutMetrics) Describe(chan<- *prometheus.Desc) {}
 
 // Collect holds no lock while it sends, as every plan needs that lock.
 func (m *rolloutMetrics) Collect(to chan<- prometheus.Metric) {
-	var all []prometheus.Metric
 	m.mu.Lock()
-	for _, o := range m.rollouts {
-		all = append(all, o.metrics()...)
-	}
+	all := slices.Collect(maps.Values(m.rollouts))
 	m.mu.Unlock()
-	for _, metric := range all {
-		to <- metric
+	for _, o := range all {
+		m.mu.Lock()
+		metrics := o.metrics()
+		m.mu.Unlock()
+		for _, metric := range metrics {
+			to <- metric
+		}
 	}
 }
 

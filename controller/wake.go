@@ -2,6 +2,7 @@ package controller
 
 import (
 	"context"
+	"hash/maphash"
 	"slices"
 	"sync"
 	"time"
@@ -35,16 +36,28 @@ type waker struct {
 	// interrupt is told of a subject that may have to abort.
 	interrupt func(subject patch.Ref)
 
+	seed maphash.Seed
+
 	mu sync.Mutex
 	// Most of these lists are short, and as sets they would outweigh the objects.
-	askers  map[patch.Query][]patch.Ref
-	queries map[patch.Ref][]patch.Query
+	askers  map[queryHash][]patch.Ref
+	queries map[patch.Ref][]queryHash
+}
+
+// queryHash stands for a query, at a tenth of its size. A collision only costs a plan.
+type queryHash uint64
+
+func (w *waker) hash(q patch.Query) queryHash { return queryHash(maphash.Comparable(w.seed, q)) }
+
+// hashKind stands for every query of a kind that could not be answered.
+func (w *waker) hashKind(kind schema.GroupVersionKind) queryHash {
+	return queryHash(maphash.Comparable(w.seed, kind))
 }
 
 func newWaker(isSubject func(metav1.Object) bool, interrupt func(patch.Ref)) *waker {
 	return &waker{
-		isSubject: isSubject, interrupt: interrupt,
-		askers: map[patch.Query][]patch.Ref{}, queries: map[patch.Ref][]patch.Query{},
+		isSubject: isSubject, interrupt: interrupt, seed: maphash.MakeSeed(),
+		askers: map[queryHash][]patch.Ref{}, queries: map[patch.Ref][]queryHash{},
 	}
 }
 
@@ -115,7 +128,7 @@ func (w *waker) addAskers(woken sets.Set[patch.Ref], kind schema.GroupVersionKin
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, q := range answered {
-		woken.Insert(w.askers[q]...)
+		woken.Insert(w.askers[w.hash(q)]...)
 	}
 }
 
@@ -123,35 +136,35 @@ func (w *waker) addAskers(woken sets.Set[patch.Ref], kind schema.GroupVersionKin
 func (w *waker) answerable(kind schema.GroupVersionKind) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for q, subjects := range w.askers {
-		if kindOf(q.Ref) == kind {
-			w.queue.AddWithOpts(priorityqueue.AddOpts{}, subjects...)
-		}
-	}
+	w.queue.AddWithOpts(priorityqueue.AddOpts{}, w.askers[w.hashKind(kind)]...)
 }
 
 // track returns the reader for one plan of subject.
 func (w *waker) track(subject patch.Ref, read func(patch.Query) ([]metav1.Object, error)) *trackingReader {
-	return &trackingReader{waker: w, subject: subject, read: read, asked: sets.New[patch.Query]()}
+	return &trackingReader{waker: w, subject: subject, read: read, asked: sets.New[queryHash]()}
 }
 
 type trackingReader struct {
 	waker   *waker
 	subject patch.Ref
 	read    func(patch.Query) ([]metav1.Object, error)
-	asked   sets.Set[patch.Query]
+	asked   sets.Set[queryHash]
 }
 
 // Read subscribes before it reads, so that no change falls in between.
 func (t *trackingReader) Read(_ context.Context, q patch.Query) ([]metav1.Object, error) {
 	// A subject needs no subscription to itself, and one that is gone keeps none.
 	if q.Ref != t.subject {
-		t.subscribe(q)
+		t.subscribe(t.waker.hash(q))
 	}
+	if objects, err := t.read(q); err == nil {
+		return objects, nil
+	}
+	t.subscribe(t.waker.hashKind(kindOf(q.Ref)))
 	return t.read(q)
 }
 
-func (t *trackingReader) subscribe(q patch.Query) {
+func (t *trackingReader) subscribe(q queryHash) {
 	t.asked.Insert(q)
 	w := t.waker
 	w.mu.Lock()
@@ -171,7 +184,7 @@ func (t *trackingReader) done() {
 			remove(w.askers, q, func(subject patch.Ref) bool { return subject == t.subject })
 		}
 	}
-	remove(w.queries, t.subject, func(q patch.Query) bool { return !t.asked.Has(q) })
+	remove(w.queries, t.subject, func(q queryHash) bool { return !t.asked.Has(q) })
 }
 
 // remove deletes some items of a list, and the list once it is empty.

@@ -1,11 +1,13 @@
 package controller
 
 import (
+	"errors"
 	"slices"
 	"testing"
 
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -112,6 +114,20 @@ func TestAChangeWakesOnlyThoseWhoLastAskedForIt(t *testing.T) {
 	}
 	if len(w.askers)+len(w.queries) > 0 {
 		t.Errorf("subjects that are gone left %v and %v", w.askers, w.queries)
+	}
+}
+
+func TestAFirstListWakesOnlyThoseWhoWaitForIt(t *testing.T) {
+	w, woken := newLoggedWaker()
+	notListed := func(patch.Query) ([]metav1.Object, error) { return nil, errNotListed }
+	for name, kind := range map[string]schema.GroupVersionKind{"waits for Rollouts": rolloutKind, "waits for pods": podKind} {
+		q := patch.Query{Ref: refOf(kind, &metav1.ObjectMeta{Name: "web"})}
+		if _, err := w.track(patch.Ref{Name: name}, notListed).Read(t.Context(), q); !errors.Is(err, errNotListed) {
+			t.Fatalf("got %v, want %v", err, errNotListed)
+		}
+	}
+	if w.answerable(rolloutKind); !slices.Equal(woken.names, []string{"waits for Rollouts"}) {
+		t.Errorf("woke %q", woken.names)
 	}
 }
 
