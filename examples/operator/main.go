@@ -36,6 +36,10 @@ func main() {
 		// The work comes in scraps, so a second thread costs more in waking than it does.
 		runtime.GOMAXPROCS(1)
 	}
+	if os.Getenv("GOGC") == "" {
+		// Most of the heap is the cache, which needs no room to double.
+		debug.SetGCPercent(80)
+	}
 	if err := run(s); err != nil {
 		fmt.Fprintln(os.Stderr, "operator:", err)
 		os.Exit(1)
