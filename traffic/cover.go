@@ -16,9 +16,9 @@ func Cover(replicas, weight, total int32) int32 {
 func (p *planner) needs(i int, share float64) int32 {
 	cover := int32(math.Ceil(float64(p.want.Replicas)*share - epsilon))
 	// Whole weights seldom fit whole pods, and with no room to surge into the
-	// update would stop at the first that does not.
+	// update would stop at the first that does not. The canary has the other pods.
 	if p.want.KeepToSurge && i == p.stable && p.canary != nothing {
-		cover = min(cover, max(1, int32(float64(p.want.Replicas)*share+epsilon)))
+		cover = min(cover, max(1, int32(float64(p.want.Replicas)*share+epsilon), p.want.Replicas-p.available(p.canary)))
 	}
 	if r := &p.revisions[i]; r.target.MinReady > 0 && share <= r.allowed+epsilon {
 		return min(cover, r.target.MinReady)

@@ -90,7 +90,7 @@ func Next(picture Picture, want Want, now time.Time, options Options) (Plan, err
 	p.plan.Routed = !p.partial
 	// A revision that only looks dead must keep its traffic, unless it is to
 	// lose that anyway.
-	if !want.PodsOnly && (!p.overcounted || want.Aborted && p.stableTakesAll()) {
+	if picture.Lanes != nil && (!p.overcounted || want.Aborted && p.stableTakesAll()) {
 		p.moveTraffic(picture.Lanes)
 	}
 	p.movePods()
@@ -149,7 +149,10 @@ type planner struct {
 // moveTraffic plans the moves of lanes and routes. A proxy may get a new selector
 // before a new weight or after it, so a plan changes one or the other.
 func (p *planner) moveTraffic(lanes Lanes) {
-	if lanes == nil {
+	if p.want.PodsOnly {
+		if moves := p.pointLanes(isUnpinnedStable); len(moves) > 0 {
+			p.plan.Changes.Writes = lanes.Write(moves)
+		}
 		return
 	}
 	var moves []LaneMove
@@ -174,6 +177,8 @@ func (p *planner) moveTraffic(lanes Lanes) {
 }
 
 func isStable(l *lane) bool { return l.Role == Stable }
+
+func isUnpinnedStable(l *lane) bool { return isStable(l) && l.steered && l.Hash == "" }
 
 func (p *planner) shiftRouters() {
 	if p.moving {

@@ -84,7 +84,7 @@ func (p *planner) waitForPods(i int, needed int32) {
 // not have, and which has nowhere else to go.
 func (p *planner) stuckWith(i int) int32 {
 	r := &p.revisions[i]
-	if !p.stuck || i == p.stable || r.Origin != Own || p.live.ready[i] == 0 || !r.wanted && r.retiring.Hash == "" {
+	if !p.stuck || i == p.stable || r.Origin != Own || p.live.ready[i] == 0 || !r.wanted && (r.retiring.Hash == "" || p.want.NeverGrowRetiring) {
 		return 0
 	}
 	if share := p.pinnedShare(i); share > r.allowed+epsilon {
@@ -97,7 +97,7 @@ func (p *planner) stuckWith(i int) int32 {
 func (p *planner) goal(i int) int32 {
 	r := &p.revisions[i]
 	goal := max(r.target.Pods, p.stuckWith(i))
-	if i == p.stable && r.Origin == Own && !p.want.Unpinned && goal < p.want.Replicas {
+	if i == p.stable && (r.Origin == Own || p.adoptedLacksPods()) && !p.want.Unpinned && goal < p.want.Replicas {
 		if goal = max(goal, p.needs(i, p.stableShare())); goal == 0 && p.keepsStickyClients() {
 			goal = 1
 		}
@@ -107,6 +107,13 @@ func (p *planner) goal(i int) int32 {
 		return 2
 	}
 	return goal
+}
+
+// adoptedLacksPods reports whether an adopted stable revision may grow, and has
+// to before its lane can be pinned again.
+func (p *planner) adoptedLacksPods() bool {
+	i := p.stableLane()
+	return p.want.MayGrowAdopted && p.stuck && i != nothing && p.live.selects[i] == everything && p.canary != nothing && p.revisions[p.canary].allowed < 1
 }
 
 // stableShare returns the most of any route that stable has or must take

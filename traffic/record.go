@@ -48,6 +48,8 @@ func (p *planner) fingerprint(i int) string {
 		fingerprint += "~"
 	case p.live.selects[i] >= 0 && !p.live.reaches(i, p.live.selects[i]):
 		fingerprint += "~"
+	case l.Hash == "" && p.live.behind(i) == 0 && p.live.total > 0:
+		fingerprint += "~"
 	case l.targetGroup && l.Hash == "":
 		for j := range p.revisions {
 			if p.live.ready[j] > 0 {

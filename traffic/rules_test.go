@@ -257,7 +257,7 @@ func TestPinningAgain(t *testing.T) {
 		rule{"stable may be one pod short", with(synced, pods("v1", 4, 3)), "point stable v1"},
 		rule{"but not two", with(synced, pods("v1", 4, 2)), "wait"},
 		rule{"whatever else is unknown", with(synced, partial), "point stable v1"},
-		rule{"if stable could take everything", with(synced, partial, pods("v1", 4, 3)), "wait"},
+		rule{"if stable is within the slack of everything", with(synced, partial, weights(50, 50), pods("v1", 4, 2)), "wait"},
 	)
 }
 

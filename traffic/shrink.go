@@ -124,7 +124,7 @@ func (p *planner) floor(i int, goal int32) (floor int32, why string) {
 			floor, why = pods, because
 		}
 	}
-	if p.partial && (i != p.canary || !p.abortsByPods()) {
+	if p.partial && !p.losesPodsWhateverIsUnknown(i) {
 		atLeast(p.want.Replicas, p.whyPartial())
 	}
 	// Pods that are not ready stay too while traffic waits for them.
@@ -148,6 +148,15 @@ func (p *planner) floor(i int, goal int32) (floor int32, why string) {
 	return floor, why
 }
 
+// losesPodsWhateverIsUnknown reports whether only the loss of a revision's pods
+// can carry out an abort, and no router may be sending to them.
+func (p *planner) losesPodsWhateverIsUnknown(i int) bool {
+	if p.switched {
+		return p.want.Aborted && i != p.stable && p.staysReachable(i) && !p.overcounted
+	}
+	return i == p.canary && p.abortsByPods()
+}
+
 // abortsByPods reports whether an abort has no router to go by, and knows its
 // Services. One that is missing or wrong must not keep the canary's pods serving.
 func (p *planner) abortsByPods() bool {
@@ -169,7 +178,7 @@ func (p *planner) hasLastPods(i int) bool {
 	case p.want.Replicas == 0 || p.acceptsOutage():
 		return false
 	case p.revisions[i].Origin == Experimental:
-		return p.live.total == p.live.ready[i] && !p.revisions[p.stable].absent
+		return p.live.total == p.live.ready[i] && (!p.revisions[p.stable].absent || p.want.Stable.Pods > 0)
 	}
 	return p.pooledReady() == p.available(i)
 }

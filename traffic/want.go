@@ -59,7 +59,12 @@ type Want struct {
 	// weight then rises in parts, as stable shrinks.
 	KeepToSurge bool
 
-	// PodsOnly leaves lanes and routes as they are.
+	// NeverGrowRetiring denies a retiring revision the pods for traffic that
+	// cannot leave it yet.
+	NeverGrowRetiring bool
+
+	// PodsOnly leaves lanes and routes as they are, but pins a stable lane that
+	// would send traffic to every revision.
 	PodsOnly bool
 	// Repair says that the routes have been as wanted before, so a
 	// difference is someone else's doing and is worth an event.

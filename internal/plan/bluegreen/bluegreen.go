@@ -47,6 +47,9 @@ func (s *Strategy) Outline(bool) snapshot.Outline {
 		if run != nil {
 			outline.KeptRuns = append(outline.KeptRuns, run.Name)
 		}
+		if run != nil && !run.Status.Finished() {
+			outline.UnfinishedRuns = append(outline.UnfinishedRuns, run.Name)
+		}
 	}
 	return outline
 }

@@ -129,8 +129,8 @@ func (s *Strategy) approved(at *progress.Progress) bool {
 		return false
 	case at.Invalid():
 		// A mistake may have hidden the gates, and approves nothing.
-		return s.ro.Status.BlueGreen.ScaleUpPreviewCheckPoint && at.Hash == s.ro.Status.CurrentPodHash ||
-			s.ro.Status.BlueGreen.ActiveSelector == at.Hash && s.noted(withheld) != at.Hash
+		stored := &s.ro.Status.BlueGreen
+		return at.Hash == s.ro.Status.CurrentPodHash && (stored.ScaleUpPreviewCheckPoint || stored.ActiveSelector == at.Hash && s.noted(withheld) != at.Hash)
 	}
 	return at.Steps.Index >= s.approval
 }

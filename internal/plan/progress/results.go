@@ -1,6 +1,7 @@
 package progress
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -31,7 +32,7 @@ func (p *Progress) obeyResults(facts *snapshot.Snapshot) {
 // behind before any plan saw it.
 func (p *Progress) obeyOvertakenFailures(facts *snapshot.Snapshot) {
 	stored := &facts.Outline.Stored
-	for _, name := range stored.RunNames() {
+	for _, name := range slices.Concat(stored.RunNames(), facts.Outline.UnfinishedRuns) {
 		if run, _ := facts.Runs().Get(name); run != nil && !p.Abort {
 			p.obeyFailure(facts, "AnalysisRun "+name, run.Status.Phase, run.Status.Message)
 		}
@@ -43,7 +44,7 @@ func (p *Progress) obeyOvertakenFailures(facts *snapshot.Snapshot) {
 
 func (p *Progress) obeyFailure(facts *snapshot.Snapshot, what string, phase v1alpha1.AnalysisPhase, message string) {
 	if phase == v1alpha1.AnalysisFailed || phase == v1alpha1.AnalysisError {
-		if gate := facts.Outline.Gate(facts.Outline.Stored.Index); gate != nil {
+		if gate := facts.Outline.Gate(facts.Outline.Stored.Index); gate != nil && facts.Outline.Stored.StepRun != nil {
 			what = gate.Failure + ": " + what
 		}
 		p.abort(facts, strings.TrimSuffix(what+" is "+string(phase)+": "+message, ": "))

@@ -29,6 +29,9 @@ type Outline struct {
 	PauseReason v1alpha1.PauseReason
 	// KeptRuns are runs that the status names after their steps have ended.
 	KeptRuns []string
+	// UnfinishedRuns are those of them that the status has no verdict of, whether
+	// or not the spec still has their gate.
+	UnfinishedRuns []string
 	// FastRollback lets a return to a revision that still has its pods skip the
 	// steps. RollingBack is the hash of one that the stored status has doing so.
 	FastRollback bool

@@ -24,6 +24,7 @@ func HandsBack(facts *snapshot.Snapshot, at *progress.Progress) bool {
 func WantHandBack(facts *snapshot.Snapshot, at *progress.Progress, want traffic.Want) traffic.Want {
 	w := facts.Workload
 	want.Replicas, want.Stable, want.Retiring = w.Replicas, traffic.Target{Hash: w.ID(), Pods: w.Replicas}, nil
+	want.NeverGrowRetiring = true // replicas: 0 starts no pod
 	for _, rs := range at.Active(facts) {
 		want.Retiring = append(want.Retiring, traffic.Retiring{Hash: rs.Hash})
 	}

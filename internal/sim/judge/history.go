@@ -159,13 +159,13 @@ func (h *history) followController(was *v1alpha1.RolloutStatus, app dataplane.Ap
 	return lack
 }
 
-// forgetUnknowable drops what no object can tell a controller any more. It is
-// for a Rollout that has no status.
-func (h *history) forgetUnknowable(w object.World, app dataplane.App) {
-	if !slices.ContainsFunc(h.wereStable, func(hash string) bool { return revisionOf(w, app, hash) != nil }) {
+// forgetUnknowable drops what no object can tell a controller any more.
+func (h *history) forgetUnknowable(w object.World, app dataplane.App, exists bool) {
+	status := &app.Rollout.Status
+	if (!exists || status.StableRS == "") && !slices.ContainsFunc(h.wereStable, func(hash string) bool { return revisionOf(w, app, hash) != nil }) {
 		h.stable, h.wereStable = "", nil
 	}
-	if h.abortRecorded && revisionOf(w, app, h.revision) == nil {
+	if (!exists || status.CurrentPodHash == "") && h.abortRecorded && revisionOf(w, app, h.revision) == nil {
 		h.endAbort()
 	}
 }

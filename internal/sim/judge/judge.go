@@ -138,8 +138,8 @@ func (s *subject) observe(c event) (lack string) {
 	default:
 		s.followUser(was, app, c.now)
 	}
-	if !c.byController && (live == nil || app.Rollout.Status.CurrentPodHash == "") {
-		s.forgetUnknowable(c.after, app)
+	if !c.byController {
+		s.forgetUnknowable(c.after, app, live != nil)
 	}
 	s.followRuns(c, app)
 	s.timeAbort(c, app)
