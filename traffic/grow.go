@@ -14,7 +14,10 @@ func (p *planner) room() int32 {
 	room := p.want.Replicas + p.want.MaxSurge
 	if !p.pooled {
 		// A step's own counts, and the pods for the smallest weight, must fit.
-		room = max(room, p.want.Canary.Pods+max(p.want.Stable.Pods, Cover(p.want.Replicas, p.want.Total-p.want.Canary.Weight, p.want.Total)))
+		if p.revisions[p.stable].Origin == Own {
+			room = max(room, p.want.Canary.Pods+max(p.want.Stable.Pods, Cover(p.want.Replicas, p.want.Total-p.want.Canary.Weight, p.want.Total)))
+		}
+		room = max(room, p.want.Canary.Pods)
 		for i := range p.routers {
 			room = max(room, p.want.Replicas+Cover(p.want.Replicas, p.routers[i].Smallest(p.want.Total), p.want.Total))
 		}

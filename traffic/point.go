@@ -44,9 +44,8 @@ func (p *planner) pointLanes(some func(*lane) bool) (moves []LaneMove) {
 // pinsWhateverIsUnknown reports whether a lane is a stable one that a sync has
 // unpinned, and stable is within the slack of anything that it may be sent.
 func (p *planner) pinsWhateverIsUnknown(i int) bool {
-	l := &p.lanes[i]
-	return isStable(l) && l.steered && p.live.selects[i] == everything && p.pin(i) == p.stable &&
-		p.revisions[p.stable].Origin == Own && p.available(p.stable) >= p.want.Replicas-p.slack() && !p.live.misses[pair{i, p.stable}]
+	return isUnpinnedStable(&p.lanes[i]) && p.pin(i) == p.stable && !p.live.misses[pair{i, p.stable}] &&
+		p.available(p.stable) >= min(p.needs(p.stable, 1), p.want.Replicas-p.slack())
 }
 
 // toLargerPart keeps a lane that cannot be unpinned yet from running out of pods

@@ -199,6 +199,9 @@ func (s *shift) raise(k int, weight int64) {
 	l := &s.lanes[r.lanes[k]]
 	owner := s.live.selects[r.lanes[k]]
 	inParts := s.want.RaiseInParts && l.Role == Canary
+	if s.detours() {
+		weight = min(weight, max(0, s.next[k])+max(0, s.next[r.stable])) // an arm's share has to wait for the stable lane
+	}
 	spare := max(0, s.next[r.stable]) - (weight - max(0, s.next[k]))
 	lacksPods := !inParts && s.available(owner) < s.attainable(owner)
 	if spare < 0 || l.unregistered || lacksPods {

@@ -1,6 +1,7 @@
 package status
 
 import (
+	"cmp"
 	"strconv"
 	"time"
 
@@ -39,9 +40,13 @@ func Refuse(ro *v1alpha1.Rollout, facts *snapshot.Snapshot, live traffic.Picture
 // outage ends a message with a lane that has requests and has lost its pods.
 func outage(facts *snapshot.Snapshot, live traffic.Picture) string {
 	stable := facts.Rollout.Status.StableRS
+	if last := facts.Sets.LastStable(); stable == "" && last != nil {
+		stable = last.Hash
+	}
 	if stable == "" && facts.Workload.HasPods() {
 		stable = facts.Workload.Revision().Hash
 	}
+	stable = cmp.Or(stable, live.Serving().Hash)
 	if unanswered := live.Unanswered(stable); unanswered != "" && facts.Replicas > 0 {
 		return "; " + unanswered
 	}

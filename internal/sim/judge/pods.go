@@ -32,7 +32,8 @@ func (t *trial) tooManyPods() string {
 	if t.restarting() && (all == 1 || own == 1 && t.app.Canary.CanaryService != "") {
 		allowed++ // a Service's only ready pod cannot be replaced without one more
 	}
-	if percent >= 100 || replicasOf(grown) <= allowed || own == all && t.stableIsGone(t.After, t.app) {
+	alone := own == dataplane.Count(serving, t.couldServe)
+	if percent >= 100 || replicasOf(grown) <= allowed || alone && t.stableIsGone(t.After, t.app) {
 		return ""
 	}
 	return fmt.Sprintf("the steps allow %s %.3g%%, which is %d pods, and it gets %d", grown.Key, percent, allowed, replicasOf(grown))
