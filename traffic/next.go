@@ -178,7 +178,7 @@ func (p *planner) moveTraffic(lanes Lanes) {
 
 func isStable(l *lane) bool { return l.Role == Stable }
 
-func isUnpinnedStable(l *lane) bool { return isStable(l) && l.steered && l.Hash == "" }
+func isUnpinnedStable(l *lane) bool { return isStable(l) && l.steered && l.Hash == "" && !l.Missing }
 
 func (p *planner) shiftRouters() {
 	if p.moving {

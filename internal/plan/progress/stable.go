@@ -111,10 +111,8 @@ func (p *Progress) inheritsAbort(facts *snapshot.Snapshot) bool {
 func (p *Progress) Marks(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) (stableAs int64, aborted string) {
 	switch {
 	case rs.Hash == p.StableHash:
-		if last := facts.Sets.LastStable(); last == nil {
-			return max(1, p.NumberOf(rs)), ""
-		} else if last != rs {
-			return max(last.StableAs+1, p.NumberOf(rs)), ""
+		if facts.Sets.LastStable() != rs {
+			return NextStableAs(facts, p.NumberOf(rs)), ""
 		}
 	case rs == p.Current && p.Abort:
 		return rs.StableAs, string(facts.Rollout.UID)
@@ -124,4 +122,12 @@ func (p *Progress) Marks(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) (sta
 		return rs.StableAs, replicasets.AbortEnded
 	}
 	return rs.StableAs, ""
+}
+
+// NextStableAs returns the StableAs that puts a revision after all earlier stable ones.
+func NextStableAs(facts *snapshot.Snapshot, number int64) int64 {
+	if last := facts.Sets.LastStable(); last != nil {
+		return max(last.StableAs+1, number)
+	}
+	return max(1, number)
 }

@@ -32,6 +32,10 @@ func createCurrent(facts *snapshot.Snapshot, at *progress.Progress) patch.Write 
 		replicasets.DigestAnnotation:          facts.Desired.Digest,
 		replicasets.ChecksumAnnotation:        podtemplate.Checksum(facts.Template),
 	})
+	// A status that is lost before the next plan must not take this knowledge along.
+	if at.Hash == at.StableHash {
+		annotations[replicasets.StableAnnotation] = strconv.FormatInt(progress.NextStableAs(facts, at.Number), 10)
+	}
 	rs := replicasets.New(metav1.ObjectMeta{
 		Namespace: ro.Namespace, Name: facts.SetName(at.Hash),
 		Annotations:     edit.With(annotations, replicasets.RoleMetadataAnnotation, replicasets.EncodeRoleMetadata(role)),

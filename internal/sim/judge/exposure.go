@@ -118,16 +118,17 @@ func (t *trial) retreats() bool {
 		}
 		after := loads(f.after.Legs, t.runs, sameSet)
 		return slices.ContainsFunc(loads(f.before.Legs, t.runs, sameSet), func(was load) bool {
-			unwanted := was.percent > t.allowed(was.pod.Set)+wholeWeights || t.standsIn(was.pod) || t.isSuperseded(was.pod)
+			unwanted := was.percent > t.allowed(was.pod.Set)+wholeWeights || t.standsIn(was.pod) || t.isHeldBack(was.pod)
 			return unwanted && loadOf(after, was.pod, sameSet).percent < was.percent-rounding
 		})
 	})
 }
 
-// isSuperseded reports whether a pod is of an update that the spec has left,
-// which the status of an invalid Rollout does not acknowledge.
-func (t *trial) isSuperseded(p *dataplane.Pod) bool {
-	return t.superseded(t.app) && t.app.Controls(p) && p.Hash() == t.revision && t.revision != t.stable
+// isHeldBack reports whether a pod is of an update that is to have no traffic
+// whatever its gates say: the spec has left it, or its switch is not approved yet.
+func (t *trial) isHeldBack(p *dataplane.Pod) bool {
+	held := t.superseded(t.app) || t.app.BlueGreen != nil && !t.approved
+	return held && t.app.Controls(p) && p.Hash() == t.revision && t.revision != t.stable
 }
 
 // standsIn reports whether a pod may have traffic only because the stable
