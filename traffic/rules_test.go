@@ -250,6 +250,16 @@ func TestAborting(t *testing.T) {
 	)
 }
 
+func TestAnAbortBehindALaneThatCannotBePinned(t *testing.T) {
+	rolling := []change{lane(traffic.Stable, ""), lane(traffic.Canary, ""), retire("v2", time.Minute), func(w *world) {
+		w.switched, w.partial, w.revision("v1").Origin, w.revision("v1").Mixed = true, true, traffic.Adopted, true
+	}}
+	check(t,
+		rule{"takes the pods, whatever is unknown", with(rolling, func(w *world) { w.want.Aborted = true }), "scale v2 0"},
+		rule{"as nothing else does", with(rolling), "wait"},
+	)
+}
+
 func TestPinningAgain(t *testing.T) {
 	synced := []change{lane(traffic.Stable, ""), pods("v2", 2, 2), canary("v2", 0, 2)}
 	partial := func(w *world) { w.partial = true }

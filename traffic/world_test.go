@@ -21,6 +21,7 @@ type world struct {
 	want      traffic.Want
 	partial   bool
 	balanced  bool // by a load balancer that is no router
+	switched  bool // by the stable lane, with no router
 	// fresh names what has only just changed: "routes", or a lane's role.
 	fresh []string
 }
@@ -136,8 +137,8 @@ func (r router) Write(split traffic.Split) (writes []patch.Write) {
 }
 
 func (w *world) picture() traffic.Picture {
-	picture := traffic.Picture{Revisions: w.revisions, Lanes: w, Partial: w.partial, TargetGroups: w.balanced}
-	if w.routing.Lanes != nil {
+	picture := traffic.Picture{Revisions: w.revisions, Lanes: w, Partial: w.partial, TargetGroups: w.balanced, Switched: w.switched}
+	if w.routing.Lanes != nil && !w.switched {
 		picture.Routers = []traffic.Router{router{w}}
 	}
 	return picture
