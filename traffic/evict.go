@@ -25,7 +25,7 @@ func (p *planner) evict() {
 		if r.wanted && share <= r.allowed+epsilon {
 			floor = min(floor, p.goal(i)-1)
 		}
-		if p.hasLastPods(i) || p.behindStableLane(i) {
+		if p.hasUnseenClients(i) {
 			floor = max(floor, 1)
 		}
 		pods := min(r.Outdated, slack-p.unavailable(), p.available(i)-floor)
@@ -69,5 +69,9 @@ func (p *planner) unavailable() (pods int32) {
 
 // needsLastPod reports whether requests would be lost with a revision's pods.
 func (p *planner) needsLastPod(i int) bool {
-	return p.hasLastPods(i) || p.behindStableLane(i) || p.judgeEndpoints(p.live.withReady(i, 0)).kind == drops
+	return p.hasUnseenClients(i) || p.judgeEndpoints(p.live.withReady(i, 0)).kind == drops
 }
+
+// hasUnseenClients reports whether requests that no route shows may depend on a
+// revision: those to the stable lane, or to a Service that selects every revision.
+func (p *planner) hasUnseenClients(i int) bool { return p.hasLastPods(i) || p.behindStableLane(i) }

@@ -14,10 +14,11 @@ func (p *planner) room() int32 {
 	room := p.want.Replicas + p.want.MaxSurge
 	if !p.pooled {
 		// A step's own counts, and the pods for the smallest weight, must fit.
+		step := p.want.Canary.Pods
 		if p.revisions[p.stable].Origin == Own {
-			room = max(room, p.want.Canary.Pods+max(p.want.Stable.Pods, Cover(p.want.Replicas, p.want.Total-p.want.Canary.Weight, p.want.Total)))
+			step += max(p.want.Stable.Pods, Cover(p.want.Replicas, p.want.Total-p.want.Canary.Weight, p.want.Total))
 		}
-		room = max(room, p.want.Canary.Pods)
+		room = max(room, step)
 		for i := range p.routers {
 			room = max(room, p.want.Replicas+Cover(p.want.Replicas, p.routers[i].Smallest(p.want.Total), p.want.Total))
 		}

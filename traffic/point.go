@@ -10,7 +10,7 @@ import (
 func (p *planner) pointLanes(some func(*lane) bool) (moves []LaneMove) {
 	for i := range p.lanes {
 		l, pin := &p.lanes[i], p.pin(i)
-		if p.partial && !p.pinsWhateverIsUnknown(i) && !p.switchesBack(i) && (!p.abortsByPods() || l.Missing) || !some(l) {
+		if !some(l) || p.partial && !p.movesWhateverIsUnknown(i) {
 			continue
 		}
 		if l.isArm() && pin == nothing {
@@ -39,6 +39,12 @@ func (p *planner) pointLanes(some func(*lane) bool) (moves []LaneMove) {
 		l.settleAt = l.seenAt
 	}
 	return moves
+}
+
+// movesWhateverIsUnknown reports whether a lane may be pointed in a partial
+// picture, to undo a sync or to carry out an abort.
+func (p *planner) movesWhateverIsUnknown(i int) bool {
+	return p.pinsWhateverIsUnknown(i) || p.switchesBack(i) || p.abortsByPods() && !p.lanes[i].Missing
 }
 
 // pinsWhateverIsUnknown reports whether a lane is a stable one that a sync has

@@ -44,11 +44,9 @@ func (p *planner) fingerprint(i int) string {
 	fingerprint := cmp.Or(l.Hash, "*")
 	// Pods register only once a target group is named and selects them, ready.
 	switch {
-	case l.Broken != "", l.targetGroup && (l.unregistered || p.live.behind(i) == 0):
-		fingerprint += "~"
-	case p.live.selects[i] >= 0 && !p.live.reaches(i, p.live.selects[i]):
-		fingerprint += "~"
-	case l.Hash == "" && p.live.behind(i) == 0 && p.live.total > 0:
+	case l.Broken != "", l.targetGroup && (l.unregistered || p.live.behind(i) == 0),
+		p.live.selects[i] >= 0 && !p.live.reaches(i, p.live.selects[i]),
+		l.Hash == "" && p.live.behind(i) == 0 && p.live.total > 0:
 		fingerprint += "~"
 	case l.targetGroup && l.Hash == "":
 		for j := range p.revisions {

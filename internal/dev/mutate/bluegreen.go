@@ -6,7 +6,7 @@ const blueGreen = "internal/plan/bluegreen/"
 var ofBlueGreen = []safeguard{
 	{"blue-green: the switch is judged as a route", "traffic/observe.go", "p.observeSwitch()", ""},
 	always("blue-green: the switch needs the weight", "traffic/switch.go", "p.want.Canary.Weight >= p.want.Total"),
-	never("blue-green: a removed gate's failure aborts", "internal/plan/bluegreen/bluegreen.go", "!run.Status.Finished()"),
+	never("blue-green: a removed gate's failure aborts", blueGreen+"bluegreen.go", "!run.Status.Finished()"),
 	never("blue-green: a dead lane takes the first pod", "traffic/switch.go", "ready > 0 && p.live.behind(i) == 0"),
 	always("blue-green: a dead revision loses the lane", "traffic/switch.go", "p.live.ready[p.canary] > 0"),
 	never("blue-green: an analysis waits for all pods", "traffic/switch.go", "p.available(p.canary) < p.required(p.canary)"),

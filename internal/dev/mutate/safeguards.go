@@ -51,7 +51,7 @@ var ofMoves = []safeguard{
 	never("point: a busy target group stays", "traffic/point.go", "l.targetGroup && (l.steered || l.managed)"),
 	always("point: a lane that no router knows is covered", "traffic/point.go", "p.coversClients(i, pin, what)"),
 	{"point: one busy lane at a time", "traffic/point.go", "l.settleAt = l.seenAt", ""},
-	never("point: not while something is unknown", "traffic/point.go", "p.partial && !p.pinsWhateverIsUnknown(i)"),
+	never("point: not while something is unknown", "traffic/point.go", "p.partial && !p.movesWhateverIsUnknown(i)"),
 	{"point: not in the plan that shifts", "traffic/next.go", "shiftRouters() {\n\tif p.moving {", "shiftRouters() {\n\tif false {"},
 	{"point: settle", "traffic/point.go", "return p.settled(p.calmAt(i), what)", "return true"},
 	always("point: settle for an unpinned stable that is short of pods", "traffic/point.go", "p.available(pin) >= p.needs(pin, 1)"),
