@@ -4,6 +4,7 @@ import (
 	"context"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/tools/record"
@@ -23,7 +24,9 @@ func addRecorder(mgr manager.Manager, server *apiServer, component string) (reco
 	// The sink takes no context, so its deadline is the HTTP client's.
 	httpClient := *server.http
 	httpClient.Timeout = readTimeout
-	client, err := coreclient.NewForConfigAndClient(server.config, &httpClient)
+	config := *server.config
+	config.ContentType = runtime.ContentTypeProtobuf
+	client, err := coreclient.NewForConfigAndClient(&config, &httpClient)
 	if err != nil {
 		return recorder{}, err
 	}

@@ -94,9 +94,15 @@ func (r *reconciler) Reconcile(ctx context.Context, subject patch.Ref) (reconcil
 func (r *reconciler) planAndApply(ctx context.Context, subject patch.Ref) (outcome, error) {
 	ordinary, done := r.workers.interruptible(ctx, subject)
 	defer done()
-	p, err := r.plan(ctx, subject)
-	if err != nil || len(p.Changes.Writes) == 0 {
-		return outcome{plan: p}, err
+	// A plan is out of date after the wait for a worker, so where it is sure to
+	// be an ordinary one, it is made only then.
+	p := plan{object: ordinaryUpdate(ctx, r.wakes.track(subject, r.objects.readNow), subject, r.options.InstanceID)}
+	plansFirst := p.object == nil
+	if plansFirst {
+		var err error
+		if p, err = r.plan(ctx, subject); err != nil || len(p.Changes.Writes) == 0 {
+			return outcome{plan: p}, err
+		}
 	}
 	if !p.retreats() {
 		release, waited, err := r.workers.take(ordinary)
@@ -104,8 +110,7 @@ func (r *reconciler) planAndApply(ctx context.Context, subject patch.Ref) (outco
 			return outcome{plan: p}, err
 		}
 		defer release()
-		// An old plan would be safe, but would likely waste its requests.
-		if waited {
+		if waited || !plansFirst {
 			if p, err = r.plan(ctx, subject); err != nil {
 				return outcome{plan: p}, err
 			}

@@ -96,24 +96,6 @@ func isRolloutStatusUpdate(before, after metav1.Object) bool {
 		conditions.Message(was.Status.Conditions, conditions.Routers) == conditions.Message(is.Status.Conditions, conditions.Routers)
 }
 
-// callsForAbort decides only who is planned first. The plan decides whether to abort.
-func callsForAbort(object metav1.Object) bool {
-	var phase v1alpha1.AnalysisPhase
-	switch object := object.(type) {
-	case *v1alpha1.Rollout:
-		return object.Status.Abort
-	case *v1alpha1.AnalysisRun:
-		phase = object.Status.Phase
-	case *v1alpha1.Experiment:
-		phase = object.Status.Phase
-	}
-	return aborts(phase)
-}
-
-func aborts(phase v1alpha1.AnalysisPhase) bool {
-	return phase == v1alpha1.AnalysisFailed || phase == v1alpha1.AnalysisError
-}
-
 // addAskers adds the subjects whose queries an object answers.
 func (w *waker) addAskers(woken sets.Set[patch.Ref], kind schema.GroupVersionKind, object metav1.Object) {
 	self := refOf(kind, object)
