@@ -74,11 +74,14 @@ func TestWhatAPlanIsGuardedBy(t *testing.T) {
 	ro, objects = updating("{steps: [{setWeight: 50}], stableService: side, trafficRouting: {istio: "+bySubsets+"}}", 1)
 	side := newService("side", "{app: web, rollouts-pod-template-hash: old}")
 	side.ResourceVersion = "1"
-	check("a shift", ro, append(objects, newRule("old", "new"), newVirtualService(1, 100, 0), side),
-		slices.Concat([]string{"DestinationRule/web@1", "Service/web@1", "Service/side@1"}, sets, []string{"VirtualService/web@1"})...)
-
-	check("a pin", ro, append(objects, newRule("old", "old"), newVirtualService(1, 100, 0), side),
-		slices.Concat([]string{"Service/web@1", "Service/side@1", "VirtualService/web@1"}, sets)...)
+	objects = append(objects, newSet(ro, 0, "older", "web:older", 0, 0), side, newVirtualService(1, 100, 0))
+	lanes := []string{"DestinationRule/web@1", "Service/web@1", "Service/side@1"}
+	check("a shift", ro, append(objects, newRule("old", "new")), append(lanes, sets[1], "VirtualService/web@1")...)
+	check("a pin", ro, append(objects, newRule("old", "old")), append(lanes[1:], "VirtualService/web@1", sets[1])...)
+	allSets := append([]string{"ReplicaSet/web-older@1"}, sets...)
+	check("a pin after a sync", ro, append(objects, newRule("", "new")), slices.Concat(lanes[1:], []string{"VirtualService/web@1"}, allSets)...)
+	ro.Status.StableRS, objects[0].GetAnnotations()[replicasets.StableAnnotation] = "", "1"
+	check("recalling stable", ro, append(objects, newRule("old", "new")), slices.Concat(lanes, []string{"VirtualService/web@1"}, allSets)...)
 
 	ro, objects = updating("{}", 2)
 	objects[0] = newSet(ro, 1, "old", "web:old", 0, 0)

@@ -97,6 +97,7 @@ func Next(picture Picture, want Want, now time.Time, options Options) (Plan, err
 	p.checkReach()
 	p.checkSwitch()
 
+	p.noteDependence(picture.Lanes)
 	p.plan.Record = p.record(picture)
 	p.plan.RecordDue = p.plan.RecordDue || p.plan.Record != picture.Record && p.plan.IsWaiting(WaitSettle)
 	p.plan.MayPromote = p.mayPromote()
@@ -106,7 +107,6 @@ func Next(picture Picture, want Want, now time.Time, options Options) (Plan, err
 	if unanswered != "" {
 		p.plan.Waits = slices.Insert(p.plan.Waits, 0, Wait{Reason: WaitUnanswered, Message: unanswered})
 	}
-	p.noteDependence(picture.Lanes)
 	return p.plan, nil
 }
 

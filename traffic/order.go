@@ -32,6 +32,9 @@ type Writes struct {
 	// Stable those among them that say what pods the stable revision has.
 	Guards []patch.Guard
 	Stable []patch.Ref
+	// Hashes has a revision's hash for each of Guards that tells of nothing but
+	// its pods. Such a guard is left out where those pods make no difference.
+	Hashes map[patch.Ref]string
 	// Tests are [patch.Group.Tests] for Owner and Guards, as far as there are any.
 	Tests []patch.Write
 }
@@ -44,48 +47,6 @@ func (p *Plan) Moves() bool {
 	return len(p.Changes.Writes)+len(p.Scales)+len(p.Evictions) > 0
 }
 
-// dependence is what a plan's moves rest on.
-type dependence struct {
-	// routeWrites counts the routers' writes, which come before the lanes'.
-	routeWrites int
-	// movesTraffic is false if the writes are only upkeep of the lanes.
-	movesTraffic bool
-	// retreat says that the traffic moves only back to stable, and stableSuffices
-	// that it may whatever the other revisions and lanes are like.
-	retreat, stableSuffices bool
-	// stableLanes are the objects of the stable lanes, and laneTests those of all.
-	stableLanes []patch.Ref
-	laneTests   []patch.Write
-	// podsInterdepend says that an unpinned lane spreads its requests over the
-	// revisions, so that each change of pods was judged on those before it.
-	podsInterdepend bool
-	// pooled says that there is no router, so that pod counts are the retreat.
-	pooled bool
-}
-
-func (p *planner) noteDependence(lanes Lanes) {
-	d := &p.plan.dependence
-	d.movesTraffic, d.stableSuffices, d.pooled = p.moving, p.stableTakesAll() && !p.pooled, p.pooled
-	d.retreat = d.retreat && !p.detours()
-	tester, _ := lanes.(LaneTester)
-	for i := range p.lanes {
-		l := &p.lanes[i]
-		d.podsInterdepend = d.podsInterdepend || !p.pooled && l.carries() && p.live.selects[i] == everything
-		if !p.want.Aborted || tester == nil {
-			continue
-		}
-		for _, test := range tester.Tests(l.ID) {
-			if isStable(l) {
-				d.stableLanes = append(d.stableLanes, test.Target)
-			}
-			if isStable(l) || !d.stableSuffices {
-				d.laneTests = append(d.laneTests, test)
-			}
-		}
-	}
-	d.stableSuffices = d.stableSuffices && tester != nil
-}
-
 // Order returns the plan's changes and the caller's writes as groups, each with
 // only the guards that justify it. The retreat comes first, and depends on no
 // other write. Then comes the report, which holds the record that later waits
@@ -94,7 +55,8 @@ func (p *Plan) Order(w Writes) patch.Changes {
 	if len(w.Report) == 0 && !p.Moves() && !w.Busy() {
 		return patch.Changes{}
 	}
-	d, everything := &p.dependence, slices.Concat([]patch.Guard{w.Owner}, p.Changes.Guards, w.Guards)
+	d := &p.dependence
+	guards := p.guards(&w, d.countedOn)
 	var g grouping
 	trafficWrites, laneUpkeep := p.Changes.Writes, []patch.Write(nil)
 	if d.routeWrites > 0 || !d.movesTraffic {
@@ -102,52 +64,60 @@ func (p *Plan) Order(w Writes) patch.Changes {
 	}
 	var moved []string
 	if d.retreat {
-		moved, trafficWrites = p.addRetreat(&g, &w, trafficWrites, everything), nil
+		moved, trafficWrites = p.addRetreat(&g, &w, trafficWrites, guards), nil
 	}
 	for _, scale := range p.Scales {
 		switch write, ok := w.Scales[scale.Hash]; {
 		case !ok || !scale.Retreat:
 		case d.pooled:
-			g.add(patch.Group{Name: "retreat", Tests: slices.Concat(d.laneTests, w.Tests)}, slices.Concat(everything[1:], w.abortGuards()), write)
+			g.add(patch.Group{Name: "retreat", Tests: slices.Concat(d.laneTests, w.Tests)}, slices.Concat(guards[1:], w.abortGuards()), write)
 		default:
 			g.add(patch.Group{Name: "retreat", Tests: w.Tests}, w.abortGuards(), write)
 		}
 	}
 
-	reportGuards := everything[:1]
+	reportGuards := guards[:1]
 	if w.Decides {
-		reportGuards = everything
+		reportGuards = p.guards(&w, d.observed)
 	}
 	var reported []string
 	if report := g.add(patch.Group{Name: "report"}, reportGuards, w.Report...); len(report) > 0 && (w.Binds || w.Decides || p.RecordDue) {
 		// The report carries Owner's version, so what follows need not read that.
-		reported, everything = report, everything[1:]
+		reported, guards = report, guards[1:]
 	}
 	owner := []patch.Guard{w.Owner}[len(reported):]
 
-	moved = append(moved, g.add(patch.Group{Name: "traffic", After: reported}, everything, trafficWrites...)...)
+	moved = append(moved, g.add(patch.Group{Name: "traffic", After: reported}, guards, trafficWrites...)...)
 	after := slices.Concat(reported, moved)
 	for _, scale := range p.Scales {
 		if write, ok := w.Scales[scale.Hash]; ok && !scale.Retreat {
-			if scaled := g.add(patch.Group{Name: "scale", After: after}, everything, write); d.podsInterdepend {
+			if scaled := g.add(patch.Group{Name: "scale", After: after}, guards, write); d.podsInterdepend {
 				after = slices.Concat(after, scaled)
 			}
 		}
 	}
 	for _, eviction := range w.Evictions {
-		g.add(patch.Group{Name: "evict", After: after}, everything, eviction)
+		g.add(patch.Group{Name: "evict", After: after}, guards, eviction)
 	}
-	g.add(patch.Group{Name: "lanes", After: reported}, everything, laneUpkeep...)
+	g.add(patch.Group{Name: "lanes", After: reported}, guards, laneUpkeep...)
 	for _, writes := range w.Others {
 		g.add(patch.Group{Name: "upkeep", After: reported}, owner, writes...)
 	}
 	return g.changes
 }
 
+// guards returns the guards of the owner, the routing and some revisions, or all.
+func (p *Plan) guards(w *Writes, revisions []revision) []patch.Guard {
+	return slices.DeleteFunc(slices.Concat([]patch.Guard{w.Owner}, p.Changes.Guards, w.Guards), func(guard patch.Guard) bool {
+		hash, known := w.Hashes[guard.Object]
+		return known && revisions != nil && !slices.ContainsFunc(revisions, func(r revision) bool { return r.Hash == hash })
+	})
+}
+
 // addRetreat gives each write a group of its own, and returns their names.
-func (p *Plan) addRetreat(g *grouping, w *Writes, writes []patch.Write, everything []patch.Guard) (names []string) {
+func (p *Plan) addRetreat(g *grouping, w *Writes, writes []patch.Write, guards []patch.Guard) (names []string) {
 	d := &p.dependence
-	guards := slices.DeleteFunc(slices.Clone(everything[1:]), func(guard patch.Guard) bool {
+	guards = slices.DeleteFunc(slices.Clone(guards[1:]), func(guard patch.Guard) bool {
 		return d.stableSuffices && !slices.Contains(d.stableLanes, guard.Object) && !slices.Contains(w.Stable, guard.Object)
 	})
 	for _, write := range writes {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"hash/fnv"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -17,6 +18,7 @@ import (
 // restarts a wait. But a write of ours that is reverted before any plan sees it
 // may still have reached a proxy. So the plan that writes adds !VERSIONS, and
 // the entry then counts only while its objects have those resourceVersions.
+// A write that can do no harm unseen goes without, which saves storing the record.
 
 const routesKey = "routes"
 
@@ -107,12 +109,23 @@ func (e *entry) date(record string, now time.Time, versions func() string) (was 
 	return was
 }
 
+// isHarmlessUnseen reports whether later plans are safe without knowing of this
+// one's writes. They are if those only send requests to a stable revision that is
+// alone and can take them all, or point a lane away from stable that gets none.
+func (p *planner) isHarmlessUnseen() bool {
+	receiver, stable := p.onlyReceiver(), p.revisions[p.stable].Hash
+	return receiver == p.stable || receiver != nothing && p.plan.dependence.routeWrites == 0 &&
+		!slices.ContainsFunc(p.lanes, func(l lane) bool { return l.written && l.Hash != stable })
+}
+
 // record returns the record to store, which says what this plan writes.
 func (p *planner) record(picture Picture) string {
 	changed := strings.Count(picture.Record, "@") != len(p.entries)
+	exempt := p.isHarmlessUnseen()
 	for i := range p.entries {
 		e, versions := &p.entries[i], ""
 		switch {
+		case exempt:
 		case e.key == routesKey && p.plan.dependence.routeWrites > 0:
 			versions = p.routesVersions()
 		case e.key != routesKey && p.lanes[i].written:

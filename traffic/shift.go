@@ -13,6 +13,7 @@ func (p *planner) shiftRouter(r *router) {
 		return
 	}
 	split := Split{Repair: p.want.Repair, Retreat: p.want.Aborted && !p.detours()}
+	d := &p.plan.dependence
 	var reasons []string
 	var last *Route
 	var weights []int64
@@ -32,9 +33,12 @@ func (p *planner) shiftRouter(r *router) {
 			reasons = append(reasons, p.describe(flow{p.live, r, route, weights}))
 		}
 		split.Weights[j] = weights
+		live, next := flow{p.live, r, route, route.Weights}, flow{p.live, r, route, weights}
+		d.stableGains = d.stableGains || next.part(r.stable) > live.part(r.stable)
 	}
 	if reason := p.shiftManaged(r, &split); reason != "" {
-		reasons = append(reasons, reason)
+		// What a managed route lets go of falls to the steered ones.
+		reasons, d.stableGains = append(reasons, reason), true
 	}
 	if reasons == nil && r.NeedsUpkeep && !p.partial && !p.want.Aborted {
 		reasons, split.Repair = []string{"bring the routes' settings up to date"}, false

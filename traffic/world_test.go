@@ -146,9 +146,8 @@ func (w *world) picture() traffic.Picture {
 
 var now = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 
-// moves returns the next moves in words. All but what is fresh has been as it
-// is for an hour.
-func (w *world) moves() string {
+// plan returns the next plan. All but what is fresh has been as it is for an hour.
+func (w *world) plan() traffic.Plan {
 	before := *w
 	before.lanes = slices.Clone(w.lanes)
 	for i, l := range before.lanes {
@@ -161,8 +160,12 @@ func (w *world) moves() string {
 	}
 	picture := w.picture()
 	picture.Record = next(before.picture(), w.want, now.Add(-time.Hour)).Record
-	plan := next(picture, w.want, now)
+	return next(picture, w.want, now)
+}
 
+// moves returns the next moves in words.
+func (w *world) moves() string {
+	plan := w.plan()
 	var moves []string
 	for _, write := range plan.Changes.Writes {
 		moves = append(moves, write.Reason)

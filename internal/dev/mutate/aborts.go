@@ -5,9 +5,9 @@ const progress = "internal/plan/progress/"
 // ofAborts keep G6.
 var ofAborts = []safeguard{
 	{"abort: the slack", "traffic/targets.go", "target.MinReady = max(1, min(p.want.Replicas, target.Pods)-p.slack())", ""},
-	never("abort: the retreat goes first, alone", "traffic/order.go", "d.retreat && !p.detours()"),
+	never("abort: the retreat goes first, alone", "traffic/dependence.go", "d.retreat && !p.detours()"),
 	never("abort: a router is tested by its fields", "traffic/shift.go", "p.want.Aborted && !p.detours()"),
-	never("abort: no guard on the canary", "traffic/order.go", "p.stableTakesAll() && !p.pooled"),
+	never("abort: no guard on the canary", "traffic/dependence.go", "p.stableTakesAll() && !p.pooled"),
 	{"abort: stable is guarded", "traffic/order.go", " && !slices.Contains(w.Stable, guard.Object)", ""},
 	{"abort: the stable lane is guarded", "traffic/order.go", " && !slices.Contains(d.stableLanes, guard.Object)", ""},
 	never("abort: one that is not stored yet is guarded", "traffic/order.go", "w.AbortIsNew"),

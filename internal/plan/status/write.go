@@ -27,15 +27,31 @@ import (
 func Write(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, status v1alpha1.RolloutStatus, busy bool, warnings ...patch.Event) ([]patch.Write, v1alpha1.RolloutStatus) {
 	ro := facts.Rollout
 	recordIsDue := moves.RecordDue && moves.Record != conditions.Message(ro.Status.Conditions, conditions.Settle)
-	// While other writes are under way, a report of progress would be out of date at once.
 	busy = busy || at.Current != nil && at.Current.Status.ObservedGeneration < at.Current.Generation
-	if !recordIsDue && (same(&ro.Status, &status) || busy && justProgressed(facts, at) && sameButForProgress(ro.Status, status)) {
+	if !recordIsDue && (same(&ro.Status, &status) || busy && canWait(facts, at, moves, status)) {
 		return writeMetadata(ro, ownMetadata(facts, at, &status)), ro.Status
 	}
 	c := conditions.Editor{List: status.Conditions, Now: at.Time()}
 	c.Note(conditions.Settle, "Observed", moves.Record)
 	status.Conditions = c.List
 	return writeStatus(ro, &status, slices.Concat(at.Events, warnings, invalidEvents(ro, at.Problem))...), status
+}
+
+// canWait reports whether a status says only what other writes are about to outdate.
+func canWait(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, status v1alpha1.RolloutStatus) bool {
+	stored, status := withoutWaits(facts.Rollout.Status), withoutWaits(status)
+	if justProgressed(facts, at) {
+		stored, status = withoutProgress(stored), withoutProgress(status)
+	} else if !endsSettling(facts, moves) {
+		return false
+	}
+	return same(&stored, &status)
+}
+
+// endsSettling reports whether the plan makes the move that the stored status waits for.
+func endsSettling(facts *snapshot.Snapshot, moves *traffic.Plan) bool {
+	wait := facts.Condition(conditions.Waiting)
+	return wait != nil && wait.Reason == string(traffic.WaitSettle) && len(moves.Changes.Writes) > 0 && !moves.IsWaiting(traffic.WaitUnanswered)
 }
 
 // justProgressed reports whether the recorded progress is so recent that more
@@ -51,15 +67,21 @@ func same(a, b *v1alpha1.RolloutStatus) bool {
 	return reflect.DeepEqual(a, b) || equality.Semantic.DeepEqual(a, b)
 }
 
-// sameButForProgress leaves out pod counts and words about waiting.
-func sameButForProgress(a, b v1alpha1.RolloutStatus) bool {
-	for _, s := range []*v1alpha1.RolloutStatus{&a, &b} {
-		s.Message, s.Replicas, s.HPAReplicas, s.UpdatedReplicas, s.ReadyReplicas, s.AvailableReplicas = "", 0, 0, 0, 0, 0
-		s.Conditions = slices.DeleteFunc(slices.Clone(s.Conditions), func(c v1alpha1.Condition) bool {
-			return c.Type == conditions.Waiting && c.Reason != string(traffic.WaitRefused) || c.Type == conditions.HighWater || c.Type == conditions.Progressing && c.Status != corev1.ConditionFalse
-		})
-	}
-	return same(&a, &b)
+// withoutWaits leaves out the words about waiting, but for a refusal.
+func withoutWaits(s v1alpha1.RolloutStatus) v1alpha1.RolloutStatus {
+	s.Message, s.Conditions = "", slices.DeleteFunc(slices.Clone(s.Conditions), func(c v1alpha1.Condition) bool {
+		return c.Type == conditions.Waiting && c.Reason != string(traffic.WaitRefused)
+	})
+	return s
+}
+
+// withoutProgress leaves out pod counts, and what the conditions note of them.
+func withoutProgress(s v1alpha1.RolloutStatus) v1alpha1.RolloutStatus {
+	s.Replicas, s.HPAReplicas, s.UpdatedReplicas, s.ReadyReplicas, s.AvailableReplicas = 0, 0, 0, 0, 0
+	s.Conditions = slices.DeleteFunc(slices.Clone(s.Conditions), func(c v1alpha1.Condition) bool {
+		return c.Type == conditions.HighWater || c.Type == conditions.Progressing && c.Status != corev1.ConditionFalse
+	})
+	return s
 }
 
 func writeStatus(ro *v1alpha1.Rollout, status *v1alpha1.RolloutStatus, events ...patch.Event) []patch.Write {
