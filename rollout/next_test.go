@@ -253,3 +253,13 @@ func (all byKind) Read(_ context.Context, q patch.Query) ([]metav1.Object, error
 		return isPod != (q.Kind == "Pod")
 	}), nil
 }
+
+func TestStableGrowsWhateverTheRoutingIs(t *testing.T) {
+	ro, objects := updating("{steps: [{pause: {}}], trafficRouting: {istio: "+bySubsets+"}}", 0)
+	ro.Spec.Replicas = new(int32(3))
+	changes := must(Next(stateOf(ro, append(objects, newRule("old", "old"), newVirtualService(1, 100, 0))...), epoch, Options{Settle: -1})).Changes
+	i := slices.IndexFunc(changes.Groups, func(group patch.Group) bool { return group.Name == "scale" })
+	if i < 0 || slices.ContainsFunc(changes.Groups[i].Guards, func(ref patch.Ref) bool { return ref.Kind != "ReplicaSet" && ref.Kind != "Rollout" }) {
+		t.Errorf("the groups are %+v", changes.Groups)
+	}
+}

@@ -27,6 +27,9 @@ type dependence struct {
 	// those whose pods bear on a move. nil stands for every revision, also those
 	// that the picture leaves out.
 	observed, countedOn []revision
+	// growingStable is stable's hash if it gets more pods, which is safe whatever
+	// the lanes and routes are like.
+	growingStable string
 	// stableGains says that a route sends more of its requests to the stable lane.
 	stableGains bool
 }

@@ -90,10 +90,16 @@ func (p *Plan) Order(w Writes) patch.Changes {
 	moved = append(moved, g.add(patch.Group{Name: "traffic", After: reported}, guards, trafficWrites...)...)
 	after := slices.Concat(reported, moved)
 	for _, scale := range p.Scales {
-		if write, ok := w.Scales[scale.Hash]; ok && !scale.Retreat {
-			if scaled := g.add(patch.Group{Name: "scale", After: after}, guards, write); d.podsInterdepend {
-				after = slices.Concat(after, scaled)
-			}
+		write, ok := w.Scales[scale.Hash]
+		if !ok || scale.Retreat {
+			continue
+		}
+		own := guards
+		if scale.Hash == d.growingStable {
+			own = slices.DeleteFunc(slices.Clone(guards), func(guard patch.Guard) bool { return slices.Contains(p.Changes.Guards, guard) })
+		}
+		if scaled := g.add(patch.Group{Name: "scale", After: after}, own, write); d.podsInterdepend {
+			after = slices.Concat(after, scaled)
 		}
 	}
 	for _, eviction := range w.Evictions {

@@ -140,6 +140,10 @@ func (p *planner) stableShare() (highest float64) {
 
 func (p *planner) scale(i int, replicas int32, deadline time.Time, reason string) {
 	r := &p.revisions[i]
-	retreat := p.want.Aborted && (i == p.stable && replicas > r.Replicas || p.pooled && i == p.canary && replicas < r.Replicas)
+	growsStable := i == p.stable && replicas > r.Replicas
+	if growsStable {
+		p.plan.dependence.growingStable = r.Hash
+	}
+	retreat := p.want.Aborted && (growsStable || p.pooled && i == p.canary && replicas < r.Replicas)
 	p.plan.Scales = append(p.plan.Scales, Scale{Hash: r.Hash, Replicas: replicas, ScaleDownAt: deadline, Retreat: retreat, Reason: reason})
 }
