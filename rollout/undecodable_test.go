@@ -56,6 +56,12 @@ func TestWhatDoesNotDecodeHoldsItsRolloutAndNoAbort(t *testing.T) {
 			"Rollout prod/web: spec.strategy.canary.analysis.measurementRetention[0].limit: found 9999999999",
 		},
 		{`{pause: {}}`, "Rollout", "spec.strategy.canary.steps", "7", "Rollout prod/web: spec.strategy.canary.steps: found 7"},
+		{`{pause: {}}`, "Rollout", "spec.restartAt", "noon", `Rollout prod/web: spec.restartAt: found "noon"`},
+		{`{pause: {}}`, "Rollout", "spec.progressDeadlineSeconds", "9999999999", "Rollout prod/web: spec.progressDeadlineSeconds: found 9999999999"},
+		{`{pause: {}}`, "Rollout", "spec.rollbackWindow", "{revisions: many}", `Rollout prod/web: spec.rollbackWindow.revisions: found "many"`},
+		{`{pause: {}}`, "Rollout", "spec.strategy.canary.maxSurge", "9999999999", "Rollout prod/web: spec.strategy.canary.maxSurge: found 9999999999"},
+		{`{pause: {}}`, "Rollout", "spec.template.spec.containers", "7", "Rollout prod/web: spec.template.spec.containers: found 7"},
+		{`{pause: {}}`, "Rollout", "spec.template", "7", "Rollout prod/web: spec.template: found 7"},
 		{`{pause: {}}`, "Rollout", "status.pauseConditions", "[{startTime: noon}]", `Rollout prod/web: status.pauseConditions[0].startTime: found "noon"`},
 	} {
 		t.Run(test.kind+" "+test.field, func(t *testing.T) {

@@ -3,6 +3,9 @@ package v1alpha1
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -23,6 +26,19 @@ type FieldError struct {
 
 // String returns the field and the detail.
 func (e *FieldError) String() string { return e.Field + ": " + e.Detail }
+
+// BarsAbort reports whether the field, of a Rollout, says how many pods or which
+// Services and routers there are. If a SpecError does not, all those have decoded.
+func (e *FieldError) BarsAbort() bool {
+	needed := []string{
+		"spec.replicas", "spec.selector", "spec.workloadRef",
+		"spec.strategy.canary.stableService", "spec.strategy.canary.canaryService", "spec.strategy.canary.pingPong", "spec.strategy.canary.trafficRouting",
+		"spec.strategy.blueGreen.activeService", "spec.strategy.blueGreen.previewService",
+	}
+	return slices.ContainsFunc(needed, func(field string) bool {
+		return strings.HasPrefix(e.Field+".", field+".") || strings.HasPrefix(field, e.Field+".")
+	})
+}
 
 // UnmarshalJSON reports what does not decode in SpecError and StatusError.
 func (r *Rollout) UnmarshalJSON(data []byte) error {
@@ -102,62 +118,56 @@ func decodeHeader(data []byte, kind *metav1.TypeMeta, metadata *metav1.ObjectMet
 	return wire.rawBody, err
 }
 
-// decodeRolloutSpec decodes the template, the steps and the analyses
-// last, so that an error in those hides nothing that an abort needs.
+// decodeRolloutSpec leaves out only the fields that do not decode, down to those
+// of a strategy, so that none hides what an abort needs.
 func decodeRolloutSpec(data json.RawMessage) (RolloutSpec, *FieldError) {
-	var wire struct {
-		RolloutSpec
-		Template json.RawMessage `json:"template"`
-		Strategy struct {
-			Strategy
-			Canary *struct {
-				CanaryStrategy
-				Steps    json.RawMessage `json:"steps"`
-				Analysis json.RawMessage `json:"analysis"`
-			} `json:"canary"`
-			BlueGreen *struct {
-				BlueGreenStrategy
-				Pre  json.RawMessage `json:"prePromotionAnalysis"`
-				Post json.RawMessage `json:"postPromotionAnalysis"`
-			} `json:"blueGreen"`
-		} `json:"strategy"`
+	spec, bad := decodeRest[RolloutSpec]("spec", data, 3)
+	if len(bad) == 0 {
+		return spec, nil
 	}
-	bad := decodeField("spec", data, &wire)
-	spec := wire.RolloutSpec
-	spec.Strategy = wire.Strategy.Strategy
-	bad = cmp.Or(bad, decodeField("spec.template", wire.Template, &spec.Template))
-	if canary := wire.Strategy.Canary; canary != nil {
-		spec.Strategy.Canary = &canary.CanaryStrategy
-		bad = cmp.Or(bad,
-			decodeField("spec.strategy.canary.steps", canary.Steps, &spec.Strategy.Canary.Steps),
-			decodeField("spec.strategy.canary.analysis", canary.Analysis, &spec.Strategy.Canary.Analysis))
-	}
-	if blueGreen := wire.Strategy.BlueGreen; blueGreen != nil {
-		spec.Strategy.BlueGreen = &blueGreen.BlueGreenStrategy
-		bad = cmp.Or(bad,
-			decodeField("spec.strategy.blueGreen.prePromotionAnalysis", blueGreen.Pre, &blueGreen.PrePromotionAnalysis),
-			decodeField("spec.strategy.blueGreen.postPromotionAnalysis", blueGreen.Post, &blueGreen.PostPromotionAnalysis))
-	}
-	return spec, bad
+	return spec, bad[max(0, slices.IndexFunc(bad, (*FieldError).BarsAbort))]
 }
 
 // decodeStatus leaves out only the members that do not decode, so that none
 // hides another, such as a user's abort.
-func decodeStatus[T any](data json.RawMessage) (status T, bad *FieldError) {
-	if bad = decodeField("status", data, &status); bad == nil {
-		return status, nil
-	}
-	var rest T
-	var members map[string]json.RawMessage
-	if json.Unmarshal(data, &members) != nil {
-		return rest, bad
-	}
-	for name, value := range members {
-		if member, err := json.Marshal(map[string]json.RawMessage{name: value}); err == nil && json.Unmarshal(member, new(T)) == nil {
-			_ = json.Unmarshal(member, &rest) // it has just decoded
-		}
-	}
+func decodeStatus[T any](data json.RawMessage) (T, *FieldError) {
+	status, bad := decodeRest[T]("status", data, 1)
+	return status, cmp.Or(bad...)
+}
+
+// decodeRest decodes all of data but the members, up to some depth, that fail.
+func decodeRest[T any](field string, data json.RawMessage, depth int) (rest T, bad []*FieldError) {
+	data, bad = withoutBad(data, depth, func(part json.RawMessage) *FieldError { return decodeField(field, part, new(T)) })
+	_ = json.Unmarshal(data, &rest) // what is left has decoded
 	return rest, bad
+}
+
+// withoutBad returns a value with null in place of the members that check rejects.
+func withoutBad(value json.RawMessage, depth int, check func(json.RawMessage) *FieldError) (_ json.RawMessage, bad []*FieldError) {
+	whole := check(value)
+	if whole == nil {
+		return value, nil
+	}
+	var members map[string]json.RawMessage
+	if depth == 0 || json.Unmarshal(value, &members) != nil || check(json.RawMessage("{}")) != nil {
+		return nil, []*FieldError{whole}
+	}
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		member, inner := withoutBad(members[name], depth-1, func(part json.RawMessage) *FieldError {
+			return check(encodeObject(map[string]json.RawMessage{name: part}))
+		})
+		members[name], bad = member, append(bad, inner...)
+	}
+	// Only a member that is there twice can have failed unseen.
+	if len(bad) == 0 {
+		bad = []*FieldError{whole}
+	}
+	return encodeObject(members), bad
+}
+
+func encodeObject(members map[string]json.RawMessage) json.RawMessage {
+	data, _ := json.Marshal(members) // they have been parsed
+	return data
 }
 
 func decodeField[T any](field string, data json.RawMessage, into *T) *FieldError {

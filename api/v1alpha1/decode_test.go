@@ -86,3 +86,27 @@ func checkList[T any, P interface {
 	}
 	return bad
 }
+
+func TestAnErrorThatBarsAnAbortIsReportedFirst(t *testing.T) {
+	for _, test := range []struct {
+		spec, field string
+		bars        bool
+	}{
+		{`{"minReadySeconds": "1", "replicas": 3}`, "spec.minReadySeconds", false},
+		{`{"minReadySeconds": "1", "replicas": "3"}`, "spec.replicas", true},
+		{`{"restartAt": "noon", "strategy": {"canary": {"trafficRouting": {"maxTrafficWeight": 1e10}}}}`, "spec.strategy.canary.trafficRouting.maxTrafficWeight", true},
+		{`{"replicas": 3, "strategy": {"blueGreen": {"autoPromotionSeconds": 0.5}}}`, "spec.strategy.blueGreen.autoPromotionSeconds", false},
+		{`{"replicas": {"a": 1}}`, "spec.replicas", true},
+		{`{"strategy": {"canary": []}}`, "spec.strategy.canary", true},
+		{`{"paused": 1, "paused": true, "replicas": 3}`, "spec.paused", false},
+		{`7`, "spec", true},
+	} {
+		var ro v1alpha1.Rollout
+		if err := json.Unmarshal([]byte(`{"spec": `+test.spec+`}`), &ro); err != nil || ro.SpecError == nil {
+			t.Fatalf("%s: got %v and %v", test.spec, err, ro.SpecError)
+		}
+		if bad := ro.SpecError; bad.Field != test.field || bad.BarsAbort() != test.bars || !test.bars && *ro.Spec.Replicas != 3 {
+			t.Errorf("%s: got %s, which bars an abort: %t", test.spec, bad, bad.BarsAbort())
+		}
+	}
+}

@@ -6,7 +6,6 @@ package validate
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"k8s.io/utils/ptr"
@@ -58,22 +57,12 @@ func Check(facts *snapshot.Snapshot, strategy Strategy) Verdict {
 func Refusal(source snapshot.Source) *traffic.Problem {
 	switch ro := source.Rollout; {
 	// What is left of such a spec is not what the user wrote: replicas may read 0.
-	case ro.SpecError != nil && abortNeeds(ro.SpecError.Field):
+	case ro.SpecError != nil && ro.SpecError.BarsAbort():
 		return new(source.Problem(ro.SpecError.Field, ro.SpecError.Detail, "correct the field"))
 	case ptr.Deref(ro.Spec.Replicas, 1) < 0 || ptr.Deref(ro.Spec.Replicas, 1) > limits.Pods:
 		return new(source.Problem("spec.replicas", fmt.Sprintf("%d is out of range", *ro.Spec.Replicas), fmt.Sprintf("use 0 to %d", limits.Pods)))
 	}
 	return nil
-}
-
-// abortNeeds is false for the parts of a spec that are decoded last. An error in
-// one of those means that all the rest is whole.
-func abortNeeds(field string) bool {
-	last := []string{
-		"spec.template", "spec.strategy.canary.steps", "spec.strategy.canary.analysis",
-		"spec.strategy.blueGreen.prePromotionAnalysis", "spec.strategy.blueGreen.postPromotionAnalysis",
-	}
-	return !slices.ContainsFunc(last, func(part string) bool { return strings.HasPrefix(field, part) })
 }
 
 // checkRuns builds every run and experiment that an update would.
