@@ -54,7 +54,7 @@ type Options struct {
 	// FieldManager is the name on writes and Events. It defaults to
 	// "rollouts-controller", which is upstream's.
 	FieldManager string
-	// Workers is how many plans are applied at once, not counting aborts and
+	// Workers is how many plans are made and applied at once, not counting aborts and
 	// plans that have taken more than a second. It defaults to 8.
 	Workers int
 	// Lease stops writes once the manager's leadership may have lapsed. Set it

@@ -7,6 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/owned/analysis"
 	"github.com/trafficshift/trafficshift/patch"
 )
 
@@ -18,7 +19,7 @@ func callsForAbort(object metav1.Object) bool {
 	case *v1alpha1.Rollout:
 		return object.Status.Abort
 	case *v1alpha1.AnalysisRun:
-		phase = object.Status.Phase
+		phase, _ = analysis.Phase(object)
 	case *v1alpha1.Experiment:
 		phase = object.Status.Phase
 	}

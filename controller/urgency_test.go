@@ -44,6 +44,7 @@ func TestWhatCouldAbortIsPlannedWithoutAWorker(t *testing.T) {
 		"a deadline":          {func(u *update) { u.rollout.Spec.ProgressDeadlineAbort = true }, false},
 		"a failed analysis":   {func(u *update) { u.run.Status.Phase = v1alpha1.AnalysisFailed }, false},
 		"a failed experiment": {func(u *update) { u.experiment.Status.Phase = v1alpha1.AnalysisError }, false},
+		"a garbled analysis":  {func(u *update) { u.run.SpecError = &v1alpha1.FieldError{} }, false},
 		"unknown analyses":    {func(u *update) { u.unlisted = "AnalysisRun" }, false},
 		"an unknown Rollout":  {func(u *update) { u.unlisted = "Rollout" }, false},
 		"no status":           {func(u *update) { u.rollout.Status = v1alpha1.RolloutStatus{} }, false},

@@ -30,8 +30,8 @@ type dependence struct {
 	// growingStable is stable's hash if it gets more pods, which is safe whatever
 	// the lanes and routes are like.
 	growingStable string
-	// stableGains says that a route sends more of its requests to the stable lane.
-	stableGains bool
+	// stableMayGain says that the stable lane may get more of a route's requests.
+	stableMayGain bool
 }
 
 func (p *planner) noteDependence(lanes Lanes) {
@@ -82,19 +82,19 @@ func (p *planner) onlyReceiver() int {
 		receiver = p.canary
 	}
 	d, r := &p.plan.dependence, &p.revisions[receiver]
+	touchesOthers := d.stableMayGain || slices.ContainsFunc(p.plan.Scales, func(s Scale) bool { return s.Hash != r.Hash || s.Replicas < r.Replicas })
 	switch {
-	case !p.revisionsAreApart(), p.targetGroups, len(p.plan.Evictions) > 0, receiver != p.stable && d.stableGains:
+	case !p.revisionsAreApart(), len(p.plan.Evictions) > 0, receiver == p.canary && touchesOthers:
 		return nothing
 	// One that is short gets traffic only because another is worse off.
 	case (d.routeWrites > 0 || receiver == p.stable) && p.available(receiver) < p.needs(receiver, r.allowed):
 		return nothing
-	// Which pods may go depends on those that stay.
-	case slices.ContainsFunc(p.plan.Scales, func(s Scale) bool { return receiver != p.stable && (s.Hash != r.Hash || s.Replicas < r.Replicas) }):
+	// A target group is repointed by whether the revision that it leaves has pods.
+	case p.targetGroups, slices.ContainsFunc(p.lanes, func(l lane) bool { return l.targetGroup }):
 		return nothing
 	}
 	for i := range p.lanes {
-		// A target group is repointed by whether the revision that it leaves has pods.
-		if l := &p.lanes[i]; l.targetGroup || l.written && (l.carries() || p.live.selects[i] != receiver) {
+		if l := &p.lanes[i]; l.written && (l.carries() || p.live.selects[i] != receiver) {
 			return nothing
 		}
 	}

@@ -89,6 +89,7 @@ func TestAWriteThatCouldHarmUnseenIsRecordedFirst(t *testing.T) {
 		"a lane from an earlier canary":     {update(pods("v3", 1, 1), canary("v3", 25, 1)), true},
 		"a pin":                             {update(lane(traffic.Canary, "")), true},
 		"a share for a stable that's short": {update(promoted, lane(traffic.Stable, "v2"), pods("v2", 4, 3)), true},
+		"a return to stable":                {update(weights(75, 25), retire("v2", 0)), true},
 		"an idle lane from stable":          {update(lane(traffic.Canary, "v1")), false},
 		"an idle lane for stable":           {update(promoted), false},
 		"all the traffic for stable":        {update(promoted, lane(traffic.Stable, "v2")), false},

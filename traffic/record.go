@@ -110,12 +110,19 @@ func (e *entry) date(record string, now time.Time, versions func() string) (was 
 }
 
 // isHarmlessUnseen reports whether later plans are safe without knowing of this
-// one's writes. They are if those only send requests to a stable revision that is
-// alone and can take them all, or point a lane away from stable that gets none.
+// one's writes, whatever is wanted by then.
 func (p *planner) isHarmlessUnseen() bool {
-	receiver, stable := p.onlyReceiver(), p.revisions[p.stable].Hash
-	return receiver == p.stable || receiver != nothing && p.plan.dependence.routeWrites == 0 &&
-		!slices.ContainsFunc(p.lanes, func(l lane) bool { return l.written && l.Hash != stable })
+	stable := p.revisions[p.stable].Hash
+	switch p.onlyReceiver() {
+	case nothing:
+		return false
+	case p.stable:
+		// The handover after a promotion: every request reaches stable either way.
+		return !slices.ContainsFunc(p.lanes, func(l lane) bool { return (l.carries() || !isStable(&l)) && l.Hash != stable })
+	default:
+		// An idle lane leaves stable, and gets no request before it is seen to.
+		return p.plan.dependence.routeWrites == 0 && !slices.ContainsFunc(p.lanes, func(l lane) bool { return l.written && l.Hash != stable })
+	}
 }
 
 // record returns the record to store, which says what this plan writes.

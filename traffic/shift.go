@@ -34,11 +34,11 @@ func (p *planner) shiftRouter(r *router) {
 		}
 		split.Weights[j] = weights
 		live, next := flow{p.live, r, route, route.Weights}, flow{p.live, r, route, weights}
-		d.stableGains = d.stableGains || next.part(r.stable) > live.part(r.stable)
+		d.stableMayGain = d.stableMayGain || next.part(r.stable) > live.part(r.stable)
 	}
 	if reason := p.shiftManaged(r, &split); reason != "" {
 		// What a managed route lets go of falls to the steered ones.
-		reasons, d.stableGains = append(reasons, reason), true
+		reasons, d.stableMayGain = append(reasons, reason), true
 	}
 	if reasons == nil && r.NeedsUpkeep && !p.partial && !p.want.Aborted {
 		reasons, split.Repair = []string{"bring the routes' settings up to date"}, false

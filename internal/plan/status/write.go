@@ -42,16 +42,19 @@ func canWait(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Pla
 	stored, status := withoutWaits(facts.Rollout.Status), withoutWaits(status)
 	if justProgressed(facts, at) {
 		stored, status = withoutProgress(stored), withoutProgress(status)
-	} else if !endsSettling(facts, moves) {
+	} else if !endsSettling(facts, at, moves) {
 		return false
 	}
 	return same(&stored, &status)
 }
 
-// endsSettling reports whether the plan makes the move that the stored status waits for.
-func endsSettling(facts *snapshot.Snapshot, moves *traffic.Plan) bool {
+// endsSettling reports whether the plan writes to the routing after a wait that
+// the stored status began to tell of a moment ago. If the writes keep failing,
+// the status must soon stop telling of it.
+func endsSettling(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan) bool {
 	wait := facts.Condition(conditions.Waiting)
-	return wait != nil && wait.Reason == string(traffic.WaitSettle) && len(moves.Changes.Writes) > 0 && !moves.IsWaiting(traffic.WaitUnanswered)
+	return wait != nil && wait.Reason == string(traffic.WaitSettle) && at.Now.Sub(wait.LastUpdateTime.Time) <= 20*time.Second &&
+		len(moves.Changes.Writes) > 0 && !moves.IsWaiting(traffic.WaitUnanswered)
 }
 
 // justProgressed reports whether the recorded progress is so recent that more
