@@ -18,8 +18,11 @@ import (
 	"github.com/trafficshift/trafficshift/patch"
 )
 
-// acceptMetadata spares the server and us the encoding of whole objects.
-const acceptMetadata = runtime.ContentTypeProtobuf + ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1," + runtime.ContentTypeJSON
+// These spare the server and us the encoding of whole objects.
+const (
+	acceptMetadata     = runtime.ContentTypeProtobuf + ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1," + runtime.ContentTypeJSON
+	acceptMetadataList = runtime.ContentTypeProtobuf + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1," + runtime.ContentTypeJSON
+)
 
 // Client is a [patch.Client] for objects of any kind. Every request has a
 // deadline. It is safe for concurrent use.
@@ -53,6 +56,17 @@ func (c *Client) ResourceVersion(ctx context.Context, object patch.Ref) (string,
 	var found metav1.PartialObjectMetadata
 	err = request.Name(object.Name).SetHeader("Accept", acceptMetadata).Timeout(readTimeout).Do(ctx).Into(&found)
 	return found.ResourceVersion, err
+}
+
+// list reads the metadata of a kind's objects in a namespace, from the server.
+func (c *Client) list(ctx context.Context, collection patch.Ref) ([]metav1.PartialObjectMetadata, error) {
+	request, err := c.toCollection(ctx, c.server.metadata.Get(), collection)
+	if err != nil {
+		return nil, err
+	}
+	var found metav1.PartialObjectMetadataList
+	err = request.SetHeader("Accept", acceptMetadataList).Timeout(readTimeout).Do(ctx).Into(&found)
+	return found.Items, err
 }
 
 // Write implements [patch.Client]. It sends the request once, as by the time

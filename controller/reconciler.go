@@ -26,7 +26,7 @@ type reconciler struct {
 	planning rollout.Options
 
 	objects  *Reader
-	client   patch.Client
+	client   *Client
 	events   recorder
 	workers  *workers
 	wakes    *waker
@@ -116,10 +116,12 @@ func (r *reconciler) planAndApply(ctx context.Context, subject patch.Ref) (outco
 			}
 		}
 	}
+	client := &sender{Client: r.client, subject: subject, backoffs: r.backoffs}
+	// A list may wait for the server's own cache, which an abort must not.
 	if !p.retreats() {
 		ctx = ordinary
+		client.Client = newGuardLister(r.client, r.client.list, p.Changes.Guards, r.objects.readNow)
 	}
-	client := &sender{Client: r.client, subject: subject, backoffs: r.backoffs}
 	events, err := patch.Apply(ctx, client, p.Changes)
 	return outcome{plan: p, events: events, retryAfter: client.retryAfter}, err
 }

@@ -17,9 +17,12 @@ import (
 	"github.com/trafficshift/trafficshift/patch"
 )
 
-// burst is how long a change waits for others. A plan's writes, and the pods of
-// a ReplicaSet, arrive one by one; planning once for all of them saves writes.
+// burst is about how long a change waits for others. A plan's writes, and the pods
+// of a ReplicaSet, arrive one by one; planning once for all of them saves writes.
 const burst = 100 * time.Millisecond
+
+// untilBurstEnds rounds a burst's end, so that the process wakes once for many subjects.
+func untilBurstEnds() time.Duration { return time.Until(time.Now().Add(burst).Round(burst)) }
 
 // The priorities in the queue.
 const (
@@ -76,7 +79,7 @@ func (w *waker) changed(kind schema.GroupVersionKind, before, after metav1.Objec
 		}
 	}
 	if before == nil || callsForAbort(before) || !callsForAbort(after) {
-		w.queue.AddWithOpts(priorityqueue.AddOpts{After: burst}, woken.UnsortedList()...)
+		w.queue.AddWithOpts(priorityqueue.AddOpts{After: untilBurstEnds()}, woken.UnsortedList()...)
 		return
 	}
 	for subject := range woken {

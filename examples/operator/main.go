@@ -36,9 +36,11 @@ func main() {
 		// The work comes in scraps, so a second thread costs more in waking than it does.
 		runtime.GOMAXPROCS(1)
 	}
-	if os.Getenv("GOGC") == "" {
-		// Most of the heap is the cache, which needs no room to double.
-		debug.SetGCPercent(80)
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") == "" {
+		// A large heap is mostly the cache, which needs no room to double. A small
+		// one would be collected twice a second, so it is padded with untouched pages.
+		debug.SetGCPercent(60)
+		defer runtime.KeepAlive(make([]byte, 16<<20))
 	}
 	if err := run(s); err != nil {
 		fmt.Fprintln(os.Stderr, "operator:", err)
