@@ -179,10 +179,8 @@ func (p *planner) judgeEndpoints(after endpoints) (gravest harm) {
 		return gravest
 	}
 	for i := range p.lanes {
-		if l := &p.lanes[i]; l.unmanaged && p.live.behind(i) > 0 && after.behind(i) == 0 {
-			return harm{kind: drops}
-		}
-		if p.lanes[i].sticky && p.live.behind(i) > 0 && after.behind(i) == 0 {
+		// The routes do not show all of a lane's clients, nor a loss where all is lost already.
+		if l := &p.lanes[i]; (l.unmanaged || l.sticky || l.steered) && p.live.behind(i) > 0 && after.behind(i) == 0 {
 			return harm{kind: drops}
 		}
 	}

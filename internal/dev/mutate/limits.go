@@ -2,7 +2,7 @@ package main
 
 // ofLimits keep G2 and G4 where a proxy, its webhook or the cloud has rules of its own.
 var ofLimits = []safeguard{
-	never("sticky: a target group keeps a pod", "traffic/safety.go", "p.lanes[i].sticky && p.live.behind(i) > 0"),
+	never("sticky: a target group keeps a pod", "traffic/safety.go", "l.sticky"),
 	always("sticky: a lane at weight 0 has clients", "traffic/observe.go", "!route.Sticky"),
 	never("sticky: a target group is dropped before it is repointed", "traffic/point.go", "l.sticky && p.mustDrop(i)"),
 	never("sticky: a dead group is dropped", "traffic/sticky.go", "dead && s.live.weights[k] > 0"),

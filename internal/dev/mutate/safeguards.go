@@ -31,7 +31,8 @@ var ofMoves = []safeguard{
 	never("judge: a rescue may return to an unpinned lane", "traffic/safety.go", "p.want.Unpinned"),
 	never("judge: no revision is overloaded", "traffic/safety.go", "short && gravest.kind == harmless"),
 	always("judge: a small arm excuses no overload", "traffic/safety.go", "p.revisions[i].Origin == Own"),
-	never("judge: a lane that no router knows keeps a pod", "traffic/safety.go", "l.unmanaged && p.live.behind(i) > 0 && after.behind(i) == 0"),
+	never("judge: a lane that no router knows keeps a pod", "traffic/safety.go", "l.unmanaged"),
+	never("judge: so does one with a share, though all is lost", "traffic/safety.go", "l.steered"),
 
 	always("shrink: the stable lane has left the old pods", "traffic/shrink.go", "p.leftStableLane(i)"),
 	{"shrink: the stable lane has left the last pod", "traffic/shrink.go", "p.stableLaneSeenAt()", "time.Time{}"},
@@ -150,6 +151,7 @@ var ofMoves = []safeguard{
 	never("guard: the revision that a busy lane leaves", "traffic/dependence.go", "l.carries() || p.live.selects[i] != receiver"),
 	unguarded("ReplicaSets", "kinds.ReplicaSet.Guard(rs)", "\n\t}\n\tfor"),
 	unguarded("the workload's ReplicaSets", "kinds.ReplicaSet.Guard(rs)", "\n\t\t}"),
+	never("guard: a workload's ReplicaSet that may have grown", "internal/plan/snapshot/workload.go", "pods < w.Replicas"),
 	unguarded("an absent ReplicaSet", "patch.Guard{Object: kinds.ReplicaSet.Named(namespace, name)}", ""),
 	unguarded("the workload", "w.Kind.Guard(w.Object)", ""),
 	unguarded("the next pod to be evicted", "nextToBeEvicted(facts, at)...", ""),

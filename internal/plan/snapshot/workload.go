@@ -33,6 +33,9 @@ type Workload struct {
 	Replicas, available, ready int32
 	// Sets are a Deployment's ReplicaSets that have pods.
 	Sets []*appsv1.ReplicaSet
+	// Counted are those that its pods were counted from: Sets or, if those have
+	// fewer than Replicas, all. A stale cache may hide that one has grown.
+	Counted []*appsv1.ReplicaSet
 	// Hash selects all the workload's pods and no others, if one does.
 	Hash string
 }
@@ -83,9 +86,14 @@ func (w *Workload) readDeployment(d *appsv1.Deployment, objects *store.Store) {
 	w.Sets = store.List(objects, kinds.ReplicaSet, func(rs *appsv1.ReplicaSet) bool {
 		return kinds.Deployment.Controls(d, rs) && replicasets.Replicas(rs) > 0
 	})
+	var pods int32
 	for _, rs := range w.Sets {
+		pods += replicasets.Replicas(rs)
 		w.available += replicasets.Available(rs)
 		w.ready += min(replicasets.Replicas(rs), rs.Status.ReadyReplicas)
+	}
+	if w.Counted = w.Sets; pods < w.Replicas {
+		w.Counted = store.Owned[*appsv1.ReplicaSet](objects, kinds.ReplicaSet, kinds.Deployment, d)
 	}
 	// A Deployment that is rolling, or about to, has no one hash.
 	if len(w.Sets) == 1 && (d.Spec.Paused || podtemplate.Equal(w.RunningTemplate(), w.Template)) {

@@ -87,8 +87,8 @@ func retreatTests(facts *snapshot.Snapshot, at *progress.Progress) (tests []patc
 	for _, rs := range facts.Sets {
 		tests = append(tests, replicasets.PodsTest(rs.ReplicaSet))
 	}
-	if w := facts.Workload; w.HasPods() {
-		for _, rs := range w.Sets {
+	if w := facts.Workload; w != nil && w.Kind != kinds.PodTemplate {
+		for _, rs := range w.Counted {
 			tests = append(tests, replicasets.PodsTest(rs))
 		}
 		tests = append(tests, workloadTest(w))
@@ -130,9 +130,10 @@ func whatWasRead(facts *snapshot.Snapshot, at *progress.Progress) (guards []patc
 			guards = append(guards, patch.Guard{Object: kinds.ReplicaSet.Named(namespace, name)})
 		}
 	}
-	if w := facts.Workload; w != nil {
+	// A PodTemplate has no pods, so an abort depends on nothing in it.
+	if w := facts.Workload; w != nil && (w.Kind != kinds.PodTemplate || !at.Abort) {
 		guards = append(guards, w.Kind.Guard(w.Object))
-		for _, rs := range w.Sets {
+		for _, rs := range w.Counted {
 			guards = append(guards, kinds.ReplicaSet.Guard(rs))
 		}
 	}
