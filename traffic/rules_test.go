@@ -199,8 +199,9 @@ func TestEvicting(t *testing.T) {
 		rule{"not while the routes settle", with(restart, fresh("routes")), "wait"},
 		rule{"not before the last new pod has registered", with(restart, targetGroups, func(w *world) { w.revision("v1").LastReady = now }), "wait"},
 		rule{"an only pod gets a second first", update(weights(75, 25), outdated("v2", 1)), "scale v2 2"},
-		rule{"a pool keeps its last ready pod", update(pool(1, 4), canary("", 0, 0), pods("v2", 0, 0), pods("v1", 4, 1), outdated("v1", 1)), "wait"},
 		rule{"and stays until that is ready", update(weights(75, 25), outdated("v2", 1), pods("v2", 2, 1), slack(4)), "wait"},
+		rule{"also if only a managed route reaches it", update(canary("v2", 0, 1), wantRoute, openRoute, outdated("v2", 1), slack(4)), "scale v2 2"},
+		rule{"a pool keeps its last ready pod", update(pool(1, 4), canary("", 0, 0), pods("v2", 0, 0), pods("v1", 4, 1), outdated("v1", 1)), "wait"},
 	)
 }
 
