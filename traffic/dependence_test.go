@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -84,7 +85,7 @@ func TestAWriteThatCouldHarmUnseenIsRecordedFirst(t *testing.T) {
 		world *world
 		due   bool
 	}{
-		"a share for the canary":            {update(), true},
+		"a share for the canary":            {update(func(w *world) { w.want.Repair = true }), true},
 		"a share back, beside a canary":     {update(weights(50, 50)), true},
 		"a lane from an earlier canary":     {update(pods("v3", 1, 1), canary("v3", 25, 1)), true},
 		"a pin":                             {update(lane(traffic.Canary, "")), true},
@@ -101,6 +102,39 @@ func TestAWriteThatCouldHarmUnseenIsRecordedFirst(t *testing.T) {
 		}
 		if plan := w.plan(); len(plan.Changes.Writes) == 0 || plan.RecordDue != test.due || strings.Contains(plan.Record, "!7") != test.due {
 			t.Errorf("%s: after %q the record is %q, due %t; want due %t", name, w.moves(), plan.Record, plan.RecordDue, test.due)
+		}
+	}
+}
+
+func TestARaiseIsAnnouncedWhileItWaits(t *testing.T) {
+	growing := []change{weights(75, 25), canary("v2", 50, 2), pods("v2", 2, 1)}
+	// planAt plans with a record, while the router has a version.
+	planAt := func(w *world, record, version string, at time.Time) traffic.Plan {
+		w.routing.Guards = []patch.Guard{{ResourceVersion: version}}
+		picture := w.picture()
+		picture.Record = record
+		return next(picture, w.want, at)
+	}
+	quiet := planAt(update(weights(75, 25)), "", "7", now.Add(-time.Hour)).Record
+	announcing := planAt(with(growing), quiet, "7", now)
+	if !strings.Contains(announcing.Record, "!7") || announcing.RecordDue {
+		t.Fatalf("the record is %q, due %t; want it to have the version, and to wait for another write", announcing.Record, announcing.RecordDue)
+	}
+	for name, test := range map[string]struct {
+		world                   *world
+		record, version         string
+		writes, hasVersion, due bool
+	}{
+		"the raise needs no record":       {with(growing, pods("v2", 2, 2)), announcing.Record, "7", true, true, false},
+		"unless the router was edited":    {with(growing, pods("v2", 2, 2)), announcing.Record, "8", true, true, true},
+		"an edit ends the announcement":   {with(growing), announcing.Record, "8", false, false, false},
+		"none while something else waits": {with(growing, pods("v0", 1, 1), retire("v0", time.Minute), func(w *world) { w.revision("v0").ScaleDownAt = now.Add(time.Second) }), quiet, "7", false, false, false},
+		"none for a repair":               {with(growing, func(w *world) { w.want.Repair = true }), quiet, "7", false, false, false},
+		"none for pods alone":             {with(growing, weights(50, 50)), planAt(with(growing, weights(50, 50)), "", "7", now.Add(-time.Hour)).Record, "7", false, false, false},
+	} {
+		plan := planAt(test.world, test.record, test.version, now)
+		if len(plan.Changes.Writes) > 0 != test.writes || strings.Contains(plan.Record, "!"+test.version) != test.hasVersion || plan.RecordDue != test.due {
+			t.Errorf("%s: the writes are %v and the record is %q, due %t", name, plan.Changes.Writes, plan.Record, plan.RecordDue)
 		}
 	}
 }

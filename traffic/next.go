@@ -99,7 +99,6 @@ func Next(picture Picture, want Want, now time.Time, options Options) (Plan, err
 
 	p.noteDependence(picture.Lanes)
 	p.plan.Record = p.record(picture)
-	p.plan.RecordDue = p.plan.RecordDue || p.plan.Record != picture.Record && p.plan.IsWaiting(WaitSettle)
 	p.plan.MayPromote = p.mayPromote()
 	if p.partial {
 		p.plan.Waits = slices.Insert(p.plan.Waits, 0, Wait{Reason: WaitHeld, Message: p.whyPartial()})
@@ -143,7 +142,9 @@ type planner struct {
 	moving bool
 	// stuck says that traffic which should move cannot.
 	stuck bool
-	plan  Plan
+	// raiseIsNext says that a lane serves its revision and is owed more weight.
+	raiseIsNext bool
+	plan        Plan
 }
 
 // moveTraffic plans the moves of lanes and routes. A proxy may get a new selector

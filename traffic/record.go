@@ -18,7 +18,8 @@ import (
 // restarts a wait. But a write of ours that is reverted before any plan sees it
 // may still have reached a proxy. So the plan that writes adds !VERSIONS, and
 // the entry then counts only while its objects have those resourceVersions.
-// A write that can do no harm unseen goes without, which saves storing the record.
+// A write that can do no harm unseen goes without, and one that is sure to come
+// is announced early. Both save storing the record by itself.
 
 const routesKey = "routes"
 
@@ -29,6 +30,8 @@ type entry struct {
 	since    time.Time
 	// known says that the stored record has this entry.
 	known bool
+	// voided says that it has it but for the versions.
+	voided bool
 }
 
 func (id LaneID) key() string {
@@ -98,7 +101,8 @@ func (e *entry) date(record string, now time.Time, versions func() string) (was 
 			observed, seen, _ := strings.Cut(rest, "@")
 			was.fingerprint, was.versions, _ = strings.Cut(observed, "!")
 			if since, err := time.Parse(time.RFC3339Nano, seen); err == nil && !since.After(now) {
-				was.since, e.known = since, was.fingerprint == e.fingerprint && (was.versions == "" || was.versions == versions())
+				e.voided = was.fingerprint == e.fingerprint && was.versions != "" && was.versions != versions()
+				was.since, e.known = since, was.fingerprint == e.fingerprint && !e.voided
 			}
 			break
 		}
@@ -125,6 +129,21 @@ func (p *planner) isHarmlessUnseen() bool {
 	}
 }
 
+// announceRaise gives the routes' entry its versions while a raise is all that
+// waits. Anybody's edit then restarts the routes' wait, so it does not where
+// something waits for them, nor again after such an edit.
+func (p *planner) announceRaise() (announced bool) {
+	if !p.raiseIsNext || p.moving || p.want.Repair || p.switched || len(p.plan.Waits) != 1 {
+		return false
+	}
+	routes := &p.entries[len(p.entries)-1]
+	if routes.voided || routes.versions != "" {
+		return false
+	}
+	routes.versions = p.routesVersions()
+	return true
+}
+
 // record returns the record to store, which says what this plan writes.
 func (p *planner) record(picture Picture) string {
 	changed := strings.Count(picture.Record, "@") != len(p.entries)
@@ -143,7 +162,8 @@ func (p *planner) record(picture Picture) string {
 		}
 		changed = changed || !e.known
 	}
-	if !changed {
+	p.plan.RecordDue = p.plan.RecordDue || changed && p.plan.IsWaiting(WaitSettle)
+	if announced := p.announceRaise(); !announced && !changed {
 		return picture.Record
 	}
 	items := make([]string, len(p.entries))

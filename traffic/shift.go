@@ -208,6 +208,7 @@ func (s *shift) raise(k int, weight int64) {
 	}
 	spare := max(0, s.next[r.stable]) - (weight - max(0, s.next[k]))
 	lacksPods := !inParts && s.available(owner) < s.attainable(owner)
+	s.raiseIsNext = true
 	if spare < 0 || l.unregistered || lacksPods {
 		return // the wait of another lane, or for the pods, says why
 	}
