@@ -120,6 +120,9 @@ func (p *planner) admits(lane, revision int, what string) bool {
 	// A lane that has no other ready pod loses its requests without these.
 	lastResort := revision == p.canary && p.live.total == p.live.ready[revision]
 	switch {
+	case selected == revision && !unbounded && p.stuckWith(revision) > p.revisions[revision].target.Pods:
+		// Where the lane is still unpinned, more pods would take more of its traffic.
+		return p.settled(l.seenAt, what)
 	case selected == revision, selected == nothing && l.Missing:
 		return true
 	case selected != everything:

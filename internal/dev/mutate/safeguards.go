@@ -34,6 +34,7 @@ var ofMoves = []safeguard{
 	never("judge: a lane that no router knows keeps a pod", "traffic/safety.go", "l.unmanaged"),
 	never("judge: so does one with a share, though all is lost", "traffic/safety.go", "l.steered"),
 
+	never("grow: stuck traffic waits for its lane", "traffic/grow.go", "p.stuckWith(revision) > p.revisions[revision].target.Pods"),
 	always("shrink: the stable lane has left the old pods", "traffic/shrink.go", "p.leftStableLane(i)"),
 	{"shrink: the stable lane has left the last pod", "traffic/shrink.go", "p.stableLaneSeenAt()", "time.Time{}"},
 	never("point: a busy lane reaches the revision", "traffic/point.go", "l.steered && pin != p.stable && p.live.misses[pair{i, pin}]"),
@@ -102,7 +103,7 @@ var ofMoves = []safeguard{
 	never("grow: within a written maxSurge with a router", "internal/plan/canary/want.go", "spec.MaxSurge != nil"),
 	never("grow: for traffic that has nowhere else to go", "traffic/pods.go", "share > r.allowed+epsilon"),
 	{"grow: no pod at replicas 0", "steps/pods.go", "case replicas == 0:\n\t\treturn 0, 0\n\tcase scale", "case scale"},
-	{"grow: settle of a target group", "traffic/grow.go", "return p.settled(l.seenAt, what)", "return true"},
+	{"grow: settle of a target group", "traffic/grow.go", "}\n\t\treturn p.settled(l.seenAt, what)", "}\n\t\treturn true"},
 	always("grow: settle of the other lanes", "traffic/grow.go", "idle || l.isArm()"),
 	always("grow: settle of the routes", "traffic/grow.go", "p.settled(p.routesSettleAt, what)"),
 

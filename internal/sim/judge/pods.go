@@ -62,8 +62,9 @@ func (t *trial) surge() string {
 	if floor := canary.MinPodsPerReplicaSet; floor != nil {
 		needed = max(needed, int(*floor))
 	}
+	// An only pod needs a second to be replaced, also one that has no share.
 	if t.restarting() {
-		needed++
+		needed = max(needed, 1) + 1
 	}
 	if total <= most || replicasOf(grown) <= needed {
 		return ""
