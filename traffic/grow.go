@@ -121,7 +121,7 @@ func (p *planner) admits(lane, revision int, what string) bool {
 	lastResort := revision == p.canary && p.live.total == p.live.ready[revision]
 	switch {
 	case selected == revision && !unbounded && p.stuckWith(revision) > p.revisions[revision].target.Pods:
-		// Where the lane is still unpinned, more pods would take more of its traffic.
+		// A proxy that still has the lane unpinned would send more pods more of its traffic.
 		return p.settled(l.seenAt, what)
 	case selected == revision, selected == nothing && l.Missing:
 		return true

@@ -18,8 +18,8 @@ import (
 // restarts a wait. But a write of ours that is reverted before any plan sees it
 // may still have reached a proxy. So the plan that writes adds !VERSIONS, and
 // the entry then counts only while its objects have those resourceVersions.
-// A write that can do no harm unseen goes without, and one that is sure to come
-// is announced early. Both save storing the record by itself.
+// A write that can do no harm unseen goes without, and a raise that is waiting gets
+// its versions early. Both save a write that would store only the record.
 
 const routesKey = "routes"
 
@@ -30,7 +30,7 @@ type entry struct {
 	since    time.Time
 	// known says that the stored record has this entry.
 	known bool
-	// voided says that it has it but for the versions.
+	// voided says that the stored entry would count, but its objects have been edited since.
 	voided bool
 }
 
@@ -129,9 +129,10 @@ func (p *planner) isHarmlessUnseen() bool {
 	}
 }
 
-// announceRaise gives the routes' entry its versions while a raise is all that
-// waits. Anybody's edit then restarts the routes' wait, so it does not where
-// something waits for them, nor again after such an edit.
+// announceRaise adds the routers' versions to the routes' entry before a raise is
+// written. From then on any edit of a router restarts the routes' settle time, so
+// the raise must be the only wait. A plan that sees such an edit announces nothing,
+// or a router that keeps changing would cost a write for each edit.
 func (p *planner) announceRaise() (announced bool) {
 	if !p.raiseIsNext || p.moving || p.want.Repair || p.switched || len(p.plan.Waits) != 1 {
 		return false
