@@ -27,6 +27,9 @@ type dependence struct {
 	// those whose pods bear on a move. nil stands for every revision, also those
 	// that the picture leaves out.
 	observed, countedOn []revision
+	// unconcerned are the lanes' guards, if the plan points only lanes that no
+	// route sends to. The other lanes then make no difference to that.
+	unconcerned []patch.Guard
 	// growingStable is stable's hash if it gets more pods, which is safe whatever
 	// the lanes and routes are like.
 	growingStable string
@@ -60,6 +63,9 @@ func (p *planner) noteDependence(lanes Lanes) {
 	}
 	if i := p.onlyReceiver(); i != nothing {
 		d.countedOn = p.revisions[i : i+1]
+		if lanes != nil && d.routeWrites == 0 && !p.switched {
+			d.unconcerned = lanes.Guards()
+		}
 	}
 }
 

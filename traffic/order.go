@@ -87,23 +87,25 @@ func (p *Plan) Order(w Writes) patch.Changes {
 	}
 	owner := []patch.Guard{w.Owner}[len(reported):]
 
-	moved = append(moved, g.add(patch.Group{Name: "traffic", After: reported}, guards, trafficWrites...)...)
+	moved = append(moved, g.add(patch.Group{Name: "traffic", After: reported}, without(guards, d.unconcerned), trafficWrites...)...)
 	after := slices.Concat(reported, moved)
+	// Those writes carry their targets' versions, so what follows need not read these.
+	podGuards := withoutTargets(guards, trafficWrites)
 	for _, scale := range p.Scales {
 		write, ok := w.Scales[scale.Hash]
 		if !ok || scale.Retreat {
 			continue
 		}
-		own := guards
+		own := podGuards
 		if scale.Hash == d.growingStable {
-			own = slices.DeleteFunc(slices.Clone(guards), func(guard patch.Guard) bool { return slices.Contains(p.Changes.Guards, guard) })
+			own = without(own, p.Changes.Guards)
 		}
 		if scaled := g.add(patch.Group{Name: "scale", After: after}, own, write); d.podsInterdepend {
 			after = slices.Concat(after, scaled)
 		}
 	}
 	for _, eviction := range w.Evictions {
-		g.add(patch.Group{Name: "evict", After: after}, guards, eviction)
+		g.add(patch.Group{Name: "evict", After: after}, podGuards, eviction)
 	}
 	g.add(patch.Group{Name: "lanes", After: reported}, guards, laneUpkeep...)
 	for _, writes := range w.Others {
@@ -126,14 +128,24 @@ func (p *Plan) addRetreat(g *grouping, w *Writes, writes []patch.Write, guards [
 	guards = slices.DeleteFunc(slices.Clone(guards[1:]), func(guard patch.Guard) bool {
 		return d.stableSuffices && !slices.Contains(d.stableLanes, guard.Object) && !slices.Contains(w.Stable, guard.Object)
 	})
+	// What one router is about to lose is no reason to hold up another.
+	if d.routeWrites > 0 {
+		guards = withoutTargets(guards, writes)
+	}
 	for _, write := range writes {
-		// What one router is about to lose is no reason to hold up another.
-		own := slices.DeleteFunc(slices.Clone(guards), func(guard patch.Guard) bool {
-			return d.routeWrites > 0 && slices.ContainsFunc(writes, func(other patch.Write) bool { return other.Target == guard.Object })
-		})
-		names = append(names, g.add(patch.Group{Name: "retreat", Tests: slices.Concat(d.laneTests, w.Tests)}, append(own, w.abortGuards()...), write)...)
+		names = append(names, g.add(patch.Group{Name: "retreat", Tests: slices.Concat(d.laneTests, w.Tests)}, slices.Concat(guards, w.abortGuards()), write)...)
 	}
 	return names
+}
+
+func without(guards, others []patch.Guard) []patch.Guard {
+	return slices.DeleteFunc(slices.Clone(guards), func(guard patch.Guard) bool { return slices.Contains(others, guard) })
+}
+
+func withoutTargets(guards []patch.Guard, writes []patch.Write) []patch.Guard {
+	return slices.DeleteFunc(slices.Clone(guards), func(guard patch.Guard) bool {
+		return slices.ContainsFunc(writes, func(write patch.Write) bool { return write.Target == guard.Object })
+	})
 }
 
 // abortGuards returns what says that there is an abort. One that Owner was read
