@@ -59,6 +59,9 @@ type Options struct {
 	// InstanceID is the value of [v1alpha1.InstanceIDLabel] that a Rollout
 	// must have to be planned. Empty means that it must have none.
 	InstanceID string
+	// CountInterval is how long after the last recorded progress a status may
+	// wait if it only counts more pods. By default it is written at once.
+	CountInterval time.Duration
 }
 
 func (o Options) settleTimes() traffic.Options {
