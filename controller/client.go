@@ -20,8 +20,10 @@ import (
 
 // These spare the server and us the encoding of whole objects.
 const (
-	acceptMetadata     = runtime.ContentTypeProtobuf + ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1," + runtime.ContentTypeJSON
-	acceptMetadataList = runtime.ContentTypeProtobuf + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1," + runtime.ContentTypeJSON
+	asMetadata         = ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1,"
+	asMetadataList     = ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,"
+	acceptMetadata     = runtime.ContentTypeProtobuf + asMetadata + runtime.ContentTypeJSON + asMetadata + runtime.ContentTypeJSON
+	acceptMetadataList = runtime.ContentTypeProtobuf + asMetadataList + runtime.ContentTypeJSON + asMetadataList + runtime.ContentTypeJSON
 )
 
 // Client is a [patch.Client] for objects of any kind. Every request has a

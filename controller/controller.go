@@ -132,18 +132,21 @@ func newReconciler(mgr manager.Manager, options Options) (*reconciler, error) {
 		return nil, err
 	}
 	workers := newWorkers(options.Workers)
-	return &reconciler{
+	r := &reconciler{
 		options: options,
 		planning: rollout.Options{
 			Settle: options.Settle, ALBSettle: options.ALBSettle, FieldManager: options.FieldManager, InstanceID: options.InstanceID,
+			CountInterval: countInterval,
 		},
 		objects:  objects,
 		client:   &Client{server: server, fieldManager: options.FieldManager},
 		events:   events,
 		workers:  workers,
-		wakes:    newWaker(options.isSubject, workers.interrupt),
 		measurer: &measurer{providers: providersOf(&options, server), secrets: server.readSecrets, log: mgr.GetLogger(), runs: map[patch.Ref]*runWork{}},
 		backoffs: newBackoffs(),
 		metrics:  newRolloutMetrics(),
-	}, nil
+	}
+	r.bursts = newBursts(func(subjects ...patch.Ref) { r.wakes.wake(subjects...) }, workers.isReconciling)
+	r.wakes = newWaker(options.isSubject, workers.interrupt, r.bursts.add)
+	return r, nil
 }

@@ -4,7 +4,11 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
+	"sync"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -14,24 +18,37 @@ import (
 // versions is a server whose objects "a" and "b", of any kind, have one version.
 type versions struct {
 	answers
-	version  string
+	version string
+	// refusal is its answer to a list.
+	refusal error
+	delay   time.Duration
+
+	mu       sync.Mutex
 	requests []string
 }
 
+func (v *versions) serve(request string) {
+	time.Sleep(v.delay)
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.requests = append(v.requests, request)
+	slices.Sort(v.requests)
+}
+
 func (v *versions) ResourceVersion(_ context.Context, object patch.Ref) (string, error) {
-	v.requests = append(v.requests, "get "+object.Name)
+	v.serve("get " + object.Name)
 	return v.version, nil
 }
 
 func (v *versions) list(context.Context, patch.Ref) ([]metav1.PartialObjectMetadata, error) {
-	v.requests = append(v.requests, "list")
+	v.serve("list")
 	return []metav1.PartialObjectMetadata{
 		{ObjectMeta: metav1.ObjectMeta{Name: "a", ResourceVersion: v.version}}, {ObjectMeta: metav1.ObjectMeta{Name: "b", ResourceVersion: v.version}},
-	}, nil
+	}, v.refusal
 }
 
-func (v *versions) lister(guards []patch.Guard, cachedObjects int) *guardLister {
-	return newGuardLister(v, v.list, guards, func(patch.Query) ([]metav1.Object, error) { return make([]metav1.Object, cachedObjects), nil })
+func (v *versions) read(ctx context.Context, guards []patch.Guard, cachedObjects int) patch.Client {
+	return readGuards(ctx, v, readByKind(guards, func(patch.Query) ([]metav1.Object, error) { return make([]metav1.Object, cachedObjects), nil }))
 }
 
 func guardOf(kind, name, version string) patch.Guard {
@@ -55,7 +72,7 @@ func TestGuardsAreListedWhereThatIsCheaper(t *testing.T) {
 		"two kinds":            {guardOf("ConfigMap", "b", "1"), 1, []string{"get a", "get b"}, nil},
 	} {
 		server, changes := &versions{version: "1"}, patch.Changes{Guards: []patch.Guard{a, test.other}}
-		_, err := patch.Apply(t.Context(), server.lister(changes.Guards, test.cached), changes)
+		_, err := patch.Apply(t.Context(), server.read(t.Context(), changes.Guards, test.cached), changes)
 		if !errors.Is(err, test.want) || !slices.Equal(server.requests, test.requests) {
 			t.Errorf("%s: got %v after %q, want %v after %q", name, err, server.requests, test.want, test.requests)
 		}
@@ -64,18 +81,40 @@ func TestGuardsAreListedWhereThatIsCheaper(t *testing.T) {
 
 func TestPodsAreNeverListed(t *testing.T) {
 	server, changes := &versions{version: "1"}, patch.Changes{Guards: []patch.Guard{guardOf("Pod", "a", "1"), guardOf("Pod", "b", "1")}}
-	if _, err := patch.Apply(t.Context(), server.lister(changes.Guards, 2), changes); err != nil || slices.Contains(server.requests, "list") {
+	if _, err := patch.Apply(t.Context(), server.read(t.Context(), changes.Guards, 2), changes); err != nil || slices.Contains(server.requests, "list") {
 		t.Errorf("got %v after %q", err, server.requests)
 	}
 }
 
 func TestAListAnswersOnlyOnce(t *testing.T) {
 	server, guards := &versions{version: "1"}, []patch.Guard{guardOf("Service", "a", "1"), guardOf("Service", "b", "1")}
-	client := server.lister(guards, 2)
+	client := server.read(t.Context(), guards, 2)
 	for _, version := range []string{"1", "2"} {
 		server.version = version
 		if got, err := client.ResourceVersion(t.Context(), guards[0].Object); err != nil || got != version {
 			t.Errorf("got %q and %v, want %q", got, err, version)
 		}
 	}
+}
+
+func TestAListThatFailsConfirmsNoGuard(t *testing.T) {
+	server := &versions{version: "1", refusal: errors.New("forbidden")}
+	changes := patch.Changes{Guards: []patch.Guard{guardOf("Service", "a", "1"), guardOf("Service", "c", "")}, Writes: []patch.Write{change("a")}}
+	if _, err := patch.Apply(t.Context(), server.read(t.Context(), changes.Guards, 2), changes); !errors.Is(err, server.refusal) || server.sent > 0 {
+		t.Errorf("got %v after %d writes", err, server.sent)
+	}
+}
+
+func TestAFewGuardsAreReadAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var guards []patch.Guard
+		for i := range 2 * readsAtOnce {
+			guards = append(guards, guardOf("Service", strconv.Itoa(i), "1"))
+		}
+		server, start := &versions{version: "1", delay: time.Second}, time.Now()
+		_, err := patch.Apply(t.Context(), readGuards(t.Context(), server, readEach(guards)), patch.Changes{Guards: guards})
+		if took := time.Since(start); err != nil || took != 2*server.delay || len(server.requests) != len(guards) {
+			t.Errorf("got %v after %s and %q, want two rounds of reads", err, took, server.requests)
+		}
+	})
 }

@@ -21,6 +21,9 @@ import (
 // applied yet. A change usually comes sooner.
 const replan = time.Second
 
+// countInterval keeps a large Rollout from writing its status for every pod.
+const countInterval = 5 * time.Second
+
 type reconciler struct {
 	options  Options
 	planning rollout.Options
@@ -30,6 +33,7 @@ type reconciler struct {
 	events   recorder
 	workers  *workers
 	wakes    *waker
+	bursts   *bursts
 	measurer *measurer
 	backoffs *backoffs
 	metrics  *rolloutMetrics
@@ -116,18 +120,21 @@ func (r *reconciler) planAndApply(ctx context.Context, subject patch.Ref) (outco
 			}
 		}
 	}
-	client := &sender{Client: r.client, subject: subject, backoffs: r.backoffs}
-	// A list may wait for the server's own cache, which an abort must not.
-	if !p.retreats() {
-		ctx = ordinary
-		client.Client = newGuardLister(r.client, r.client.list, p.Changes.Guards, r.objects.readNow)
+	var reads []guardRead
+	if p.retreats() {
+		// A list may wait for the server's own cache, which an abort must not.
+		reads = readEach(p.Changes.Guards)
+	} else {
+		ctx, reads = ordinary, readByKind(p.Changes.Guards, r.objects.readNow)
 	}
+	client := &sender{Client: readGuards(ctx, r.client, reads), subject: subject, backoffs: r.backoffs}
 	events, err := patch.Apply(ctx, client, p.Changes)
 	return outcome{plan: p, events: events, retryAfter: client.retryAfter}, err
 }
 
 // plan reads only what is cached, so it waits for no request.
 func (r *reconciler) plan(ctx context.Context, subject patch.Ref) (p plan, err error) {
+	r.bursts.planning(subject)
 	reader := r.wakes.track(subject, r.objects.readNow)
 	defer reader.done()
 	found, err := reader.Read(ctx, patch.Query{Ref: subject})

@@ -48,6 +48,6 @@ func onlyTests(w patch.Write) bool {
 		Op string `json:"op"`
 	}
 	var operations []operation
-	return w.Verb == patch.JSONPatch && w.Subresource == "" && json.Unmarshal(w.Body, &operations) == nil &&
+	return w.Group == "" && w.Verb == patch.JSONPatch && w.Subresource == "" && json.Unmarshal(w.Body, &operations) == nil &&
 		!slices.ContainsFunc(operations, func(o operation) bool { return o.Op != "test" })
 }

@@ -5,7 +5,6 @@ import (
 	"hash/maphash"
 	"slices"
 	"sync"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -16,13 +15,6 @@ import (
 	"github.com/trafficshift/trafficshift/internal/plan/conditions"
 	"github.com/trafficshift/trafficshift/patch"
 )
-
-// burst is about how long a change waits for others. A plan's writes, and the pods
-// of a ReplicaSet, arrive one by one; planning once for all of them saves writes.
-const burst = 100 * time.Millisecond
-
-// untilBurstEnds rounds a burst's end, so that the process wakes once for many subjects.
-func untilBurstEnds() time.Duration { return time.Until(time.Now().Add(burst).Round(burst)) }
 
 // The priorities in the queue.
 const (
@@ -38,6 +30,8 @@ type waker struct {
 	isSubject func(metav1.Object) bool
 	// interrupt is told of a subject that may have to abort.
 	interrupt func(subject patch.Ref)
+	// later is told of any other, and queues it when its burst of changes has ended.
+	later func(subject patch.Ref)
 
 	seed maphash.Seed
 
@@ -57,9 +51,9 @@ func (w *waker) hashKind(kind schema.GroupVersionKind) queryHash {
 	return queryHash(maphash.Comparable(w.seed, kind))
 }
 
-func newWaker(isSubject func(metav1.Object) bool, interrupt func(patch.Ref)) *waker {
+func newWaker(isSubject func(metav1.Object) bool, interrupt, later func(patch.Ref)) *waker {
 	return &waker{
-		isSubject: isSubject, interrupt: interrupt, seed: maphash.MakeSeed(),
+		isSubject: isSubject, interrupt: interrupt, later: later, seed: maphash.MakeSeed(),
 		askers: map[queryHash][]patch.Ref{}, queries: map[patch.Ref][]queryHash{},
 	}
 }
@@ -79,7 +73,9 @@ func (w *waker) changed(kind schema.GroupVersionKind, before, after metav1.Objec
 		}
 	}
 	if before == nil || callsForAbort(before) || !callsForAbort(after) {
-		w.queue.AddWithOpts(priorityqueue.AddOpts{After: untilBurstEnds()}, woken.UnsortedList()...)
+		for subject := range woken {
+			w.later(subject)
+		}
 		return
 	}
 	for subject := range woken {
@@ -96,7 +92,15 @@ func isRolloutStatusUpdate(before, after metav1.Object) bool {
 	is, _ := after.(*v1alpha1.Rollout)
 	return was != nil && is != nil && was.UID == is.UID && was.Generation == is.Generation &&
 		was.Labels[v1alpha1.InstanceIDLabel] == is.Labels[v1alpha1.InstanceIDLabel] &&
-		conditions.Message(was.Status.Conditions, conditions.Routers) == conditions.Message(is.Status.Conditions, conditions.Routers)
+		formerRouters(was) == formerRouters(is)
+}
+
+// formerRouters returns what the status has of routers that have left the spec.
+func formerRouters(ro *v1alpha1.Rollout) string {
+	if canary := ro.Spec.Strategy.Canary; canary != nil && canary.TrafficRouting != nil {
+		return ""
+	}
+	return conditions.Message(ro.Status.Conditions, conditions.Routers)
 }
 
 // addAskers adds the subjects whose queries an object answers.
@@ -121,7 +125,12 @@ func (w *waker) addAskers(woken sets.Set[patch.Ref], kind schema.GroupVersionKin
 func (w *waker) answerable(kind schema.GroupVersionKind) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.queue.AddWithOpts(priorityqueue.AddOpts{}, w.askers[w.hashKind(kind)]...)
+	w.wake(slices.Clone(w.askers[w.hashKind(kind)])...)
+}
+
+// wake queues subjects at once. The queue keeps the slice.
+func (w *waker) wake(subjects ...patch.Ref) {
+	w.queue.AddWithOpts(priorityqueue.AddOpts{}, subjects...)
 }
 
 // track returns the reader for one plan of subject.

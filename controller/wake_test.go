@@ -33,16 +33,18 @@ type wakeLog struct {
 func (w *wakeLog) AddWithOpts(options priorityqueue.AddOpts, subjects ...patch.Ref) {
 	for _, subject := range subjects {
 		w.names = append(w.names, subject.Name)
-		if options.After == 0 && options.Priority != nil && *options.Priority == abortPriority {
+		if options.Priority != nil && *options.Priority == abortPriority {
 			w.urgent = append(w.urgent, subject.Name)
 		}
 	}
 	slices.Sort(w.names)
 }
 
+func (w *wakeLog) Add(subject patch.Ref) { w.AddWithOpts(priorityqueue.AddOpts{}, subject) }
+
 func newLoggedWaker() (*waker, *wakeLog) {
 	woken := &wakeLog{}
-	w := newWaker((&Options{}).isSubject, func(subject patch.Ref) { woken.interrupted = append(woken.interrupted, subject.Name) })
+	w := newWaker((&Options{}).isSubject, func(subject patch.Ref) { woken.interrupted = append(woken.interrupted, subject.Name) }, woken.Add)
 	w.queue = woken
 	return w, woken
 }
@@ -167,5 +169,11 @@ func TestOnlyAStatusThatLetsGoOfARouterWakesItsRelease(t *testing.T) {
 		if !slices.Equal(woken.names, want) {
 			t.Errorf("the end of %s woke %q, want %q", condition, woken.names, want)
 		}
+	}
+
+	was, is := ro(v1alpha1.Condition{Type: "trafficshift/Routers", Message: "{}"}), ro()
+	was.Spec.Strategy.Canary = &v1alpha1.CanaryStrategy{TrafficRouting: &v1alpha1.TrafficRouting{}}
+	if is.Spec = was.Spec; !isRolloutStatusUpdate(was, is) {
+		t.Error("a router that is still in the spec is looked at for release")
 	}
 }
