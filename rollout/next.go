@@ -45,7 +45,7 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 	facts := snapshot.Take(source, chosen)
 	at := progress.Resume(facts, validate.Check(facts, chosen), chosen.StepHash(facts), now)
 	switch {
-	case at.Halted():
+	case at.Halted(facts):
 		return refused(status.Refuse(ro, facts, strategy.Live(facts, at), at.Problem, now)), nil
 	case facts.Desired.Collided && !at.Invalid():
 		return Plan{Changes: patch.Changes{Writes: status.CountCollision(facts)}}, nil

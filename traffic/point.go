@@ -42,7 +42,7 @@ func (p *planner) pointLanes(some func(*lane) bool) (moves []LaneMove) {
 }
 
 // movesWhateverIsUnknown reports whether a lane may be pointed in a partial
-// picture, to undo a sync or to carry out an abort.
+// picture, to undo a sync, to carry out an abort or to end an outage.
 func (p *planner) movesWhateverIsUnknown(i int) bool {
 	return p.pinsWhateverIsUnknown(i) || p.switchesBack(i) || p.abortsByPods() && !p.lanes[i].Missing
 }

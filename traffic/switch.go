@@ -32,11 +32,14 @@ func (p *planner) switches(i int) bool {
 	return ready >= p.required(p.canary) || ready > 0 && p.live.behind(i) == 0
 }
 
-// switchesBack reports whether pointing a lane is the whole of an abort, which
-// nothing that is unknown may then hold up.
+// switchesBack reports whether pointing a lane at stable is the whole of an abort,
+// or ends an outage. Nothing that is unknown may then hold it up.
 func (p *planner) switchesBack(i int) bool {
 	l := &p.lanes[i]
-	return p.switched && p.want.Aborted && isStable(l) && !l.Missing && p.stableTakesAll() && !p.live.misses[pair{i, p.stable}]
+	if !p.switched || !isStable(l) || l.Missing || !p.stableTakesAll() || p.live.misses[pair{i, p.stable}] {
+		return false
+	}
+	return p.want.Aborted || p.live.behind(i) == 0 && p.pin(i) == p.stable
 }
 
 // checkSwitch holds back what depends on the canary's having all its pods, and

@@ -17,6 +17,8 @@ var ofAborts = []safeguard{
 	never("abort: an edit of the steps does not end it", progress+"resume.go", "stored.CurrentPodHash == p.Hash"),
 	never("abort: a new Rollout inherits it", progress+"resume.go", "p.inheritsAbort(facts)"),
 	{"abort: a promote does not hide a failure", progress + "results.go", "p.obeyOvertakenFailures(facts)\n", ""},
+	never("abort: an invalid adoption needs no status", progress+"revisions.go", "facts.Workload.HasPods()"),
+	always("abort: an invalid adoption needs no revision", progress+"progress.go", "p.Baseline != Adoption || !begun"),
 	never("groups: a guard stops only those that pick it", "patch/apply.go", "slices.Contains(group.Guards, guard.Object)"),
 	never("groups: the tests must pass", "patch/apply.go", "a.client.Write(ctx, test) != nil"),
 	never("groups: those that come after a failed one stop", "patch/apply.go", "a.stopped[name]"),

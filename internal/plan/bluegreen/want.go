@@ -38,6 +38,8 @@ func (s *Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live tr
 		want.Stable = current
 	case at.Phase == progress.Aborted:
 		want.Stable, want.Aborted = stableTarget(facts, at), true
+	case at.HasNoRevision():
+		want.Stable = stableTarget(facts, at)
 	default:
 		want = s.wantUpdate(facts, at, live, want)
 	}

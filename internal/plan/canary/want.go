@@ -34,6 +34,8 @@ func (s Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live tra
 		want.Stable, want.Repair = traffic.Target{Hash: at.Hash, Pods: facts.Replicas, MinReady: facts.RequiredPods()}, at.WasHealthy(facts)
 	case at.Phase == progress.Aborted:
 		want = s.wantAbort(facts, at, want)
+	case at.HasNoRevision():
+		want.Stable = s.stableTarget(facts, at, facts.Replicas, 0)
 	default:
 		want = s.wantStep(facts, at, live, want)
 	}

@@ -92,10 +92,18 @@ const (
 // Invalid reports whether the Rollout has a mistake.
 func (p *Progress) Invalid() bool { return p.Problem != nil }
 
-// Halted reports whether a mistake leaves nothing to look after: there is no
-// revision in hand, and no stable one that could be created again as it was.
-func (p *Progress) Halted() bool {
+// HasNoRevision reports whether a mistake leaves no revision in hand, and no
+// stable one that could be created again as it was.
+func (p *Progress) HasNoRevision() bool {
 	return p.Invalid() && p.Current == nil && (p.StepsUnusable || p.Hash != p.StableHash)
+}
+
+// Halted reports whether a mistake leaves nothing to look after: no revision,
+// and no adoption that has begun, whose workload would take the traffic back.
+func (p *Progress) Halted(facts *snapshot.Snapshot) bool {
+	// The annotation outlives a lost status.
+	begun := facts.Rollout.Status.CurrentPodHash != "" || facts.Rollout.Annotations[v1alpha1.RevisionAnnotation] != ""
+	return p.HasNoRevision() && (p.Baseline != Adoption || !begun)
 }
 
 // Updating reports whether the current revision has yet to become stable.

@@ -34,8 +34,13 @@ func (p *Progress) findCurrent(facts *snapshot.Snapshot) {
 // inHand returns the revision that an invalid Rollout was last seen with, or nil.
 func inHand(facts *snapshot.Snapshot) *snapshot.ReplicaSet {
 	stored := &facts.Rollout.Status
-	if stable := facts.Sets.LastStable(); stored.CurrentPodHash == "" && stable != nil {
+	switch stable := facts.Sets.LastStable(); {
+	case stored.CurrentPodHash != "":
+	case stable != nil:
 		return cmp.Or(facts.Desired.Set, stable)
+	// No revision has been stable, but one may have traffic that the workload can take back.
+	case facts.Workload.HasPods():
+		return cmp.Or(facts.Desired.Set, facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool { return rs.Replicas() > 0 }))
 	}
 	return cmp.Or(facts.Sets.ByHash(stored.CurrentPodHash), facts.Sets.ByHash(stored.StableRS))
 }

@@ -40,7 +40,7 @@ func For(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, r
 
 	w.Evictions = evictPods(facts, at, moves.Evictions)
 	podMetadata, relabelled := updatePodMetadata(facts, at, moves, w.Evictions)
-	if at.Current == nil && (!at.Abort || at.Baseline == progress.StableGone) {
+	if at.Current == nil && !at.HasNoRevision() && (!at.Abort || at.Baseline == progress.StableGone) {
 		alone(createCurrent(facts, at))
 	}
 	scales, upkeep := updateReplicaSets(facts, at, moves, relabelled)
