@@ -1,5 +1,5 @@
 kind: Scenario
-about: An abort lands in an adoption with steps that is invalid and has lost its status, though no revision has been stable.
+about: An adoption with steps that is invalid and has lost its status keeps its canary, and can be aborted.
 script:
   - apply: [Service/web, DestinationRule/web, VirtualService/web, Deployment/web]
   - finish: true
@@ -7,7 +7,7 @@ script:
   - await: {phase: Paused}
   - patch: {object: Rollout/web, merge: {spec: {strategy: {canary: {canaryService: missing}}}}}
   - patch: {object: Rollout/web, merge: {status: null}}
-  - wait: 1s
+  - hold: {field: [{object: VirtualService/web, path: ".spec.http[0].route[0].weight", equals: 40}], for: 5s}
   - do: abort
   - await: {field: [{object: VirtualService/web, path: ".spec.http[0].route[0].weight", equals: 100}], within: 5s}
 ---
