@@ -15,6 +15,8 @@ type dependence struct {
 	// retreat says that the traffic moves only back to stable, and stableSuffices
 	// that it may whatever the other revisions and lanes are like.
 	retreat, stableSuffices bool
+	// versioned says that every write carries its target's version, as none is a way back.
+	versioned bool
 	// stableLanes are the objects of the stable lanes, and laneTests those of all.
 	stableLanes []patch.Ref
 	laneTests   []patch.Write
@@ -40,7 +42,7 @@ type dependence struct {
 func (p *planner) noteDependence(lanes Lanes) {
 	d := &p.plan.dependence
 	d.movesTraffic, d.stableSuffices, d.pooled = p.moving, p.stableTakesAll() && !p.pooled, p.pooled
-	d.retreat = d.retreat && !p.detours()
+	d.retreat, d.versioned = d.retreat && !p.detours(), !p.want.Aborted && !p.partial
 	tester, _ := lanes.(LaneTester)
 	for i := range p.lanes {
 		l := &p.lanes[i]

@@ -89,8 +89,11 @@ func (p *Plan) Order(w Writes) patch.Changes {
 
 	moved = append(moved, g.add(patch.Group{Name: "traffic", After: reported}, without(guards, d.unconcerned), trafficWrites...)...)
 	after := slices.Concat(reported, moved)
-	// Those writes carry their targets' versions, so what follows need not read these.
-	podGuards := withoutTargets(guards, trafficWrites)
+	podGuards := guards
+	if d.versioned {
+		// Those writes have checked their targets, so what follows need not read these.
+		podGuards = withoutTargets(guards, trafficWrites)
+	}
 	for _, scale := range p.Scales {
 		write, ok := w.Scales[scale.Hash]
 		if !ok || scale.Retreat {
