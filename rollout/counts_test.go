@@ -26,15 +26,18 @@ func TestOnlyAStatusThatCountsMorePodsWaitsForTheInterval(t *testing.T) {
 		// waits is how long nothing is written.
 		waits time.Duration
 	}{
-		"a pod more":            {onePodMore, time.Second, interval, 4 * time.Second},
-		"the interval is over":  {onePodMore, interval, interval, 0},
-		"no interval":           {onePodMore, time.Second, 0, 0},
-		"a long interval":       {onePodMore, time.Second, time.Hour, 9 * time.Second},
-		"a clock that is early": {onePodMore, -time.Second, interval, 0},
-		"the last pod":          {func(o objects) { ready(o.newest, 3) }, time.Second, interval, 0},
-		"a pod less":            {func(o objects) { ready(o.old, 3) }, time.Second, interval, 0},
-		"a new spec":            {func(o objects) { o.ro.Generation++ }, time.Second, interval, 0},
-		"a short deadline":      {func(o objects) { onePodMore(o); o.ro.Spec.ProgressDeadlineSeconds = new(int32(20)) }, time.Second, interval, time.Second},
+		"a pod more":                           {onePodMore, time.Second, interval, 4 * time.Second},
+		"the interval is over":                 {onePodMore, interval, interval, 0},
+		"no interval":                          {onePodMore, time.Second, 0, 0},
+		"a long interval":                      {onePodMore, time.Second, time.Hour, 9 * time.Second},
+		"a clock that is early":                {onePodMore, -time.Second, interval, 0},
+		"the last pod":                         {func(o objects) { ready(o.newest, 3) }, time.Second, interval, 0},
+		"a pod less":                           {func(o objects) { ready(o.newest, 0) }, time.Second, interval, 0},
+		"a pod more, and one of stable's less": {func(o objects) { onePodMore(o); ready(o.old, 3) }, time.Second, interval, 0},
+		"a ReplicaSet whose status lags":       {func(o objects) { onePodMore(o); o.newest.Generation++ }, time.Second, 0, 10 * time.Second},
+		"one that goes on lagging":             {func(o objects) { onePodMore(o); o.newest.Generation++ }, 11 * time.Second, 0, 0},
+		"a new spec":                           {func(o objects) { o.ro.Generation++ }, time.Second, interval, 0},
+		"a short deadline":                     {func(o objects) { onePodMore(o); o.ro.Spec.ProgressDeadlineSeconds = new(int32(20)) }, time.Second, interval, time.Second},
 		"pods that cannot be made": {func(o objects) {
 			o.newest.Status.Conditions = []appsv1.ReplicaSetCondition{{Type: appsv1.ReplicaSetReplicaFailure, Status: corev1.ConditionTrue, Message: "quota"}}
 		}, time.Second, interval, 0},

@@ -60,7 +60,8 @@ type Options struct {
 	// must have to be planned. Empty means that it must have none.
 	InstanceID string
 	// CountInterval is how long after the last recorded progress a status may
-	// wait if it only counts more pods. By default it is written at once.
+	// wait if it only counts more pods, up to 10 seconds. Pods that come and go
+	// in that time are no progress. By default the status is written at once.
 	CountInterval time.Duration
 }
 

@@ -16,17 +16,27 @@ import (
 // Postpone reports whether a status can be left to a later plan, and when that
 // is due if no change is sure to bring one. busy says that the plan has other writes.
 func Postpone(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, status v1alpha1.RolloutStatus, busy bool, countInterval time.Duration) (postponed bool, due time.Time) {
-	if busy || at.Current != nil && at.Current.Status.ObservedGeneration < at.Current.Generation {
+	if busy {
 		return canWait(facts, at, moves, status), time.Time{}
 	}
-	if countInterval <= 0 || !justProgressed(facts, at) {
+	if !justProgressed(facts, at) {
 		return false, time.Time{}
 	}
 	last := facts.Condition(conditions.Progressing).LastUpdateTime.Time
-	if due = last.Add(min(countInterval, longestPostponement(facts))); at.Now.Before(last) || !at.Now.Before(due) || !onlyCountsMorePods(&facts.Rollout.Status, &status) {
+	// Its controller is about to report on the ReplicaSet, unless that has stalled.
+	if at.Current != nil && at.Current.Status.ObservedGeneration < at.Current.Generation && canWait(facts, at, moves, status) {
+		return true, last.Add(longestPostponement(facts) + time.Second)
+	}
+	due = last.Add(min(countInterval, longestPostponement(facts)))
+	if at.Now.Before(last) || !at.Now.Before(due) || othersLackPods(facts, at) || !onlyCountsMorePods(&facts.Rollout.Status, &status) {
 		return false, time.Time{}
 	}
 	return true, due
+}
+
+// othersLackPods tells of a loss that the current revision's gains would hide in the totals.
+func othersLackPods(facts *snapshot.Snapshot, at *progress.Progress) bool {
+	return facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool { return rs != at.Current && rs.Available() < rs.Replicas() }) != nil
 }
 
 // onlyCountsMorePods reports whether two statuses wait for pods alike, and the
