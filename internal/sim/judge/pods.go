@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
 	"github.com/trafficshift/trafficshift/internal/sim/object"
@@ -52,16 +54,19 @@ func (t *trial) surge() string {
 	}
 	// No share can move without one pod to move it to.
 	most, total := replicas+max(1, maxSurge(t.app)), 0
+	floor := int(ptr.Deref(canary.MinPodsPerReplicaSet, 0))
 	for _, rs := range t.After.In(object.ReplicaSet, t.app.Key.Namespace) {
-		if t.app.Owns(rs) {
-			total += replicasOf(rs)
+		if !t.app.Owns(rs) {
+			continue
+		}
+		total += replicasOf(rs)
+		// A stable revision that is down to its minimum can make no more room.
+		if rs.Meta.Labels[v1alpha1.HashLabel] == t.stable && replicasOf(rs) <= floor {
+			most += max(0, replicasOf(rs)-1)
 		}
 	}
 	share := t.app.Traffic(dataplane.ViewOf(t.Before)).Legs.Share(func(p *dataplane.Pod) bool { return p.Set != nil && p.Set.Key == grown.Key })
-	needed := podsFor(share, replicas)
-	if floor := canary.MinPodsPerReplicaSet; floor != nil {
-		needed = max(needed, int(*floor))
-	}
+	needed := max(podsFor(share, replicas), floor)
 	// An only pod needs a second to be replaced, also one that has no share.
 	if t.restarting() {
 		needed = max(needed, 1) + 1
