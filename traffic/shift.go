@@ -185,8 +185,10 @@ func (s *shift) lower(k int, weight int64) {
 	if frees && s.live.behind(to) == 0 {
 		at = later(at, s.lanes[from].seenAt) // some proxies may still find pods there
 	}
+	// A detour needs the canary lane idle, and no revision's share changes by that.
+	clearsDetour := s.detours() && s.live.selects[from] == s.live.selects[to]
 	switch {
-	case s.live.selects[to] != s.stablePin() && s.live.selects[to] != s.stable, s.lanes[to].unregistered:
+	case s.live.selects[to] != s.stablePin() && s.live.selects[to] != s.stable && !clearsDetour, s.lanes[to].unregistered:
 		// The stable lane's own wait says why.
 	case s.live.behind(to) == 0 && s.want.Replicas > 0 && !frees:
 		s.hold(what, cmp.Or(s.whyMissed(&s.lanes[to], s.stable), s.revisions[s.stable].Name+" has no ready pod; continues when one is ready"))

@@ -149,6 +149,7 @@ var ofMoves = []safeguard{
 	never("guard: every revision, behind an unpinned lane", "traffic/dependence.go", `l.Hash == "" || p.find(l.Hash) == nothing`),
 	never("guard: every revision, when stable is recalled", "internal/plan/writes/writes.go", "at.Stable.Hash != facts.Rollout.Status.StableRS"),
 	always("guard: the lanes, when weights change", "traffic/dependence.go", "d.routeWrites == 0 && !p.switched"),
+	never("target group: a detour empties the canary lane", "traffic/shift.go", "s.detours() && s.live.selects[from] == s.live.selects[to]"),
 	never("guard: stable, when it gains", "traffic/dependence.go", "d.stableMayGain"),
 	never("guard: the revision that is relieved", "traffic/dependence.go", "p.available(receiver) < p.needs(receiver, r.allowed)"),
 	never("guard: the pods that stay", "traffic/dependence.go", "s.Hash != r.Hash || s.Replicas < r.Replicas"),
