@@ -22,8 +22,8 @@ func (p *Progress) findStable(facts *snapshot.Snapshot) {
 	switch {
 	case p.Stable != nil:
 		p.Baseline = OwnRevision
-	// A workload replaces a deleted stable revision only if it can carry as much.
-	case facts.Workload.HasPods() && (p.StableHash == "" || p.StableHash == p.Hash || facts.Workload.CanHave(facts.Replicas)):
+	// A workload replaces a deleted stable revision only if it can carry as much, or nothing else can.
+	case facts.Workload.HasPods() && (p.StableHash == "" || p.StableHash == p.Hash && !hasPods(facts.Sets) || facts.Workload.CanHave(facts.Replicas)):
 		p.Baseline = Adoption
 	case p.StableHash == p.Hash:
 		// A stable revision that is only being created again has nothing to pass.
@@ -36,6 +36,10 @@ func (p *Progress) findStable(facts *snapshot.Snapshot) {
 			p.makeStable(facts, first, false)
 		}
 	}
+}
+
+func hasPods(sets snapshot.ReplicaSets) bool {
+	return sets.Find(func(rs *snapshot.ReplicaSet) bool { return rs.Available() > 0 }) != nil
 }
 
 // recallStable finds the stable revision of a Rollout that has lost its status,
