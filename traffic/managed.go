@@ -3,6 +3,7 @@ package traffic
 import (
 	"slices"
 	"strings"
+	"time"
 )
 
 // shiftManaged adds to a split the change of managed routes that is safe now,
@@ -37,8 +38,7 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 		return ""
 	}
 	p.plan.Routed = false
-	// The requests of a route that closes go to the stable lane, as proxies know it.
-	if to := r.lanes[r.stable]; surplus && p.live.behind(i) > 0 && p.lanes[to].steered && !p.settled(p.receivesAt(to, false), closing) {
+	if surplus && p.live.behind(i) > 0 && !p.settled(p.closesAt(r), closing) {
 		return ""
 	}
 	if missing && (p.partial || p.available(p.canary) == 0 || p.lanes[i].unregistered || !p.settled(p.receivesAt(i, false), "opening a route to "+p.lanes[i].ID.String())) {
@@ -56,6 +56,20 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 		names[j] = route.Name
 	}
 	return "route " + strings.Join(names, ", ") + " to " + p.revisions[p.canary].Name
+}
+
+// closesAt returns when a managed route may close. Its requests then go to the
+// lanes that have a share, as proxies know those. An abort waits only for stable's.
+func (p *planner) closesAt(r *router) (at time.Time) {
+	for _, i := range r.lanes {
+		switch l := &p.lanes[i]; {
+		case l.steered && isStable(l):
+			at = later(at, p.receivesAt(i, false))
+		case l.steered && !p.want.Aborted:
+			at = later(at, l.settleAt)
+		}
+	}
+	return at
 }
 
 // losesRequests reports whether, after a split, a steered route still sends

@@ -95,7 +95,8 @@ var ofMoves = []safeguard{
 	never("close: its requests are still served", "traffic/managed.go", "p.losesRequests(r, split)"),
 	never("close: a lane that has just lost its pods still answers", "traffic/managed.go", "p.now.Before(p.lanes[i].seenAt)"),
 	always("lower: not from a missing lane to a dead one", "traffic/shift.go", "!s.lanes[from].Missing"),
-	always("close: settle of the stable lane", "traffic/managed.go", `p.settled(p.receivesAt(to, false), closing)`),
+	never("close: settle of the stable lane", "traffic/managed.go", "l.steered && isStable(l)"),
+	never("close: settle of the other lanes", "traffic/managed.go", "l.steered && !p.want.Aborted"),
 
 	never("grow: the status has caught up", "traffic/grow.go", "max(r.Available, r.Ready) > r.Replicas"),
 	never("grow: not while something is unknown", "traffic/grow.go", "p.partial"),
