@@ -95,7 +95,7 @@ var ofMoves = []safeguard{
 	never("close: its requests are still served", "traffic/managed.go", "p.losesRequests(r, split)"),
 	never("close: a lane that has just lost its pods still answers", "traffic/managed.go", "p.now.Before(p.lanes[i].seenAt)"),
 	always("lower: not from a missing lane to a dead one", "traffic/shift.go", "!s.lanes[from].Missing"),
-	never("close: settle of the stable lane", "traffic/managed.go", "l.steered && isStable(l)"),
+	{"close: settle of the stable lane", "traffic/managed.go", "at = later(at, p.receivesAt(i, false))", ""},
 	never("close: settle of the other lanes", "traffic/managed.go", "l.steered && !p.want.Aborted"),
 
 	never("grow: the status has caught up", "traffic/grow.go", "max(r.Available, r.Ready) > r.Replicas"),
