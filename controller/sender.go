@@ -43,6 +43,7 @@ func (s *sender) Write(ctx context.Context, w patch.Write) error {
 }
 
 // onlyTests reports whether w is a question to the server, which changes nothing.
+// No such question belongs to a group, so most writes need no decoding.
 func onlyTests(w patch.Write) bool {
 	type operation struct {
 		Op string `json:"op"`

@@ -23,12 +23,14 @@ func Postpone(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Pl
 		return false, time.Time{}
 	}
 	last := facts.Condition(conditions.Progressing).LastUpdateTime.Time
+	switch due = last.Add(min(countInterval, longestPostponement(facts))); {
 	// Its controller is about to report on the ReplicaSet, unless that has stalled.
-	if at.Current != nil && at.Current.Status.ObservedGeneration < at.Current.Generation && canWait(facts, at, moves, status) {
-		return true, last.Add(longestPostponement(facts) + time.Second)
+	case at.Current != nil && at.Current.Status.ObservedGeneration < at.Current.Generation:
+		due = last.Add(longestPostponement(facts) + time.Second)
+	case at.Now.Before(last), !at.Now.Before(due), othersLackPods(facts, at), !stillWaitsForPods(&facts.Rollout.Status, &status):
+		return false, time.Time{}
 	}
-	due = last.Add(min(countInterval, longestPostponement(facts)))
-	if at.Now.Before(last) || !at.Now.Before(due) || othersLackPods(facts, at) || !onlyCountsMorePods(&facts.Rollout.Status, &status) {
+	if !canWait(facts, at, moves, status) {
 		return false, time.Time{}
 	}
 	return true, due
@@ -39,18 +41,17 @@ func othersLackPods(facts *snapshot.Snapshot, at *progress.Progress) bool {
 	return facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool { return rs != at.Current && rs.Available() < rs.Replicas() }) != nil
 }
 
-// onlyCountsMorePods reports whether two statuses wait for pods alike, and the
+// stillWaitsForPods reports whether two statuses wait for pods alike, and the
 // second has lost none that was ready.
-func onlyCountsMorePods(stored, status *v1alpha1.RolloutStatus) bool {
+func stillWaitsForPods(stored, status *v1alpha1.RolloutStatus) bool {
 	was, is := conditions.Find(stored.Conditions, conditions.Waiting), conditions.Find(status.Conditions, conditions.Waiting)
 	if was == nil || is == nil || was.Reason != is.Reason || is.Reason != string(traffic.WaitPods) && is.Reason != string(traffic.WaitUnanswered) {
 		return false
 	}
-	return status.ReadyReplicas >= stored.ReadyReplicas && status.AvailableReplicas >= stored.AvailableReplicas &&
-		same(new(withoutProgress(withoutWaits(*stored))), new(withoutProgress(withoutWaits(*status))))
+	return status.ReadyReplicas >= stored.ReadyReplicas && status.AvailableReplicas >= stored.AvailableReplicas
 }
 
-// canWait reports whether a status says only what other writes are about to outdate.
+// canWait reports whether a status says only what is about to be outdated.
 func canWait(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, status v1alpha1.RolloutStatus) bool {
 	stored, status := withoutWaits(facts.Rollout.Status), withoutWaits(status)
 	if justProgressed(facts, at) {
