@@ -6,6 +6,14 @@ import (
 	"github.com/trafficshift/trafficshift/patch"
 )
 
+// Two of the groups that [Plan.Order] returns.
+const (
+	// GroupRetreat begins the name of each group that carries out an abort.
+	GroupRetreat = "retreat"
+	// GroupTraffic has the other changes of weights or selectors.
+	GroupTraffic = "traffic"
+)
+
 // Writes are the caller's own writes for a [Plan], by what they do.
 type Writes struct {
 	// Owner is the object that the want was read from.
@@ -70,9 +78,9 @@ func (p *Plan) Order(w Writes) patch.Changes {
 		switch write, ok := w.Scales[scale.Hash]; {
 		case !ok || !scale.Retreat:
 		case d.pooled:
-			g.add(patch.Group{Name: "retreat", Tests: slices.Concat(d.laneTests, w.Tests)}, slices.Concat(guards[1:], w.abortGuards()), write)
+			g.add(patch.Group{Name: GroupRetreat, Tests: slices.Concat(d.laneTests, w.Tests)}, slices.Concat(guards[1:], w.abortGuards()), write)
 		default:
-			g.add(patch.Group{Name: "retreat", Tests: w.Tests}, w.abortGuards(), write)
+			g.add(patch.Group{Name: GroupRetreat, Tests: w.Tests}, w.abortGuards(), write)
 		}
 	}
 
@@ -87,7 +95,7 @@ func (p *Plan) Order(w Writes) patch.Changes {
 	}
 	owner := []patch.Guard{w.Owner}[len(reported):]
 
-	moved = append(moved, g.add(patch.Group{Name: "traffic", After: reported}, without(guards, d.unconcerned), trafficWrites...)...)
+	moved = append(moved, g.add(patch.Group{Name: GroupTraffic, After: reported}, without(guards, d.unconcerned), trafficWrites...)...)
 	after := slices.Concat(reported, moved)
 	podGuards := guards
 	if d.versioned {
@@ -136,7 +144,7 @@ func (p *Plan) addRetreat(g *grouping, w *Writes, writes []patch.Write, guards [
 		guards = withoutTargets(guards, writes)
 	}
 	for _, write := range writes {
-		names = append(names, g.add(patch.Group{Name: "retreat", Tests: slices.Concat(d.laneTests, w.Tests)}, slices.Concat(guards, w.abortGuards()), write)...)
+		names = append(names, g.add(patch.Group{Name: GroupRetreat, Tests: slices.Concat(d.laneTests, w.Tests)}, slices.Concat(guards, w.abortGuards()), write)...)
 	}
 	return names
 }

@@ -42,17 +42,19 @@ const (
 
 // Upstream's reasons, of conditions and of events.
 const (
-	ReasonCreated     = "NewReplicaSetCreated"
-	ReasonFound       = "FoundNewReplicaSet"
-	ReasonUpdated     = "ReplicaSetUpdated"
-	ReasonAvailable   = "NewReplicaSetAvailable"
-	ReasonUnavailable = "ReplicaSetNotAvailable"
-	ReasonPaused      = "RolloutPaused"
-	ReasonResumed     = "RolloutResumed"
-	ReasonRetry       = "RolloutRetry"
-	ReasonTimedOut    = "ProgressDeadlineExceeded"
-	ReasonAborted     = "RolloutAborted"
-	ReasonCompleted   = "RolloutCompleted"
+	ReasonCreated       = "NewReplicaSetCreated"
+	ReasonScaling       = "ScalingReplicaSet"
+	ReasonFound         = "FoundNewReplicaSet"
+	ReasonUpdated       = "ReplicaSetUpdated"
+	ReasonAvailable     = "NewReplicaSetAvailable"
+	ReasonUnavailable   = "ReplicaSetNotAvailable"
+	ReasonPaused        = "RolloutPaused"
+	ReasonResumed       = "RolloutResumed"
+	ReasonRetry         = "RolloutRetry"
+	ReasonTimedOut      = "ProgressDeadlineExceeded"
+	ReasonAborted       = "RolloutAborted"
+	ReasonStepCompleted = "RolloutStepCompleted"
+	ReasonCompleted     = "RolloutCompleted"
 )
 
 // Find returns the last condition of a type, or nil.

@@ -56,9 +56,9 @@ func (p *Progress) nextStep(facts *snapshot.Snapshot) *Progress {
 	next := *p
 	next.Steps = snapshot.StepState{Index: p.Steps.Index + 1, BackgroundRun: p.Steps.BackgroundRun}
 	if gate := facts.Outline.Gate(p.Steps.Index); gate != nil {
-		next.tell("RolloutStepCompleted", "%s", gate.Passed)
+		next.tell(conditions.ReasonStepCompleted, "%s", gate.Passed)
 	} else {
-		next.tell("RolloutStepCompleted", "Rollout step %d/%d completed", next.Steps.Index, len(facts.Outline.Steps))
+		next.tell(conditions.ReasonStepCompleted, "Rollout step %d/%d completed", next.Steps.Index, len(facts.Outline.Steps))
 	}
 	next.clearPauses()
 	next.enterStep(facts)

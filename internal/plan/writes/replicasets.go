@@ -13,6 +13,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
+	"github.com/trafficshift/trafficshift/internal/plan/conditions"
 	"github.com/trafficshift/trafficshift/internal/plan/progress"
 	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
 	"github.com/trafficshift/trafficshift/patch"
@@ -203,6 +204,6 @@ func (u *setUpdate) scale(scale *traffic.Scale, replicas int32) {
 	u.reasons = append(u.reasons, scale.Reason)
 	if was := u.rs.Replicas(); scale.Replicas != was {
 		u.annotations[replicasets.DesiredReplicasAnnotation] = strconv.Itoa(int(replicas))
-		u.events = append(u.events, edit.Normal("ScalingReplicaSet", fmt.Sprintf("Scaled ReplicaSet %s (revision %d) from %d to %d", u.rs.Name, u.number, was, scale.Replicas)))
+		u.events = append(u.events, edit.Normal(conditions.ReasonScaling, fmt.Sprintf("Scaled ReplicaSet %s (revision %d) from %d to %d", u.rs.Name, u.number, was, scale.Replicas)))
 	}
 }
