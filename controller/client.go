@@ -75,6 +75,25 @@ func (c *Client) list(ctx context.Context, collection patch.Ref) ([]metav1.Parti
 // of a retry the plan may be another. If the server asks for a delay, the
 // caller owes it: see [apierrors.SuggestsClientDelay].
 func (c *Client) Write(ctx context.Context, w patch.Write) error {
+	request, err := c.requestFor(ctx, w)
+	if err != nil {
+		return err
+	}
+	return request.Do(ctx).Error()
+}
+
+// patch is Write for a patch, and returns the version that its target then has.
+func (c *Client) patch(ctx context.Context, w patch.Write) (string, error) {
+	request, err := c.requestFor(ctx, w)
+	if err != nil {
+		return "", err
+	}
+	var stored metav1.PartialObjectMetadata
+	err = request.Do(ctx).Into(&stored)
+	return stored.ResourceVersion, err
+}
+
+func (c *Client) requestFor(ctx context.Context, w patch.Write) (*rest.Request, error) {
 	var request *rest.Request
 	switch w.Verb {
 	case patch.Create:
@@ -86,11 +105,11 @@ func (c *Client) Write(ctx context.Context, w patch.Write) error {
 	case patch.MergePatch:
 		request = c.server.metadata.Patch(types.MergePatchType)
 	default:
-		return fmt.Errorf("unknown verb %q", w.Verb)
+		return nil, fmt.Errorf("unknown verb %q", w.Verb)
 	}
 	request, err := c.toCollection(ctx, request, w.Target)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if w.Subresource != "" {
 		request.Name(w.Target.Name).SubResource(w.Subresource)
@@ -98,7 +117,7 @@ func (c *Client) Write(ctx context.Context, w patch.Write) error {
 		request.Name(w.Target.Name)
 	}
 	return request.Param("fieldManager", c.fieldManager).SetHeader("Accept", acceptMetadata).Body([]byte(w.Body)).
-		MaxRetries(0).Timeout(writeTimeout).Do(ctx).Error()
+		MaxRetries(0).Timeout(writeTimeout), nil
 }
 
 // toCollection addresses a request to an object's kind in its namespace.

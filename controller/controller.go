@@ -138,15 +138,19 @@ func newReconciler(mgr manager.Manager, options Options) (*reconciler, error) {
 			Settle: options.Settle, ALBSettle: options.ALBSettle, FieldManager: options.FieldManager, InstanceID: options.InstanceID,
 			CountInterval: countInterval,
 		},
-		objects:  objects,
-		client:   &Client{server: server, fieldManager: options.FieldManager},
-		events:   events,
-		workers:  workers,
-		measurer: &measurer{providers: providersOf(&options, server), secrets: server.readSecrets, log: mgr.GetLogger(), runs: map[patch.Ref]*runWork{}},
-		backoffs: newBackoffs(),
-		metrics:  newRolloutMetrics(),
+		objects:   objects,
+		client:    &Client{server: server, fieldManager: options.FieldManager},
+		events:    events,
+		workers:   workers,
+		measurer:  &measurer{providers: providersOf(&options, server), secrets: server.readSecrets, log: mgr.GetLogger(), runs: map[patch.Ref]*runWork{}},
+		followUps: &followUps{cached: objects.readNow},
+		backoffs:  newBackoffs(),
+		metrics:   newRolloutMetrics(),
 	}
 	r.bursts = newBursts(func(subjects ...patch.Ref) { r.wakes.wake(subjects...) }, workers.isReconciling)
-	r.wakes = newWaker(options.isSubject, workers.interrupt, r.bursts.add)
+	r.wakes = newWaker(options.isSubject, workers.interrupt, func(subject patch.Ref) {
+		r.bursts.add(subject)
+		r.followUps.changed(subject)
+	})
 	return r, nil
 }

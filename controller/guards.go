@@ -2,9 +2,11 @@ package controller
 
 import (
 	"context"
-	"slices"
+	"maps"
 	"sync"
+	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/workqueue"
 
@@ -22,37 +24,51 @@ const (
 type guardClient interface {
 	patch.Client
 	list(ctx context.Context, collection patch.Ref) ([]metav1.PartialObjectMetadata, error)
+	patch(ctx context.Context, w patch.Write) (version string, err error)
 }
 
 // guardRead is one request: for the only object, or for a list that has them all.
-type guardRead []patch.Ref
+type guardRead struct {
+	objects []patch.Ref
+	isList  bool
+}
 
 // readEach returns a read for each guard.
 func readEach(guards []patch.Guard) []guardRead {
 	reads := make([]guardRead, len(guards))
 	for i, guard := range guards {
-		reads[i] = guardRead{guard.Object}
+		reads[i] = guardRead{objects: []patch.Ref{guard.Object}}
 	}
 	return reads
 }
 
 // readByKind joins the guards of a kind, where their namespace has few other
 // objects of it. It asks the cache only how many objects a list would have.
-func readByKind(guards []patch.Guard, cached func(patch.Query) ([]metav1.Object, error)) (reads []guardRead) {
+func readByKind(p *plan, cached func(patch.Query) ([]metav1.Object, error)) (reads []guardRead) {
 	collections := map[patch.Ref][]patch.Guard{}
-	for _, guard := range guards {
+	for _, guard := range p.Changes.Guards {
 		collection := collectionOf(guard.Object)
 		collections[collection] = append(collections[collection], guard)
 	}
 	for collection, guards := range collections {
-		each := readEach(guards)
-		// The cache does not have every pod, so it cannot say how many there are.
-		if saved := len(guards) - 1; saved > 0 && kindOf(collection) != podKind {
+		saved := len(guards) - 1
+		switch kind := kindOf(collection); {
+		case kind == podKind:
+			saved = 0 // The cache does not have every pod, so it cannot say how many there are.
+		case kind == replicaSetKind && p.needsFollowUp():
+			saved++ // To pass a step, the follow-up will ask for stable's too.
+		}
+		if saved > 0 {
 			if objects, err := cached(patch.Query{Ref: collection}); err == nil && len(objects) <= objectsPerRead*saved {
-				each = []guardRead{slices.Concat(each...)}
+				list := guardRead{isList: true}
+				for _, guard := range guards {
+					list.objects = append(list.objects, guard.Object)
+				}
+				reads = append(reads, list)
+				continue
 			}
 		}
-		reads = append(reads, each...)
+		reads = append(reads, readEach(guards)...)
 	}
 	return reads
 }
@@ -62,56 +78,88 @@ func collectionOf(object patch.Ref) patch.Ref {
 	return object
 }
 
-// guardAnswers is the patch.Client for one plan, whose guards have been read.
-type guardAnswers struct {
-	patch.Client
-
-	mu sync.Mutex
-	// answers has what the server said of each object, until that is asked for.
-	answers map[patch.Ref]guardAnswer
+// serverView is what the server has said in the course of one plan.
+type serverView struct {
+	// since is when the guards had been read.
+	since time.Time
+	// versions has "" for an object that was missing, as a guard does.
+	versions map[patch.Ref]string
 }
 
-type guardAnswer struct {
-	version string
-	err     error
+func (v serverView) holds(guard patch.Guard) bool {
+	version, known := v.versions[guard.Object]
+	return known && version == guard.ResourceVersion
+}
+
+// guardAnswers is the patch.Client for one plan, whose guards have been read.
+type guardAnswers struct {
+	client guardClient
+
+	// mu is for while the guards are being read.
+	mu sync.Mutex
+	serverView
+	// unasked has the error, or nil, of each guard's read, until that is asked for.
+	unasked map[patch.Ref]error
 }
 
 // readGuards makes the reads side by side, so that the first is no older than
 // need be when the writes start.
 func readGuards(ctx context.Context, client guardClient, reads []guardRead) *guardAnswers {
-	g := &guardAnswers{Client: client, answers: map[patch.Ref]guardAnswer{}}
-	workqueue.ParallelizeUntil(ctx, readsAtOnce, len(reads), func(i int) { g.read(ctx, client, reads[i]) })
+	g := &guardAnswers{client: client, serverView: serverView{versions: map[patch.Ref]string{}}, unasked: map[patch.Ref]error{}}
+	workqueue.ParallelizeUntil(ctx, readsAtOnce, len(reads), func(i int) {
+		versions, err := reads[i].send(ctx, client)
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		maps.Copy(g.versions, versions)
+		for _, object := range reads[i].objects {
+			g.unasked[object] = err
+		}
+	})
+	g.since = time.Now()
 	return g
 }
 
-func (g *guardAnswers) read(ctx context.Context, client guardClient, objects guardRead) {
-	if len(objects) == 1 {
-		version, err := client.ResourceVersion(ctx, objects[0])
-		g.note(objects[0], version, err)
-		return
+// send returns the versions of the read's objects, and of any others in its list.
+func (r guardRead) send(ctx context.Context, client guardClient) (map[patch.Ref]string, error) {
+	versions := map[patch.Ref]string{}
+	for _, object := range r.objects {
+		versions[object] = ""
 	}
-	items, err := client.list(ctx, collectionOf(objects[0]))
-	versions := map[string]string{}
+	object := r.objects[0]
+	if !r.isList {
+		version, err := client.ResourceVersion(ctx, object)
+		if err != nil && !apierrors.IsNotFound(err) {
+			return nil, err
+		}
+		versions[object] = version
+		return versions, nil
+	}
+	items, err := client.list(ctx, collectionOf(object))
+	if err != nil {
+		return nil, err
+	}
 	for i := range items {
-		versions[items[i].Name] = items[i].ResourceVersion
+		object.Name = items[i].Name
+		versions[object] = items[i].ResourceVersion
 	}
-	for _, object := range objects {
-		g.note(object, versions[object.Name], err) // as in a guard, no version stands for a missing object
-	}
-}
-
-func (g *guardAnswers) note(object patch.Ref, version string, err error) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.answers[object] = guardAnswer{version, err}
+	return versions, nil
 }
 
 // ResourceVersion implements patch.Client. An answer serves only the first question
 // about an object: a later one is about what has happened since.
 func (g *guardAnswers) ResourceVersion(ctx context.Context, object patch.Ref) (string, error) {
-	if answer, ok := g.answers[object]; ok {
-		delete(g.answers, object)
-		return answer.version, answer.err
+	if err, ok := g.unasked[object]; ok {
+		delete(g.unasked, object)
+		return g.versions[object], err
 	}
-	return g.Client.ResourceVersion(ctx, object)
+	return g.client.ResourceVersion(ctx, object)
+}
+
+// Write implements patch.Client. It notes the versions that a follow-up waits for.
+func (g *guardAnswers) Write(ctx context.Context, w patch.Write) (err error) {
+	if !movesTraffic(w) {
+		return g.client.Write(ctx, w)
+	}
+	g.versions[w.Target], err = g.client.patch(ctx, w)
+	return err
 }

@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout"
 )
 
 // versions is a server whose objects "a" and "b", of any kind, have one version.
@@ -47,8 +48,14 @@ func (v *versions) list(context.Context, patch.Ref) ([]metav1.PartialObjectMetad
 	}, v.refusal
 }
 
-func (v *versions) read(ctx context.Context, guards []patch.Guard, cachedObjects int) patch.Client {
-	return readGuards(ctx, v, readByKind(guards, func(patch.Query) ([]metav1.Object, error) { return make([]metav1.Object, cachedObjects), nil }))
+func (v *versions) patch(ctx context.Context, w patch.Write) (string, error) {
+	return "patched", v.Write(ctx, w)
+}
+
+func planOf(changes patch.Changes) plan { return plan{Plan: rollout.Plan{Changes: changes}} }
+
+func (v *versions) read(ctx context.Context, changes patch.Changes, cachedObjects int) *guardAnswers {
+	return readGuards(ctx, v, readByKind(new(planOf(changes)), func(patch.Query) ([]metav1.Object, error) { return make([]metav1.Object, cachedObjects), nil }))
 }
 
 func guardOf(kind, name, version string) patch.Guard {
@@ -72,7 +79,7 @@ func TestGuardsAreListedWhereThatIsCheaper(t *testing.T) {
 		"two kinds":            {guardOf("ConfigMap", "b", "1"), 1, []string{"get a", "get b"}, nil},
 	} {
 		server, changes := &versions{version: "1"}, patch.Changes{Guards: []patch.Guard{a, test.other}}
-		_, err := patch.Apply(t.Context(), server.read(t.Context(), changes.Guards, test.cached), changes)
+		_, err := patch.Apply(t.Context(), server.read(t.Context(), changes, test.cached), changes)
 		if !errors.Is(err, test.want) || !slices.Equal(server.requests, test.requests) {
 			t.Errorf("%s: got %v after %q, want %v after %q", name, err, server.requests, test.want, test.requests)
 		}
@@ -81,14 +88,14 @@ func TestGuardsAreListedWhereThatIsCheaper(t *testing.T) {
 
 func TestPodsAreNeverListed(t *testing.T) {
 	server, changes := &versions{version: "1"}, patch.Changes{Guards: []patch.Guard{guardOf("Pod", "a", "1"), guardOf("Pod", "b", "1")}}
-	if _, err := patch.Apply(t.Context(), server.read(t.Context(), changes.Guards, 2), changes); err != nil || slices.Contains(server.requests, "list") {
+	if _, err := patch.Apply(t.Context(), server.read(t.Context(), changes, 2), changes); err != nil || slices.Contains(server.requests, "list") {
 		t.Errorf("got %v after %q", err, server.requests)
 	}
 }
 
 func TestAListAnswersOnlyOnce(t *testing.T) {
 	server, guards := &versions{version: "1"}, []patch.Guard{guardOf("Service", "a", "1"), guardOf("Service", "b", "1")}
-	client := server.read(t.Context(), guards, 2)
+	client := server.read(t.Context(), patch.Changes{Guards: guards}, 2)
 	for _, version := range []string{"1", "2"} {
 		server.version = version
 		if got, err := client.ResourceVersion(t.Context(), guards[0].Object); err != nil || got != version {
@@ -100,7 +107,7 @@ func TestAListAnswersOnlyOnce(t *testing.T) {
 func TestAListThatFailsConfirmsNoGuard(t *testing.T) {
 	server := &versions{version: "1", refusal: errors.New("forbidden")}
 	changes := patch.Changes{Guards: []patch.Guard{guardOf("Service", "a", "1"), guardOf("Service", "c", "")}, Writes: []patch.Write{change("a")}}
-	if _, err := patch.Apply(t.Context(), server.read(t.Context(), changes.Guards, 2), changes); !errors.Is(err, server.refusal) || server.sent > 0 {
+	if _, err := patch.Apply(t.Context(), server.read(t.Context(), changes, 2), changes); !errors.Is(err, server.refusal) || server.sent > 0 {
 		t.Errorf("got %v after %d writes", err, server.sent)
 	}
 }

@@ -15,8 +15,9 @@ import (
 )
 
 var (
-	rolloutKind = schema.FromAPIVersionAndKind(v1alpha1.APIVersion, "Rollout")
-	podKind     = corev1.SchemeGroupVersion.WithKind("Pod")
+	rolloutKind    = schema.FromAPIVersionAndKind(v1alpha1.APIVersion, "Rollout")
+	replicaSetKind = appsv1.SchemeGroupVersion.WithKind("ReplicaSet")
+	podKind        = corev1.SchemeGroupVersion.WithKind("Pod")
 
 	// standingKinds are watched before any plan asks for them: those that every
 	// plan reads, and those in which a deleted Rollout may have left its marks.
@@ -24,7 +25,7 @@ var (
 		rolloutKind,
 		schema.FromAPIVersionAndKind(v1alpha1.APIVersion, "Experiment"),
 		schema.FromAPIVersionAndKind(v1alpha1.APIVersion, "AnalysisRun"),
-		appsv1.SchemeGroupVersion.WithKind("ReplicaSet"),
+		replicaSetKind,
 		corev1.SchemeGroupVersion.WithKind("Service"),
 		networkingv1.SchemeGroupVersion.WithKind("Ingress"),
 		{Group: "networking.istio.io", Version: "v1beta1", Kind: "VirtualService"},

@@ -15,6 +15,7 @@ import (
 	"github.com/trafficshift/trafficshift/experiment"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout"
+	"github.com/trafficshift/trafficshift/traffic"
 )
 
 // replan is when to plan again after a plan that was stale or could not be
@@ -28,15 +29,16 @@ type reconciler struct {
 	options  Options
 	planning rollout.Options
 
-	objects  *Reader
-	client   *Client
-	events   recorder
-	workers  *workers
-	wakes    *waker
-	bursts   *bursts
-	measurer *measurer
-	backoffs *backoffs
-	metrics  *rolloutMetrics
+	objects   *Reader
+	client    *Client
+	events    recorder
+	workers   *workers
+	wakes     *waker
+	bursts    *bursts
+	followUps *followUps
+	measurer  *measurer
+	backoffs  *backoffs
+	metrics   *rolloutMetrics
 }
 
 // plan is what to do for one subject.
@@ -50,7 +52,7 @@ type plan struct {
 
 // retreats reports whether the plan carries out an abort, or sets one off.
 func (p *plan) retreats() bool {
-	return p.failsRun || slices.ContainsFunc(p.Changes.Groups, func(group patch.Group) bool { return strings.HasPrefix(group.Name, "retreat") })
+	return p.failsRun || slices.ContainsFunc(p.Changes.Groups, func(group patch.Group) bool { return strings.HasPrefix(group.Name, traffic.GroupRetreat) })
 }
 
 // outcome is what came of a plan.
@@ -59,6 +61,8 @@ type outcome struct {
 	events []patch.Event
 	// retryAfter is the backoff of the writes that were refused, if any were.
 	retryAfter time.Duration
+	// server is what a follow-up may rely on.
+	server serverView
 }
 
 // Reconcile plans for one subject and applies the plan. It returns no error, as
@@ -120,16 +124,38 @@ func (r *reconciler) planAndApply(ctx context.Context, subject patch.Ref) (outco
 			}
 		}
 	}
+	return r.applyAndFollowUp(ctx, ordinary, subject, p)
+}
+
+// applyAndFollowUp applies a plan and, if that only moves traffic, the next one
+// as its continuation, which saves reading the same guards again.
+func (r *reconciler) applyAndFollowUp(ctx, ordinary context.Context, subject patch.Ref, p plan) (outcome, error) {
+	first, err := r.apply(ctx, ordinary, subject, p)
+	if err != nil || !p.needsFollowUp() || !r.followUps.await(ordinary, subject, p.Changes.Writes, first.server) {
+		return first, err
+	}
+	next, err := r.plan(ctx, subject)
+	if err != nil {
+		return outcome{plan: next, events: first.events}, err
+	}
+	second, err := r.apply(ctx, ordinary, subject, next.follows(p, first.server))
+	second.events = append(first.events, second.events...)
+	return second, err
+}
+
+// apply sends a retreat under ctx, and any other plan under ordinary, which an abort ends.
+func (r *reconciler) apply(ctx, ordinary context.Context, subject patch.Ref, p plan) (outcome, error) {
 	var reads []guardRead
 	if p.retreats() {
 		// A list may wait for the server's own cache, which an abort must not.
 		reads = readEach(p.Changes.Guards)
 	} else {
-		ctx, reads = ordinary, readByKind(p.Changes.Guards, r.objects.readNow)
+		ctx, reads = ordinary, readByKind(&p, r.objects.readNow)
 	}
-	client := &sender{Client: readGuards(ctx, r.client, reads), subject: subject, backoffs: r.backoffs}
+	answers := readGuards(ctx, r.client, reads)
+	client := &sender{Client: answers, subject: subject, backoffs: r.backoffs}
 	events, err := patch.Apply(ctx, client, p.Changes)
-	return outcome{plan: p, events: events, retryAfter: client.retryAfter}, err
+	return outcome{plan: p, events: events, retryAfter: client.retryAfter, server: answers.serverView}, err
 }
 
 // plan reads only what is cached, so it waits for no request.
