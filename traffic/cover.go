@@ -36,6 +36,9 @@ func (p *planner) needsIn(before, after flow, i int) int32 {
 		return needed
 	}
 	for j := range p.revisions {
+		if j == p.canary && p.want.CanaryApproved {
+			continue
+		}
 		if had := before.share(j); had > p.revisions[j].allowed+epsilon && after.share(j) < had {
 			short := int32(math.Ceil(float64(p.want.Replicas-p.slack())*share - epsilon))
 			return min(needed, max(1, short, needed-p.slack()))

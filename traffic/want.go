@@ -28,6 +28,9 @@ type Want struct {
 	// With [Picture.Switched], a Weight of Total asks for the stable lane, and
 	// Weight must otherwise be 0.
 	Canary Target
+	// CanaryApproved says that the canary has earned all the traffic, even if its
+	// Weight is held lower. Stable may then not be short to take traffic from it.
+	CanaryApproved bool
 	// HoldCanaryLane keeps a canary lane that is pinned from moving on to the canary.
 	HoldCanaryLane bool
 	// GatedCanary says that pods turn ready only while the canary lane selects

@@ -56,15 +56,15 @@ func (s *Strategy) Outline(bool) snapshot.Outline {
 }
 
 // selected returns the hash that a role's Service selects. known is false if
-// the lanes could not be read.
+// the lanes could not be read, or that Service is missing.
 func selected(live traffic.Picture, role traffic.Role) (hash string, known bool) {
 	if live.Lanes == nil {
 		return "", false
 	}
 	for _, lane := range live.Lanes.Lanes() {
 		if lane.Role == role {
-			hash = lane.Hash
+			return lane.Hash, !lane.Missing
 		}
 	}
-	return hash, true
+	return "", true
 }

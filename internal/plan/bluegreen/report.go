@@ -17,6 +17,7 @@ import (
 func (s *Strategy) Report(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, _ *traffic.Plan, status v1alpha1.RolloutStatus) v1alpha1.RolloutStatus {
 	own := s.withRuns(facts, at, s.ro.Status.BlueGreen)
 	own.ScaleUpPreviewCheckPoint = s.approved(at)
+	// A switch outlasts the deletion of the active Service.
 	if hash, known := selected(live, traffic.Stable); known {
 		preview, _ := selected(live, traffic.Canary)
 		own.ActiveSelector, own.PreviewSelector = ownHash(facts, hash), ownHash(facts, preview)

@@ -68,7 +68,7 @@ func (s *Strategy) wantUpdate(facts *snapshot.Snapshot, at *progress.Progress, l
 	if at.Invalid() && want.Canary.Weight == 0 {
 		want.Canary.Pods = min(want.Canary.Pods, strategy.HeldPods(facts, at.Current))
 	}
-	want.HoldCanaryLane = held
+	want.HoldCanaryLane, want.CanaryApproved = held, approved
 	return want
 }
 
