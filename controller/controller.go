@@ -109,6 +109,7 @@ func Add(mgr manager.Manager, options Options) error {
 		r.measurer.leading, r.measurer.wake = ctx, queue.Add
 		r.objects.Watch(kinds...) // CRDs may have come while this was a standby.
 		r.objects.subscribe(r.wakes)
+		r.objects.subscribe(r.followUps) // second, so that a follow-up takes the place of the wake-up
 		return nil
 	}
 	return errors.Join(
@@ -143,14 +144,14 @@ func newReconciler(mgr manager.Manager, options Options) (*reconciler, error) {
 		events:    events,
 		workers:   workers,
 		measurer:  &measurer{providers: providersOf(&options, server), secrets: server.readSecrets, log: mgr.GetLogger(), runs: map[patch.Ref]*runWork{}},
-		followUps: &followUps{cached: objects.readNow},
+		followUps: newFollowUps(),
 		backoffs:  newBackoffs(),
 		metrics:   newRolloutMetrics(),
 	}
 	r.bursts = newBursts(func(subjects ...patch.Ref) { r.wakes.wake(subjects...) }, workers.isReconciling)
-	r.wakes = newWaker(options.isSubject, workers.interrupt, func(subject patch.Ref) {
-		r.bursts.add(subject)
-		r.followUps.changed(subject)
-	})
+	r.wakes = newWaker(options.isSubject, func(subject patch.Ref) {
+		workers.interrupt(subject)
+		r.followUps.end(subject)
+	}, r.bursts.add)
 	return r, nil
 }

@@ -50,19 +50,18 @@ func (r recorder) record(ref patch.Ref, uid types.UID, events []patch.Event) {
 	}
 }
 
-// joinRoutine puts what a plan says of steps and ReplicaSets into a neighbouring
-// Normal Event, as each Event is a write to the cluster's store.
+// joinRoutine puts what is said of steps and ReplicaSets into a neighbouring Normal
+// Event, as each Event is a write to the cluster's store. Any other reason is kept.
 func joinRoutine(events []patch.Event) (joined []patch.Event) {
 	for _, event := range events {
 		last := len(joined) - 1
-		switch {
-		case last < 0, joined[last].Type != event.Type, !isRoutine(joined[last]) && !isRoutine(event):
+		if last < 0 || joined[last].Type != event.Type || !isRoutine(joined[last]) && !isRoutine(event) {
 			joined = append(joined, event)
 			continue
-		case !isRoutine(event):
+		}
+		if joined[last].Message += "; " + event.Message; !isRoutine(event) {
 			joined[last].Reason = event.Reason
 		}
-		joined[last].Message += "; " + event.Message
 	}
 	return joined
 }

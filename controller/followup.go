@@ -7,13 +7,17 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// followUpWindow is how long a plan's guards serve its follow-up. Its own last
-// write may come as long after them.
+// A plan that only moves traffic is always followed by one that reports the move,
+// and may pass its step. That follow-up needs much the same guards. It is made as
+// soon as the cache has the move, and continues the first plan as if they were one.
+
+// followUpWindow is how long after a plan began to read its guards a follow-up may use them.
 const followUpWindow = 500 * time.Millisecond
 
 // movesTraffic picks out the patches of routes and lanes, but for a retreat.
@@ -21,57 +25,84 @@ func movesTraffic(w patch.Write) bool {
 	return w.Group == traffic.GroupTraffic && w.Verb == patch.JSONPatch
 }
 
-// needsFollowUp reports whether the plan only moves traffic. The next one will
-// report that, and may pass the step, without waiting for pods or a user.
-func (p *plan) needsFollowUp() bool {
+func (p *plan) onlyMovesTraffic() bool {
 	return len(p.Changes.Writes) > 0 && !slices.ContainsFunc(p.Changes.Writes, func(w patch.Write) bool { return !movesTraffic(w) })
 }
 
-// follows returns the plan without the guards that were just confirmed for the one
-// before. They do not justify what the subject has been asked for since.
-func (p plan) follows(before plan, confirmed serverView) plan {
-	if p.object != nil && p.object.GetResourceVersion() == before.object.GetResourceVersion() {
-		p.Changes.Guards = slices.DeleteFunc(slices.Clone(p.Changes.Guards), confirmed.holds)
+// withoutConfirmedGuards returns a follow-up less the guards that held for the plan
+// before it. Those justify no abort, and nothing that has been asked for since.
+func (p plan) withoutConfirmedGuards(subject patch.Ref, before *outcome) plan {
+	if p.object != nil && p.object.GetResourceVersion() == before.object.GetResourceVersion() && !p.retreats() {
+		p.Changes.Guards = slices.DeleteFunc(slices.Clone(p.Changes.Guards), func(guard patch.Guard) bool {
+			return guard.Object != subject && before.server.holds(guard)
+		})
 	}
 	return p
 }
 
-// followUps lets a plan wait until the cache has its writes.
+// followUps is the listener that tells a subject when the cache has its writes.
 type followUps struct {
-	cached func(patch.Query) ([]metav1.Object, error)
-	// waiting has a channel for each subject that waits.
-	waiting sync.Map
+	mu      sync.Mutex
+	waiting map[patch.Ref]*awaitedWrites
 }
 
-// changed tells of a change to an object that the subject's last plan read.
-func (f *followUps) changed(subject patch.Ref) {
-	if waiter, ok := f.waiting.Load(subject); ok {
-		select {
-		case waiter.(chan struct{}) <- struct{}{}:
-		default:
+type awaitedWrites struct {
+	// targets are those that have not changed in the cache yet.
+	targets []patch.Ref
+	over    chan struct{}
+}
+
+func newFollowUps() *followUps { return &followUps{waiting: map[patch.Ref]*awaitedWrites{}} }
+
+// expect comes before the writes, as the cache may have one before its answer has
+// arrived. The caller owes a call of [followUps.end].
+func (f *followUps) expect(subject patch.Ref, writes []patch.Write) *awaitedWrites {
+	awaited := &awaitedWrites{over: make(chan struct{})}
+	for _, w := range writes {
+		awaited.targets = append(awaited.targets, w.Target)
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.waiting[subject] = awaited
+	return awaited
+}
+
+// end ends a subject's wait, if it has one.
+func (f *followUps) end(subject patch.Ref) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if awaited := f.waiting[subject]; awaited != nil {
+		delete(f.waiting, subject)
+		close(awaited.over)
+	}
+}
+
+// changed takes any change of a target for our write. If it was another's, the
+// follow-up is stale, which the target's version shows as for any plan.
+func (f *followUps) changed(kind schema.GroupVersionKind, before, _ metav1.Object) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for subject, awaited := range f.waiting {
+		// A write may use another version of the API than the cache does.
+		awaited.targets = slices.DeleteFunc(awaited.targets, func(target patch.Ref) bool {
+			return before != nil && target.Kind == kind.Kind && target.Namespace == before.GetNamespace() && target.Name == before.GetName()
+		})
+		if len(awaited.targets) == 0 {
+			delete(f.waiting, subject)
+			close(awaited.over)
 		}
 	}
 }
 
-// await reports whether the cache has the writes before the window has closed.
-func (f *followUps) await(ctx context.Context, subject patch.Ref, writes []patch.Write, server serverView) bool {
-	ctx, cancel := context.WithDeadline(ctx, server.since.Add(followUpWindow))
+func (*followUps) answerable(schema.GroupVersionKind) {}
+
+// inTime waits, and reports whether guards that were read at a time may still be used.
+func (a *awaitedWrites) inTime(ctx context.Context, readAt time.Time) bool {
+	ctx, cancel := context.WithDeadline(ctx, readAt.Add(followUpWindow))
 	defer cancel()
-	changed := make(chan struct{}, 1)
-	f.waiting.Store(subject, changed)
-	defer f.waiting.Delete(subject)
-	isBehind := func(w patch.Write) bool {
-		found, _ := f.cached(patch.Query{Ref: w.Target}) // the next plan reports an error
-		return len(found) == 0 || !server.holds(patch.Guard{Object: w.Target, ResourceVersion: found[0].GetResourceVersion()})
+	select {
+	case <-a.over:
+	case <-ctx.Done():
 	}
-	for ctx.Err() == nil {
-		if !slices.ContainsFunc(writes, isBehind) {
-			return true
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-		}
-	}
-	return false
+	return ctx.Err() == nil
 }

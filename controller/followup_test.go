@@ -1,15 +1,14 @@
 package controller
 
 import (
-	"context"
 	"errors"
 	"slices"
-	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -35,7 +34,7 @@ func TestOnlyAMoveOfTrafficIsFollowedUp(t *testing.T) {
 		"a retreat":        {[]patch.Write{writeIn(traffic.GroupRetreat, patch.JSONPatch)}, false},
 		"a router deleted": {[]patch.Write{writeIn(traffic.GroupTraffic, patch.Delete)}, false},
 	} {
-		if p := planOf(patch.Changes{Writes: test.writes}); p.needsFollowUp() != test.want {
+		if p := planOf(patch.Changes{Writes: test.writes}); p.onlyMovesTraffic() != test.want {
 			t.Errorf("%s: got %t", name, !test.want)
 		}
 	}
@@ -43,36 +42,43 @@ func TestOnlyAMoveOfTrafficIsFollowedUp(t *testing.T) {
 
 func TestAFollowUpReadsOnlyWhatTheServerHasNotJustConfirmed(t *testing.T) {
 	shift := writeIn(traffic.GroupTraffic, patch.JSONPatch)
-	before := planOf(patch.Changes{Guards: []patch.Guard{replicaSetGuard("a", "1"), guardOf("Service", "a", "1")}, Writes: []patch.Write{shift}})
-	before.object = &metav1.ObjectMeta{ResourceVersion: "7"}
+	owner, service, router := guardOf("Rollout", "web", "1"), guardOf("Service", "a", "1"), guardOf("VirtualService", "web", "1")
+	first := planOf(patch.Changes{Guards: []patch.Guard{owner, service, router, replicaSetGuard("a", "1")}, Writes: []patch.Write{shift}})
+	first.object = &metav1.ObjectMeta{ResourceVersion: owner.ResourceVersion}
 	for name, test := range map[string]struct {
-		guard             patch.Guard
-		subjectVersion    string
-		cachedReplicaSets int
-		wantRead          bool
+		guard       patch.Guard
+		replicaSets int
+		change      func(next *plan)
+		wantRead    bool
 	}{
-		"a guard that held":             {guardOf("Service", "a", "1"), "7", 2, false},
-		"the router as written":         {patch.Guard{Object: shift.Target, ResourceVersion: "patched"}, "7", 2, false},
-		"another listed ReplicaSet":     {replicaSetGuard("b", "1"), "7", 2, false},
-		"a listed one that has changed": {replicaSetGuard("b", "0"), "7", 2, true},
-		"too many ReplicaSets to list":  {replicaSetGuard("b", "1"), "7", 5, true},
-		"an object that was not read":   {guardOf("Service", "b", ""), "7", 2, true},
-		"the router before the write":   {patch.Guard{Object: shift.Target, ResourceVersion: "1"}, "7", 2, true},
-		"the Rollout was promoted":      {guardOf("Service", "a", "1"), "8", 2, true},
+		"a guard that held":             {guard: service},
+		"the router as written":         {guard: guardOf("VirtualService", "web", "patched")},
+		"another listed ReplicaSet":     {guard: replicaSetGuard("b", "1")},
+		"a listed one that has changed": {guard: replicaSetGuard("b", "0"), wantRead: true},
+		"too many ReplicaSets to list":  {guard: replicaSetGuard("b", "1"), replicaSets: objectsPerRead + 1, wantRead: true},
+		"an object that was not read":   {guard: guardOf("Service", "b", ""), wantRead: true},
+		"the router before the write":   {guard: router, wantRead: true},
+		"the Rollout itself":            {guard: owner, wantRead: true},
+		"a newer Rollout":               {guard: service, change: func(next *plan) { next.object = &metav1.ObjectMeta{ResourceVersion: "2"} }, wantRead: true},
+		"a deleted Rollout":             {guard: service, change: func(next *plan) { next.object = nil }, wantRead: true},
+		"an abort":                      {guard: service, change: func(next *plan) { next.Changes.Groups = []patch.Group{{Name: traffic.GroupRetreat}} }, wantRead: true},
 	} {
-		client := (&versions{version: "1"}).read(t.Context(), before.Changes, test.cachedReplicaSets)
-		_, err := patch.Apply(t.Context(), client, before.Changes)
+		client := (&versions{version: "1"}).read(t.Context(), first.Changes, test.replicaSets)
+		_, err := patch.Apply(t.Context(), client, first.Changes)
 		check(t, err)
 		next := planOf(patch.Changes{Guards: []patch.Guard{test.guard}})
-		next.object = &metav1.ObjectMeta{ResourceVersion: test.subjectVersion}
-		if read := slices.Contains(next.follows(before, client.serverView).Changes.Guards, test.guard); read != test.wantRead {
+		if next.object = first.object; test.change != nil {
+			test.change(&next)
+		}
+		next = next.withoutConfirmedGuards(owner.Object, &outcome{plan: first, server: client.serverView})
+		if read := slices.Contains(next.Changes.Guards, test.guard); read != test.wantRead {
 			t.Errorf("%s: read again is %t", name, read)
 		}
 	}
 }
 
 func TestAFailedReadConfirmsNothingForAFollowUp(t *testing.T) {
-	guards := []patch.Guard{guardOf("Service", "a", "1"), guardOf("Service", "c", "")}
+	guards := []patch.Guard{guardOf("Service", "a", "1"), guardOf("Service", "c", ""), guardOf("ConfigMap", "a", "1"), guardOf("Secret", "c", "")}
 	client := (&versions{version: "1", refusal: errors.New("forbidden")}).read(t.Context(), patch.Changes{Guards: guards}, 2)
 	if slices.ContainsFunc(guards, client.holds) {
 		t.Errorf("the server is taken to have said %v", client.versions)
@@ -80,34 +86,36 @@ func TestAFailedReadConfirmsNothingForAFollowUp(t *testing.T) {
 }
 
 func TestAFollowUpWaitsForTheCacheOnlyWithinItsWindow(t *testing.T) {
-	const never = time.Hour
+	const soon, never = followUpWindow / 2, time.Hour
 	for name, test := range map[string]struct {
-		writeTakes, cacheTakes, abortAfter time.Duration
+		writesTake, cacheTakes, abortAfter time.Duration
 		want                               bool
 		wantAfter                          time.Duration
 	}{
-		"a quick cache":   {0, followUpWindow / 2, never, true, followUpWindow / 2},
-		"a stalled cache": {followUpWindow / 2, never, never, false, followUpWindow},
-		"a slow write":    {2 * followUpWindow, 0, never, false, 2 * followUpWindow},
-		"an abort":        {0, never, followUpWindow / 2, false, followUpWindow / 2},
+		"a quick cache":             {0, soon, never, true, soon},
+		"a cache before the answer": {soon, 0, never, true, soon},
+		"a stalled cache":           {soon, never, never, false, followUpWindow},
+		"a slow write":              {2 * followUpWindow, 0, never, false, 2 * followUpWindow},
+		"an abort ends the wait":    {0, never, soon, true, soon},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			subject, shift := patch.Ref{Name: "web"}, writeIn(traffic.GroupTraffic, patch.JSONPatch)
-			server := serverView{since: time.Now(), versions: map[patch.Ref]string{shift.Target: "2"}}
-			var cached atomic.Pointer[metav1.ObjectMeta]
-			cached.Store(&metav1.ObjectMeta{ResourceVersion: "1"})
-			f := &followUps{cached: func(patch.Query) ([]metav1.Object, error) { return []metav1.Object{cached.Load()}, nil }}
-			ctx, abort := context.WithCancel(t.Context())
-			defer time.AfterFunc(test.abortAfter, abort).Stop()
-			defer time.AfterFunc(followUpWindow/4, func() { f.changed(subject) }).Stop() // some other object
-			defer time.AfterFunc(test.cacheTakes, func() {
-				cached.Store(&metav1.ObjectMeta{ResourceVersion: "2"})
-				f.changed(subject)
-			}).Stop()
+			f, subject, readAt := newFollowUps(), patch.Ref{Name: "web"}, time.Now()
+			change := func(kind, name string) {
+				object := &metav1.ObjectMeta{Namespace: "prod", Name: name}
+				f.changed(schema.GroupVersionKind{Version: "v1beta1", Kind: kind}, object, object)
+			}
+			cached := f.expect(subject, []patch.Write{{Target: guardOf("HTTPRoute", "a", "").Object}, {Target: guardOf("HTTPRoute", "b", "").Object}})
+			change("HTTPRoute", "a")
+			change("Service", "b")
+			defer time.AfterFunc(test.cacheTakes, func() { change("HTTPRoute", "b") }).Stop()
+			defer time.AfterFunc(test.abortAfter, func() { f.end(subject) }).Stop()
 
-			time.Sleep(test.writeTakes)
-			if got := f.await(ctx, subject, []patch.Write{shift}, server); got != test.want || time.Since(server.since) != test.wantAfter {
-				t.Errorf("%s: got %t after %s, want %t after %s", name, got, time.Since(server.since), test.want, test.wantAfter)
+			time.Sleep(test.writesTake)
+			if got := cached.inTime(t.Context(), readAt); got != test.want || time.Since(readAt) != test.wantAfter {
+				t.Errorf("%s: got %t after %s, want %t after %s", name, got, time.Since(readAt), test.want, test.wantAfter)
+			}
+			if f.end(subject); len(f.waiting) > 0 {
+				t.Errorf("%s: the subject is still waiting", name)
 			}
 		})
 	}

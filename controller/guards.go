@@ -42,8 +42,8 @@ func readEach(guards []patch.Guard) []guardRead {
 	return reads
 }
 
-// readByKind joins the guards of a kind, where their namespace has few other
-// objects of it. It asks the cache only how many objects a list would have.
+// readByKind lists a kind where that saves reads, the follow-up's included, and the
+// namespace has few other objects of it. It asks the cache only how many there are.
 func readByKind(p *plan, cached func(patch.Query) ([]metav1.Object, error)) (reads []guardRead) {
 	collections := map[patch.Ref][]patch.Guard{}
 	for _, guard := range p.Changes.Guards {
@@ -55,7 +55,7 @@ func readByKind(p *plan, cached func(patch.Query) ([]metav1.Object, error)) (rea
 		switch kind := kindOf(collection); {
 		case kind == podKind:
 			saved = 0 // The cache does not have every pod, so it cannot say how many there are.
-		case kind == replicaSetKind && p.needsFollowUp():
+		case kind == replicaSetKind && p.onlyMovesTraffic():
 			saved++ // To pass a step, the follow-up will ask for stable's too.
 		}
 		if saved > 0 {
@@ -80,8 +80,8 @@ func collectionOf(object patch.Ref) patch.Ref {
 
 // serverView is what the server has said in the course of one plan.
 type serverView struct {
-	// since is when the guards had been read.
-	since time.Time
+	// readAt is when the first guard was asked for.
+	readAt time.Time
 	// versions has "" for an object that was missing, as a guard does.
 	versions map[patch.Ref]string
 }
@@ -105,7 +105,7 @@ type guardAnswers struct {
 // readGuards makes the reads side by side, so that the first is no older than
 // need be when the writes start.
 func readGuards(ctx context.Context, client guardClient, reads []guardRead) *guardAnswers {
-	g := &guardAnswers{client: client, serverView: serverView{versions: map[patch.Ref]string{}}, unasked: map[patch.Ref]error{}}
+	g := &guardAnswers{client: client, serverView: serverView{readAt: time.Now(), versions: map[patch.Ref]string{}}, unasked: map[patch.Ref]error{}}
 	workqueue.ParallelizeUntil(ctx, readsAtOnce, len(reads), func(i int) {
 		versions, err := reads[i].send(ctx, client)
 		g.mu.Lock()
@@ -115,7 +115,6 @@ func readGuards(ctx context.Context, client guardClient, reads []guardRead) *gua
 			g.unasked[object] = err
 		}
 	})
-	g.since = time.Now()
 	return g
 }
 
@@ -155,11 +154,14 @@ func (g *guardAnswers) ResourceVersion(ctx context.Context, object patch.Ref) (s
 	return g.client.ResourceVersion(ctx, object)
 }
 
-// Write implements patch.Client. It notes the versions that a follow-up waits for.
-func (g *guardAnswers) Write(ctx context.Context, w patch.Write) (err error) {
+// Write implements patch.Client. It notes the versions that a follow-up may rely on.
+func (g *guardAnswers) Write(ctx context.Context, w patch.Write) error {
 	if !movesTraffic(w) {
 		return g.client.Write(ctx, w)
 	}
-	g.versions[w.Target], err = g.client.patch(ctx, w)
+	version, err := g.client.patch(ctx, w)
+	if err == nil {
+		g.versions[w.Target] = version
+	}
 	return err
 }

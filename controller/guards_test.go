@@ -20,7 +20,7 @@ import (
 type versions struct {
 	answers
 	version string
-	// refusal is its answer to a list.
+	// refusal is its answer to a read.
 	refusal error
 	delay   time.Duration
 
@@ -38,7 +38,7 @@ func (v *versions) serve(request string) {
 
 func (v *versions) ResourceVersion(_ context.Context, object patch.Ref) (string, error) {
 	v.serve("get " + object.Name)
-	return v.version, nil
+	return v.version, v.refusal
 }
 
 func (v *versions) list(context.Context, patch.Ref) ([]metav1.PartialObjectMetadata, error) {

@@ -127,18 +127,22 @@ func (r *reconciler) planAndApply(ctx context.Context, subject patch.Ref) (outco
 	return r.applyAndFollowUp(ctx, ordinary, subject, p)
 }
 
-// applyAndFollowUp applies a plan and, if that only moves traffic, the next one
-// as its continuation, which saves reading the same guards again.
+// applyAndFollowUp applies a plan and, if that only moves traffic, its follow-up.
 func (r *reconciler) applyAndFollowUp(ctx, ordinary context.Context, subject patch.Ref, p plan) (outcome, error) {
+	if !p.onlyMovesTraffic() {
+		return r.apply(ctx, ordinary, subject, p)
+	}
+	cached := r.followUps.expect(subject, p.Changes.Writes)
+	defer r.followUps.end(subject)
 	first, err := r.apply(ctx, ordinary, subject, p)
-	if err != nil || !p.needsFollowUp() || !r.followUps.await(ordinary, subject, p.Changes.Writes, first.server) {
+	if err != nil || !cached.inTime(ordinary, first.server.readAt) {
 		return first, err
 	}
 	next, err := r.plan(ctx, subject)
 	if err != nil {
 		return outcome{plan: next, events: first.events}, err
 	}
-	second, err := r.apply(ctx, ordinary, subject, next.follows(p, first.server))
+	second, err := r.apply(ctx, ordinary, subject, next.withoutConfirmedGuards(subject, &first))
 	second.events = append(first.events, second.events...)
 	return second, err
 }
