@@ -35,8 +35,9 @@ func (s *Strategy) Report(facts *snapshot.Snapshot, at *progress.Progress, live 
 	switch {
 	case at.RollsBackFast(facts):
 		c.Note(conditions.Approval, fastRollback, at.Hash)
-	case own.ActiveSelector == at.Hash && at.Updating() && !own.ScaleUpPreviewCheckPoint:
-		c.Note(conditions.Approval, withheld, at.Hash)
+	// This goes by the status, as storedIndex does: an invalid Rollout may have another revision in hand.
+	case own.ActiveSelector == status.CurrentPodHash && status.CurrentPodHash != status.StableRS && !own.ScaleUpPreviewCheckPoint:
+		c.Note(conditions.Approval, withheld, status.CurrentPodHash)
 	default:
 		c.Note(conditions.Approval, "", "")
 	}
