@@ -34,9 +34,8 @@ func strategyOf(source snapshot.Source) (strategy.Strategy, *traffic.Problem) {
 	switch refusal := validate.Refusal(source); {
 	case refusal != nil:
 		return nil, refusal
-	case ro.Spec.Strategy.BlueGreen != nil && ro.Spec.Strategy.Canary != nil:
-		return nil, new(source.Problem("spec.strategy", "has both canary and blueGreen", "keep one of them"))
-	case ro.Spec.Strategy.BlueGreen != nil:
+	// Having both is a mistake, under which the update keeps its strategy. Only a canary's has a step hash.
+	case ro.Spec.Strategy.BlueGreen != nil && (ro.Spec.Strategy.Canary == nil || ro.Status.CurrentStepHash == ""):
 		return bluegreen.For(ro), bluegreen.Refusal(source)
 	case ro.Spec.Strategy.Canary == nil:
 		return nil, new(source.Problem("spec.strategy", "has neither canary nor blueGreen", "add one; canary: {} is a rolling update"))

@@ -24,6 +24,9 @@ func checkSpec(facts *snapshot.Snapshot, strategy Strategy) []traffic.Problem {
 		c.Add(bad.Field, bad.Detail, "correct the field")
 		return c.Problems
 	}
+	if problem := twoStrategies(facts.Source); problem != nil {
+		return []traffic.Problem{*problem}
+	}
 	if c.workloadRef(); c.Problems == nil {
 		c.podTemplate()
 	}

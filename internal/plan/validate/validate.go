@@ -61,8 +61,19 @@ func Refusal(source snapshot.Source) *traffic.Problem {
 		return new(source.Problem(ro.SpecError.Field, ro.SpecError.Detail, "correct the field"))
 	case ptr.Deref(ro.Spec.Replicas, 1) < 0 || ptr.Deref(ro.Spec.Replicas, 1) > limits.Pods:
 		return new(source.Problem("spec.replicas", fmt.Sprintf("%d is out of range", *ro.Spec.Replicas), fmt.Sprintf("use 0 to %d", limits.Pods)))
+	// No status says which of two strategies is in use.
+	case ro.Status.CurrentPodHash == "":
+		return twoStrategies(source)
 	}
 	return nil
+}
+
+// twoStrategies returns the mistake of a spec that has both, or nil.
+func twoStrategies(source snapshot.Source) *traffic.Problem {
+	if strategy := source.Rollout.Spec.Strategy; strategy.Canary == nil || strategy.BlueGreen == nil {
+		return nil
+	}
+	return new(source.Problem("spec.strategy", "has both canary and blueGreen", "keep one of them"))
 }
 
 // checkRuns builds every run and experiment that an update would.
