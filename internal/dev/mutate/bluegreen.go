@@ -18,6 +18,7 @@ var ofBlueGreen = []safeguard{
 	always("blue-green: a pause holds the switch", blueGreen+"want.go", "!held || switched"),
 	always("blue-green: the switch needs an approval", blueGreen+"gates.go", "at.Steps.Index >= s.approval"),
 	always("blue-green: a selector is no approval", blueGreen+"gates.go", "s.noted(withheld) != status.CurrentPodHash"),
+	never("blue-green: a gate can be added before the switch", blueGreen+"gates.go", "s.approval == 0"),
 	always("blue-green: a stale checkpoint is no approval", blueGreen+"gates.go", "!paused && analysed"),
 	never("blue-green: an edited analysis runs again", blueGreen+"gates.go", "!analysis.IsFrom(run, analysis.Digest(spec))"),
 	{"blue-green: a retry forgets the runs", blueGreen + "report.go", "case at.StartedOver:", "case false:"},

@@ -90,11 +90,9 @@ func (s *Strategy) storedIndex() int {
 		return run != nil && run.Status == v1alpha1.AnalysisSuccessful
 	}
 	paused := slices.ContainsFunc(status.PauseConditions, func(c v1alpha1.PauseCondition) bool { return c.Reason == v1alpha1.PausedBeforeSwitch })
-	// Without previewReplicaCount, upstream's only record of an approval is the switch.
-	switched := own.ActiveSelector == status.CurrentPodHash && s.noted(withheld) != status.CurrentPodHash
 	analysed := s.spec.PrePromotionAnalysis == nil || passed(own.PrePromotionAnalysisRunStatus)
 	// Upstream can leave the checkpoint of an earlier revision set.
-	approved := switched || own.ScaleUpPreviewCheckPoint && !paused && analysed
+	approved := s.wasSwitched() || own.ScaleUpPreviewCheckPoint && !paused && analysed
 	previewed := passed(own.PrePromotionAnalysisRunStatus) || s.spec.PrePromotionAnalysis == nil && (paused || status.ControllerPause)
 	switch {
 	case status.CurrentPodHash == "", status.AbortedAt != nil:
@@ -129,8 +127,34 @@ func (s *Strategy) approved(at *progress.Progress) bool {
 		return false
 	case at.Invalid():
 		// A mistake may have hidden the gates, and approves nothing.
-		stored := &s.ro.Status.BlueGreen
-		return at.Hash == s.ro.Status.CurrentPodHash && (stored.ScaleUpPreviewCheckPoint || stored.ActiveSelector == at.Hash && s.noted(withheld) != at.Hash)
+		return at.Hash == s.ro.Status.CurrentPodHash && s.wasApproved()
 	}
 	return at.Steps.Index >= s.approval
+}
+
+// wasApproved reports whether the stored status has an approval of its update.
+func (s *Strategy) wasApproved() bool {
+	status := &s.ro.Status
+	return status.CurrentPodHash != status.StableRS && (status.BlueGreen.ScaleUpPreviewCheckPoint || s.wasSwitched())
+}
+
+// wasSwitched reports whether the stored status has a switch that counts as an
+// approval. Without previewReplicaCount, that is upstream's only record of one.
+func (s *Strategy) wasSwitched() bool {
+	status := &s.ro.Status
+	return status.BlueGreen.ActiveSelector == status.CurrentPodHash && s.noted(withheld) != status.CurrentPodHash
+}
+
+// storesApproval reports whether the status is to have an approval, which then
+// outlasts any edit of the gates. active is the hash that the active Service selects.
+func (s *Strategy) storesApproval(facts *snapshot.Snapshot, at *progress.Progress, active string) bool {
+	switch {
+	// The revision in hand may be stable, if the update's ReplicaSet is gone.
+	case at.Invalid():
+		return !at.Abort && s.wasApproved()
+	// With no gate to pass, a user can still add one until the switch is due.
+	case s.approval == 0 && active != at.Hash && at.Current.Available() < facts.Replicas:
+		return s.approved(at) && !at.StartedOver && s.wasApproved()
+	}
+	return s.approved(at)
 }

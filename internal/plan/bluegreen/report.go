@@ -16,12 +16,12 @@ import (
 // Report implements the strategy's seam.
 func (s *Strategy) Report(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, _ *traffic.Plan, status v1alpha1.RolloutStatus) v1alpha1.RolloutStatus {
 	own := s.withRuns(facts, at, s.ro.Status.BlueGreen)
-	own.ScaleUpPreviewCheckPoint = s.approved(at)
 	// A switch outlasts the deletion of the active Service.
 	if hash, known := selected(live, traffic.Stable); known {
 		preview, _ := selected(live, traffic.Canary)
 		own.ActiveSelector, own.PreviewSelector = ownHash(facts, hash), ownHash(facts, preview)
 	}
+	own.ScaleUpPreviewCheckPoint = s.storesApproval(facts, at, own.ActiveSelector)
 	status.BlueGreen, status.CurrentStepIndex = own, nil
 
 	// An autoscaler is to measure and count only the pods that have the traffic.
