@@ -17,5 +17,6 @@ var ofGates = []safeguard{
 	{"history: stable is recalled by its mark", progress + "stable.go", "rs := facts.Sets.LastStable()", "var rs *snapshot.ReplicaSet"},
 	never("history: an adoption with steps guesses no stable", progress+"stable.go", "facts.AdoptsWithSteps()"),
 	{"history: a stable that is gone makes no first deploy", progress + "stable.go", "p.Baseline = StableGone", ""},
+	always("history: a stand-in keeps its place", progress+"stable.go", "!serves"),
 	{"deadline: progress is a high-water mark", progress + "deadline.go", "mark.pods, mark.ready = max(mark.pods, old.pods), max(mark.ready, old.ready)", ""},
 }

@@ -35,7 +35,7 @@ func (s *Strategy) Outline(bool) snapshot.Outline {
 	outline := snapshot.Outline{
 		Routing: routing.Spec{Field: field, Services: services, Switched: true},
 		Steps:   s.steps, Gates: s.names, PauseReason: v1alpha1.PausedBeforeSwitch,
-		FastRollback: true, RollingBack: s.noted(fastRollback),
+		FastRollback: true, RollingBack: s.noted(fastRollback), Withheld: s.noted(withheld),
 		PassesDeadStable: true, HealthyWithOldPods: true,
 		NewMetadata: spec.PreviewMetadata, StableMetadata: spec.ActiveMetadata, AntiAffinity: spec.AntiAffinity,
 		Stored: snapshot.StepState{Index: s.storedIndex()},

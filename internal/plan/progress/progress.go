@@ -84,8 +84,8 @@ const (
 	Adoption
 	// OwnRevision replaces, or is, the Rollout's stable revision.
 	OwnRevision
-	// StableGone has lost its stable revision, and all others but the current
-	// one. That has to serve, but has passed no step by doing so.
+	// StableGone has lost its stable revision, and has none to stand in but the
+	// current one. That has to serve, but has passed no step by doing so.
 	StableGone
 )
 

@@ -15,8 +15,10 @@ func (p *Progress) findStable(facts *snapshot.Snapshot) {
 	if p.StableHash = stored.StableRS; p.StableHash == "" {
 		p.recallStable(facts)
 	} else if p.Stable = facts.Sets.ByHash(p.StableHash); p.Stable == nil && p.StableHash != p.Hash {
+		// A revision that has passed no gate either has no better claim than one that serves.
+		serves := p.currentStandsIn(facts)
 		p.Stable = facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool {
-			return rs != p.Current && rs.Replicas() > 0 && rs.DeletionTimestamp == nil
+			return rs != p.Current && rs.Replicas() > 0 && rs.DeletionTimestamp == nil && (rs.StableAs > 0 || !serves)
 		})
 	}
 	switch {
@@ -36,6 +38,19 @@ func (p *Progress) findStable(facts *snapshot.Snapshot) {
 			p.makeStable(facts, first, false)
 		}
 	}
+}
+
+// currentStandsIn reports whether the current revision has the stable lane from
+// an earlier update, in which it stood in for a deleted stable revision.
+func (p *Progress) currentStandsIn(facts *snapshot.Snapshot) bool {
+	live, stored := facts.Routing.Picture, &facts.Rollout.Status
+	// A switch gives that lane to an approved revision, and an abort has to take it back.
+	if live.Switched && stored.CurrentPodHash == p.Hash && (facts.Outline.Withheld != p.Hash || stored.Abort) {
+		return false
+	}
+	return live.Lanes != nil && p.Current.Available() > 0 && slices.ContainsFunc(live.Lanes.Lanes(), func(lane traffic.Lane) bool {
+		return lane.Role == traffic.Stable && lane.Hash == p.Hash
+	})
 }
 
 func hasPods(sets snapshot.ReplicaSets) bool {

@@ -36,6 +36,9 @@ type Outline struct {
 	// steps. RollingBack is the hash of one that the stored status has doing so.
 	FastRollback bool
 	RollingBack  string
+	// Withheld is the hash of a revision that the stored status has behind a
+	// switched lane without an approval.
+	Withheld string
 	// PassesDeadStable lets steps end while stable has no pod: none of them divides
 	// stable's requests, and passing them takes those away from it.
 	PassesDeadStable bool

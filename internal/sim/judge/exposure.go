@@ -69,11 +69,19 @@ func (t *trial) aboveSteps(f *flow, serving []*dataplane.Pod) string {
 		}
 		// Where G2 and G3 conflict, G2 wins.
 		alone := dataplane.Count(serving, func(p *dataplane.Pod) bool { return t.couldServe(p) && !sameSet(p, is.pod) }) == 0
-		if !alone && !t.eases(f) {
+		if !alone && !t.eases(f) && !t.hasStableLane(is.pod) {
 			return fmt.Sprintf("the steps allow %s %.3g%%, and it gets %.3g%% (was %.3g%%) of %s", is.pod.Image, allowed, is.percent, was.percent, f)
 		}
 	}
 	return ""
+}
+
+// hasStableLane reports whether a pod's revision had taken the place of a deleted
+// stable one before this write. Going back to it is a rollback, whatever its steps.
+func (t *trial) hasStableLane(p *dataplane.Pod) bool {
+	return t.stableIsGone(t.After, t.app) && slices.ContainsFunc(stableLanes(t.app), func(id dataplane.PartID) bool {
+		return dataplane.PartsOf(t.Before.Get(id.Key)).Part(id).Selector[v1alpha1.HashLabel] == p.Hash()
+	})
 }
 
 // couldServe reports whether a pod is one to leave traffic with. A stable revision that

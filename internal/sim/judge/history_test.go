@@ -82,6 +82,17 @@ func TestWhoSkipsTheSteps(t *testing.T) {
 	})
 }
 
+func TestReturnToAStandIn(t *testing.T) {
+	gone := remove("ReplicaSet/web-v1")
+	standsIn := user(scale("v2", 4), revision("v3", 4), point(stable, "v2"), point(canary, "v3"), shift(25))
+	isCanary := user(scale("v2", 4), revision("v3", 4), point(stable, "v3"), point(canary, "v2"), shift(25))
+	play(t, map[string][]act{
+		"it has the stable lane": {standsIn, user(gone), controller(shift(0))},
+		"stable is still there":  {standsIn, controller(shift(0), judge.Exposure)},
+		"it has the canary lane": {isCanary, user(gone), controller(shift(100), judge.Exposure)},
+	})
+}
+
 func TestEvidence(t *testing.T) {
 	editStep := set("Rollout/web", "/spec/strategy/canary/steps/3/analysis/args", `[{"name":"a","value":"b"}]`)
 	timed := set("Rollout/web", "/spec/strategy/canary/steps/1/pause/duration", "3")
