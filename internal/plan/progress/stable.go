@@ -43,12 +43,16 @@ func (p *Progress) findStable(facts *snapshot.Snapshot) {
 // currentStandsIn reports whether the current revision has the stable lane from
 // an earlier update, in which it stood in for a deleted stable revision.
 func (p *Progress) currentStandsIn(facts *snapshot.Snapshot) bool {
-	live, stored := facts.Routing.Picture, &facts.Rollout.Status
+	stored := &facts.Rollout.Status
 	// A switch gives that lane to an approved revision, and an abort has to take it back.
-	if live.Switched && stored.CurrentPodHash == p.Hash && (facts.Outline.Withheld != p.Hash || stored.Abort) {
-		return false
-	}
-	return live.Lanes != nil && p.Current.Available() > 0 && slices.ContainsFunc(live.Lanes.Lanes(), func(lane traffic.Lane) bool {
+	switched := facts.Routing.Picture.Switched && stored.CurrentPodHash == p.Hash && (facts.Outline.Withheld != p.Hash || stored.Abort)
+	return !switched && p.HasStableLane(facts)
+}
+
+// HasStableLane reports whether the current revision serves from the stable lane.
+func (p *Progress) HasStableLane(facts *snapshot.Snapshot) bool {
+	lanes := facts.Routing.Picture.Lanes
+	return lanes != nil && p.Current.Available() > 0 && slices.ContainsFunc(lanes.Lanes(), func(lane traffic.Lane) bool {
 		return lane.Role == traffic.Stable && lane.Hash == p.Hash
 	})
 }
