@@ -34,7 +34,7 @@ func strategyOf(source snapshot.Source) (strategy.Strategy, *traffic.Problem) {
 	switch refusal := validate.Refusal(source); {
 	case refusal != nil:
 		return nil, refusal
-	// Having both is a mistake, under which the update keeps its strategy. Only a canary's has a step hash.
+	// A spec with both is invalid, but its update can still be aborted. Only a canary's status has a step hash.
 	case ro.Spec.Strategy.BlueGreen != nil && (ro.Spec.Strategy.Canary == nil || ro.Status.CurrentStepHash == ""):
 		return bluegreen.For(ro), bluegreen.Refusal(source)
 	case ro.Spec.Strategy.Canary == nil:

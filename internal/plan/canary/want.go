@@ -27,8 +27,8 @@ func (s Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live tra
 	case at.Baseline == progress.FirstDeploy:
 		want.Stable, want.Unpinned = traffic.Target{Hash: at.Hash, Pods: podsAllowed(facts, at, facts.Replicas)}, true
 	case at.Baseline == progress.StableGone:
-		// An open lane would reach the arms' pods too, and they could never give their
-		// traffic back. Other pods may keep a pinned one from ever being opened.
+		// A lane that is pinned stays so, as unpinning it beside other pods may never be safe.
+		// An open lane would reach the arms' pods too, and they could never give their traffic back.
 		pins := at.HasStableLane(facts) || len(facts.Experiments) > 0 && facts.Replicas > 0 && at.Current.Available() >= facts.Replicas
 		want.Stable, want.Unpinned = traffic.Target{Hash: at.Hash, Pods: facts.Replicas}, !pins
 	case at.Phase == progress.Promoted:

@@ -15,7 +15,7 @@ func (p *Progress) findStable(facts *snapshot.Snapshot) {
 	if p.StableHash = stored.StableRS; p.StableHash == "" {
 		p.recallStable(facts)
 	} else if p.Stable = facts.Sets.ByHash(p.StableHash); p.Stable == nil && p.StableHash != p.Hash {
-		// A revision that has passed no gate either has no better claim than one that serves.
+		// Only a revision that has been stable may displace a stand-in that serves.
 		serves := p.currentStandsIn(facts)
 		p.Stable = facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool {
 			return rs != p.Current && rs.Replicas() > 0 && rs.DeletionTimestamp == nil && (rs.StableAs > 0 || !serves)
@@ -44,9 +44,9 @@ func (p *Progress) findStable(facts *snapshot.Snapshot) {
 // an earlier update, in which it stood in for a deleted stable revision.
 func (p *Progress) currentStandsIn(facts *snapshot.Snapshot) bool {
 	stored := &facts.Rollout.Status
-	// A switch gives that lane to an approved revision, and an abort has to take it back.
-	switched := facts.Routing.Picture.Switched && stored.CurrentPodHash == p.Hash && (facts.Outline.Withheld != p.Hash || stored.Abort)
-	return !switched && p.HasStableLane(facts)
+	// In blue-green this update's own switch gives it that lane too, which an abort has to undo.
+	byOwnSwitch := facts.Routing.Picture.Switched && stored.CurrentPodHash == p.Hash && (facts.Outline.Withheld != p.Hash || stored.Abort)
+	return !byOwnSwitch && p.HasStableLane(facts)
 }
 
 // HasStableLane reports whether the current revision serves from the stable lane.

@@ -57,7 +57,7 @@ func readRawRouters(o *object.Object) (routers rawRouters) {
 func AppOf(w object.World, o *object.Object) App {
 	ro := object.As[v1alpha1.Rollout](o)
 	a := App{Key: o.Key, Rollout: ro, Canary: ro.Spec.Strategy.Canary, Workload: o, Template: &ro.Spec.Template, rawRouters: object.Derived(o, readRawRouters)}
-	// Of two strategies, that which the status is about counts.
+	// If the spec has both strategies, the status tells which is in use: only a canary's has a step hash.
 	if spec := ro.Spec.Strategy.BlueGreen; spec != nil && (a.Canary == nil || ro.Status.CurrentStepHash == "") {
 		a.BlueGreen, a.Canary = spec, &v1alpha1.CanaryStrategy{
 			StableService: spec.ActiveService, CanaryService: spec.PreviewService, TrafficRouting: &v1alpha1.TrafficRouting{},
