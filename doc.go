@@ -39,6 +39,7 @@
 // Imports point down this list.
 //
 //	rollout/rollouttest  tests your manifests on a simulated cluster
+//	sim                  that cluster, its judge and its search; not a stable API
 //	rollout              Gather, Next, Validate, Release; the user's commands
 //	experiment           Experiments that stand alone
 //	analysis             when to measure an AnalysisRun, and the verdicts

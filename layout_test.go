@@ -22,8 +22,8 @@ const module = "github.com/trafficshift/trafficshift/"
 // layers are the planning packages, but for helpers. One may import only later ones.
 var layers = [][]string{
 	{"rollout"},
-	{"internal/plan/writes", "internal/plan/status", "internal/plan/canary", "internal/plan/bluegreen", "internal/plan/handback"}, {"internal/plan/strategy"}, {"internal/plan/progress"},
-	{"internal/plan/validate"}, {"internal/plan/runs"}, {"internal/plan/snapshot"}, {"internal/plan/routing", "internal/plan/conditions"},
+	{"rollout/internal/writes", "rollout/internal/status", "rollout/internal/canary", "rollout/internal/bluegreen", "rollout/internal/handback"}, {"rollout/internal/strategy"}, {"rollout/internal/progress"},
+	{"rollout/internal/validate"}, {"rollout/internal/runs"}, {"rollout/internal/snapshot"}, {"rollout/internal/routing", "internal/conditions"},
 	{"experiment", "analysis"}, {"steps"}, {"istio", "alb", "gateway", "nginx"}, {"router"}, {"subsets"}, {"traffic"}, {"patch", "api/v1alpha1"},
 }
 
@@ -170,7 +170,7 @@ func TestImportsPointDown(t *testing.T) {
 
 func TestNothingAboveThePlannerIsImportedByIt(t *testing.T) {
 	for imported := range reachable(t, slices.Concat(layers...)...) {
-		if group := strings.Split(imported, "/"); group[0] == "internal" && !slices.Contains([]string{"plan", "owned", "routing", "kube"}, group[1]) {
+		if group := strings.Split(imported, "/"); group[0] == "sim" || group[0] == "internal" && !slices.Contains([]string{"conditions", "owned", "routing", "kube"}, group[1]) {
 			t.Errorf("planning imports %s", imported)
 		}
 	}
@@ -214,7 +214,7 @@ func TestTheExampleRouterImportsOnlyPublicPackages(t *testing.T) {
 }
 
 func TestTheJudgeSharesNoDecisionWithThePlanner(t *testing.T) {
-	for imported := range reachable(t, "internal/sim/judge") {
+	for imported := range reachable(t, "sim/internal/judge") {
 		if slices.Contains(slices.Concat(layers[:len(layers)-1]...), imported) {
 			t.Errorf("the judge imports %s", imported)
 		}

@@ -12,8 +12,8 @@ import (
 
 	"github.com/trafficshift/trafficshift/e2e/internal/gate"
 	"github.com/trafficshift/trafficshift/e2e/internal/kubelet"
-	"github.com/trafficshift/trafficshift/internal/sim/object"
-	"github.com/trafficshift/trafficshift/internal/sim/scenario"
+	"github.com/trafficshift/trafficshift/sim/object"
+	"github.com/trafficshift/trafficshift/sim/scenario"
 )
 
 type analysisTask struct{}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/trafficshift/trafficshift/e2e/internal/delay"
 	"github.com/trafficshift/trafficshift/e2e/internal/kubelet"
-	"github.com/trafficshift/trafficshift/internal/sim/object"
-	"github.com/trafficshift/trafficshift/internal/sim/scenario"
+	"github.com/trafficshift/trafficshift/sim/object"
+	"github.com/trafficshift/trafficshift/sim/scenario"
 )
 
 type delayTask struct{ Times int }

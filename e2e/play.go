@@ -20,9 +20,9 @@ import (
 	"github.com/trafficshift/trafficshift/e2e/internal/play"
 	"github.com/trafficshift/trafficshift/e2e/internal/script"
 	"github.com/trafficshift/trafficshift/e2e/internal/traefik"
-	"github.com/trafficshift/trafficshift/internal/cli/printable"
-	"github.com/trafficshift/trafficshift/internal/cli/timeline"
-	"github.com/trafficshift/trafficshift/internal/sim/object"
+	"github.com/trafficshift/trafficshift/internal/printable"
+	"github.com/trafficshift/trafficshift/sim/object"
+	"github.com/trafficshift/trafficshift/sim/timeline"
 )
 
 type playTask struct {

@@ -21,8 +21,8 @@ import (
 	_ "github.com/trafficshift/trafficshift/internal/dev/golden" // for -update
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
-	"github.com/trafficshift/trafficshift/internal/plan/canary"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/canary"
 )
 
 var epoch = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)

@@ -16,11 +16,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/cli/manifest"
+	"github.com/trafficshift/trafficshift/internal/conditions"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/manifest"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
-	"github.com/trafficshift/trafficshift/internal/plan/conditions"
 )
 
 // storedStates returns clusters as format 1 left them, each with its Rollout

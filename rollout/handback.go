@@ -1,8 +1,8 @@
 package rollout
 
 import (
-	"github.com/trafficshift/trafficshift/internal/plan/handback"
-	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
+	"github.com/trafficshift/trafficshift/rollout/internal/handback"
+	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 )
 
 // HandBackWaits says why upstream's controller cannot take the Rollout over

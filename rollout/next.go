@@ -4,14 +4,14 @@ import (
 	"time"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/plan/progress"
-	"github.com/trafficshift/trafficshift/internal/plan/routing"
-	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
-	"github.com/trafficshift/trafficshift/internal/plan/status"
-	"github.com/trafficshift/trafficshift/internal/plan/strategy"
-	"github.com/trafficshift/trafficshift/internal/plan/validate"
-	"github.com/trafficshift/trafficshift/internal/plan/writes"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/progress"
+	"github.com/trafficshift/trafficshift/rollout/internal/routing"
+	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
+	"github.com/trafficshift/trafficshift/rollout/internal/status"
+	"github.com/trafficshift/trafficshift/rollout/internal/strategy"
+	"github.com/trafficshift/trafficshift/rollout/internal/validate"
+	"github.com/trafficshift/trafficshift/rollout/internal/writes"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 

@@ -1,8 +1,8 @@
 package rollout
 
 import (
-	"github.com/trafficshift/trafficshift/internal/plan/snapshot"
-	"github.com/trafficshift/trafficshift/internal/plan/validate"
+	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
+	"github.com/trafficshift/trafficshift/rollout/internal/validate"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trafficshift/trafficshift/internal/sim/fixture"
+	"github.com/trafficshift/trafficshift/sim/fixture"
 )
 
 func benchmarkCommand(b *testing.B, stdin string, args ...string) {

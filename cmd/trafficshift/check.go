@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trafficshift/trafficshift/internal/cli/lint"
-	"github.com/trafficshift/trafficshift/internal/cli/manifest"
-	"github.com/trafficshift/trafficshift/internal/sim"
-	"github.com/trafficshift/trafficshift/internal/sim/explore"
+	"github.com/trafficshift/trafficshift/cmd/trafficshift/internal/lint"
+	"github.com/trafficshift/trafficshift/internal/manifest"
+	"github.com/trafficshift/trafficshift/sim"
+	"github.com/trafficshift/trafficshift/sim/explore"
 )
 
 // defaultBudget takes some seconds for an ordinary Rollout.

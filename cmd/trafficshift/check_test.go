@@ -10,10 +10,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/trafficshift/trafficshift/internal/cli/lint"
-	"github.com/trafficshift/trafficshift/internal/cli/manifest"
+	"github.com/trafficshift/trafficshift/cmd/trafficshift/internal/lint"
 	"github.com/trafficshift/trafficshift/internal/dev/golden"
-	"github.com/trafficshift/trafficshift/internal/sim/fixture"
+	"github.com/trafficshift/trafficshift/internal/manifest"
+	"github.com/trafficshift/trafficshift/sim/fixture"
 )
 
 const blueGreen = "testdata/scenarios/blue-green-promote.yaml"

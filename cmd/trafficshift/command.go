@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trafficshift/trafficshift/internal/cli/inventory"
-	"github.com/trafficshift/trafficshift/internal/cli/manifest"
-	"github.com/trafficshift/trafficshift/internal/cli/printable"
+	"github.com/trafficshift/trafficshift/internal/inventory"
+	"github.com/trafficshift/trafficshift/internal/manifest"
+	"github.com/trafficshift/trafficshift/internal/printable"
 	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
-	"github.com/trafficshift/trafficshift/internal/sim/scenario"
+	"github.com/trafficshift/trafficshift/sim/scenario"
 )
 
 // jsonFormat numbers the JSON output. Within a format, fields are only added.

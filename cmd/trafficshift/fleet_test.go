@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trafficshift/trafficshift/internal/cli/inventory"
-	"github.com/trafficshift/trafficshift/internal/cli/lint"
+	"github.com/trafficshift/trafficshift/cmd/trafficshift/internal/lint"
+	"github.com/trafficshift/trafficshift/internal/inventory"
 )
 
 // benchmarkFleets gives do files with more and more copies of one, all in one

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trafficshift/trafficshift/internal/cli/printable"
+	"github.com/trafficshift/trafficshift/internal/printable"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/trafficshift/trafficshift/internal/dev/golden"
-	"github.com/trafficshift/trafficshift/internal/sim"
-	"github.com/trafficshift/trafficshift/internal/sim/fixture"
+	"github.com/trafficshift/trafficshift/sim"
+	"github.com/trafficshift/trafficshift/sim/fixture"
 )
 
 const checked = "{templates: [{templateName: check}]}"

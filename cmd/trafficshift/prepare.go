@@ -7,11 +7,11 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/trafficshift/trafficshift/internal/cli/inventory"
-	"github.com/trafficshift/trafficshift/internal/cli/lint"
-	"github.com/trafficshift/trafficshift/internal/cli/manifest"
-	"github.com/trafficshift/trafficshift/internal/sim/scenario"
+	"github.com/trafficshift/trafficshift/cmd/trafficshift/internal/lint"
+	"github.com/trafficshift/trafficshift/internal/inventory"
+	"github.com/trafficshift/trafficshift/internal/manifest"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/sim/scenario"
 )
 
 // preparePlay also looks for mistakes in plain manifests. A

@@ -6,7 +6,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/trafficshift/trafficshift/internal/sim/explore"
+	"github.com/trafficshift/trafficshift/sim/explore"
 )
 
 // progress keeps one line of a terminal up to date, and is silent elsewhere.

@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/trafficshift/trafficshift/internal/cli/lint"
-	"github.com/trafficshift/trafficshift/internal/cli/manifest"
-	"github.com/trafficshift/trafficshift/internal/cli/timeline"
-	"github.com/trafficshift/trafficshift/internal/sim"
-	"github.com/trafficshift/trafficshift/internal/sim/scenario"
+	"github.com/trafficshift/trafficshift/cmd/trafficshift/internal/lint"
+	"github.com/trafficshift/trafficshift/internal/manifest"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/sim"
+	"github.com/trafficshift/trafficshift/sim/scenario"
+	"github.com/trafficshift/trafficshift/sim/timeline"
 )
 
 func simulateCommand() *cobra.Command {

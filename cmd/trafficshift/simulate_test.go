@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/trafficshift/trafficshift/internal/dev/golden"
-	"github.com/trafficshift/trafficshift/internal/sim/fixture"
+	"github.com/trafficshift/trafficshift/sim/fixture"
 )
 
 func TestSimulatePlainManifests(t *testing.T) {

@@ -13,14 +13,14 @@ import (
 
 	"github.com/trafficshift/trafficshift/alb"
 	"github.com/trafficshift/trafficshift/gateway"
-	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
-	"github.com/trafficshift/trafficshift/internal/sim/fixture"
-	"github.com/trafficshift/trafficshift/internal/sim/object"
 	"github.com/trafficshift/trafficshift/istio"
 	"github.com/trafficshift/trafficshift/nginx"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/rollouttest"
 	"github.com/trafficshift/trafficshift/router"
+	"github.com/trafficshift/trafficshift/sim/dataplane"
+	"github.com/trafficshift/trafficshift/sim/fixture"
+	"github.com/trafficshift/trafficshift/sim/object"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/trafficshift/trafficshift/internal/cli/manifest"
-	"github.com/trafficshift/trafficshift/internal/sim/fixture"
-	"github.com/trafficshift/trafficshift/internal/sim/object"
+	"github.com/trafficshift/trafficshift/internal/manifest"
 	"github.com/trafficshift/trafficshift/router"
+	"github.com/trafficshift/trafficshift/sim/fixture"
+	"github.com/trafficshift/trafficshift/sim/object"
 )
 
 // story is a scenario that names no router. In its script, $OBJECTS lists the

@@ -12,9 +12,9 @@ import (
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/trafficshift/trafficshift/internal/sim/kube"
-	"github.com/trafficshift/trafficshift/internal/sim/object"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/sim/kube"
+	"github.com/trafficshift/trafficshift/sim/object"
 )
 
 // Write sends a request, and returns once the history has its effect. So a

@@ -16,10 +16,10 @@ import (
 	"github.com/trafficshift/trafficshift/e2e/internal/cluster"
 	"github.com/trafficshift/trafficshift/e2e/internal/istio"
 	"github.com/trafficshift/trafficshift/e2e/internal/load"
-	"github.com/trafficshift/trafficshift/internal/cli/manifest"
-	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
-	"github.com/trafficshift/trafficshift/internal/sim/object"
+	"github.com/trafficshift/trafficshift/internal/manifest"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/sim/dataplane"
+	"github.com/trafficshift/trafficshift/sim/object"
 )
 
 //go:embed manifests.yaml

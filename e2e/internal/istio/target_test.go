@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
-	"github.com/trafficshift/trafficshift/internal/sim/object"
-	"github.com/trafficshift/trafficshift/internal/sim/scenario"
+	"github.com/trafficshift/trafficshift/sim/dataplane"
+	"github.com/trafficshift/trafficshift/sim/object"
+	"github.com/trafficshift/trafficshift/sim/scenario"
 )
 
 var router = object.Key{Kind: object.VirtualService, Namespace: "shop", Name: "routes"}

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/trafficshift/trafficshift/e2e/internal/cluster"
-	"github.com/trafficshift/trafficshift/internal/sim/scenario"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/sim/scenario"
 )
 
 const probeAddress = "127.0.0.1:15081"

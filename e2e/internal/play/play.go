@@ -14,8 +14,8 @@ import (
 	"github.com/trafficshift/trafficshift/e2e/internal/kubelet"
 	"github.com/trafficshift/trafficshift/e2e/internal/load"
 	"github.com/trafficshift/trafficshift/e2e/internal/script"
-	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
-	"github.com/trafficshift/trafficshift/internal/sim/object"
+	"github.com/trafficshift/trafficshift/sim/dataplane"
+	"github.com/trafficshift/trafficshift/sim/object"
 )
 
 // Proxy is a real data plane.

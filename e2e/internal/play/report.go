@@ -8,8 +8,8 @@ import (
 
 	"github.com/trafficshift/trafficshift/e2e/internal/load"
 	"github.com/trafficshift/trafficshift/e2e/internal/script"
-	"github.com/trafficshift/trafficshift/internal/cli/timeline"
-	"github.com/trafficshift/trafficshift/internal/sim"
+	"github.com/trafficshift/trafficshift/sim"
+	"github.com/trafficshift/trafficshift/sim/timeline"
 )
 
 // Report is a script that has been played.

@@ -9,8 +9,8 @@ import (
 	"github.com/trafficshift/trafficshift/e2e/internal/cluster"
 	"github.com/trafficshift/trafficshift/e2e/internal/load"
 	"github.com/trafficshift/trafficshift/e2e/internal/script"
-	"github.com/trafficshift/trafficshift/internal/cli/manifest"
-	"github.com/trafficshift/trafficshift/internal/sim/scenario"
+	"github.com/trafficshift/trafficshift/internal/manifest"
+	"github.com/trafficshift/trafficshift/sim/scenario"
 )
 
 func abortScript(t *testing.T) *script.Script {

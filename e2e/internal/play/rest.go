@@ -10,7 +10,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/e2e/internal/load"
 	"github.com/trafficshift/trafficshift/e2e/internal/script"
-	"github.com/trafficshift/trafficshift/internal/sim/object"
+	"github.com/trafficshift/trafficshift/sim/object"
 )
 
 // restRequests tell a share of 50% from one that is 3.6 points off.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/trafficshift/trafficshift/e2e/internal/load"
 	"github.com/trafficshift/trafficshift/e2e/internal/script"
-	"github.com/trafficshift/trafficshift/internal/sim"
-	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
-	"github.com/trafficshift/trafficshift/internal/sim/object"
+	"github.com/trafficshift/trafficshift/sim"
+	"github.com/trafficshift/trafficshift/sim/dataplane"
+	"github.com/trafficshift/trafficshift/sim/object"
 )
 
 // The lines that only a real run has.

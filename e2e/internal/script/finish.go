@@ -4,9 +4,9 @@ import (
 	"maps"
 	"time"
 
-	"github.com/trafficshift/trafficshift/internal/sim"
-	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
-	"github.com/trafficshift/trafficshift/internal/sim/scenario"
+	"github.com/trafficshift/trafficshift/sim"
+	"github.com/trafficshift/trafficshift/sim/dataplane"
+	"github.com/trafficshift/trafficshift/sim/scenario"
 )
 
 // finish spells out a finish step: an await for each rest on the way, and each

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/trafficshift/trafficshift/e2e/internal/load"
-	"github.com/trafficshift/trafficshift/internal/sim"
-	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
-	"github.com/trafficshift/trafficshift/internal/sim/object"
-	"github.com/trafficshift/trafficshift/internal/sim/scenario"
+	"github.com/trafficshift/trafficshift/sim"
+	"github.com/trafficshift/trafficshift/sim/dataplane"
+	"github.com/trafficshift/trafficshift/sim/object"
+	"github.com/trafficshift/trafficshift/sim/scenario"
 )
 
 // requestsOf returns one request for each Rollout, in their order, and then the

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/trafficshift/trafficshift/e2e/internal/load"
-	"github.com/trafficshift/trafficshift/internal/sim"
-	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
-	"github.com/trafficshift/trafficshift/internal/sim/object"
-	"github.com/trafficshift/trafficshift/internal/sim/scenario"
+	"github.com/trafficshift/trafficshift/sim"
+	"github.com/trafficshift/trafficshift/sim/dataplane"
+	"github.com/trafficshift/trafficshift/sim/object"
+	"github.com/trafficshift/trafficshift/sim/scenario"
 )
 
 // Script is a scenario, ready for a real cluster.

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/trafficshift/trafficshift/internal/cli/manifest"
-	"github.com/trafficshift/trafficshift/internal/sim/scenario"
+	"github.com/trafficshift/trafficshift/internal/manifest"
+	"github.com/trafficshift/trafficshift/sim/scenario"
 )
 
 func read(t *testing.T, name string) *scenario.Scenario {

@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/trafficshift/trafficshift/e2e/internal/cluster"
-	"github.com/trafficshift/trafficshift/internal/sim/object"
+	"github.com/trafficshift/trafficshift/sim/object"
 )
 
 // spec is what an HTTPRoute or an Ingress says of where requests enter.

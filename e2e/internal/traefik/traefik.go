@@ -12,8 +12,8 @@ import (
 
 	"github.com/trafficshift/trafficshift/e2e/internal/cluster"
 	"github.com/trafficshift/trafficshift/e2e/internal/load"
-	"github.com/trafficshift/trafficshift/internal/sim/dataplane"
-	"github.com/trafficshift/trafficshift/internal/sim/object"
+	"github.com/trafficshift/trafficshift/sim/dataplane"
+	"github.com/trafficshift/trafficshift/sim/object"
 )
 
 // CRDs is the folder of tools that has Gateway API's.

@@ -1,6 +1,6 @@
 package main
 
-const progress = "internal/plan/progress/"
+const progress = "rollout/internal/progress/"
 
 // ofAborts keep G6.
 var ofAborts = []safeguard{

@@ -1,6 +1,6 @@
 package main
 
-const blueGreen = "internal/plan/bluegreen/"
+const blueGreen = "rollout/internal/bluegreen/"
 
 // ofBlueGreen keep the guarantees where one selector moves all the traffic.
 var ofBlueGreen = []safeguard{

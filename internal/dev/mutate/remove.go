@@ -34,7 +34,7 @@ func remove(s safeguard, likely catcher) (caught catcher, err error) {
 		return caught, err
 	}
 	// The quickest to say go first.
-	candidates := [][]string{{"./" + filepath.Dir(s.file)}, {"./rollout"}, {"./internal/sim", "-run", "Traces|Scenarios"}, {"./..."}}
+	candidates := [][]string{{"./" + filepath.Dir(s.file)}, {"./rollout"}, {"./sim", "-run", "Traces|Scenarios"}, {"./..."}}
 	if likely != (catcher{}) {
 		candidates = append([][]string{likely.arguments()}, candidates...)
 	}

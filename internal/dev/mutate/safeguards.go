@@ -19,7 +19,7 @@ func always(name, file, code string) safeguard {
 // unguarded drops what one line would add to a plan's guards. next is as much of
 // what follows the line as it takes to tell it from its like.
 func unguarded(name, code, next string) safeguard {
-	return safeguard{"guard: " + name, "internal/plan/writes/writes.go", "guards = append(guards, " + code + ")" + next, "_ = append(guards[:0:0], " + code + ")" + next}
+	return safeguard{"guard: " + name, "rollout/internal/writes/writes.go", "guards = append(guards, " + code + ")" + next, "_ = append(guards[:0:0], " + code + ")" + next}
 }
 
 var safeguards = slices.Concat(ofMoves, ofAborts, ofGates, ofTenants, ofLimits, ofRouters, ofBlueGreen)
@@ -41,7 +41,7 @@ var ofMoves = []safeguard{
 	never("shrink: a wrong Service holds no abort", "traffic/shrink.go", "p.pooled && p.want.Aborted && p.canary != nothing"),
 	never("shift: a dead lane is freed once every proxy knows", "traffic/shift.go", "frees && s.live.behind(to) == 0"),
 	{"grow: maxSurge binds a first deploy", "traffic/grow.go", "(i == p.canary || i == p.stable && p.want.Unpinned)", "i == p.canary"},
-	never("want: no open lane keeps arms serving", "internal/plan/canary/want.go", "len(facts.Experiments) > 0"),
+	never("want: no open lane keeps arms serving", "rollout/internal/canary/want.go", "len(facts.Experiments) > 0"),
 	never("route: the target group is registered", "traffic/managed.go", "p.lanes[i].unregistered"),
 	{"shrink: an aborted revision that no lane can leave out", "traffic/shrink.go", "!delayed, p.want.Aborted && p.staysReachable(i):", "!delayed:"},
 	never("shrink: and whatever is wrong with the preview", "traffic/shrink.go", "p.want.Aborted && i != p.stable"),
@@ -103,7 +103,7 @@ var ofMoves = []safeguard{
 	never("grow: no unpinned lane picks the pods up", "traffic/grow.go", "l.steered || l.unmanaged && (l.Role == Stable || revision != p.canary)"),
 	never("grow: a target group selects the pods first", "traffic/grow.go", "selected != revision && !serving || l.unregistered"),
 	always("grow: within maxSurge", "traffic/grow.go", "!p.pooled && !p.want.KeepToSurge"),
-	never("grow: within a written maxSurge with a router", "internal/plan/canary/want.go", "spec.MaxSurge != nil"),
+	never("grow: within a written maxSurge with a router", "rollout/internal/canary/want.go", "spec.MaxSurge != nil"),
 	never("grow: for traffic that has nowhere else to go", "traffic/pods.go", "share > r.allowed+epsilon"),
 	{"grow: no pod at replicas 0", "steps/pods.go", "case replicas == 0:\n\t\treturn 0, 0\n\tcase scale", "case scale"},
 	{"grow: settle of a target group", "traffic/grow.go", "}\n\t\treturn p.settled(l.seenAt, what)", "}\n\t\treturn true"},
@@ -137,9 +137,9 @@ var ofMoves = []safeguard{
 	never("guard: the switch that says what is stable", "traffic/pods.go", "p.switched"),
 	never("settle: so is a lane that leaves another canary", "traffic/record.go", "l.written && l.Hash != stable"),
 	{"settle: the routes of a target group take its time", "traffic/settle.go", "settle = max(settle, p.targetGroupSettle)", ""},
-	never("delete: a ReplicaSet outlives its terminating pods", "internal/plan/writes/history.go", "facts.MayHaveTerminatingPods(rs)"),
-	never("delete: not before its pods have been read", "internal/plan/writes/history.go", "at.StableHash != facts.Rollout.Status.StableRS"),
-	{"adopt: unset replicas are the workload's", "internal/plan/snapshot/snapshot.go", "s.Replicas = s.inheritedReplicas()", ""},
+	never("delete: a ReplicaSet outlives its terminating pods", "rollout/internal/writes/history.go", "facts.MayHaveTerminatingPods(rs)"),
+	never("delete: not before its pods have been read", "rollout/internal/writes/history.go", "at.StableHash != facts.Rollout.Status.StableRS"),
+	{"adopt: unset replicas are the workload's", "rollout/internal/snapshot/snapshot.go", "s.Replicas = s.inheritedReplicas()", ""},
 	always("settle: a time in the future restarts the wait", "traffic/record.go", "!since.After(now)"),
 
 	always("promote: the revision has its pods", "traffic/stable.go", "r.CountedOn() >= minReady"),
@@ -150,7 +150,7 @@ var ofMoves = []safeguard{
 	{"guard: a step, a promotion or an attempt", "traffic/order.go", "reportGuards = p.guards(&w, d.observed)\n", ""},
 	always("guard: every revision, unless they are apart", "traffic/dependence.go", "!p.pooled && !p.partial && !p.want.KeepToSurge"),
 	never("guard: every revision, behind an unpinned lane", "traffic/dependence.go", `l.Hash == "" || p.find(l.Hash) == nothing`),
-	never("guard: every revision, when stable is recalled", "internal/plan/writes/writes.go", "at.Stable.Hash != facts.Rollout.Status.StableRS"),
+	never("guard: every revision, when stable is recalled", "rollout/internal/writes/writes.go", "at.Stable.Hash != facts.Rollout.Status.StableRS"),
 	always("guard: the lanes, when weights change", "traffic/dependence.go", "d.routeWrites == 0 && !p.switched"),
 	never("guard: stable, when it gains", "traffic/dependence.go", "d.stableMayGain"),
 	never("guard: the revision that is relieved", "traffic/dependence.go", "p.available(receiver) < p.needs(receiver, r.allowed)"),
@@ -158,7 +158,7 @@ var ofMoves = []safeguard{
 	never("guard: the revision that a busy lane leaves", "traffic/dependence.go", "l.carries() || p.live.selects[i] != receiver"),
 	unguarded("ReplicaSets", "kinds.ReplicaSet.Guard(rs)", "\n\t}\n\tfor"),
 	unguarded("the workload's ReplicaSets", "kinds.ReplicaSet.Guard(rs)", "\n\t\t}"),
-	never("guard: a workload's ReplicaSet that may have grown", "internal/plan/snapshot/workload.go", "pods < w.Replicas"),
+	never("guard: a workload's ReplicaSet that may have grown", "rollout/internal/snapshot/workload.go", "pods < w.Replicas"),
 	unguarded("an absent ReplicaSet", "patch.Guard{Object: kinds.ReplicaSet.Named(namespace, name)}", ""),
 	unguarded("the workload", "w.Kind.Guard(w.Object)", ""),
 	unguarded("the next pod to be evicted", "nextToBeEvicted(facts, at)...", ""),

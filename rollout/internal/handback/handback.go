@@ -1,0 +1,67 @@
+// Package handback finds what upstream's controller would misread if it took
+// over a Rollout now.
+package handback
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/trafficshift/trafficshift/internal/conditions"
+	"github.com/trafficshift/trafficshift/internal/owned/arms"
+	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// Waits returns a sentence for each obstacle, which says what would end it.
+func Waits(facts *snapshot.Snapshot) []string {
+	var lanes []traffic.Lane
+	if read := facts.Routing.Picture.Lanes; read != nil {
+		lanes = read.Lanes()
+	}
+	return slices.Concat(adoption(facts, lanes), experiments(facts, lanes), formerRouter(facts))
+}
+
+// adoption covers lanes that select a workload's pods, or are about to.
+// Upstream adds its hash beside pod-template-hash, and no pod has both.
+func adoption(facts *snapshot.Snapshot, lanes []traffic.Lane) (waits []string) {
+	if w := facts.Workload; w.HasPods() && facts.Rollout.Status.StableRS == "" && (facts.Config.Routed() || len(facts.Config.Services) > 0) {
+		return []string{fmt.Sprintf("%s is being adopted, and upstream would leave the lanes without pods; ends when a revision of the Rollout is stable", w.Kind.Ref(w.Object))}
+	}
+	for _, lane := range lanes {
+		if !isArm(lane) && lane.Hash != "" && facts.Sets.ByHash(lane.Hash) == nil {
+			waits = append(waits, fmt.Sprintf(
+				"%s is pinned to %s, which is no revision of the Rollout, and upstream may leave it without pods; ends when it is pointed at one", lane.ID, lane.Hash))
+		}
+	}
+	return waits
+}
+
+// experiments covers weighted arms, whose lanes upstream neither reads nor removes.
+func experiments(facts *snapshot.Snapshot, lanes []traffic.Lane) (waits []string) {
+	for _, e := range facts.Experiments {
+		if !e.Gone() && slices.ContainsFunc(e.Arms, func(arm arms.Arm) bool { return arm.Like != "" }) {
+			waits = append(waits, fmt.Sprintf(
+				"Experiment %s has weighted arms, and upstream would drop their share or abort; ends when it has finished and its pods are gone", e.Name))
+		}
+	}
+	if waits != nil {
+		return waits
+	}
+	for _, lane := range lanes {
+		if isArm(lane) && !lane.Missing {
+			waits = append(waits, fmt.Sprintf("%s is left from an experiment, and upstream may not remove it; ends when it is removed", lane.ID))
+		}
+	}
+	return waits
+}
+
+func isArm(lane traffic.Lane) bool { return lane.Role != traffic.Stable && lane.Role != traffic.Canary }
+
+// formerRouter covers a router that only the status still names.
+func formerRouter(facts *snapshot.Snapshot) []string {
+	if canary := facts.Rollout.Spec.Strategy.Canary; canary == nil || canary.TrafficRouting != nil || !facts.Config.Routed() {
+		return nil
+	}
+	return []string{"trafficRouting was removed during this update, and upstream would leave the weights in the router that the condition " +
+		conditions.Routers + " names; ends when the update has come to rest, or trafficRouting is put back"}
+}

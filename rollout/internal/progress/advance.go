@@ -1,0 +1,86 @@
+package progress
+
+import (
+	"cmp"
+
+	"github.com/trafficshift/trafficshift/internal/conditions"
+	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
+	"github.com/trafficshift/trafficshift/steps"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// Advance returns the progress that follows at, if the moves that were planned
+// for at let a run start, found its step done or its revision fit to be stable,
+// or have not kept its deadline from passing. Otherwise it returns nil.
+func Advance(facts *snapshot.Snapshot, at *Progress, moves *traffic.Plan) *Progress {
+	if !at.goesOn() {
+		return nil
+	}
+	started := at.withRuns(facts, moves)
+	at = cmp.Or(started, at)
+	switch step := at.Step(facts); {
+	// A step that requests have not really been through shows nothing.
+	case step != nil && at.Current != nil && (!moves.IsWaiting(traffic.WaitUnanswered) || at.stepsCure(facts)) && steps.Done(step, at.observed(facts, moves), at.Now):
+		return at.nextStep(facts)
+	case step == nil && moves.MayPromote && !at.AwaitsEvidence:
+		return at.promoted(facts)
+	// A first deploy has nothing to go back to, and may yet recover by itself.
+	case facts.Rollout.Spec.ProgressDeadlineAbort && at.Baseline != FirstDeploy && at.TimedOut(facts, moves):
+		next := *at
+		next.TimedOutNow = true
+		next.abort(facts, at.TimeoutMessage(facts))
+		return &next
+	}
+	return started
+}
+
+// stepsCure reports whether requests go unanswered because stable is dead, and
+// the steps can be passed without them.
+func (p *Progress) stepsCure(facts *snapshot.Snapshot) bool {
+	return facts.Outline.PassesDeadStable && p.Stable != nil && p.Stable.Available() == 0
+}
+
+// observed returns what has been seen of the step in hand.
+func (p *Progress) observed(facts *snapshot.Snapshot, moves *traffic.Plan) steps.Progress {
+	seen := steps.Progress{Reached: moves.Reached && !p.HasWrongGates(facts), Resumed: p.resumed, PausedAt: p.pausedAt(facts.Outline.PauseReason)}
+	if run := p.Steps.StepRun; run != nil {
+		seen.Result = run.Status
+	}
+	if e := facts.Experiment(p.Steps.Experiment); e != nil {
+		seen.Result = e.Status.Phase
+	}
+	return seen
+}
+
+func (p *Progress) nextStep(facts *snapshot.Snapshot) *Progress {
+	next := *p
+	next.Steps = snapshot.StepState{Index: p.Steps.Index + 1, BackgroundRun: p.Steps.BackgroundRun}
+	if gate := facts.Outline.Gate(p.Steps.Index); gate != nil {
+		next.tell(conditions.ReasonStepCompleted, "%s", gate.Passed)
+	} else {
+		next.tell(conditions.ReasonStepCompleted, "Rollout step %d/%d completed", next.Steps.Index, len(facts.Outline.Steps))
+	}
+	next.clearPauses()
+	next.enterStep(facts)
+	return &next
+}
+
+// enterStep begins the pause or the experiment of the step in hand.
+func (p *Progress) enterStep(facts *snapshot.Snapshot) {
+	if step := p.Step(facts); step != nil && step.Pause != nil && !p.resumed && !p.Invalid() {
+		p.pause(facts, facts.Outline.PauseReason)
+	}
+	if p.Current != nil && p.goesOn() {
+		p.startExperiment(facts)
+	}
+	p.AwaitsEvidence = p.lacksEvidence(facts)
+}
+
+func (p *Progress) promoted(facts *snapshot.Snapshot) *Progress {
+	next := *p
+	next.makeStable(facts, p.Current, p.IsCanary() && p.Baseline != StableGone)
+	next.PromoteFull, next.Steps = false, snapshot.StepState{Index: p.Steps.Index}
+	next.decidePhase(facts)
+	next.tell(conditions.ReasonCompleted, "Rollout completed update to revision %d (%s)", p.Number, p.Hash)
+	return &next
+}

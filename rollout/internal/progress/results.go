@@ -1,0 +1,106 @@
+package progress
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/owned/analysis"
+	"github.com/trafficshift/trafficshift/internal/owned/arms"
+	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
+)
+
+// obeyResults acts on the results of the runs and the experiment that the
+// status names.
+func (p *Progress) obeyResults(facts *snapshot.Snapshot) {
+	if run := p.Steps.BackgroundRun; run != nil && !p.Abort {
+		p.Steps.BackgroundRun = p.followRun(facts, run, p.backgroundName(facts), p.BackgroundAnalysis(facts))
+	}
+	if run := p.Steps.StepRun; run != nil && !p.Abort {
+		p.Steps.StepRun = p.followRun(facts, run, p.stepName(facts), p.StepAnalysis(facts))
+	}
+	if p.Steps.Experiment != "" && !p.followExperiment(facts) {
+		p.Steps.Experiment = ""
+	}
+	if stored := &facts.Rollout.Status; stored.CurrentPodHash == p.Hash && stored.AbortedAt == nil && p.Updating() {
+		p.obeyOvertakenFailures(facts)
+	}
+}
+
+// obeyOvertakenFailures aborts on a failure that a promote or an edit has left
+// behind before any plan saw it.
+func (p *Progress) obeyOvertakenFailures(facts *snapshot.Snapshot) {
+	stored := &facts.Outline.Stored
+	for _, name := range slices.Concat(stored.RunNames(), facts.Outline.UnfinishedRuns) {
+		if run, _ := facts.Runs().Get(name); run != nil && !p.Abort {
+			p.obeyFailure(facts, "AnalysisRun "+name, run.Status.Phase, run.Status.Message)
+		}
+	}
+	if e := facts.Experiment(stored.Experiment); e != nil && !p.Abort {
+		p.obeyFailure(facts, "Experiment "+e.Name, e.Status.Phase, e.Status.Message)
+	}
+}
+
+func (p *Progress) obeyFailure(facts *snapshot.Snapshot, what string, phase v1alpha1.AnalysisPhase, message string) {
+	if phase == v1alpha1.AnalysisFailed || phase == v1alpha1.AnalysisError {
+		if gate := facts.Outline.Gate(facts.Outline.Stored.Index); gate != nil && facts.Outline.Stored.StepRun != nil {
+			what = gate.Failure + ": " + what
+		}
+		p.abort(facts, strings.TrimSuffix(what+" is "+string(phase)+": "+message, ": "))
+	}
+}
+
+// followRun returns a run's new status, or nil if it is no longer the current
+// one: a run belongs to its spec, and one that was stopped before it measured
+// anything is no evidence.
+func (p *Progress) followRun(facts *snapshot.Snapshot, named *v1alpha1.CurrentAnalysisRun, base string, spec *v1alpha1.Analysis) *v1alpha1.CurrentAnalysisRun {
+	run, taken := facts.Runs().Get(named.Name)
+	switch {
+	case p.Invalid():
+	case spec == nil, taken, !(analysis.Series{Base: base, Separator: "."}).Has(named.Name):
+		return nil
+	case run != nil && !analysis.IsFrom(run, analysis.Digest(spec)):
+		return nil
+	case run != nil && run.Status.Phase == v1alpha1.AnalysisSuccessful && !analysis.Measured(run):
+		return nil
+	}
+	status := *named
+	// A verdict outlives the run that gave it.
+	if run != nil || !named.Status.Finished() {
+		status.Status, status.Message = analysis.Phase(run)
+	}
+	if !p.obeyResult(facts, "AnalysisRun "+status.Name, status.Status, status.Message, v1alpha1.PausedByInconclusiveAnalysis, named.Status == status.Status) {
+		return nil
+	}
+	return &status
+}
+
+// followExperiment reports whether the named Experiment is still the current one.
+func (p *Progress) followExperiment(facts *snapshot.Snapshot) bool {
+	name := p.Steps.Experiment
+	e := facts.Experiment(name)
+	// Upstream names an Experiment by a hash that may not be the ReplicaSet's.
+	ofThisStep := p.experimentSeries(facts).Has(name) || e != nil && e.Annotations[arms.StepAnnotation] == ""
+	taken := e == nil && facts.Objects.Object(kinds.Experiment, facts.Rollout.Namespace, name) != nil || e != nil && e.Ambiguous
+	switch step := p.StepExperiment(facts); {
+	case p.Invalid():
+	case step == nil, !ofThisStep, taken:
+		return false
+	case e != nil && (!analysis.IsFrom(e, analysis.Digest(step)) || e.Status.Phase == v1alpha1.AnalysisSuccessful && e.StoppedEarly()):
+		return false
+	}
+	return e == nil || p.obeyResult(facts, "Experiment "+name, e.Status.Phase, e.Status.Message, v1alpha1.PausedByInconclusiveExperiment, p.resumed)
+}
+
+// obeyResult aborts or pauses. It returns false if a user has resumed after an
+// inconclusive result that was known, which calls for another attempt.
+func (p *Progress) obeyResult(facts *snapshot.Snapshot, what string, phase v1alpha1.AnalysisPhase, message string, pause v1alpha1.PauseReason, known bool) bool {
+	if p.obeyFailure(facts, what, phase, message); phase == v1alpha1.AnalysisInconclusive {
+		if known && p.pausedAt(pause).IsZero() {
+			return false
+		}
+		p.pause(facts, pause)
+	}
+	return true
+}

@@ -1,0 +1,121 @@
+package progress
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// findCurrent takes the spec's revision or, while the spec is invalid, the one
+// in hand. It is numbered above all others.
+func (p *Progress) findCurrent(facts *snapshot.Snapshot) {
+	p.Current, p.Hash = facts.Desired.Set, facts.Desired.Hash
+	if p.Invalid() {
+		if p.Current = inHand(facts); p.Current != nil {
+			p.Hash = p.Current.Hash
+		}
+	}
+	p.Number = 1
+	for i := range facts.Sets {
+		if rs := &facts.Sets[i]; rs == p.Current {
+			p.Number = max(p.Number, rs.Number)
+		} else {
+			p.Number = max(p.Number, rs.Number+1)
+		}
+	}
+}
+
+// inHand returns the revision that an invalid Rollout was last seen with, or nil.
+func inHand(facts *snapshot.Snapshot) *snapshot.ReplicaSet {
+	stored := &facts.Rollout.Status
+	switch stable := facts.Sets.LastStable(); {
+	case stored.CurrentPodHash != "":
+	case stable != nil:
+		return cmp.Or(facts.Desired.Set, stable)
+	// No revision has been stable, but one may have traffic that the workload can take back.
+	case facts.Workload.HasPods():
+		return cmp.Or(facts.Desired.Set, facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool { return rs.Replicas() > 0 }))
+	}
+	return cmp.Or(facts.Sets.ByHash(stored.CurrentPodHash), facts.Sets.ByHash(stored.StableRS))
+}
+
+// NumberOf returns a revision's number. nil is the current one before it exists.
+func (p *Progress) NumberOf(rs *snapshot.ReplicaSet) int64 {
+	if rs == p.Current {
+		return p.Number
+	}
+	return rs.Number
+}
+
+// NameOf returns the form used in messages: "revision 7".
+func (p *Progress) NameOf(rs *snapshot.ReplicaSet) string {
+	return "revision " + strconv.FormatInt(p.NumberOf(rs), 10)
+}
+
+// CurrentName returns the name of the current revision's ReplicaSet.
+func (p *Progress) CurrentName(facts *snapshot.Snapshot) string {
+	if p.Current != nil {
+		return p.Current.Name
+	}
+	return facts.SetName(p.Hash)
+}
+
+// Active returns the ReplicaSets that have pods or a role, newest first. Of
+// two with one hash, the younger is left alone.
+func (p *Progress) Active(facts *snapshot.Snapshot) []*snapshot.ReplicaSet {
+	active := make([]*snapshot.ReplicaSet, 0, 4)
+	for i := range facts.Sets {
+		if rs := &facts.Sets[i]; rs == p.Current || rs == p.Stable || rs.Replicas() > 0 && rs == facts.Sets.ByHash(rs.Hash) {
+			active = append(active, rs)
+		}
+	}
+	slices.SortStableFunc(active, func(a, b *snapshot.ReplicaSet) int { return cmp.Compare(p.NumberOf(b), p.NumberOf(a)) })
+	return active
+}
+
+// IsCanary reports whether the current revision runs beside one that it is to replace.
+func (p *Progress) IsCanary() bool { return p.Updating() && p.Baseline != FirstDeploy }
+
+// OwnGates returns some readiness gates, less those of the alternating Service
+// that the current revision's pods are never behind.
+func (p *Progress) OwnGates(facts *snapshot.Snapshot, gates []corev1.PodReadinessGate) []corev1.PodReadinessGate {
+	other := traffic.Canary
+	if p.IsCanary() != p.Swapped {
+		other = traffic.Stable
+	}
+	return facts.WithoutGates(gates, facts.Config.Service(other, true))
+}
+
+// HasWrongGates reports whether the current ReplicaSet is an old one that has
+// the other lane's gates. A pod's gates are fixed, so its pods must go first.
+func (p *Progress) HasWrongGates(facts *snapshot.Snapshot) bool {
+	if p.Current == nil || !p.Updating() || p.Invalid() || !facts.Config.Alternates() {
+		return false
+	}
+	gates := p.Current.Spec.Template.Spec.ReadinessGates
+	return len(p.OwnGates(facts, gates)) < len(gates)
+}
+
+// WasHealthy reports whether the current revision was last reported at rest.
+func (p *Progress) WasHealthy(facts *snapshot.Snapshot) bool {
+	stored := &facts.Rollout.Status
+	return stored.Phase == v1alpha1.RolloutHealthy && stored.StableRS == p.Hash && stored.CurrentPodHash == p.Hash
+}
+
+// RoleMetadata returns the metadata that a revision's role calls for. nil is
+// the current one before it exists.
+func (p *Progress) RoleMetadata(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) *v1alpha1.Metadata {
+	switch {
+	case rs == p.Current && p.IsCanary():
+		return facts.Outline.NewMetadata
+	case rs == p.Current || rs == p.Stable:
+		return facts.Outline.StableMetadata
+	}
+	return nil
+}

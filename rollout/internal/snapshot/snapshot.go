@@ -1,0 +1,151 @@
+// Package snapshot is the first stage of a plan: it turns objects into facts.
+// It knows no time, and nothing changes a [Snapshot] once [Take] has returned.
+package snapshot
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/conditions"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/owned/analysis"
+	"github.com/trafficshift/trafficshift/internal/owned/arms"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/routing"
+	"github.com/trafficshift/trafficshift/router"
+	"github.com/trafficshift/trafficshift/steps"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// Source is what a snapshot is taken from.
+type Source struct {
+	Rollout   *v1alpha1.Rollout
+	Objects   *store.Store
+	Providers []router.Provider
+	// FieldManager is the name under which the caller writes.
+	FieldManager string
+}
+
+// Snapshot is what the objects say.
+type Snapshot struct {
+	Source
+	Outline Outline
+
+	Replicas int32
+	// Template and Selector are the Rollout's own, or its workload's.
+	Template *corev1.PodTemplateSpec
+	Selector *metav1.LabelSelector
+	// Workload is nil unless spec.workloadRef names one that exists.
+	Workload *Workload
+
+	Sets        ReplicaSets
+	Desired     Desired
+	Experiments []*arms.Experiment
+
+	Config  routing.Config
+	Routing routing.Routing
+	// PodsRegister says that pods are being replaced behind a [router.Balancer].
+	PodsRegister bool
+}
+
+// Take reads a Rollout's objects. The source must have the answers to [Needs].
+func Take(source Source, strategy Outliner) *Snapshot {
+	s := readRevisions(source, strategy)
+	s.readPods()
+	for _, ex := range s.ownedExperiments() {
+		e := arms.Observe(s.Objects, ex)
+		e.CheckHashes(func(hash string) bool { return s.Sets.ByHash(hash) != nil })
+		if s.Config.Routed() {
+			e.AssignLanes(s.Config.SendsToServices())
+		}
+		s.Experiments = append(s.Experiments, e)
+	}
+	s.Routing = routing.Read(&s.Config, s.Objects, s.lanePods())
+	return s
+}
+
+// readRevisions reads as much as it takes to know the ReplicaSets.
+func readRevisions(source Source, strategy Outliner) *Snapshot {
+	ro := source.Rollout
+	s := &Snapshot{Source: source, Replicas: ptr.Deref(ro.Spec.Replicas, 1), Template: &ro.Spec.Template, Selector: ro.Spec.Selector}
+	if s.Workload = readWorkload(ro, s.Objects); s.Workload != nil {
+		s.Template, s.Selector = s.Workload.Template, cmp.Or(s.Selector, s.Workload.Selector)
+	}
+	s.Sets = s.readReplicaSets()
+	if ro.Spec.Replicas == nil && ro.Spec.WorkloadRef != nil {
+		s.Replicas = s.inheritedReplicas()
+	}
+	s.Outline = strategy.Outline(ro.Status.StableRS == "" && s.Sets.LastStable() == nil && !s.Workload.HasPods())
+	s.Config = source.Configure(s.Outline.Routing)
+	s.Desired = s.findDesired()
+	s.PodsRegister = s.podsRegister()
+	return s
+}
+
+// Configure returns the lanes and routers that a strategy names.
+func (s Source) Configure(spec routing.Spec) routing.Config {
+	common := router.Spec{
+		Owner: s.Ref(), InstanceID: s.Rollout.Labels[v1alpha1.InstanceIDLabel], FieldManager: s.FieldManager, HasArms: len(s.ownedExperiments()) > 0,
+	}
+	return routing.Configure(spec, common, s.Providers, s.Objects)
+}
+
+func (s Source) ownedExperiments() []*v1alpha1.Experiment {
+	return store.Owned[*v1alpha1.Experiment](s.Objects, kinds.Experiment, kinds.Rollout, s.Rollout)
+}
+
+// Ref returns the Rollout's reference.
+func (s Source) Ref() patch.Ref { return kinds.Rollout.Ref(s.Rollout) }
+
+// Problem returns a problem with a field of the Rollout.
+func (s Source) Problem(field, detail, fix string) traffic.Problem {
+	return traffic.Problem{Object: s.Ref(), Field: field, Detail: detail, Fix: fix}
+}
+
+// Runs returns the Rollout's AnalysisRuns.
+func (s Source) Runs() analysis.Runs {
+	return analysis.Runs{Objects: s.Objects, OwnerKind: kinds.Rollout, Owner: s.Rollout}
+}
+
+func (s *Snapshot) lanePods() routing.Pods {
+	return routing.Pods{Labels: s.Template.Labels, Experiments: s.Experiments, BareArms: s.BareArms()}
+}
+
+// BareArms reports whether arms are to inherit nothing from their roles' lanes.
+func (s Source) BareArms() bool {
+	return s.Rollout.Annotations[v1alpha1.ExperimentInheritAnnotation] == "false"
+}
+
+// SwappedRouting returns the routing as it is once the alternating Services
+// have exchanged their roles, which only the plan that promotes needs.
+func (s *Snapshot) SwappedRouting() routing.Routing {
+	return routing.Read(new(s.Config.Swapped()), s.Objects, s.lanePods())
+}
+
+// Experiment returns one of the Rollout's Experiments, or nil.
+func (s *Snapshot) Experiment(name string) *arms.Experiment {
+	if i := slices.IndexFunc(s.Experiments, func(e *arms.Experiment) bool { return e.Name == name }); i >= 0 {
+		return s.Experiments[i]
+	}
+	return nil
+}
+
+// Condition returns a condition of the stored status, or nil.
+func (s Source) Condition(conditionType string) *v1alpha1.Condition {
+	return conditions.Find(s.Rollout.Status.Conditions, conditionType)
+}
+
+// ProgressDeadline returns spec.progressDeadlineSeconds.
+func (s Source) ProgressDeadline() time.Duration {
+	return time.Duration(ptr.Deref(s.Rollout.Spec.ProgressDeadlineSeconds, 600)) * time.Second
+}
+
+// RequiredPods returns how many ready pods a revision needs to become stable.
+func (s *Snapshot) RequiredPods() int32 { return steps.Required(s.Outline.Threshold, s.Replicas) }

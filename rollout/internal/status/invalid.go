@@ -1,0 +1,66 @@
+package status
+
+import (
+	"cmp"
+	"strconv"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/conditions"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// Refuse reports an invalid Rollout that has no update to look after. facts
+// may be nil, and live is then empty.
+func Refuse(ro *v1alpha1.Rollout, facts *snapshot.Snapshot, live traffic.Picture, problem *traffic.Problem, now time.Time) ([]patch.Write, traffic.Wait) {
+	var workload *snapshot.Workload
+	var unanswered string
+	if facts != nil {
+		workload, unanswered = facts.Workload, outage(facts, live)
+	}
+	status, message := acknowledged(ro, workload), invalidMessage(ro, problem)
+	wait := traffic.Wait{Reason: traffic.WaitInvalidSpec, Message: problem.Error()}
+	c := conditions.Editor{List: status.Conditions, Now: metav1.NewTime(now.Truncate(time.Second))}
+	c.Set(conditions.InvalidSpec, corev1.ConditionTrue, conditions.InvalidSpec, message)
+	c.Set(conditions.Waiting, corev1.ConditionTrue, string(wait.Reason), wait.Message)
+	status.Conditions, status.Phase, status.Message = c.List, v1alpha1.RolloutDegraded, conditions.InvalidSpec+": "+message+unanswered
+	writes := writeStatus(ro, &status, invalidEvents(ro, problem)...)
+	if len(writes) == 0 && workload != nil {
+		writes = writeMetadata(ro, metadata{revision: ro.Annotations[v1alpha1.RevisionAnnotation], workloadGeneration: status.WorkloadObservedGeneration})
+	}
+	return writes, wait
+}
+
+// outage ends a message with a lane that has requests and has lost its pods.
+func outage(facts *snapshot.Snapshot, live traffic.Picture) string {
+	stable := facts.Rollout.Status.StableRS
+	if last := facts.Sets.LastStable(); stable == "" && last != nil {
+		stable = last.Hash
+	}
+	if stable == "" && facts.Workload.HasPods() {
+		stable = facts.Workload.Revision().Hash
+	}
+	stable = cmp.Or(stable, live.Serving().Hash)
+	if unanswered := live.Unanswered(stable); unanswered != "" && facts.Replicas > 0 {
+		return "; " + unanswered
+	}
+	return ""
+}
+
+func invalidMessage(ro *v1alpha1.Rollout, problem *traffic.Problem) string {
+	return "The Rollout " + strconv.Quote(ro.Name) + " is invalid: " + problem.Error()
+}
+
+// invalidEvents warns of a problem, if there is one, when it is first reported.
+func invalidEvents(ro *v1alpha1.Rollout, problem *traffic.Problem) []patch.Event {
+	if problem == nil || conditions.Message(ro.Status.Conditions, conditions.InvalidSpec) == invalidMessage(ro, problem) {
+		return nil
+	}
+	return []patch.Event{edit.Warning(conditions.InvalidSpec, invalidMessage(ro, problem))}
+}

@@ -1,0 +1,51 @@
+package status
+
+import (
+	"strconv"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/progress"
+	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
+)
+
+// metadata is what a Rollout is told outside its status.
+type metadata struct {
+	revision, workloadGeneration string
+	// replicas, if set, is to be spelt out: the scale subresource cannot be
+	// read while spec.replicas is unset.
+	replicas *int32
+}
+
+func ownMetadata(facts *snapshot.Snapshot, at *progress.Progress, status *v1alpha1.RolloutStatus) metadata {
+	m := metadata{revision: facts.Rollout.Annotations[v1alpha1.RevisionAnnotation], workloadGeneration: status.WorkloadObservedGeneration}
+	if at.Current != nil && !at.Invalid() {
+		m.revision = strconv.FormatInt(at.Number, 10)
+	}
+	if facts.Rollout.Spec.Replicas == nil && !at.Invalid() {
+		m.replicas = &facts.Replicas
+	}
+	return m
+}
+
+// writeMetadata is for a plan without a status write: the two share one
+// resourceVersion.
+func writeMetadata(ro *v1alpha1.Rollout, m metadata) []patch.Write {
+	reason := "note what was observed on the Rollout"
+	switch {
+	case ro.Annotations[v1alpha1.RevisionAnnotation] != m.revision:
+		reason = "note revision " + m.revision + " on the Rollout"
+	case ro.Annotations[replicasets.WorkloadGenerationAnnotation] == m.workloadGeneration && m.replicas == nil:
+		return nil
+	}
+	var e edit.Patch
+	annotations := edit.With(edit.With(ro.Annotations, v1alpha1.RevisionAnnotation, m.revision), replicasets.WorkloadGenerationAnnotation, m.workloadGeneration)
+	e.Map("/metadata/annotations", ro.Annotations, annotations)
+	if m.replicas != nil {
+		e.Set("/spec/replicas", *m.replicas)
+	}
+	return []patch.Write{e.Write(kinds.Rollout, ro, reason)}
+}

@@ -1,0 +1,76 @@
+package status
+
+import (
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/utils/ptr"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/conditions"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/progress"
+	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
+	"github.com/trafficshift/trafficshift/rollout/internal/validate"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// Write returns the Rollout's own write, if it needs one, and the status that
+// the Rollout then has. postponed is from [Postpone].
+func Write(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, status v1alpha1.RolloutStatus, postponed bool, warnings ...patch.Event) ([]patch.Write, v1alpha1.RolloutStatus) {
+	ro := facts.Rollout
+	recordIsDue := moves.RecordDue && moves.Record != conditions.Message(ro.Status.Conditions, conditions.Settle)
+	if !recordIsDue && (postponed || same(&ro.Status, &status)) {
+		return writeMetadata(ro, ownMetadata(facts, at, &status)), ro.Status
+	}
+	c := conditions.Editor{List: status.Conditions, Now: at.Time()}
+	c.Note(conditions.Settle, "Observed", moves.Record)
+	status.Conditions = c.List
+	return writeStatus(ro, &status, slices.Concat(at.Events, warnings, invalidEvents(ro, at.Problem))...), status
+}
+
+// same tries reflect first, which settles a Rollout at rest: the semantic
+// comparison allocates for every time that it meets.
+func same(a, b *v1alpha1.RolloutStatus) bool {
+	return reflect.DeepEqual(a, b) || equality.Semantic.DeepEqual(a, b)
+}
+
+func writeStatus(ro *v1alpha1.Rollout, status *v1alpha1.RolloutStatus, events ...patch.Event) []patch.Write {
+	var p edit.Patch
+	if edit.Fields(&p, "/status", &ro.Status, status); p.Empty() {
+		return nil
+	}
+	reason := "report " + strings.TrimSuffix(string(status.Phase)+": "+status.Message, ": ")
+	write := p.Write(kinds.Rollout, ro, reason, events...)
+	write.Subresource = "status"
+	return []patch.Write{write}
+}
+
+// Refusals says where patch.Apply is to report a write that is refused.
+func Refusals(facts *snapshot.Snapshot, at *progress.Progress, status *v1alpha1.RolloutStatus) *patch.Refusals {
+	return &patch.Refusals{Object: facts.Ref(), Condition: conditions.Refused, Time: at.Time(), Reported: conditions.Message(status.Conditions, conditions.Refused)}
+}
+
+// Warnings returns the events about fields that have no effect, when the spec is new.
+func Warnings(facts *snapshot.Snapshot, strategy validate.Strategy) (events []patch.Event) {
+	if ro := facts.Rollout; ro.Status.ObservedGeneration != strconv.FormatInt(ro.Generation, 10) {
+		for _, problem := range strategy.Ineffective(facts) {
+			events = append(events, edit.Warning("FieldHasNoEffect", problem.Error()))
+		}
+	}
+	return events
+}
+
+// CountCollision returns the write that gives the next plan another hash to try.
+func CountCollision(facts *snapshot.Snapshot) []patch.Write {
+	status := facts.Rollout.Status
+	status.CollisionCount = new(ptr.Deref(status.CollisionCount, 0) + 1)
+	writes := writeStatus(facts.Rollout, &status)
+	writes[0].Reason = "count a collision: the name " + facts.SetName(facts.Desired.Hash) + " is taken"
+	return writes
+}

@@ -1,0 +1,209 @@
+package writes
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/conditions"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/progress"
+	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// maxHistoryLength keeps many rollbacks from filling the annotations.
+const maxHistoryLength = 2000
+
+// updateReplicaSets returns at most one write for each ReplicaSet: those that
+// carry out a scale by hash, and the others. relabelled holds the ReplicaSets
+// whose pods are having their metadata changed.
+func updateReplicaSets(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, relabelled []*snapshot.ReplicaSet) (scales map[string]patch.Write, upkeep []patch.Write) {
+	byHash := make(map[string]*traffic.Scale, len(moves.Scales))
+	for i := range moves.Scales {
+		byHash[moves.Scales[i].Hash] = &moves.Scales[i]
+	}
+	for i := range facts.Sets {
+		rs := &facts.Sets[i]
+		if rs.DeletionTimestamp != nil {
+			continue
+		}
+		u := setUpdate{rs: rs, number: at.NumberOf(rs), annotations: rs.Annotations}
+		scale := byHash[rs.Hash]
+		if scale != nil && rs != facts.Sets.ByHash(rs.Hash) {
+			scale = nil
+		}
+		// Nothing else rides on a retreat.
+		if scale == nil || !scale.Retreat {
+			// The annotation says what to take off the pods, so it changes last.
+			u.keepUp(facts, at, !slices.Contains(relabelled, rs) && !slices.Contains(moves.KeepLabels, rs.Hash))
+		}
+		held := at.Phase == progress.Held || at.Phase == progress.Aborted || at.Invalid()
+		if scale == nil && !held && (rs == at.Current || rs == at.Stable) {
+			u.noteReplicas(facts.Replicas)
+		}
+		switch {
+		case scale != nil:
+			if u.scale(scale, facts.Replicas); scales == nil {
+				scales = map[string]patch.Write{}
+			}
+			scales[rs.Hash] = u.write(scale.Retreat)
+		case u.reasons != nil:
+			upkeep = append(upkeep, u.write(false))
+		}
+	}
+	return scales, upkeep
+}
+
+// setUpdate is one write to a ReplicaSet in the making.
+type setUpdate struct {
+	rs          *snapshot.ReplicaSet
+	number      int64
+	patch       edit.Patch
+	annotations map[string]string
+	reasons     []string
+	events      []patch.Event
+}
+
+// because adds a reason, in which %d is the revision's number.
+func (u *setUpdate) because(format string) {
+	u.reasons = append(u.reasons, fmt.Sprintf(format, u.number))
+}
+
+func (u *setUpdate) write(retreat bool) patch.Write {
+	u.patch.Map("/metadata/annotations", u.rs.Annotations, u.annotations)
+	return u.patch.WriteFor(retreat, kinds.ReplicaSet, u.rs, strings.Join(u.reasons, "; "), u.events...)
+}
+
+// keepUp adds the changes that move no pods.
+func (u *setUpdate) keepUp(facts *snapshot.Snapshot, at *progress.Progress, mayRelabel bool) {
+	if u.mark(at.Marks(facts, u.rs)); at.Invalid() {
+		return
+	}
+	if u.adopt(facts.Rollout); mayRelabel {
+		u.setRoleMetadata(at.RoleMetadata(facts, u.rs), facts.Template)
+	}
+	if u.rs == at.Current {
+		u.renumber()
+		u.followRollout(facts.Rollout)
+		u.followRole(facts, at)
+	}
+}
+
+func (u *setUpdate) mark(stableAs int64, aborted string) {
+	if stableAs != u.rs.StableAs {
+		u.annotations = edit.With(u.annotations, replicasets.StableAnnotation, strconv.FormatInt(stableAs, 10))
+		u.because("mark revision %d as stable")
+	}
+	if aborted != u.rs.Aborted {
+		u.annotations = edit.With(u.annotations, replicasets.AbortedAnnotation, aborted)
+		if aborted == "" || aborted == replicasets.AbortEnded {
+			u.because("mark revision %d as no longer aborted")
+		} else {
+			u.because("mark revision %d as aborted")
+		}
+	}
+}
+
+func (u *setUpdate) adopt(ro *v1alpha1.Rollout) {
+	if metav1.GetControllerOfNoCopy(u.rs) != nil {
+		return
+	}
+	if owner := kinds.Rollout.Controller(ro); len(u.rs.OwnerReferences) == 0 {
+		u.patch.Set("/metadata/ownerReferences", []metav1.OwnerReference{owner})
+	} else {
+		u.patch.Set("/metadata/ownerReferences/-", owner)
+	}
+	u.because("adopt revision %d: it has no owner")
+}
+
+func (u *setUpdate) setRoleMetadata(role *v1alpha1.Metadata, template *corev1.PodTemplateSpec) {
+	encoded := replicasets.EncodeRoleMetadata(role)
+	if encoded == u.rs.Annotations[replicasets.RoleMetadataAnnotation] {
+		return
+	}
+	have := u.rs.Spec.Template.ObjectMeta
+	want := replicasets.WithRoleMetadata(have, template, role, replicasets.RoleMetadata(u.rs.ReplicaSet))
+	u.patch.Map("/spec/template/metadata/labels", have.Labels, want.Labels)
+	u.patch.Map("/spec/template/metadata/annotations", have.Annotations, want.Annotations)
+	u.annotations = edit.With(u.annotations, replicasets.RoleMetadataAnnotation, encoded)
+	u.because("give revision %d the metadata of its role")
+}
+
+// renumber makes an earlier ReplicaSet the newest revision.
+func (u *setUpdate) renumber() {
+	if u.rs.Number == u.number {
+		return
+	}
+	if old := u.rs.Annotations[v1alpha1.RevisionAnnotation]; old != "" {
+		history := strings.TrimPrefix(u.rs.Annotations[replicasets.RevisionHistoryAnnotation]+","+old, ",")
+		for len(history) > maxHistoryLength {
+			_, history, _ = strings.Cut(history, ",")
+		}
+		u.annotations = edit.With(u.annotations, replicasets.RevisionHistoryAnnotation, history)
+	}
+	u.annotations = edit.With(u.annotations, v1alpha1.RevisionAnnotation, strconv.FormatInt(u.number, 10))
+	u.because("reuse an earlier ReplicaSet as revision %d")
+}
+
+// followRollout brings the current ReplicaSet in step with what is not hashed.
+func (u *setUpdate) followRollout(ro *v1alpha1.Rollout) {
+	for key, value := range ro.Annotations {
+		if have, present := u.rs.Annotations[key]; (!present || have != value) && replicasets.IsInherited(key) {
+			u.annotations = edit.Merged(u.annotations, replicasets.Inherited(ro.Annotations))
+			u.because("copy the Rollout's annotations to revision %d")
+			break
+		}
+	}
+	if u.rs.Spec.MinReadySeconds != ro.Spec.MinReadySeconds {
+		u.patch.Set("/spec/minReadySeconds", ro.Spec.MinReadySeconds)
+		u.because("update minReadySeconds of revision %d")
+	}
+}
+
+// followRole gives a ReplicaSet that is reused the anti-affinity and the
+// readiness gates of this update.
+func (u *setUpdate) followRole(facts *snapshot.Snapshot, at *progress.Progress) {
+	if !at.Updating() {
+		return
+	}
+	const path = "/spec/template/spec/affinity"
+	have := u.rs.Spec.Template.Spec.Affinity
+	if want := replicasets.WithAntiAffinity(have, facts.Outline.AntiAffinity, u.rs.Namespace, at.StableHash); have != want && !edit.SameJSON(have, want) {
+		if want == nil {
+			u.patch.Remove(path)
+		} else {
+			u.patch.Set(path, want)
+		}
+		u.because("update the anti-affinity of revision %d")
+	}
+	if at.HasWrongGates(facts) && replicasets.Drained(u.rs.ReplicaSet) {
+		u.patch.Set("/spec/template/spec/readinessGates", at.OwnGates(facts, facts.Template.Spec.ReadinessGates))
+		u.because("give revision %d the readiness gates of its lane")
+	}
+}
+
+// noteReplicas keeps up to date the base from which a held revision is scaled.
+func (u *setUpdate) noteReplicas(replicas int32) {
+	if noted, now := u.rs.Annotations[replicasets.DesiredReplicasAnnotation], strconv.Itoa(int(replicas)); noted != "" && noted != now {
+		u.annotations = edit.With(u.annotations, replicasets.DesiredReplicasAnnotation, now)
+		u.because("note the new spec.replicas on revision %d")
+	}
+}
+
+func (u *setUpdate) scale(scale *traffic.Scale, replicas int32) {
+	u.annotations = replicasets.Scale(&u.patch, u.rs.ReplicaSet, u.annotations, scale)
+	u.reasons = append(u.reasons, scale.Reason)
+	if was := u.rs.Replicas(); scale.Replicas != was {
+		u.annotations[replicasets.DesiredReplicasAnnotation] = strconv.Itoa(int(replicas))
+		u.events = append(u.events, edit.Normal(conditions.ReasonScaling, fmt.Sprintf("Scaled ReplicaSet %s (revision %d) from %d to %d", u.rs.Name, u.number, was, scale.Replicas)))
+	}
+}

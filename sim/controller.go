@@ -1,0 +1,150 @@
+package sim
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/experiment"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout"
+	"github.com/trafficshift/trafficshift/router"
+	"github.com/trafficshift/trafficshift/sim/object"
+)
+
+// Planner plans one Rollout. Tests of the simulator itself pass faulty ones.
+type Planner func(ctx context.Context, reader patch.Reader, ro metav1.Object, now time.Time, options rollout.Options) (rollout.Plan, error)
+
+// Library is the planner of package rollout.
+func Library(ctx context.Context, reader patch.Reader, ro metav1.Object, now time.Time, options rollout.Options) (rollout.Plan, error) {
+	return LibraryWith()(ctx, reader, ro, now, options)
+}
+
+// LibraryWith is [Library] with further routers.
+func LibraryWith(routers ...router.Provider) Planner {
+	return func(ctx context.Context, reader patch.Reader, ro metav1.Object, now time.Time, options rollout.Options) (rollout.Plan, error) {
+		state, err := rollout.Gather(ctx, reader, ro, routers...)
+		if err != nil {
+			return rollout.Plan{}, err
+		}
+		return rollout.Next(state, now, options)
+	}
+}
+
+const (
+	fieldManager = "rollouts-controller"
+
+	// A refused write is retried as package controller does it.
+	firstBackoff, longestBackoff = 5 * time.Millisecond, time.Minute
+)
+
+// controller is the state of the process that runs the planner. Like a real one
+// it plans only when its cache has changed or a requeue is due.
+type controller struct {
+	due  bool
+	wake time.Time
+	// backoffs has the last wait after a refusal, for each object that has not
+	// been written since. Copies of a run share it until it changes.
+	backoffs map[object.Key]time.Duration
+	// idle means that its last plans had nothing to write.
+	idle bool
+	// released are the objects of which nothing was last found to release.
+	released object.World
+
+	// refuse counts the writes still to be refused, by resource.
+	refuse map[string]int
+	// denied are the resources whose writes are refused until further notice.
+	denied []string
+	// cut counts down the writes until a plan is cut short; 0 cuts none.
+	cut int
+
+	writes    int
+	lastWrite time.Time
+}
+
+func (c *controller) setBackoff(target object.Key, backoff time.Duration) {
+	if c.backoffs[target] != backoff {
+		backoffs := map[object.Key]time.Duration{}
+		maps.Copy(backoffs, c.backoffs)
+		backoffs[target], c.backoffs = backoff, backoffs
+	}
+}
+
+// reconcile plans and applies everything once, and reports whether any write
+// was tried.
+func (r *Run) reconcile() (wrote bool, err error) {
+	ctx, c := context.Background(), &r.controller
+	writes := c.writes
+	c.due, c.wake, c.idle = false, time.Time{}, true
+	settle, albSettle := r.scenario.Settles()
+	for _, o := range r.cache.view(object.Rollout, r.cluster.World) {
+		options := rollout.Options{Settle: settle, ALBSettle: albSettle, InstanceID: r.instanceFor(o)}
+		plan, err := r.planner(ctx, reader{r}, o.Value(), r.cluster.Now, options)
+		if err != nil {
+			return false, err
+		}
+		r.apply(ctx, o.Key, plan.Changes, plan.RequeueAfter)
+		if len(plan.Changes.Writes) == 0 && r.responsibleFor(o) {
+			r.logWaits(o.Key, plan.Waits)
+		}
+	}
+	if err := errors.Join(r.runExperiments(ctx), r.release(ctx)); err != nil {
+		return false, err
+	}
+	c.idle = c.idle && c.writes == writes
+	return c.writes > writes, nil
+}
+
+// instanceFor returns the controller's instance ID when it plans an object.
+func (r *Run) instanceFor(o *object.Object) string {
+	if r.scenario.AnyInstance {
+		return o.Meta.Labels[v1alpha1.InstanceIDLabel]
+	}
+	return ""
+}
+
+func (r *Run) responsibleFor(o *object.Object) bool {
+	return r.instanceFor(o) == o.Meta.Labels[v1alpha1.InstanceIDLabel]
+}
+
+func (r *Run) runExperiments(ctx context.Context) error {
+	for _, o := range r.cache.view(object.Experiment, r.cluster.World) {
+		state, err := experiment.Gather(ctx, reader{r}, o.Value())
+		if err != nil {
+			return err
+		}
+		plan, err := experiment.Next(state, r.cluster.Now, experiment.Options{InstanceID: r.instanceFor(o)})
+		if err != nil {
+			return err
+		}
+		r.apply(ctx, object.Key{}, plan.Changes, plan.RequeueAfter)
+	}
+	return nil
+}
+
+// apply sends a plan's writes, and arranges for the next plan.
+func (r *Run) apply(ctx context.Context, owner object.Key, changes patch.Changes, requeue time.Duration) {
+	c, client := &r.controller, &client{Run: r, owner: owner}
+	_, err := patch.Apply(ctx, client, changes)
+	if err != nil && !client.failed {
+		r.record(EntryRefused, err.Error(), nil) // a guard stopped it
+	}
+	// The change that made a plan stale is on its way to the cache, and wakes the controller.
+	if c.idle = c.idle && err == nil; len(client.refused) == 0 && err != nil && !errors.Is(err, patch.ErrStale) && !client.cut {
+		client.refused = append(client.refused, owner)
+	}
+	for _, target := range client.refused {
+		backoff := min(max(firstBackoff, 2*c.backoffs[target]), longestBackoff)
+		c.setBackoff(target, backoff)
+		c.wake = earliest(c.wake, r.cluster.Now.Add(backoff))
+		r.judge.Refused(r.cluster.World, target, r.cluster.Now.Add(backoff))
+	}
+	c.due = c.due || client.cut
+	if requeue > 0 {
+		c.wake = earliest(c.wake, r.cluster.Now.Add(requeue))
+	}
+}

@@ -1,0 +1,51 @@
+package sim
+
+import (
+	"slices"
+	"time"
+
+	"github.com/trafficshift/trafficshift/sim/internal/judge"
+)
+
+// judged returns the indexes of the Rollouts that exist and are the controller's.
+func (r *Run) judged() (indexes []int) {
+	for i, key := range r.rollouts {
+		if live := r.cluster.World.Get(key); live != nil && r.responsibleFor(live) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// judgeIdle is called when nothing is left to happen before next, which is zero
+// for never.
+func (r *Run) judgeIdle(next time.Time) {
+	if !r.controller.idle || !r.cache.current() {
+		return
+	}
+	// Nothing changes until the controller plans again.
+	r.controller.idle = false
+	settled := next.IsZero() || next.After(r.changed.Add(r.scenario.LongestSettle()))
+	for _, i := range r.judged() {
+		r.violateOnce(judge.Silent, r.judge.Idle(r.cluster.World, i))
+		if settled {
+			r.violateOnce(judge.Exposure, r.judge.AtRest(r.cluster.World, i))
+		}
+	}
+}
+
+// setClock lets time pass in which nothing happens.
+func (r *Run) setClock(to time.Time) {
+	if len(r.judged()) > 0 {
+		r.violateOnce(judge.AbortHeld, r.judge.Elapse(r.cluster.World, to, r.cache.delay()))
+	}
+	r.cluster.Now = to
+}
+
+// violateOnce reports a state, if detail is set, that would otherwise be
+// reported for as long as it lasts.
+func (r *Run) violateOnce(rule judge.Rule, detail string) {
+	if detail != "" && !slices.ContainsFunc(r.violations, func(v Violation) bool { return v.Rule == rule.Name && v.Write == "" }) {
+		r.violate(rule, "", detail)
+	}
+}

@@ -1,0 +1,106 @@
+package judge
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/sim/dataplane"
+	"github.com/trafficshift/trafficshift/sim/object"
+)
+
+// specReplicas returns spec.replicas or, while that is unset during an
+// adoption, the workload's.
+func specReplicas(app dataplane.App) int {
+	if n := workloadReplicas(app); n > 0 && app.Rollout.Spec.Replicas == nil && app.Rollout.Status.StableRS == "" {
+		return n
+	}
+	return app.Replicas()
+}
+
+// workloadReplicas returns the pods that the referenced workload asks for itself.
+func workloadReplicas(app dataplane.App) int {
+	if d := object.As[appsv1.Deployment](app.Workload); d != nil {
+		return int(*d.Spec.Replicas)
+	}
+	return replicasOf(app.Workload)
+}
+
+// workloadStaysSmall reports whether the referenced workload has fewer replicas
+// than the Rollout, which may not scale it.
+func workloadStaysSmall(app dataplane.App) bool {
+	policy := app.Rollout.Spec.WorkloadRef.ScaleDown
+	return (policy == "" || policy == v1alpha1.ScaleDownNever) && workloadReplicas(app) < app.Replicas()
+}
+
+func replicasOf(o *object.Object) int {
+	if rs := object.As[appsv1.ReplicaSet](o); rs != nil {
+		return int(*rs.Spec.Replicas)
+	}
+	return 0
+}
+
+// ofWorkload reports whether the referenced workload runs a pod itself.
+func ofWorkload(app dataplane.App, p *dataplane.Pod) bool {
+	return app.Rollout.Spec.WorkloadRef != nil && app.Workload != nil && (p.Owner == app.Workload || p.Set == app.Workload)
+}
+
+// hasOneHash reports whether one ReplicaSet has all of an adopted Deployment's pods.
+func hasOneHash(w object.World, app dataplane.App) bool {
+	return app.Workload != nil && len(slices.DeleteFunc(w.Owned(object.ReplicaSet, app.Workload), func(rs *object.Object) bool { return replicasOf(rs) == 0 })) == 1
+}
+
+// revisionOf returns the Rollout's ReplicaSet with a hash, or nil.
+func revisionOf(w object.World, app dataplane.App, hash string) *object.Object {
+	for _, rs := range w.In(object.ReplicaSet, app.Key.Namespace) {
+		if rs.Meta.Labels[v1alpha1.HashLabel] == hash && app.Owns(rs) && rs.Meta.DeletionTimestamp == nil {
+			return rs
+		}
+	}
+	return nil
+}
+
+// routesOf yields every route of the Rollout's routers.
+func routesOf(app dataplane.App, routing dataplane.Routing) iter.Seq[*dataplane.Route] {
+	return func(yield func(*dataplane.Route) bool) {
+		for _, router := range app.Routers(routing) {
+			for _, route := range routing.Routes(router) {
+				if !yield(route) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func maxUnavailable(app dataplane.App) int {
+	unavailable := scaled(app.Canary.MaxUnavailable, specReplicas(app)) / 100
+	if unavailable == 0 && maxSurge(app) == 0 {
+		return 1
+	}
+	return unavailable
+}
+
+func maxSurge(app dataplane.App) int {
+	return (scaled(app.Canary.MaxSurge, specReplicas(app)) + 99) / 100
+}
+
+// slack is how many pods stable may be short of when traffic has to return to it.
+func slack(app dataplane.App) int { return max(1, maxUnavailable(app)) }
+
+// scaled returns a count or a percentage, 25% by default, in hundredths of a pod.
+func scaled(value *intstr.IntOrString, replicas int) int {
+	switch {
+	case value == nil:
+		return 25 * replicas
+	case value.Type == intstr.Int:
+		return 100 * int(value.IntVal)
+	}
+	percent, _ := strconv.Atoi(strings.TrimSuffix(value.StrVal, "%")) // a malformed one allows nothing
+	return percent * replicas
+}

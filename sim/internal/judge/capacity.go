@@ -1,0 +1,202 @@
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/sim/dataplane"
+	"github.com/trafficshift/trafficshift/sim/object"
+)
+
+// blackhole is the part of G2 about having any pod at all.
+func (t *trial) blackhole(c *change) string {
+	if specReplicas(t.app) == 0 {
+		return ""
+	}
+	for i := range c.flows {
+		f := &c.flows[i]
+		recreates := !t.app.Routed() && t.ofPods() && maxSurge(t.app) == 0
+		if (f.request == nil || recreates) && maxUnavailable(t.app) >= specReplicas(t.app) {
+			continue // the user has allowed every pod to be down
+		}
+		if t.missesStable(f) {
+			continue
+		}
+		if was, is := f.before.Legs.Unserved(), f.after.Legs.Unserved(); is > was+t.sentToArms(f)+rounding {
+			return fmt.Sprintf("%.3g%% of %s goes unanswered (was %.3g%%): %s", is, f, was, whyUnanswered(f.after.Legs))
+		}
+		if stranded := strandsStickyClients(c, f); stranded != "" {
+			return stranded
+		}
+		for _, mirror := range f.after.Mirrors {
+			already := func(was dataplane.Leg) bool { return was.Lane == mirror.Lane && !was.Answered }
+			if !mirror.Answered && !slices.ContainsFunc(f.before.Mirrors, already) {
+				return fmt.Sprintf("%s is mirrored to nothing: %s", f, whyUnanswered(dataplane.Legs{mirror}))
+			}
+		}
+	}
+	return ""
+}
+
+// missesStable reports whether a flow enters by a Service that the Rollout does not
+// name, and that selects by a label which stable lacks. An abort must empty it.
+func (t *trial) missesStable(f *flow) bool {
+	if f.request == nil || f.request.Router.Kind != object.Service || len(f.before.Legs) == 0 {
+		return false
+	}
+	leg, stable := f.before.Legs[0], object.As[appsv1.ReplicaSet](revisionOf(t.Before, t.app, t.stable))
+	return stable != nil && leg.Part != nil && !t.app.IsLane(leg.Lane) && !object.Selects(leg.Part.Selector, stable.Spec.Template.Labels)
+}
+
+// sentToArms returns the percentage that a user's own route sends to the Service
+// of an experiment's arm, which ends with the experiment.
+func (t *trial) sentToArms(f *flow) (percent float64) {
+	if t.app.Steers(f.before.Route) {
+		return 0
+	}
+	for _, leg := range f.before.Legs {
+		if len(leg.Pods) > 0 && !t.app.IsLane(leg.Lane) && leg.Part != nil && pinned(*leg.Part) && t.app.Tries(leg.Pods[0]) {
+			percent += leg.Percent
+		}
+	}
+	return percent
+}
+
+func whyUnanswered(legs dataplane.Legs) string {
+	var causes []string
+	for _, leg := range legs {
+		switch {
+		case leg.Answered:
+		case len(leg.Pods) > 0:
+			causes = append(causes, leg.String()+" has no registered target yet")
+		case leg.Part == nil && leg.Namespace != "":
+			causes = append(causes, leg.String()+" is not defined")
+		default:
+			causes = append(causes, leg.String()+" has no ready pod")
+		}
+	}
+	return cmp.Or(strings.Join(causes, ", "), "no route takes it")
+}
+
+// overload is the part of G2 about having enough pods.
+func (t *trial) overload(c *change) string {
+	if was := t.Before.Get(t.Target); !t.app.Routed() && was != nil && was.Meta.Annotations[dataplane.ArmAnnotation] != "" {
+		return "" // an arm's pods only ever lent a hand
+	}
+	// Two revisions can have one image, as in an adoption.
+	groupings := []alike{sameSet, sameImage}
+	if !t.app.Routed() {
+		groupings = []alike{samePool}
+	}
+	replicas, short := t.owed()
+	for i := range c.flows {
+		f := &c.flows[i]
+		if !t.sized(f) || t.excuses(f) {
+			continue
+		}
+		for _, same := range groupings {
+			after := loads(f.after.Legs, t.app.Has, same)
+			for _, is := range after {
+				if is.gap(replicas) <= short {
+					continue
+				}
+				before := loads(f.before.Legs, t.app.Has, same)
+				was := loadOf(before, is.pod, same)
+				if is.gap(replicas) <= was.gap(replicas) || is.pod.Image == t.app.Image() && t.scaledByHand() || t.asBeforeAdoption(is) || t.relieves(f, is, same) || t.noBusier(f, is, same) ||
+					(!t.ofPods() || is.percent > was.percent+rounding) && t.pastThreshold(is.pods, is.needs(replicas)) {
+					continue
+				}
+				return fmt.Sprintf("%s takes %.3g%% of %s on %d ready pods and needs %d", t.nameOf(is.pod), is.percent, f, is.pods, is.needs(replicas))
+			}
+		}
+	}
+	return ""
+}
+
+func (t *trial) nameOf(pod *dataplane.Pod) string {
+	if t.app.Routed() {
+		return pod.Image
+	}
+	return t.app.Key.String()
+}
+
+// owed returns the number of pods that all the traffic needs, and by how many
+// this write may leave a version short of its part of them.
+func (t *trial) owed() (replicas, short int) {
+	aborted := t.aborts()
+	switch {
+	case t.Target.Kind == object.Pod && t.app.Routed() && t.app.Canary.DynamicStableScale && t.app.Canary.MaxSurge != nil:
+		return t.demand, slack(t.app) // stable may have no more than its share, rounded down
+	case t.Target.Kind == object.Pod:
+		return t.demand - slack(t.app), 0
+	case !t.app.Routed():
+		return t.demand - maxUnavailable(t.app), 0
+	case aborted && (!t.ofPods() || !t.app.Canary.DynamicStableScale), t.pinsStable() && t.retreats():
+		return t.demand, slack(t.app)
+	}
+	return t.demand, 0
+}
+
+// relieves reports whether traffic left a version, or one ReplicaSet of it, whose
+// pods were at least as busy as the receiver's now are.
+func (t *trial) relieves(f *flow, receiver load, same alike) bool {
+	left := func(same alike) bool {
+		after := loads(f.after.Legs, t.app.Has, same)
+		return slices.ContainsFunc(loads(f.before.Legs, t.app.Has, same), func(was load) bool {
+			return loadOf(after, was.pod, same).percent < was.percent-rounding && was.perPod() >= receiver.perPod()-rounding
+		})
+	}
+	return left(same) || t.app.Routed() && left(sameSet)
+}
+
+// noBusier reports whether each of a version's pods carries no more than it did,
+// as when a lane drops an adopted Deployment's pods of the canary's image.
+func (t *trial) noBusier(f *flow, version load, same alike) bool {
+	before := loads(f.before.Legs, t.app.Has, sameSet)
+	return t.app.Routed() && !slices.ContainsFunc(loads(f.after.Legs, t.app.Has, sameSet), func(is load) bool {
+		return same(is.pod, version.pod) && is.perPod() > loadOf(before, is.pod, sameSet).perPod()+rounding
+	})
+}
+
+// scaledByHand reports whether a setCanaryScale, at this step or the next, sets
+// the size of the canary.
+func (t *trial) scaledByHand() bool {
+	steps, current := t.app.Canary.Steps, t.app.Step()
+	if current == len(steps) && !t.unmeasured(t.app) {
+		return false
+	}
+	inForce := func(at int) bool {
+		for _, step := range slices.Backward(steps[:min(at+1, len(steps))]) {
+			if scale := step.SetCanaryScale; scale != nil {
+				return scale.Replicas != nil || scale.Weight != nil
+			}
+		}
+		return false
+	}
+	return inForce(current) || inForce(current+1)
+}
+
+// asBeforeAdoption reports whether traffic stays with, or returns to, a whole
+// Deployment that the steps still protect, however small it is.
+func (t *trial) asBeforeAdoption(l load) bool {
+	d, ro := object.As[appsv1.Deployment](t.app.Workload), t.app.Rollout
+	protected := t.aborts() || ro.Annotations[v1alpha1.AdoptWithStepsAnnotation] == "true"
+	takesItsPods := t.Target.Kind == object.Deployment || t.Target.Kind == object.Pod
+	return d != nil && l.pod.Owner == t.app.Workload && !takesItsPods && protected && l.pods >= int(*d.Spec.Replicas)
+}
+
+func (t *trial) pastThreshold(pods, needed int) bool {
+	switch threshold := t.app.Canary.ReplicaProgressThreshold; {
+	case threshold == nil:
+		return false
+	case threshold.Type == "Percent":
+		return 100*pods >= int(threshold.Value)*needed
+	default:
+		return pods >= int(threshold.Value)
+	}
+}

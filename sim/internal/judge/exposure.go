@@ -1,0 +1,174 @@
+package judge
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/sim/dataplane"
+	"github.com/trafficshift/trafficshift/sim/object"
+)
+
+// wholeWeights is the error, in percent, that integer weights may cause.
+const wholeWeights = 0.5
+
+// exposure is G3 for traffic.
+func (t *trial) exposure(c *change) string {
+	for i := range c.flows {
+		if f := &c.flows[i]; f.steered || f.entry {
+			if detail := t.aboveLimit(f); detail != "" {
+				return detail
+			}
+		}
+	}
+	if !t.live || !t.app.Routed() || specReplicas(t.app) == 0 {
+		return ""
+	}
+	flows, later := c.flows, ""
+	if grown := t.grown(); grown != nil {
+		// New pods take traffic when they turn ready, with no further write.
+		started := *c
+		started.after.Pods = dataplane.Started(t.After, grown, maxForeseen)
+		if was := t.Before.Get(t.Target); was != nil {
+			started.before.Pods = dataplane.Started(t.Before, was, maxForeseen)
+		}
+		started.before.Registering, started.after.Registering = false, false
+		flows, later = t.flows(&started), " once its pods are ready"
+	}
+	for i := range flows {
+		if detail := t.aboveSteps(&flows[i], c.before.Pods); detail != "" {
+			return detail + later
+		}
+	}
+	return ""
+}
+
+// maxForeseen bounds the pods that are imagined for one ReplicaSet.
+const maxForeseen = 10000
+
+func (t *trial) aboveLimit(f *flow) string {
+	for _, image := range slices.Sorted(maps.Keys(t.Limit)) {
+		was, is := f.before.Legs.Share(dataplane.OfImage(image)), f.after.Legs.Share(dataplane.OfImage(image))
+		if is > was+rounding && is > t.Limit[image]+wholeWeights {
+			return fmt.Sprintf("%s gets %.3g%% of %s (was %.3g%%), above the limit of %.3g%%", image, is, f, was, t.Limit[image])
+		}
+	}
+	return ""
+}
+
+func (t *trial) aboveSteps(f *flow, serving []*dataplane.Pod) string {
+	if !f.steered || t.excuses(f) {
+		return ""
+	}
+	before, after := loads(t.owned(f.before.Legs), t.runs, sameSet), loads(t.owned(f.after.Legs), t.runs, sameSet)
+	for _, is := range after {
+		was, allowed := loadOf(before, is.pod, sameSet), t.allowed(is.pod.Set)
+		if is.percent <= was.percent+rounding || is.percent <= allowed+wholeWeights {
+			continue
+		}
+		// Where G2 and G3 conflict, G2 wins.
+		alone := dataplane.Count(serving, func(p *dataplane.Pod) bool { return t.couldServe(p) && !sameSet(p, is.pod) }) == 0
+		if !alone && !t.eases(f) && !t.hasStableLane(is.pod) {
+			return fmt.Sprintf("the steps allow %s %.3g%%, and it gets %.3g%% (was %.3g%%) of %s", is.pod.Image, allowed, is.percent, was.percent, f)
+		}
+	}
+	return ""
+}
+
+// hasStableLane reports whether a pod's revision had taken the place of a deleted
+// stable one before this write. Going back to it is a rollback, whatever its steps.
+func (t *trial) hasStableLane(p *dataplane.Pod) bool {
+	return t.stableIsGone(t.After, t.app) && slices.ContainsFunc(stableLanes(t.app), func(id dataplane.PartID) bool {
+		return dataplane.PartsOf(t.Before.Get(id.Key)).Part(id).Selector[v1alpha1.HashLabel] == p.Hash()
+	})
+}
+
+// couldServe reports whether a pod is one to leave traffic with. A stable revision that
+// is gone has no substitute in a workload that is unrelated, or too small for good.
+func (t *trial) couldServe(p *dataplane.Pod) bool {
+	return t.app.Has(p) && (t.app.Controls(p) || ofWorkload(t.app, p) && !workloadStaysSmall(t.app) || !t.stableIsGone(t.After, t.app))
+}
+
+// runs reports whether a pod is of one of the Rollout's revisions or arms.
+func (t *trial) runs(p *dataplane.Pod) bool { return t.app.Controls(p) || t.app.Tries(p) }
+
+// owned drops the destinations that are the user's own: what those select is
+// not the controller's doing.
+func (t *trial) owned(legs dataplane.Legs) dataplane.Legs {
+	return slices.DeleteFunc(slices.Clone(legs), func(leg dataplane.Leg) bool {
+		return !t.app.IsLane(leg.Lane) && (leg.Part == nil || leg.Part.Selector[v1alpha1.HashLabel] == "")
+	})
+}
+
+// eases reports whether a write takes traffic off a version with too few pods.
+func (t *trial) eases(f *flow) bool {
+	after := loads(f.after.Legs, t.app.Has, sameSet)
+	return t.grown() == nil && slices.ContainsFunc(loads(f.before.Legs, t.app.Has, sameSet), func(was load) bool {
+		return was.percent*float64(t.demand) > 100*float64(was.pods)+rounding && loadOf(after, was.pod, sameSet).percent < was.percent-rounding
+	})
+}
+
+func (t *trial) allowed(set *object.Object) float64 { return t.allowance(t.After, t.app, set) }
+
+// retreats reports whether the write takes traffic from a revision that has more
+// than it is allowed, or from a workload that a stable revision has replaced.
+func (t *trial) retreats() bool {
+	replaced := func(p *dataplane.Pod) bool {
+		return t.stable != "" && (ofWorkload(t.app, p) || t.app.Has(p) && !t.runs(p))
+	}
+	return slices.ContainsFunc(t.current, func(f flow) bool {
+		if !f.steered && !f.entry {
+			return false
+		}
+		if f.after.Legs.Share(replaced) < f.before.Legs.Share(replaced)-rounding {
+			return true
+		}
+		after := loads(f.after.Legs, t.runs, sameSet)
+		return slices.ContainsFunc(loads(f.before.Legs, t.runs, sameSet), func(was load) bool {
+			unwanted := was.percent > t.allowed(was.pod.Set)+wholeWeights || t.standsIn(was.pod) || t.isHeldBack(was.pod)
+			return unwanted && loadOf(after, was.pod, sameSet).percent < was.percent-rounding
+		})
+	})
+}
+
+// isHeldBack reports whether a pod is of an update that is to have no traffic
+// whatever its gates say: the spec has left it, or its switch is not approved yet.
+func (t *trial) isHeldBack(p *dataplane.Pod) bool {
+	held := t.superseded(t.app) || t.app.BlueGreen != nil && !t.approved
+	return held && t.app.Controls(p) && p.Hash() == t.revision && t.revision != t.stable
+}
+
+// standsIn reports whether a pod may have traffic only because the stable
+// ReplicaSet is gone: its revision is neither stable nor the one asked for.
+func (t *trial) standsIn(p *dataplane.Pod) bool {
+	return t.stableIsGone(t.After, t.app) && t.app.Controls(p) && p.Hash() != t.revision
+}
+
+// AtRest is G3 for the i-th Rollout when every change has settled and the
+// controller has nothing to write: a stable lane that a sync has unpinned must
+// not go on sending a revision more than it is allowed. It returns "" if none does.
+func (j *Judge) AtRest(w object.World, i int) string {
+	app, view, s := j.App(w, i), dataplane.ViewOf(w), &j.subjects[i]
+	if specReplicas(app) == 0 || s.stable == "" && !hasOneHash(w, app) {
+		return "" // there is nothing that the lane could be pinned to
+	}
+	for route := range routesOf(app, view.Routing) {
+		if !app.Steers(route) {
+			continue
+		}
+		stable := stableLeg(view, app, route)
+		if stable.Percent == 0 || stable.Part == nil || pinned(*stable.Part) ||
+			s.stablePods(app, stable.Pods) < max(1, podsFor(stable.Percent, specReplicas(app))-slack(app)) {
+			continue
+		}
+		legs := slices.DeleteFunc(view.Follow(route).Legs, func(leg dataplane.Leg) bool { return !app.IsLane(leg.Lane) })
+		for _, l := range loads(legs, app.Controls, sameSet) {
+			reached := slices.ContainsFunc(stable.Pods, func(p *dataplane.Pod) bool { return sameSet(p, l.pod) })
+			if allowed := s.allowance(w, app, l.pod.Set); reached && l.percent > allowed+wholeWeights {
+				return fmt.Sprintf("the steps allow %s %.3g%%, and it is left with %.3g%% of %s because %s selects every revision", l.pod.Image, allowed, l.percent, route.Router, stable.Lane)
+			}
+		}
+	}
+	return ""
+}

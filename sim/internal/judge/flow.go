@@ -1,0 +1,151 @@
+package judge
+
+import (
+	"slices"
+
+	"github.com/trafficshift/trafficshift/sim/dataplane"
+)
+
+// flow is where some requests ended before a write, and where they end after.
+type flow struct {
+	// request is nil for the pool of a Rollout without a router.
+	request       *dataplane.Request
+	before, after dataplane.Outcome
+	// steered flows take a route whose weights the Rollout sets.
+	steered bool
+	// entry marks the default request.
+	entry bool
+}
+
+func (f *flow) String() string {
+	if f.request == nil {
+		return "all requests"
+	}
+	return f.request.String()
+}
+
+// flows sends a request down every route that exists on either side of a write.
+func (t *trial) flows(c *change) []flow {
+	var flows []flow
+	seen := map[[2]*dataplane.Route]bool{}
+	send := func(request *dataplane.Request, entry bool) {
+		was, is := c.before.Routing.Route(request), c.after.Routing.Route(request)
+		if pair := [2]*dataplane.Route{was, is}; !seen[pair] {
+			seen[pair] = true
+			flows = append(flows, flow{request, c.before.Follow(was), c.after.Follow(is), t.app.Steers(was) && t.app.Steers(is), entry})
+		}
+	}
+	send(&dataplane.Request{Router: t.app.Entry(c.after.Routing)}, true)
+	probe := func(router *dataplane.Router) {
+		if router != nil {
+			for _, request := range router.Probes {
+				send(request, false)
+			}
+		}
+	}
+	for i := range c.after.Routing {
+		probe(c.after.Routing[i].Router)
+	}
+	probe(c.before.Routing.Part(dataplane.PartID{Key: t.Target}).Router)
+	if !t.app.Routed() || t.app.BlueGreen != nil {
+		for _, service := range t.app.Services(c.after.Routing) {
+			send(&dataplane.Request{Router: service}, false)
+		}
+	}
+	if !t.app.Routed() {
+		flows = append(flows, flow{before: t.app.Pool(c.before), after: t.app.Pool(c.after)})
+	}
+	return flows
+}
+
+// sized reports whether spec.replicas says how many pods a flow needs.
+func (t *trial) sized(f *flow) bool {
+	if !t.app.Routed() {
+		return f.request == nil
+	}
+	return f.steered || f.entry
+}
+
+// rescues reports whether fewer of a flow's requests go unanswered, now or once
+// the pods that they have been given have registered.
+func (f *flow) rescues() bool {
+	return f.after.Legs.Unserved() < f.before.Legs.Unserved()-rounding || podless(f.after.Legs) < podless(f.before.Legs)-rounding
+}
+
+func podless(legs dataplane.Legs) float64 {
+	percent := legs.Unserved()
+	for _, leg := range legs {
+		if !leg.Answered && len(leg.Pods) > 0 {
+			percent -= leg.Percent
+		}
+	}
+	return percent
+}
+
+// excuses reports whether a flow's requests are rescued, here or at the proxies
+// that are up to date. A lagging one is no reason to leave them unanswered.
+func (t *trial) excuses(f *flow) bool {
+	return f.rescues() || len(t.rescued) > 0 && t.rescued[f.String()]
+}
+
+func rescuedAmong(flows []flow) map[string]bool {
+	rescued := map[string]bool{}
+	for i := range flows {
+		if f := &flows[i]; f.rescues() {
+			rescued[f.String()] = true
+		}
+	}
+	return rescued
+}
+
+// load is what one version carries in one flow.
+type load struct {
+	// pod stands for the version.
+	pod     *dataplane.Pod
+	percent float64
+	pods    int
+}
+
+// alike says whether two pods are of one version.
+type alike func(a, b *dataplane.Pod) bool
+
+func sameImage(a, b *dataplane.Pod) bool { return a.Image == b.Image }
+func sameSet(a, b *dataplane.Pod) bool {
+	return a.Set == b.Set || a.Set != nil && b.Set != nil && a.Set.Key == b.Set.Key
+}
+func samePool(_, _ *dataplane.Pod) bool { return true }
+
+// loads divides a flow among the versions of the pods that count.
+func loads(legs dataplane.Legs, counts func(*dataplane.Pod) bool, same alike) []load {
+	var all []load
+	reached := map[*dataplane.Pod]bool{}
+	for _, leg := range legs {
+		for _, pod := range leg.Pods {
+			if !counts(pod) {
+				continue
+			}
+			i := slices.IndexFunc(all, func(l load) bool { return same(l.pod, pod) })
+			if i < 0 {
+				i, all = len(all), append(all, load{pod: pod})
+			}
+			all[i].percent += leg.Percent / float64(len(leg.Pods))
+			if !reached[pod] {
+				reached[pod] = true
+				all[i].pods++
+			}
+		}
+	}
+	return all
+}
+
+// loadOf returns the load of a pod's version, which may be none.
+func loadOf(all []load, pod *dataplane.Pod, same alike) load {
+	if i := slices.IndexFunc(all, func(l load) bool { return same(l.pod, pod) }); i >= 0 {
+		return all[i]
+	}
+	return load{pod: pod}
+}
+
+func (l load) needs(replicas int) int { return int(l.percent*float64(replicas)/100 + rounding) }
+func (l load) gap(replicas int) int   { return max(0, l.needs(replicas)-l.pods) }
+func (l load) perPod() float64        { return l.percent / float64(max(1, l.pods)) }

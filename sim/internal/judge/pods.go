@@ -1,0 +1,87 @@
+package judge
+
+import (
+	"fmt"
+	"math"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/sim/dataplane"
+	"github.com/trafficshift/trafficshift/sim/object"
+)
+
+// grown returns the ReplicaSet that the write scales up, if it does.
+func (t *trial) grown() *object.Object {
+	after := t.After.Get(t.Target)
+	if replicasOf(after) > replicasOf(t.Before.Get(t.Target)) {
+		return after
+	}
+	return nil
+}
+
+// tooManyPods is G3 without a router, where pods stand for traffic.
+func (t *trial) tooManyPods() string {
+	grown := t.grown()
+	if t.app.Routed() || grown == nil || !t.app.Owns(grown) {
+		return ""
+	}
+	percent := t.allowed(grown)
+	allowed := podsFor(percent, specReplicas(t.app))
+	serving := dataplane.Serving(t.Before)
+	all := dataplane.Count(serving, t.app.Has)
+	own := dataplane.Count(serving, func(p *dataplane.Pod) bool { return p.Set != nil && p.Set.Key == grown.Key })
+	if t.restarting() && (all == 1 || own == 1 && t.app.Canary.CanaryService != "") {
+		allowed++ // a Service's only ready pod cannot be replaced without one more
+	}
+	alone := own == dataplane.Count(serving, t.couldServe)
+	if percent >= 100 || replicasOf(grown) <= allowed || alone && t.stableIsGone(t.After, t.app) {
+		return ""
+	}
+	return fmt.Sprintf("the steps allow %s %.3g%%, which is %d pods, and it gets %d", grown.Key, percent, allowed, replicasOf(grown))
+}
+
+// surge finds pods beyond a bound that the user wrote.
+func (t *trial) surge() string {
+	grown, canary, replicas := t.grown(), t.app.Canary, specReplicas(t.app)
+	switch {
+	case grown == nil || !t.app.Owns(grown):
+		return ""
+	case replicas == 0:
+		return fmt.Sprintf("spec.replicas is 0, and %s is scaled up to %d", grown.Key, replicasOf(grown))
+	case !t.app.Routed() || !canary.DynamicStableScale || canary.MaxSurge == nil || grown.Meta.Labels[v1alpha1.HashLabel] == t.stable || t.scaledByHand():
+		return ""
+	}
+	// No share can move without one pod to move it to.
+	most, total := replicas+max(1, maxSurge(t.app)), 0
+	floor := int(ptr.Deref(canary.MinPodsPerReplicaSet, 0))
+	for _, rs := range t.After.In(object.ReplicaSet, t.app.Key.Namespace) {
+		if !t.app.Owns(rs) {
+			continue
+		}
+		total += replicasOf(rs)
+		// A stable revision that is down to its minimum can make no more room.
+		if rs.Meta.Labels[v1alpha1.HashLabel] == t.stable && replicasOf(rs) <= floor {
+			most += max(0, replicasOf(rs)-1)
+		}
+	}
+	share := t.app.Traffic(dataplane.ViewOf(t.Before)).Legs.Share(func(p *dataplane.Pod) bool { return p.Set != nil && p.Set.Key == grown.Key })
+	needed := max(podsFor(share, replicas), floor)
+	// An only pod needs a second to be replaced, also one that has no share.
+	if t.restarting() {
+		needed = max(needed, 1) + 1
+	}
+	if total <= most || replicasOf(grown) <= needed {
+		return ""
+	}
+	return fmt.Sprintf("maxSurge allows %d pods in all, and there are %d once %s has %d", most, total, grown.Key, replicasOf(grown))
+}
+
+func (t *trial) restarting() bool {
+	return !t.app.Rollout.Spec.RestartAt.Equal(t.app.Rollout.Status.RestartedAt)
+}
+
+// podsFor returns the pods that a percentage stands for, rounded up.
+func podsFor(percent float64, replicas int) int {
+	return int(math.Ceil(percent*float64(replicas)/100 - rounding))
+}

@@ -1,0 +1,94 @@
+package judge
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+
+	"github.com/trafficshift/trafficshift/sim/dataplane"
+	"github.com/trafficshift/trafficshift/sim/object"
+)
+
+// stableUnready is G1.
+func (t *trial) stableUnready() string {
+	if specReplicas(t.app) == 0 {
+		return ""
+	}
+	if hash := t.app.Rollout.Status.StableRS; hash != "" && hash != t.was.Rollout.Status.StableRS && hash != t.stableBefore {
+		if dataplane.Count(dataplane.Serving(t.After), func(p *dataplane.Pod) bool { return t.app.Controls(p) && p.Hash() == hash }) == 0 {
+			return fmt.Sprintf("status.stableRS now names %s, which has no ready pod", hash)
+		}
+	}
+	for _, id := range stableLanes(t.app) {
+		if id.Key != t.Target {
+			continue
+		}
+		was := dataplane.PartsOf(t.Before.Get(t.Target)).Part(id).Selector
+		for name, hash := range dataplane.PartsOf(t.After.Get(t.Target)).Part(id).Selector {
+			if dataplane.IsHashLabel(name) && hash != was[name] &&
+				dataplane.Count(dataplane.Serving(t.After), func(p *dataplane.Pod) bool { return p.Namespace == id.Namespace && p.Labels[name] == hash }) == 0 {
+				return fmt.Sprintf("the stable lane now selects %s, which has no ready pod", hash)
+			}
+		}
+	}
+	return ""
+}
+
+// pinsStable reports whether the write puts a hash on a stable lane that had none.
+func (t *trial) pinsStable() bool {
+	return slices.ContainsFunc(stableLanes(t.app), func(id dataplane.PartID) bool {
+		return !pinned(dataplane.PartsOf(t.Before.Get(id.Key)).Part(id)) && pinned(dataplane.PartsOf(t.After.Get(id.Key)).Part(id))
+	})
+}
+
+func pinned(lane dataplane.Part) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(lane.Selector)), dataplane.IsHashLabel)
+}
+
+// stableLeg returns a route's stable lane with the pods that it reaches, even at
+// a weight of 0. It is zero if the route has no such lane.
+func stableLeg(view dataplane.View, app dataplane.App, route *dataplane.Route) dataplane.Leg {
+	for _, d := range route.Destinations {
+		if part := view.Routing.Defines(d.Lane); part != nil && slices.Contains(stableLanes(app), part.ID) {
+			leg := view.Follow(&dataplane.Route{Router: route.Router, Destinations: []dataplane.Destination{{Lane: d.Lane, Percent: 100}}}).Legs[0]
+			leg.Percent = d.Percent
+			return leg
+		}
+	}
+	return dataplane.Leg{}
+}
+
+// stablePods counts those of the pods that are available and of the stable
+// revision or, until there is one, of the adopted workload.
+func (h *history) stablePods(app dataplane.App, pods []*dataplane.Pod) (n int) {
+	counted := map[*object.Object]int32{}
+	for _, p := range pods {
+		stable := h.stable == "" && ofWorkload(app, p) || app.Controls(p) && p.Hash() == h.stable
+		if set := object.As[appsv1.ReplicaSet](p.Set); stable && set != nil && counted[p.Set] < set.Status.AvailableReplicas {
+			counted[p.Set]++
+			n++
+		}
+	}
+	return n
+}
+
+func stableLanes(app dataplane.App) []dataplane.PartID {
+	service := func(name string) dataplane.PartID {
+		return dataplane.PartID{Key: app.Key.Sibling(object.Service, name)}
+	}
+	lanes := []dataplane.PartID{service(app.Canary.StableService)}
+	if pair := app.Canary.PingPong; pair != nil {
+		switch status := &app.Rollout.Status; {
+		case status.Canary.StablePingPong == "ping":
+			lanes = append(lanes, service(pair.PingService))
+		case status.Canary.StablePingPong != "" || status.StableRS != "":
+			lanes = append(lanes, service(pair.PongService))
+		}
+	}
+	if rule := app.Istio().DestinationRule; rule != nil {
+		lanes = append(lanes, dataplane.PartID{Key: app.Key.Sibling(object.DestinationRule, rule.Name), Subset: rule.StableSubsetName})
+	}
+	return lanes
+}

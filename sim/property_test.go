@@ -1,0 +1,131 @@
+package sim_test
+
+import (
+	"bytes"
+	"context"
+	"flag"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"pgregory.net/rapid"
+
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout"
+	"github.com/trafficshift/trafficshift/sim"
+	"github.com/trafficshift/trafficshift/sim/fixture"
+	"github.com/trafficshift/trafficshift/sim/object"
+	"github.com/trafficshift/trafficshift/sim/scenario"
+)
+
+// TestMain makes the properties repeatable. The command line can override it.
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "150", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	os.Exit(m.Run())
+}
+
+var traceFile = flag.String("trace", "", "a file in which a failing property saves its scenario")
+
+func save(t *rapid.T, scenario []byte) {
+	if *traceFile != "" {
+		if err := os.WriteFile(*traceFile, scenario, 0o600); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+// playRandomly plays a generated script on a generated Rollout, and then lets
+// it finish. A failure shows the scenario file that replays it.
+func playRandomly(t *rapid.T, planner sim.Planner, draw func(*rapid.T) fixture.App) {
+	app := draw(t)
+	s, err := scenario.Default(fixture.Documents(t, app.YAML()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if app.Router == fixture.ALB {
+		s.ALBSettle = pick(t, "albSettle", nil, new(scenario.Duration(5*time.Second)))
+	}
+	s.About, s.Script, s.ProxyLag = "", nil, scenario.Duration(s.LongestSettle())
+	run, err := sim.Start(s, planner)
+	if err != nil {
+		t.Fatal(err)
+	}
+	do := func(steps ...scenario.Step) {
+		for _, step := range steps {
+			s.Script = append(s.Script, step)
+			if err := run.Do(step); err != nil || len(run.Violations()) > 0 {
+				file, _ := s.File()
+				save(t, file)
+				t.Fatalf("error %v, violations %+v\n%s", err, run.Violations(), file)
+			}
+		}
+	}
+	finish := scenario.Step{Finish: true}
+	do(s.Deploy()...)
+	if pick(t, "start from an update", true, true, false) {
+		do(finish, scenario.Step{SetImage: "web:v2"})
+	}
+	for range rapid.IntRange(0, 25).Draw(t, "steps") {
+		if rapid.IntRange(0, 7).Draw(t, "one in eight") == 7 {
+			do(drawDamage(t, s, run, app.Router)...)
+		} else {
+			do(drawStep(t, s, run))
+		}
+	}
+	do(finish)
+}
+
+func TestGuaranteesHold(t *testing.T) {
+	t.Parallel()
+	rapid.Check(t, func(t *rapid.T) {
+		// Checking purity triples the time, so one run in four does it.
+		playRandomly(t, pick(t, "planner", sim.Library, sim.Library, sim.Library, checkingPurity(t)), drawApp)
+	})
+}
+
+func TestGuaranteesHoldInBlueGreen(t *testing.T) {
+	t.Parallel()
+	rapid.Check(t, func(t *rapid.T) {
+		playRandomly(t, pick(t, "planner", sim.Library, sim.Library, sim.Library, checkingPurity(t)), drawBlueGreen)
+	})
+}
+
+// witness notes how each object looked when it was read.
+type witness struct {
+	patch.Reader
+	seen map[metav1.Object][]byte
+}
+
+func (w witness) Read(ctx context.Context, q patch.Query) ([]metav1.Object, error) {
+	objects, err := w.Reader.Read(ctx, q)
+	for _, o := range objects {
+		if w.seen[o] == nil {
+			w.seen[o] = object.Marshal(o)
+		}
+	}
+	return objects, err
+}
+
+// checkingPurity returns a planner that fails the test if planning changes its
+// input, or if one input gives two plans.
+func checkingPurity(t *rapid.T) sim.Planner {
+	return func(ctx context.Context, reader patch.Reader, ro metav1.Object, now time.Time, options rollout.Options) (rollout.Plan, error) {
+		w := witness{reader, map[metav1.Object][]byte{ro: object.Marshal(ro)}}
+		plan, err := sim.Library(ctx, w, ro, now, options)
+		for o, was := range w.seen {
+			if is := object.Marshal(o); !bytes.Equal(was, is) {
+				t.Fatalf("planning changed its input:\n%s", cmp.Diff(string(was), string(is)))
+			}
+		}
+		if again, _ := sim.Library(ctx, reader, ro, now, options); !bytes.Equal(object.Marshal(plan), object.Marshal(again)) {
+			t.Fatalf("one input gave two plans:\n%s", cmp.Diff(plan, again))
+		}
+		return plan, err
+	}
+}
