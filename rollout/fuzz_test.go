@@ -72,7 +72,7 @@ func FuzzNext(f *testing.F) {
 			written[w.Target.String()] = true
 		}
 		for _, object := range objects {
-			_, _ = Release(t.Context(), cache{}, object)
+			_, _ = ReleaseInstance(t.Context(), cache{}, object, "")
 		}
 		if !bytes.Equal(before, must(json.Marshal(objects))) {
 			t.Error("the input was modified")

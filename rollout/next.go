@@ -68,13 +68,12 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 	own.Others = append(own.Others, routing.UpdateMarks(&facts.Config, &facts.Routing, facts.Objects, moves.Changes.Writes)...)
 	waits := status.Waits(facts, at, &moves, &own, experiments.Waits)
 	concluded := status.Conclude(facts, at, &moves, waits, report, chosen)
-	postponed, due := status.Postpone(facts, at, &moves, concluded, moves.Moves() || own.Busy(), options.CountInterval)
-	own.Report, concluded = status.Write(facts, at, &moves, concluded, postponed, status.Warnings(facts, chosen)...)
+	own.Report, concluded = status.Write(facts, at, &moves, concluded, status.Warnings(facts, chosen)...)
 	plan := Plan{Changes: moves.Order(own), Waits: waits}
 	if len(plan.Changes.Writes) > 0 {
 		plan.Changes.Refusals = status.Refusals(facts, at, &concluded)
 	}
-	plan.RequeueAfter = traffic.RequeueAfter(waits, now, status.Deadline(facts, at, &moves, &concluded), experiments.Deadline, due)
+	plan.RequeueAfter = traffic.RequeueAfter(waits, now, status.Deadline(facts, at, &moves, &concluded), experiments.Deadline)
 	return plan, nil
 }
 

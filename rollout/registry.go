@@ -58,10 +58,6 @@ type Options struct {
 	// InstanceID is the value of [v1alpha1.InstanceIDLabel] that a Rollout
 	// must have to be planned. Empty means that it must have none.
 	InstanceID string
-	// CountInterval is how long after the last recorded progress a status may
-	// wait if it only counts more pods, up to 10 seconds. Pods that come and go
-	// in that time are no progress. By default the status is written at once.
-	CountInterval time.Duration
 }
 
 func (o Options) settleTimes() traffic.Options {

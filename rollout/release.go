@@ -17,27 +17,20 @@ import (
 )
 
 // Owners returns the Rollouts that have marked a lane's or a router's object.
-// Only an object that has some needs [Release]. routers are as for [Gather].
+// Only an object that has some needs [ReleaseInstance]. routers are as for [Gather].
 func Owners(object metav1.Object, routers ...router.Provider) []patch.Ref {
 	return routing.Owners(object, withBuiltInRouters(routers))
 }
 
-// Release returns the changes that free an object from a Rollout which is gone
-// or no longer names it: its lanes are unpinned, and the routes and
+// ReleaseInstance returns the changes that free an object from a Rollout which
+// is gone or no longer names it: its lanes are unpinned, and the routes and
 // destinations that it added are removed. An arm's subset stays, unpinned, as a
 // route may still name it. Without this, a deleted Rollout would leave lanes
 // that select no pod.
 //
 // It reads the [Owners] through reader, and frees the object from one of them
-// at a time. It leaves alone the Rollouts that have an instance id: see
-// [ReleaseInstance]. routers are as for [Gather].
-func Release(ctx context.Context, reader patch.Reader, object metav1.Object, routers ...router.Provider) (patch.Changes, error) {
-	return ReleaseInstance(ctx, reader, object, "", routers...)
-}
-
-// ReleaseInstance is [Release] for the Rollouts of one [Options.InstanceID].
-// A Rollout that exists has the id of its label, and one that is gone the id
-// that was recorded with its marks.
+// at a time, if that has the [Options.InstanceID] instanceID. A Rollout that is
+// gone has the id that was recorded with its marks. routers are as for [Gather].
 func ReleaseInstance(ctx context.Context, reader patch.Reader, object metav1.Object, instanceID string, routers ...router.Provider) (patch.Changes, error) {
 	kind, object, err := store.Normalize(object)
 	if err != nil {

@@ -31,7 +31,7 @@ func TestRelease(t *testing.T) {
 		"one subset has its turn": {cache{renamed}, []string{"a", ""}, []string{"Rollout/web@1"}},
 	} {
 		object := newRule("a", "b")
-		changes := must(Release(t.Context(), c.cache, object))
+		changes := must(ReleaseInstance(t.Context(), c.cache, object, ""))
 		for _, w := range changes.Writes {
 			object = patched(object, w)
 		}
@@ -39,7 +39,7 @@ func TestRelease(t *testing.T) {
 		if diff := cmp.Diff(c.pins, []string{rule.Labels(0)[v1alpha1.HashLabel], rule.Labels(1)[v1alpha1.HashLabel]}) + cmp.Diff(c.guards, guardsOf(changes)); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
-		if again := must(Release(t.Context(), c.cache, object)); again.Writes != nil || (len(Owners(object)) == 0) != (c.pins[0] == "") {
+		if again := must(ReleaseInstance(t.Context(), c.cache, object, "")); again.Writes != nil || (len(Owners(object)) == 0) != (c.pins[0] == "") {
 			t.Errorf("%s: afterwards the owners are %v, and the writes %v", name, Owners(object), again.Writes)
 		}
 	}

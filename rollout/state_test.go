@@ -114,7 +114,7 @@ func TestAFailedReadIsNotAnAbsence(t *testing.T) {
 	if _, err := Gather(t.Context(), broken, newRollout(1, "{}")); !errors.Is(err, broken.error) {
 		t.Errorf("Gather: got %v", err)
 	}
-	if changes, err := Release(t.Context(), broken, newRule("a", "a")); !errors.Is(err, broken.error) || changes.Writes != nil {
+	if changes, err := ReleaseInstance(t.Context(), broken, newRule("a", "a"), ""); !errors.Is(err, broken.error) || changes.Writes != nil {
 		t.Errorf("Release: got %v and %v", changes, err)
 	}
 }

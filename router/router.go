@@ -17,7 +17,7 @@ import (
 )
 
 // Provider is one kind of router. Pass it to rollout.Gather and
-// rollout.Release. It keeps nothing between calls, and may be called
+// rollout.ReleaseInstance. It keeps nothing between calls, and may be called
 // concurrently.
 type Provider interface {
 	// Describe returns what holds for every Rollout.

@@ -27,7 +27,7 @@ func (r *Run) release(ctx context.Context) error {
 		if len(rollout.Owners(o.Value(), r.scenario.Providers...)) == 0 {
 			continue
 		}
-		changes, err := rollout.Release(ctx, reader{r}, o.Value(), r.scenario.Providers...)
+		changes, err := rollout.ReleaseInstance(ctx, reader{r}, o.Value(), "", r.scenario.Providers...)
 		if err != nil {
 			return err
 		}

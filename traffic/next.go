@@ -142,9 +142,7 @@ type planner struct {
 	moving bool
 	// stuck says that traffic which should move cannot.
 	stuck bool
-	// raiseIsNext says that a lane serves its revision and is owed more weight.
-	raiseIsNext bool
-	plan        Plan
+	plan  Plan
 }
 
 // moveTraffic plans the moves of lanes and routes. A proxy may get a new selector

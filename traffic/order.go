@@ -40,9 +40,6 @@ type Writes struct {
 	// Stable those among them that say what pods the stable revision has.
 	Guards []patch.Guard
 	Stable []patch.Ref
-	// Hashes has a revision's hash for each of Guards that tells of nothing but
-	// its pods. Such a guard is left out where those pods make no difference.
-	Hashes map[patch.Ref]string
 	// Tests are [patch.Group.Tests] for Owner and Guards, as far as there are any.
 	Tests []patch.Write
 }
@@ -64,7 +61,7 @@ func (p *Plan) Order(w Writes) patch.Changes {
 		return patch.Changes{}
 	}
 	d := &p.dependence
-	guards := p.guards(&w, d.countedOn)
+	guards := slices.Concat([]patch.Guard{w.Owner}, p.Changes.Guards, w.Guards)
 	var g grouping
 	trafficWrites, laneUpkeep := p.Changes.Writes, []patch.Write(nil)
 	if d.routeWrites > 0 || !d.movesTraffic {
@@ -86,7 +83,7 @@ func (p *Plan) Order(w Writes) patch.Changes {
 
 	reportGuards := guards[:1]
 	if w.Decides {
-		reportGuards = p.guards(&w, d.observed)
+		reportGuards = guards
 	}
 	var reported []string
 	if report := g.add(patch.Group{Name: "report"}, reportGuards, w.Report...); len(report) > 0 && (w.Binds || w.Decides || p.RecordDue) {
@@ -95,42 +92,25 @@ func (p *Plan) Order(w Writes) patch.Changes {
 	}
 	owner := []patch.Guard{w.Owner}[len(reported):]
 
-	moved = append(moved, g.add(patch.Group{Name: GroupTraffic, After: reported}, without(guards, d.unconcerned), trafficWrites...)...)
+	moved = append(moved, g.add(patch.Group{Name: GroupTraffic, After: reported}, guards, trafficWrites...)...)
 	after := slices.Concat(reported, moved)
-	podGuards := guards
-	if d.versioned {
-		// Those writes have checked their targets, so what follows need not read these.
-		podGuards = withoutTargets(guards, trafficWrites)
-	}
 	for _, scale := range p.Scales {
 		write, ok := w.Scales[scale.Hash]
 		if !ok || scale.Retreat {
 			continue
 		}
-		own := podGuards
-		if scale.Hash == d.growingStable {
-			own = without(own, p.Changes.Guards)
-		}
-		if scaled := g.add(patch.Group{Name: "scale", After: after}, own, write); d.podsInterdepend {
+		if scaled := g.add(patch.Group{Name: "scale", After: after}, guards, write); d.podsInterdepend {
 			after = slices.Concat(after, scaled)
 		}
 	}
 	for _, eviction := range w.Evictions {
-		g.add(patch.Group{Name: "evict", After: after}, podGuards, eviction)
+		g.add(patch.Group{Name: "evict", After: after}, guards, eviction)
 	}
 	g.add(patch.Group{Name: "lanes", After: reported}, guards, laneUpkeep...)
 	for _, writes := range w.Others {
 		g.add(patch.Group{Name: "upkeep", After: reported}, owner, writes...)
 	}
 	return g.changes
-}
-
-// guards returns the guards of the owner, the routing and some revisions, or all.
-func (p *Plan) guards(w *Writes, revisions []revision) []patch.Guard {
-	return slices.DeleteFunc(slices.Concat([]patch.Guard{w.Owner}, p.Changes.Guards, w.Guards), func(guard patch.Guard) bool {
-		hash, known := w.Hashes[guard.Object]
-		return known && revisions != nil && !slices.ContainsFunc(revisions, func(r revision) bool { return r.Hash == hash })
-	})
 }
 
 // addRetreat gives each write a group of its own, and returns their names.
@@ -147,10 +127,6 @@ func (p *Plan) addRetreat(g *grouping, w *Writes, writes []patch.Write, guards [
 		names = append(names, g.add(patch.Group{Name: GroupRetreat, Tests: slices.Concat(d.laneTests, w.Tests)}, slices.Concat(guards, w.abortGuards()), write)...)
 	}
 	return names
-}
-
-func without(guards, others []patch.Guard) []patch.Guard {
-	return slices.DeleteFunc(slices.Clone(guards), func(guard patch.Guard) bool { return slices.Contains(others, guard) })
 }
 
 func withoutTargets(guards []patch.Guard, writes []patch.Write) []patch.Guard {

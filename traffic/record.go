@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"hash/fnv"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,8 +17,6 @@ import (
 // restarts a wait. But a write of ours that is reverted before any plan sees it
 // may still have reached a proxy. So the plan that writes adds !VERSIONS, and
 // the entry then counts only while its objects have those resourceVersions.
-// A write that can do no harm unseen goes without, and a raise that is waiting gets
-// its versions early. Both save a write that would store only the record.
 
 const routesKey = "routes"
 
@@ -30,8 +27,6 @@ type entry struct {
 	since    time.Time
 	// known says that the stored record has this entry.
 	known bool
-	// voided says that the stored entry would count, but its objects have been edited since.
-	voided bool
 }
 
 func (id LaneID) key() string {
@@ -101,8 +96,8 @@ func (e *entry) date(record string, now time.Time, versions func() string) (was 
 			observed, seen, _ := strings.Cut(rest, "@")
 			was.fingerprint, was.versions, _ = strings.Cut(observed, "!")
 			if since, err := time.Parse(time.RFC3339Nano, seen); err == nil && !since.After(now) {
-				e.voided = was.fingerprint == e.fingerprint && was.versions != "" && was.versions != versions()
-				was.since, e.known = since, was.fingerprint == e.fingerprint && !e.voided
+				voided := was.versions != "" && was.versions != versions()
+				was.since, e.known = since, was.fingerprint == e.fingerprint && !voided
 			}
 			break
 		}
@@ -113,46 +108,12 @@ func (e *entry) date(record string, now time.Time, versions func() string) (was 
 	return was
 }
 
-// isHarmlessUnseen reports whether later plans are safe without knowing of this
-// one's writes, whatever is wanted by then.
-func (p *planner) isHarmlessUnseen() bool {
-	stable := p.revisions[p.stable].Hash
-	switch p.onlyReceiver() {
-	case nothing:
-		return false
-	case p.stable:
-		// The handover after a promotion: every request reaches stable either way.
-		return !slices.ContainsFunc(p.lanes, func(l lane) bool { return (l.carries() || !isStable(&l)) && l.Hash != stable })
-	default:
-		// An idle lane leaves stable, and gets no request before it is seen to.
-		return p.plan.dependence.routeWrites == 0 && !slices.ContainsFunc(p.lanes, func(l lane) bool { return l.written && l.Hash != stable })
-	}
-}
-
-// announceRaise adds the routers' versions to the routes' entry before a raise is
-// written. From then on any edit of a router restarts the routes' settle time, so
-// the raise must be the only wait. A plan that sees such an edit announces nothing,
-// or a router that keeps changing would cost a write for each edit.
-func (p *planner) announceRaise() (announced bool) {
-	if !p.raiseIsNext || p.moving || p.want.Repair || p.switched || len(p.plan.Waits) != 1 {
-		return false
-	}
-	routes := &p.entries[len(p.entries)-1]
-	if routes.voided || routes.versions != "" {
-		return false
-	}
-	routes.versions = p.routesVersions()
-	return true
-}
-
 // record returns the record to store, which says what this plan writes.
 func (p *planner) record(picture Picture) string {
 	changed := strings.Count(picture.Record, "@") != len(p.entries)
-	exempt := p.isHarmlessUnseen()
 	for i := range p.entries {
 		e, versions := &p.entries[i], ""
 		switch {
-		case exempt:
 		case e.key == routesKey && p.plan.dependence.routeWrites > 0:
 			versions = p.routesVersions()
 		case e.key != routesKey && p.lanes[i].written:
@@ -164,7 +125,7 @@ func (p *planner) record(picture Picture) string {
 		changed = changed || !e.known
 	}
 	p.plan.RecordDue = p.plan.RecordDue || changed && p.plan.IsWaiting(WaitSettle)
-	if announced := p.announceRaise(); !announced && !changed {
+	if !changed {
 		return picture.Record
 	}
 	items := make([]string, len(p.entries))

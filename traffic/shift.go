@@ -13,7 +13,6 @@ func (p *planner) shiftRouter(r *router) {
 		return
 	}
 	split := Split{Repair: p.want.Repair, Retreat: p.want.Aborted && !p.detours()}
-	d := &p.plan.dependence
 	var reasons []string
 	var last *Route
 	var weights []int64
@@ -33,12 +32,9 @@ func (p *planner) shiftRouter(r *router) {
 			reasons = append(reasons, p.describe(flow{p.live, r, route, weights}))
 		}
 		split.Weights[j] = weights
-		live, next := flow{p.live, r, route, route.Weights}, flow{p.live, r, route, weights}
-		d.stableMayGain = d.stableMayGain || next.part(r.stable) > live.part(r.stable)
 	}
 	if reason := p.shiftManaged(r, &split); reason != "" {
-		// What a managed route lets go of falls to the steered ones.
-		reasons, d.stableMayGain = append(reasons, reason), true
+		reasons = append(reasons, reason)
 	}
 	if reasons == nil && r.NeedsUpkeep && !p.partial && !p.want.Aborted {
 		reasons, split.Repair = []string{"bring the routes' settings up to date"}, false
@@ -210,7 +206,6 @@ func (s *shift) raise(k int, weight int64) {
 	}
 	spare := max(0, s.next[r.stable]) - (weight - max(0, s.next[k]))
 	lacksPods := !inParts && s.available(owner) < s.attainable(owner)
-	s.raiseIsNext = true
 	if spare < 0 || l.unregistered || lacksPods {
 		return // the wait of another lane, or for the pods, says why
 	}

@@ -21,11 +21,11 @@ import (
 )
 
 // Write returns the Rollout's own write, if it needs one, and the status that
-// the Rollout then has. postponed is from [Postpone].
-func Write(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, status v1alpha1.RolloutStatus, postponed bool, warnings ...patch.Event) ([]patch.Write, v1alpha1.RolloutStatus) {
+// the Rollout then has.
+func Write(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, status v1alpha1.RolloutStatus, warnings ...patch.Event) ([]patch.Write, v1alpha1.RolloutStatus) {
 	ro := facts.Rollout
 	recordIsDue := moves.RecordDue && moves.Record != conditions.Message(ro.Status.Conditions, conditions.Settle)
-	if !recordIsDue && (postponed || same(&ro.Status, &status)) {
+	if !recordIsDue && same(&ro.Status, &status) {
 		return writeMetadata(ro, ownMetadata(facts, at, &status)), ro.Status
 	}
 	c := conditions.Editor{List: status.Conditions, Now: at.Time()}

@@ -60,7 +60,7 @@ func For(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, r
 	alone(pruneHistory(facts, at)...)
 
 	if moves.Moves() || w.Decides {
-		w.Guards, w.Hashes = whatWasRead(facts, at), hashesOfSets(facts, at)
+		w.Guards = whatWasRead(facts, at)
 	}
 	if moves.Moves() && at.Abort {
 		w.Stable, w.Tests = stableObjects(facts, at), retreatTests(facts, at)
@@ -102,19 +102,6 @@ func retreatTests(facts *snapshot.Snapshot, at *progress.Progress) (tests []patc
 		tests = append(tests, p.WriteIfTestsPass(kinds.Rollout, facts.Rollout, "test whether it is in the same update"))
 	}
 	return tests
-}
-
-// hashesOfSets returns [traffic.Writes.Hashes]. It has none when the ReplicaSets
-// have also said which revision is stable, or that the steps are skipped.
-func hashesOfSets(facts *snapshot.Snapshot, at *progress.Progress) map[patch.Ref]string {
-	if at.Stable == nil || at.Stable.Hash != facts.Rollout.Status.StableRS || at.SkipsSteps && at.Updating() {
-		return nil
-	}
-	hashes := make(map[patch.Ref]string, len(facts.Sets))
-	for _, rs := range facts.Sets {
-		hashes[kinds.ReplicaSet.Ref(rs)] = rs.Hash
-	}
-	return hashes
 }
 
 // whatWasRead returns the revisions and results that a plan was made from. It
