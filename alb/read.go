@@ -10,6 +10,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -115,4 +116,10 @@ func (r *Router) portFor(a *action, service string) string {
 		}
 	}
 	return port
+}
+
+// Locate implements router.Locator. Each Ingress has one steered route.
+func (r *Router) Locate(route int) router.Location {
+	before := slices.DeleteFunc(slices.Clone(r.routing.Routes[:route]), func(other traffic.Route) bool { return other.Kind != traffic.Steered })
+	return router.Location{Object: kinds.Ingress.Ref(r.ingresses[len(before)]), Place: r.actionKey(r.config.Action)}
 }

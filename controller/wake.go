@@ -85,22 +85,15 @@ func (w *waker) changed(kind schema.GroupVersionKind, before, after metav1.Objec
 }
 
 // isRolloutStatusUpdate picks out the commonest change, which matters to no
-// plan but the Rollout's own. That is not so when the status lets go of a router
-// that has left the spec, which can then be released.
+// plan but the Rollout's own. That is not so when the record changes: it may let
+// go of a lane or a router, which can then be released.
 func isRolloutStatusUpdate(before, after metav1.Object) bool {
 	was, _ := before.(*v1alpha1.Rollout)
 	is, _ := after.(*v1alpha1.Rollout)
 	return was != nil && is != nil && was.UID == is.UID && was.Generation == is.Generation &&
 		was.Labels[v1alpha1.InstanceIDLabel] == is.Labels[v1alpha1.InstanceIDLabel] &&
-		formerRouters(was) == formerRouters(is)
-}
-
-// formerRouters returns what the status has of routers that have left the spec.
-func formerRouters(ro *v1alpha1.Rollout) string {
-	if canary := ro.Spec.Strategy.Canary; canary != nil && canary.TrafficRouting != nil {
-		return ""
-	}
-	return conditions.Message(ro.Status.Conditions, conditions.Routers)
+		slices.Equal(was.Finalizers, is.Finalizers) &&
+		conditions.Message(was.Status.Conditions, conditions.Record) == conditions.Message(is.Status.Conditions, conditions.Record)
 }
 
 // addAskers adds the subjects whose queries an object answers.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
@@ -32,6 +33,16 @@ type steering struct {
 
 // Routing implements [traffic.Router].
 func (r *steering) Routing() traffic.Routing { return r.routing }
+
+// Locate implements [router.Locator].
+func (r *steering) Locate(route int) (at router.Location) {
+	for _, rt := range r.routes {
+		if i := slices.IndexFunc(rt.steered, func(rule steeredRule) bool { return rule.route == route }); i >= 0 {
+			return router.Location{Object: rt.served().Ref(rt.object), Place: strconv.Itoa(rt.steered[i].index)}
+		}
+	}
+	return at
+}
 
 // read fills in the routing, and returns each route's first problem.
 func (r *steering) read(lanes router.Lanes) (problems []traffic.Problem) {

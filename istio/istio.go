@@ -5,6 +5,7 @@ package istio
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,6 +14,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/internal/routing/routes"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -208,4 +210,10 @@ func (r *Router) laneOf(service int, d *mesh.Destination) int {
 // entryOf returns the index of a lane among a route's destinations, or -1.
 func (r *Router) entryOf(at site, route *mesh.Route, lane int) int {
 	return slices.IndexFunc(route.Destinations, func(d mesh.Destination) bool { return r.laneOf(at.service, &d) == lane })
+}
+
+// Locate implements router.Locator.
+func (r *Router) Locate(route int) router.Location {
+	at := r.sites[route]
+	return router.Location{Object: mesh.VirtualService.Ref(r.services[at.service].Object), Place: string(at.protocol) + "/" + strconv.Itoa(at.index)}
 }

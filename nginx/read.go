@@ -66,6 +66,11 @@ func (Provider) Read(spec router.Spec, lanes router.Lanes, objects router.Object
 // Routing implements [traffic.Router].
 func (in *ingresses) Routing() traffic.Routing { return in.routing }
 
+// Locate implements [router.Locator].
+func (in *ingresses) Locate(route int) router.Location {
+	return router.Location{Object: in.pairs[slices.IndexFunc(in.pairs, func(p pair) bool { return p.route == route })].ref}
+}
+
 func (in *ingresses) has(canaryName string) bool {
 	return slices.ContainsFunc(in.pairs, func(p pair) bool { return p.ref.Name == canaryName })
 }

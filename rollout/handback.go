@@ -1,8 +1,8 @@
 package rollout
 
 import (
+	"github.com/trafficshift/trafficshift/rollout/internal/accept"
 	"github.com/trafficshift/trafficshift/rollout/internal/handback"
-	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 )
 
 // HandBackWaits says why upstream's controller cannot take the Rollout over
@@ -12,10 +12,9 @@ func HandBackWaits(state *State) ([]string, error) {
 	if err := state.check(); err != nil {
 		return nil, err
 	}
-	source := state.source("")
-	chosen, refusal := strategyOf(source)
-	if refusal != nil {
+	accepted := accept.Spec(state.source(""), strategyOf)
+	if accepted.Idle {
 		return nil, nil
 	}
-	return handback.Waits(snapshot.Take(source, chosen)), nil
+	return handback.Waits(accepted.Facts, state.rollout), nil
 }

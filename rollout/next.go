@@ -5,12 +5,12 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/accept"
+	"github.com/trafficshift/trafficshift/rollout/internal/handback"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
-	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 	"github.com/trafficshift/trafficshift/rollout/internal/status"
 	"github.com/trafficshift/trafficshift/rollout/internal/strategy"
-	"github.com/trafficshift/trafficshift/rollout/internal/validate"
 	"github.com/trafficshift/trafficshift/rollout/internal/writes"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -32,24 +32,29 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 	if err := state.check(); err != nil {
 		return Plan{}, err
 	}
-	ro, source := state.rollout, state.source(options.FieldManager)
-	if ro.DeletionTimestamp != nil || ro.Labels[v1alpha1.InstanceIDLabel] != options.InstanceID {
+	ro := state.rollout
+	if ro.Labels[v1alpha1.InstanceIDLabel] != options.InstanceID {
+		return only(handback.Leave(ro, state.stored.Instance == options.InstanceID)), nil
+	}
+	if ro.DeletionTimestamp != nil && !handback.HasFinalizer(ro) {
 		return Plan{}, nil
 	}
-	chosen, refusal := strategyOf(source)
-	if refusal != nil {
-		return refused(status.Refuse(ro, nil, traffic.Picture{}, refusal, now)), nil
+
+	// Which spec is planned on, and what the objects say.
+	accepted := accept.Spec(state.source(options.FieldManager), strategyOf)
+	facts, chosen, outcome := accepted.Facts, accepted.Strategy, status.Outcome{Problem: accepted.FirstProblem()}
+	switch {
+	case ro.DeletionTimestamp != nil && (accepted.Idle || !handback.Goes(facts, now)):
+		return only(handback.Leave(ro, true)), nil
+	case accepted.Idle:
+		report, wait := status.Refuse(ro, facts, outcome.Problem, now)
+		return only(report, wait), nil
+	case facts.Desired.Collided:
+		return only(status.CountCollision(facts)), nil
 	}
 
-	// What the objects say, and where that leaves the update.
-	facts := snapshot.Take(source, chosen)
-	at := progress.Resume(facts, validate.Check(facts, chosen), chosen.StepHash(facts), now)
-	switch {
-	case at.Halted(facts):
-		return refused(status.Refuse(ro, facts, strategy.Live(facts, at), at.Problem, now)), nil
-	case facts.Desired.Collided && !at.Invalid():
-		return Plan{Changes: patch.Changes{Writes: status.CountCollision(facts)}}, nil
-	}
+	// Where that leaves the update.
+	at := progress.Resume(facts, chosen.StepHash(facts), now)
 
 	// What is wanted, and which moves toward it are safe. If they show that the
 	// step is done, the same plan begins the next.
@@ -62,18 +67,23 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 		return Plan{}, err
 	}
 
+	if handback.IsDone(facts, &moves) {
+		return only(handback.Leave(ro, true)), nil
+	}
+
 	// The writes that carry the moves out and report them, in a safe order.
-	report := chosen.Report(facts, at, live, &moves, status.Observe(facts, at))
+	report := chosen.Report(facts, at, live, status.Observe(facts, at))
 	own, experiments := writes.For(facts, at, &moves, &report)
-	own.Others = append(own.Others, routing.UpdateMarks(&facts.Config, &facts.Routing, facts.Objects, moves.Changes.Writes)...)
-	waits := status.Waits(facts, at, &moves, &own, experiments.Waits)
-	concluded := status.Conclude(facts, at, &moves, waits, report, chosen)
-	own.Report, concluded = status.Write(facts, at, &moves, concluded, status.Warnings(facts, chosen)...)
-	plan := Plan{Changes: moves.Order(own), Waits: waits}
+	outcome.Moves, outcome.Waits = &moves, status.Waits(facts, at, outcome.Problem, &moves, &own, experiments.Waits)
+	outcome.Unfinished, outcome.Warnings = chosen.Unfinished(facts, at, report), status.Warnings(facts, chosen)
+	concluded, next := status.Conclude(facts, at, &outcome, report)
+	own.Report, concluded = status.Write(facts, at, &outcome, concluded, next)
+	plan := Plan{Changes: moves.Order(own), Waits: outcome.Waits}
 	if len(plan.Changes.Writes) > 0 {
+		writes.MarkRetreats(facts, at, plan.Changes.Writes)
 		plan.Changes.Refusals = status.Refusals(facts, at, &concluded)
 	}
-	plan.RequeueAfter = traffic.RequeueAfter(waits, now, status.Deadline(facts, at, &moves, &concluded), experiments.Deadline)
+	plan.RequeueAfter = traffic.RequeueAfter(plan.Waits, now, status.Deadline(facts, at, &moves, &concluded), experiments.Deadline, handback.Deadline(facts))
 	return plan, nil
 }
 
@@ -83,6 +93,7 @@ func safeMoves(chosen strategy.Strategy, facts *snapshot.Snapshot, at *progress.
 	return live, moves, err
 }
 
-func refused(report []patch.Write, wait traffic.Wait) Plan {
-	return Plan{Changes: patch.Changes{Writes: report}, Waits: []traffic.Wait{wait}}
+// only returns a plan that writes to nothing but the Rollout.
+func only(writes []patch.Write, waits ...traffic.Wait) Plan {
+	return Plan{Changes: patch.Changes{Writes: writes}, Waits: waits}
 }

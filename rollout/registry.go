@@ -10,10 +10,8 @@ import (
 	"github.com/trafficshift/trafficshift/nginx"
 	"github.com/trafficshift/trafficshift/rollout/internal/bluegreen"
 	"github.com/trafficshift/trafficshift/rollout/internal/canary"
-	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 	"github.com/trafficshift/trafficshift/rollout/internal/strategy"
-	"github.com/trafficshift/trafficshift/rollout/internal/validate"
 	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -27,21 +25,16 @@ func withBuiltInRouters(routers []router.Provider) []router.Provider {
 	return append(slices.Clip(routers), istio.Provider{}, alb.Provider{}, gateway.Provider{}, nginx.Provider{})
 }
 
-// strategyOf returns a Rollout's strategy, or why it is not one that this
-// package plans. Nothing but its status is then touched.
+// strategyOf implements [accept.Chooser].
 func strategyOf(source snapshot.Source) (strategy.Strategy, *traffic.Problem) {
-	ro := source.Rollout
-	switch refusal := validate.Refusal(source); {
-	case refusal != nil:
-		return nil, refusal
+	switch ro := source.Rollout; {
 	// A spec with both is invalid, but its update can still be aborted. Only a canary's status has a step hash.
 	case ro.Spec.Strategy.BlueGreen != nil && (ro.Spec.Strategy.Canary == nil || ro.Status.CurrentStepHash == ""):
-		return bluegreen.For(ro), bluegreen.Refusal(source)
+		return bluegreen.For(source), nil
 	case ro.Spec.Strategy.Canary == nil:
 		return nil, new(source.Problem("spec.strategy", "has neither canary nor blueGreen", "add one; canary: {} is a rolling update"))
 	}
-	chosen := canary.For(ro)
-	return chosen, routing.Refusal(source.Ref(), chosen.Outline(false).Routing, source.Providers)
+	return canary.For(source), nil
 }
 
 // Options are the settings of a controller. The zero value has the defaults.

@@ -6,11 +6,9 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
-	"github.com/trafficshift/trafficshift/internal/routing/marks"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/release"
 	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 	"github.com/trafficshift/trafficshift/router"
@@ -38,37 +36,12 @@ func ReleaseInstance(ctx context.Context, reader patch.Reader, object metav1.Obj
 	}
 	for _, owner := range Owners(object, routers...) {
 		source := snapshot.Source{Objects: &store.Store{}, Providers: withBuiltInRouters(routers)}
-		query := []patch.Query{{Ref: owner}}
-		if err := source.Objects.Fill(ctx, reader, func() []patch.Query { return source.Objects.Unanswered(query) }); err != nil {
+		if err := source.Objects.Fill(ctx, reader, func() []patch.Query { return release.Needs(source.Objects, owner) }); err != nil {
 			return patch.Changes{}, fmt.Errorf("release %s %s/%s: %w", kind.Kind, object.GetNamespace(), object.GetName(), err)
 		}
-		guard, ownersID := patch.Guard{Object: owner}, marks.Instance(object, owner)
-		if source.Rollout = store.Get[*v1alpha1.Rollout](source.Objects, kinds.Rollout, owner.Namespace, owner.Name); source.Rollout != nil {
-			guard, ownersID = kinds.Rollout.Guard(source.Rollout), source.Rollout.Labels[v1alpha1.InstanceIDLabel]
-		}
-		if ownersID != instanceID {
-			continue
-		}
-		config, known := stillNamed(source)
-		if !known {
-			continue
-		}
-		if writes := routing.Release(store.RequestKind(object), object, owner, &config, source.Providers); len(writes) > 0 {
-			return patch.Changes{Guards: []patch.Guard{guard}, Writes: writes}, nil
+		if changes := release.From(source, strategyOf, owner, object, instanceID); len(changes.Writes) > 0 {
+			return changes, nil
 		}
 	}
 	return patch.Changes{}, nil
-}
-
-// stillNamed returns the lanes and routers of an owner, which may be gone. What
-// a refused Rollout names is not known, or is another controller's business.
-func stillNamed(source snapshot.Source) (config routing.Config, known bool) {
-	if source.Rollout == nil || source.Rollout.DeletionTimestamp != nil {
-		return config, true
-	}
-	chosen, refusal := strategyOf(source)
-	if refusal != nil || source.Rollout.SpecError != nil {
-		return config, false
-	}
-	return source.Configure(chosen.Outline(false).Routing), true
 }

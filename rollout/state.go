@@ -9,6 +9,8 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/accept"
+	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 	"github.com/trafficshift/trafficshift/router"
 )
@@ -23,6 +25,7 @@ import (
 // more than planning does.
 type State struct {
 	rollout *v1alpha1.Rollout
+	stored  *record.Stored
 	objects store.Store
 	routers []router.Provider
 }
@@ -33,7 +36,7 @@ func NewState(rollout metav1.Object, routers ...router.Provider) (*State, error)
 	if err != nil {
 		return nil, err
 	}
-	state := &State{rollout: typed, routers: withBuiltInRouters(routers)}
+	state := &State{rollout: typed, stored: record.Load(&typed.Status), routers: withBuiltInRouters(routers)}
 	return state, state.objects.Add(typed)
 }
 
@@ -55,12 +58,7 @@ func Needs(state *State) []patch.Query {
 	if state == nil || state.rollout == nil || state.objects.Complete {
 		return nil
 	}
-	source := state.source("")
-	chosen, refusal := strategyOf(source)
-	if refusal != nil {
-		return nil
-	}
-	return snapshot.Needs(source, chosen)
+	return accept.Needs(state.source(""), strategyOf)
 }
 
 // Gather returns the complete State of a Rollout. routers are the caller's own,
@@ -84,5 +82,5 @@ func (s *State) check() error {
 }
 
 func (s *State) source(fieldManager string) snapshot.Source {
-	return snapshot.Source{Rollout: s.rollout, Objects: &s.objects, Providers: s.routers, FieldManager: fieldManager}
+	return snapshot.Source{Rollout: s.rollout, Stored: s.stored, Objects: &s.objects, Providers: s.routers, FieldManager: fieldManager}
 }

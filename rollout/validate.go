@@ -1,8 +1,7 @@
 package rollout
 
 import (
-	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
-	"github.com/trafficshift/trafficshift/rollout/internal/validate"
+	"github.com/trafficshift/trafficshift/rollout/internal/accept"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -13,12 +12,7 @@ func Validate(state *State) ([]traffic.Problem, error) {
 	if err := state.check(); err != nil {
 		return nil, err
 	}
-	source := state.source("")
-	chosen, refusal := strategyOf(source)
-	if refusal != nil {
-		return []traffic.Problem{*refusal}, nil
-	}
-	return validate.Check(snapshot.Take(source, chosen), chosen).Problems, nil
+	return accept.Asked(state.source(""), strategyOf).Problems, nil
 }
 
 // Warnings returns the fields that the Rollout has and that bind nothing. [Next]
@@ -27,10 +21,9 @@ func Warnings(state *State) ([]traffic.Problem, error) {
 	if err := state.check(); err != nil {
 		return nil, err
 	}
-	source := state.source("")
-	chosen, refusal := strategyOf(source)
-	if refusal != nil {
+	asked := accept.Asked(state.source(""), strategyOf)
+	if asked.Facts == nil {
 		return nil, nil
 	}
-	return chosen.Ineffective(snapshot.Take(source, chosen)), nil
+	return asked.Strategy.Ineffective(asked.Facts), nil
 }

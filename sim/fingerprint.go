@@ -2,6 +2,7 @@ package sim
 
 import (
 	"bytes"
+	"encoding/json"
 	"hash/maphash"
 	"slices"
 	"strings"
@@ -18,10 +19,9 @@ import (
 
 // Where the planner keeps its state. A fingerprint must make the times relative.
 const (
-	settleCondition   = "trafficshift/Settle"
+	recordCondition   = "trafficshift/Record"
 	refusedCondition  = "trafficshift/Refused"
-	routersCondition  = "trafficshift/Routers"
-	approvalCondition = "trafficshift/Approval"
+	retreatsMark      = "trafficshift/retreats"
 	scaleDownDeadline = "scale-down-deadline"
 	// Annotations with counterPrefix number revisions and generations.
 	counterPrefix = "rollout.argoproj.io/"
@@ -120,6 +120,8 @@ func (r *Run) digestOf(o *object.Object) digest {
 		case name == scaleDownDeadline:
 			deadline, _ := time.Parse(time.RFC3339, value) // a malformed one has passed
 			d += digest(0).number(r.left(deadline, 0))
+		case name == retreatsMark:
+			d += r.digestRetreats(value)
 		case !strings.HasPrefix(name, counterPrefix) && name != object.ChurnAnnotation:
 			d += digest(0).text(name, value)
 		}
@@ -186,21 +188,57 @@ func (r *Run) digestRollout(app dataplane.App) digest {
 		d = d.text(string(pause.Reason)).number(r.left(pause.StartTime.Time, length))
 	}
 	for _, c := range status.Conditions {
-		switch {
-		case c.Reason == "ProgressDeadlineExceeded", c.Type == refusedCondition, c.Type == approvalCondition:
+		if c.Reason == "ProgressDeadlineExceeded" || c.Type == refusedCondition {
 			d = d.text(c.Reason)
-		case c.Type == routersCondition:
-			d = d.text(c.Message)
 		}
 	}
-	for entry := range strings.FieldsSeq(messageOf(app.Rollout, settleCondition)) {
+	return d.and(r.digestRecord(recordOf(app.Rollout)))
+}
+
+// record is the planner's, less its counters and what it has for the progress deadline.
+type record struct {
+	Accepted, Stable json.RawMessage
+	Update           struct {
+		Step                    int64
+		Aborted, Approved, Fast bool
+	}
+	Seen     string
+	Retreats []string
+}
+
+func recordOf(ro *v1alpha1.Rollout) (stored record) {
+	_ = json.Unmarshal([]byte(messageOf(ro, recordCondition)), &stored) // a missing one is empty
+	return stored
+}
+
+func (r *Run) digestRecord(stored record) digest {
+	d := digest(0).bytes(stored.Accepted).bytes(stored.Stable).number(stored.Update.Step).flags(stored.Update.Aborted, stored.Update.Approved, stored.Update.Fast)
+	for entry := range strings.FieldsSeq(stored.Seen) {
 		fingerprint, since, _ := strings.Cut(entry, "@")
 		fingerprint, versions, written := strings.Cut(fingerprint, "!")
+		since, trusted := strings.CutSuffix(since, "?")
 		if written && !r.seesVersions(versions) {
-			continue // out of date, so as good as missing
+			continue // out of date, so it starts anew
 		}
 		first, _ := time.Parse(time.RFC3339Nano, since) // a malformed one has passed
-		d = d.text(fingerprint).flags(written).number(r.left(first, r.scenario.LongestSettle()))
+		left := r.left(first, r.scenario.LongestSettle())
+		d = d.text(fingerprint).flags(written, trusted && left > 0).number(left)
+	}
+	return d
+}
+
+// digestRetreats leaves out the versions, but for whether a record has taken the marks in.
+func (r *Run) digestRetreats(value string) (d digest) {
+	var marks map[string]struct {
+		Hash, From string
+		ByUser     bool
+	}
+	_ = json.Unmarshal([]byte(value), &marks) // a mangled one counts as none
+	for owner, mark := range marks {
+		known := slices.ContainsFunc(r.cluster.World, func(o *object.Object) bool {
+			return o.Kind == object.Rollout && slices.Contains(recordOf(object.As[v1alpha1.Rollout](o)).Retreats, mark.From)
+		})
+		d += digest(0).text(owner, mark.Hash).flags(mark.ByUser, known)
 	}
 	return d
 }

@@ -12,10 +12,13 @@ import (
 
 // release frees the objects of Rollouts that no longer name them. As in package
 // controller, a change of a Rollout's status is no reason to look again, unless
-// it is to the routers that the status holds on to.
+// it is to the record. ReplicaSets matter once their Rollout is being deleted.
 func (r *Run) release(ctx context.Context) error {
 	seen := slices.Clone(r.cache.view(object.Rollout, r.cluster.World))
-	rollouts := len(seen)
+	if len(seen) < len(r.rollouts) || slices.ContainsFunc(seen, (*object.Object).Terminating) {
+		seen = append(seen, r.cache.view(object.ReplicaSet, r.cluster.World)...)
+	}
+	owners := len(seen)
 	for _, kind := range r.scenario.RoutingKinds() {
 		seen = append(seen, r.cache.view(kind, r.cluster.World)...)
 	}
@@ -23,7 +26,7 @@ func (r *Run) release(ctx context.Context) error {
 		return nil
 	}
 	r.controller.released = seen
-	for _, o := range seen[rollouts:] {
+	for _, o := range seen[owners:] {
 		if len(rollout.Owners(o.Value(), r.scenario.Providers...)) == 0 {
 			continue
 		}
@@ -42,5 +45,5 @@ func (r *Run) release(ctx context.Context) error {
 func sameButForStatus(a, b *object.Object) bool {
 	return a == b || a.Kind == object.Rollout && a.Key == b.Key && a.Meta.UID == b.Meta.UID && a.Meta.Generation == b.Meta.Generation &&
 		a.Terminating() == b.Terminating() && maps.Equal(a.Meta.Labels, b.Meta.Labels) &&
-		messageOf(object.As[v1alpha1.Rollout](a), routersCondition) == messageOf(object.As[v1alpha1.Rollout](b), routersCondition)
+		messageOf(object.As[v1alpha1.Rollout](a), recordCondition) == messageOf(object.As[v1alpha1.Rollout](b), recordCondition)
 }

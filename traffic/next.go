@@ -83,7 +83,7 @@ func Next(picture Picture, want Want, now time.Time, options Options) (Plan, err
 		settle: cmp.Or(options.Settle, 12*time.Second), targetGroupSettle: cmp.Or(options.TargetGroupSettle, time.Minute),
 	}
 	p.observe(picture)
-	p.dateChanges(picture.Record)
+	p.dateChanges(picture.Record, picture.Unrecorded)
 	p.setTargets()
 	unanswered := p.unanswered()
 

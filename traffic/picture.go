@@ -29,6 +29,9 @@ type Picture struct {
 	PartialCause string
 	// Record is the last [Plan.Record] that was stored.
 	Record string
+	// Unrecorded says that a retreat has been sent since, with no record stored
+	// first. Every wait then starts again, but for those of a retreat.
+	Unrecorded bool
 }
 
 // Revision is a set of like pods, usually a ReplicaSet.

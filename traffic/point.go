@@ -36,7 +36,7 @@ func (p *planner) pointLanes(some func(*lane) bool) (moves []LaneMove) {
 		// This holds back the plan's other moves. The wait proper starts when a
 		// later plan sees the change.
 		l.seenAt = p.now.Add(max(1, p.settle))
-		l.settleAt = l.seenAt
+		l.settleAt, l.trusted = l.seenAt, false
 	}
 	return moves
 }

@@ -17,6 +17,10 @@ import (
 // restarts a wait. But a write of ours that is reverted before any plan sees it
 // may still have reached a proxy. So the plan that writes adds !VERSIONS, and
 // the entry then counts only while its objects have those resourceVersions.
+//
+// A retreat does not wait for a lane that is not known to have changed: one that
+// is seen for the first time, as in a takeover, or again after [Picture.Unrecorded].
+// Its entry has a question mark after the time.
 
 const routesKey = "routes"
 
@@ -27,6 +31,8 @@ type entry struct {
 	since    time.Time
 	// known says that the stored record has this entry.
 	known bool
+	// trusted says that nothing has been seen to change at since.
+	trusted bool
 }
 
 func (id LaneID) key() string {
@@ -90,15 +96,17 @@ func (p *planner) routesVersions() string {
 // date sets e.since from the record if that has the same entry, or else to now.
 // It returns the entry that the record has.
 func (e *entry) date(record string, now time.Time, versions func() string) (was entry) {
-	e.since, was.since = now, now
+	e.since, was.since, e.trusted = now, now, true
 	for item := range strings.SplitSeq(record, " ") {
 		if key, rest, _ := strings.Cut(item, "="); key == e.key {
 			observed, seen, _ := strings.Cut(rest, "@")
 			was.fingerprint, was.versions, _ = strings.Cut(observed, "!")
+			seen, was.trusted = strings.CutSuffix(seen, "?")
 			if since, err := time.Parse(time.RFC3339Nano, seen); err == nil && !since.After(now) {
 				voided := was.versions != "" && was.versions != versions()
 				was.since, e.known = since, was.fingerprint == e.fingerprint && !voided
 			}
+			e.trusted = e.known && was.trusted
 			break
 		}
 	}
@@ -106,6 +114,12 @@ func (e *entry) date(record string, now time.Time, versions func() string) (was 
 		e.since, e.versions = was.since, was.versions
 	}
 	return was
+}
+
+// restart dates an entry anew after a write that it may not show.
+func (e *entry) restart(now time.Time, settle time.Duration) {
+	e.trusted = e.trusted || e.known && !now.Before(e.since.Add(settle))
+	e.since, e.versions, e.known = now, "", false
 }
 
 // record returns the record to store, which says what this plan writes.
@@ -131,6 +145,9 @@ func (p *planner) record(picture Picture) string {
 	items := make([]string, len(p.entries))
 	for i, e := range p.entries {
 		items[i] = e.key + "=" + strings.TrimSuffix(e.fingerprint+"!"+e.versions, "!") + "@" + e.since.UTC().Format(time.RFC3339Nano)
+		if e.trusted && e.key != routesKey {
+			items[i] += "?"
+		}
 	}
 	return strings.Join(items, " ")
 }

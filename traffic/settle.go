@@ -9,6 +9,8 @@ type settling struct {
 	seenAt, settleAt time.Time
 	// was is what the lane was last seen with.
 	was entry
+	// trusted says that a retreat need not wait for the lane.
+	trusted bool
 }
 
 func (s settling) wasPinned() bool {
@@ -23,7 +25,7 @@ func (p *planner) hadRegistered(l *lane, revision int) bool {
 }
 
 // dateChanges sets when the routes and each lane will have settled.
-func (p *planner) dateChanges(record string) {
+func (p *planner) dateChanges(record string, unrecorded bool) {
 	for i := range p.routers {
 		if settle := p.routers[i].Settle; settle > 0 {
 			p.settle = max(p.settle, settle)
@@ -38,16 +40,22 @@ func (p *planner) dateChanges(record string) {
 		l := &p.lanes[i]
 		e := entry{key: l.ID.key(), fingerprint: p.fingerprint(i)}
 		l.was = e.date(record, p.now, func() string { return l.ResourceVersion })
-		l.seenAt, l.settleAt = e.since.Add(p.settle), e.since.Add(p.settle)
+		settle := p.settle
 		if l.targetGroup {
-			l.settleAt = e.since.Add(p.targetGroupSettle)
+			settle = p.targetGroupSettle
 		}
+		if unrecorded {
+			e.restart(p.now, settle)
+		}
+		l.seenAt, l.settleAt, l.trusted = e.since.Add(p.settle), e.since.Add(settle), e.trusted && p.want.Aborted
 		p.entries = append(p.entries, e)
 		p.plan.RecordDue = p.plan.RecordDue || !e.known
 	}
 	if len(p.routers) > 0 && !p.switched {
 		e := entry{key: routesKey, fingerprint: p.routesFingerprint()}
-		e.date(record, p.now, p.routesVersions)
+		if e.date(record, p.now, p.routesVersions); unrecorded {
+			e.restart(p.now, 0)
+		}
 		p.routesSettleAt, p.entries = e.since.Add(p.routesSettle()), append(p.entries, e)
 	}
 }
@@ -68,7 +76,7 @@ func (p *planner) routesSettle() time.Duration {
 func (p *planner) calmAt(except int) time.Time {
 	at := p.routesSettleAt
 	for i := range p.lanes {
-		if l := &p.lanes[i]; i != except && l.carries() {
+		if l := &p.lanes[i]; i != except && l.carries() && !(p.pooled && l.trusted) {
 			at = later(at, l.settleAt)
 		}
 	}
@@ -79,7 +87,10 @@ func (p *planner) calmAt(except int) time.Time {
 // a route. urgent says that those requests now reach no pod.
 func (p *planner) receivesAt(i int, urgent bool) time.Time {
 	l := &p.lanes[i]
-	at := l.settleAt
+	var at time.Time
+	if !l.trusted || !isStable(l) {
+		at = l.settleAt
+	}
 	// A GitOps sync reverts one object after another, so a repair waits until
 	// the routes are quiet: this lane may be next.
 	if p.want.Repair && l.Role != Stable {
@@ -89,7 +100,7 @@ func (p *planner) receivesAt(i int, urgent bool) time.Time {
 	// the same pods. Only a stable revision that could take everything has room.
 	if !urgent && (l.Role != Stable || !p.stableTakesAll()) {
 		for j := range p.lanes {
-			if other := &p.lanes[j]; other.steered && other.Role != Stable {
+			if other := &p.lanes[j]; other.steered && other.Role != Stable && !(other.trusted && isStable(l)) {
 				at = later(at, other.seenAt)
 			}
 		}

@@ -26,6 +26,9 @@ const (
 	HashLabel = "rollouts-pod-template-hash"
 	// InstanceIDLabel assigns an object to one of several controllers.
 	InstanceIDLabel = "argo-rollouts.argoproj.io/controller-instance-id"
+	// HandBackFinalizer holds up the deletion of a Rollout until the workload that
+	// spec.workloadRef names has the traffic. It is set only while that has pods.
+	HandBackFinalizer = "trafficshift/hand-back"
 	// RevisionAnnotation numbers a Rollout's revisions from 1.
 	RevisionAnnotation = "rollout.argoproj.io/revision"
 	// AdoptWithStepsAnnotation, set to "true" on a Rollout, runs the steps

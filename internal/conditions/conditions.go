@@ -25,19 +25,10 @@ const (
 const (
 	// Waiting has the first of the plan's waits.
 	Waiting = "trafficshift/Waiting"
-	// Settle has traffic.Plan.Record.
-	Settle = "trafficshift/Settle"
-	// PausedStep has the index of the step at which a pause began.
-	PausedStep = "trafficshift/PausedStep"
-	// HighWater has the mark that the progress deadline measures against.
-	HighWater = "trafficshift/Progress"
+	// Record has all that the controller remembers.
+	Record = "trafficshift/Record"
 	// Refused has the last write that the server refused. patch.Apply appends it.
 	Refused = "trafficshift/Refused"
-	// Routers has the lanes and routers that the update in hand began with.
-	Routers = "trafficshift/Routers"
-	// Approval has the hash of a revision whose way to the active Service is not
-	// what upstream's fields suggest. Its reason says how.
-	Approval = "trafficshift/Approval"
 )
 
 // Upstream's reasons, of conditions and of events.

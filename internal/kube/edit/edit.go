@@ -163,6 +163,24 @@ func (p *Patch) WriteFor(retreat bool, kind kinds.Kind, object metav1.Object, re
 	return p.Write(kind, object, reason, events...)
 }
 
+// Annotated returns a JSON patch of object that also sets one annotation.
+func Annotated(w patch.Write, object metav1.Object, key, value string) patch.Write {
+	const path Path = "/metadata/annotations"
+	var p Patch
+	if w.Verb != patch.JSONPatch || json.Unmarshal(w.Body, &p.operations) != nil {
+		return w
+	}
+	if len(object.GetAnnotations()) > 0 || slices.ContainsFunc(p.operations, func(op operation) bool { return op.Path == path }) {
+		p.Set(path.Key(key), value)
+	} else {
+		// A server stores no empty map, and one that has appeared since must stay.
+		p.Test(path, nil)
+		p.Set(path, map[string]string{key: value})
+	}
+	w.Body = JSON(slices.Concat(p.tests, p.operations))
+	return w
+}
+
 // Create returns the write that creates object, which has its TypeMeta.
 func Create(kind kinds.Kind, object metav1.Object, reason string, events ...patch.Event) patch.Write {
 	return patch.Write{Verb: patch.Create, Target: kind.Ref(object), Body: JSON(object), Reason: reason, Events: events}

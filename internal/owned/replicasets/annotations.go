@@ -26,6 +26,9 @@ const (
 	// stable. It holds the Rollout's UID while the abort stands, and then AbortEnded.
 	AbortedAnnotation = "trafficshift/aborted"
 	AbortEnded        = "earlier"
+	// StandInAnnotation holds the hash of the deleted stable revision in whose place
+	// the ReplicaSet serves.
+	StandInAnnotation = "trafficshift/stands-in-for"
 )
 
 // WorkloadGenerationAnnotation is on the Rollout, and is not inherited.
@@ -37,7 +40,7 @@ func IsInherited(key string) bool {
 	switch key {
 	case corev1.LastAppliedConfigAnnotation, "notified.notifications.argoproj.io", v1alpha1.RevisionAnnotation, RevisionHistoryAnnotation,
 		DesiredReplicasAnnotation, RoleMetadataAnnotation, WorkloadGenerationAnnotation, DigestAnnotation, ChecksumAnnotation, DeadlineAnnotation,
-		StableAnnotation, AbortedAnnotation:
+		StableAnnotation, AbortedAnnotation, StandInAnnotation:
 		return false
 	}
 	return true

@@ -14,20 +14,20 @@ const Instances = "trafficshift/instances"
 
 // Instance returns the id that an object has recorded for an owner, or "".
 func Instance(object metav1.Object, owner patch.Ref) string {
-	if !hasInstances(object) {
+	if !Has(object, Instances) {
 		return ""
 	}
 	return Decode[map[string]string](object.GetAnnotations(), Instances)[Key(owner)]
 }
 
-// hasInstances is asked in every plan, so it avoids the copy that
-// GetAnnotations makes for an unstructured object.
-func hasInstances(object metav1.Object) bool {
+// Has reports whether an object has an annotation. It is asked in every plan, so
+// it avoids the copy that GetAnnotations makes for an unstructured object.
+func Has(object metav1.Object, key string) bool {
 	if u, ok := object.(*unstructured.Unstructured); ok {
-		_, found, _ := unstructured.NestedFieldNoCopy(u.Object, "metadata", "annotations", Instances)
+		_, found, _ := unstructured.NestedFieldNoCopy(u.Object, "metadata", "annotations", key)
 		return found
 	}
-	return object.GetAnnotations()[Instances] != ""
+	return object.GetAnnotations()[key] != ""
 }
 
 // WithInstance returns annotations with an owner's id set or, if empty, removed.

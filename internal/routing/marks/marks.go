@@ -26,6 +26,8 @@ const (
 	ArmSubsets = "trafficshift/arm-subsets"
 	// Added is what each owner has added to a router, as Additions.
 	Added = "trafficshift/added"
+	// Retreats has, by owner, the last write of an abort that no record has taken in.
+	Retreats = "trafficshift/retreats"
 )
 
 // Claims is a list of SUBSET=OWNER, separated by commas.

@@ -5,6 +5,8 @@ package bluegreen
 
 import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 	"github.com/trafficshift/trafficshift/router"
@@ -18,11 +20,23 @@ type Strategy struct {
 	ro   *v1alpha1.Rollout
 	spec *v1alpha1.BlueGreenStrategy
 	gates
+	// stored is the update as the last plan left it, and atRest says that it had ended.
+	stored record.Update
+	atRest bool
 }
 
 // For returns the strategy of a Rollout that has spec.strategy.blueGreen.
-func For(ro *v1alpha1.Rollout) *Strategy {
-	return &Strategy{ro, ro.Spec.Strategy.BlueGreen, gatesOf(ro.Spec.Strategy.BlueGreen)}
+func For(source snapshot.Source) *Strategy {
+	spec, stored := source.Rollout.Spec.Strategy.BlueGreen, &source.Record
+	return &Strategy{source.Rollout, spec, gatesOf(spec), stored.Update, stored.Hash == stored.StableHash}
+}
+
+// WithRoutersOf implements the strategy's seam. A switch cannot go on beside weights.
+func (s *Strategy) WithRoutersOf(v1alpha1.Strategy) (v1alpha1.Strategy, *traffic.Problem) {
+	return v1alpha1.Strategy{}, &traffic.Problem{
+		Object: kinds.Rollout.Ref(s.ro), Field: field, Detail: "was set while an update was moving traffic through a router",
+		Fix: "abort that update, or put the earlier strategy back until it has ended",
+	}
 }
 
 // Outline implements [snapshot.Outliner].
@@ -35,12 +49,12 @@ func (s *Strategy) Outline(bool) snapshot.Outline {
 	outline := snapshot.Outline{
 		Routing: routing.Spec{Field: field, Services: services, Switched: true},
 		Steps:   s.steps, Gates: s.names, PauseReason: v1alpha1.PausedBeforeSwitch,
-		FastRollback: true, RollingBack: s.noted(fastRollback), Withheld: s.noted(withheld),
+		Approval: s.approval, FastRollback: true,
 		PassesDeadStable: true, HealthyWithOldPods: true,
 		NewMetadata: spec.PreviewMetadata, StableMetadata: spec.ActiveMetadata, AntiAffinity: spec.AntiAffinity,
 		Stored: snapshot.StepState{Index: s.storedIndex()},
 	}
-	if run := s.runOf(stored, outline.Stored.Index); run != nil && s.ro.Status.AbortedAt == nil {
+	if run := s.runOf(stored, outline.Stored.Index); run != nil && !s.stored.Abort {
 		outline.Stored.StepRun = *run
 	}
 	for _, run := range [...]*v1alpha1.CurrentAnalysisRun{stored.PrePromotionAnalysisRunStatus, stored.PostPromotionAnalysisRunStatus} {

@@ -7,7 +7,6 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/conditions"
 	"github.com/trafficshift/trafficshift/internal/owned/analysis"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
@@ -66,40 +65,21 @@ func (g *gates) runOf(status *v1alpha1.BlueGreenStatus, index int) **v1alpha1.Cu
 	return &status.PostPromotionAnalysisRunStatus
 }
 
-// The reasons of the condition conditions.Approval.
-const (
-	// fastRollback outlasts the scale-down deadline by which it was recognised.
-	fastRollback = "FastRollback"
-	// withheld says that the active Service selects a revision that is not approved.
-	withheld = "Withheld"
-)
-
-// noted returns the hash that the stored status has for a reason, or "".
-func (s *Strategy) noted(reason string) string {
-	if c := conditions.Find(s.ro.Status.Conditions, conditions.Approval); c != nil && c.Reason == reason {
-		return c.Message
-	}
-	return ""
-}
-
-// storedIndex returns the step that the stored status is at. It is derived from
-// upstream's fields, so that either controller can go on from the other's.
+// storedIndex returns the step that the update is at. It goes by what has been
+// passed, as an edit of the gates changes their numbers.
 func (s *Strategy) storedIndex() int {
 	status, own := &s.ro.Status, &s.ro.Status.BlueGreen
 	passed := func(run *v1alpha1.CurrentAnalysisRun) bool {
 		return run != nil && run.Status == v1alpha1.AnalysisSuccessful
 	}
 	paused := slices.ContainsFunc(status.PauseConditions, func(c v1alpha1.PauseCondition) bool { return c.Reason == v1alpha1.PausedBeforeSwitch })
-	analysed := s.spec.PrePromotionAnalysis == nil || passed(own.PrePromotionAnalysisRunStatus)
-	// Upstream can leave the checkpoint of an earlier revision set.
-	approved := s.wasSwitched() || own.ScaleUpPreviewCheckPoint && !paused && analysed
 	previewed := passed(own.PrePromotionAnalysisRunStatus) || s.spec.PrePromotionAnalysis == nil && (paused || status.ControllerPause)
 	switch {
-	case status.CurrentPodHash == "", status.AbortedAt != nil:
+	case s.stored.Hash == "", s.stored.Abort:
 		return 0
-	case status.CurrentPodHash == status.StableRS, approved && passed(own.PostPromotionAnalysisRunStatus):
+	case s.atRest, s.stored.Approved && passed(own.PostPromotionAnalysisRunStatus):
 		return len(s.steps)
-	case approved:
+	case s.stored.Approved:
 		return s.approval
 	case previewed && s.approval > 1:
 		return 1
@@ -118,43 +98,4 @@ func (s *Strategy) StepHash(facts *snapshot.Snapshot) progress.StepHash {
 		changed = changed || run != nil && !analysis.IsFrom(run, analysis.Digest(spec))
 	}
 	return progress.StepHash{Changed: changed}
-}
-
-// approved reports whether the update may have the active Service.
-func (s *Strategy) approved(at *progress.Progress) bool {
-	switch {
-	case !at.Updating() || at.Abort:
-		return false
-	case at.Invalid():
-		// A mistake may have hidden the gates, and approves nothing.
-		return at.Hash == s.ro.Status.CurrentPodHash && s.wasApproved()
-	}
-	return at.Steps.Index >= s.approval
-}
-
-// wasApproved reports whether the stored status has an approval of its update.
-func (s *Strategy) wasApproved() bool {
-	status := &s.ro.Status
-	return status.CurrentPodHash != status.StableRS && (status.BlueGreen.ScaleUpPreviewCheckPoint || s.wasSwitched())
-}
-
-// wasSwitched reports whether the stored status has a switch that counts as an
-// approval. Without previewReplicaCount, that is upstream's only record of one.
-func (s *Strategy) wasSwitched() bool {
-	status := &s.ro.Status
-	return status.BlueGreen.ActiveSelector == status.CurrentPodHash && s.noted(withheld) != status.CurrentPodHash
-}
-
-// storesApproval reports whether the status is to have an approval, which then
-// outlasts any edit of the gates. active is the hash that the active Service selects.
-func (s *Strategy) storesApproval(facts *snapshot.Snapshot, at *progress.Progress, active string) bool {
-	switch {
-	// The revision in hand may be stable, if the update's ReplicaSet is gone.
-	case at.Invalid():
-		return !at.Abort && s.wasApproved()
-	// With no gate to pass, a user can still add one until the switch is due.
-	case s.approval == 0 && active != at.Hash && at.Current.Available() < facts.Replicas:
-		return s.approved(at) && !at.StartedOver && s.wasApproved()
-	}
-	return s.approved(at)
 }

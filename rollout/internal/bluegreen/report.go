@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/conditions"
 	"github.com/trafficshift/trafficshift/internal/owned/analysis"
 	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
@@ -14,14 +13,14 @@ import (
 )
 
 // Report implements the strategy's seam.
-func (s *Strategy) Report(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, _ *traffic.Plan, status v1alpha1.RolloutStatus) v1alpha1.RolloutStatus {
+func (s *Strategy) Report(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, status v1alpha1.RolloutStatus) v1alpha1.RolloutStatus {
 	own := s.withRuns(facts, at, s.ro.Status.BlueGreen)
 	// A switch outlasts the deletion of the active Service.
 	if hash, known := selected(live, traffic.Stable); known {
 		preview, _ := selected(live, traffic.Canary)
 		own.ActiveSelector, own.PreviewSelector = ownHash(facts, hash), ownHash(facts, preview)
 	}
-	own.ScaleUpPreviewCheckPoint = s.storesApproval(facts, at, own.ActiveSelector)
+	own.ScaleUpPreviewCheckPoint = at.Approved
 	status.BlueGreen, status.CurrentStepIndex = own, nil
 
 	// An autoscaler is to measure and count only the pods that have the traffic.
@@ -30,18 +29,6 @@ func (s *Strategy) Report(facts *snapshot.Snapshot, at *progress.Progress, live 
 		status.HPAReplicas, status.ReadyReplicas, status.AvailableReplicas = min(counts.Replicas, facts.Replicas), counts.ReadyReplicas, counts.AvailableReplicas
 		status.Selector = podtemplate.SelectorString(active.Spec.Selector)
 	}
-
-	c := conditions.Editor{List: status.Conditions, Now: at.Time()}
-	switch {
-	case at.RollsBackFast(facts):
-		c.Note(conditions.Approval, fastRollback, at.Hash)
-	// This goes by the status, as storedIndex does: an invalid Rollout may have another revision in hand.
-	case own.ActiveSelector == status.CurrentPodHash && status.CurrentPodHash != status.StableRS && !own.ScaleUpPreviewCheckPoint:
-		c.Note(conditions.Approval, withheld, status.CurrentPodHash)
-	default:
-		c.Note(conditions.Approval, "", "")
-	}
-	status.Conditions = c.List
 	return status
 }
 
@@ -72,7 +59,7 @@ func (s *Strategy) withRuns(facts *snapshot.Snapshot, at *progress.Progress, sta
 	}
 	// A run that was stopped because its analysis left the spec has no verdict to show.
 	dropStopped := func(named **v1alpha1.CurrentAnalysisRun, spec *v1alpha1.Analysis) {
-		if *named != nil && spec == nil && !(*named).Status.Finished() && !at.Invalid() {
+		if *named != nil && spec == nil && !(*named).Status.Finished() && !facts.SpecUnknown {
 			*named = nil
 		}
 	}

@@ -7,22 +7,12 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/conditions"
 	"github.com/trafficshift/trafficshift/internal/kube/limits"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 	"github.com/trafficshift/trafficshift/rollout/internal/validate"
 	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/traffic"
 )
-
-// Refusal returns why the Rollout cannot be planned as blue-green yet, or nil.
-// Going on would leave a router's weights where an unfinished update had them.
-func Refusal(source snapshot.Source) *traffic.Problem {
-	if source.Condition(conditions.Routers) == nil {
-		return nil
-	}
-	return new(source.Problem(field, "was set while an update was moving traffic through a router", "put the earlier strategy back until that update has ended"))
-}
 
 // Validate implements [validate.Strategy].
 func (s *Strategy) Validate(facts *snapshot.Snapshot) []traffic.Problem {

@@ -30,7 +30,7 @@ func (s *Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live tr
 		return live, strategy.WantHandBack(facts, at, want)
 	// The Services are open to every pod, ours or not, until a revision has earned them.
 	case at.Baseline == progress.FirstDeploy:
-		if at.Abort || at.Invalid() {
+		if at.Abort {
 			current.Pods = min(current.Pods, strategy.HeldPods(facts, at.Current))
 		}
 		want.Stable, want.Unpinned = current, true
@@ -38,8 +38,6 @@ func (s *Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live tr
 		want.Stable = current
 	case at.Phase == progress.Aborted:
 		want.Stable, want.Aborted = stableTarget(facts, at), true
-	case at.HasNoRevision():
-		want.Stable = stableTarget(facts, at)
 	default:
 		want = s.wantUpdate(facts, at, live, want)
 	}
@@ -51,12 +49,12 @@ func (s *Strategy) wantUpdate(facts *snapshot.Snapshot, at *progress.Progress, l
 	activeHash, _ := selected(live, traffic.Stable)
 	want.Stable = stableTarget(facts, at)
 	// A revision that was superseded after its switch serves until the next one.
-	if active := facts.Sets.ByHash(activeHash); active.Available() > 0 && active != at.Current && active != at.Stable && active.Aborted == "" {
+	if active := facts.Sets.ByHash(activeHash); active.Available() > 0 && active != at.Current && active != at.Stable && !at.IsWithdrawn(active.Hash) {
 		want.Stable, want.Standby = traffic.Target{Hash: active.Hash, Pods: facts.Replicas}, []traffic.Target{want.Stable}
 	}
 
 	want.Canary = traffic.Target{Hash: at.Hash, Pods: facts.Replicas}
-	held, approved := at.Phase == progress.Held, s.approved(at)
+	held, approved := at.Phase == progress.Held, at.MaySwitch(facts)
 	// A sync that unpins the active Service does not undo the switch.
 	switched := activeHash == at.Hash || activeHash == "" && (at.Steps.StepRun != nil || s.ro.Status.BlueGreen.ActiveSelector == at.Hash)
 	if approved && (!held || switched) {
@@ -65,7 +63,7 @@ func (s *Strategy) wantUpdate(facts *snapshot.Snapshot, at *progress.Progress, l
 	if count := s.spec.PreviewReplicaCount; count != nil && !approved && facts.Replicas > 0 {
 		want.Canary.Pods = min(max(0, *count), limits.Pods)
 	}
-	if at.Invalid() && want.Canary.Weight == 0 {
+	if facts.SpecUnknown && want.Canary.Weight == 0 {
 		want.Canary.Pods = min(want.Canary.Pods, strategy.HeldPods(facts, at.Current))
 	}
 	want.HoldCanaryLane, want.CanaryApproved = held, approved

@@ -42,7 +42,7 @@ func weightedExperiments(facts *snapshot.Snapshot) (experiments []router.Experim
 			}
 		}
 		if weighted > 0 {
-			experiments = append(experiments, router.Experiment{Arms: weighted, Bare: facts.BareArms(), Field: facts.Outline.StepField(i) + ".experiment.templates"})
+			experiments = append(experiments, router.Experiment{Arms: weighted, Bare: facts.Flags.BareArms, Field: facts.Outline.StepField(i) + ".experiment.templates"})
 		}
 	}
 	return experiments

@@ -5,6 +5,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 	"github.com/trafficshift/trafficshift/router"
@@ -15,13 +16,23 @@ const field = "spec.strategy.canary"
 
 // Strategy is the canary strategy of one Rollout.
 type Strategy struct {
-	ro *v1alpha1.Rollout
-	// spec is the Rollout's, with the routers that the update in hand still uses.
+	ro   *v1alpha1.Rollout
 	spec *v1alpha1.CanaryStrategy
+	// pingPong is [record.History.PingPong].
+	pingPong string
 }
 
 // For returns the strategy of a Rollout that has spec.strategy.canary.
-func For(ro *v1alpha1.Rollout) Strategy { return Strategy{ro, withFormerRouters(ro)} }
+func For(source snapshot.Source) Strategy {
+	return Strategy{source.Rollout, source.Rollout.Spec.Strategy.Canary, source.Record.PingPong}
+}
+
+// WithRoutersOf implements the strategy's seam.
+func (s Strategy) WithRoutersOf(earlier v1alpha1.Strategy) (v1alpha1.Strategy, *traffic.Problem) {
+	spec, used := *s.spec, earlier.Canary
+	spec.StableService, spec.CanaryService, spec.PingPong, spec.TrafficRouting = used.StableService, used.CanaryService, used.PingPong, used.TrafficRouting
+	return v1alpha1.Strategy{Canary: &spec}, nil
+}
 
 // Outline implements [snapshot.Outliner].
 func (s Strategy) Outline(firstDeploy bool) snapshot.Outline {
@@ -39,9 +50,6 @@ func (s Strategy) Outline(firstDeploy bool) snapshot.Outline {
 	}
 }
 
-// The values of status.canary.stablePingPong.
-const ping, pong = "ping", "pong"
-
 func (s Strategy) services(firstDeploy bool) (services []router.Service) {
 	spec := s.spec
 	if spec.StableService != "" {
@@ -55,7 +63,7 @@ func (s Strategy) services(firstDeploy bool) (services []router.Service) {
 	}
 	pingRole, pongRole := traffic.Canary, traffic.Stable
 	// The first revision takes ping, whether it starts as stable or as a workload's canary.
-	if stored := s.ro.Status.Canary.StablePingPong; stored == ping || stored == "" && firstDeploy {
+	if s.pingPong == record.Ping || s.pingPong == "" && firstDeploy {
 		pingRole, pongRole = pongRole, pingRole
 	}
 	return append(services,

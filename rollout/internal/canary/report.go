@@ -1,8 +1,6 @@
 package canary
 
 import (
-	"k8s.io/utils/ptr"
-
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
@@ -11,26 +9,21 @@ import (
 )
 
 // Report implements the strategy's seam.
-func (s Strategy) Report(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, moves *traffic.Plan, status v1alpha1.RolloutStatus) v1alpha1.RolloutStatus {
+func (s Strategy) Report(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, status v1alpha1.RolloutStatus) v1alpha1.RolloutStatus {
 	status.Canary = s.ro.Status.Canary
 	spec, own := s.spec, &status.Canary
 	switch {
-	case len(spec.Steps) == 0 && !at.Invalid():
+	case facts.SpecUnknown && at.Steps.Index == facts.Outline.Stored.Index:
+	case len(spec.Steps) == 0:
 		status.CurrentStepIndex = nil
-	case status.CurrentStepIndex == nil && !at.Invalid(), int(ptr.Deref(status.CurrentStepIndex, 0)) != at.Steps.Index:
+	case status.CurrentStepIndex == nil, int(*status.CurrentStepIndex) != at.Steps.Index:
 		status.CurrentStepIndex = new(int32(at.Steps.Index))
 	}
 	own.CurrentStepAnalysisRunStatus, own.CurrentBackgroundAnalysisRunStatus, own.CurrentExperiment = at.Steps.StepRun, at.Steps.BackgroundRun, at.Steps.Experiment
-	if at.NewStable && spec.PingPong != nil {
-		own.StablePingPong = pong
-		if wasStable := facts.Config.Service(traffic.Stable, true) == spec.PingPong.PingService; wasStable != at.Swapped {
-			own.StablePingPong = ping
-		}
-	}
+	own.StablePingPong = at.PingPong
 	if !live.Partial {
 		own.Weights = weightsOf(live.Weights(steps.TotalWeight(spec)))
 	}
-	status.Conditions = s.noteRouters(facts, at, moves, status.Conditions)
 	return status
 }
 

@@ -29,14 +29,12 @@ func (s Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live tra
 	case at.Baseline == progress.StableGone:
 		// A lane that is pinned stays so, as unpinning it beside other pods may never be safe.
 		// An open lane would reach the arms' pods too, and they could never give their traffic back.
-		pins := at.HasStableLane(facts) || len(facts.Experiments) > 0 && facts.Replicas > 0 && at.Current.Available() >= facts.Replicas
+		pins := facts.ServesFromStableLane(at.Current) || len(facts.Experiments) > 0 && facts.Replicas > 0 && at.Current.Available() >= facts.Replicas
 		want.Stable, want.Unpinned = traffic.Target{Hash: at.Hash, Pods: facts.Replicas}, !pins
 	case at.Phase == progress.Promoted:
 		want.Stable, want.Repair = traffic.Target{Hash: at.Hash, Pods: facts.Replicas, MinReady: facts.RequiredPods()}, at.WasHealthy(facts)
 	case at.Phase == progress.Aborted:
 		want = s.wantAbort(facts, at, want)
-	case at.HasNoRevision():
-		want.Stable = s.stableTarget(facts, at, facts.Replicas, 0)
 	default:
 		want = s.wantStep(facts, at, live, want)
 	}
@@ -69,7 +67,7 @@ func (s Strategy) wantStep(facts *snapshot.Snapshot, at *progress.Progress, live
 	if at.AwaitsEvidence && len(spec.Steps) > 0 {
 		step = lastStepOrLive(facts, at, live, spec)
 	}
-	if at.StepsUnusable {
+	if facts.SpecUnknown {
 		// The split stays as it is.
 		want.PodsOnly = true
 		step = steps.Want{Weight: liveWeight(live, at.Hash, want.Total), CanaryPods: strategy.HeldPods(facts, at.Current), StablePods: replicas}

@@ -1,30 +1,33 @@
-// Package handback finds what upstream's controller would misread if it took
-// over a Rollout now.
+// Package handback is about the ways out: back to a workload when a Rollout is
+// deleted, and back to upstream's controller, which would misread some states.
 package handback
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 
-	"github.com/trafficshift/trafficshift/internal/conditions"
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/owned/arms"
+	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
 // Waits returns a sentence for each obstacle, which says what would end it.
-func Waits(facts *snapshot.Snapshot) []string {
+// asked is the Rollout with its own spec.
+func Waits(facts *snapshot.Snapshot, asked *v1alpha1.Rollout) []string {
 	var lanes []traffic.Lane
 	if read := facts.Routing.Picture.Lanes; read != nil {
 		lanes = read.Lanes()
 	}
-	return slices.Concat(adoption(facts, lanes), experiments(facts, lanes), formerRouter(facts))
+	return slices.Concat(adoption(facts, lanes), experiments(facts, lanes), formerRouting(facts, asked))
 }
 
 // adoption covers lanes that select a workload's pods, or are about to.
 // Upstream adds its hash beside pod-template-hash, and no pod has both.
 func adoption(facts *snapshot.Snapshot, lanes []traffic.Lane) (waits []string) {
-	if w := facts.Workload; w.HasPods() && facts.Rollout.Status.StableRS == "" && (facts.Config.Routed() || len(facts.Config.Services) > 0) {
+	if w := facts.Workload; w.HasPods() && facts.Record.StableHash == "" && (facts.Config.Routed() || len(facts.Config.Services) > 0) {
 		return []string{fmt.Sprintf("%s is being adopted, and upstream would leave the lanes without pods; ends when a revision of the Rollout is stable", w.Kind.Ref(w.Object))}
 	}
 	for _, lane := range lanes {
@@ -57,11 +60,11 @@ func experiments(facts *snapshot.Snapshot, lanes []traffic.Lane) (waits []string
 
 func isArm(lane traffic.Lane) bool { return lane.Role != traffic.Stable && lane.Role != traffic.Canary }
 
-// formerRouter covers a router that only the status still names.
-func formerRouter(facts *snapshot.Snapshot) []string {
-	if canary := facts.Rollout.Spec.Strategy.Canary; canary == nil || canary.TrafficRouting != nil || !facts.Config.Routed() {
+// formerRouting covers the lanes and routers that only the record still names.
+func formerRouting(facts *snapshot.Snapshot, asked *v1alpha1.Rollout) []string {
+	if facts.Routing.Former.Empty() && (!facts.Record.Moving || bytes.Equal(facts.Record.Spec, record.EncodeSpec(asked))) {
 		return nil
 	}
-	return []string{"trafficRouting was removed during this update, and upstream would leave the weights in the router that the condition " +
-		conditions.Routers + " names; ends when the update has come to rest, or trafficRouting is put back"}
+	return []string{"the update has Services or routes that the spec may no longer name, and upstream would leave those as they are; " +
+		"ends when the update has come to rest, or the spec is put back"}
 }

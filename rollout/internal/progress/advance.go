@@ -67,19 +67,20 @@ func (p *Progress) nextStep(facts *snapshot.Snapshot) *Progress {
 
 // enterStep begins the pause or the experiment of the step in hand.
 func (p *Progress) enterStep(facts *snapshot.Snapshot) {
-	if step := p.Step(facts); step != nil && step.Pause != nil && !p.resumed && !p.Invalid() {
+	if step := p.Step(facts); step != nil && step.Pause != nil && !p.resumed {
 		p.pause(facts, facts.Outline.PauseReason)
 	}
 	if p.Current != nil && p.goesOn() {
 		p.startExperiment(facts)
 	}
 	p.AwaitsEvidence = p.lacksEvidence(facts)
+	p.keepApproval(facts)
 }
 
 func (p *Progress) promoted(facts *snapshot.Snapshot) *Progress {
 	next := *p
 	next.makeStable(facts, p.Current, p.IsCanary() && p.Baseline != StableGone)
-	next.PromoteFull, next.Steps = false, snapshot.StepState{Index: p.Steps.Index}
+	next.PromoteFull, next.Approved, next.Fast, next.Steps = false, false, false, snapshot.StepState{Index: p.Steps.Index}
 	next.decidePhase(facts)
 	next.tell(conditions.ReasonCompleted, "Rollout completed update to revision %d (%s)", p.Number, p.Hash)
 	return &next

@@ -6,6 +6,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/conditions"
+	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 	"github.com/trafficshift/trafficshift/steps"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -13,34 +14,16 @@ import (
 
 // The progress deadline counts from the Progressing condition's lastUpdateTime.
 
-// Mark is the most that the current revision has reached at one step. Only
-// passing it is progress, so flapping pods and stable's churn are none.
-type Mark struct {
-	step        int
-	pods, ready int32
-}
-
-const markFormat = "step=%d pods=%d ready=%d"
-
-// String returns the message of the condition that stores the mark.
-func (m Mark) String() string { return fmt.Sprintf(markFormat, m.step, m.pods, m.ready) }
-
-// Mark returns the high-water mark, and whether the update has come nearer
-// since the stored status.
-func (p *Progress) Mark(facts *snapshot.Snapshot) (mark Mark, progressed bool) {
-	mark = Mark{p.Steps.Index, p.Current.Replicas(), p.Current.Available()}
-	if p.StartedOver || p.StableHash != facts.Rollout.Status.StableRS {
-		return mark, true
+// HighWater returns [record.Update.Reached], and whether the update has come
+// nearer since the record.
+func (p *Progress) HighWater(facts *snapshot.Snapshot) (reached record.Reached, progressed bool) {
+	reached = record.Reached{Pods: p.Current.Replicas(), Ready: p.Current.Available()}
+	last := &facts.Record
+	if p.StartedOver || p.StableHash != last.StableHash || last.Reached == nil || p.Steps.Index != last.Index {
+		return reached, true
 	}
-	// A status that waited for others, or was at rest, has no mark.
-	var old Mark
-	if _, err := fmt.Sscanf(conditions.Message(facts.Rollout.Status.Conditions, conditions.HighWater), markFormat, &old.step, &old.pods, &old.ready); err != nil {
-		return mark, true
-	}
-	if mark.step == old.step {
-		mark.pods, mark.ready = max(mark.pods, old.pods), max(mark.ready, old.ready)
-	}
-	return mark, mark != old
+	reached = record.Reached{Pods: max(reached.Pods, last.Reached.Pods), Ready: max(reached.Ready, last.Reached.Ready)}
+	return reached, reached != *last.Reached
 }
 
 // WaitsForOthers reports whether the Rollout waits for time, a person or a
@@ -48,7 +31,7 @@ func (p *Progress) Mark(facts *snapshot.Snapshot) (mark Mark, progressed bool) {
 func (p *Progress) WaitsForOthers(facts *snapshot.Snapshot) bool {
 	step := p.Step(facts)
 	atGate := step != nil && (step.Pause != nil || step.Analysis != nil && p.Steps.StepRun != nil || step.Experiment != nil && p.Steps.Experiment != "")
-	return atGate || p.AwaitsEvidence && p.Steps.BackgroundRun != nil || p.Paused(facts) || p.Invalid() || p.Abort || facts.Replicas == 0
+	return atGate || p.AwaitsEvidence && p.Steps.BackgroundRun != nil || p.Paused(facts) || p.Phase == Held || p.Abort || facts.Replicas == 0
 }
 
 // DeadlineRuns is false also while a change settles or is being made, unless the
@@ -73,7 +56,7 @@ func (p *Progress) TimedOut(facts *snapshot.Snapshot, moves *traffic.Plan) bool 
 	if last.Reason != conditions.ReasonTimedOut && p.Now.Before(DeadlineAfter(facts, last)) || !p.DeadlineRuns(facts, moves) {
 		return false
 	}
-	_, progressed := p.Mark(facts)
+	_, progressed := p.HighWater(facts)
 	return !progressed
 }
 

@@ -19,7 +19,7 @@ const (
 	Aborted
 	// FullPromotion: the current revision gets everything, as its pods allow.
 	FullPromotion
-	// Held by spec.paused, an inconclusive result or a mistake: the current
+	// Held by spec.paused, an inconclusive result or package accept: the current
 	// revision gets no more pods, and no step ends.
 	Held
 	// Stepping: the steps say what is wanted.
@@ -34,15 +34,17 @@ func (p *Progress) decidePhase(facts *snapshot.Snapshot) {
 		p.Phase = Promoted
 	case p.Abort:
 		p.Phase = Aborted
-	case p.PromoteFull && !p.Invalid():
+	case facts.InHand != "":
+		p.Phase = Held
+	case p.PromoteFull:
 		p.Phase = FullPromotion
-	case facts.Rollout.Spec.Paused, p.Invalid(), inconclusive:
+	case facts.Rollout.Spec.Paused, inconclusive:
 		p.Phase = Held
 	default:
 		p.Phase = Stepping
 	}
-	p.SkipsSteps = p.Phase == Promoted || p.PromoteFull || p.Baseline == FirstDeploy ||
-		p.AdoptsAtOnce(facts) || p.inRollbackWindow(facts) || p.RollsBackFast(facts)
+	p.SkipsSteps = p.Phase == Promoted || p.Phase == FullPromotion || p.Baseline == FirstDeploy ||
+		p.AdoptsAtOnce(facts) || p.inRollbackWindow(facts) || p.Fast && facts.Outline.FastRollback
 }
 
 // goesOn reports whether the update may start and end things.
@@ -51,7 +53,7 @@ func (p *Progress) goesOn() bool { return p.Phase == Stepping || p.Phase == Full
 // AdoptsAtOnce reports whether the Rollout's first revision replaces a
 // workload's pods without the steps.
 func (p *Progress) AdoptsAtOnce(facts *snapshot.Snapshot) bool {
-	return p.Baseline == Adoption && p.StableHash == "" && !facts.AdoptsWithSteps()
+	return p.Baseline == Adoption && p.StableHash == "" && !facts.Flags.AdoptsWithSteps
 }
 
 // inRollbackWindow reports whether the update goes back to a recent revision
@@ -61,7 +63,7 @@ func (p *Progress) inRollbackWindow(facts *snapshot.Snapshot) bool {
 	if window == nil || p.Current == nil || p.Stable == nil || !p.Current.CreationTimestamp.Before(&p.Stable.CreationTimestamp) {
 		return false
 	}
-	if p.Current.StableAs == 0 || p.Current.Aborted != "" {
+	if !p.WasStable(p.Hash) {
 		return false
 	}
 	var between int32
@@ -73,19 +75,26 @@ func (p *Progress) inRollbackWindow(facts *snapshot.Snapshot) bool {
 	return between < window.Revisions
 }
 
-// RollsBackFast reports whether the update goes back to an older revision that
-// has been stable, and that still had its pods when the update began.
-func (p *Progress) RollsBackFast(facts *snapshot.Snapshot) bool {
+// rollsBackFast reports whether a new update goes back to an older revision that
+// has been stable, and that still has its pods.
+func (p *Progress) rollsBackFast(facts *snapshot.Snapshot) bool {
 	rs := p.Current
-	if !facts.Outline.FastRollback || rs == nil || p.Stable == nil || rs == p.Stable || p.Stable.CreationTimestamp.Before(&rs.CreationTimestamp) {
+	if !facts.Outline.FastRollback || rs == nil || p.Stable == nil || p.Stable.CreationTimestamp.Before(&rs.CreationTimestamp) || !p.WasStable(p.Hash) {
 		return false
-	}
-	if rs.StableAs == 0 || rs.Aborted != "" || p.Abort {
-		return false
-	}
-	if stored := facts.Rollout.Status.CurrentPodHash; stored == p.Hash || stored == "" {
-		return facts.Outline.RollingBack == p.Hash
 	}
 	deadline := rs.Revision().ScaleDownAt
 	return rs.Replicas() > 0 && (deadline.IsZero() || p.Now.Before(deadline))
+}
+
+// MaySwitch reports whether the update has passed the steps before a switch. If
+// those are not known, a mistake may have hidden them, and approves nothing.
+func (p *Progress) MaySwitch(facts *snapshot.Snapshot) bool {
+	return p.Approved || facts.Outline.Routing.Switched && p.Updating() && !p.Abort && !facts.SpecUnknown && p.Steps.Index >= facts.Outline.Approval
+}
+
+// keepApproval makes an approval outlast any edit of the gates. With no gate to
+// pass, a user can still add one until the switch is due.
+func (p *Progress) keepApproval(facts *snapshot.Snapshot) {
+	isDue := facts.Outline.Approval > 0 || p.Current.Available() >= facts.Replicas || facts.ServesFromStableLane(p.Current)
+	p.Approved = p.Updating() && (p.Approved || isDue && p.MaySwitch(facts))
 }

@@ -16,7 +16,7 @@ func (p *Progress) RestartPending(facts *snapshot.Snapshot) bool {
 
 // Restarting reports whether the time of a pending restart has come.
 func (p *Progress) Restarting(facts *snapshot.Snapshot) bool {
-	return p.RestartPending(facts) && !p.Now.Before(facts.Rollout.Spec.RestartAt.Time) && !p.Invalid()
+	return p.RestartPending(facts) && !p.Now.Before(facts.Rollout.Spec.RestartAt.Time)
 }
 
 // IsOutdated reports whether the restart in hand is to replace a pod.

@@ -23,7 +23,7 @@ func (p *Progress) obeyResults(facts *snapshot.Snapshot) {
 	if p.Steps.Experiment != "" && !p.followExperiment(facts) {
 		p.Steps.Experiment = ""
 	}
-	if stored := &facts.Rollout.Status; stored.CurrentPodHash == p.Hash && stored.AbortedAt == nil && p.Updating() {
+	if p.Attempt == facts.Record.Attempt && !facts.Record.Abort && p.Updating() {
 		p.obeyOvertakenFailures(facts)
 	}
 }
@@ -43,7 +43,7 @@ func (p *Progress) obeyOvertakenFailures(facts *snapshot.Snapshot) {
 }
 
 func (p *Progress) obeyFailure(facts *snapshot.Snapshot, what string, phase v1alpha1.AnalysisPhase, message string) {
-	if phase == v1alpha1.AnalysisFailed || phase == v1alpha1.AnalysisError {
+	if snapshot.HasFailed(phase) {
 		if gate := facts.Outline.Gate(facts.Outline.Stored.Index); gate != nil && facts.Outline.Stored.StepRun != nil {
 			what = gate.Failure + ": " + what
 		}
@@ -57,7 +57,7 @@ func (p *Progress) obeyFailure(facts *snapshot.Snapshot, what string, phase v1al
 func (p *Progress) followRun(facts *snapshot.Snapshot, named *v1alpha1.CurrentAnalysisRun, base string, spec *v1alpha1.Analysis) *v1alpha1.CurrentAnalysisRun {
 	run, taken := facts.Runs().Get(named.Name)
 	switch {
-	case p.Invalid():
+	case facts.SpecUnknown:
 	case spec == nil, taken, !(analysis.Series{Base: base, Separator: "."}).Has(named.Name):
 		return nil
 	case run != nil && !analysis.IsFrom(run, analysis.Digest(spec)):
@@ -84,7 +84,7 @@ func (p *Progress) followExperiment(facts *snapshot.Snapshot) bool {
 	ofThisStep := p.experimentSeries(facts).Has(name) || e != nil && e.Annotations[arms.StepAnnotation] == ""
 	taken := e == nil && facts.Objects.Object(kinds.Experiment, facts.Rollout.Namespace, name) != nil || e != nil && e.Ambiguous
 	switch step := p.StepExperiment(facts); {
-	case p.Invalid():
+	case facts.SpecUnknown:
 	case step == nil, !ofThisStep, taken:
 		return false
 	case e != nil && (!analysis.IsFrom(e, analysis.Digest(step)) || e.Status.Phase == v1alpha1.AnalysisSuccessful && e.StoppedEarly()):

@@ -5,10 +5,12 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/conditions"
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
-	"github.com/trafficshift/trafficshift/rollout/internal/validate"
 )
 
 // StepHash identifies a strategy's steps.
@@ -18,44 +20,92 @@ type StepHash struct {
 	Changed bool
 }
 
-// Resume returns the progress that the stored status has, after what users and
-// analyses have done since.
-func Resume(facts *snapshot.Snapshot, verdict validate.Verdict, hash StepHash, now time.Time) *Progress {
+// Resume returns the progress that the record has, after what users and analyses
+// have done since. Commands are what differs from the record in the status.
+func Resume(facts *snapshot.Snapshot, hash StepHash, now time.Time) *Progress {
 	stored := &facts.Rollout.Status
 	p := &Progress{
-		Now: now, Steps: facts.Outline.Stored, StepHash: stored.CurrentStepHash, RestartedAt: stored.RestartedAt,
-		Abort: stored.Abort, AbortedAt: stored.AbortedAt, PromoteFull: stored.PromoteFull,
-		Pauses: stored.PauseConditions, ControllerPause: stored.ControllerPause,
+		Now: now, Update: facts.Record.Update, History: facts.Record.History,
+		Steps: facts.Outline.Stored, StepHash: stored.CurrentStepHash, RestartedAt: stored.RestartedAt,
+		AbortedAt: stored.AbortedAt, PromoteFull: stored.PromoteFull, Pauses: stored.PauseConditions, ControllerPause: stored.ControllerPause,
 	}
-	if len(verdict.Problems) > 0 {
-		p.Problem, p.StepsUnusable = &verdict.Problems[0], verdict.InSpec || hash.Changed
+	retried := p.readAbort(facts)
+	if p.findCurrent(facts); p.Hash != facts.Record.Hash {
+		p.leaveLastRevision(facts, retried)
 	}
-	p.findCurrent(facts)
+	p.followOpenRuns(facts)
 	p.findStable(facts)
-	if !p.Invalid() {
+	if !facts.SpecUnknown {
 		p.Steps.Index, p.StepHash = min(p.Steps.Index, len(facts.Outline.Steps)), hash.Value
-		if hash.Changed || stored.CurrentPodHash != p.Hash {
-			p.startOver(facts)
-		}
 	}
-	p.obeyUser(facts)
+	switch {
+	case p.Hash != facts.Record.Hash:
+		p.beginUpdate(facts)
+	// Editing the steps withdraws no request.
+	case hash.Changed && !facts.SpecUnknown:
+		p.startOver()
+	}
+	p.obeyUser(facts, retried)
 	p.obeyResults(facts)
 	p.enterStep(facts)
 	p.finishRestart(facts)
 	return p
 }
 
-// startOver begins the steps anew, for another revision or for other steps.
-func (p *Progress) startOver(facts *snapshot.Snapshot) {
-	p.StartedOver, p.Steps = true, snapshot.StepState{}
-	p.clearPauses()
+// readAbort sets Abort, and reports whether a user has ended an abort since the record.
+func (p *Progress) readAbort(facts *snapshot.Snapshot) (retried bool) {
 	stored := &facts.Rollout.Status
-	// Editing the steps withdraws no request.
-	if stored.CurrentPodHash == p.Hash {
+	// Only an abort that the status has shown can have been retried.
+	shown := stored.AbortedAt != nil
+	for _, mark := range facts.Retreats {
+		if facts.Recovered || slices.Contains(facts.Record.Retreats, mark.From) {
+			continue
+		}
+		p.Unrecorded = p.Unrecorded || mark.Kind != kinds.ReplicaSet
+		if mark.Hash == p.Hash && mark.Attempt == p.Attempt && !facts.Record.Abort && p.Hash != p.StableHash {
+			p.Abort, p.Steps, shown = true, snapshot.StepState{}, shown || mark.ByUser
+			p.clearPauses()
+		}
+	}
+	retried = p.Abort && shown && !stored.Abort
+	p.Abort = stored.Abort || p.Abort && !shown
+	return retried
+}
+
+// leaveLastRevision takes in what happened to the last revision, before the next
+// begins. If that was at rest, an abort can only be about the next.
+func (p *Progress) leaveLastRevision(facts *snapshot.Snapshot, retried bool) {
+	last, stored := facts.Record.Hash, &facts.Outline.Stored
+	if p.AbortedAt, p.PromoteFull = nil, false; last == "" || last == p.StableHash {
 		return
 	}
-	p.Abort = stored.CurrentPodHash == "" && (stored.Abort || p.inheritsAbort(facts))
-	p.AbortedAt, p.PromoteFull = nil, false
+	if e := facts.Experiment(stored.Experiment); p.Abort || retried || e != nil && snapshot.HasFailed(e.Status.Phase) {
+		p.Withdraw(last)
+	}
+	p.Abort, p.OpenRuns = false, slices.Compact(slices.Concat(p.OpenRuns, stored.RunNames(), facts.Outline.UnfinishedRuns))
+}
+
+// followOpenRuns withdraws a replaced revision whose run turns out to have failed.
+func (p *Progress) followOpenRuns(facts *snapshot.Snapshot) {
+	var open []string
+	for _, name := range p.OpenRuns {
+		switch run, _ := facts.Runs().Get(name); {
+		case run == nil:
+		case snapshot.HasFailed(run.Status.Phase):
+			p.Withdraw(run.Labels[v1alpha1.HashLabel])
+		case !run.Status.Phase.Finished():
+			open = append(open, name)
+		}
+	}
+	p.OpenRuns = open
+	p.Forget(func(hash string) bool { return hash != p.Hash && facts.Sets.ByHash(hash) == nil })
+}
+
+// beginUpdate begins the steps for a new revision.
+func (p *Progress) beginUpdate(facts *snapshot.Snapshot) {
+	p.startOver()
+	p.Attempt++
+	p.Fast = facts.Record.Hash != "" && p.rollsBackFast(facts)
 	if p.Updating() {
 		// The update replaces every pod, so a restart that is due has no more to do.
 		if p.Restarting(facts) && facts.Sets.Find(overcounts) == nil {
@@ -65,33 +115,39 @@ func (p *Progress) startOver(facts *snapshot.Snapshot) {
 	}
 }
 
+func (p *Progress) startOver() {
+	p.StartedOver, p.Approved, p.Steps = true, false, snapshot.StepState{}
+	p.clearPauses()
+}
+
 // obeyUser acts on the fields of the status that commands change.
-func (p *Progress) obeyUser(facts *snapshot.Snapshot) {
+func (p *Progress) obeyUser(facts *snapshot.Snapshot, retried bool) {
 	switch {
-	case p.Invalid():
 	case !p.Updating(), p.StableHash == p.Hash:
 		p.Abort, p.PromoteFull = false, false
 	// Taking in an abort unsets promoteFull, so this one has come since.
-	case p.PromoteFull && p.AbortedAt != nil:
+	case p.PromoteFull && p.AbortedAt != nil && facts.InHand == "":
 		p.Abort = false
 	}
 	if p.Abort {
 		p.abort(facts, "")
 		return
 	}
-	if p.AbortedAt != nil { // a retry
+	if p.AbortedAt != nil || retried && p.Hash == facts.Record.Hash {
+		p.Withdraw(p.Hash)
+		p.Update = record.Update{Hash: p.Hash, Attempt: p.Attempt + 1}
 		p.AbortedAt, p.StartedOver, p.Steps = nil, true, snapshot.StepState{Index: p.Steps.Index}
 	}
-	if p.decidePhase(facts); p.SkipsSteps && !p.Invalid() {
+	if p.decidePhase(facts); p.SkipsSteps && !facts.SpecUnknown {
 		p.Steps.Index = len(facts.Outline.Steps)
 		p.clearPauses()
 	}
 	// A pause belongs to the step at which it began, not to one jumped to.
-	if began := facts.Condition(conditions.PausedStep); began != nil && began.Message != strconv.Itoa(p.Steps.Index) {
+	if p.Steps.Index != facts.Record.Index {
 		p.clearPauses()
 	}
 	p.resumed = p.ControllerPause && len(p.Pauses) == 0
-	if step := p.Step(facts); p.resumed && (step == nil || step.Pause == nil) && !p.Invalid() {
+	if step := p.Step(facts); p.resumed && (step == nil || step.Pause == nil) && !facts.SpecUnknown {
 		p.ControllerPause = false
 	}
 	p.decidePhase(facts)
@@ -99,7 +155,8 @@ func (p *Progress) obeyUser(facts *snapshot.Snapshot) {
 
 // abort is the one way into the phase Aborted, whoever asks for it.
 func (p *Progress) abort(facts *snapshot.Snapshot, cause string) {
-	p.Abort, p.PromoteFull, p.abortCause = true, false, cause
+	p.Abort, p.PromoteFull, p.Approved, p.Fast, p.abortCause = true, false, false, false, cause
+	p.Withdraw(p.Hash)
 	// The runs keep their names, to show the cause.
 	p.Steps.Index, p.Steps.Experiment, p.AwaitsEvidence = 0, "", false
 	p.clearPauses()

@@ -12,15 +12,9 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// findCurrent takes the spec's revision or, while the spec is invalid, the one
-// in hand. It is numbered above all others.
+// findCurrent takes the desired revision, which is numbered above all others.
 func (p *Progress) findCurrent(facts *snapshot.Snapshot) {
 	p.Current, p.Hash = facts.Desired.Set, facts.Desired.Hash
-	if p.Invalid() {
-		if p.Current = inHand(facts); p.Current != nil {
-			p.Hash = p.Current.Hash
-		}
-	}
 	p.Number = 1
 	for i := range facts.Sets {
 		if rs := &facts.Sets[i]; rs == p.Current {
@@ -29,20 +23,6 @@ func (p *Progress) findCurrent(facts *snapshot.Snapshot) {
 			p.Number = max(p.Number, rs.Number+1)
 		}
 	}
-}
-
-// inHand returns the revision that an invalid Rollout was last seen with, or nil.
-func inHand(facts *snapshot.Snapshot) *snapshot.ReplicaSet {
-	stored := &facts.Rollout.Status
-	switch stable := facts.Sets.LastStable(); {
-	case stored.CurrentPodHash != "":
-	case stable != nil:
-		return cmp.Or(facts.Desired.Set, stable)
-	// No revision has been stable, but one may have traffic that the workload can take back.
-	case facts.Workload.HasPods():
-		return cmp.Or(facts.Desired.Set, facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool { return rs.Replicas() > 0 }))
-	}
-	return cmp.Or(facts.Sets.ByHash(stored.CurrentPodHash), facts.Sets.ByHash(stored.StableRS))
 }
 
 // NumberOf returns a revision's number. nil is the current one before it exists.
@@ -95,7 +75,7 @@ func (p *Progress) OwnGates(facts *snapshot.Snapshot, gates []corev1.PodReadines
 // HasWrongGates reports whether the current ReplicaSet is an old one that has
 // the other lane's gates. A pod's gates are fixed, so its pods must go first.
 func (p *Progress) HasWrongGates(facts *snapshot.Snapshot) bool {
-	if p.Current == nil || !p.Updating() || p.Invalid() || !facts.Config.Alternates() {
+	if p.Current == nil || !p.Updating() || facts.SpecUnknown || !facts.Config.Alternates() {
 		return false
 	}
 	gates := p.Current.Spec.Template.Spec.ReadinessGates
@@ -104,8 +84,7 @@ func (p *Progress) HasWrongGates(facts *snapshot.Snapshot) bool {
 
 // WasHealthy reports whether the current revision was last reported at rest.
 func (p *Progress) WasHealthy(facts *snapshot.Snapshot) bool {
-	stored := &facts.Rollout.Status
-	return stored.Phase == v1alpha1.RolloutHealthy && stored.StableRS == p.Hash && stored.CurrentPodHash == p.Hash
+	return facts.Rollout.Status.Phase == v1alpha1.RolloutHealthy && facts.Record.StableHash == p.Hash && facts.Record.Hash == p.Hash
 }
 
 // RoleMetadata returns the metadata that a revision's role calls for. nil is

@@ -34,7 +34,7 @@ func (p *Progress) StepExperiment(facts *snapshot.Snapshot) *v1alpha1.Experiment
 // BackgroundAnalysis returns the analysis that is to run beside the step in hand, or nil.
 func (p *Progress) BackgroundAnalysis(facts *snapshot.Snapshot) *v1alpha1.Analysis {
 	spec := facts.Outline.Background
-	if spec == nil || len(spec.Templates) == 0 || p.Abort || p.SkipsSteps || p.Steps.Index < int(ptr.Deref(spec.StartingStep, 0)) {
+	if spec == nil || len(spec.Templates) == 0 || p.Abort || p.SkipsSteps || facts.SpecUnknown || p.Steps.Index < int(ptr.Deref(spec.StartingStep, 0)) {
 		return nil
 	}
 	return &spec.Analysis
@@ -84,8 +84,16 @@ func (p *Progress) Lacking(facts *snapshot.Snapshot, args []v1alpha1.AnalysisArg
 		return ""
 	}
 	status := facts.Rollout.Status
-	status.CurrentPodHash, status.StableRS, status.CurrentStepIndex = p.Hash, p.StableHash, new(int32(p.Steps.Index))
-	return runs.UpdateArguments(facts, &status, p.Number).Lacking(args)
+	status.CurrentPodHash, status.StableRS, status.CurrentStepIndex = p.Hash, p.StableRS(facts), new(int32(p.Steps.Index))
+	return p.Arguments(facts, &status).Lacking(args)
+}
+
+// Arguments returns what the arguments of this update's runs are taken from.
+func (p *Progress) Arguments(facts *snapshot.Snapshot, status *v1alpha1.RolloutStatus) *runs.Arguments {
+	if p.Stable != nil {
+		return runs.UpdateArguments(facts, status, p.Stable.Hash, p.Number)
+	}
+	return runs.UpdateArguments(facts, status, p.StableHash, p.Number)
 }
 
 // withRuns returns p with the runs named that can start, or nil if none can.

@@ -13,6 +13,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/limits"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -20,7 +21,8 @@ import (
 // Spec is what a strategy says of its lanes and routers.
 type Spec struct {
 	// Field is the strategy's path in the Rollout.
-	Field    string
+	Field string
+	// Services has ping before pong.
 	Services []router.Service
 	// Routers is nil if traffic follows pod counts, or is Switched.
 	Routers *v1alpha1.TrafficRouting
@@ -32,6 +34,9 @@ type Spec struct {
 type Config struct {
 	Spec
 	Routers []Router
+	// FormerServices and FormerRouters have left the spec, and are still steered.
+	FormerServices []router.Service
+	FormerRouters  []Router
 	// Problems are mistakes in the fields that name lanes and routers.
 	Problems []traffic.Problem
 
@@ -48,26 +53,33 @@ type Router struct {
 }
 
 // Configure finds a provider for each router, and checks the configuration.
-// common has the owner, and whatever else spec does not say. [Refusal] must
-// have found nothing.
-func Configure(spec Spec, common router.Spec, providers []router.Provider, objects router.Objects) Config {
+// common has the owner, and whatever else spec does not say.
+func Configure(spec Spec, former record.Steered, common router.Spec, providers []router.Provider, objects router.Objects) Config {
 	common.Services = spec.Services
 	c := Config{Spec: spec, common: common}
-	c.checkServices()
-	if spec.Routers == nil {
-		return c
+	if c.checkServices(); spec.Routers != nil {
+		c.addRouters(providers, objects)
 	}
-	for _, route := range spec.Routers.ManagedRoutes {
+	c.addFormer(former, providers, objects)
+	return c
+}
+
+func (c *Config) addRouters(providers []router.Provider, objects router.Objects) {
+	routing := c.Spec.Routers
+	named, refusal := namedRouters(c.common.Owner, &c.Spec, providers)
+	if refusal != nil {
+		c.Problems = append(c.Problems, *refusal)
+		return
+	}
+	for _, route := range routing.ManagedRoutes {
 		c.common.ManagedRoutes = append(c.common.ManagedRoutes, route.Name)
 	}
-	if total := ptr.Deref(spec.Routers.MaxTrafficWeight, 100); total < 1 || total > limits.TotalWeight {
+	if total := ptr.Deref(routing.MaxTrafficWeight, 100); total < 1 || total > limits.TotalWeight {
 		c.add(".trafficRouting.maxTrafficWeight", fmt.Sprintf("%d is out of range", total), fmt.Sprintf("use 1 to %d", limits.TotalWeight))
 	}
-	named, _ := spec.Routers.Routers() // Refusal has the error
 	for _, config := range named {
 		c.addRouter(config, providerOf(config, providers), objects)
 	}
-	return c
 }
 
 func (c *Config) addRouter(config v1alpha1.RouterConfig, provider router.Provider, objects router.Objects) {
@@ -124,6 +136,14 @@ func (c *Config) Alternates() bool {
 	return slices.ContainsFunc(c.Services, func(service router.Service) bool { return service.Alternates })
 }
 
+// PingPong returns [record.Ping] or [record.Pong] for the alternating Service with a role.
+func (c *Config) PingPong(role traffic.Role) string {
+	if i := slices.IndexFunc(c.Services, func(service router.Service) bool { return service.Alternates }); c.Services[i].Role == role {
+		return record.Ping
+	}
+	return record.Pong
+}
+
 // Service is [router.Spec.Service].
 func (c *Config) Service(role traffic.Role, alternates bool) string {
 	return c.common.Service(role, alternates)
@@ -154,15 +174,15 @@ func (c Config) Swapped() Config {
 	return c
 }
 
-// Needs returns the queries for the lanes and the routers.
+// Needs returns the queries for the lanes and the routers, former ones included.
 func (c *Config) Needs() (queries []patch.Query) {
-	for _, service := range c.Services {
+	for _, service := range slices.Concat(c.Services, c.FormerServices) {
 		if service.Name != "" {
 			queries = append(queries, store.Named(kinds.Service, c.common.Owner.Namespace, service.Name))
 		}
 	}
-	for i := range c.Routers {
-		queries = append(queries, c.Routers[i].Needs...)
+	for _, r := range slices.Concat(c.Routers, c.FormerRouters) {
+		queries = append(queries, r.Needs...)
 	}
 	return queries
 }

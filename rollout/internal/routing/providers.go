@@ -13,13 +13,10 @@ import (
 // LeaveToUpstream is the way out for a Rollout that this library cannot plan.
 const LeaveToUpstream = "leave this Rollout to upstream's controller, with an instance id"
 
-// Refusal returns why the routers of spec cannot be configured at all, or nil.
-func Refusal(owner patch.Ref, spec Spec, providers []router.Provider) *traffic.Problem {
-	if spec.Routers == nil {
-		return nil
-	}
-	refuse := func(field, detail, fix string) *traffic.Problem {
-		return &traffic.Problem{Object: owner, Field: field, Detail: detail, Fix: fix}
+// namedRouters returns the routers of spec, or why they cannot be configured at all.
+func namedRouters(owner patch.Ref, spec *Spec, providers []router.Provider) ([]v1alpha1.RouterConfig, *traffic.Problem) {
+	refuse := func(field, detail, fix string) ([]v1alpha1.RouterConfig, *traffic.Problem) {
+		return nil, &traffic.Problem{Object: owner, Field: field, Detail: detail, Fix: fix}
 	}
 	named, err := spec.Routers.Routers()
 	switch {
@@ -36,7 +33,7 @@ func Refusal(owner patch.Ref, spec Spec, providers []router.Provider) *traffic.P
 			return refuse(spec.fieldOf(config), "names a router a second time", "keep one of the two")
 		}
 	}
-	return nil
+	return named, nil
 }
 
 func (s *Spec) fieldOf(config v1alpha1.RouterConfig) string {

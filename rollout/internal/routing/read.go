@@ -7,6 +7,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/internal/owned/arms"
+	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/subsets"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -16,10 +17,19 @@ import (
 type Routing struct {
 	// Picture has no revisions and no record.
 	Picture traffic.Picture
-	// Routes are Picture.Routers, as their providers returned them.
+	// Routes are those of Picture.Routers that the spec names, as their providers returned them.
 	Routes   []router.Routes
 	Problems []traffic.Problem
+	// Former has those of the former lanes and routers that are still there.
+	Former record.Steered
+
+	arms         []router.ArmLane
+	laneProblems int
+	subsets      subsetNames
 }
+
+// subsetNames is empty if the lanes are only Services.
+type subsetNames struct{ rule, stable, canary string }
 
 // Pods says which pods the lanes are for.
 type Pods struct {
@@ -34,19 +44,34 @@ type Pods struct {
 func Read(c *Config, objects *store.Store, pods Pods) (r Routing) {
 	r.Picture.Switched = c.Switched
 	if r.Problems = c.Problems; r.Problems == nil {
-		var config subsets.Config
-		if r.Picture.Lanes, config, r.Problems = readLanes(c, objects, pods); r.Picture.Lanes != nil {
-			problems := r.readRoutes(c, armLanes(r.Picture.Lanes.Lanes(), config.Arms), objects)
-			// What the routers make of a wrong lane would only repeat its problem.
-			if r.Problems == nil {
-				r.Problems = problems
-			}
-		}
+		r.readNamed(c, objects, pods)
+	}
+	switch {
+	case len(c.FormerServices)+len(c.FormerRouters) == 0:
+	case r.Picture.Lanes == nil:
+		r.Former = steered(c.FormerServices, c.FormerRouters)
+	default:
+		r.addFormer(c, objects, pods)
 	}
 	if len(r.Problems) > 0 {
 		r.Picture.Partial, r.Picture.PartialCause = true, r.Problems[0].Error()
 	}
 	return r
+}
+
+func (r *Routing) readNamed(c *Config, objects *store.Store, pods Pods) {
+	var config subsets.Config
+	if r.Picture.Lanes, config, r.Problems = readLanes(c, objects, pods); r.Picture.Lanes == nil {
+		return
+	}
+	if rule := config.DestinationRule; rule != nil {
+		r.subsets = subsetNames{rule.GetName(), config.StableSubset, config.CanarySubset}
+	}
+	r.arms, r.laneProblems = armLanes(r.Picture.Lanes.Lanes(), config.Arms), len(r.Problems)
+	// What the routers make of a wrong lane would only repeat its problem.
+	if problems := r.readRoutes(c, objects); r.Problems == nil {
+		r.Problems = problems
+	}
 }
 
 // readLanes returns the lanes even with problems, if an abort could use them.
@@ -80,9 +105,9 @@ func readLanes(c *Config, objects *store.Store, pods Pods) (traffic.Lanes, subse
 	return lanes, config, append(problems, found...)
 }
 
-func (r *Routing) readRoutes(c *Config, arms []router.ArmLane, objects *store.Store) (problems []traffic.Problem) {
+func (r *Routing) readRoutes(c *Config, objects *store.Store) (problems []traffic.Problem) {
 	for i := range c.Routers {
-		configured, lanes := &c.Routers[i], router.Lanes{Arms: arms}
+		configured, lanes := &c.Routers[i], router.Lanes{Arms: r.arms}
 		lanes.Stable.Service, lanes.Canary.Service = configured.services()
 		routes, found := configured.Provider.Read(configured.Spec, lanes, objects)
 		if routes != nil {

@@ -11,20 +11,22 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/routing/marks"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/subsets"
 )
 
 // Owners returns the Rollouts that have marked an object, sorted.
 func Owners(object metav1.Object, providers []router.Provider) []patch.Ref {
-	owners := append(markedBy(object, providers), marks.Rollouts(object, marks.Keys(object.GetAnnotations(), marks.Instances)...)...)
+	annotations := object.GetAnnotations()
+	owners := append(markedBy(object, providers), marks.Rollouts(object, append(marks.Keys(annotations, marks.Instances), marks.Keys(annotations, marks.Retreats)...)...)...)
 	slices.SortFunc(owners, func(a, b patch.Ref) int {
 		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	})
 	return slices.Compact(owners)
 }
 
-// markedBy returns the Rollouts that have more in an object than an instance id.
+// markedBy returns the Rollouts that own some part of an object.
 func markedBy(object metav1.Object, providers []router.Provider) []patch.Ref {
 	owners := marks.Rollouts(object, object.GetAnnotations()[marks.ManagedBy])
 	for _, provider := range providers {
@@ -36,28 +38,39 @@ func markedBy(object metav1.Object, providers []router.Provider) []patch.Ref {
 // Release returns the writes that free an object from owner, as far as c does
 // not name it. For an owner that is gone, c is empty.
 func Release(kind kinds.Kind, object metav1.Object, owner patch.Ref, c *Config, providers []router.Provider) []patch.Write {
-	if slices.Contains(markedBy(object, providers), owner) {
-		return releaseMarks(kind.Name(), object, owner, c, providers)
+	names := func(q patch.Query) bool {
+		return q.Kind == kind.Name() && q.Namespace == object.GetNamespace() && (q.Name == object.GetName() || q.Name == "")
 	}
-	// A caller's router knows nothing of the id, which therefore goes last.
-	if marks.Instance(object, owner) == "" || kind.APIVersion() == "" {
-		return nil
+	isNamed := slices.ContainsFunc(c.Needs(), names)
+	switch _, retreated := record.RetreatOn(object, owner); {
+	case slices.Contains(markedBy(object, providers), owner) && isNamed:
+		return releaseLanes(kind.Name(), object, c, names)
+	case slices.Contains(markedBy(object, providers), owner):
+		return releaseAll(kind.Name(), object, owner, providers)
+	// A caller's router knows nothing of the other marks, which therefore go last.
+	case kind.APIVersion() == "":
+	case retreated && !isNamed:
+		return []patch.Write{removeRetreat(kind, object, owner)}
+	case marks.Instance(object, owner) != "":
+		return []patch.Write{writeInstance(kind, object, owner, "")}
 	}
-	return []patch.Write{writeInstance(kind, object, owner, "")}
+	return nil
 }
 
-func releaseMarks(kind string, object metav1.Object, owner patch.Ref, c *Config, providers []router.Provider) []patch.Write {
-	names := func(q patch.Query) bool {
-		return q.Kind == kind && q.Namespace == object.GetNamespace() && (q.Name == object.GetName() || q.Name == "")
+// releaseLanes unpins the lanes that c no longer has in an object that it still names.
+func releaseLanes(kind string, object metav1.Object, c *Config, names func(patch.Query) bool) []patch.Write {
+	if slices.ContainsFunc(c.FormerRouters, func(r Router) bool { return r.OwnLanes && slices.ContainsFunc(r.Needs, names) }) {
+		return nil
 	}
 	for _, r := range c.Routers {
 		if provider, ok := r.Provider.(router.LaneProvider); ok && slices.ContainsFunc(r.Needs, names) {
 			return provider.ReleaseLanes(kind, object, r.Spec)
 		}
 	}
-	if slices.ContainsFunc(c.Needs(), names) {
-		return nil
-	}
+	return nil
+}
+
+func releaseAll(kind string, object metav1.Object, owner patch.Ref, providers []router.Provider) []patch.Write {
 	if service, ok := object.(*corev1.Service); ok {
 		return subsets.ReleaseService(service, owner, v1alpha1.HashLabel)
 	}

@@ -31,9 +31,9 @@ func SpecArguments(facts *snapshot.Snapshot) *Arguments {
 }
 
 // UpdateArguments is for the update to a revision, whose status is status.
-func UpdateArguments(facts *snapshot.Snapshot, status *v1alpha1.RolloutStatus, revision int64) *Arguments {
+func UpdateArguments(facts *snapshot.Snapshot, status *v1alpha1.RolloutStatus, stableHash string, revision int64) *Arguments {
 	s := SpecArguments(facts)
-	s.rollout.Status, s.latest, s.stable = *status, status.CurrentPodHash, status.StableRS
+	s.rollout.Status, s.latest, s.stable = *status, status.CurrentPodHash, stableHash
 	s.rollout.Annotations = edit.With(facts.Rollout.Annotations, v1alpha1.RevisionAnnotation, strconv.FormatInt(revision, 10))
 	if s.stable == "" && facts.Workload.HasPods() {
 		s.stable = facts.Workload.Hash

@@ -31,7 +31,7 @@ func (s *Snapshot) replacesPods() bool {
 // passingNeeds returns the routers' queries that a Rollout at rest does without.
 // They are lists, by which any change nearby would have it planned again.
 func (s *Snapshot) passingNeeds() (queries []patch.Query) {
-	if s.Desired.Hash != s.Rollout.Status.StableRS {
+	if s.Desired.Hash != s.Record.StableHash {
 		for i := range s.Config.Routers {
 			queries = append(queries, s.Config.Routers[i].UpdateNeeds...)
 		}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
@@ -20,13 +22,36 @@ type Desired struct {
 	Digest string
 	// Collided says that its name or hash is taken by another template.
 	Collided bool
+	// Earlier says that the spec has another template, which has not been accepted.
+	// The ReplicaSet cannot be created from that.
+	Earlier bool
+}
+
+// keepInHand takes the revision in hand for the desired one, with the template
+// and the selector that its pods have.
+func (s *Snapshot) keepInHand() {
+	rs := s.Sets.ByHash(s.InHand)
+	if s.Desired.Hash != s.InHand || s.Desired.Collided {
+		s.Desired = Desired{Set: rs, Hash: s.InHand, Earlier: true}
+	}
+	if rs = cmp.Or(rs, s.Sets.ByHash(s.Record.StableHash)); rs == nil {
+		s.Selector = cmp.Or(s.Selector, &metav1.LabelSelector{})
+		return
+	}
+	s.Selector = cmp.Or(rs.Spec.Selector, &metav1.LabelSelector{}).DeepCopy()
+	delete(s.Selector.MatchLabels, v1alpha1.HashLabel)
+	if s.Desired.Earlier {
+		template := podtemplate.WithoutLabel(&rs.Spec.Template, v1alpha1.HashLabel)
+		template.ObjectMeta = replicasets.WithRoleMetadata(template.ObjectMeta, s.Template, nil, replicasets.RoleMetadata(rs.ReplicaSet))
+		s.Template = template
+	}
 }
 
 // findDesired finds the ReplicaSet of the spec's template. One that was hashed
 // in another way is found by its template, so no pod is replaced.
 func (s *Snapshot) findDesired() Desired {
 	stored := &s.Rollout.Status
-	last := s.Sets.ByHash(stored.CurrentPodHash)
+	last := s.Sets.ByHash(s.Record.Hash)
 	if last != nil && last.Annotations[replicasets.ChecksumAnnotation] != "" && last.Annotations[replicasets.ChecksumAnnotation] == podtemplate.Checksum(s.Template) {
 		return Desired{Set: last, Hash: last.Hash}
 	}
@@ -35,7 +60,7 @@ func (s *Snapshot) findDesired() Desired {
 	byHash := s.Sets.ByHash(d.Hash)
 	// Only a digest tells a collision: webhooks may have changed the template.
 	sameDigest := byHash != nil && cmp.Or(byHash.Annotations[replicasets.DigestAnnotation], d.Digest) == d.Digest
-	switch stable := s.Sets.ByHash(stored.StableRS); {
+	switch stable := s.Sets.ByHash(s.Record.StableHash); {
 	// Of two with one template, changing to the other would start an update.
 	case last != nil && (last == byHash && sameDigest || s.hasTemplate(last)):
 		d.Set = last

@@ -1,6 +1,8 @@
 package snapshot
 
 import (
+	"cmp"
+
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/internal/owned/analysis"
@@ -49,7 +51,7 @@ func (s *Snapshot) revisionNeeds() (queries []patch.Query) {
 		queries = append(queries, store.Named(kinds.ReplicaSet, namespace, s.SetName(hash)))
 	}
 	// Ownerless ReplicaSets are looked for only when one could be of use.
-	if s.Desired.Set == nil || s.Sets.ByHash(s.Rollout.Status.StableRS) == nil {
+	if s.Desired.Set == nil || s.Sets.ByHash(s.Record.StableHash) == nil {
 		queries = append(queries, store.Named(kinds.ReplicaSet, namespace, ""))
 	}
 	if w := s.Workload; w.HasPods() && w.Kind == kinds.Deployment {
@@ -60,7 +62,7 @@ func (s *Snapshot) revisionNeeds() (queries []patch.Query) {
 			queries = append(queries, store.OwnedBy(kinds.Pod, s.Sets[i]))
 		}
 	}
-	for _, rs := range s.PastHistory(s.Desired.Set, s.Sets.ByHash(s.Rollout.Status.StableRS)) {
+	for _, rs := range s.PastHistory(s.Desired.Set, s.Sets.ByHash(cmp.Or(s.Record.StandIn, s.Record.StableHash))) {
 		if rs.Status.TerminatingReplicas == nil {
 			queries = append(queries, store.OwnedBy(kinds.Pod, rs))
 		}

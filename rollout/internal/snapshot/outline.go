@@ -10,7 +10,7 @@ import (
 // Outliner is the part of a strategy that a snapshot needs.
 type Outliner interface {
 	// Outline returns the strategy in the terms that all stages share. It reads
-	// only the Rollout. firstDeploy says that no pods serve that an update
+	// only the Rollout and the record. firstDeploy says that no pods serve that an update
 	// would replace.
 	Outline(firstDeploy bool) Outline
 }
@@ -32,13 +32,10 @@ type Outline struct {
 	// UnfinishedRuns are those of them that the status has no verdict of, whether
 	// or not the spec still has their gate.
 	UnfinishedRuns []string
-	// FastRollback lets a return to a revision that still has its pods skip the
-	// steps. RollingBack is the hash of one that the stored status has doing so.
+	// Approval is the number of steps before a switched lane may take the revision.
+	Approval int
+	// FastRollback lets a return to a revision that still has its pods skip the steps.
 	FastRollback bool
-	RollingBack  string
-	// Withheld is the hash of a revision that the stored status has behind a
-	// switched lane without an approval.
-	Withheld string
 	// PassesDeadStable lets steps end while stable has no pod: none of them divides
 	// stable's requests, and passing them takes those away from it.
 	PassesDeadStable bool

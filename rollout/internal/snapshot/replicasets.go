@@ -24,16 +24,21 @@ type ReplicaSet struct {
 	*appsv1.ReplicaSet
 	Hash   string
 	Number int64
-	// StableAs and Aborted are the values of the marks that outlive the Rollout's
-	// status: replicasets.StableAnnotation and replicasets.AbortedAnnotation.
-	StableAs int64
-	Aborted  string
+	Marks  Marks
 	// Pods are read only while something is to be done to them.
 	Pods []*corev1.Pod
 	// readyPods counts the ready ones among Pods, during a restart.
 	readyPods *int32
 	// sharedLabels are those that the template and all of Pods have.
 	sharedLabels map[string]string
+}
+
+// Marks are what a ReplicaSet is told of the record, so that it outlives the status.
+type Marks struct {
+	// StableAs is replicasets.StableAnnotation, Aborted is AbortedAnnotation, and
+	// StandsInFor is StandInAnnotation.
+	StableAs             int64
+	Aborted, StandsInFor string
 }
 
 // Replicas returns spec.replicas.
@@ -83,7 +88,7 @@ func (sets ReplicaSets) ByHash(hash string) *ReplicaSet {
 // LastStable returns the ReplicaSet that was marked stable last, or nil.
 func (sets ReplicaSets) LastStable() (last *ReplicaSet) {
 	for i := range sets {
-		if rs := &sets[i]; rs.StableAs > 0 && (last == nil || rs.StableAs > last.StableAs) {
+		if rs := &sets[i]; rs.Marks.StableAs > 0 && (last == nil || rs.Marks.StableAs > last.Marks.StableAs) {
 			last = rs
 		}
 	}
@@ -103,7 +108,7 @@ func (sets ReplicaSets) Counts() (sums appsv1.ReplicaSetStatus) {
 
 // readReplicaSets returns the Rollout's own, and the ownerless ones to adopt.
 func (s *Snapshot) readReplicaSets() ReplicaSets {
-	list := store.List(s.Objects, kinds.ReplicaSet, func(rs *appsv1.ReplicaSet) bool {
+	return NewReplicaSets(store.List(s.Objects, kinds.ReplicaSet, func(rs *appsv1.ReplicaSet) bool {
 		if rs.Labels[v1alpha1.HashLabel] == "" || rs.Namespace != s.Rollout.Namespace {
 			return false
 		}
@@ -115,7 +120,11 @@ func (s *Snapshot) readReplicaSets() ReplicaSets {
 		}
 		matches, _ := podtemplate.Selects(s.Selector, rs.Labels) // validation reports a bad selector
 		return matches
-	})
+	}))
+}
+
+// NewReplicaSets reads the hashes, numbers and marks of some ReplicaSets.
+func NewReplicaSets(list []*appsv1.ReplicaSet) ReplicaSets {
 	sets := make(ReplicaSets, len(list))
 	for i, rs := range list {
 		number := func(key string) (n int64) {
@@ -126,7 +135,7 @@ func (s *Snapshot) readReplicaSets() ReplicaSets {
 		}
 		sets[i] = ReplicaSet{
 			ReplicaSet: rs, Hash: rs.Labels[v1alpha1.HashLabel], Number: number(v1alpha1.RevisionAnnotation),
-			StableAs: number(replicasets.StableAnnotation), Aborted: rs.Annotations[replicasets.AbortedAnnotation],
+			Marks: Marks{number(replicasets.StableAnnotation), rs.Annotations[replicasets.AbortedAnnotation], rs.Annotations[replicasets.StandInAnnotation]},
 		}
 	}
 	return sets
@@ -135,10 +144,10 @@ func (s *Snapshot) readReplicaSets() ReplicaSets {
 // SetName returns the name of a new ReplicaSet with a hash.
 func (s *Snapshot) SetName(hash string) string { return s.Rollout.Name + "-" + hash }
 
-// MissingHashes returns those of the current hash and the stored status's that
+// MissingHashes returns those of the current hash and the record's that
 // have no ReplicaSet.
 func (s *Snapshot) MissingHashes(current string) []string {
-	return slices.DeleteFunc([]string{current, s.Rollout.Status.StableRS, s.Rollout.Status.CurrentPodHash}, func(hash string) bool {
+	return slices.DeleteFunc([]string{current, s.Record.StableHash, s.Record.Hash}, func(hash string) bool {
 		return hash == "" || s.Sets.ByHash(hash) != nil
 	})
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/owned/analysis"
 	"github.com/trafficshift/trafficshift/internal/owned/arms"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/steps"
@@ -26,7 +27,17 @@ import (
 
 // Source is what a snapshot is taken from.
 type Source struct {
-	Rollout   *v1alpha1.Rollout
+	// Rollout has the spec that is planned on, and Flags are that spec's.
+	Rollout *v1alpha1.Rollout
+	Flags   record.Flags
+	// Stored is what the status has. Record is what the plan starts from: that with
+	// the spec accepted or, if Recovered is set, package recovery's.
+	Stored    *record.Stored
+	Record    record.Record
+	Recovered bool
+	// InHand, if set, is the revision at which the update is held, whatever the template is.
+	InHand string
+
 	Objects   *store.Store
 	Providers []router.Provider
 	// FieldManager is the name under which the caller writes.
@@ -53,6 +64,11 @@ type Snapshot struct {
 	Routing routing.Routing
 	// PodsRegister says that pods are being replaced behind a [router.Balancer].
 	PodsRegister bool
+	// Retreats are the objects that have the mark of one.
+	Retreats []routing.Marked
+	// SpecUnknown says that the update was taken over with no spec that tells its
+	// steps. Only the lanes, the routers and the size are then gone by.
+	SpecUnknown bool
 }
 
 // Take reads a Rollout's objects. The source must have the answers to [Needs].
@@ -68,23 +84,28 @@ func Take(source Source, strategy Outliner) *Snapshot {
 		s.Experiments = append(s.Experiments, e)
 	}
 	s.Routing = routing.Read(&s.Config, s.Objects, s.lanePods())
+	s.Retreats = s.Routing.Retreats(s.Ref(), s.Objects)
+	for i := range s.Sets {
+		s.Retreats = routing.AppendIfMarked(s.Retreats, kinds.ReplicaSet.Ref(s.Sets[i].ReplicaSet), s.Sets[i].ReplicaSet, s.Ref())
+	}
 	return s
 }
 
 // readRevisions reads as much as it takes to know the ReplicaSets.
 func readRevisions(source Source, strategy Outliner) *Snapshot {
 	ro := source.Rollout
-	s := &Snapshot{Source: source, Replicas: ptr.Deref(ro.Spec.Replicas, 1), Template: &ro.Spec.Template, Selector: ro.Spec.Selector}
+	s := &Snapshot{Source: source, Template: &ro.Spec.Template, Selector: ro.Spec.Selector}
 	if s.Workload = readWorkload(ro, s.Objects); s.Workload != nil {
 		s.Template, s.Selector = s.Workload.Template, cmp.Or(s.Selector, s.Workload.Selector)
 	}
 	s.Sets = s.readReplicaSets()
-	if ro.Spec.Replicas == nil && ro.Spec.WorkloadRef != nil {
-		s.Replicas = s.inheritedReplicas()
-	}
-	s.Outline = strategy.Outline(ro.Status.StableRS == "" && s.Sets.LastStable() == nil && !s.Workload.HasPods())
+	s.Replicas = s.size()
+	history := &source.Record.History
+	s.Outline = strategy.Outline(history.StableHash == "" && !history.Adopting && !s.Workload.HasPods())
 	s.Config = source.Configure(s.Outline.Routing)
-	s.Desired = s.findDesired()
+	if s.Desired = s.findDesired(); s.InHand != "" {
+		s.keepInHand()
+	}
 	s.PodsRegister = s.podsRegister()
 	return s
 }
@@ -94,7 +115,7 @@ func (s Source) Configure(spec routing.Spec) routing.Config {
 	common := router.Spec{
 		Owner: s.Ref(), InstanceID: s.Rollout.Labels[v1alpha1.InstanceIDLabel], FieldManager: s.FieldManager, HasArms: len(s.ownedExperiments()) > 0,
 	}
-	return routing.Configure(spec, common, s.Providers, s.Objects)
+	return routing.Configure(spec, s.Record.Former, common, s.Providers, s.Objects)
 }
 
 func (s Source) ownedExperiments() []*v1alpha1.Experiment {
@@ -115,18 +136,32 @@ func (s Source) Runs() analysis.Runs {
 }
 
 func (s *Snapshot) lanePods() routing.Pods {
-	return routing.Pods{Labels: s.Template.Labels, Experiments: s.Experiments, BareArms: s.BareArms()}
-}
-
-// BareArms reports whether arms are to inherit nothing from their roles' lanes.
-func (s Source) BareArms() bool {
-	return s.Rollout.Annotations[v1alpha1.ExperimentInheritAnnotation] == "false"
+	return routing.Pods{Labels: s.Template.Labels, Experiments: s.Experiments, BareArms: s.Flags.BareArms}
 }
 
 // SwappedRouting returns the routing as it is once the alternating Services
 // have exchanged their roles, which only the plan that promotes needs.
 func (s *Snapshot) SwappedRouting() routing.Routing {
 	return routing.Read(new(s.Config.Swapped()), s.Objects, s.lanePods())
+}
+
+// CanSteerBeside reports whether the routers of an earlier spec can be steered as
+// former ones of this spec.
+func (s *Snapshot) CanSteerBeside(earlier *Snapshot) bool {
+	return s.Config.Routed() && !s.Routing.HasOtherSubsets(&earlier.Routing)
+}
+
+// ServesFromStableLane reports whether a stable lane is pinned to ready pods of a revision.
+func (s *Snapshot) ServesFromStableLane(rs *ReplicaSet) bool {
+	lanes := s.Routing.Picture.Lanes
+	return lanes != nil && rs.Available() > 0 && slices.ContainsFunc(lanes.Lanes(), func(lane traffic.Lane) bool {
+		return lane.Role == traffic.Stable && lane.Hash == rs.Hash
+	})
+}
+
+// HasFailed reports whether the phase of a run or an experiment aborts an update.
+func HasFailed(phase v1alpha1.AnalysisPhase) bool {
+	return phase == v1alpha1.AnalysisFailed || phase == v1alpha1.AnalysisError
 }
 
 // Experiment returns one of the Rollout's Experiments, or nil.

@@ -3,7 +3,6 @@ package snapshot
 import (
 	"cmp"
 	"maps"
-	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
-	"github.com/trafficshift/trafficshift/internal/kube/limits"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
@@ -139,26 +137,6 @@ func (w *Workload) Revision() traffic.Revision {
 		}
 	}
 	return revision
-}
-
-// inheritedReplicas stands in for an unset spec.replicas, so that an adoption
-// loses no capacity. A sync may unset it again once the workload has shrunk.
-func (s *Snapshot) inheritedReplicas() int32 {
-	if rs := s.Sets.ByHash(s.Rollout.Status.CurrentPodHash); rs != nil {
-		if noted, err := strconv.ParseInt(rs.Annotations[replicasets.DesiredReplicasAnnotation], 10, 32); err == nil && noted > 0 {
-			return min(int32(noted), limits.Pods)
-		}
-	}
-	if s.Workload.HasPods() {
-		return min(s.Workload.Replicas, limits.Pods)
-	}
-	return 1
-}
-
-// AdoptsWithSteps reports whether the first revision has to pass the steps to
-// replace a workload's pods.
-func (s Source) AdoptsWithSteps() bool {
-	return s.Rollout.Annotations[v1alpha1.AdoptWithStepsAnnotation] == "true"
 }
 
 // TemplateSource returns the object that has the pod template, and its path there.

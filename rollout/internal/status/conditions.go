@@ -3,7 +3,6 @@ package status
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -11,28 +10,27 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/conditions"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
+	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-func setProgressing(c *conditions.Editor, facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, complete bool) {
+// setProgressing returns [record.Update.Reached], against which it has measured progress.
+func setProgressing(c *conditions.Editor, facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, complete bool) (reached *record.Reached) {
 	var was string
 	if last := facts.Condition(conditions.Progressing); last != nil {
 		was = last.Reason
 	}
 	stored := &facts.Rollout.Status
-	newRevision := at.Hash != stored.CurrentPodHash && !at.Invalid()
+	newRevision := at.Hash != facts.Record.Hash
 	about := func(reason, format string) {
 		c.Touch(conditions.Progressing, corev1.ConditionTrue, reason, fmt.Sprintf(format, at.CurrentName(facts)))
 	}
-	var highWater string
 	var progressed bool
 	if !complete && !at.WaitsForOthers(facts) {
-		var mark progress.Mark
-		mark, progressed = at.Mark(facts)
-		highWater = mark.String()
+		reached = &record.Reached{}
+		*reached, progressed = at.HighWater(facts)
 	}
-	c.Note(conditions.HighWater, "Reached", highWater)
 	switch {
 	case at.Abort:
 		if was != conditions.ReasonAborted || stored.AbortedAt == nil {
@@ -56,11 +54,12 @@ func setProgressing(c *conditions.Editor, facts *snapshot.Snapshot, at *progress
 		c.Touch(conditions.Progressing, corev1.ConditionUnknown, conditions.ReasonResumed, "Rollout is resumed")
 	case was == conditions.ReasonAvailable && !moves.Moves() && !at.StartedOver:
 		about(conditions.ReasonUnavailable, "ReplicaSet %q is not available.")
-	case progressed, was == conditions.ReasonAvailable, was == conditions.ReasonTimedOut && highWater == "" && !at.Invalid():
+	case progressed, was == conditions.ReasonAvailable, was == conditions.ReasonTimedOut && reached == nil && at.Phase != progress.Held:
 		about(conditions.ReasonUpdated, "ReplicaSet %q is progressing.")
 	case at.TimedOut(facts, moves):
 		c.Set(conditions.Progressing, corev1.ConditionFalse, conditions.ReasonTimedOut, at.TimeoutMessage(facts))
 	}
+	return reached
 }
 
 // setFlags sets the conditions that are true or false, in upstream's words.
@@ -78,14 +77,11 @@ func setFlags(c *conditions.Editor, facts *snapshot.Snapshot, at *progress.Progr
 }
 
 // setNotes sets the conditions that are there only while they have something to say.
-func setNotes(c *conditions.Editor, facts *snapshot.Snapshot, at *progress.Progress, waits []traffic.Wait) {
-	var invalid, pausedStep string
+func setNotes(c *conditions.Editor, facts *snapshot.Snapshot, at *progress.Progress, problem *traffic.Problem, waits []traffic.Wait) {
+	var invalid string
 	var wait traffic.Wait
-	if at.Invalid() {
-		invalid = invalidMessage(facts.Rollout, at.Problem)
-	}
-	if at.ControllerPause {
-		pausedStep = strconv.Itoa(at.Steps.Index)
+	if problem != nil {
+		invalid = invalidMessage(facts.Rollout, problem)
 	}
 	if len(waits) > 0 {
 		wait = waits[0]
@@ -93,7 +89,6 @@ func setNotes(c *conditions.Editor, facts *snapshot.Snapshot, at *progress.Progr
 	failure := replicaFailure(facts, at)
 	c.Note(conditions.InvalidSpec, conditions.InvalidSpec, invalid)
 	c.Note(conditions.ReplicaFailure, failure.Reason, failure.Message)
-	c.Note(conditions.PausedStep, "Paused", pausedStep)
 	if c.Dedupe(conditions.Refused); !slices.ContainsFunc(waits, func(w traffic.Wait) bool { return w.Reason == traffic.WaitRefused }) {
 		c.Note(conditions.Refused, "", "")
 	}

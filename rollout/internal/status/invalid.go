@@ -1,7 +1,6 @@
 package status
 
 import (
-	"cmp"
 	"strconv"
 	"time"
 
@@ -16,41 +15,23 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// Refuse reports an invalid Rollout that has no update to look after. facts
-// may be nil, and live is then empty.
-func Refuse(ro *v1alpha1.Rollout, facts *snapshot.Snapshot, live traffic.Picture, problem *traffic.Problem, now time.Time) ([]patch.Write, traffic.Wait) {
+// Refuse reports an invalid Rollout that has nothing to look after. facts may be nil.
+func Refuse(ro *v1alpha1.Rollout, facts *snapshot.Snapshot, problem *traffic.Problem, now time.Time) ([]patch.Write, traffic.Wait) {
 	var workload *snapshot.Workload
-	var unanswered string
 	if facts != nil {
-		workload, unanswered = facts.Workload, outage(facts, live)
+		workload = facts.Workload
 	}
 	status, message := acknowledged(ro, workload), invalidMessage(ro, problem)
 	wait := traffic.Wait{Reason: traffic.WaitInvalidSpec, Message: problem.Error()}
 	c := conditions.Editor{List: status.Conditions, Now: metav1.NewTime(now.Truncate(time.Second))}
 	c.Set(conditions.InvalidSpec, corev1.ConditionTrue, conditions.InvalidSpec, message)
 	c.Set(conditions.Waiting, corev1.ConditionTrue, string(wait.Reason), wait.Message)
-	status.Conditions, status.Phase, status.Message = c.List, v1alpha1.RolloutDegraded, conditions.InvalidSpec+": "+message+unanswered
+	status.Conditions, status.Phase, status.Message = c.List, v1alpha1.RolloutDegraded, conditions.InvalidSpec+": "+message
 	writes := writeStatus(ro, &status, invalidEvents(ro, problem)...)
 	if len(writes) == 0 && workload != nil {
 		writes = writeMetadata(ro, metadata{revision: ro.Annotations[v1alpha1.RevisionAnnotation], workloadGeneration: status.WorkloadObservedGeneration})
 	}
 	return writes, wait
-}
-
-// outage ends a message with a lane that has requests and has lost its pods.
-func outage(facts *snapshot.Snapshot, live traffic.Picture) string {
-	stable := facts.Rollout.Status.StableRS
-	if last := facts.Sets.LastStable(); stable == "" && last != nil {
-		stable = last.Hash
-	}
-	if stable == "" && facts.Workload.HasPods() {
-		stable = facts.Workload.Revision().Hash
-	}
-	stable = cmp.Or(stable, live.Serving().Hash)
-	if unanswered := live.Unanswered(stable); unanswered != "" && facts.Replicas > 0 {
-		return "; " + unanswered
-	}
-	return ""
 }
 
 func invalidMessage(ro *v1alpha1.Rollout, problem *traffic.Problem) string {

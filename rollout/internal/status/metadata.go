@@ -8,6 +8,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/handback"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 )
@@ -18,14 +19,17 @@ type metadata struct {
 	// replicas, if set, is to be spelt out: the scale subresource cannot be
 	// read while spec.replicas is unset.
 	replicas *int32
+	// finalizer says that there is a workload to hand the traffic back to.
+	finalizer bool
 }
 
 func ownMetadata(facts *snapshot.Snapshot, at *progress.Progress, status *v1alpha1.RolloutStatus) metadata {
 	m := metadata{revision: facts.Rollout.Annotations[v1alpha1.RevisionAnnotation], workloadGeneration: status.WorkloadObservedGeneration}
-	if at.Current != nil && !at.Invalid() {
+	m.finalizer = handback.NeedsFinalizer(facts)
+	if at.Current != nil {
 		m.revision = strconv.FormatInt(at.Number, 10)
 	}
-	if facts.Rollout.Spec.Replicas == nil && !at.Invalid() {
+	if facts.Rollout.Spec.Replicas == nil && facts.Rollout.SpecError == nil {
 		m.replicas = &facts.Replicas
 	}
 	return m
@@ -38,13 +42,17 @@ func writeMetadata(ro *v1alpha1.Rollout, m metadata) []patch.Write {
 	switch {
 	case ro.Annotations[v1alpha1.RevisionAnnotation] != m.revision:
 		reason = "note revision " + m.revision + " on the Rollout"
+	case m.finalizer && !handback.HasFinalizer(ro):
+		reason = "add a finalizer: the workload has pods to hand the traffic back to"
+	case !m.finalizer && handback.HasFinalizer(ro):
+		reason = "remove the finalizer: no workload has pods to hand the traffic back to"
 	case ro.Annotations[replicasets.WorkloadGenerationAnnotation] == m.workloadGeneration && m.replicas == nil:
 		return nil
 	}
 	var e edit.Patch
 	annotations := edit.With(edit.With(ro.Annotations, v1alpha1.RevisionAnnotation, m.revision), replicasets.WorkloadGenerationAnnotation, m.workloadGeneration)
 	e.Map("/metadata/annotations", ro.Annotations, annotations)
-	if m.replicas != nil {
+	if handback.SetFinalizer(&e, ro, m.finalizer); m.replicas != nil {
 		e.Set("/spec/replicas", *m.replicas)
 	}
 	return []patch.Write{e.Write(kinds.Rollout, ro, reason)}

@@ -34,11 +34,11 @@ func shortfall(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.P
 
 // phase returns status.phase, which has only the values that Argo CD knows, and
 // status.message.
-func phase(facts *snapshot.Snapshot, at *progress.Progress, progressing *v1alpha1.Condition, shortfall string, waits []traffic.Wait) (v1alpha1.RolloutPhase, string) {
+func phase(facts *snapshot.Snapshot, at *progress.Progress, problem *traffic.Problem, progressing *v1alpha1.Condition, shortfall string, waits []traffic.Wait) (v1alpha1.RolloutPhase, string) {
 	why := explanation(facts, at, waits)
 	switch {
-	case at.Invalid():
-		return v1alpha1.RolloutDegraded, conditions.InvalidSpec + ": " + invalidMessage(facts.Rollout, at.Problem) + trouble(waits)
+	case problem != nil:
+		return v1alpha1.RolloutDegraded, conditions.InvalidSpec + ": " + invalidMessage(facts.Rollout, problem) + trouble(waits)
 	case progressing.Status == corev1.ConditionFalse:
 		return v1alpha1.RolloutDegraded, progressing.Reason + ": " + progressing.Message + why
 	case facts.Rollout.Spec.Paused:

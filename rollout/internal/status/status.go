@@ -10,9 +10,11 @@ import (
 	"github.com/trafficshift/trafficshift/internal/conditions"
 	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
+	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
+	"github.com/trafficshift/trafficshift/rollout/internal/record"
+	"github.com/trafficshift/trafficshift/rollout/internal/recovery"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
-	"github.com/trafficshift/trafficshift/rollout/internal/strategy"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -26,10 +28,8 @@ func Observe(facts *snapshot.Snapshot, at *progress.Progress) v1alpha1.RolloutSt
 	if at.Current != nil {
 		status.UpdatedReplicas = at.Current.Status.Replicas
 	}
-	if !at.Invalid() {
-		status.CurrentPodHash, status.Selector = at.Hash, podtemplate.SelectorString(facts.Selector)
-	}
-	status.StableRS, status.CurrentStepHash, status.RestartedAt = at.StableHash, at.StepHash, at.RestartedAt
+	status.CurrentPodHash, status.Selector = at.Hash, podtemplate.SelectorString(facts.Selector)
+	status.StableRS, status.CurrentStepHash, status.RestartedAt = at.StableRS(facts), at.StepHash, at.RestartedAt
 	status.Abort, status.AbortedAt, status.PromoteFull = at.Abort, at.AbortedAt, at.PromoteFull
 	status.PauseConditions, status.ControllerPause = at.Pauses, at.ControllerPause
 	// Each strategy reports its own part, so a change of strategy leaves none behind.
@@ -50,16 +50,31 @@ func acknowledged(ro *v1alpha1.Rollout, workload *snapshot.Workload) v1alpha1.Ro
 	return status
 }
 
-// Conclude returns report with its conditions, phase and message.
-func Conclude(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, waits []traffic.Wait, report v1alpha1.RolloutStatus, chosen strategy.Strategy) v1alpha1.RolloutStatus {
-	c := conditions.Editor{List: report.Conditions, Now: at.Time()}
-	lacking := shortfall(facts, at, moves, &report, chosen.Unfinished(facts, at, report))
-	setProgressing(&c, facts, at, moves, lacking == "")
+// Outcome is what a plan has to report.
+type Outcome struct {
+	Moves *traffic.Plan
+	// Problem is the first mistake in the Rollout, or nil.
+	Problem *traffic.Problem
+	Waits   []traffic.Wait
+	// Unfinished is what the strategy says of an update that has its pods.
+	Unfinished string
+	Warnings   []patch.Event
+}
+
+// Conclude returns report with its conditions, phase and message, and the record
+// that goes with it.
+func Conclude(facts *snapshot.Snapshot, at *progress.Progress, outcome *Outcome, report v1alpha1.RolloutStatus) (v1alpha1.RolloutStatus, record.Record) {
+	c, next := conditions.Editor{List: report.Conditions, Now: at.Time()}, at.Record(facts, outcome.Moves)
+	if facts.Recovered {
+		c.List = recovery.WithoutEarlierFormats(c.List)
+	}
+	lacking := shortfall(facts, at, outcome.Moves, &report, outcome.Unfinished)
+	next.Reached = setProgressing(&c, facts, at, outcome.Moves, lacking == "")
 	setFlags(&c, facts, at, &report, lacking == "")
-	setNotes(&c, facts, at, waits)
+	setNotes(&c, facts, at, outcome.Problem, outcome.Waits)
 	report.Conditions = c.List
-	report.Phase, report.Message = phase(facts, at, conditions.Find(c.List, conditions.Progressing), lacking, waits)
-	return report
+	report.Phase, report.Message = phase(facts, at, outcome.Problem, conditions.Find(c.List, conditions.Progressing), lacking, outcome.Waits)
+	return report, next
 }
 
 // Deadline returns when the progress deadline of a concluded status falls, if it runs.

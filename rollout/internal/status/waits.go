@@ -16,14 +16,16 @@ import (
 
 // Waits returns all that the Rollout waits for, most telling first: what only a
 // person can end, then the moves, then the step.
-func Waits(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, own *traffic.Writes, experiments []traffic.Wait) (waits []traffic.Wait) {
+func Waits(facts *snapshot.Snapshot, at *progress.Progress, problem *traffic.Problem, moves *traffic.Plan, own *traffic.Writes, experiments []traffic.Wait) (waits []traffic.Wait) {
 	add := func(reason traffic.WaitReason, message string) {
 		waits = append(waits, traffic.Wait{Reason: reason, Message: message})
 	}
 	spec := &facts.Rollout.Spec
 	switch {
-	case at.Invalid():
-		add(traffic.WaitInvalidSpec, at.Problem.Error())
+	case problem != nil:
+		add(traffic.WaitInvalidSpec, problem.Error())
+	case facts.Rollout.DeletionTimestamp != nil:
+		add(traffic.WaitHeld, "the Rollout is being deleted; that goes on when "+facts.Workload.Name()+" has all the traffic")
 	case at.Current == nil && !at.Abort:
 		add(traffic.WaitPods, "ReplicaSet "+at.CurrentName(facts)+" is being created; continues when it exists")
 	case at.HasWrongGates(facts):
@@ -35,18 +37,17 @@ func Waits(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan,
 		add(traffic.WaitRefused, refused.Message+"; continues when the server accepts it")
 	}
 	if at.Baseline == progress.StableGone {
-		add(traffic.WaitHeld, "ReplicaSet "+facts.SetName(at.StableHash)+", the stable revision, is gone, so "+at.NameOf(at.Current)+
-			" serves everything; continues when it is put back, or on promote or a new revision")
+		add(traffic.WaitHeld, standInMessage(facts, at))
 	}
 	if spec.Paused && at.Phase != progress.FullPromotion {
 		add(traffic.WaitPaused, "spec.paused is set; continues on promote, or when that is unset")
 	}
 	for _, wait := range moveWaits(facts, at, moves) {
-		if wait.Reason == traffic.WaitUnanswered && at.Step(facts) != nil && !at.Invalid() {
+		if wait.Reason == traffic.WaitUnanswered && at.Step(facts) != nil && problem == nil {
 			wait.Message += ", or on promote --full"
 		}
 		// A mistake in the routing is also why nothing moves.
-		if !at.Invalid() || wait.Message != waits[0].Message {
+		if problem == nil || wait.Message != waits[0].Message {
 			waits = append(waits, wait)
 		}
 	}
@@ -63,6 +64,14 @@ func Waits(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan,
 	}
 	slices.SortStableFunc(waits, func(a, b traffic.Wait) int { return rank(a.Reason) - rank(b.Reason) })
 	return waits
+}
+
+func standInMessage(facts *snapshot.Snapshot, at *progress.Progress) string {
+	serves := ", so " + at.NameOf(at.Current) + " serves everything; continues "
+	if at.StableHash == "" {
+		return "there is no stable revision" + serves + "on promote, or with a new revision"
+	}
+	return "ReplicaSet " + facts.SetName(at.StableHash) + ", the stable revision, is gone" + serves + "when it is put back, or on promote or a new revision"
 }
 
 // rank puts a mistake and trouble first. A delay holds nothing else up, so it
@@ -127,7 +136,7 @@ func runWaits(facts *snapshot.Snapshot, at *progress.Progress) (waits []traffic.
 // moveWaits puts first the move that is held back when nothing else goes on, and
 // adds the way out if the steps are what holds it.
 func moveWaits(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan) []traffic.Wait {
-	if moves.Reached || at.Abort || at.Invalid() || at.Restarting(facts) || moves.Moves() || moves.IsWaiting(traffic.WaitSettle) {
+	if moves.Reached || at.Abort || facts.InHand != "" || at.Restarting(facts) || moves.Moves() || moves.IsWaiting(traffic.WaitSettle) {
 		return moves.Waits
 	}
 	held := slices.IndexFunc(moves.Waits, func(w traffic.Wait) bool { return w.Reason == traffic.WaitHeld })

@@ -15,23 +15,24 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
+	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 	"github.com/trafficshift/trafficshift/rollout/internal/validate"
-	"github.com/trafficshift/trafficshift/traffic"
 )
 
 // Write returns the Rollout's own write, if it needs one, and the status that
 // the Rollout then has.
-func Write(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, status v1alpha1.RolloutStatus, warnings ...patch.Event) ([]patch.Write, v1alpha1.RolloutStatus) {
-	ro := facts.Rollout
-	recordIsDue := moves.RecordDue && moves.Record != conditions.Message(ro.Status.Conditions, conditions.Settle)
-	if !recordIsDue && same(&ro.Status, &status) {
+func Write(facts *snapshot.Snapshot, at *progress.Progress, outcome *Outcome, status v1alpha1.RolloutStatus, next record.Record) ([]patch.Write, v1alpha1.RolloutStatus) {
+	ro, moves := facts.Rollout, outcome.Moves
+	seenIsDue := moves.RecordDue && moves.Record != next.Seen
+	if !seenIsDue && same(&ro.Status, &status) && facts.Stored.Holds(&next, &status) {
 		return writeMetadata(ro, ownMetadata(facts, at, &status)), ro.Status
 	}
+	next.Seen = moves.Record
 	c := conditions.Editor{List: status.Conditions, Now: at.Time()}
-	c.Note(conditions.Settle, "Observed", moves.Record)
+	c.Note(conditions.Record, "Stored", record.Encode(&next, &status))
 	status.Conditions = c.List
-	return writeStatus(ro, &status, slices.Concat(at.Events, warnings, invalidEvents(ro, at.Problem))...), status
+	return writeStatus(ro, &status, slices.Concat(at.Events, outcome.Warnings, invalidEvents(ro, outcome.Problem))...), status
 }
 
 // same tries reflect first, which settles a Rollout at rest: the semantic

@@ -7,7 +7,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/conditions"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
@@ -19,13 +18,16 @@ import (
 type Strategy interface {
 	snapshot.Outliner
 	validate.Strategy
+	// WithRoutersOf returns the spec with the lanes and routers of an earlier one
+	// that has routers, or why it cannot have those.
+	WithRoutersOf(earlier v1alpha1.Strategy) (v1alpha1.Strategy, *traffic.Problem)
 	// StepHash identifies the steps, so that an edit of them is noticed.
 	StepHash(facts *snapshot.Snapshot) progress.StepHash
 	// Want returns where traffic and pods should end up, and live with any
 	// revisions added that only the strategy knows of.
 	Want(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture) (traffic.Picture, traffic.Want)
 	// Report returns status with the strategy's own fields set.
-	Report(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, moves *traffic.Plan, status v1alpha1.RolloutStatus) v1alpha1.RolloutStatus
+	Report(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, status v1alpha1.RolloutStatus) v1alpha1.RolloutStatus
 	// Unfinished says, in upstream's words, why an update that has its pods is not
 	// complete, or returns "".
 	Unfinished(facts *snapshot.Snapshot, at *progress.Progress, report v1alpha1.RolloutStatus) string
@@ -37,7 +39,7 @@ func Live(facts *snapshot.Snapshot, at *progress.Progress) traffic.Picture {
 	if at.Swapped {
 		live = facts.SwappedRouting().Picture
 	}
-	live.Record = conditions.Message(facts.Rollout.Status.Conditions, conditions.Settle)
+	live.Record, live.Unrecorded = facts.Record.Seen, at.Unrecorded
 	live.TargetGroups = facts.PodsRegister
 	active := at.Active(facts)
 	live.Revisions = make([]traffic.Revision, len(active))

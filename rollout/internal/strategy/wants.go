@@ -13,17 +13,21 @@ import (
 
 // These parts of a want are the same in every strategy.
 
-// HandsBack reports whether the Rollout has been scaled to 0 beside a workload
-// that keeps its pods, which is the way back to a Deployment.
+// HandsBack reports whether the Rollout is on its way back to a workload that has
+// pods: it is being deleted, or has been scaled to 0 beside one that keeps them.
 func HandsBack(facts *snapshot.Snapshot, at *progress.Progress) bool {
 	w := facts.Workload
-	return facts.Replicas == 0 && at.Baseline == progress.OwnRevision && w.HasPods() && w.ScaleDown == v1alpha1.ScaleDownNever
+	return w.HasPods() && (facts.Rollout.DeletionTimestamp != nil || facts.Replicas == 0 && at.Baseline == progress.OwnRevision && w.ScaleDown == v1alpha1.ScaleDownNever)
 }
 
 // WantHandBack has the workload's pods take the traffic before ours go.
 func WantHandBack(facts *snapshot.Snapshot, at *progress.Progress, want traffic.Want) traffic.Want {
 	w := facts.Workload
-	want.Replicas, want.Stable, want.Retiring = w.Replicas, traffic.Target{Hash: w.ID(), Pods: w.Replicas}, nil
+	// The workload gets back the pods that the adoption has taken.
+	if want.Replicas = w.Replicas; w.ScaleDown == v1alpha1.ScaleDownProgressively {
+		want.Replicas = max(w.Replicas, facts.Replicas)
+	}
+	want.Stable, want.Retiring = traffic.Target{Hash: w.ID(), Pods: want.Replicas}, nil
 	want.NeverGrowRetiring = true // replicas: 0 starts no pod
 	for _, rs := range at.Active(facts) {
 		want.Retiring = append(want.Retiring, traffic.Retiring{Hash: rs.Hash})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/limits"
 	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -17,8 +18,8 @@ import (
 
 const maxNameLength = validation.DNS1123SubdomainMaxLength - len("-0123456789")
 
-// checkSpec checks the Rollout's own fields, and its workload's template.
-func checkSpec(facts *snapshot.Snapshot, strategy Strategy) []traffic.Problem {
+// Spec checks the Rollout's own fields, and its workload's template.
+func Spec(facts *snapshot.Snapshot, strategy Strategy) []traffic.Problem {
 	ro, c := facts.Rollout, Checker{Facts: facts}
 	if bad := ro.SpecError; bad != nil {
 		c.Add(bad.Field, bad.Detail, "correct the field")
@@ -26,6 +27,10 @@ func checkSpec(facts *snapshot.Snapshot, strategy Strategy) []traffic.Problem {
 	}
 	if problem := twoStrategies(facts.Source); problem != nil {
 		return []traffic.Problem{*problem}
+	}
+	if replicas := ro.Spec.Replicas; replicas != nil && (*replicas < 0 || *replicas > limits.Pods) {
+		c.Add("spec.replicas", fmt.Sprintf("%d is out of range", *replicas), fmt.Sprintf("use 0 to %d", limits.Pods))
+		return c.Problems
 	}
 	if c.workloadRef(); c.Problems == nil {
 		c.podTemplate()
@@ -62,7 +67,7 @@ func (c *Checker) workloadRef() {
 		c.Add("spec.template", "has labels or annotations that the template of "+workload.Name()+" lacks", "move them there, or remove workloadRef")
 	case !slices.Contains([]v1alpha1.ScaleDown{"", v1alpha1.ScaleDownNever, v1alpha1.ScaleDownOnSuccess, v1alpha1.ScaleDownProgressively}, ref.ScaleDown):
 		c.Add("spec.workloadRef.scaleDown", fmt.Sprintf("is %q", ref.ScaleDown), "use never, onsuccess or progressively")
-	case c.Facts.AdoptsWithSteps() && workload.Kind == kinds.ReplicaSet:
+	case c.Facts.Flags.AdoptsWithSteps && workload.Kind == kinds.ReplicaSet:
 		c.Add("metadata.annotations["+v1alpha1.AdoptWithStepsAnnotation+"]", "a ReplicaSet's pods have no hash that a lane could select", "remove the annotation")
 	}
 }

@@ -1,17 +1,10 @@
 // Package validate is the stage that finds the mistakes in a snapshot.
-//
-// An invalid Rollout starts nothing and ends no step. An update in hand keeps
-// its split, follows spec.replicas, and can be aborted.
 package validate
 
 import (
-	"fmt"
 	"strings"
 
-	"k8s.io/utils/ptr"
-
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/kube/limits"
 	"github.com/trafficshift/trafficshift/internal/owned/arms"
 	"github.com/trafficshift/trafficshift/rollout/internal/runs"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
@@ -30,39 +23,26 @@ type Strategy interface {
 	Update(facts *snapshot.Snapshot, everyStep bool) router.Update
 }
 
-// Verdict is what is wrong with a Rollout. Correcting it may bring more to light.
-type Verdict struct {
-	Problems []traffic.Problem
-	// InSpec says that the Rollout's own fields are wrong, whatever the other
-	// objects are like.
-	InSpec bool
-}
-
-// Check returns the verdict on a snapshot.
-func Check(facts *snapshot.Snapshot, strategy Strategy) Verdict {
-	problems := checkSpec(facts, strategy)
-	verdict := Verdict{Problems: append(problems, facts.Routing.Problems...), InSpec: len(problems) > 0}
+// Check returns what is wrong with a Rollout. Correcting it may bring more to light.
+func Check(facts *snapshot.Snapshot, strategy Strategy) []traffic.Problem {
+	problems := append(Spec(facts, strategy), facts.Routing.Problems...)
 	// A member that was left out, such as the pauses, would read as a promote.
 	if bad := facts.Rollout.StatusError; bad != nil {
-		verdict.Problems = append(verdict.Problems, facts.Problem(bad.Field, bad.Detail, "correct the field, with kubectl edit --subresource=status"))
+		problems = append(problems, facts.Problem(bad.Field, bad.Detail, "correct the field, with kubectl edit --subresource=status"))
 	}
-	if len(verdict.Problems) == 0 {
-		verdict.Problems = append(checkAgainstRouters(facts, strategy), checkRuns(facts)...)
+	if len(problems) > 0 {
+		return problems
 	}
-	return verdict
+	return append(checkAgainstRouters(facts, strategy), checkRuns(facts)...)
 }
 
-// Refusal returns why a Rollout cannot be planned at all, whatever its
-// strategy, or nil. Nothing but its status is then touched.
-func Refusal(source snapshot.Source) *traffic.Problem {
+// Unreadable returns why a spec does not even tell its lanes and routers, or nil.
+func Unreadable(source snapshot.Source) *traffic.Problem {
 	switch ro := source.Rollout; {
-	// What is left of such a spec is not what the user wrote: replicas may read 0.
 	case ro.SpecError != nil && ro.SpecError.BarsAbort():
 		return new(source.Problem(ro.SpecError.Field, ro.SpecError.Detail, "correct the field"))
-	case ptr.Deref(ro.Spec.Replicas, 1) < 0 || ptr.Deref(ro.Spec.Replicas, 1) > limits.Pods:
-		return new(source.Problem("spec.replicas", fmt.Sprintf("%d is out of range", *ro.Spec.Replicas), fmt.Sprintf("use 0 to %d", limits.Pods)))
 	// No status says which of two strategies is in use.
-	case ro.Status.CurrentPodHash == "":
+	case source.Record.Hash == "":
 		return twoStrategies(source)
 	}
 	return nil

@@ -20,10 +20,13 @@ import (
 // createExperiment creates the Experiment that the status names, if it is missing.
 func createExperiment(facts *snapshot.Snapshot, at *progress.Progress, report *v1alpha1.RolloutStatus) []patch.Write {
 	name, step := at.Steps.Experiment, at.StepExperiment(facts)
-	if name == "" || step == nil || facts.Experiment(name) != nil || at.Invalid() {
+	if name == "" || step == nil || facts.Experiment(name) != nil {
 		return nil
 	}
-	ex, _ := runs.Experiment(facts, name, step, armTemplates(facts, at), runs.UpdateArguments(facts, report, at.Number)) // validation has found no problem
+	ex, problem := runs.Experiment(facts, name, step, armTemplates(facts, at), at.Arguments(facts, report))
+	if problem != nil {
+		return nil // validation reports it
+	}
 	ex.Labels = edit.With(facts.Rollout.Labels, v1alpha1.HashLabel, at.Hash)
 	ex.Annotations[v1alpha1.RevisionAnnotation], ex.Annotations[arms.StepAnnotation] = strconv.FormatInt(at.Number, 10), strconv.Itoa(at.Steps.Index)
 	return []patch.Write{edit.Create(kinds.Experiment, ex, "start Experiment "+name+": the update has come to it", edit.Normal("ExperimentCreated", "Created Experiment "+name))}

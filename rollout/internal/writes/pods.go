@@ -61,7 +61,7 @@ func registeredPods(facts *snapshot.Snapshot) (guards []patch.Guard) {
 func updatePodMetadata(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, evictions []patch.Write) (writes []patch.Write, relabelled []*snapshot.ReplicaSet) {
 	for i := range facts.Sets {
 		rs := &facts.Sets[i]
-		if len(rs.Pods) == 0 || at.Invalid() || slices.Contains(moves.KeepLabels, rs.Hash) {
+		if len(rs.Pods) == 0 || facts.SpecUnknown || slices.Contains(moves.KeepLabels, rs.Hash) {
 			continue
 		}
 		role, old, before := at.RoleMetadata(facts, rs), replicasets.RoleMetadata(rs.ReplicaSet), len(writes)

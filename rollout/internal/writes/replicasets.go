@@ -46,7 +46,7 @@ func updateReplicaSets(facts *snapshot.Snapshot, at *progress.Progress, moves *t
 			// The annotation says what to take off the pods, so it changes last.
 			u.keepUp(facts, at, !slices.Contains(relabelled, rs) && !slices.Contains(moves.KeepLabels, rs.Hash))
 		}
-		held := at.Phase == progress.Held || at.Phase == progress.Aborted || at.Invalid()
+		held := at.Phase == progress.Held || at.Phase == progress.Aborted
 		if scale == nil && !held && (rs == at.Current || rs == at.Stable) {
 			u.noteReplicas(facts.Replicas)
 		}
@@ -85,27 +85,31 @@ func (u *setUpdate) write(retreat bool) patch.Write {
 
 // keepUp adds the changes that move no pods.
 func (u *setUpdate) keepUp(facts *snapshot.Snapshot, at *progress.Progress, mayRelabel bool) {
-	if u.mark(at.Marks(facts, u.rs)); at.Invalid() {
+	if u.mark(at.Marks(facts, u.rs)); facts.SpecUnknown || facts.Rollout.DeletionTimestamp != nil {
 		return
 	}
 	if u.adopt(facts.Rollout); mayRelabel {
 		u.setRoleMetadata(at.RoleMetadata(facts, u.rs), facts.Template)
 	}
-	if u.rs == at.Current {
+	if u.rs == at.Current && isFromSpec(facts) {
 		u.renumber()
 		u.followRollout(facts.Rollout)
 		u.followRole(facts, at)
 	}
 }
 
-func (u *setUpdate) mark(stableAs int64, aborted string) {
-	if stableAs != u.rs.StableAs {
+func (u *setUpdate) mark(marks snapshot.Marks) {
+	if marks.StandsInFor != u.rs.Marks.StandsInFor {
+		u.annotations = edit.With(u.annotations, replicasets.StandInAnnotation, marks.StandsInFor)
+		u.because("mark whether revision %d stands in for the stable one")
+	}
+	if stableAs := marks.StableAs; stableAs != u.rs.Marks.StableAs {
 		u.annotations = edit.With(u.annotations, replicasets.StableAnnotation, strconv.FormatInt(stableAs, 10))
 		u.because("mark revision %d as stable")
 	}
-	if aborted != u.rs.Aborted {
+	if aborted := marks.Aborted; aborted != u.rs.Marks.Aborted {
 		u.annotations = edit.With(u.annotations, replicasets.AbortedAnnotation, aborted)
-		if aborted == "" || aborted == replicasets.AbortEnded {
+		if aborted == "" || aborted == replicasets.AbortEnded && u.rs.Marks.Aborted != "" {
 			u.because("mark revision %d as no longer aborted")
 		} else {
 			u.because("mark revision %d as aborted")

@@ -28,10 +28,13 @@ func updateRuns(facts *snapshot.Snapshot, at *progress.Progress, report *v1alpha
 		}
 	}
 	create := func(named *v1alpha1.CurrentAnalysisRun, spec *v1alpha1.Analysis, labels map[string]string) {
-		if named == nil || named.Status.Finished() || at.Invalid() || facts.Objects.Object(kinds.AnalysisRun, facts.Rollout.Namespace, named.Name) != nil {
+		if named == nil || named.Status.Finished() || facts.Objects.Object(kinds.AnalysisRun, facts.Rollout.Namespace, named.Name) != nil {
 			return
 		}
-		built, _ := runs.Analysis(facts, spec, false, runs.UpdateArguments(facts, report, at.Number)) // validation has found no problem
+		built, problem := runs.Analysis(facts, spec, false, at.Arguments(facts, report))
+		if problem != nil {
+			return // validation reports it
+		}
 		own := ptr.Deref(spec.AnalysisRunMetadata, v1alpha1.Metadata{})
 		metadata := v1alpha1.Metadata{
 			Labels: edit.With(edit.Merged(facts.Selector.MatchLabels, own.Labels, labels), v1alpha1.HashLabel, at.Hash),

@@ -15,6 +15,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
+	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -40,7 +41,7 @@ func For(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, r
 
 	w.Evictions = evictPods(facts, at, moves.Evictions)
 	podMetadata, relabelled := updatePodMetadata(facts, at, moves, w.Evictions)
-	if at.Current == nil && !at.HasNoRevision() && (!at.Abort || at.Baseline == progress.StableGone) {
+	if at.Current == nil && isFromSpec(facts) && (!at.Abort || at.Baseline == progress.StableGone) {
 		alone(createCurrent(facts, at))
 	}
 	scales, upkeep := updateReplicaSets(facts, at, moves, relabelled)
@@ -58,6 +59,11 @@ func For(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, r
 	alone(updateRuns(facts, at, report)...)
 	alone(podMetadata...)
 	alone(pruneHistory(facts, at)...)
+	w.Others = append(w.Others, routing.UpdateMarks(&facts.Config, &facts.Routing, facts.Objects, moves.Changes.Writes)...)
+	// A second write to one object would be stale.
+	if !moves.Moves() && !w.Busy() {
+		w.Others = unmarkRetreats(facts)
+	}
 
 	if moves.Moves() || w.Decides {
 		w.Guards = whatWasRead(facts, at)
@@ -66,6 +72,11 @@ func For(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, r
 		w.Stable, w.Tests = stableObjects(facts, at), retreatTests(facts, at)
 	}
 	return w, experiments
+}
+
+// isFromSpec reports whether the current revision is the one that the spec describes.
+func isFromSpec(facts *snapshot.Snapshot) bool {
+	return !facts.Desired.Earlier && !facts.SpecUnknown && facts.Rollout.DeletionTimestamp == nil
 }
 
 // stableObjects returns the objects that say what pods stable has.

@@ -1,0 +1,231 @@
+// Package accept is the stage that picks the spec to plan on: the Rollout's own if
+// that is valid, and else the last one that was. Later stages see only that spec.
+//
+// So an invalid edit starts nothing. The update in hand is held at its step, and
+// aborts, repairs and autoscaling go on.
+package accept
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/record"
+	"github.com/trafficshift/trafficshift/rollout/internal/recovery"
+	"github.com/trafficshift/trafficshift/rollout/internal/routing"
+	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
+	"github.com/trafficshift/trafficshift/rollout/internal/strategy"
+	"github.com/trafficshift/trafficshift/rollout/internal/validate"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// Chooser returns the strategy of a source's Rollout, or why it has none.
+type Chooser func(snapshot.Source) (strategy.Strategy, *traffic.Problem)
+
+// Result is a spec to plan on, and what is wrong with the Rollout's own.
+type Result struct {
+	// Facts is nil if no strategy is known.
+	Facts    *snapshot.Snapshot
+	Strategy strategy.Strategy
+	Problems []traffic.Problem
+	// Idle says that there is nothing to look after, so only the problems are reported.
+	Idle bool
+}
+
+// FirstProblem returns the problem that a status reports, or nil.
+func (r *Result) FirstProblem() *traffic.Problem {
+	if len(r.Problems) == 0 {
+		return nil
+	}
+	return &r.Problems[0]
+}
+
+// Spec returns the spec to plan on. source has the answers to [Needs].
+func Spec(source snapshot.Source, choose Chooser) Result {
+	a := newAcceptor(source, choose)
+	asked := a.asked()
+	if len(asked.Problems) == 0 && a.source.Rollout.DeletionTimestamp == nil {
+		return asked
+	}
+	held := a.lastAccepted()
+	if held.Problems = asked.Problems; held.Facts == nil {
+		held.Facts, held.Idle = asked.Facts, true
+	}
+	return held
+}
+
+// Asked returns the Rollout's own spec, valid or not.
+func Asked(source snapshot.Source, choose Chooser) Result {
+	a := newAcceptor(source, choose)
+	return a.asked()
+}
+
+// Named returns the lanes and routers that the record holds on to. That is not
+// known until a plan has seen the spec, and has found some spec valid.
+func Named(source snapshot.Source, choose Chooser) (config routing.Config, known bool) {
+	a, ro := newAcceptor(source, choose), source.Rollout
+	if a.source.Recovered || a.source.Record.Guessed || ro.Status.ObservedGeneration != strconv.FormatInt(ro.Generation, 10) {
+		return config, false
+	}
+	config, known = a.acceptedRouting()
+	return config, known && len(config.Problems) == 0
+}
+
+// Needs returns the queries that [Spec] depends on and the source has no answer to.
+func Needs(source snapshot.Source, choose Chooser) (open []patch.Query) {
+	a := newAcceptor(source, choose)
+	candidates := []snapshot.Source{a.proposal(a.source.Rollout)}
+	if !bytes.Equal(a.source.Record.Spec, candidates[0].Record.Spec) {
+		if accepted, found := a.accepted(); found {
+			candidates = append(candidates, hold(accepted, accepted.Record.Hash))
+		}
+	}
+	for _, candidate := range candidates {
+		if chosen, refusal := choose(candidate); refusal == nil {
+			open = append(open, slices.DeleteFunc(snapshot.Needs(candidate, chosen), func(q patch.Query) bool { return slices.Contains(open, q) })...)
+		}
+	}
+	return open
+}
+
+type acceptor struct {
+	// source has the Rollout as it is, and the record as it was left.
+	source snapshot.Source
+	choose Chooser
+}
+
+func newAcceptor(source snapshot.Source, choose Chooser) acceptor {
+	ro := source.Rollout
+	source.Flags, source.Record = record.FlagsOf(ro), source.Stored.Record
+	if source.Recovered = !source.Stored.IsOf(&ro.Status); source.Recovered {
+		source.Record = recovery.FromStatus(ro, &source.Stored.Record)
+	}
+	return acceptor{source, choose}
+}
+
+// asked returns the Rollout's own spec, with its problems.
+func (a *acceptor) asked() Result {
+	asked := a.check(a.proposal(a.source.Rollout))
+	if last := &a.source.Record; len(asked.Problems) > 0 || !last.Moving || bytes.Equal(last.Spec, asked.Facts.Record.Spec) {
+		return asked
+	}
+	// The routers of the update in hand can go on beside others, but not beside
+	// none, or beside other subsets. One that cannot be read has been taken away.
+	last := a.lastAccepted().Facts
+	if last == nil || !last.Config.Routed() || len(last.Routing.Problems) > 0 || asked.Facts.CanSteerBeside(last) {
+		return asked
+	}
+	kept := *a.source.Rollout
+	var refusal *traffic.Problem
+	if kept.Spec.Strategy, refusal = asked.Strategy.WithRoutersOf(last.Rollout.Spec.Strategy); refusal != nil {
+		return Result{Problems: []traffic.Problem{*refusal}}
+	}
+	return a.check(a.proposal(&kept))
+}
+
+// proposal returns the source in which a Rollout's spec has been accepted. What
+// the last one named is then among the former lanes and routers.
+func (a *acceptor) proposal(ro *v1alpha1.Rollout) snapshot.Source {
+	source := a.source
+	source.Rollout, source.Record.Spec, source.Record.Guessed = ro, record.EncodeSpec(ro), false
+	if last := &a.source.Record; bytes.Equal(last.Spec, source.Record.Spec) || last.Guessed && !last.Moving {
+		return source
+	}
+	if config, found := a.acceptedRouting(); found {
+		source.Record.Former = config.Steered()
+	}
+	return source
+}
+
+func (a *acceptor) acceptedRouting() (config routing.Config, found bool) {
+	accepted, found := a.accepted()
+	if !found {
+		return config, false
+	}
+	chosen, refusal := a.choose(accepted)
+	if refusal != nil {
+		return config, false
+	}
+	return accepted.Configure(chosen.Outline(false).Routing), true
+}
+
+// accepted returns the source with the spec that the record has, if it has one.
+func (a *acceptor) accepted() (source snapshot.Source, found bool) {
+	source = a.source
+	source.Rollout, source.Flags = source.Record.Apply(source.Rollout)
+	return source, source.Rollout != nil
+}
+
+// lastAccepted returns the last valid spec, held at the revision in hand. If none
+// has been seen, the Rollout's own has to do for its lanes and routers. The result
+// has no facts if there is nothing to look after.
+func (a *acceptor) lastAccepted() Result {
+	var last Result
+	if source, found := a.accepted(); found {
+		last = a.held(source)
+	}
+	if last.Facts == nil || last.Facts.Record.Guessed && len(last.Facts.Routing.Problems) > 0 {
+		guess := a.source
+		guess.Record.Spec, guess.Record.Guessed = record.EncodeSpec(guess.Rollout), true
+		if guessed := a.held(guess); guessed.Facts != nil {
+			last = guessed
+		}
+	}
+	if facts := last.Facts; facts != nil && facts.Record.Guessed {
+		facts.SpecUnknown = len(validate.Spec(facts, last.Strategy)) > 0 || facts.Record.Hash != "" && last.Strategy.StepHash(facts).Changed
+	}
+	return last
+}
+
+func (a *acceptor) held(source snapshot.Source) Result {
+	if source.Record.Guessed && validate.Unreadable(source) != nil {
+		return Result{}
+	}
+	result := a.read(hold(source, source.Record.Hash))
+	if result.Facts == nil || result.Facts.InHand != "" {
+		return result
+	}
+	if hash := recovery.InHand(result.Facts); hash != "" {
+		return a.take(hold(result.Facts.Source, hash))
+	}
+	return Result{}
+}
+
+// hold returns a source from which no revision, step or restart begins.
+func hold(source snapshot.Source, inHand string) snapshot.Source {
+	ro := *source.Rollout
+	ro.Spec.RestartAt = ro.Status.RestartedAt
+	source.Rollout, source.InHand = &ro, inHand
+	return source
+}
+
+func (a *acceptor) check(source snapshot.Source) Result {
+	if problem := validate.Unreadable(source); problem != nil {
+		return Result{Problems: []traffic.Problem{*problem}}
+	}
+	result := a.read(source)
+	if result.Facts != nil {
+		result.Problems = validate.Check(result.Facts, result.Strategy)
+	}
+	return result
+}
+
+// read is take, with a whole record.
+func (a *acceptor) read(source snapshot.Source) Result {
+	result := a.take(source)
+	if result.Facts == nil || !source.Recovered {
+		return result
+	}
+	source.Record = recovery.Recover(result.Facts)
+	return a.take(source)
+}
+
+func (a *acceptor) take(source snapshot.Source) Result {
+	chosen, refusal := a.choose(source)
+	if refusal != nil {
+		return Result{Problems: []traffic.Problem{*refusal}}
+	}
+	return Result{Facts: snapshot.Take(source, chosen), Strategy: chosen}
+}

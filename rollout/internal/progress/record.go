@@ -1,0 +1,70 @@
+package progress
+
+import (
+	"slices"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
+	"github.com/trafficshift/trafficshift/rollout/internal/record"
+	"github.com/trafficshift/trafficshift/rollout/internal/routing"
+	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// Record returns the record that follows the one in facts, but for what package
+// status adds: Seen, and Reached.
+func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.Record {
+	next := facts.Record
+	next.Instance, next.Update, next.History = facts.Rollout.Labels[v1alpha1.InstanceIDLabel], p.Update, p.History
+	next.Index, next.Reached = p.Steps.Index, nil
+	if slices.ContainsFunc(facts.Retreats, func(mark routing.Marked) bool { return !slices.Contains(next.Retreats, mark.From) }) {
+		next.Retreats = nil
+		for _, mark := range facts.Retreats {
+			next.Retreats = append(next.Retreats, mark.From)
+		}
+	}
+	isBack := moves.Routed && !moves.IsWaiting(traffic.WaitSettle)
+	wasMoving := next.Moving || facts.Recovered && p.Abort
+	next.Moving, next.Former = p.IsCanary() && !p.Abort || wasMoving && !isBack, facts.Routing.Former
+	switch {
+	// What left the spec at rest has no part in the next update.
+	case next.Moving && !wasMoving, !next.Moving && p.runsAlone(facts):
+		next.Former = record.Steered{}
+	// Releasing a router exposes no revision, unless the lanes are its own.
+	case !next.Moving:
+		next.Former.Routers = slices.DeleteFunc(slices.Clone(next.Former.Routers), func(r record.Router) bool { return r.Stable != "" })
+	}
+	return next
+}
+
+// runsAlone reports whether no other revision has pods that an unpinned lane would select.
+func (p *Progress) runsAlone(facts *snapshot.Snapshot) bool {
+	return facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool { return rs != p.Stable && rs.Replicas() > 0 }) == nil || p.Stable == nil
+}
+
+// Marks returns the marks that a ReplicaSet should have.
+func (p *Progress) Marks(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) snapshot.Marks {
+	marks := snapshot.Marks{StableAs: rs.Marks.StableAs}
+	switch {
+	case rs.Hash == p.StableHash:
+		if facts.Sets.LastStable() != rs {
+			marks.StableAs = NextStableAs(facts, p.NumberOf(rs))
+		}
+	case rs == p.Current && p.Abort:
+		marks.Aborted = string(facts.Rollout.UID)
+	case p.IsWithdrawn(rs.Hash):
+		marks.Aborted = replicasets.AbortEnded
+	}
+	if rs.Hash == p.StandIn {
+		marks.StandsInFor = p.StableHash
+	}
+	return marks
+}
+
+// NextStableAs returns the StableAs that puts a revision after all earlier stable ones.
+func NextStableAs(facts *snapshot.Snapshot, number int64) int64 {
+	if last := facts.Sets.LastStable(); last != nil {
+		return max(last.Marks.StableAs+1, number)
+	}
+	return max(1, number)
+}

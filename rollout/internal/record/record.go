@@ -1,0 +1,153 @@
+// Package record defines all that a controller remembers of a Rollout. It is one
+// value, stored in one condition. Upstream's status fields and the marks on the
+// ReplicaSets are written from it, and only package recovery reads them back.
+//
+// docs/stored.md describes the stored form, which every later release must read.
+package record
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// Record is what one plan leaves for the next. Its lists are shared between
+// copies, so they are replaced and never modified.
+type Record struct {
+	// Instance is the instance id of the controller that keeps the record.
+	Instance string `json:"instance,omitempty"`
+
+	Accepted `json:"accepted,omitzero"`
+	History  `json:"stable,omitzero"`
+	Update   `json:"update,omitzero"`
+
+	// Seen is [traffic.Plan.Record]: since when each lane and the routes are as they are.
+	Seen string `json:"seen,omitempty"`
+	// Retreats has [Retreat.From] of each mark that has been taken in.
+	Retreats []string `json:"retreats,omitempty"`
+}
+
+// Accepted is what plans run on.
+type Accepted struct {
+	// Spec is the last valid [Spec], encoded, as it is compared more often than read.
+	Spec json.RawMessage `json:"spec,omitempty"`
+	// Guessed says that no valid spec has been seen, so Spec may have mistakes.
+	Guessed bool `json:"guessed,omitempty"`
+	// Moving says that an update has begun to move traffic, which is not all back
+	// on the stable lane yet.
+	Moving bool `json:"moving,omitempty"`
+	// Former has left the spec, and is steered until it can be released.
+	Former Steered `json:"former,omitzero"`
+}
+
+// Steered is some lanes and routers.
+type Steered struct {
+	Services []Service `json:"services,omitempty"`
+	Routers  []Router  `json:"routers,omitempty"`
+}
+
+// Empty reports whether there are none.
+func (s *Steered) Empty() bool { return len(s.Services)+len(s.Routers) == 0 }
+
+// Service is a Service whose selector the Rollout owns.
+type Service struct {
+	Name string       `json:"name"`
+	Role traffic.Role `json:"role"`
+}
+
+// Router is one router's part of a trafficRouting, and the Services that it sends to.
+type Router struct {
+	Key           string          `json:"key"`
+	Config        json.RawMessage `json:"config"`
+	Stable        string          `json:"stableService,omitempty"`
+	Canary        string          `json:"canaryService,omitempty"`
+	ManagedRoutes []string        `json:"managedRoutes,omitempty"`
+}
+
+// History says which revisions may be relied on. It names them by their hashes.
+type History struct {
+	// StableHash is the last revision that was promoted. It outlives its ReplicaSet.
+	StableHash string `json:"hash,omitempty"`
+	// StandIn serves while no stable ReplicaSet exists. That passes no step.
+	StandIn string `json:"standIn,omitempty"`
+	// Adopting says that the workload has been what an abort goes back to, since
+	// the last promotion.
+	Adopting bool `json:"adopting,omitempty"`
+	// PingPong is [Ping] or [Pong]: the stable one of two Services that alternate.
+	PingPong string `json:"pingPong,omitempty"`
+	// Earlier have been stable, latest first. Withdrawn have been aborted, or have
+	// failed a run, since they last were. No revision is in both.
+	Earlier   []string `json:"earlier,omitempty"`
+	Withdrawn []string `json:"withdrawn,omitempty"`
+	// OpenRuns are AnalysisRuns that had no verdict when their revision was replaced.
+	OpenRuns []string `json:"openRuns,omitempty"`
+}
+
+// The values of [History.PingPong], which are those of status.canary.stablePingPong.
+const Ping, Pong = "ping", "pong"
+
+// WasStable reports whether a revision has been stable, and has not been withdrawn since.
+func (h *History) WasStable(hash string) bool { return slices.Contains(h.Earlier, hash) }
+
+// IsWithdrawn reports whether a revision has been found bad since it last was stable.
+func (h *History) IsWithdrawn(hash string) bool { return slices.Contains(h.Withdrawn, hash) }
+
+// Withdraw notes that a revision was found bad.
+func (h *History) Withdraw(hash string) {
+	if hash != h.StableHash && !h.IsWithdrawn(hash) {
+		h.Earlier, h.Withdrawn = without(h.Earlier, hash), append(slices.Clip(h.Withdrawn), hash)
+	}
+}
+
+// Promote makes a revision the stable one.
+func (h *History) Promote(hash string) {
+	if h.StableHash != "" {
+		h.Earlier = slices.Concat([]string{h.StableHash}, h.Earlier)
+	}
+	h.StableHash, h.StandIn, h.Adopting = hash, "", false
+	h.Earlier, h.Withdrawn = without(h.Earlier, hash), without(h.Withdrawn, hash)
+}
+
+// Forget drops the earlier and the withdrawn revisions that are gone.
+func (h *History) Forget(isGone func(hash string) bool) {
+	h.Earlier, h.Withdrawn = withoutFunc(h.Earlier, isGone), withoutFunc(h.Withdrawn, isGone)
+}
+
+func without(hashes []string, hash string) []string {
+	return withoutFunc(hashes, func(other string) bool { return other == hash })
+}
+
+func withoutFunc(hashes []string, drop func(string) bool) []string {
+	if !slices.ContainsFunc(hashes, drop) {
+		return hashes
+	}
+	return slices.DeleteFunc(slices.Clone(hashes), drop)
+}
+
+// Update is the attempt to make a revision stable. At rest it is the one that succeeded.
+type Update struct {
+	// Hash is that of the revision.
+	Hash string `json:"hash,omitempty"`
+	// Attempt counts the new revisions and the retries.
+	Attempt int `json:"attempt,omitempty"`
+	// Index is that of the step in hand. A status with another has been told to jump.
+	Index int `json:"step,omitempty"`
+	// Abort says that the traffic goes back to stable.
+	Abort bool `json:"aborted,omitempty"`
+	// Approved says that a blue-green revision has earned the active Service,
+	// whatever gates are added from now on.
+	Approved bool `json:"approved,omitempty"`
+	// Fast says that a blue-green revision skips its gates: it has been stable, and
+	// still had its pods when the update began.
+	Fast bool `json:"fast,omitempty"`
+	// Reached is unset while the progress deadline does not run.
+	Reached *Reached `json:"reached,omitempty"`
+}
+
+// Reached is the most that the revision has had at the step in hand. Only passing
+// it is progress, so flapping pods and stable's churn are none.
+type Reached struct {
+	Pods  int32 `json:"pods"`
+	Ready int32 `json:"ready"`
+}

@@ -1,0 +1,59 @@
+package record
+
+import (
+	"encoding/json"
+	"hash/fnv"
+	"reflect"
+	"strconv"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/conditions"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
+)
+
+const format = 3
+
+// Stored is a record as a status has it.
+type Stored struct {
+	Format int `json:"format"`
+	Record
+	// Status is a digest of the fields that were written with the record, and that
+	// no command changes. If they differ, another controller has been at work.
+	Status uint32 `json:"status"`
+}
+
+// Load returns what a status has stored. It is empty if nothing is, or if that is mangled.
+func Load(status *v1alpha1.RolloutStatus) *Stored {
+	stored := &Stored{}
+	if message := conditions.Message(status.Conditions, conditions.Record); message != "" && json.Unmarshal([]byte(message), stored) != nil {
+		return &Stored{}
+	}
+	return stored
+}
+
+// IsOf reports whether the record is the one that a status was written from.
+func (s *Stored) IsOf(status *v1alpha1.RolloutStatus) bool {
+	return s.Format == format && s.Status == digest(status)
+}
+
+// Holds reports whether storing a record with a status would change nothing here.
+func (s *Stored) Holds(r *Record, status *v1alpha1.RolloutStatus) bool {
+	return s.IsOf(status) && reflect.DeepEqual(&s.Record, r)
+}
+
+// Encode returns the message that stores a record with a status.
+func Encode(r *Record, status *v1alpha1.RolloutStatus) string {
+	return string(edit.JSON(&Stored{Format: format, Record: *r, Status: digest(status)}))
+}
+
+func digest(s *v1alpha1.RolloutStatus) uint32 {
+	sum := fnv.New32a()
+	for _, field := range [...]string{
+		s.ObservedGeneration, s.StableRS, s.CurrentPodHash, s.CurrentStepHash, strconv.FormatBool(s.AbortedAt != nil),
+		s.Canary.StablePingPong, s.BlueGreen.ActiveSelector, strconv.FormatBool(s.BlueGreen.ScaleUpPreviewCheckPoint),
+	} {
+		sum.Write([]byte(field))
+		sum.Write([]byte{0})
+	}
+	return sum.Sum32()
+}

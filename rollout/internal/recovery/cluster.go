@@ -1,0 +1,171 @@
+package recovery
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
+	"github.com/trafficshift/trafficshift/rollout/internal/record"
+	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
+	"github.com/trafficshift/trafficshift/traffic"
+)
+
+// Recover returns the whole record. facts were taken with that of [FromStatus].
+func Recover(facts *snapshot.Snapshot) record.Record {
+	r := facts.Record
+	r.Index, r.Reached = lastStep(&facts.Rollout.Status, facts.Outline.Stored.Index)
+	if r.StableHash == "" {
+		r.History = lostStable(facts)
+	} else if facts.Sets.ByHash(r.StableHash) == nil {
+		r.StandIn = standIn(facts)
+	}
+	r.Withdrawn = withdrawn(facts, r.StableHash)
+	r.Earlier = earlier(facts, &r.History)
+	if r.Hash == "" {
+		r.Abort = inheritsAbort(facts)
+	}
+	return r
+}
+
+// InHand returns the revision to look after while the spec's is not accepted, or
+// "" if no update has ever begun. facts have a whole record.
+func InHand(facts *snapshot.Snapshot) string {
+	switch r, desired := &facts.Record, facts.Desired; {
+	case r.Hash != "":
+		return r.Hash
+	case r.StableHash == "" && !facts.Workload.HasPods():
+		return ""
+	case desired.Set != nil:
+		return desired.Hash
+	case r.StableHash != "":
+		return r.StableHash
+	}
+	// An adoption may have given a revision traffic, which the workload can take back.
+	if rs := facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool { return rs.Replicas() > 0 }); rs != nil {
+		return rs.Hash
+	}
+	// The annotation outlives a lost status.
+	if facts.Rollout.Annotations[v1alpha1.RevisionAnnotation] != "" {
+		return facts.Desired.Hash
+	}
+	return ""
+}
+
+// lostStable finds the stable revision that the status does not name: by the marks
+// on the ReplicaSets or, where those are missing or behind, by what serves.
+func lostStable(facts *snapshot.Snapshot) record.History {
+	if rs := facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool { return rs.Marks.StandsInFor != "" }); rs != nil {
+		return record.History{StableHash: rs.Marks.StandsInFor, StandIn: rs.Hash, PingPong: alternatingLane(facts, rs)}
+	}
+	rs := facts.Sets.LastStable()
+	if facts.Record.Hash == "" {
+		rs = stableInEffect(facts, rs)
+	}
+	if rs == nil {
+		return facts.Record.History
+	}
+	return record.History{StableHash: rs.Hash, PingPong: alternatingLane(facts, rs)}
+}
+
+// stableInEffect returns the revision with the best claim to be stable, or nil.
+// marked is the last one that has the mark, if any has.
+func stableInEffect(facts *snapshot.Snapshot, marked *snapshot.ReplicaSet) *snapshot.ReplicaSet {
+	live := facts.Routing.Picture
+	lane := live.Serving()
+	serving := facts.Sets.ByHash(lane.Hash)
+	switch {
+	case live.TakesOnlyStable(lane) && serving.Revision().EarnsStable(1) && (marked == nil || serving.Number > marked.Marks.StableAs && serving.Marks.StableAs == 0):
+		return serving
+	case marked != nil:
+		return marked
+	// A revision has pods and traffic during its steps too.
+	case facts.Workload.HasPods() && facts.Flags.AdoptsWithSteps:
+		return nil
+	// Beside a workload, a revision that only has its pods may never have served.
+	case serving != nil, facts.Workload.HasPods():
+		return serving
+	}
+	return facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool {
+		return rs != facts.Desired.Set && rs.Revision().EarnsStable(max(1, rs.Replicas()))
+	})
+}
+
+// alternatingLane returns [record.History.PingPong] for a revision that is stable.
+func alternatingLane(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) string {
+	live := facts.Routing.Picture
+	if !facts.Config.Alternates() || live.Lanes == nil {
+		return facts.Record.PingPong
+	}
+	selects := func(role traffic.Role) bool {
+		return slices.ContainsFunc(live.Lanes.Lanes(), func(lane traffic.Lane) bool { return lane.Alternates && lane.Role == role && lane.Hash == rs.Hash })
+	}
+	if selects(traffic.Canary) && (!selects(traffic.Stable) || live.Serving().Role == traffic.Canary) {
+		return facts.Config.PingPong(traffic.Canary)
+	}
+	return facts.Config.PingPong(traffic.Stable)
+}
+
+// standIn returns the revision that serves from the stable lane, if any does and
+// its own switch has not put it there: an abort has to undo that.
+func standIn(facts *snapshot.Snapshot) string {
+	rs := facts.Sets.Find(facts.ServesFromStableLane)
+	if r := &facts.Record; rs == nil || rs.Hash == r.Hash && r.Approved {
+		return ""
+	}
+	return rs.Hash
+}
+
+// withdrawn returns the revisions that are marked as aborted. Upstream marks none,
+// but the runs that failed are still there.
+func withdrawn(facts *snapshot.Snapshot, stable string) (hashes []string) {
+	for i := range facts.Sets {
+		rs := &facts.Sets[i]
+		failed := func(run *v1alpha1.AnalysisRun) bool {
+			return run.Labels[v1alpha1.HashLabel] == rs.Hash && snapshot.HasFailed(run.Status.Phase)
+		}
+		if rs.Hash != stable && (rs.Marks.Aborted != "" || isFromBeforeMarks(rs) && slices.ContainsFunc(facts.Runs().All(), failed)) {
+			hashes = append(hashes, rs.Hash)
+		}
+	}
+	return hashes
+}
+
+// earlier returns the revisions that have been stable, latest first. Of those from
+// before the marks it takes, as upstream does, all that are older than the first
+// revision that is known to have been stable.
+func earlier(facts *snapshot.Snapshot, history *record.History) (hashes []string) {
+	var first int64
+	for i := range facts.Sets {
+		if rs := &facts.Sets[i]; rs.Marks.StableAs > 0 || rs.Hash == history.StableHash {
+			as := cmp.Or(rs.Marks.StableAs, rs.Number)
+			first = min(cmp.Or(first, as), as)
+		}
+	}
+	sets := slices.Clone(facts.Sets)
+	slices.SortStableFunc(sets, func(a, b snapshot.ReplicaSet) int {
+		return cmp.Or(cmp.Compare(b.Marks.StableAs, a.Marks.StableAs), cmp.Compare(b.Number, a.Number))
+	})
+	for i := range sets {
+		rs := &sets[i]
+		wasStable := rs.Marks.StableAs > 0 || isFromBeforeMarks(rs) && rs.Number < first
+		if wasStable && rs.Hash != history.StableHash && !history.IsWithdrawn(rs.Hash) {
+			hashes = append(hashes, rs.Hash)
+		}
+	}
+	return hashes
+}
+
+// isFromBeforeMarks reports whether a ReplicaSet has no mark of having been stable,
+// and was made by a controller that sets none: upstream's, or one of format 1.
+func isFromBeforeMarks(rs *snapshot.ReplicaSet) bool {
+	return rs.Marks.StableAs == 0 && rs.Annotations[replicasets.ChecksumAnnotation] == ""
+}
+
+// inheritsAbort reports whether the spec's revision was aborted under an earlier
+// Rollout of this name, as before a restore from backup. Clearing the status of
+// this one is a retry, which goes through the steps.
+func inheritsAbort(facts *snapshot.Snapshot) bool {
+	rs := facts.Desired.Set
+	return rs != nil && !slices.Contains([]string{"", replicasets.AbortEnded, string(facts.Rollout.UID)}, rs.Marks.Aborted)
+}

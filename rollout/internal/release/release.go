@@ -1,0 +1,76 @@
+// Package release decides when an object can be freed from a Rollout that is gone,
+// or no longer holds on to it.
+package release
+
+import (
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/routing/marks"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/accept"
+	"github.com/trafficshift/trafficshift/rollout/internal/handback"
+	"github.com/trafficshift/trafficshift/rollout/internal/record"
+	"github.com/trafficshift/trafficshift/rollout/internal/routing"
+	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
+)
+
+// Needs returns the queries that [From] depends on and objects has no answer to.
+func Needs(objects *store.Store, owner patch.Ref) []patch.Query {
+	if open := objects.Unanswered([]patch.Query{{Ref: owner}}); len(open) > 0 {
+		return open
+	}
+	if ro := objects.Get(owner); ro != nil && ro.GetDeletionTimestamp() == nil {
+		return nil
+	}
+	return objects.Unanswered([]patch.Query{store.Named(kinds.ReplicaSet, owner.Namespace, "")})
+}
+
+// From returns the changes that free an object from an owner of one instance.
+// source has no Rollout yet.
+func From(source snapshot.Source, choose accept.Chooser, owner patch.Ref, object metav1.Object, instanceID string) patch.Changes {
+	guards, ownersID := []patch.Guard{{Object: owner}}, marks.Instance(object, owner)
+	ro := store.Get[*v1alpha1.Rollout](source.Objects, kinds.Rollout, owner.Namespace, owner.Name)
+	if ro != nil {
+		guards[0], ownersID = kinds.Rollout.Guard(ro), ro.Labels[v1alpha1.InstanceIDLabel]
+	}
+	var named routing.Config
+	var free bool
+	switch {
+	case ownersID != instanceID:
+	case ro != nil && ro.DeletionTimestamp == nil:
+		source.Rollout, source.Stored = ro, record.Load(&ro.Status)
+		named, free = accept.Named(source, choose)
+	case ro == nil || !handback.HasFinalizer(ro) && !slices.Contains(ro.Finalizers, metav1.FinalizerOrphanDependents):
+		// Only the server can say that one which is about to go has not been orphaned.
+		unapproved := notStable(source.Objects, owner)
+		for _, rs := range unapproved {
+			guards = append(guards, kinds.ReplicaSet.Guard(rs))
+		}
+		free = !slices.ContainsFunc(unapproved, func(rs *snapshot.ReplicaSet) bool { return metav1.GetControllerOfNoCopy(rs) == nil })
+	}
+	if !free {
+		return patch.Changes{}
+	}
+	return patch.Changes{Guards: guards, Writes: routing.Release(store.RequestKind(object), object, owner, &named, source.Providers)}
+}
+
+// notStable returns the ReplicaSets of a deleted Rollout that have pods and were not
+// the stable one. Orphans keep those pods, and an unpinned lane would select them.
+func notStable(objects *store.Store, owner patch.Ref) (others []*snapshot.ReplicaSet) {
+	sets := snapshot.NewReplicaSets(store.List(objects, kinds.ReplicaSet, func(rs *appsv1.ReplicaSet) bool {
+		return rs.Namespace == owner.Namespace && rs.Name == owner.Name+"-"+rs.Labels[v1alpha1.HashLabel] && rs.DeletionTimestamp == nil
+	}))
+	stable := sets.LastStable()
+	for i := range sets {
+		if rs := &sets[i]; rs != stable && rs.Replicas() > 0 {
+			others = append(others, rs)
+		}
+	}
+	return others
+}

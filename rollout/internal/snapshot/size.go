@@ -1,0 +1,45 @@
+package snapshot
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/trafficshift/trafficshift/internal/kube/limits"
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
+)
+
+// size returns spec.replicas. Unset, that means the running size: a chart removes
+// the field when it turns an autoscaler on, and an adoption must lose no capacity.
+// One that is out of range is not accepted, and means the same.
+func (s *Snapshot) size() int32 {
+	if replicas := s.Rollout.Spec.Replicas; replicas != nil && *replicas >= 0 && *replicas <= limits.Pods {
+		return *replicas
+	}
+	// A ReplicaSet is told the size when it is scaled, so one of the two may be behind.
+	var running int32
+	for _, hash := range [...]string{s.Record.StableHash, s.Record.Hash} {
+		running = max(running, s.Sets.ByHash(hash).lastSize())
+	}
+	if running == 0 && s.Workload.HasPods() {
+		running = s.Workload.Replicas
+	}
+	if running == 0 {
+		for i := range s.Sets {
+			if rs := &s.Sets[i]; rs.Replicas() > 0 {
+				running = max(running, rs.lastSize())
+			}
+		}
+	}
+	return min(cmp.Or(running, 1), limits.Pods)
+}
+
+// lastSize returns the size of the whole Rollout that a ReplicaSet was last scaled for.
+func (rs *ReplicaSet) lastSize() int32 {
+	if rs == nil {
+		return 0
+	}
+	if noted, err := strconv.ParseInt(rs.Annotations[replicasets.DesiredReplicasAnnotation], 10, 32); err == nil && noted > 0 {
+		return int32(noted)
+	}
+	return rs.Replicas()
+}
