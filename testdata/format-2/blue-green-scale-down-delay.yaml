@@ -1,0 +1,245 @@
+# Frozen at 2030-01-01T00:09:02Z: blue-green, with v2 stable and v1 three minutes into a scale-down delay of an hour.
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata:
+  annotations:
+    rollout.argoproj.io/revision: "2"
+  creationTimestamp: "2030-01-01T00:00:00Z"
+  generation: 2
+  name: web
+  namespace: default
+  resourceVersion: "42"
+  uid: uid-3
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app: web
+  strategy:
+    blueGreen:
+      activeService: web
+      autoPromotionEnabled: false
+      previewService: web-preview
+      scaleDownDelaySeconds: 3600
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - image: web:v2
+        name: web
+status:
+  HPAReplicas: 2
+  availableReplicas: 2
+  blueGreen:
+    activeSelector: 84c5f745db
+    previewSelector: 84c5f745db
+  conditions:
+  - lastTransitionTime: "2030-01-01T00:06:02Z"
+    lastUpdateTime: "2030-01-01T00:06:02Z"
+    message: ReplicaSet "web-84c5f745db" has successfully progressed.
+    reason: NewReplicaSetAvailable
+    status: "True"
+    type: Progressing
+  - lastTransitionTime: "2030-01-01T00:00:01Z"
+    lastUpdateTime: "2030-01-01T00:00:01Z"
+    message: Rollout has minimum availability
+    reason: AvailableReason
+    status: "True"
+    type: Available
+  - lastTransitionTime: "2030-01-01T00:06:02Z"
+    lastUpdateTime: "2030-01-01T00:06:02Z"
+    message: RolloutCompleted
+    reason: RolloutCompleted
+    status: "True"
+    type: Completed
+  - lastTransitionTime: "2030-01-01T00:00:00Z"
+    lastUpdateTime: "2030-01-01T00:06:02Z"
+    message: service/web=84c5f745db@2030-01-01T00:06:02Z service/web-preview=84c5f745db@2030-01-01T00:03:02Z
+    reason: Observed
+    status: "True"
+    type: trafficshift/Settle
+  - lastTransitionTime: "2030-01-01T00:06:02Z"
+    lastUpdateTime: "2030-01-01T00:06:02Z"
+    message: Rollout is healthy
+    reason: RolloutHealthy
+    status: "True"
+    type: Healthy
+  - lastTransitionTime: "2030-01-01T00:06:02Z"
+    lastUpdateTime: "2030-01-01T00:06:02Z"
+    message: Rollout is not paused
+    reason: RolloutPaused
+    status: "False"
+    type: Paused
+  - lastTransitionTime: "2030-01-01T00:06:02Z"
+    lastUpdateTime: "2030-01-01T00:06:02Z"
+    message: revision 1 keeps its pods until its scale-down delay ends
+    reason: ScaleDownDelay
+    status: "True"
+    type: trafficshift/Waiting
+  currentPodHash: 84c5f745db
+  observedGeneration: "2"
+  phase: Healthy
+  readyReplicas: 2
+  replicas: 4
+  selector: app=web,rollouts-pod-template-hash=84c5f745db
+  stableRS: 84c5f745db
+  updatedReplicas: 2
+---
+apiVersion: apps/v1
+kind: ReplicaSet
+metadata:
+  annotations:
+    rollout.argoproj.io/desired-replicas: "2"
+    rollout.argoproj.io/revision: "1"
+    scale-down-deadline: "2030-01-01T01:06:02Z"
+    trafficshift/stable: "1"
+    trafficshift/template-checksum: 31dtyclhoui2o
+    trafficshift/template-digest: qm9aih
+  creationTimestamp: "2030-01-01T00:00:00Z"
+  generation: 2
+  labels:
+    app: web
+    rollouts-pod-template-hash: 5dfb79b7ff
+  name: web-5dfb79b7ff
+  namespace: default
+  ownerReferences:
+  - apiVersion: argoproj.io/v1alpha1
+    blockOwnerDeletion: true
+    controller: true
+    kind: Rollout
+    name: web
+    uid: uid-3
+  resourceVersion: "43"
+  uid: uid-5
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app: web
+      rollouts-pod-template-hash: 5dfb79b7ff
+  template:
+    metadata:
+      labels:
+        app: web
+        rollouts-pod-template-hash: 5dfb79b7ff
+    spec:
+      containers:
+      - image: web:v1
+        imagePullPolicy: IfNotPresent
+        name: web
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 30
+status:
+  availableReplicas: 2
+  fullyLabeledReplicas: 2
+  observedGeneration: 2
+  readyReplicas: 2
+  replicas: 2
+---
+apiVersion: apps/v1
+kind: ReplicaSet
+metadata:
+  annotations:
+    rollout.argoproj.io/desired-replicas: "2"
+    rollout.argoproj.io/revision: "2"
+    trafficshift/stable: "2"
+    trafficshift/template-checksum: 266dxkzeepzjp
+    trafficshift/template-digest: a90qze
+  creationTimestamp: "2030-01-01T00:03:01Z"
+  generation: 2
+  labels:
+    app: web
+    rollouts-pod-template-hash: 84c5f745db
+  name: web-84c5f745db
+  namespace: default
+  ownerReferences:
+  - apiVersion: argoproj.io/v1alpha1
+    blockOwnerDeletion: true
+    controller: true
+    kind: Rollout
+    name: web
+    uid: uid-3
+  resourceVersion: "44"
+  uid: uid-24
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app: web
+      rollouts-pod-template-hash: 84c5f745db
+  template:
+    metadata:
+      labels:
+        app: web
+        rollouts-pod-template-hash: 84c5f745db
+    spec:
+      containers:
+      - image: web:v2
+        imagePullPolicy: IfNotPresent
+        name: web
+        resources: {}
+        terminationMessagePath: /dev/termination-log
+        terminationMessagePolicy: File
+      dnsPolicy: ClusterFirst
+      restartPolicy: Always
+      schedulerName: default-scheduler
+      securityContext: {}
+      terminationGracePeriodSeconds: 30
+status:
+  availableReplicas: 2
+  fullyLabeledReplicas: 2
+  observedGeneration: 2
+  readyReplicas: 2
+  replicas: 2
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    argo-rollouts.argoproj.io/managed-by-rollouts: web
+  creationTimestamp: "2030-01-01T00:00:00Z"
+  name: web
+  namespace: default
+  resourceVersion: "41"
+  uid: uid-1
+spec:
+  ports:
+  - name: http
+    port: 80
+    protocol: TCP
+    targetPort: 80
+  selector:
+    app: web
+    rollouts-pod-template-hash: 84c5f745db
+  sessionAffinity: None
+  type: ClusterIP
+---
+apiVersion: v1
+kind: Service
+metadata:
+  annotations:
+    argo-rollouts.argoproj.io/managed-by-rollouts: web
+  creationTimestamp: "2030-01-01T00:00:00Z"
+  name: web-preview
+  namespace: default
+  resourceVersion: "37"
+  uid: uid-2
+spec:
+  ports:
+  - name: http
+    port: 80
+    protocol: TCP
+    targetPort: 80
+  selector:
+    app: web
+    rollouts-pod-template-hash: 84c5f745db
+  sessionAffinity: None
+  type: ClusterIP
