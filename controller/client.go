@@ -18,13 +18,10 @@ import (
 	"github.com/trafficshift/trafficshift/patch"
 )
 
-// These spare the server and us the encoding of whole objects.
-const (
-	asMetadata         = ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1,"
-	asMetadataList     = ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,"
-	acceptMetadata     = runtime.ContentTypeProtobuf + asMetadata + runtime.ContentTypeJSON + asMetadata + runtime.ContentTypeJSON
-	acceptMetadataList = runtime.ContentTypeProtobuf + asMetadataList + runtime.ContentTypeJSON + asMetadataList + runtime.ContentTypeJSON
-)
+const asMetadata = ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1,"
+
+// acceptMetadata spares the server and us the encoding of whole objects.
+const acceptMetadata = runtime.ContentTypeProtobuf + asMetadata + runtime.ContentTypeJSON + asMetadata + runtime.ContentTypeJSON
 
 // Client is a [patch.Client] for objects of any kind. Every request has a
 // deadline. It is safe for concurrent use.
@@ -60,40 +57,10 @@ func (c *Client) ResourceVersion(ctx context.Context, object patch.Ref) (string,
 	return found.ResourceVersion, err
 }
 
-// list reads the metadata of a kind's objects in a namespace, from the server.
-func (c *Client) list(ctx context.Context, collection patch.Ref) ([]metav1.PartialObjectMetadata, error) {
-	request, err := c.toCollection(ctx, c.server.metadata.Get(), collection)
-	if err != nil {
-		return nil, err
-	}
-	var found metav1.PartialObjectMetadataList
-	err = request.SetHeader("Accept", acceptMetadataList).Timeout(readTimeout).Do(ctx).Into(&found)
-	return found.Items, err
-}
-
 // Write implements [patch.Client]. It sends the request once, as by the time
 // of a retry the plan may be another. If the server asks for a delay, the
 // caller owes it: see [apierrors.SuggestsClientDelay].
 func (c *Client) Write(ctx context.Context, w patch.Write) error {
-	request, err := c.requestFor(ctx, w)
-	if err != nil {
-		return err
-	}
-	return request.Do(ctx).Error()
-}
-
-// patch is Write for a patch, and returns the version that its target then has.
-func (c *Client) patch(ctx context.Context, w patch.Write) (string, error) {
-	request, err := c.requestFor(ctx, w)
-	if err != nil {
-		return "", err
-	}
-	var stored metav1.PartialObjectMetadata
-	err = request.Do(ctx).Into(&stored)
-	return stored.ResourceVersion, err
-}
-
-func (c *Client) requestFor(ctx context.Context, w patch.Write) (*rest.Request, error) {
 	var request *rest.Request
 	switch w.Verb {
 	case patch.Create:
@@ -105,11 +72,11 @@ func (c *Client) requestFor(ctx context.Context, w patch.Write) (*rest.Request, 
 	case patch.MergePatch:
 		request = c.server.metadata.Patch(types.MergePatchType)
 	default:
-		return nil, fmt.Errorf("unknown verb %q", w.Verb)
+		return fmt.Errorf("unknown verb %q", w.Verb)
 	}
 	request, err := c.toCollection(ctx, request, w.Target)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if w.Subresource != "" {
 		request.Name(w.Target.Name).SubResource(w.Subresource)
@@ -117,7 +84,7 @@ func (c *Client) requestFor(ctx context.Context, w patch.Write) (*rest.Request, 
 		request.Name(w.Target.Name)
 	}
 	return request.Param("fieldManager", c.fieldManager).SetHeader("Accept", acceptMetadata).Body([]byte(w.Body)).
-		MaxRetries(0).Timeout(writeTimeout), nil
+		MaxRetries(0).Timeout(writeTimeout).Do(ctx).Error()
 }
 
 // toCollection addresses a request to an object's kind in its namespace.

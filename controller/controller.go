@@ -54,7 +54,7 @@ type Options struct {
 	// FieldManager is the name on writes and Events. It defaults to
 	// "rollouts-controller", which is upstream's.
 	FieldManager string
-	// Workers is how many plans are made and applied at once, not counting aborts and
+	// Workers is how many plans are applied at once, not counting aborts and
 	// plans that have taken more than a second. It defaults to 8.
 	Workers int
 	// Lease stops writes once the manager's leadership may have lapsed. Set it
@@ -109,7 +109,6 @@ func Add(mgr manager.Manager, options Options) error {
 		r.measurer.leading, r.measurer.wake = ctx, queue.Add
 		r.objects.Watch(kinds...) // CRDs may have come while this was a standby.
 		r.objects.subscribe(r.wakes)
-		r.objects.subscribe(r.followUps) // second, so that a follow-up takes the place of the wake-up
 		return nil
 	}
 	return errors.Join(
@@ -137,21 +136,15 @@ func newReconciler(mgr manager.Manager, options Options) (*reconciler, error) {
 		options: options,
 		planning: rollout.Options{
 			Settle: options.Settle, ALBSettle: options.ALBSettle, FieldManager: options.FieldManager, InstanceID: options.InstanceID,
-			CountInterval: countInterval,
 		},
-		objects:   objects,
-		client:    &Client{server: server, fieldManager: options.FieldManager},
-		events:    events,
-		workers:   workers,
-		measurer:  &measurer{providers: providersOf(&options, server), secrets: server.readSecrets, log: mgr.GetLogger(), runs: map[patch.Ref]*runWork{}},
-		followUps: newFollowUps(),
-		backoffs:  newBackoffs(),
-		metrics:   newRolloutMetrics(),
+		objects:  objects,
+		client:   &Client{server: server, fieldManager: options.FieldManager},
+		events:   events,
+		workers:  workers,
+		measurer: &measurer{providers: providersOf(&options, server), secrets: server.readSecrets, log: mgr.GetLogger(), runs: map[patch.Ref]*runWork{}},
+		backoffs: newBackoffs(),
+		metrics:  newRolloutMetrics(),
 	}
-	r.bursts = newBursts(func(subjects ...patch.Ref) { r.wakes.wake(subjects...) }, workers.isReconciling)
-	r.wakes = newWaker(options.isSubject, func(subject patch.Ref) {
-		workers.interrupt(subject)
-		r.followUps.end(subject)
-	}, r.bursts.add)
+	r.wakes = newWaker(options.isSubject, workers.interrupt, func(subject patch.Ref) { r.wakes.wake(subject) })
 	return r, nil
 }

@@ -15,9 +15,8 @@ import (
 )
 
 var (
-	rolloutKind    = schema.FromAPIVersionAndKind(v1alpha1.APIVersion, "Rollout")
-	replicaSetKind = appsv1.SchemeGroupVersion.WithKind("ReplicaSet")
-	podKind        = corev1.SchemeGroupVersion.WithKind("Pod")
+	rolloutKind = schema.FromAPIVersionAndKind(v1alpha1.APIVersion, "Rollout")
+	podKind     = corev1.SchemeGroupVersion.WithKind("Pod")
 
 	// standingKinds are watched before any plan asks for them: those that every
 	// plan reads, and those in which a deleted Rollout may have left its marks.
@@ -25,7 +24,7 @@ var (
 		rolloutKind,
 		schema.FromAPIVersionAndKind(v1alpha1.APIVersion, "Experiment"),
 		schema.FromAPIVersionAndKind(v1alpha1.APIVersion, "AnalysisRun"),
-		replicaSetKind,
+		appsv1.SchemeGroupVersion.WithKind("ReplicaSet"),
 		corev1.SchemeGroupVersion.WithKind("Service"),
 		networkingv1.SchemeGroupVersion.WithKind("Ingress"),
 		{Group: "networking.istio.io", Version: "v1beta1", Kind: "VirtualService"},

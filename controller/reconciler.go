@@ -22,23 +22,18 @@ import (
 // applied yet. A change usually comes sooner.
 const replan = time.Second
 
-// countInterval keeps a large Rollout from writing its status for every pod.
-const countInterval = 5 * time.Second
-
 type reconciler struct {
 	options  Options
 	planning rollout.Options
 
-	objects   *Reader
-	client    *Client
-	events    recorder
-	workers   *workers
-	wakes     *waker
-	bursts    *bursts
-	followUps *followUps
-	measurer  *measurer
-	backoffs  *backoffs
-	metrics   *rolloutMetrics
+	objects  *Reader
+	client   *Client
+	events   recorder
+	workers  *workers
+	wakes    *waker
+	measurer *measurer
+	backoffs *backoffs
+	metrics  *rolloutMetrics
 }
 
 // plan is what to do for one subject.
@@ -61,8 +56,6 @@ type outcome struct {
 	events []patch.Event
 	// retryAfter is the backoff of the writes that were refused, if any were.
 	retryAfter time.Duration
-	// server is what a follow-up may rely on.
-	server serverView
 }
 
 // Reconcile plans for one subject and applies the plan. It returns no error, as
@@ -102,15 +95,9 @@ func (r *reconciler) Reconcile(ctx context.Context, subject patch.Ref) (reconcil
 func (r *reconciler) planAndApply(ctx context.Context, subject patch.Ref) (outcome, error) {
 	ordinary, done := r.workers.interruptible(ctx, subject)
 	defer done()
-	// A plan is out of date after the wait for a worker, so where it is sure to
-	// be an ordinary one, it is made only then.
-	p := plan{object: ordinaryUpdate(ctx, r.wakes.track(subject, r.objects.readNow), subject, r.options.InstanceID)}
-	plansFirst := p.object == nil
-	if plansFirst {
-		var err error
-		if p, err = r.plan(ctx, subject); err != nil || len(p.Changes.Writes) == 0 {
-			return outcome{plan: p}, err
-		}
+	p, err := r.plan(ctx, subject)
+	if err != nil || len(p.Changes.Writes) == 0 {
+		return outcome{plan: p}, err
 	}
 	if !p.retreats() {
 		release, waited, err := r.workers.take(ordinary)
@@ -118,53 +105,24 @@ func (r *reconciler) planAndApply(ctx context.Context, subject patch.Ref) (outco
 			return outcome{plan: p}, err
 		}
 		defer release()
-		if waited || !plansFirst {
+		// The wait has put the plan out of date.
+		if waited {
 			if p, err = r.plan(ctx, subject); err != nil {
 				return outcome{plan: p}, err
 			}
 		}
 	}
-	return r.applyAndFollowUp(ctx, ordinary, subject, p)
-}
-
-// applyAndFollowUp applies a plan and, if that only moves traffic, its follow-up.
-func (r *reconciler) applyAndFollowUp(ctx, ordinary context.Context, subject patch.Ref, p plan) (outcome, error) {
-	if !p.onlyMovesTraffic() {
-		return r.apply(ctx, ordinary, subject, p)
+	// An abort interrupts any plan but its own.
+	if !p.retreats() {
+		ctx = ordinary
 	}
-	cached := r.followUps.expect(subject, p.Changes.Writes)
-	defer r.followUps.end(subject)
-	first, err := r.apply(ctx, ordinary, subject, p)
-	if err != nil || !cached.inTime(ordinary, first.server.readAt) {
-		return first, err
-	}
-	next, err := r.plan(ctx, subject)
-	if err != nil {
-		return outcome{plan: next, events: first.events}, err
-	}
-	second, err := r.apply(ctx, ordinary, subject, next.withoutConfirmedGuards(subject, &first))
-	second.events = append(first.events, second.events...)
-	return second, err
-}
-
-// apply sends a retreat under ctx, and any other plan under ordinary, which an abort ends.
-func (r *reconciler) apply(ctx, ordinary context.Context, subject patch.Ref, p plan) (outcome, error) {
-	var reads []guardRead
-	if p.retreats() {
-		// A list may wait for the server's own cache, which an abort must not.
-		reads = readEach(p.Changes.Guards)
-	} else {
-		ctx, reads = ordinary, readByKind(&p, r.objects.readNow)
-	}
-	answers := readGuards(ctx, r.client, reads)
-	client := &sender{Client: answers, subject: subject, backoffs: r.backoffs}
+	client := &sender{Client: r.client, subject: subject, backoffs: r.backoffs}
 	events, err := patch.Apply(ctx, client, p.Changes)
-	return outcome{plan: p, events: events, retryAfter: client.retryAfter, server: answers.serverView}, err
+	return outcome{plan: p, events: events, retryAfter: client.retryAfter}, err
 }
 
 // plan reads only what is cached, so it waits for no request.
 func (r *reconciler) plan(ctx context.Context, subject patch.Ref) (p plan, err error) {
-	r.bursts.planning(subject)
 	reader := r.wakes.track(subject, r.objects.readNow)
 	defer reader.done()
 	found, err := reader.Read(ctx, patch.Query{Ref: subject})
@@ -191,6 +149,7 @@ func (r *reconciler) plan(ctx context.Context, subject patch.Ref) (p plan, err e
 	return p, err
 }
 
+// planRollout also plans for a Rollout that is being deleted, as only a plan removes its finalizer.
 func (r *reconciler) planRollout(ctx context.Context, reader patch.Reader, ro *v1alpha1.Rollout) (rollout.Plan, error) {
 	// Gathering for another instance's Rollout would start watches that we do not need.
 	if ro.Labels[v1alpha1.InstanceIDLabel] != r.options.InstanceID {

@@ -76,12 +76,6 @@ func (w *workers) interruptible(ctx context.Context, subject patch.Ref) (_ conte
 	}
 }
 
-// isReconciling reports whether a subject has a context from [workers.interruptible].
-func (w *workers) isReconciling(subject patch.Ref) bool {
-	_, ok := w.cancels.Load(subject)
-	return ok
-}
-
 // interrupt ends a subject's ordinary plan, so that its abort need not wait for
 // it. That is safe, as a plan may stop after any write.
 func (w *workers) interrupt(subject patch.Ref) {
