@@ -10,7 +10,6 @@ import (
 	"k8s.io/client-go/tools/record"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	"github.com/trafficshift/trafficshift/internal/conditions"
 	"github.com/trafficshift/trafficshift/patch"
 )
 
@@ -45,29 +44,9 @@ func addRecorder(mgr manager.Manager, server *apiServer, component string) (reco
 
 func (r recorder) record(ref patch.Ref, uid types.UID, events []patch.Event) {
 	object := &corev1.ObjectReference{APIVersion: ref.APIVersion, Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name, UID: uid}
-	for _, event := range joinRoutine(events) {
+	for _, event := range events {
 		r.sink.Event(object, event.Type, event.Reason, event.Message)
 	}
-}
-
-// joinRoutine puts what is said of steps and ReplicaSets into a neighbouring Normal
-// Event, as each Event is a write to the cluster's store. Any other reason is kept.
-func joinRoutine(events []patch.Event) (joined []patch.Event) {
-	for _, event := range events {
-		last := len(joined) - 1
-		if last < 0 || joined[last].Type != event.Type || !isRoutine(joined[last]) && !isRoutine(event) {
-			joined = append(joined, event)
-			continue
-		}
-		if joined[last].Message += "; " + event.Message; !isRoutine(event) {
-			joined[last].Reason = event.Reason
-		}
-	}
-	return joined
-}
-
-func isRoutine(event patch.Event) bool {
-	return event.Reason == conditions.ReasonStepCompleted || event.Reason == conditions.ReasonCreated || event.Reason == conditions.ReasonScaling
 }
 
 func failureEvent(err error) patch.Event {
