@@ -38,23 +38,7 @@ func main() {
 	}
 }
 
-// tuneRuntime returns padding for the heap, which the caller must keep alive.
-func tuneRuntime() (padding []byte) {
-	if os.Getenv("GOMAXPROCS") == "" {
-		// The work comes in scraps, so a second thread costs more in waking than it does.
-		runtime.GOMAXPROCS(1)
-	}
-	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
-		return nil
-	}
-	// A large heap is mostly the cache, which needs no room to double. A small one
-	// would be collected twice a second, but for pages that are never touched.
-	debug.SetGCPercent(60)
-	return make([]byte, 16<<20)
-}
-
 func run(s *settings) error {
-	defer runtime.KeepAlive(tuneRuntime())
 	level := slog.LevelInfo
 	if s.verbose {
 		level-- // logr's V(1)
