@@ -70,14 +70,14 @@ func frozenClusters(t *testing.T) (clusters []frozenCluster) {
 func readFrozen(path string) frozenCluster {
 	text := string(must(os.ReadFile(filepath.Clean(path))))
 	c := frozenCluster{form: filepath.Base(filepath.Dir(path)), name: strings.TrimSuffix(filepath.Base(path), ".yaml")}
-	if c.form == "format-1" {
-		// These give no time, and those with subsets lack their host.
+	if header := regexp.MustCompile(`^# Frozen at (\S+Z):`).FindStringSubmatch(text); header != nil {
+		c.at = must(time.Parse(time.RFC3339, header[1]))
+	} else {
+		// The earliest files give no time, and those with subsets lack their host.
 		c.at = epoch.Add(2 * time.Minute)
 		if strings.Contains(text, "kind: DestinationRule") {
 			text += "---\n{apiVersion: v1, kind: Service, metadata: {namespace: default, name: web}, spec: {selector: {app: web}, ports: [{port: 80}]}}\n"
 		}
-	} else {
-		c.at = must(time.Parse(time.RFC3339, regexp.MustCompile(`^# Frozen at (\S+Z):`).FindStringSubmatch(text)[1]))
 	}
 	c.documents = must(manifest.Read(path, strings.NewReader(text)))
 	return c

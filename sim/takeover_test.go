@@ -175,8 +175,8 @@ func TestRollbackWindowOutlivesTakeover(t *testing.T) {
 		}
 		// Nobody promotes, so only an update that skips its pause turns Healthy.
 		want := map[string]v1alpha1.RolloutPhase{"v1": v1alpha1.RolloutHealthy, "v2": v1alpha1.RolloutHealthy, "v4": v1alpha1.RolloutHealthy, "v6": v1alpha1.RolloutPaused}
-		// Upstream stores nothing that tells an aborted revision from one that was stable.
-		if c.form != "upstream" {
+		// The other forms store nothing that tells an aborted revision from one that was stable.
+		if c.form == "format-2" {
 			want["v3"] = v1alpha1.RolloutPaused
 		}
 		for version, phase := range want {
