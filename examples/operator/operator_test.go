@@ -48,6 +48,7 @@ func TestOperator(t *testing.T) {
 	t.Run("with Istio", func(t *testing.T) {
 		run(t, "a canary survives a sync and is released", testCanary)
 		run(t, "a Deployment is adopted", testAdoption)
+		run(t, "a deleted Rollout hands back to its Deployment", testHandBack)
 		run(t, "arms and analyses come and go", testArms)
 	})
 	if output := operator.output(t); strings.Contains(output, `User \"system:serviceaccount`) || strings.Contains(output, "panic") {
@@ -132,6 +133,19 @@ func testAdoption(u user) {
 	if next := u.awaitPhase(2, "Healthy"); next == hash {
 		u.t.Errorf("the hash is still %s after the Deployment's template changed", hash)
 	}
+}
+
+func testHandBack(u user) {
+	u.apply("testdata/routes.yaml", "testdata/deployment.yaml")
+	u.await("deploy/web", "{.status.availableReplicas}", "2")
+	u.apply("testdata/adoption.yaml")
+	u.await("deploy/web", "{.spec.replicas}", "0")
+	u.await("rollout/web", "{.metadata.finalizers[*]}", "trafficshift/hand-back")
+
+	u.delete("rollout/web")
+	u.await("rollout", "{.items[*].metadata.name}", "")
+	u.await("deploy/web", "{.status.availableReplicas}", "2")
+	u.await("dr/web", subsetHashes, "")
 }
 
 func testArms(u user) {

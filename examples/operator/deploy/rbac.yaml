@@ -8,6 +8,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: trafficshift}
 rules:
+  # "patch" is also for the finalizer trafficshift/hand-back.
   - apiGroups: [argoproj.io]
     resources: [rollouts]
     verbs: [get, list, watch, patch]
