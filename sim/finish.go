@@ -142,9 +142,8 @@ func (r *Run) help() *scenario.Step {
 		}
 		return &scenario.Step{Replace: scenario.Selection{r.scenario.RefTo(key)}}
 	}
-	for i, key := range r.rollouts {
-		switch app, live := r.App(i), r.cluster.World.Get(key); {
-		case live == nil || !r.responsibleFor(live):
+	for _, i := range r.judged() {
+		switch app := r.App(i); {
 		case app.Rollout.Spec.Paused:
 			return new(r.scenario.StepFor(i, scenario.Step{Do: scenario.Resume}))
 		case r.awaitsPromotion(app):

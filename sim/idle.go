@@ -7,10 +7,11 @@ import (
 	"github.com/trafficshift/trafficshift/sim/internal/judge"
 )
 
-// judged returns the indexes of the Rollouts that exist and are the controller's.
+// judged returns the indexes of the Rollouts that exist, are not being deleted
+// and are the controller's.
 func (r *Run) judged() (indexes []int) {
 	for i, key := range r.rollouts {
-		if live := r.cluster.World.Get(key); live != nil && r.responsibleFor(live) {
+		if live := r.cluster.World.Get(key); live != nil && !live.Terminating() && r.responsibleFor(live) {
 			indexes = append(indexes, i)
 		}
 	}

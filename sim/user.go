@@ -10,6 +10,8 @@ import (
 	"slices"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/sim/dataplane"
@@ -46,7 +48,7 @@ func (u User) Do(step scenario.Step, app dataplane.App) error {
 	case step.Replace != nil:
 		return u.put(step.Replace, kube.Replace)
 	case step.Delete != nil:
-		return u.delete(step.Delete)
+		return u.delete(step.Delete, step.Cascade)
 	case step.Patch != nil:
 		return u.edit(step.Patch)
 	case step.SetImage != "":
@@ -111,9 +113,16 @@ func (u User) put(selection scenario.Selection, verb patch.Verb) error {
 	return nil
 }
 
-func (u User) delete(selection scenario.Selection) error {
+var propagation = map[scenario.Cascade]*metav1.DeletionPropagation{
+	scenario.Background: new(metav1.DeletePropagationBackground),
+	scenario.Foreground: new(metav1.DeletePropagationForeground),
+	scenario.Orphan:     new(metav1.DeletePropagationOrphan),
+}
+
+func (u User) delete(selection scenario.Selection, cascade scenario.Cascade) error {
+	options := object.Marshal(metav1.DeleteOptions{PropagationPolicy: propagation[cascade]})
 	for _, key := range u.Scenario.Select(selection) {
-		if err := u.Send(kubectl, patch.Delete, key, "", []byte("{}")); err != nil {
+		if err := u.Send(kubectl, patch.Delete, key, "", options); err != nil {
 			return err
 		}
 	}

@@ -15,7 +15,7 @@ import (
 
 // String returns the step as a script has it: "images: {web:v1: {never: true}}".
 func (s Step) String() string {
-	if s.Rollout != "" {
+	if s.Rollout != "" || s.Cascade != "" {
 		return flow(s)
 	}
 	return strings.TrimSuffix(strings.TrimPrefix(flow(s), "{"), "}")

@@ -62,7 +62,7 @@ type Behaviour struct {
 	ForGood bool `json:"forGood,omitzero"`
 }
 
-// Step has one field set, and perhaps Rollout beside it.
+// Step has one field set, and perhaps Rollout or Cascade beside it.
 type Step struct {
 	Apply    Selection            `json:"apply,omitzero"`
 	Replace  Selection            `json:"replace,omitzero"`
@@ -93,7 +93,19 @@ type Step struct {
 
 	// Rollout says which of several the step is about: "name" or "namespace/name".
 	Rollout string `json:"rollout,omitzero"`
+	// Cascade says what a Delete does to the objects' dependents.
+	Cascade Cascade `json:"cascade,omitzero"`
 }
+
+// Cascade is a value of kubectl delete --cascade.
+type Cascade string
+
+// The values of Cascade. With none, an object's finalizers decide, and else it is Background.
+const (
+	Background Cascade = "background"
+	Foreground Cascade = "foreground"
+	Orphan     Cascade = "orphan"
+)
 
 // IsRequest reports whether the step is a user's requests to the API server.
 func (s Step) IsRequest() bool {

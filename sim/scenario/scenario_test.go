@@ -47,6 +47,9 @@ func TestMistakesAreNamed(t *testing.T) {
 		script("hold: {phase: Healthy}") + web:       "say for how long",
 		script("patch: {object: Service/web}") + web: "give either merge or json",
 
+		script("{wait: 1s, cascade: orphan}") + web:           "cascade belongs beside delete",
+		script("{delete: [Rollout/web], cascade: all}") + web: `found "all"; use one of background,`,
+
 		script("when: {step: 1}") + web:                       "then: found 0 steps",
 		script("when: {then: [do: abort]}") + web:             "the condition is empty",
 		script("when: {step: 1, then: [finish: true]}") + web: "give what a user does",
@@ -71,7 +74,7 @@ func TestStepsAreWrittenAsTyped(t *testing.T) {
 		"apply: all", "replace: [Service/web, VirtualService/web]", "limit: {}", "keep: []", "scale: 0", "wait: 1m30s",
 		"images: {web:v1: {readyAfter: 0s, atMost: 0}}",
 		`setImage: "a, \"b\": \x1b[31m"`,
-		"{do: promote, rollout: web}",
+		"{do: promote, rollout: web}", "{delete: [Rollout/web], cascade: orphan}",
 		"when: {serves: web:v2, analyzing: true, after: 5s, then: [{do: abort}]}",
 		`patch: {object: Rollout/web, merge: {spec: {a: "true", b: "1", c: null, d: ""}}}`,
 		`await: {phase: Paused, request: {via: Service/web, headers: {x: "on"}}, field: [{object: Rollout/web, path: ".a[*]", equals: 0}]}`,

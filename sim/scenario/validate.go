@@ -47,10 +47,13 @@ func (s *Scenario) validateShape(step Step) error {
 		return err
 	}
 	delete(keys, "rollout")
+	delete(keys, "cascade")
 	aboutOne := step.SetImage != "" || step.Scale != nil || step.Do != "" || step.Await != nil || step.Hold != nil || step.When != nil
 	switch {
 	case len(keys) != 1:
 		return fmt.Errorf("it does %d things; a step does exactly one", len(keys))
+	case step.Cascade != "" && step.Delete == nil:
+		return errors.New("cascade belongs beside delete")
 	case s.Subject(step) < 0:
 		return fmt.Errorf("there is no Rollout %q among the manifests", step.Rollout)
 	case aboutOne && step.Rollout == "" && len(s.Rollouts()) > 1:
@@ -64,7 +67,8 @@ func (s *Scenario) validateStep(step Step) error {
 	case step.Apply != nil || step.Replace != nil || step.PutBack != nil:
 		return each(s.Select(slices.Concat(step.Apply, step.Replace, step.PutBack)), s.needManifest)
 	case step.Delete != nil:
-		return each(s.Select(step.Delete), s.needObject)
+		cascade := oneOf(string(cmp.Or(step.Cascade, Background)), string(Background), string(Foreground), string(Orphan))
+		return cmp.Or(cascade, each(s.Select(step.Delete), s.needObject))
 	case step.Patch != nil && (step.Patch.Merge == nil) == (step.Patch.JSON == nil):
 		return errors.New("give either merge or json")
 	case step.Patch != nil:
