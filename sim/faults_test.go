@@ -82,3 +82,8 @@ func TestPatchesOfTestsAlone(t *testing.T) {
 		t.Errorf("a test that fails is not recorded as stale:\n%s", draw(t, failed))
 	}
 }
+
+func TestATypoIsCorrectedWhenNothingElseHelps(t *testing.T) {
+	typo := "patch: {object: Rollout/web, merge: {spec: {strategy: {canary: {trafficRouting: {istio: {virtualService: {routes: [primry]}}}}}}}}"
+	mustPass(t, parse(t, script(typo, "setImage: web:v2", "hold: {share: {web:v2: 0}, for: 20s}", "finish: true", "await: {share: {web:v2: 100}}")))
+}

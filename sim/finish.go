@@ -52,6 +52,11 @@ func (r *Run) Proceed() (help *scenario.Step, moved bool, err error) {
 			r.halt(judge.Stuck, detail)
 		}
 	}
+	for i := range r.rollouts {
+		if detail := r.judge.Undeleted(r.cluster.World, i, r.sickForGood()); detail != "" {
+			r.halt(judge.Stuck, detail)
+		}
+	}
 	r.judgeCues()
 	return nil, false, nil
 }
@@ -143,7 +148,10 @@ func (r *Run) help() *scenario.Step {
 		return &scenario.Step{Replace: scenario.Selection{r.scenario.RefTo(key)}}
 	}
 	for _, i := range r.judged() {
-		switch app := r.App(i); {
+		switch app, valid := r.App(i), r.judge.Correction(i); {
+		case valid != nil:
+			r.violateOnce(judge.Stuck, r.judge.Uncorrected(r.cluster.World, i, r.sickForGood()))
+			return &scenario.Step{Patch: &scenario.Patch{Object: r.scenario.RefTo(app.Key), JSON: []map[string]any{{"op": "add", "path": "/spec/strategy", "value": valid}}}}
 		case app.Rollout.Spec.Paused:
 			return new(r.scenario.StepFor(i, scenario.Step{Do: scenario.Resume}))
 		case r.awaitsPromotion(app):

@@ -56,9 +56,17 @@ func (r *Run) logWrite(before object.World, owner object.Key, w *patch.Write) {
 	if i := slices.Index(r.rollouts, owner); r.log != nil && i >= 0 && slices.Equal(before, r.log.world) {
 		// The other Rollouts look as they did.
 		r.log.world, r.log.snapshots = r.cluster.World, slices.Clone(r.log.snapshots)
-		r.log.snapshots[i] = SnapshotOf(r.App(i), dataplane.ViewOf(r.cluster.World))
+		r.log.snapshots[i] = SnapshotOf(r.drawn(i), dataplane.ViewOf(r.cluster.World))
 	}
 	r.record(EntryWrite, w.Reason, w)
+}
+
+// drawn returns the i-th Rollout as its spec has it.
+func (r *Run) drawn(i int) dataplane.App {
+	if live := r.cluster.World.Get(r.rollouts[i]); live != nil {
+		return dataplane.AppOf(r.cluster.World, live)
+	}
+	return r.App(i)
 }
 
 func (r *Run) snapshots() []Snapshot {
@@ -69,7 +77,7 @@ func (r *Run) snapshots() []Snapshot {
 	r.log.world, r.log.snapshots = w, nil
 	view := dataplane.ViewOf(w)
 	for i, key := range r.rollouts {
-		snapshot := SnapshotOf(r.App(i), view)
+		snapshot := SnapshotOf(r.drawn(i), view)
 		if w.Get(key) == nil {
 			snapshot.Phase = ""
 		}

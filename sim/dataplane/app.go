@@ -14,64 +14,30 @@ import (
 )
 
 // App is a Rollout as seen from outside: which pods are its own, and by which
-// routers and lanes requests reach them. Only Workload and BlueGreen may be nil.
+// routers and lanes requests reach them. Only Workload may be nil.
 type App struct {
 	Key     object.Key
 	Rollout *v1alpha1.Rollout
-	// Canary has, for a blue-green Rollout, the lanes and the settings that the two
-	// strategies have in common. The active Service is then the router too.
-	Canary    *v1alpha1.CanaryStrategy
-	BlueGreen *v1alpha1.BlueGreenStrategy
+	// Strategy is the one in force, which need not be the spec's.
+	*Strategy
+	// Former has the Rollout under earlier strategies. Their lanes and routes count as its own.
+	Former []App
 	// Workload holds the pod template: the Rollout, or what it refers to.
 	Workload *object.Object
 	Template *corev1.PodTemplateSpec
+	// Size is what an unset spec.replicas means.
+	Size int
 
 	selector map[string]string
 	// host is the Service whose subsets are the lanes, if that is known. It may
 	// be in another namespace than the Rollout and its DestinationRule.
 	host Lane
-	rawRouters
 }
 
-// rawRouters are the configurations that take some reading.
-type rawRouters struct {
-	gateway *gatewayConfig
-	nginx   nginxConfig
-	// istioRoutes are the HTTP routes that are named, each after its VirtualService.
-	istioRoutes map[[2]string]bool
-}
-
-func readRawRouters(o *object.Object) (routers rawRouters) {
-	if canary := object.As[v1alpha1.Rollout](o).Spec.Strategy.Canary; canary != nil && canary.TrafficRouting != nil {
-		routers = rawRouters{readGatewayConfig(canary.TrafficRouting), readNginxConfig(canary.TrafficRouting), map[[2]string]bool{}}
-		for _, ref := range (App{Canary: canary}).Istio().VirtualServices {
-			for _, name := range ref.Routes {
-				routers.istioRoutes[[2]string{ref.Name, name}] = true
-			}
-		}
-	}
-	return routers
-}
-
-// AppOf reads a Rollout, which need not be in the world.
+// AppOf reads a Rollout, which need not be in the world, as its spec now is.
 func AppOf(w object.World, o *object.Object) App {
 	ro := object.As[v1alpha1.Rollout](o)
-	a := App{Key: o.Key, Rollout: ro, Canary: ro.Spec.Strategy.Canary, Workload: o, Template: &ro.Spec.Template, rawRouters: object.Derived(o, readRawRouters)}
-	// If the spec has both strategies, the status tells which is in use: only a canary's has a step hash.
-	if spec := ro.Spec.Strategy.BlueGreen; spec != nil && (a.Canary == nil || ro.Status.CurrentStepHash == "") {
-		a.BlueGreen, a.Canary = spec, &v1alpha1.CanaryStrategy{
-			StableService: spec.ActiveService, CanaryService: spec.PreviewService, TrafficRouting: &v1alpha1.TrafficRouting{},
-			MaxUnavailable: spec.MaxUnavailable, AbortScaleDownDelaySeconds: spec.AbortScaleDownDelaySeconds,
-		}
-	}
-	if a.Canary == nil {
-		a.Canary = &v1alpha1.CanaryStrategy{}
-	}
-	if named := a.Istio().DestinationRule; named != nil {
-		if rule := w.Get(o.Sibling(object.DestinationRule, named.Name)); rule != nil {
-			a.host = LaneOf(object.Derived(rule, readDestinationRule).Host, "", o.Namespace)
-		}
-	}
+	a := App{Key: o.Key, Rollout: ro, Workload: o, Template: &ro.Spec.Template, Size: 1}
 	var inherited *metav1.LabelSelector
 	if ref := ro.Spec.WorkloadRef; ref != nil {
 		a.Workload = w.Get(o.Sibling(ref.Kind, ref.Name))
@@ -90,13 +56,27 @@ func AppOf(w object.World, o *object.Object) App {
 	if selector := cmp.Or(ro.Spec.Selector, inherited); selector != nil {
 		a.selector = selector.MatchLabels
 	}
+	return a.Under(w, StrategyOf(o))
+}
+
+// Under returns the Rollout with one strategy, and no former ones.
+func (a App) Under(w object.World, s *Strategy) App {
+	a.Strategy, a.Former, a.host = s, nil, Lane{}
+	if named := s.Istio().DestinationRule; named != nil {
+		if rule := w.Get(a.Key.Sibling(object.DestinationRule, named.Name)); rule != nil {
+			a.host = LaneOf(object.Derived(rule, readDestinationRule).Host, "", a.Key.Namespace)
+		}
+	}
 	return a
 }
 
-// Replicas returns spec.replicas.
+// Ever reports whether a test holds under the strategy in force, or a former one.
+func (a App) Ever(test func(App) bool) bool { return test(a) || slices.ContainsFunc(a.Former, test) }
+
+// Replicas returns spec.replicas or, if that is unset, [App.Size].
 func (a App) Replicas() int {
 	if a.Rollout.Spec.Replicas == nil {
-		return 1
+		return a.Size
 	}
 	return int(*a.Rollout.Spec.Replicas)
 }
@@ -111,9 +91,6 @@ func (a App) Step() int {
 	}
 	return min(max(0, int(*a.Rollout.Status.CurrentStepIndex)), len(a.Canary.Steps))
 }
-
-// Routed reports whether the Rollout has a router.
-func (a App) Routed() bool { return a.Canary.TrafficRouting != nil }
 
 // Active returns the active Service of a blue-green Rollout.
 func (a App) Active() object.Key { return a.Key.Sibling(object.Service, a.Canary.StableService) }
@@ -151,31 +128,6 @@ func (a App) Has(p *Pod) bool {
 	return a.Workload != nil && (p.Owner == a.Workload || p.Set == a.Workload)
 }
 
-// Istio returns the Istio settings, which are empty if there are none.
-func (a App) Istio() v1alpha1.IstioRouting {
-	if !a.Routed() || a.Canary.TrafficRouting.Istio == nil {
-		return v1alpha1.IstioRouting{}
-	}
-	istio := *a.Canary.TrafficRouting.Istio
-	if istio.VirtualService != nil {
-		istio.VirtualServices = []v1alpha1.IstioVirtualService{*istio.VirtualService}
-	}
-	return istio
-}
-
-// ALB returns the ALB settings, with RootService the action's name.
-func (a App) ALB() v1alpha1.ALBRouting {
-	if !a.Routed() || a.Canary.TrafficRouting.ALB == nil {
-		return v1alpha1.ALBRouting{}
-	}
-	alb := *a.Canary.TrafficRouting.ALB
-	alb.RootService = cmp.Or(alb.RootService, a.Canary.StableService)
-	if alb.Ingress != "" {
-		alb.Ingresses = []string{alb.Ingress}
-	}
-	return alb
-}
-
 // names reports whether a reference, "name" or "name.namespace", may mean key.
 func (a App) names(ref string, key object.Key) bool {
 	rest, ok := strings.CutPrefix(strings.TrimSuffix(ref, ".cluster.local"), key.Name)
@@ -183,9 +135,21 @@ func (a App) names(ref string, key object.Key) bool {
 	return ok && key.Kind == object.VirtualService && (rest == "" && key.Namespace == a.Key.Namespace || qualified && namespace == key.Namespace)
 }
 
-// Routers returns the routers that the Rollout names and that exist, in the
-// order of its spec.
+// Routers returns the Rollout's routers that exist, in the order of its spec,
+// and then the former ones.
 func (a App) Routers(r Routing) []object.Key {
+	keys := a.ownRouters(r)
+	for _, former := range a.Former {
+		for _, key := range former.ownRouters(r) {
+			if !slices.Contains(keys, key) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return keys
+}
+
+func (a App) ownRouters(r Routing) []object.Key {
 	if active := a.Active(); a.BlueGreen != nil && r.index(PartID{Key: active}) >= 0 {
 		return []object.Key{active}
 	}
@@ -237,6 +201,10 @@ func IsHashLabel(name string) bool {
 
 // IsLane reports whether the Rollout names a lane as stable, canary, ping or pong.
 func (a App) IsLane(lane Lane) bool {
+	return a.namesLane(lane) || slices.ContainsFunc(a.Former, func(former App) bool { return former.namesLane(lane) })
+}
+
+func (a App) namesLane(lane Lane) bool {
 	if lane.Service == "" {
 		return false
 	}
@@ -254,6 +222,10 @@ func (a App) IsLane(lane Lane) bool {
 
 // Steers reports whether the Rollout sets a route's weights.
 func (a App) Steers(route *Route) bool {
+	return a.Ever(func(a App) bool { return a.namesRoute(route) })
+}
+
+func (a App) namesRoute(route *Route) bool {
 	switch {
 	case route == nil:
 		return false
@@ -262,7 +234,7 @@ func (a App) Steers(route *Route) bool {
 	case route.plugged:
 		return route.Name == "" && slices.ContainsFunc(route.Destinations, func(d Destination) bool { return a.IsLane(d.Lane) })
 	case route.gateway != nil:
-		return a.choosesGateway(route.gateway) && a.Splits(route)
+		return a.choosesGateway(route.gateway) && a.splits(route)
 	case a.namesNginxIngress(route.Router):
 		return route.Name == a.Canary.StableService
 	}
@@ -276,6 +248,10 @@ func (a App) Steers(route *Route) bool {
 
 // Manages reports whether a route is one that steps open and close.
 func (a App) Manages(route *Route) bool {
+	return a.Ever(func(a App) bool { return a.reserves(route) })
+}
+
+func (a App) reserves(route *Route) bool {
 	if !a.Routed() {
 		return false
 	}
@@ -311,7 +287,7 @@ func (a App) picks(ref v1alpha1.IstioVirtualService, route *Route) bool {
 // Entry returns where requests enter by default: the first router or, for a
 // Rollout without one, the first Service. It is zero if there is none.
 func (a App) Entry(r Routing) object.Key {
-	keys := a.Routers(r)
+	keys := a.ownRouters(r)
 	if !a.Routed() {
 		keys = a.Services(r)
 	}
@@ -330,7 +306,7 @@ func (a App) Pool(v View) Outcome {
 // Traffic follows the requests that show an update best: those of the first
 // route that the Rollout steers or, if there is none, of the pool.
 func (a App) Traffic(v View) Outcome {
-	for _, key := range a.Routers(v.Routing) {
+	for _, key := range a.ownRouters(v.Routing) {
 		if route := v.Routing.Route(&Request{Router: key}); a.Steers(route) {
 			return v.Follow(route)
 		}

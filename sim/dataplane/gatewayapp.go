@@ -74,6 +74,38 @@ func (a App) gatewayRoutes(r Routing) (keys []object.Key) {
 	return keys
 }
 
+// namedGatewayRoutes returns the routes that the Rollout gives by name.
+func (a App) namedGatewayRoutes() (ids []PartID) {
+	if a.gateway == nil {
+		return nil
+	}
+	for _, kind := range object.GatewayKinds {
+		for _, name := range a.gateway.names[kind] {
+			if name != "" {
+				ids = append(ids, PartID{Key: object.Key{Kind: kind, Namespace: cmp.Or(a.gateway.Namespace, a.Key.Namespace), Name: name}})
+			}
+		}
+	}
+	return ids
+}
+
+// Deselected returns, for each route that a change of its labels has taken from
+// the Rollout's selectors, a strategy that names that route.
+func (a App) Deselected(before, after object.World) (strategies []*Strategy) {
+	if a.gateway == nil || len(a.gateway.selectors) == 0 {
+		return nil
+	}
+	for _, key := range a.gatewayRoutes(RoutingOf(before)) {
+		if o := after.Get(key); o != nil && !a.choosesGateway(RouterOf(o).gateway) {
+			s, config := *a.Strategy, *a.gateway
+			config.names, config.selectors = map[string][]string{key.Kind: {key.Name}}, nil
+			s.gateway, s.Steering = &config, s.Steering+key.String()
+			strategies = append(strategies, &s)
+		}
+	}
+	return strategies
+}
+
 // InProgressLabel returns the key of the label that marks a Gateway API route
 // during an update, or "".
 func (a App) InProgressLabel() string {
@@ -83,8 +115,8 @@ func (a App) InProgressLabel() string {
 	return cmp.Or(a.gateway.InProgressLabelKey, "rollouts.argoproj.io/gatewayapi-canary")
 }
 
-// Splits reports whether a route of the user's names two of the Rollout's lanes.
-func (a App) Splits(route *Route) bool {
+// splits reports whether a route of the user's names two of the Rollout's lanes.
+func (a App) splits(route *Route) bool {
 	var lanes []Lane
 	for _, d := range route.Destinations {
 		if a.IsLane(d.Lane) && !slices.Contains(lanes, d.Lane) {

@@ -73,7 +73,7 @@ func (t *trial) aborts() bool {
 
 // carriesAbort reports whether traffic returns to stable by a write to an object.
 func carriesAbort(w object.World, app dataplane.App, key object.Key) bool {
-	if !app.Routed() {
+	if !app.Ever(routed) {
 		return key.Kind == object.ReplicaSet || key.Kind == object.Service
 	}
 	// A router may keep an object of its own beside the user's.
@@ -93,22 +93,39 @@ func (s *subject) timeAbort(c event, app dataplane.App) {
 		return !dataplane.PartsOf(c.before.Get(id.Key)).Part(id).Equal(dataplane.PartsOf(c.after.Get(id.Key)).Part(id))
 	}
 	switch {
-	case !s.aborted || c.after.Get(app.Key) == nil || s.superseded(app) || s.abortedTraffic(dataplane.ViewOf(c.after), app) == "":
+	case !s.aborted || deleted(c.after, app) || s.superseded(app) && !s.invalid || s.abortedTraffic(dataplane.ViewOf(c.after), app) == "":
 		s.heldSince, s.overdue = time.Time{}, false
 	case s.heldSince.IsZero() || s.heldSince.Before(c.now) && slices.ContainsFunc(lanes, changed):
 		s.heldSince = c.now
 	}
 }
 
+// updating reports whether an update has begun, and has neither ended nor seen its abort land.
+func (h *history) updating(w object.World, app dataplane.App) bool {
+	if h.revision == "" || h.revision == h.stable || h.firstDeploy(app) {
+		return false
+	}
+	if !h.aborted {
+		return true
+	}
+	view, aborted := dataplane.ViewOf(w), func(p *dataplane.Pod) bool { return app.Controls(p) && p.Hash() == h.revision }
+	for route := range routesOf(app, view.Routing) {
+		if (app.Steers(route) || app.Manages(route)) && view.Follow(route).Legs.Share(aborted) > rounding {
+			return true
+		}
+	}
+	return !app.Routed() && slices.ContainsFunc(view.Pods, aborted)
+}
+
 // abortedTraffic describes the traffic that the aborted revision has and stable
 // could take. It returns "" if there is none.
 func (h *history) abortedTraffic(view dataplane.View, app dataplane.App) string {
 	canary := func(p *dataplane.Pod) bool { return app.Controls(p) && p.Hash() == h.revision }
-	replicas := specReplicas(app)
+	replicas := app.Replicas()
 	if replicas == 0 {
 		return ""
 	}
-	if !app.Routed() {
+	if !app.Ever(routed) {
 		if n := dataplane.Count(view.Pods, canary); n > 0 && h.stablePods(app, view.Pods) >= max(1, replicas-maxUnavailable(app)) {
 			return fmt.Sprintf("revision %s still has %d ready pods", h.revision, n)
 		}
@@ -118,7 +135,7 @@ func (h *history) abortedTraffic(view dataplane.View, app dataplane.App) string 
 	for route := range routesOf(app, view.Routing) {
 		if app.Steers(route) {
 			pods := stableLeg(view, app, route).Pods
-			if app.BlueGreen != nil {
+			if app.BlueGreen != nil && route.Router == app.Active() {
 				pods = switchTargets(view, app)
 			}
 			if steered = true; h.stablePods(app, pods) < max(1, replicas-slack(app)) {

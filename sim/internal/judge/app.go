@@ -14,15 +14,6 @@ import (
 	"github.com/trafficshift/trafficshift/sim/object"
 )
 
-// specReplicas returns spec.replicas or, while that is unset during an
-// adoption, the workload's.
-func specReplicas(app dataplane.App) int {
-	if n := workloadReplicas(app); n > 0 && app.Rollout.Spec.Replicas == nil && app.Rollout.Status.StableRS == "" {
-		return n
-	}
-	return app.Replicas()
-}
-
 // workloadReplicas returns the pods that the referenced workload asks for itself.
 func workloadReplicas(app dataplane.App) int {
 	if d := object.As[appsv1.Deployment](app.Workload); d != nil {
@@ -65,6 +56,8 @@ func revisionOf(w object.World, app dataplane.App, hash string) *object.Object {
 	return nil
 }
 
+func routed(app dataplane.App) bool { return app.Routed() }
+
 // routesOf yields every route of the Rollout's routers.
 func routesOf(app dataplane.App, routing dataplane.Routing) iter.Seq[*dataplane.Route] {
 	return func(yield func(*dataplane.Route) bool) {
@@ -79,7 +72,7 @@ func routesOf(app dataplane.App, routing dataplane.Routing) iter.Seq[*dataplane.
 }
 
 func maxUnavailable(app dataplane.App) int {
-	unavailable := scaled(app.Canary.MaxUnavailable, specReplicas(app)) / 100
+	unavailable := scaled(app.Canary.MaxUnavailable, app.Replicas()) / 100
 	if unavailable == 0 && maxSurge(app) == 0 {
 		return 1
 	}
@@ -87,7 +80,7 @@ func maxUnavailable(app dataplane.App) int {
 }
 
 func maxSurge(app dataplane.App) int {
-	return (scaled(app.Canary.MaxSurge, specReplicas(app)) + 99) / 100
+	return (scaled(app.Canary.MaxSurge, app.Replicas()) + 99) / 100
 }
 
 // slack is how many pods stable may be short of when traffic has to return to it.

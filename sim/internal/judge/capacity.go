@@ -15,13 +15,13 @@ import (
 
 // blackhole is the part of G2 about having any pod at all.
 func (t *trial) blackhole(c *change) string {
-	if specReplicas(t.app) == 0 {
+	if t.app.Replicas() == 0 {
 		return ""
 	}
 	for i := range c.flows {
 		f := &c.flows[i]
 		recreates := !t.app.Routed() && t.ofPods() && maxSurge(t.app) == 0
-		if (f.request == nil || recreates) && maxUnavailable(t.app) >= specReplicas(t.app) {
+		if (f.request == nil || recreates) && maxUnavailable(t.app) >= t.app.Replicas() {
 			continue // the user has allowed every pod to be down
 		}
 		if t.missesStable(f) {
@@ -130,6 +130,8 @@ func (t *trial) nameOf(pod *dataplane.Pod) string {
 func (t *trial) owed() (replicas, short int) {
 	aborted := t.aborts()
 	switch {
+	case deleted(t.After, t.app) && t.app.Rollout.Spec.WorkloadRef != nil && workloadStaysSmall(t.app):
+		return min(t.demand, workloadReplicas(t.app)), 0 // the user has chosen the size that is left
 	case t.Target.Kind == object.Pod && t.app.Routed() && t.app.Canary.DynamicStableScale && t.app.Canary.MaxSurge != nil:
 		return t.demand, slack(t.app) // stable may have no more than its share, rounded down
 	case t.Target.Kind == object.Pod:

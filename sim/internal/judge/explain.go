@@ -63,7 +63,7 @@ func explained(status *v1alpha1.RolloutStatus) bool {
 // unanswered returns the lanes that have requests and no pod. Before anything
 // has served there are no requests to lose.
 func (h *history) unanswered(view dataplane.View, app dataplane.App) (dead dataplane.Legs) {
-	if specReplicas(app) == 0 || h.stable == "" && workloadReplicas(app) == 0 {
+	if app.Replicas() == 0 || h.stable == "" && workloadReplicas(app) == 0 {
 		return nil
 	}
 	for route := range routesOf(app, view.Routing) {

@@ -22,7 +22,7 @@ func (t *trial) exposure(c *change) string {
 			}
 		}
 	}
-	if !t.live || !t.app.Routed() || specReplicas(t.app) == 0 {
+	if !t.app.Ever(routed) || t.app.Replicas() == 0 {
 		return ""
 	}
 	flows, later := c.flows, ""
@@ -150,7 +150,7 @@ func (t *trial) standsIn(p *dataplane.Pod) bool {
 // not go on sending a revision more than it is allowed. It returns "" if none does.
 func (j *Judge) AtRest(w object.World, i int) string {
 	app, view, s := j.App(w, i), dataplane.ViewOf(w), &j.subjects[i]
-	if specReplicas(app) == 0 || s.stable == "" && !hasOneHash(w, app) {
+	if app.Replicas() == 0 || s.stable == "" && !hasOneHash(w, app) {
 		return "" // there is nothing that the lane could be pinned to
 	}
 	for route := range routesOf(app, view.Routing) {
@@ -159,7 +159,7 @@ func (j *Judge) AtRest(w object.World, i int) string {
 		}
 		stable := stableLeg(view, app, route)
 		if stable.Percent == 0 || stable.Part == nil || pinned(*stable.Part) ||
-			s.stablePods(app, stable.Pods) < max(1, podsFor(stable.Percent, specReplicas(app))-slack(app)) {
+			s.stablePods(app, stable.Pods) < max(1, podsFor(stable.Percent, app.Replicas())-slack(app)) {
 			continue
 		}
 		legs := slices.DeleteFunc(view.Follow(route).Legs, func(leg dataplane.Leg) bool { return !app.IsLane(leg.Lane) })

@@ -47,7 +47,7 @@ func (t *trial) flows(c *change) []flow {
 		probe(c.after.Routing[i].Router)
 	}
 	probe(c.before.Routing.Part(dataplane.PartID{Key: t.Target}).Router)
-	if !t.app.Routed() || t.app.BlueGreen != nil {
+	if !t.app.Routed() || t.app.Ever(func(a dataplane.App) bool { return a.BlueGreen != nil }) {
 		for _, service := range t.app.Services(c.after.Routing) {
 			send(&dataplane.Request{Router: service}, false)
 		}

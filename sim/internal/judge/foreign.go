@@ -2,7 +2,6 @@ package judge
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
@@ -11,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/sim/dataplane"
 	"github.com/trafficshift/trafficshift/sim/internal/jsonpath"
 	"github.com/trafficshift/trafficshift/sim/object"
@@ -48,7 +48,7 @@ func show(values ...any) string {
 func changedForeign(w Write, apps []dataplane.App) string {
 	before, after := w.Before.Get(w.Target), w.After.Get(w.Target)
 	switch {
-	case before == nil || controllersOwn(w.Before, before):
+	case before == nil || controllersOwn(w.Before, before) || after == nil && before.Kind == object.Rollout && before.Terminating():
 		return ""
 	case after == nil:
 		return w.Target.String() + " is not the controller's to delete"
@@ -91,8 +91,9 @@ func (o ownership) usersPart(obj *object.Object) tree {
 	}
 	switch obj.Kind {
 	case object.Rollout:
-		// An unset spec.replicas may be spelt out.
-		spec["replicas"] = cmp.Or(spec["replicas"], any(o.unsetReplicas(obj.Key)))
+		if object.As[v1alpha1.Rollout](o.Before.Get(obj.Key)).Spec.Replicas == nil {
+			delete(spec, "replicas") // madeUpReplicas judges it
+		}
 	case object.Deployment, object.ReplicaSet:
 		if slices.ContainsFunc(o.apps, func(a dataplane.App) bool { return a.Workload != nil && a.Workload.Key == obj.Key }) {
 			delete(spec, "replicas")
@@ -111,19 +112,6 @@ func (o ownership) usersPart(obj *object.Object) tree {
 		o.dropRules(obj, spec, labels)
 	}
 	return tree{"metadata": tree{"labels": labels, "annotations": annotations}, "spec": spec}
-}
-
-// unsetReplicas returns what the write may make of an unset spec.replicas: an
-// adopted workload's, or else 1.
-func (o ownership) unsetReplicas(rollout object.Key) int64 {
-	was, is := dataplane.AppOf(o.Before, o.Before.Get(rollout)), dataplane.AppOf(o.After, o.After.Get(rollout))
-	switch n := workloadReplicas(was); {
-	case was.Rollout.Spec.Replicas != nil:
-		return 1
-	case n > 0 && n == is.Replicas():
-		return int64(n)
-	}
-	return int64(specReplicas(was))
 }
 
 type tree = map[string]any

@@ -52,8 +52,10 @@ type Judge struct {
 
 // subject is a Rollout under judgement.
 type subject struct {
-	// written is the manifest, and latest the last version that existed.
-	written, latest *object.Object
+	// latest is the last version that existed or, before any, the manifest.
+	latest *object.Object
+	strategies
+	size
 	// demand is the replica count that traffic is measured against. Traffic
 	// does not grow because spec.replicas did, so it follows a rise only once
 	// that many pods are ready.
@@ -69,14 +71,20 @@ type subject struct {
 func New(rollouts []*object.Object, timing Timing) Judge {
 	j := Judge{timing: timing}
 	for _, o := range rollouts {
-		j.subjects = append(j.subjects, subject{written: o, latest: o, demand: dataplane.AppOf(nil, o).Replicas()})
+		app := dataplane.AppOf(nil, o)
+		j.subjects = append(j.subjects, subject{latest: o, strategies: strategies{asked: app.Strategy, inForce: app.Strategy}, demand: app.Replicas()})
 	}
 	return j
 }
 
-// App returns the i-th Rollout: the live one, or else the last that was.
-func (j *Judge) App(w object.World, i int) dataplane.App {
-	return dataplane.AppOf(w, j.subjects[i].latest)
+// App returns the i-th Rollout, the live one or else the last that was, under
+// the strategy in force.
+func (j *Judge) App(w object.World, i int) dataplane.App { return j.subjects[i].app(w) }
+
+func (s *subject) app(w object.World) dataplane.App {
+	app := dataplane.AppOf(w, s.latest)
+	app.Size = max(1, s.running)
+	return s.apply(w, app)
 }
 
 // edit returns a subject that no copy of the judge shares.
@@ -94,6 +102,7 @@ func (j *Judge) AppendMemory(text []byte, w object.World, i int, now time.Time) 
 		held = now.Sub(s.heldSince)
 	}
 	text = fmt.Append(text, s.demand, s.stable, s.wereStable, s.revision, s.passed, s.approval, s.full, s.aborted, s.abortRecorded, held)
+	text = s.strategies.appendMemory(fmt.Append(text, s.size))
 	for _, r := range s.runs {
 		if r.revision == s.revision {
 			text = fmt.Append(text, ";", r.step, r.evidence, s.current(r, j.App(w, i)))
@@ -107,11 +116,13 @@ type event struct {
 	before, after object.World
 	now           time.Time
 	byController  bool
+	// planOf is the Rollout whose plan a write of the controller is part of, if any.
+	planOf object.Key
 }
 
 // Observe must be told of every change that is not a write to be judged.
 func (j *Judge) Observe(before, after object.World, now time.Time) {
-	j.observe(event{before, after, now, false})
+	j.observe(event{before: before, after: after, now: now})
 }
 
 // observe returns the evidence that a status which the controller wrote lacks.
@@ -127,8 +138,10 @@ func (j *Judge) observe(c event) (lack string) {
 func (s *subject) observe(c event) (lack string) {
 	previous, live := s.latest, c.after.Get(s.latest.Key)
 	s.latest = cmp.Or(live, previous)
-	app := dataplane.AppOf(c.after, s.latest)
-	if n := specReplicas(app); n < s.demand || n > s.demand && dataplane.Count(dataplane.Serving(c.after), func(p *dataplane.Pod) bool { return app.Has(p) || app.Tries(p) }) >= n {
+	s.followStrategy(c, previous)
+	s.followSize(c, previous)
+	app := s.app(c.after)
+	if n := app.Replicas(); n < s.demand || n > s.demand && dataplane.Count(dataplane.Serving(c.after), func(p *dataplane.Pod) bool { return app.Has(p) || app.Tries(p) }) >= n {
 		s.demand = n
 	}
 	switch was := object.As[v1alpha1.Rollout](previous); {
@@ -164,8 +177,6 @@ type trial struct {
 	was, app dataplane.App
 	// stableBefore was the stable revision, whether or not the status had it.
 	stableBefore string
-	// live is false for a Rollout that does not exist.
-	live bool
 	// current are the flows at a proxy that is up to date.
 	current []flow
 	// rescued names those of them that the write rescues.
@@ -175,7 +186,7 @@ type trial struct {
 // Judge checks a write, and returns at most one finding for each rule.
 func (j *Judge) Judge(w Write) []Finding {
 	previous := j.subjects
-	lack := j.observe(event{w.Before, w.After, w.Now, true})
+	lack := j.observe(event{w.Before, w.After, w.Now, true, w.For})
 	var findings []Finding
 	note := func(rule Rule, detail string) {
 		if detail != "" && !slices.ContainsFunc(findings, func(f Finding) bool { return f.Rule == rule }) {
@@ -187,13 +198,18 @@ func (j *Judge) Judge(w Write) []Finding {
 		if w.For.Name != "" && w.For != s.latest.Key {
 			continue
 		}
-		t := &trial{w, j, s, dataplane.AppOf(w.Before, previous[i].latest), j.App(w.After, i), previous[i].stable, w.After.Get(s.latest.Key) != nil, nil, nil}
-		apps = append(apps, t.app, dataplane.AppOf(w.After, s.written))
+		t := &trial{w, j, s, previous[i].app(w.Before), j.App(w.After, i), previous[i].stable, nil, nil}
+		apps = append(apps, s.everNamed(w.After, t.app)...)
 		note(StableUnready, t.stableUnready())
 		note(Skipped, lack)
 		note(Silent, t.passedUnanswered())
+		note(Foreign, previous[i].madeUpReplicas(w))
+		note(Foreign, t.changedFinalizers())
 		note(Surge, t.surge())
 		note(Exposure, t.tooManyPods())
+		if t.hasNoHeir() {
+			continue
+		}
 		for c := range t.changes() {
 			note(Blackhole, c.tell(t.blackhole(c)))
 			note(Overload, c.tell(t.overload(c)))

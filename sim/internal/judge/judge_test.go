@@ -182,7 +182,6 @@ func TestWrites(t *testing.T) {
 	)
 	atHalf, atEnd := status(`{"currentStepIndex":2}`), status(`{"currentStepIndex":4}`)
 	surgeOfTwo := canarySpec(`{"dynamicStableScale":true,"maxSurge":2}`)
-	adoption := writes{deployment(8), refer, merge("Rollout/web", `{"spec":{"replicas":null}}`)}
 	rules := func(rules ...judge.Rule) []judge.Rule { return rules }
 	tests := []struct {
 		name   string
@@ -229,8 +228,6 @@ func TestWrites(t *testing.T) {
 			write: scale("v2", 0), want: rules(judge.Blackhole)},
 		{name: "a step completed while requests are lost", settled: writes{remove("Service/web")}, write: status(`{"currentStepIndex":1}`), want: rules(judge.Silent)},
 		{name: "a step completed to replace a dead stable", settled: writes{scale("v1", 0)}, write: status(`{"currentStepIndex":1}`)},
-		{name: "unset replicas taken from the workload", settled: adoption, write: merge("Rollout/web", `{"spec":{"replicas":8}}`)},
-		{name: "unset replicas made up", settled: adoption, write: merge("Rollout/web", `{"spec":{"replicas":3}}`), want: rules(judge.Foreign)},
 		{name: "pool within maxUnavailable", router: fixture.NoRouter, write: scale("v1", 2)},
 		{name: "pool below maxUnavailable", router: fixture.NoRouter, write: scale("v1", 1), want: rules(judge.Overload)},
 
@@ -248,6 +245,7 @@ func TestWrites(t *testing.T) {
 		{name: "new revision keeps the step", settled: writes{atHalf}, write: status(`{"currentPodHash":"v3"}`), want: rules(judge.Skipped)},
 
 		{name: "a mark of the controller", write: merge("DestinationRule/web", `{"metadata":{"annotations":{"trafficshift/owner":"web"}}}`)},
+		{name: "an annotation beside a change of traffic", router: fixture.ALB, write: merge("Ingress/web", strings.Replace(action, `{"alb`, `{"trafficshift/any":"{}","alb`, 1))},
 		{name: "a user's annotation", write: merge("DestinationRule/web", `{"metadata":{"annotations":{"team":"a"}}}`), want: rules(judge.Foreign)},
 		{name: "a route's timeout", write: set("VirtualService/web", "/spec/http/0/timeout", `"5.000s"`), want: rules(judge.Foreign)},
 		{name: "a field of no Go type", settled: writes{merge("VirtualService/web", `{"spec":{"new":1}}`)}, write: merge("VirtualService/web", `{"spec":{"new":null}}`), want: rules(judge.Foreign)},

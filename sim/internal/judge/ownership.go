@@ -13,7 +13,7 @@ import (
 // ownership says which fields of routers and lanes the controller may change.
 type ownership struct {
 	Write
-	// apps has each Rollout as it is and as it was first written, since what a
+	// apps has each Rollout under every strategy that it has had, since what a
 	// Rollout no longer names must be cleaned up.
 	apps []dataplane.App
 }

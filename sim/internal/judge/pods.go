@@ -27,7 +27,7 @@ func (t *trial) tooManyPods() string {
 		return ""
 	}
 	percent := t.allowed(grown)
-	allowed := podsFor(percent, specReplicas(t.app))
+	allowed := podsFor(percent, t.app.Replicas())
 	serving := dataplane.Serving(t.Before)
 	all := dataplane.Count(serving, t.app.Has)
 	own := dataplane.Count(serving, func(p *dataplane.Pod) bool { return p.Set != nil && p.Set.Key == grown.Key })
@@ -43,7 +43,7 @@ func (t *trial) tooManyPods() string {
 
 // surge finds pods beyond a bound that the user wrote.
 func (t *trial) surge() string {
-	grown, canary, replicas := t.grown(), t.app.Canary, specReplicas(t.app)
+	grown, canary, replicas := t.grown(), t.app.Canary, t.app.Replicas()
 	switch {
 	case grown == nil || !t.app.Owns(grown):
 		return ""

@@ -100,7 +100,7 @@ func (t *trial) ownStale(routing dataplane.Routing) []StalePart {
 		return app.IsLane(p.Lane) || slices.Contains(app.Routers(routing), p.ID.Key)
 	}
 	return slices.DeleteFunc(slices.Clone(stale), func(p StalePart) bool {
-		return !concerns(t.app, p) && slices.ContainsFunc(t.subjects, func(s subject) bool { return concerns(dataplane.AppOf(t.After, s.latest), p) })
+		return !concerns(t.app, p) && slices.ContainsFunc(t.subjects, func(s subject) bool { return concerns(s.app(t.After), p) })
 	})
 }
 

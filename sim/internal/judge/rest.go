@@ -26,7 +26,7 @@ func (j *Judge) Unfinished(w object.World, i int, sick bool) string {
 	case status.Abort && s.stableIsGone(w, app):
 		lack = cmp.Or(s.unsafe(app, view), tooFewLeft(app, view))
 	default:
-		lack = cmp.Or(notHandedBack(app, view), unreached(app, view), leftOver(app, view))
+		lack = cmp.Or(notHandedBack(app, view), unreached(app, view), leftOver(app, view), s.unapplied(w, app))
 	}
 	if lack == "" {
 		return ""
@@ -56,17 +56,25 @@ func tooFewLeft(app dataplane.App, view dataplane.View) string {
 
 // notHandedBack finds lanes that a Rollout with no replicas keeps from its workload.
 func notHandedBack(app dataplane.App, view dataplane.View) string {
-	if app.Replicas() > 0 || !slices.ContainsFunc(view.Pods, func(p *dataplane.Pod) bool { return ofWorkload(app, p) }) {
-		return ""
+	if lane, kept := keptFromWorkload(app, view); kept && app.Replicas() == 0 {
+		return fmt.Sprintf("it has no replicas, and %s does not reach the pods of %s", lane, app.Workload.Key)
+	}
+	return ""
+}
+
+// keptFromWorkload finds a lane whose requests go unanswered although the workload has pods.
+func keptFromWorkload(app dataplane.App, view dataplane.View) (lane dataplane.Lane, kept bool) {
+	if !slices.ContainsFunc(view.Pods, func(p *dataplane.Pod) bool { return ofWorkload(app, p) }) {
+		return lane, false
 	}
 	for route := range routesOf(app, view.Routing) {
 		for _, leg := range view.Follow(route).Legs {
 			if app.Steers(route) && app.IsLane(leg.Lane) && !leg.Answered {
-				return fmt.Sprintf("it has no replicas, and %s does not reach the pods of %s", leg.Lane, app.Workload.Key)
+				return leg.Lane, true
 			}
 		}
 	}
-	return ""
+	return lane, false
 }
 
 func unreached(app dataplane.App, view dataplane.View) string {

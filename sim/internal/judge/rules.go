@@ -12,12 +12,10 @@ func (o ownership) dropRules(obj *object.Object, spec, labels tree) {
 	for _, app := range o.apps {
 		delete(labels, app.InProgressLabel())
 	}
-	// A route that is no longer selected must still be given its weights back.
-	marked := o.Before.Get(obj.Key).Meta.Annotations["trafficshift/added"] != ""
 	routes := dataplane.RouterOf(obj).Routes
 	keep(spec, "rules", func(i int, rule tree) bool {
 		route := routes[i]
-		if o.steers(route) || marked && slices.ContainsFunc(o.apps, func(a dataplane.App) bool { return a.Splits(route) }) {
+		if o.steers(route) {
 			keep(rule, "backendRefs", func(i int, backend tree) bool {
 				lane := route.Destinations[i].Lane
 				if o.isLane(lane) {

@@ -13,7 +13,7 @@ import (
 
 // stableUnready is G1.
 func (t *trial) stableUnready() string {
-	if specReplicas(t.app) == 0 {
+	if t.app.Replicas() == 0 {
 		return ""
 	}
 	if hash := t.app.Rollout.Status.StableRS; hash != "" && hash != t.was.Rollout.Status.StableRS && hash != t.stableBefore {
@@ -74,7 +74,16 @@ func (h *history) stablePods(app dataplane.App, pods []*dataplane.Pod) (n int) {
 	return n
 }
 
+// stableLanes includes the former ones that have been given no other role.
 func stableLanes(app dataplane.App) []dataplane.PartID {
+	lanes := ownStableLanes(app)
+	for _, former := range app.Former {
+		lanes = append(lanes, slices.DeleteFunc(ownStableLanes(former), func(id dataplane.PartID) bool { return slices.Contains(app.LaneIDs(app.Key), id) })...)
+	}
+	return lanes
+}
+
+func ownStableLanes(app dataplane.App) []dataplane.PartID {
 	service := func(name string) dataplane.PartID {
 		return dataplane.PartID{Key: app.Key.Sibling(object.Service, name)}
 	}

@@ -28,7 +28,7 @@ func (t Timing) settleOf(w object.World, app dataplane.App) time.Duration {
 	if awaitsRegistration(w, app) {
 		return max(t.Settle, t.ALBSettle+time.Second) // a pod's times have whole seconds
 	}
-	if len(app.ALB().Ingresses) > 0 {
+	if app.Ever(func(a dataplane.App) bool { return len(a.ALB().Ingresses) > 0 }) {
 		return max(t.Settle, t.ALBSettle)
 	}
 	return t.Settle

@@ -1,0 +1,66 @@
+package judge
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/sim/dataplane"
+	"github.com/trafficshift/trafficshift/sim/object"
+)
+
+// size is what the judge remembers for when spec.replicas is unset.
+type size struct {
+	// actedOn is the replica count under which the controller last wrote.
+	actedOn int
+	// running stands for an unset spec.replicas. It is 0 while that is set.
+	running int
+}
+
+// followSize fixes the running size when spec.replicas is removed, so that a
+// controller which then takes pods away does not lower it.
+func (s *subject) followSize(c event, previous *object.Object) {
+	app := s.app(c.after)
+	switch {
+	case app.Rollout.Spec.Replicas != nil:
+		s.running = 0
+	case s.running > 0 && (c.byController || podsAsked(c.after, app) > 0):
+	case podsAsked(c.after, app) == 0:
+		s.running = max(1, workloadReplicas(app))
+	case s.actedOn > 0:
+		s.running = min(s.actedOn, podsAsked(c.after, app))
+	default:
+		s.running = cmp.Or(replicasOf(revisionOf(c.after, app, app.Rollout.Status.StableRS)), podsAsked(c.after, app))
+	}
+	if app.Size = s.running; c.planOf == app.Key && (s.latest != previous || podsAsked(c.before, app) != podsAsked(c.after, app)) {
+		s.actedOn = app.Replicas()
+	}
+}
+
+// podsAsked counts the pods that the Rollout's ReplicaSets ask for, and those of
+// a workload that it is still replacing.
+func podsAsked(w object.World, app dataplane.App) (n int) {
+	for _, rs := range w.In(object.ReplicaSet, app.Key.Namespace) {
+		if app.Owns(rs) {
+			n += replicasOf(rs)
+		}
+	}
+	if n > 0 && app.Rollout.Status.StableRS == "" {
+		n += workloadReplicas(app)
+	}
+	return n
+}
+
+// madeUpReplicas is G4 for a write that spells out an unset spec.replicas. While
+// a change of size is under way, either size is the running one.
+func (s *subject) madeUpReplicas(w Write) string {
+	app, is := s.app(w.Before), object.As[v1alpha1.Rollout](w.After.Get(w.Target))
+	if w.Target != app.Key || app.Rollout.Spec.Replicas != nil || is == nil || is.Spec.Replicas == nil {
+		return ""
+	}
+	n, stable := int(*is.Spec.Replicas), replicasOf(revisionOf(w.Before, app, s.stable))
+	if n == app.Replicas() || n > app.Replicas() && (n == s.actedOn || n == stable) {
+		return ""
+	}
+	return fmt.Sprintf("spec.replicas of %s was unset at a size of %d, and is set to %d", app.Key, app.Replicas(), n)
+}

@@ -1,0 +1,150 @@
+package judge
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/sim/dataplane"
+	"github.com/trafficshift/trafficshift/sim/object"
+)
+
+// strategies is what the judge remembers of a Rollout's spec.strategy.
+type strategies struct {
+	// asked is the spec's, and inForce the one that writes are judged by.
+	asked, inForce *dataplane.Strategy
+	// accepted was in force when the status last reported a valid spec, and valid is
+	// that version of the Rollout. Both are nil until then.
+	accepted *dataplane.Strategy
+	valid    *object.Object
+	// invalid means that asked is not in force because of a mistake, and refused
+	// that only the status says so.
+	invalid, refused bool
+	// earlier is replaced and never changed.
+	earlier []earlier
+}
+
+// apply puts a Rollout under the strategy in force, and the earlier ones that are followed.
+func (s *strategies) apply(w object.World, app dataplane.App) dataplane.App {
+	if app.Strategy != s.inForce {
+		app = app.Under(w, s.inForce)
+	}
+	for _, e := range s.earlier {
+		if e.followed && e.Steering != s.inForce.Steering {
+			app.Former = append(app.Former, app.Under(w, e.Strategy))
+		}
+	}
+	return app
+}
+
+func (s *strategies) appendMemory(text []byte) []byte {
+	if text = fmt.Append(text, s.invalid, s.refused, s.accepted == nil); s.accepted != nil && s.accepted.Text != s.asked.Text {
+		text = fmt.Append(text, s.accepted.Text, s.inForce.Text)
+	}
+	for _, e := range s.earlier {
+		if e.followed && e.Steering != s.inForce.Steering {
+			text = append(text, e.Steering...)
+		}
+	}
+	return text
+}
+
+// followStrategy works out which strategy is in force after a change. A plan moves
+// traffic before it reports, so an edit counts at once unless it is plainly wrong;
+// the status then has the last word on whether it is valid.
+func (s *subject) followStrategy(c event, previous *object.Object) {
+	was, is := object.As[v1alpha1.Rollout](previous), object.As[v1alpha1.Rollout](s.latest)
+	if asked := dataplane.StrategyOf(s.latest); asked.Text != s.asked.Text || asked.Steering != s.asked.Steering {
+		if asked.Steering != s.asked.Steering {
+			s.note(s.asked, false)
+		}
+		s.asked, s.refused = asked, false
+	}
+	reports := c.byController && s.latest != previous && is.Status.ObservedGeneration == fmt.Sprint(is.Generation)
+	// The first status may be that of a controller which is being replaced.
+	accepts := (reports || s.accepted == nil) && is.Status.CurrentPodHash != "" && invalidity(is) == ""
+
+	if s.accepted == nil || s.accepted.Text == s.asked.Text {
+		s.inForce, s.invalid, s.refused = s.asked, false, false
+	} else {
+		sound := plausible(c.after, s.latest)
+		if accepts || reports && (invalidity(is) != invalidity(was) || is.Status.ObservedGeneration != was.Status.ObservedGeneration) {
+			s.refused = sound && invalidity(is) != ""
+		}
+		s.invalid = s.refused || !sound && !accepts
+		if s.inForce = s.choose(c.after); s.inForce.Steering != s.accepted.Steering {
+			s.note(s.accepted, true)
+		}
+	}
+	if accepts {
+		s.accepted, s.valid = s.inForce, s.latest
+	}
+	s.followEarlier(c)
+}
+
+// choose returns the strategy in force when the spec's is not the accepted one.
+func (s *subject) choose(w object.World) *dataplane.Strategy {
+	app, blueGreen := dataplane.AppOf(w, s.latest), s.asked.BlueGreen != nil
+	updating := func() bool { return s.updating(w, app.Under(w, s.accepted)) }
+	switch {
+	case s.invalid:
+		return s.accepted
+	case app.Rollout.Status.CurrentPodHash == "":
+		return s.asked // with the status, the controller has lost the other
+	case blueGreen != (s.accepted.BlueGreen != nil):
+		if blueGreen != dataplane.ReportsBlueGreen(s.latest) || updating() {
+			return s.accepted
+		}
+	case (!slices.Equal(s.asked.LaneIDs(app.Key), s.accepted.LaneIDs(app.Key)) || s.accepted.Routed() && !s.asked.Routed()) && updating():
+		return s.asked.SteeringAs(s.accepted)
+	}
+	return s.asked
+}
+
+// plausible is false for a spec with a mistake that shows in what requests would do.
+func plausible(w object.World, rollout *object.Object) bool {
+	app := dataplane.AppOf(w, rollout)
+	if spec := app.Rollout.Spec.Strategy; app.Rollout.SpecError != nil || spec.Canary != nil && spec.BlueGreen != nil {
+		return false
+	}
+	return (!app.Routed() || ptr.Deref(app.Canary.TrafficRouting.MaxTrafficWeight, 100) > 0) && app.Resolves(dataplane.RoutingOf(w))
+}
+
+// invalidity returns the mistake that a status reports, or "".
+func invalidity(ro *v1alpha1.Rollout) string {
+	for _, c := range ro.Status.Conditions {
+		if c.Type == "InvalidSpec" && c.Status == corev1.ConditionTrue {
+			return c.Type + ": " + c.Message
+		}
+	}
+	return ""
+}
+
+// Correction returns the last valid spec.strategy of the i-th Rollout if an edit has
+// made that plainly wrong, or else nil.
+func (j *Judge) Correction(i int) *v1alpha1.Strategy {
+	s := &j.subjects[i]
+	if !s.invalid || s.refused || dataplane.StrategyOf(s.valid).Text == s.asked.Text {
+		return nil
+	}
+	return &object.As[v1alpha1.Rollout](s.valid).Spec.Strategy
+}
+
+// Uncorrected judges the i-th Rollout when it has come to rest and is in need of a
+// [Judge.Correction]: it must say so, and still follow spec.replicas. It returns "" if so.
+func (j *Judge) Uncorrected(w object.World, i int, sick bool) string {
+	app, s := j.App(w, i), &j.subjects[i]
+	if invalidity(app.Rollout) == "" {
+		return fmt.Sprintf("the strategy of %s has a mistake, and the status does not report InvalidSpec", app.Key)
+	}
+	if sick || s.stable != app.Rollout.Status.StableRS || revisionOf(w, app, s.stable) == nil {
+		return ""
+	}
+	if n := dataplane.Count(dataplane.Serving(w), app.Has); n < app.Replicas() {
+		return fmt.Sprintf("%s is invalid, and has come to rest with %d ready pods and not %d", app.Key, n, app.Replicas())
+	}
+	return ""
+}
