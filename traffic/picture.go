@@ -68,7 +68,7 @@ type Revision struct {
 	Outdated int32
 	// LastReady is when the newest ready pod became so, if Outdated is set.
 	LastReady time.Time
-	// FirstReady is when the oldest did, if [Picture.TargetGroups] is set.
+	// FirstReady is when the oldest did. It is needed if [Picture.TargetGroups] is set.
 	FirstReady time.Time
 	// ScaleDownAt is the last [Scale.ScaleDownAt] that was stored.
 	ScaleDownAt time.Time

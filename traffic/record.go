@@ -24,6 +24,9 @@ import (
 
 const routesKey = "routes"
 
+// lacksPods ends the fingerprint of a target group that has all but a ready pod.
+const lacksPods = "^"
+
 type entry struct {
 	key, fingerprint string
 	// versions are those before a write that has not been seen yet.
@@ -50,10 +53,12 @@ func (p *planner) fingerprint(i int) string {
 	fingerprint := cmp.Or(l.Hash, "*")
 	// Pods register only once a target group is named and selects them, ready.
 	switch {
-	case l.Broken != "", l.targetGroup && (l.unregistered || p.live.behind(i) == 0),
+	case l.Broken != "", l.unregistered,
 		p.live.selects[i] >= 0 && !p.live.reaches(i, p.live.selects[i]),
 		l.Hash == "" && p.live.behind(i) == 0 && p.live.total > 0:
 		fingerprint += "~"
+	case l.targetGroup && p.live.behind(i) == 0:
+		fingerprint += lacksPods
 	case l.targetGroup && l.Hash == "":
 		for j := range p.revisions {
 			if p.live.ready[j] > 0 {

@@ -40,6 +40,12 @@ func (p *planner) dateChanges(record string, unrecorded bool) {
 		l := &p.lanes[i]
 		e := entry{key: l.ID.key(), fingerprint: p.fingerprint(i)}
 		l.was = e.date(record, p.now, func() string { return l.ResourceVersion })
+		// A time that does not depend on storing the record lets an abort land without that.
+		if j := p.live.selects[i]; j >= 0 && l.was.fingerprint == e.fingerprint+lacksPods && l.was.versions == "" {
+			if ready := p.revisions[j].FirstReady; ready.After(l.was.since) && ready.Before(p.now) {
+				e.since = ready
+			}
+		}
 		settle := p.settle
 		if l.targetGroup {
 			settle = p.targetGroupSettle

@@ -56,7 +56,7 @@ func InHand(facts *snapshot.Snapshot) string {
 // on the ReplicaSets or, where those are missing or behind, by what serves.
 func lostStable(facts *snapshot.Snapshot) record.History {
 	if rs := facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool { return rs.Marks.StandsInFor != "" }); rs != nil {
-		return record.History{StableHash: rs.Marks.StandsInFor, StandIn: rs.Hash, PingPong: alternatingLane(facts, rs)}
+		return record.History{StableHash: rs.Marks.StandsInFor, StandIn: rs.Hash, PingPong: cmp.Or(ungatedLane(facts, rs), alternatingLane(facts, rs))}
 	}
 	rs := facts.Sets.LastStable()
 	if facts.Record.Hash == "" {
@@ -101,6 +101,22 @@ func alternatingLane(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) string {
 		return slices.ContainsFunc(live.Lanes.Lanes(), func(lane traffic.Lane) bool { return lane.Alternates && lane.Role == role && lane.Hash == rs.Hash })
 	}
 	if selects(traffic.Canary) && (!selects(traffic.Stable) || live.Serving().Role == traffic.Canary) {
+		return facts.Config.PingPong(traffic.Canary)
+	}
+	return facts.Config.PingPong(traffic.Stable)
+}
+
+// ungatedLane returns [record.History.PingPong] for a revision that was made as a
+// canary, if it has the readiness gates of one alternating Service: the other is stable.
+func ungatedLane(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) string {
+	gates := rs.Spec.Template.Spec.ReadinessGates
+	isGatedBy := func(role traffic.Role) bool {
+		return len(facts.WithoutGates(gates, facts.Config.Service(role, true))) < len(gates)
+	}
+	switch stable, canary := isGatedBy(traffic.Stable), isGatedBy(traffic.Canary); {
+	case stable == canary:
+		return ""
+	case stable:
 		return facts.Config.PingPong(traffic.Canary)
 	}
 	return facts.Config.PingPong(traffic.Stable)

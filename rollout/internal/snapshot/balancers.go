@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/router"
 )
 
@@ -50,6 +51,15 @@ func (s *Snapshot) podsRegister() bool {
 	return s.replacesPods() && slices.ContainsFunc(s.Providers, func(provider router.Provider) bool {
 		balancer, ok := provider.(router.Balancer)
 		return ok && balancer.Registers(s.Rollout.Namespace, s.Template.Labels, s.Objects)
+	})
+}
+
+// takesAbortByBalancer reports whether an abort goes back to a revision through a
+// load balancer. Its pods then tell since when they register, if no record can.
+func (s *Snapshot) takesAbortByBalancer(rs *ReplicaSet) bool {
+	return s.Rollout.Status.Abort && rs.Hash == s.Record.StableHash && slices.ContainsFunc(s.Config.Routers, func(r routing.Router) bool {
+		_, isBalancer := r.Provider.(router.Balancer)
+		return isBalancer
 	})
 }
 

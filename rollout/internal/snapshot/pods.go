@@ -19,7 +19,7 @@ import (
 
 func (s *Snapshot) readsPods(rs *ReplicaSet) bool {
 	return rs.Replicas() > 0 &&
-		(s.restartAsked() || s.PodsRegister || s.Outline.NewMetadata != nil || s.Outline.StableMetadata != nil || rs.Annotations[replicasets.RoleMetadataAnnotation] != "")
+		(s.restartAsked() || s.PodsRegister || s.takesAbortByBalancer(rs) || s.Outline.NewMetadata != nil || s.Outline.StableMetadata != nil || rs.Annotations[replicasets.RoleMetadataAnnotation] != "")
 }
 
 func (s *Snapshot) restartAsked() bool {
