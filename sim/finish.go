@@ -148,7 +148,7 @@ func (r *Run) help() *scenario.Step {
 		return &scenario.Step{Replace: scenario.Selection{r.scenario.RefTo(key)}}
 	}
 	for _, i := range r.judged() {
-		switch app, valid := r.App(i), r.judge.Correction(i); {
+		switch app, valid := r.App(i), r.judge.Correction(r.cluster.World, i); {
 		case valid != nil:
 			r.violateOnce(judge.Stuck, r.judge.Uncorrected(r.cluster.World, i, r.sickForGood()))
 			return &scenario.Step{Patch: &scenario.Patch{Object: r.scenario.RefTo(app.Key), JSON: []map[string]any{{"op": "add", "path": "/spec/strategy", "value": valid}}}}

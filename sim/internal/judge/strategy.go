@@ -17,7 +17,7 @@ type strategies struct {
 	// asked is the spec's, and inForce the one that writes are judged by.
 	asked, inForce *dataplane.Strategy
 	// accepted was in force when the status last reported a valid spec, and valid is
-	// that version of the Rollout. Both are nil until then.
+	// that version of the Rollout. Until then they are nil and the manifest.
 	accepted *dataplane.Strategy
 	valid    *object.Object
 	// invalid means that asked is not in force because of a mistake, and refused
@@ -125,9 +125,9 @@ func invalidity(ro *v1alpha1.Rollout) string {
 
 // Correction returns the last valid spec.strategy of the i-th Rollout if an edit has
 // made that plainly wrong, or else nil.
-func (j *Judge) Correction(i int) *v1alpha1.Strategy {
+func (j *Judge) Correction(w object.World, i int) *v1alpha1.Strategy {
 	s := &j.subjects[i]
-	if !s.invalid || s.refused || dataplane.StrategyOf(s.valid).Text == s.asked.Text {
+	if dataplane.StrategyOf(s.valid).Text == s.asked.Text || plausible(w, s.latest) {
 		return nil
 	}
 	return &object.As[v1alpha1.Rollout](s.valid).Spec.Strategy

@@ -125,7 +125,7 @@ func TestARouteThatLeavesTheSpec(t *testing.T) {
 func TestAnInvalidRolloutAtRest(t *testing.T) {
 	uncorrected := func(want string) act {
 		return func(b *bench) {
-			if b.judge.Correction(0) == nil {
+			if b.judge.Correction(b.cluster.World, 0) == nil {
 				b.Error("there is no correction")
 			}
 			expectDetail(b.T, b.judge.Uncorrected(b.cluster.World, 0, false), want)
