@@ -21,9 +21,11 @@ const module = "github.com/trafficshift/trafficshift/"
 
 // layers are the planning packages, but for helpers. One may import only later ones.
 var layers = [][]string{
-	{"rollout"},
-	{"rollout/internal/writes", "rollout/internal/status", "rollout/internal/canary", "rollout/internal/bluegreen", "rollout/internal/handback"}, {"rollout/internal/strategy"}, {"rollout/internal/progress"},
-	{"rollout/internal/validate"}, {"rollout/internal/runs"}, {"rollout/internal/snapshot"}, {"rollout/internal/routing", "internal/conditions"},
+	{"rollout"}, {"rollout/internal/release"},
+	{"rollout/internal/accept", "rollout/internal/writes", "rollout/internal/status", "rollout/internal/canary", "rollout/internal/bluegreen"},
+	{"rollout/internal/strategy", "rollout/internal/handback", "rollout/internal/recovery"}, {"rollout/internal/progress"},
+	{"rollout/internal/validate"}, {"rollout/internal/runs"}, {"rollout/internal/snapshot"}, {"rollout/internal/routing"},
+	{"rollout/internal/record"}, {"internal/conditions"},
 	{"experiment", "analysis"}, {"steps"}, {"istio", "alb", "gateway", "nginx"}, {"router"}, {"subsets"}, {"traffic"}, {"patch", "api/v1alpha1"},
 }
 

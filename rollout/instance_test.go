@@ -11,11 +11,11 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/conditions"
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/routing/marks"
 	"github.com/trafficshift/trafficshift/istio"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -64,7 +64,7 @@ func (c *cluster) routing(without ...string) (objects []any) {
 }
 
 func (c *cluster) settleRecord() string {
-	return conditions.Message(c.rollout().Status.Conditions, conditions.Settle)
+	return record.Load(&c.rollout().Status).Seen
 }
 
 func (c *cluster) checkInstance(t *testing.T, id string) {

@@ -13,11 +13,10 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
+	"github.com/trafficshift/trafficshift/rollout/internal/accept"
 	"github.com/trafficshift/trafficshift/rollout/internal/canary"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
-	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 	"github.com/trafficshift/trafficshift/rollout/internal/strategy"
-	"github.com/trafficshift/trafficshift/rollout/internal/validate"
 	"github.com/trafficshift/trafficshift/steps"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -111,12 +110,12 @@ func (v replicaVector) want(t *testing.T) (traffic.Picture, traffic.Want) {
 		}
 		objects = append(objects, newRule(v.Status.StableRS, "new"), newVirtualService(1, stable, share))
 	}
-	chosen := canary.For(ro)
-	facts := snapshot.Take(stateOf(ro, objects...).source(""), chosen)
-	at := progress.Resume(facts, validate.Check(facts, chosen), chosen.StepHash(nil), epoch)
-	if at.Invalid() {
-		t.Fatal(at.Problem)
+	accepted := accept.Spec(stateOf(ro, objects...).source(""), strategyOf)
+	if problem := accepted.FirstProblem(); problem != nil {
+		t.Fatal(problem)
 	}
+	facts, chosen := accepted.Facts, accepted.Strategy
+	at := progress.Resume(facts, chosen.StepHash(facts), epoch)
 	return chosen.Want(facts, at, strategy.Live(facts, at))
 }
 

@@ -197,8 +197,8 @@ func (r *Run) digestRollout(app dataplane.App) digest {
 
 // record is the planner's, less its counters and what it has for the progress deadline.
 type record struct {
-	Accepted, Stable json.RawMessage
-	Update           struct {
+	Accepted, History json.RawMessage
+	Update            struct {
 		Step                    int64
 		Aborted, Approved, Fast bool
 	}
@@ -212,7 +212,7 @@ func recordOf(ro *v1alpha1.Rollout) (stored record) {
 }
 
 func (r *Run) digestRecord(stored record) digest {
-	d := digest(0).bytes(stored.Accepted).bytes(stored.Stable).number(stored.Update.Step).flags(stored.Update.Aborted, stored.Update.Approved, stored.Update.Fast)
+	d := digest(0).bytes(stored.Accepted).bytes(stored.History).number(stored.Update.Step).flags(stored.Update.Aborted, stored.Update.Approved, stored.Update.Fast)
 	for entry := range strings.FieldsSeq(stored.Seen) {
 		fingerprint, since, _ := strings.Cut(entry, "@")
 		fingerprint, versions, written := strings.Cut(fingerprint, "!")

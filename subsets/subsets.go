@@ -48,6 +48,17 @@ type Config struct {
 	Arms     []Arm
 }
 
+// Names tells one pair of subsets from another.
+type Names struct{ Rule, Stable, Canary string }
+
+// Names returns those of the subsets, which are empty if there are none.
+func (c *Config) Names() Names {
+	if c.DestinationRule == nil {
+		return Names{}
+	}
+	return Names{c.DestinationRule.GetName(), c.StableSubset, c.CanarySubset}
+}
+
 // Service is a user's Service that is a lane.
 type Service struct {
 	// Object is nil if the Service does not exist, and then Name names it.

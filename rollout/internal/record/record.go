@@ -19,7 +19,7 @@ type Record struct {
 	Instance string `json:"instance,omitempty"`
 
 	Accepted `json:"accepted,omitzero"`
-	History  `json:"stable,omitzero"`
+	History  `json:"history,omitzero"`
 	Update   `json:"update,omitzero"`
 
 	// Seen is [traffic.Plan.Record]: since when each lane and the routes are as they are.
@@ -68,7 +68,7 @@ type Router struct {
 // History says which revisions may be relied on. It names them by their hashes.
 type History struct {
 	// StableHash is the last revision that was promoted. It outlives its ReplicaSet.
-	StableHash string `json:"hash,omitempty"`
+	StableHash string `json:"stable,omitempty"`
 	// StandIn serves while no stable ReplicaSet exists. That passes no step.
 	StandIn string `json:"standIn,omitempty"`
 	// Adopting says that the workload has been what an abort goes back to, since

@@ -213,5 +213,5 @@ func (l *leaving) Write(split traffic.Split) []patch.Write {
 
 // HasOtherSubsets reports whether two routings both have subsets, and not the same.
 func (r *Routing) HasOtherSubsets(other *Routing) bool {
-	return r.subsets.rule != "" && other.subsets.rule != "" && r.subsets != other.subsets
+	return r.subsets.Rule != "" && other.subsets.Rule != "" && r.subsets != other.subsets
 }

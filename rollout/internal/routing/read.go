@@ -25,11 +25,8 @@ type Routing struct {
 
 	arms         []router.ArmLane
 	laneProblems int
-	subsets      subsetNames
+	subsets      subsets.Names
 }
-
-// subsetNames is empty if the lanes are only Services.
-type subsetNames struct{ rule, stable, canary string }
 
 // Pods says which pods the lanes are for.
 type Pods struct {
@@ -64,9 +61,7 @@ func (r *Routing) readNamed(c *Config, objects *store.Store, pods Pods) {
 	if r.Picture.Lanes, config, r.Problems = readLanes(c, objects, pods); r.Picture.Lanes == nil {
 		return
 	}
-	if rule := config.DestinationRule; rule != nil {
-		r.subsets = subsetNames{rule.GetName(), config.StableSubset, config.CanarySubset}
-	}
+	r.subsets = config.Names()
 	r.arms, r.laneProblems = armLanes(r.Picture.Lanes.Lanes(), config.Arms), len(r.Problems)
 	// What the routers make of a wrong lane would only repeat its problem.
 	if problems := r.readRoutes(c, objects); r.Problems == nil {

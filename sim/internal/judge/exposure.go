@@ -79,9 +79,7 @@ func (t *trial) aboveSteps(f *flow, serving []*dataplane.Pod) string {
 // hasStableLane reports whether a pod's revision had taken the place of a deleted
 // stable one before this write. Going back to it is a rollback, whatever its steps.
 func (t *trial) hasStableLane(p *dataplane.Pod) bool {
-	return t.stableIsGone(t.After, t.app) && slices.ContainsFunc(stableLanes(t.app), func(id dataplane.PartID) bool {
-		return dataplane.PartsOf(t.Before.Get(id.Key)).Part(id).Selector[v1alpha1.HashLabel] == p.Hash()
-	})
+	return t.stableIsGone(t.After, t.app) && (p.Hash() == t.standIn || slices.Contains(stablePins(t.Before, t.app), p.Hash()))
 }
 
 // couldServe reports whether a pod is one to leave traffic with. A stable revision that

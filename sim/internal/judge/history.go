@@ -19,6 +19,8 @@ import (
 type history struct {
 	// stable is the hash of the stable revision, whether or not that still exists.
 	stable string
+	// standIn is what a stable lane was last pinned to since that has been gone.
+	standIn string
 	// wereStable is sorted, and includes stable.
 	wereStable []string
 	runs       []run

@@ -101,7 +101,7 @@ func (j *Judge) AppendMemory(text []byte, w object.World, i int, now time.Time) 
 	if !s.heldSince.IsZero() {
 		held = now.Sub(s.heldSince)
 	}
-	text = fmt.Append(text, s.demand, s.stable, s.wereStable, s.revision, s.passed, s.approval, s.full, s.aborted, s.abortRecorded, held)
+	text = fmt.Append(text, s.demand, s.stable, s.standIn, s.wereStable, s.revision, s.passed, s.approval, s.full, s.aborted, s.abortRecorded, held)
 	text = s.strategies.appendMemory(fmt.Append(text, s.size))
 	for _, r := range s.runs {
 		if r.revision == s.revision {
@@ -154,6 +154,7 @@ func (s *subject) observe(c event) (lack string) {
 	if !c.byController {
 		s.forgetUnknowable(c.after, app, live != nil)
 	}
+	s.followStandIn(c, app)
 	s.followRuns(c, app)
 	s.timeAbort(c, app)
 	return lack

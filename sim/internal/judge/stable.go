@@ -7,6 +7,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/sim/dataplane"
 	"github.com/trafficshift/trafficshift/sim/object"
 )
@@ -72,6 +73,25 @@ func (h *history) stablePods(app dataplane.App, pods []*dataplane.Pod) (n int) {
 		}
 	}
 	return n
+}
+
+// stablePins returns the hashes that the stable lanes are pinned to.
+func stablePins(w object.World, app dataplane.App) (hashes []string) {
+	for _, id := range stableLanes(app) {
+		if hash := dataplane.PartsOf(w.Get(id.Key)).Part(id).Selector[v1alpha1.HashLabel]; hash != "" {
+			hashes = append(hashes, hash)
+		}
+	}
+	return hashes
+}
+
+// followStandIn remembers a pin that a sync takes away while stable is gone.
+func (h *history) followStandIn(c event, app dataplane.App) {
+	if !h.stableIsGone(c.after, app) {
+		h.standIn = ""
+	} else if pins := stablePins(c.before, app); len(pins) > 0 {
+		h.standIn = pins[0]
+	}
 }
 
 // stableLanes includes the former ones that have been given no other role.
