@@ -104,17 +104,19 @@ func TestPassingAStepDependsOnThePods(t *testing.T) {
 
 func TestOnlyARevisionThatEndedStableSkipsTheSteps(t *testing.T) {
 	for name, test := range map[string]struct {
-		stable, aborted string
-		step            int32
+		stable, aborted, checksum string
+		step                      int32
 	}{
-		"has been stable":           {"1", "", 1},
-		"is only older":             {"", "", 0},
-		"was stable, later aborted": {"1", replicasets.AbortEnded, 0},
+		"has been stable":           {"1", "", "ours", 1},
+		"is only older":             {"", "", "ours", 0},
+		"was stable, later aborted": {"1", replicasets.AbortEnded, "ours", 0},
+		"is older than the marks":   {"", "", "", 1},
 	} {
 		ro, _ := updating("{steps: [{pause: {}}]}", 0)
 		ro.Spec.RollbackWindow, ro.Status.CurrentPodHash = &v1alpha1.RollbackWindow{Revisions: 3}, "old"
 		earlier := newSet(ro, 1, "new", "", 0, 0)
 		earlier.Annotations[replicasets.StableAnnotation], earlier.Annotations[replicasets.AbortedAnnotation] = test.stable, test.aborted
+		earlier.Annotations[replicasets.ChecksumAnnotation] = test.checksum
 		if got := *nextStatus(ro, earlier, newSet(ro, 2, "old", "web:old", 2, 2)).CurrentStepIndex; got != test.step {
 			t.Errorf("a revision that %s: the step is %d, want %d", name, got, test.step)
 		}

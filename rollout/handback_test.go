@@ -30,7 +30,7 @@ func TestHandBackWaits(t *testing.T) {
 
 	c = atGate(t, "{pause: {}}")
 	unstructured.RemoveNestedField(c.get("Rollout", "").Object, "spec", "strategy", "canary", "trafficRouting")
-	check(c, "trafficRouting was removed during this update")
+	check(c, "routes that the spec may no longer name")
 
 	c = atGate(t, "{pause: {}}")
 	c.set("DestinationRule", "[{name: stable, labels: {pod-template-hash: abc}}, {name: canary}]", "spec", "subsets")

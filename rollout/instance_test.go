@@ -104,14 +104,14 @@ func TestLeavingUpstreamsMarkRestartsNoWait(t *testing.T) {
 	c := storedCluster(t, "alb-experiment")
 	stored := c.get("Ingress", "").GetAnnotations()[upstreamMark]
 	c.run(t)
-	before, status := c.routing(), c.rollout().Status
+	before, seen := c.routing(), c.settleRecord()
 	c.set("Ingress", "'"+stored+"'", "metadata", "annotations", upstreamMark)
 	c.assignTo("blue")
 	writes := slices.DeleteFunc(c.run(t), func(w patch.Write) bool { return w.Target.Kind != "Ingress" })
 	if len(writes) != 1 || !strings.HasPrefix(writes[0].Group, "upkeep") || !strings.Contains(writes[0].Reason, upstreamMark) {
 		t.Errorf("want one write of upkeep to the Ingress, but got %+v", writes)
 	}
-	if diff := cmp.Diff(before, c.routing(marks.Instances)) + cmp.Diff(status, c.rollout().Status); diff != "" {
+	if diff := cmp.Diff(before, c.routing(marks.Instances)) + cmp.Diff(seen, c.settleRecord()); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -67,8 +67,8 @@ func TestWhatAPlanIsGuardedBy(t *testing.T) {
 	ro, objects := updating("{"+pause+"}", 0)
 	check("a report", ro, objects)
 
-	ro = atRest(t, ro, objects...)
 	ro.Spec.RevisionHistoryLimit = new(int32(0))
+	ro = atRest(t, ro, objects...)
 	check("a plan that does not write the Rollout", ro, append(objects, newSet(ro, 0, "older", "web:older", 0, 0)), "Rollout/web@1")
 
 	ro, objects = updating("{steps: [{setWeight: 50}], stableService: side, trafficRouting: {istio: "+bySubsets+"}}", 1)
@@ -76,9 +76,8 @@ func TestWhatAPlanIsGuardedBy(t *testing.T) {
 	side.ResourceVersion = "1"
 	objects = append(objects, newSet(ro, 0, "older", "web:older", 0, 0), side, newVirtualService(1, 100, 0))
 	lanes := []string{"DestinationRule/web@1", "Service/web@1", "Service/side@1"}
-	check("a shift", ro, append(objects, newRule("old", "new")), append(lanes, sets[1], "VirtualService/web@1")...)
-	check("a pin of an idle lane", ro, append(objects, newRule("old", "old")), "VirtualService/web@1", sets[1])
 	allSets := append([]string{"ReplicaSet/web-older@1"}, sets...)
+	check("a shift", ro, append(objects, newRule("old", "new")), slices.Concat(lanes, allSets, []string{"VirtualService/web@1"})...)
 	check("a pin after a sync", ro, append(objects, newRule("", "new")), slices.Concat(lanes[1:], []string{"VirtualService/web@1"}, allSets)...)
 	ro.Status.StableRS, objects[0].GetAnnotations()[replicasets.StableAnnotation] = "", "1"
 	check("recalling stable", ro, append(objects, newRule("old", "new")), slices.Concat(lanes, []string{"VirtualService/web@1"}, allSets)...)
@@ -110,7 +109,7 @@ func TestWhatAPlanIsGuardedBy(t *testing.T) {
 	d := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "prod", Name: "web", ResourceVersion: "1"}, Spec: appsv1.DeploymentSpec{Template: ro.Spec.Template}}
 	ro.Spec.Template, ro.Spec.WorkloadRef = corev1.PodTemplateSpec{}, &v1alpha1.WorkloadRef{APIVersion: "apps/v1", Kind: "Deployment", Name: "web"}
 	check("growth beside a workload", ro, append(objects, d, owned[appsv1.ReplicaSet](kinds.Deployment, d, "theirs", "spec: {}")),
-		"Rollout/web@1", sets[0], "Deployment/web@1", "ReplicaSet/theirs@1")
+		sets[0], "Deployment/web@1", "ReplicaSet/theirs@1")
 }
 
 func TestEveryWriteCarriesItsTargetsVersion(t *testing.T) {
@@ -261,22 +260,5 @@ func TestStableGrowsWhateverTheRoutingIs(t *testing.T) {
 	i := slices.IndexFunc(changes.Groups, func(group patch.Group) bool { return group.Name == "scale" })
 	if i < 0 || slices.ContainsFunc(changes.Groups[i].Guards, func(ref patch.Ref) bool { return ref.Kind != "ReplicaSet" && ref.Kind != "Rollout" }) {
 		t.Errorf("the groups are %+v", changes.Groups)
-	}
-}
-
-func TestAShrinkIsNotGuardedByTheRouteThatWasJustWritten(t *testing.T) {
-	ro, objects := updating("{scaleDownDelaySeconds: 0, trafficRouting: {istio: "+bySubsets+"}}", 2)
-	ro.Status.StableRS = "new"
-	objects = append(objects, newRule("new", "new"), newVirtualService(1, 0, 100))
-	changes := must(Next(stateOf(ro, objects...), epoch, Options{Settle: -1})).Changes
-	i := slices.IndexFunc(changes.Groups, func(group patch.Group) bool { return group.Name == "scale" })
-	if i < 0 || !slices.Contains(changes.Groups[i].After, "traffic") {
-		t.Fatalf("the groups are %+v", changes.Groups)
-	}
-	guardedBy := func(kind string) bool {
-		return slices.ContainsFunc(changes.Groups[i].Guards, func(ref patch.Ref) bool { return ref.Kind == kind })
-	}
-	if guardedBy("VirtualService") || !guardedBy("DestinationRule") {
-		t.Errorf("the shrink is guarded by %v", changes.Groups[i].Guards)
 	}
 }

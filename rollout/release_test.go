@@ -7,28 +7,48 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/conditions"
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/subsets"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
 func TestRelease(t *testing.T) {
 	routed := func() *v1alpha1.Rollout { return newRollout(1, "{trafficRouting: {istio: "+bySubsets+"}}") }
-	renamed, deleting, broken := routed(), routed(), newRollout(1, "{}")
+	// planned has the status of a plan that found its spec valid, and nothing else in use.
+	planned := func(ro *v1alpha1.Rollout) *v1alpha1.Rollout {
+		ro.Status.ObservedGeneration = "1"
+		stored := record.Encode(&record.Record{Accepted: record.Accepted{Spec: record.EncodeSpec(ro)}}, &ro.Status)
+		ro.Status.Conditions = []v1alpha1.Condition{{Type: conditions.Record, Message: stored}}
+		return ro
+	}
+	renamed, deleting, handingBack, misspelt, unseen := routed(), routed(), routed(), planned(routed()), planned(newRollout(1, "{}"))
 	renamed.Spec.Strategy.Canary.TrafficRouting.Istio.DestinationRule.CanarySubsetName = "next"
-	deleting.DeletionTimestamp, broken.SpecError = new(metav1.NewTime(epoch)), &v1alpha1.FieldError{}
+	misspelt.Spec.Strategy.Canary.TrafficRouting.Istio.DestinationRule.Name = "wbe"
+	deleting.DeletionTimestamp, unseen.Generation = new(metav1.NewTime(epoch)), 2
+	handingBack.DeletionTimestamp, handingBack.Finalizers = deleting.DeletionTimestamp, []string{v1alpha1.HandBackFinalizer}
+	stable, canary, orphan := newSet(deleting, 1, "a", "", 1, 1), newSet(deleting, 2, "b", "", 1, 1), newSet(deleting, 2, "b", "", 1, 1)
+	stable.Annotations[replicasets.StableAnnotation], stable.OwnerReferences, orphan.OwnerReferences = "1", nil, nil
 	for name, c := range map[string]struct {
 		cache  cache
 		pins   []string
 		guards []string
 	}{
-		"in use":                  {cache{routed()}, []string{"a", "b"}, nil},
-		"not known to be unused":  {cache{broken}, []string{"a", "b"}, nil},
-		"gone":                    {nil, []string{"", ""}, []string{"Rollout/web@"}},
-		"being deleted":           {cache{deleting}, []string{"", ""}, []string{"Rollout/web@1"}},
-		"no longer routed":        {cache{newRollout(1, "{}")}, []string{"", ""}, []string{"Rollout/web@1"}},
-		"one subset has its turn": {cache{renamed}, []string{"a", ""}, []string{"Rollout/web@1"}},
+		"in use":                    {cache{planned(routed())}, []string{"a", "b"}, nil},
+		"misspelt":                  {cache{misspelt}, []string{"a", "b"}, nil},
+		"not planned yet":           {cache{newRollout(1, "{}")}, []string{"a", "b"}, nil},
+		"edited since its plan":     {cache{unseen}, []string{"a", "b"}, nil},
+		"handing back":              {cache{handingBack}, []string{"a", "b"}, nil},
+		"gone, its canary orphaned": {cache{stable, orphan}, []string{"a", "b"}, nil},
+		"gone":                      {nil, []string{"", ""}, []string{"Rollout/web@"}},
+		"gone, stable orphaned":     {cache{stable}, []string{"", ""}, []string{"Rollout/web@"}},
+		"gone before its canary":    {cache{canary}, []string{"", ""}, []string{"Rollout/web@", "ReplicaSet/web-b@1"}},
+		"being deleted":             {cache{deleting}, []string{"", ""}, []string{"Rollout/web@1"}},
+		"no longer routed":          {cache{planned(newRollout(1, "{}"))}, []string{"", ""}, []string{"Rollout/web@1"}},
+		"one subset has its turn":   {cache{planned(renamed)}, []string{"a", ""}, []string{"Rollout/web@1"}},
 	} {
 		object := newRule("a", "b")
 		changes := must(ReleaseInstance(t.Context(), c.cache, object, ""))

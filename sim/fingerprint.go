@@ -197,22 +197,25 @@ func (r *Run) digestRollout(app dataplane.App) digest {
 
 // record is the planner's, less its counters and what it has for the progress deadline.
 type record struct {
+	spec              string
 	Accepted, History json.RawMessage
 	Update            struct {
 		Step                    int64
 		Aborted, Approved, Fast bool
 	}
 	Seen     string
-	Retreats []string
+	Retreats string
 }
 
 func recordOf(ro *v1alpha1.Rollout) (stored record) {
-	_ = json.Unmarshal([]byte(messageOf(ro, recordCondition)), &stored) // a missing one is empty
+	line, spec, _ := strings.Cut(messageOf(ro, recordCondition), "\n")
+	stored.spec = spec
+	_ = json.Unmarshal([]byte(line), &stored) // a missing one is empty
 	return stored
 }
 
 func (r *Run) digestRecord(stored record) digest {
-	d := digest(0).bytes(stored.Accepted).bytes(stored.History).number(stored.Update.Step).flags(stored.Update.Aborted, stored.Update.Approved, stored.Update.Fast)
+	d := digest(0).text(stored.spec).bytes(stored.Accepted).bytes(stored.History).number(stored.Update.Step).flags(stored.Update.Aborted, stored.Update.Approved, stored.Update.Fast)
 	for entry := range strings.FieldsSeq(stored.Seen) {
 		fingerprint, since, _ := strings.Cut(entry, "@")
 		fingerprint, versions, written := strings.Cut(fingerprint, "!")
@@ -236,7 +239,7 @@ func (r *Run) digestRetreats(value string) (d digest) {
 	_ = json.Unmarshal([]byte(value), &marks) // a mangled one counts as none
 	for owner, mark := range marks {
 		known := slices.ContainsFunc(r.cluster.World, func(o *object.Object) bool {
-			return o.Kind == object.Rollout && slices.Contains(recordOf(object.As[v1alpha1.Rollout](o)).Retreats, mark.From)
+			return o.Kind == object.Rollout && slices.Contains(strings.Fields(recordOf(object.As[v1alpha1.Rollout](o)).Retreats), mark.From)
 		})
 		d += digest(0).text(owner, mark.Hash).flags(mark.ByUser, known)
 	}

@@ -19,6 +19,9 @@ type dependence struct {
 	podsInterdepend bool
 	// pooled says that there is no router, so that pod counts are the retreat.
 	pooled bool
+	// growingStable is stable's hash if it gets more pods. That is safe whatever the
+	// lanes and routes are like, so edits of those must not hold up an autoscaler.
+	growingStable string
 }
 
 func (p *planner) noteDependence(lanes Lanes) {

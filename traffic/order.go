@@ -99,7 +99,11 @@ func (p *Plan) Order(w Writes) patch.Changes {
 		if !ok || scale.Retreat {
 			continue
 		}
-		if scaled := g.add(patch.Group{Name: "scale", After: after}, guards, write); d.podsInterdepend {
+		own := guards
+		if scale.Hash == d.growingStable {
+			own = slices.DeleteFunc(slices.Clone(guards), func(guard patch.Guard) bool { return slices.Contains(p.Changes.Guards, guard) })
+		}
+		if scaled := g.add(patch.Group{Name: "scale", After: after}, own, write); d.podsInterdepend {
 			after = slices.Concat(after, scaled)
 		}
 	}

@@ -141,6 +141,10 @@ func (p *planner) stableShare() (highest float64) {
 func (p *planner) scale(i int, replicas int32, deadline time.Time, reason string) {
 	r := &p.revisions[i]
 	growsStable := i == p.stable && replicas > r.Replicas
+	// With a switch, the lane is what says which revision is stable.
+	if growsStable && !p.switched {
+		p.plan.dependence.growingStable = r.Hash
+	}
 	retreat := p.want.Aborted && (growsStable || p.pooled && i == p.canary && replicas < r.Replicas)
 	p.plan.Scales = append(p.plan.Scales, Scale{Hash: r.Hash, Replicas: replicas, ScaleDownAt: deadline, Retreat: retreat, Reason: reason})
 }

@@ -39,7 +39,7 @@ type entry struct {
 func (s *Store) Add(objects ...metav1.Object) error {
 	if s.lastNamed == nil {
 		const usual = 16 // objects of one Rollout
-		s.lastNamed, s.entries = make(map[string]int, len(objects)), make([]entry, 0, usual)
+		s.lastNamed, s.entries = make(map[string]int, usual), make([]entry, 0, usual)
 	}
 	s.entries = slices.Grow(s.entries, len(objects))
 	for _, object := range objects {

@@ -6,7 +6,6 @@
 package accept
 
 import (
-	"bytes"
 	"slices"
 	"strconv"
 
@@ -77,7 +76,7 @@ func Named(source snapshot.Source, choose Chooser) (config routing.Config, known
 func Needs(source snapshot.Source, choose Chooser) (open []patch.Query) {
 	a := newAcceptor(source, choose)
 	candidates := []snapshot.Source{a.proposal(a.source.Rollout)}
-	if !bytes.Equal(a.source.Record.Spec, candidates[0].Record.Spec) {
+	if a.source.Record.Spec != candidates[0].Record.Spec {
 		if accepted, found := a.accepted(); found {
 			candidates = append(candidates, hold(accepted, accepted.Record.Hash))
 		}
@@ -108,7 +107,7 @@ func newAcceptor(source snapshot.Source, choose Chooser) acceptor {
 // asked returns the Rollout's own spec, with its problems.
 func (a *acceptor) asked() Result {
 	asked := a.check(a.proposal(a.source.Rollout))
-	if last := &a.source.Record; len(asked.Problems) > 0 || !last.Moving || bytes.Equal(last.Spec, asked.Facts.Record.Spec) {
+	if last := &a.source.Record; len(asked.Problems) > 0 || !last.Moving || last.Spec == asked.Facts.Record.Spec {
 		return asked
 	}
 	// The routers of the update in hand can go on beside others, but not beside
@@ -130,7 +129,7 @@ func (a *acceptor) asked() Result {
 func (a *acceptor) proposal(ro *v1alpha1.Rollout) snapshot.Source {
 	source := a.source
 	source.Rollout, source.Record.Spec, source.Record.Guessed = ro, record.EncodeSpec(ro), false
-	if last := &a.source.Record; bytes.Equal(last.Spec, source.Record.Spec) || last.Guessed && !last.Moving {
+	if last := &a.source.Record; last.Spec == source.Record.Spec || last.Guessed && !last.Moving {
 		return source
 	}
 	if config, found := a.acceptedRouting(); found {

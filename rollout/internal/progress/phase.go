@@ -63,7 +63,7 @@ func (p *Progress) inRollbackWindow(facts *snapshot.Snapshot) bool {
 	if window == nil || p.Current == nil || p.Stable == nil || !p.Current.CreationTimestamp.Before(&p.Stable.CreationTimestamp) {
 		return false
 	}
-	if !p.WasStable(p.Hash) {
+	if !p.Earlier.Has(p.Hash) {
 		return false
 	}
 	var between int32
@@ -79,7 +79,7 @@ func (p *Progress) inRollbackWindow(facts *snapshot.Snapshot) bool {
 // has been stable, and that still has its pods.
 func (p *Progress) rollsBackFast(facts *snapshot.Snapshot) bool {
 	rs := p.Current
-	if !facts.Outline.FastRollback || rs == nil || p.Stable == nil || p.Stable.CreationTimestamp.Before(&rs.CreationTimestamp) || !p.WasStable(p.Hash) {
+	if !facts.Outline.FastRollback || rs == nil || p.Stable == nil || p.Stable.CreationTimestamp.Before(&rs.CreationTimestamp) || !p.Earlier.Has(p.Hash) {
 		return false
 	}
 	deadline := rs.Revision().ScaleDownAt

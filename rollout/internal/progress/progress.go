@@ -5,7 +5,6 @@
 package progress
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"time"
@@ -112,7 +111,7 @@ func (p *Progress) Decides(facts *snapshot.Snapshot) bool {
 // Binds reports whether p wants anything that the stored status does not.
 func (p *Progress) Binds(facts *snapshot.Snapshot) bool {
 	status, stored := &facts.Rollout.Status, &facts.Outline.Stored
-	return facts.Recovered || !bytes.Equal(facts.Record.Spec, facts.Stored.Spec) || p.Unrecorded || !slices.Equal(p.Withdrawn, facts.Record.Withdrawn) ||
+	return facts.Recovered || facts.Record.Spec != facts.Stored.Spec || p.Unrecorded || p.Withdrawn != facts.Record.Withdrawn ||
 		p.StartedOver || p.Steps.Index != stored.Index || p.Abort != status.Abort || p.PromoteFull != status.PromoteFull ||
 		len(p.Pauses) != len(status.PauseConditions) || p.Steps.Experiment != stored.Experiment || !slices.Equal(p.Steps.RunNames(), stored.RunNames())
 }

@@ -17,10 +17,10 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 	next := facts.Record
 	next.Instance, next.Update, next.History = facts.Rollout.Labels[v1alpha1.InstanceIDLabel], p.Update, p.History
 	next.Index, next.Reached = p.Steps.Index, nil
-	if slices.ContainsFunc(facts.Retreats, func(mark routing.Marked) bool { return !slices.Contains(next.Retreats, mark.From) }) {
-		next.Retreats = nil
+	if slices.ContainsFunc(facts.Retreats, func(mark routing.Marked) bool { return !next.Retreats.Has(mark.From) }) {
+		next.Retreats = ""
 		for _, mark := range facts.Retreats {
-			next.Retreats = append(next.Retreats, mark.From)
+			next.Retreats = next.Retreats.With(mark.From)
 		}
 	}
 	isBack := moves.Routed && !moves.IsWaiting(traffic.WaitSettle)
@@ -52,7 +52,7 @@ func (p *Progress) Marks(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) snap
 		}
 	case rs == p.Current && p.Abort:
 		marks.Aborted = string(facts.Rollout.UID)
-	case p.IsWithdrawn(rs.Hash):
+	case p.Withdrawn.Has(rs.Hash):
 		marks.Aborted = replicasets.AbortEnded
 	}
 	if rs.Hash == p.StandIn {

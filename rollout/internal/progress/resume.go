@@ -58,7 +58,7 @@ func (p *Progress) readAbort(facts *snapshot.Snapshot) (retried bool) {
 	// Only an abort that the status has shown can have been retried.
 	shown := stored.AbortedAt != nil
 	for _, mark := range facts.Retreats {
-		if facts.Recovered || slices.Contains(facts.Record.Retreats, mark.From) {
+		if facts.Recovered || facts.Record.Retreats.Has(mark.From) {
 			continue
 		}
 		p.Unrecorded = p.Unrecorded || mark.Kind != kinds.ReplicaSet
@@ -82,19 +82,19 @@ func (p *Progress) leaveLastRevision(facts *snapshot.Snapshot, retried bool) {
 	if e := facts.Experiment(stored.Experiment); p.Abort || retried || e != nil && snapshot.HasFailed(e.Status.Phase) {
 		p.Withdraw(last)
 	}
-	p.Abort, p.OpenRuns = false, slices.Compact(slices.Concat(p.OpenRuns, stored.RunNames(), facts.Outline.UnfinishedRuns))
+	p.Abort, p.OpenRuns = false, p.OpenRuns.With(stored.RunNames()...).With(facts.Outline.UnfinishedRuns...)
 }
 
 // followOpenRuns withdraws a replaced revision whose run turns out to have failed.
 func (p *Progress) followOpenRuns(facts *snapshot.Snapshot) {
-	var open []string
-	for _, name := range p.OpenRuns {
+	var open record.Names
+	for name := range p.OpenRuns.All() {
 		switch run, _ := facts.Runs().Get(name); {
 		case run == nil:
 		case snapshot.HasFailed(run.Status.Phase):
 			p.Withdraw(run.Labels[v1alpha1.HashLabel])
 		case !run.Status.Phase.Finished():
-			open = append(open, name)
+			open = open.With(name)
 		}
 	}
 	p.OpenRuns = open

@@ -54,9 +54,9 @@ func (p *Progress) protectFirstRevision(facts *snapshot.Snapshot) {
 func (p *Progress) replaceStable(facts *snapshot.Snapshot) {
 	isOther := func(rs *snapshot.ReplicaSet) bool { return rs != nil && rs != p.Current && rs.DeletionTimestamp == nil }
 	runs := func(rs *snapshot.ReplicaSet) bool { return isOther(rs) && rs.Replicas() > 0 }
-	isSound := func(rs *snapshot.ReplicaSet) bool { return runs(rs) && !p.IsWithdrawn(rs.Hash) }
+	isSound := func(rs *snapshot.ReplicaSet) bool { return runs(rs) && !p.Withdrawn.Has(rs.Hash) }
 	earlier := func(match func(*snapshot.ReplicaSet) bool) *snapshot.ReplicaSet {
-		for _, hash := range p.Earlier {
+		for hash := range p.Earlier.All() {
 			if rs := facts.Sets.ByHash(hash); match(rs) {
 				return rs
 			}

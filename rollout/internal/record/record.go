@@ -12,7 +12,7 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// Record is what one plan leaves for the next. Its lists are shared between
+// Record is what one plan leaves for the next. Its slices are shared between
 // copies, so they are replaced and never modified.
 type Record struct {
 	// Instance is the instance id of the controller that keeps the record.
@@ -25,13 +25,13 @@ type Record struct {
 	// Seen is [traffic.Plan.Record]: since when each lane and the routes are as they are.
 	Seen string `json:"seen,omitempty"`
 	// Retreats has [Retreat.From] of each mark that has been taken in.
-	Retreats []string `json:"retreats,omitempty"`
+	Retreats Names `json:"retreats,omitempty"`
 }
 
 // Accepted is what plans run on.
 type Accepted struct {
 	// Spec is the last valid [Spec], encoded, as it is compared more often than read.
-	Spec json.RawMessage `json:"spec,omitempty"`
+	Spec string `json:"-"`
 	// Guessed says that no valid spec has been seen, so Spec may have mistakes.
 	Guessed bool `json:"guessed,omitempty"`
 	// Moving says that an update has begun to move traffic, which is not all back
@@ -78,51 +78,37 @@ type History struct {
 	PingPong string `json:"pingPong,omitempty"`
 	// Earlier have been stable, latest first. Withdrawn have been aborted, or have
 	// failed a run, since they last were. No revision is in both.
-	Earlier   []string `json:"earlier,omitempty"`
-	Withdrawn []string `json:"withdrawn,omitempty"`
+	Earlier   Names `json:"earlier,omitempty"`
+	Withdrawn Names `json:"withdrawn,omitempty"`
 	// OpenRuns are AnalysisRuns that had no verdict when their revision was replaced.
-	OpenRuns []string `json:"openRuns,omitempty"`
+	OpenRuns Names `json:"openRuns,omitempty"`
 }
 
 // The values of [History.PingPong], which are those of status.canary.stablePingPong.
 const Ping, Pong = "ping", "pong"
 
-// WasStable reports whether a revision has been stable, and has not been withdrawn since.
-func (h *History) WasStable(hash string) bool { return slices.Contains(h.Earlier, hash) }
-
-// IsWithdrawn reports whether a revision has been found bad since it last was stable.
-func (h *History) IsWithdrawn(hash string) bool { return slices.Contains(h.Withdrawn, hash) }
-
 // Withdraw notes that a revision was found bad.
 func (h *History) Withdraw(hash string) {
-	if hash != h.StableHash && !h.IsWithdrawn(hash) {
-		h.Earlier, h.Withdrawn = without(h.Earlier, hash), append(slices.Clip(h.Withdrawn), hash)
+	if hash != h.StableHash && !h.Withdrawn.Has(hash) {
+		h.Earlier, h.Withdrawn = h.Earlier.Without(hash), h.Withdrawn.With(hash)
 	}
 }
 
 // Promote makes a revision the stable one.
 func (h *History) Promote(hash string) {
-	if h.StableHash != "" {
-		h.Earlier = slices.Concat([]string{h.StableHash}, h.Earlier)
-	}
-	h.StableHash, h.StandIn, h.Adopting = hash, "", false
-	h.Earlier, h.Withdrawn = without(h.Earlier, hash), without(h.Withdrawn, hash)
+	h.Earlier = Names(h.StableHash).With(slices.Collect(h.Earlier.All())...).Without(hash)
+	h.StableHash, h.StandIn, h.Adopting, h.Withdrawn = hash, "", false, h.Withdrawn.Without(hash)
 }
 
 // Forget drops the earlier and the withdrawn revisions that are gone.
 func (h *History) Forget(isGone func(hash string) bool) {
-	h.Earlier, h.Withdrawn = withoutFunc(h.Earlier, isGone), withoutFunc(h.Withdrawn, isGone)
-}
-
-func without(hashes []string, hash string) []string {
-	return withoutFunc(hashes, func(other string) bool { return other == hash })
-}
-
-func withoutFunc(hashes []string, drop func(string) bool) []string {
-	if !slices.ContainsFunc(hashes, drop) {
-		return hashes
+	for _, list := range [...]*Names{&h.Earlier, &h.Withdrawn} {
+		for hash := range list.All() {
+			if isGone(hash) {
+				*list = list.Without(hash)
+			}
+		}
 	}
-	return slices.DeleteFunc(slices.Clone(hashes), drop)
 }
 
 // Update is the attempt to make a revision stable. At rest it is the one that succeeded.

@@ -33,17 +33,17 @@ func FlagsOf(ro *v1alpha1.Rollout) Flags {
 }
 
 // EncodeSpec returns [Accepted.Spec] for a Rollout.
-func EncodeSpec(ro *v1alpha1.Rollout) json.RawMessage {
+func EncodeSpec(ro *v1alpha1.Rollout) string {
 	spec := &Spec{ro.Spec, FlagsOf(ro)}
 	spec.Template, spec.Replicas, spec.Paused, spec.RestartAt = corev1.PodTemplateSpec{}, nil, false, nil
-	return edit.JSON(spec)
+	return string(edit.JSON(spec))
 }
 
 // Apply returns a copy of a Rollout that has the accepted spec, and its flags.
 // It returns nil if there is no such spec.
 func (a *Accepted) Apply(ro *v1alpha1.Rollout) (*v1alpha1.Rollout, Flags) {
 	var spec Spec
-	if json.Unmarshal(a.Spec, &spec) != nil {
+	if json.Unmarshal([]byte(a.Spec), &spec) != nil {
 		return nil, Flags{}
 	}
 	spec.Template, spec.Replicas, spec.Paused, spec.RestartAt = ro.Spec.Template, ro.Spec.Replicas, ro.Spec.Paused, ro.Spec.RestartAt

@@ -5,6 +5,7 @@ import (
 	"hash/fnv"
 	"reflect"
 	"strconv"
+	"strings"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/conditions"
@@ -13,7 +14,7 @@ import (
 
 const format = 3
 
-// Stored is a record as a status has it.
+// Stored is a record as a status has it: one line of JSON, and then [Accepted.Spec].
 type Stored struct {
 	Format int `json:"format"`
 	Record
@@ -25,7 +26,8 @@ type Stored struct {
 // Load returns what a status has stored. It is empty if nothing is, or if that is mangled.
 func Load(status *v1alpha1.RolloutStatus) *Stored {
 	stored := &Stored{}
-	if message := conditions.Message(status.Conditions, conditions.Record); message != "" && json.Unmarshal([]byte(message), stored) != nil {
+	line, spec, _ := strings.Cut(conditions.Message(status.Conditions, conditions.Record), "\n")
+	if stored.Spec = spec; line == "" || json.Unmarshal([]byte(line), stored) != nil {
 		return &Stored{}
 	}
 	return stored
@@ -43,7 +45,7 @@ func (s *Stored) Holds(r *Record, status *v1alpha1.RolloutStatus) bool {
 
 // Encode returns the message that stores a record with a status.
 func Encode(r *Record, status *v1alpha1.RolloutStatus) string {
-	return string(edit.JSON(&Stored{Format: format, Record: *r, Status: digest(status)}))
+	return string(edit.JSON(&Stored{Format: format, Record: *r, Status: digest(status)})) + "\n" + r.Spec
 }
 
 func digest(s *v1alpha1.RolloutStatus) uint32 {

@@ -134,14 +134,14 @@ func standIn(facts *snapshot.Snapshot) string {
 
 // withdrawn returns the revisions that are marked as aborted. Upstream marks none,
 // but the runs that failed are still there.
-func withdrawn(facts *snapshot.Snapshot, stable string) (hashes []string) {
+func withdrawn(facts *snapshot.Snapshot, stable string) (hashes record.Names) {
 	for i := range facts.Sets {
 		rs := &facts.Sets[i]
 		failed := func(run *v1alpha1.AnalysisRun) bool {
 			return run.Labels[v1alpha1.HashLabel] == rs.Hash && snapshot.HasFailed(run.Status.Phase)
 		}
 		if rs.Hash != stable && (rs.Marks.Aborted != "" || isFromBeforeMarks(rs) && slices.ContainsFunc(facts.Runs().All(), failed)) {
-			hashes = append(hashes, rs.Hash)
+			hashes = hashes.With(rs.Hash)
 		}
 	}
 	return hashes
@@ -150,7 +150,7 @@ func withdrawn(facts *snapshot.Snapshot, stable string) (hashes []string) {
 // earlier returns the revisions that have been stable, latest first. Of those from
 // before the marks it takes, as upstream does, all that are older than the first
 // revision that is known to have been stable.
-func earlier(facts *snapshot.Snapshot, history *record.History) (hashes []string) {
+func earlier(facts *snapshot.Snapshot, history *record.History) (hashes record.Names) {
 	var first int64
 	for i := range facts.Sets {
 		if rs := &facts.Sets[i]; rs.Marks.StableAs > 0 || rs.Hash == history.StableHash {
@@ -165,8 +165,8 @@ func earlier(facts *snapshot.Snapshot, history *record.History) (hashes []string
 	for i := range sets {
 		rs := &sets[i]
 		wasStable := rs.Marks.StableAs > 0 || isFromBeforeMarks(rs) && rs.Number < first
-		if wasStable && rs.Hash != history.StableHash && !history.IsWithdrawn(rs.Hash) {
-			hashes = append(hashes, rs.Hash)
+		if wasStable && rs.Hash != history.StableHash && !history.Withdrawn.Has(rs.Hash) {
+			hashes = hashes.With(rs.Hash)
 		}
 	}
 	return hashes

@@ -21,7 +21,7 @@ import (
 // pruneHistory deletes what is past the history limits.
 func pruneHistory(facts *snapshot.Snapshot, at *progress.Progress) (writes []patch.Write) {
 	// The plan that promotes has not read the pods of the revision that it retires.
-	if !isFromSpec(facts) || at.Current == nil || facts.Recovered || at.StableHash != facts.Record.StableHash {
+	if !isFromSpec(facts) || at.Current == nil || at.StableHash != facts.Rollout.Status.StableRS || at.StandIn != facts.Stored.StandIn {
 		return nil
 	}
 	for _, rs := range facts.PastHistory(at.Current, at.Stable) {

@@ -91,10 +91,14 @@ func (u *setUpdate) keepUp(facts *snapshot.Snapshot, at *progress.Progress, mayR
 	if u.adopt(facts.Rollout); mayRelabel {
 		u.setRoleMetadata(at.RoleMetadata(facts, u.rs), facts.Template)
 	}
-	if u.rs == at.Current && isFromSpec(facts) {
-		u.renumber()
+	if u.rs != at.Current {
+		return
+	}
+	u.renumber()
+	u.followRole(facts, at)
+	// A held Rollout's annotations may be about a revision that has not begun.
+	if facts.InHand == "" {
 		u.followRollout(facts.Rollout)
-		u.followRole(facts, at)
 	}
 }
 

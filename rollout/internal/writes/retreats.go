@@ -1,7 +1,7 @@
 package writes
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
@@ -24,7 +24,7 @@ func MarkRetreats(facts *snapshot.Snapshot, at *progress.Progress, writes []patc
 		if object == nil || facts.Workload != nil && object == facts.Workload.Object {
 			continue
 		}
-		mark := &record.Retreat{Hash: at.Hash, Attempt: at.Attempt, ByUser: facts.Rollout.Status.Abort, From: object.GetResourceVersion()}
+		mark := &record.Retreat{Hash: at.Hash, Attempt: at.Attempt, ByUser: facts.Rollout.Status.Abort, From: cmp.Or(object.GetResourceVersion(), "0")}
 		writes[i] = edit.Annotated(w, object, marks.Retreats, record.WithRetreat(object, facts.Ref(), mark)[marks.Retreats])
 	}
 }
@@ -32,7 +32,7 @@ func MarkRetreats(facts *snapshot.Snapshot, at *progress.Progress, writes []patc
 // unmarkRetreats removes the marks that the stored record has taken in.
 func unmarkRetreats(facts *snapshot.Snapshot) (writes [][]patch.Write) {
 	for _, mark := range facts.Retreats {
-		if slices.Contains(facts.Record.Retreats, mark.From) {
+		if facts.Record.Retreats.Has(mark.From) {
 			writes = append(writes, []patch.Write{mark.Remove(facts.Ref())})
 		}
 	}
