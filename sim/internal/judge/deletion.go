@@ -40,9 +40,16 @@ func (t *trial) changedFinalizers() string {
 }
 
 // hasNoHeir reports whether a write lets a deleted Rollout go whose workload asks for
-// no pods. The requests that are then lost are lost by the user's deletion.
+// no pods, or ends an arm that has outlived all others. The requests that are then
+// lost are lost by the user's deletion.
 func (t *trial) hasNoHeir() bool {
-	return t.Target == t.app.Key && t.After.Get(t.Target) == nil && (workloadReplicas(t.app) == 0 || t.app.Workload.Terminating())
+	if t.After.Get(t.app.Key) != nil {
+		return false
+	}
+	if was := t.Before.Get(t.Target); was != nil && was.Meta.Annotations[dataplane.ArmAnnotation] != "" {
+		return !slices.ContainsFunc(dataplane.Serving(t.Before), t.app.Has)
+	}
+	return t.Target == t.app.Key && (workloadReplicas(t.app) == 0 || t.app.Workload.Terminating())
 }
 
 // Undeleted judges the i-th Rollout, if it has been deleted, when nothing is left to

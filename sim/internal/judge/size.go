@@ -11,8 +11,9 @@ import (
 
 // size is what the judge remembers for when spec.replicas is unset.
 type size struct {
-	// actedOn is the replica count under which the controller last wrote.
-	actedOn int
+	// reported and scaledFor are the replica counts under which the controller last
+	// wrote the Rollout, and last scaled a ReplicaSet.
+	reported, scaledFor int
 	// running stands for an unset spec.replicas. It is 0 while that is set.
 	running int
 }
@@ -27,13 +28,16 @@ func (s *subject) followSize(c event, previous *object.Object) {
 	case s.running > 0 && (c.byController || podsAsked(c.after, app) > 0):
 	case podsAsked(c.after, app) == 0:
 		s.running = max(1, workloadReplicas(app))
-	case s.actedOn > 0:
-		s.running = min(s.actedOn, podsAsked(c.after, app))
 	default:
-		s.running = cmp.Or(replicasOf(revisionOf(c.after, app, app.Rollout.Status.StableRS)), podsAsked(c.after, app))
+		scaledFor := cmp.Or(s.scaledFor, replicasOf(revisionOf(c.after, app, app.Rollout.Status.StableRS)), podsAsked(c.after, app))
+		s.running = min(scaledFor, cmp.Or(s.reported, scaledFor), podsAsked(c.after, app))
 	}
-	if app.Size = s.running; c.planOf == app.Key && (s.latest != previous || podsAsked(c.before, app) != podsAsked(c.after, app)) {
-		s.actedOn = app.Replicas()
+	switch app.Size = s.running; {
+	case c.planOf != app.Key:
+	case s.latest != previous:
+		s.reported = app.Replicas()
+	case podsAsked(c.before, app) != podsAsked(c.after, app):
+		s.scaledFor = app.Replicas()
 	}
 }
 
@@ -59,7 +63,7 @@ func (s *subject) madeUpReplicas(w Write) string {
 		return ""
 	}
 	n, stable := int(*is.Spec.Replicas), replicasOf(revisionOf(w.Before, app, s.stable))
-	if n == app.Replicas() || n > app.Replicas() && (n == s.actedOn || n == stable) {
+	if n == app.Replicas() || n > app.Replicas() && (n == s.reported || n == s.scaledFor || n == stable) {
 		return ""
 	}
 	return fmt.Sprintf("spec.replicas of %s was unset at a size of %d, and is set to %d", app.Key, app.Replicas(), n)

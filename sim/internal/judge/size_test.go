@@ -17,6 +17,7 @@ func TestUnsetReplicas(t *testing.T) {
 		"pods are taken":                    {user(unset), controller(scale("v1", 1), judge.Overload), controller(replicas("1"), judge.Foreign)},
 		"a size that was never acted on":    {controller(valid), now(replicas("9"), unset), controller(replicas("9"), judge.Foreign)},
 		"a size that was acted on":          {user(replicas("9")), controller(valid), user(unset), controller(replicas("9"))},
+		"a size that was only reported":     {user(replicas("9")), controller(valid), user(unset), controller(replicas("4"))},
 		"nothing runs":                      {noPods, user(unset), controller(replicas("1"))},
 		"only a workload runs":              {noPods, user(deployment(8), refer, unset), controller(replicas("8"))},
 		"a workload that has been replaced": {user(deployment(8), refer, unset), controller(replicas("8"), judge.Foreign)},

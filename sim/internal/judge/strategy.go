@@ -75,7 +75,7 @@ func (s *subject) followStrategy(c event, previous *object.Object) {
 			s.refused = sound && invalidity(is) != ""
 		}
 		s.invalid = s.refused || !sound && !accepts
-		if s.inForce = s.choose(c.after); s.inForce.Steering != s.accepted.Steering {
+		if s.inForce = s.choose(c.after, was.Status.CurrentPodHash == "" || is.Status.CurrentPodHash == ""); s.inForce.Steering != s.accepted.Steering {
 			s.note(s.accepted, true)
 		}
 	}
@@ -86,13 +86,13 @@ func (s *subject) followStrategy(c event, previous *object.Object) {
 }
 
 // choose returns the strategy in force when the spec's is not the accepted one.
-func (s *subject) choose(w object.World) *dataplane.Strategy {
+func (s *subject) choose(w object.World, statusLost bool) *dataplane.Strategy {
 	app, blueGreen := dataplane.AppOf(w, s.latest), s.asked.BlueGreen != nil
 	updating := func() bool { return s.updating(w, app.Under(w, s.accepted)) }
 	switch {
 	case s.invalid:
 		return s.accepted
-	case app.Rollout.Status.CurrentPodHash == "":
+	case statusLost:
 		return s.asked // with the status, the controller has lost the other
 	case blueGreen != (s.accepted.BlueGreen != nil):
 		if blueGreen != dataplane.ReportsBlueGreen(s.latest) || updating() {

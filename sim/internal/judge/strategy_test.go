@@ -89,9 +89,10 @@ func TestANewKindOfStrategyWaitsForTheUpdate(t *testing.T) {
 		}
 	}
 	play(t, map[string][]act{
-		"until it ends":         {user(toBlueGreen), controller(valid), inForce(false), user(makeStable, sleep(0)), inForce(true)},
-		"until its abort lands": {user(shift(25), toBlueGreen, abort), inForce(false), controller(shift(0)), inForce(true)},
-		"and for the status":    {user(ofCanary, toBlueGreen, makeStable, sleep(0)), inForce(false)},
+		"until it ends":             {user(toBlueGreen), controller(valid), inForce(false), user(makeStable, sleep(0)), inForce(true)},
+		"until its abort lands":     {user(shift(25), toBlueGreen, abort), inForce(false), controller(shift(0)), inForce(true)},
+		"unless the status is lost": {user(toBlueGreen, loseStatus), controller(report(`"currentPodHash":"v2","stableRS":"v1"`)), inForce(true)},
+		"and for the status":        {user(ofCanary, toBlueGreen, makeStable, sleep(0)), inForce(false)},
 	})
 }
 
