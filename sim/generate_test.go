@@ -11,7 +11,9 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/trafficshift/trafficshift/sim"
+	"github.com/trafficshift/trafficshift/sim/dataplane"
 	"github.com/trafficshift/trafficshift/sim/fixture"
+	"github.com/trafficshift/trafficshift/sim/internal/edits"
 	"github.com/trafficshift/trafficshift/sim/object"
 	"github.com/trafficshift/trafficshift/sim/scenario"
 )
@@ -43,6 +45,13 @@ func drawApp(t *rapid.T) fixture.App {
 		if app.Gates == fixture.WrittenGates && !app.PingPong || app.Gates != fixture.RootGate && app.Adopt != "" {
 			app.Gates = fixture.NoGates
 		}
+	}
+	switch app.Router {
+	case fixture.Services:
+		app.Second = pick(t, "second", fixture.NoSecond, fixture.SecondRoute, fixture.SecondRouter)
+	case fixture.Subsets, fixture.Gateway, fixture.NGINX:
+		app.Second = pick(t, "second", fixture.NoSecond, fixture.SecondRoute)
+	default:
 	}
 	app.Steps = drawSteps(t, app.Router)
 
@@ -228,7 +237,11 @@ func drawDamage(t *rapid.T, s *scenario.Scenario, run *sim.Run, router fixture.R
 	case "status":
 		return []scenario.Step{merge(app.Key, "status", "null")}
 	case "steps":
-		if router == fixture.BlueGreen {
+		spec := dataplane.StrategyOf(w.Get(app.Key))
+		if !spec.Routed() {
+			router = fixture.NoRouter
+		}
+		if spec.BlueGreen != nil {
 			return []scenario.Step{merge(app.Key, "spec", "strategy: {blueGreen: {"+strings.Join(drawGates(t), ", ")+"}}")}
 		}
 		return []scenario.Step{merge(app.Key, "spec", "strategy: {canary: {steps: ["+strings.Join(drawSteps(t, router), ", ")+"]}}")}
@@ -241,4 +254,32 @@ func drawDamage(t *rapid.T, s *scenario.Scenario, run *sim.Run, router fixture.R
 		}
 	}
 	return nil
+}
+
+// drawEdit generates an edit of the Rollout's strategy, or removes its replicas.
+// It may find nothing to do.
+func drawEdit(t *rapid.T, s *scenario.Scenario, run *sim.Run, kind string) []scenario.Step {
+	key := s.Rollouts()[0]
+	editor := edits.Rollout{Scenario: s, World: run.World(), Live: run.World().Get(key)}
+	var choices []scenario.Step
+	switch kind {
+	case "mistake":
+		choices = editor.Mistakes()
+	case "drop":
+		choices = editor.Drops()
+	case "switch":
+		choices = editor.Switches()
+	case "undo":
+		written, err := s.Written()
+		if err != nil {
+			t.Fatal(err)
+		}
+		choices = []scenario.Step{editor.Undo(written.Get(key))}
+	case "replicas":
+		choices = []scenario.Step{{Patch: &scenario.Patch{Object: s.RefTo(key), Merge: map[string]json.RawMessage{"spec": []byte(`{"replicas":null}`)}}}}
+	}
+	if len(choices) == 0 {
+		return nil
+	}
+	return []scenario.Step{pick(t, "edit", choices...)}
 }

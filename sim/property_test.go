@@ -5,6 +5,7 @@ import (
 	"context"
 	"flag"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -31,6 +32,8 @@ func TestMain(m *testing.M) {
 }
 
 var traceFile = flag.String("trace", "", "a file in which a failing property saves its scenario")
+
+var editKinds = flag.String("edits", "mistake,mistake,undo,drop,switch,replicas,background,orphan", "what the properties do to the Rollout itself")
 
 func save(t *rapid.T, scenario []byte) {
 	if *traceFile != "" {
@@ -66,16 +69,28 @@ func playRandomly(t *rapid.T, planner sim.Planner, draw func(*rapid.T) fixture.A
 			}
 		}
 	}
-	finish := scenario.Step{Finish: true}
+	finish, kinds := scenario.Step{Finish: true}, strings.Split(*editKinds, ",")
 	do(s.Deploy()...)
 	if pick(t, "start from an update", true, true, false) {
 		do(finish, scenario.Step{SetImage: "web:v2"})
 	}
 	for range rapid.IntRange(0, 25).Draw(t, "steps") {
-		if rapid.IntRange(0, 7).Draw(t, "one in eight") == 7 {
+		switch rapid.IntRange(0, 7).Draw(t, "one in eight") {
+		case 7:
 			do(drawDamage(t, s, run, app.Router)...)
-		} else {
+		case 6:
+			do(drawEdit(t, s, run, pick(t, "kind", kinds...))...)
+		default:
 			do(drawStep(t, s, run))
+		}
+	}
+	// A deletion comes last, as it leaves little to do.
+	if cascade := scenario.Cascade(pick(t, "end", kinds...)); (cascade == scenario.Background || cascade == scenario.Orphan) && rapid.Bool().Draw(t, "delete") {
+		do(scenario.Step{Delete: scenario.Selection{s.RefTo(s.Rollouts()[0])}, Cascade: cascade})
+		for range rapid.IntRange(0, 4).Draw(t, "steps") {
+			if step := drawStep(t, s, run); step.SetImage == "" && step.Scale == nil && step.Do == "" && step.Analysis == "" {
+				do(step)
+			}
 		}
 	}
 	do(finish)

@@ -84,7 +84,8 @@ func (g *group) edits(n *node) []fault {
 	w, labels := n.run.World(), fmt.Sprintf(`{%q:"two"}`, editedLabel)
 	for i, key := range g.scenario.Rollouts() {
 		app := n.run.App(i)
-		if w.Get(key) == nil || !n.updated {
+		// An edit of the gates or the steps is for the strategy that the spec has.
+		if live := n.liveRollout(key); live == nil || !n.updated || dataplane.StrategyOf(live).Steering != app.Steering {
 			continue
 		}
 		if app.BlueGreen != nil {

@@ -36,7 +36,7 @@ func (x *search) faults(n *node) []fault {
 	g := n.group
 	all := slices.Concat(g.podFaults(n), g.userFaults(n), g.reverts(n))
 	if (n.calm || x.Everywhere) && !x.Passing {
-		all = slices.Concat(all, g.hindrances(n), g.deletions(n), g.edits(n), lastingSickness(all))
+		all = slices.Concat(all, g.hindrances(n), g.deletions(n), g.edits(n), g.rolloutFaults(n), lastingSickness(all))
 	}
 	if len(n.awaited) > 0 {
 		// A stall that waits on is the same as one that comes later.
@@ -94,6 +94,9 @@ func deadline(n *node) scenario.Duration {
 func (g *group) userFaults(n *node) []fault {
 	var faults []fault
 	for i, key := range g.scenario.Rollouts() {
+		if n.liveRollout(key) == nil {
+			continue
+		}
 		app := n.run.App(i)
 		add := func(possible bool, kind string, step scenario.Step) {
 			if possible {

@@ -45,13 +45,21 @@ const (
 	experiment = "experiment: {duration: 2s, scaleDownDelaySeconds: 0, templates: [{name: arm, specRef: canary, weight: 25}]}"
 )
 
+// statusIn is empty once the Rollout has been deleted.
+func statusIn(w object.World) *v1alpha1.RolloutStatus {
+	if all := w.All(object.Rollout); len(all) > 0 {
+		return &object.As[v1alpha1.Rollout](all[0]).Status
+	}
+	return &v1alpha1.RolloutStatus{}
+}
+
 func updating(w object.World) bool {
-	status := &object.As[v1alpha1.Rollout](w.All(object.Rollout)[0]).Status
+	status := statusIn(w)
 	return status.StableRS != "" && status.StableRS != status.CurrentPodHash
 }
 
 func paused(w object.World) bool {
-	return len(object.As[v1alpha1.Rollout](w.All(object.Rollout)[0]).Status.PauseConditions) > 0
+	return len(statusIn(w).PauseConditions) > 0
 }
 
 func hasPodsOf(kind string) func(object.World) bool {
@@ -93,6 +101,8 @@ var wide = []configuration{
 	{"no-router-adoption", fixture.App{Router: fixture.NoRouter, Replicas: 4, Adopt: "onsuccess", Steps: half}, nil},
 	{"blue-green-adoption", fixture.App{Router: fixture.BlueGreen, Replicas: 3, Adopt: "onsuccess", Canary: append([]string{"previewReplicaCount: 1", "autoPromotionSeconds: 2", "prePromotionAnalysis: " + check}, fixed...)}, nil},
 	{"services-dynamic-fifty", fixture.App{Router: fixture.Services, Replicas: 50, Canary: dynamic, Steps: half}, nil},
+	{"two-routes", fixture.App{Router: fixture.Subsets, Second: fixture.SecondRoute, Replicas: 2, Canary: fixed, Steps: half}, nil},
+	{"two-routers-dynamic", fixture.App{Router: fixture.Services, Second: fixture.SecondRouter, Replicas: 2, Canary: dynamic, Steps: half}, nil},
 	{"subsets-analyses", fixture.App{Router: fixture.Subsets, Replicas: 2, Canary: append([]string{"analysis: " + check}, fixed...), Steps: []string{"setWeight: 50", "analysis: " + check}}, nil},
 }
 
