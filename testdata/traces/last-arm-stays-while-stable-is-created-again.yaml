@@ -9,7 +9,6 @@ script:
   - apply: [Rollout/web]
   - finish: true
   - setImage: web:v2
-  - do: abort
   - lag: {virtualservices: 1s}
   - run: 3
   - run: 5

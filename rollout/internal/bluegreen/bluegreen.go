@@ -51,7 +51,7 @@ func (s *Strategy) Outline(bool) snapshot.Outline {
 		Steps:   s.steps, Gates: s.names, PauseReason: v1alpha1.PausedBeforeSwitch,
 		Approval: s.approval, FastRollback: true,
 		PassesDeadStable: true, HealthyWithOldPods: true,
-		NewMetadata: spec.PreviewMetadata, StableMetadata: spec.ActiveMetadata, AntiAffinity: spec.AntiAffinity,
+		NewMetadata: spec.PreviewMetadata, StableMetadata: spec.ActiveMetadata, AntiAffinity: spec.AntiAffinity, MaxUnavailable: spec.MaxUnavailable,
 		Stored: snapshot.StepState{Index: s.storedIndex()},
 	}
 	if run := s.runOf(stored, outline.Stored.Index); run != nil && !s.stored.Abort {

@@ -3,7 +3,6 @@ package bluegreen
 import (
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -19,7 +18,7 @@ const defaultDelaySeconds = 30
 // Want implements the strategy's seam.
 func (s *Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture) (traffic.Picture, traffic.Want) {
 	_, unstarted := at.Unstarted(facts)
-	want := traffic.Want{Replicas: facts.Replicas, Total: 100, MaxUnavailable: s.maxUnavailable(facts.Replicas), Probed: unstarted != nil}
+	want := traffic.Want{Replicas: facts.Replicas, Total: 100, MaxUnavailable: facts.MaxUnavailable(), Probed: unstarted != nil}
 	want.GatedCanary = facts.IsGatedBy(s.spec.PreviewService)
 	if at.Updating() {
 		want.Candidate = traffic.Target{Hash: at.Hash, MinReady: facts.Replicas}
@@ -112,10 +111,4 @@ func (s *Strategy) retiring(facts *snapshot.Snapshot, at *progress.Progress, wan
 
 func delay(seconds *int32) time.Duration {
 	return time.Duration(ptr.Deref(seconds, defaultDelaySeconds)) * time.Second
-}
-
-func (s *Strategy) maxUnavailable(replicas int32) int32 {
-	value := ptr.Deref(s.spec.MaxUnavailable, intstr.FromString("25%"))
-	pods, _ := intstr.GetScaledValueFromIntOrPercent(&value, int(replicas), false) // Validate reports a malformed one
-	return int32(min(max(0, pods), int(replicas)))
 }

@@ -41,7 +41,7 @@ func (s Strategy) Outline(firstDeploy bool) snapshot.Outline {
 		Routing: routing.Spec{Field: field, Services: s.services(firstDeploy), Routers: spec.TrafficRouting},
 		Steps:   spec.Steps, Background: spec.Analysis, PauseReason: v1alpha1.PausedByStep,
 		NewMetadata: spec.CanaryMetadata, StableMetadata: spec.StableMetadata,
-		AntiAffinity: spec.AntiAffinity, Threshold: spec.ReplicaProgressThreshold,
+		AntiAffinity: spec.AntiAffinity, MaxUnavailable: spec.MaxUnavailable, Threshold: spec.ReplicaProgressThreshold,
 		Stored: snapshot.StepState{
 			Index:   int(max(0, ptr.Deref(stored.CurrentStepIndex, 0))),
 			StepRun: stored.Canary.CurrentStepAnalysisRunStatus, BackgroundRun: stored.Canary.CurrentBackgroundAnalysisRunStatus,

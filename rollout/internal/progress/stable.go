@@ -69,7 +69,7 @@ func (p *Progress) replaceStable(facts *snapshot.Snapshot) {
 		p.standIn(facts, earlier(runs))
 	case isSound(serving):
 		p.standIn(facts, serving)
-	case w.HasPods() && (p.Adopting || p.Abort || w.CanHave(facts.Replicas)):
+	case w.HasPods() && (w.CanHave(facts.Replicas) || w.CanHave(facts.Replicas-max(1, facts.MaxUnavailable())) && (p.Adopting || p.Abort && !w.RunsItsTemplate())):
 		p.adopt()
 	case p.Abort && earlier(isOther) != nil:
 		p.standIn(facts, earlier(isOther))

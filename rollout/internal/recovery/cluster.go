@@ -140,7 +140,7 @@ func withdrawn(facts *snapshot.Snapshot, stable string) (hashes record.Names) {
 		failed := func(run *v1alpha1.AnalysisRun) bool {
 			return run.Labels[v1alpha1.HashLabel] == rs.Hash && snapshot.HasFailed(run.Status.Phase)
 		}
-		if rs.Hash != stable && (rs.Marks.Aborted != "" || isFromBeforeMarks(rs) && slices.ContainsFunc(facts.Runs().All(), failed)) {
+		if rs.Hash != stable && (rs.Marks.Aborted != "" || isFromBeforeMarks(facts, rs) && slices.ContainsFunc(facts.Runs().All(), failed)) {
 			hashes = hashes.With(rs.Hash)
 		}
 	}
@@ -164,7 +164,7 @@ func earlier(facts *snapshot.Snapshot, history *record.History) (hashes record.N
 	})
 	for i := range sets {
 		rs := &sets[i]
-		wasStable := rs.Marks.StableAs > 0 || isFromBeforeMarks(rs) && rs.Number < first
+		wasStable := rs.Marks.StableAs > 0 || isFromBeforeMarks(facts, rs) && rs.Number < first
 		if wasStable && rs.Hash != history.StableHash && !history.Withdrawn.Has(rs.Hash) {
 			hashes = hashes.With(rs.Hash)
 		}
@@ -172,10 +172,10 @@ func earlier(facts *snapshot.Snapshot, history *record.History) (hashes record.N
 	return hashes
 }
 
-// isFromBeforeMarks reports whether a ReplicaSet has no mark of having been stable,
-// and was made by a controller that sets none: upstream's, or one of format 1.
-func isFromBeforeMarks(rs *snapshot.ReplicaSet) bool {
-	return rs.Marks.StableAs == 0 && rs.Annotations[replicasets.ChecksumAnnotation] == ""
+// isFromBeforeMarks reports whether a ReplicaSet may have been stable with no mark
+// of that. Upstream sets neither marks nor checksums, and format 1 had no marks.
+func isFromBeforeMarks(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) bool {
+	return rs.Marks.StableAs == 0 && (rs.Annotations[replicasets.ChecksumAnnotation] == "" || facts.Sets.LastStable() == nil)
 }
 
 // inheritsAbort reports whether the spec's revision was aborted under an earlier

@@ -3,6 +3,8 @@ package snapshot
 import (
 	"strconv"
 
+	"k8s.io/apimachinery/pkg/util/intstr"
+
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 )
@@ -44,6 +46,7 @@ type Outline struct {
 	// NewMetadata is for the pods of a revision that is not stable yet.
 	NewMetadata, StableMetadata *v1alpha1.Metadata
 	AntiAffinity                *v1alpha1.AntiAffinity
+	MaxUnavailable              *intstr.IntOrString
 	Threshold                   *v1alpha1.ReplicaProgressThreshold
 	Stored                      StepState
 }

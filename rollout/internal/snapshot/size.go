@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"strconv"
 
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
+
 	"github.com/trafficshift/trafficshift/internal/kube/limits"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 )
@@ -42,4 +45,11 @@ func (rs *ReplicaSet) lastSize() int32 {
 		return int32(noted)
 	}
 	return rs.Replicas()
+}
+
+// MaxUnavailable returns the strategy's, in pods.
+func (s *Snapshot) MaxUnavailable() int32 {
+	value := ptr.Deref(s.Outline.MaxUnavailable, intstr.FromString("25%"))
+	pods, _ := intstr.GetScaledValueFromIntOrPercent(&value, int(s.Replicas), false) // validation reports a malformed one
+	return int32(min(max(0, pods), int(s.Replicas)))
 }

@@ -94,7 +94,7 @@ func (w *Workload) readDeployment(d *appsv1.Deployment, objects *store.Store) {
 		w.Counted = store.Owned[*appsv1.ReplicaSet](objects, kinds.ReplicaSet, kinds.Deployment, d)
 	}
 	// A Deployment that is rolling, or about to, has no one hash.
-	if len(w.Sets) == 1 && (d.Spec.Paused || podtemplate.Equal(w.RunningTemplate(), w.Template)) {
+	if len(w.Sets) == 1 && (d.Spec.Paused || w.RunsItsTemplate()) {
 		w.Hash = w.Sets[0].Labels[appsv1.DefaultDeploymentUniqueLabelKey]
 	}
 }
@@ -106,6 +106,9 @@ func (w *Workload) RunningTemplate() *corev1.PodTemplateSpec {
 	}
 	return podtemplate.WithoutLabel(&w.Sets[0].Spec.Template, appsv1.DefaultDeploymentUniqueLabelKey)
 }
+
+// RunsItsTemplate reports whether the workload's pods are like those of the current revision.
+func (w *Workload) RunsItsTemplate() bool { return podtemplate.Equal(w.RunningTemplate(), w.Template) }
 
 // HasPods reports whether there is a workload, and it is to have pods.
 func (w *Workload) HasPods() bool { return w != nil && w.Replicas > 0 }

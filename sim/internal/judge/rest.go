@@ -46,9 +46,14 @@ func (h *history) unsafe(app dataplane.App, view dataplane.View) string {
 	return ""
 }
 
-// tooFewLeft judges an abort that has no stable revision to return to.
+// tooFewLeft judges an abort that has no stable revision to return to. A
+// workload may be short by the slack, as stable may when it takes an abort.
 func tooFewLeft(app dataplane.App, view dataplane.View) string {
-	if n := dataplane.Count(view.Pods, app.Has); n < app.Replicas() {
+	needed := app.Replicas()
+	if workloadReplicas(app) > 0 {
+		needed -= slack(app)
+	}
+	if n := dataplane.Count(view.Pods, app.Has); n < needed {
 		return fmt.Sprintf("the stable ReplicaSet is gone, and what remains has %d ready pods and not %d", n, app.Replicas())
 	}
 	return ""
