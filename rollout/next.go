@@ -83,7 +83,8 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 		writes.MarkRetreats(facts, at, plan.Changes.Writes)
 		plan.Changes.Refusals = status.Refusals(facts, at, &concluded)
 	}
-	plan.RequeueAfter = traffic.RequeueAfter(plan.Waits, now, status.Deadline(facts, at, &moves, &concluded), experiments.Deadline, handback.Deadline(facts))
+	plan.RequeueAfter = traffic.RequeueAfter(plan.Waits, now,
+		status.Deadline(facts, at, &moves, &concluded), experiments.Deadline, handback.Deadline(facts), at.RestsAt(facts, &moves))
 	return plan, nil
 }
 

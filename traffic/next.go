@@ -43,6 +43,9 @@ type Plan struct {
 	// NextLabels yet, because a lane would lose them.
 	KeepLabels []string
 
+	// SettledAt is when every proxy will have the lanes and routes that were read.
+	SettledAt time.Time
+
 	// Record is to be stored before any other write. It is opaque.
 	Record string
 	// RecordDue is false if storing Record can wait for some other write.

@@ -75,6 +75,17 @@ func (p *planner) whyMissed(l *lane, revision int) string {
 	return l.Broken
 }
 
+// Unanswered is the message of [WaitUnanswered], or "", for a caller that has a
+// stable revision and can make no [Want].
+func (p Picture) Unanswered(stableHash string) string {
+	observer := planner{want: Want{Replicas: 1, Stable: Target{Hash: stableHash}}}
+	if check(&p, &observer.want) != nil {
+		return ""
+	}
+	observer.observe(p)
+	return observer.unanswered()
+}
+
 // unanswered says which lane has requests and no ready pod, or returns "". One
 // with a share goes before one that only may have clients of its own.
 func (p *planner) unanswered() (message string) {

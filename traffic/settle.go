@@ -54,7 +54,7 @@ func (p *planner) dateChanges(record string, unrecorded bool) {
 			e.restart(p.now, settle)
 		}
 		l.seenAt, l.settleAt, l.trusted = e.since.Add(p.settle), e.since.Add(settle), e.trusted && p.want.Aborted
-		p.entries = append(p.entries, e)
+		p.entries, p.plan.SettledAt = append(p.entries, e), later(p.plan.SettledAt, l.seenAt)
 		p.plan.RecordDue = p.plan.RecordDue || !e.known
 	}
 	if len(p.routers) > 0 && !p.switched {
@@ -63,6 +63,7 @@ func (p *planner) dateChanges(record string, unrecorded bool) {
 			e.restart(p.now, 0)
 		}
 		p.routesSettleAt, p.entries = e.since.Add(p.routesSettle()), append(p.entries, e)
+		p.plan.SettledAt = later(p.plan.SettledAt, p.routesSettleAt)
 	}
 }
 

@@ -147,7 +147,7 @@ func (a *acceptor) acceptedRouting() (config routing.Config, found bool) {
 	if refusal != nil {
 		return config, false
 	}
-	return accepted.Configure(chosen.Outline(false).Routing), true
+	return accepted.Configure(chosen.Outline(false).Routing, accepted.Record.Former), true
 }
 
 // accepted returns the source with the spec that the record has, if it has one.

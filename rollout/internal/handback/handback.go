@@ -61,7 +61,7 @@ func isArm(lane traffic.Lane) bool { return lane.Role != traffic.Stable && lane.
 
 // formerRouting covers the lanes and routers that only the record still names.
 func formerRouting(facts *snapshot.Snapshot, asked *v1alpha1.Rollout) []string {
-	if facts.Routing.Former.Empty() && (!facts.Record.Moving || facts.Record.Spec == record.EncodeSpec(asked)) {
+	if !facts.Record.Moving || facts.Routing.Former.Empty() && facts.Record.Spec == record.EncodeSpec(asked) {
 		return nil
 	}
 	return []string{"the update has Services or routes that the spec may no longer name, and upstream would leave those as they are; " +

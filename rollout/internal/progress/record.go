@@ -2,6 +2,7 @@ package progress
 
 import (
 	"slices"
+	"time"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
@@ -23,9 +24,11 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 			next.Retreats = next.Retreats.With(mark.From)
 		}
 	}
-	isBack := moves.Routed && !moves.IsWaiting(traffic.WaitSettle)
 	wasMoving := next.Moving || facts.Recovered && p.Abort
-	next.Moving, next.Former = p.IsCanary() && !p.Abort || wasMoving && !isBack, facts.Routing.Former
+	next.Moving = p.IsCanary() && !p.Abort || wasMoving && (!moves.Routed || p.Now.Before(moves.SettledAt))
+	if wasMoving {
+		next.Former = facts.Routing.Former
+	}
 	switch {
 	// What left the spec at rest has no part in the next update.
 	case next.Moving && !wasMoving, !next.Moving && p.runsAlone(facts):
@@ -35,6 +38,15 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 		next.Former.Routers = slices.DeleteFunc(slices.Clone(next.Former.Routers), func(r record.Router) bool { return r.Stable != "" })
 	}
 	return next
+}
+
+// RestsAt returns when the record is to learn that the update's traffic has come
+// to rest, if only time is left to bring that about.
+func (p *Progress) RestsAt(facts *snapshot.Snapshot, moves *traffic.Plan) time.Time {
+	if facts.Record.Moving && moves.Routed && (p.Abort || !p.IsCanary()) {
+		return moves.SettledAt
+	}
+	return time.Time{}
 }
 
 // runsAlone reports whether no other revision has pods that an unpinned lane would select.

@@ -36,7 +36,7 @@ func specNeeds(source Source, outline Outline) []patch.Query {
 	if ref := ro.Spec.WorkloadRef; ref != nil {
 		add(WorkloadKind(ref), ref.Name)
 	}
-	config := source.Configure(outline.Routing)
+	config := source.Configure(outline.Routing, source.Record.Former)
 	queries = append(queries, config.Needs()...)
 	for _, name := range outline.Stored.RunNames() {
 		add(kinds.AnalysisRun, name)

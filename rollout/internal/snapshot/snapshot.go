@@ -102,7 +102,12 @@ func readRevisions(source Source, strategy Outliner) *Snapshot {
 	s.Replicas = s.size()
 	history := &source.Record.History
 	s.Outline = strategy.Outline(history.StableHash == "" && !history.Adopting && !s.Workload.HasPods())
-	s.Config = source.Configure(s.Outline.Routing)
+	// Once their share is back, the former lanes only wait to be released.
+	var steered record.Steered
+	if source.Record.Moving {
+		steered = source.Record.Former
+	}
+	s.Config = source.Configure(s.Outline.Routing, steered)
 	if s.Desired = s.findDesired(); s.InHand != "" {
 		s.keepInHand()
 	}
@@ -110,12 +115,12 @@ func readRevisions(source Source, strategy Outliner) *Snapshot {
 	return s
 }
 
-// Configure returns the lanes and routers that a strategy names.
-func (s Source) Configure(spec routing.Spec) routing.Config {
+// Configure returns the lanes and routers that a strategy names, and some former ones.
+func (s Source) Configure(spec routing.Spec, former record.Steered) routing.Config {
 	common := router.Spec{
 		Owner: s.Ref(), InstanceID: s.Rollout.Labels[v1alpha1.InstanceIDLabel], FieldManager: s.FieldManager, HasArms: len(s.ownedExperiments()) > 0,
 	}
-	return routing.Configure(spec, s.Record.Former, common, s.Providers, s.Objects)
+	return routing.Configure(spec, former, common, s.Providers, s.Objects)
 }
 
 func (s Source) ownedExperiments() []*v1alpha1.Experiment {

@@ -18,20 +18,34 @@ import (
 // Refuse reports an invalid Rollout that has nothing to look after. facts may be nil.
 func Refuse(ro *v1alpha1.Rollout, facts *snapshot.Snapshot, problem *traffic.Problem, now time.Time) ([]patch.Write, traffic.Wait) {
 	var workload *snapshot.Workload
+	var unanswered string
 	if facts != nil {
-		workload = facts.Workload
+		workload, unanswered = facts.Workload, outage(facts)
 	}
 	status, message := acknowledged(ro, workload), invalidMessage(ro, problem)
 	wait := traffic.Wait{Reason: traffic.WaitInvalidSpec, Message: problem.Error()}
 	c := conditions.Editor{List: status.Conditions, Now: metav1.NewTime(now.Truncate(time.Second))}
 	c.Set(conditions.InvalidSpec, corev1.ConditionTrue, conditions.InvalidSpec, message)
 	c.Set(conditions.Waiting, corev1.ConditionTrue, string(wait.Reason), wait.Message)
-	status.Conditions, status.Phase, status.Message = c.List, v1alpha1.RolloutDegraded, conditions.InvalidSpec+": "+message
+	status.Conditions, status.Phase, status.Message = c.List, v1alpha1.RolloutDegraded, conditions.InvalidSpec+": "+message+unanswered
 	writes := writeStatus(ro, &status, invalidEvents(ro, problem)...)
 	if len(writes) == 0 && workload != nil {
 		writes = writeMetadata(ro, metadata{revision: ro.Annotations[v1alpha1.RevisionAnnotation], workloadGeneration: status.WorkloadObservedGeneration})
 	}
 	return writes, wait
+}
+
+// outage ends a message with a lane that has requests and misses the workload's pods.
+func outage(facts *snapshot.Snapshot) string {
+	if !facts.Workload.HasPods() {
+		return ""
+	}
+	live, workload := facts.Routing.Picture, facts.Workload.Revision()
+	live.Revisions = []traffic.Revision{workload}
+	if unanswered := live.Unanswered(workload.Hash); unanswered != "" {
+		return "; " + unanswered
+	}
+	return ""
 }
 
 func invalidMessage(ro *v1alpha1.Rollout, problem *traffic.Problem) string {
