@@ -40,7 +40,7 @@
 //
 //	rollout/rollouttest  tests your manifests on a simulated cluster
 //	sim                  that cluster, its judge and its search; not a stable API
-//	rollout              Gather, Next, Validate, Release; the user's commands
+//	rollout              Gather, Next, Validate, ReleaseInstance; commands
 //	experiment           Experiments that stand alone
 //	analysis             when to measure an AnalysisRun, and the verdicts
 //	steps                what the steps want, and when one is complete

@@ -145,6 +145,6 @@ func newReconciler(mgr manager.Manager, options Options) (*reconciler, error) {
 		backoffs: newBackoffs(),
 		metrics:  newRolloutMetrics(),
 	}
-	r.wakes = newWaker(options.isSubject, workers.interrupt, func(subject patch.Ref) { r.wakes.wake(subject) })
+	r.wakes = newWaker(options.isSubject, workers.interrupt)
 	return r, nil
 }

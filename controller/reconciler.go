@@ -151,11 +151,12 @@ func (r *reconciler) plan(ctx context.Context, subject patch.Ref) (p plan, err e
 
 // planRollout also plans for a Rollout that is being deleted, as only a plan removes its finalizer.
 func (r *reconciler) planRollout(ctx context.Context, reader patch.Reader, ro *v1alpha1.Rollout) (rollout.Plan, error) {
-	// Gathering for another instance's Rollout would start watches that we do not need.
-	if ro.Labels[v1alpha1.InstanceIDLabel] != r.options.InstanceID {
-		return rollout.Plan{}, nil
+	// Gathering for another instance's Rollout would start watches that we do not
+	// need. Its plan only takes our finalizer off.
+	state, err := rollout.NewState(ro)
+	if ro.Labels[v1alpha1.InstanceIDLabel] == r.options.InstanceID {
+		state, err = rollout.Gather(ctx, reader, ro, r.options.Routers...)
 	}
-	state, err := rollout.Gather(ctx, reader, ro, r.options.Routers...)
 	if err != nil {
 		return rollout.Plan{}, err
 	}

@@ -30,8 +30,6 @@ type waker struct {
 	isSubject func(metav1.Object) bool
 	// interrupt is told of a subject that may have to abort.
 	interrupt func(subject patch.Ref)
-	// later is told of any other, and queues it when its burst of changes has ended.
-	later func(subject patch.Ref)
 
 	seed maphash.Seed
 
@@ -51,9 +49,9 @@ func (w *waker) hashKind(kind schema.GroupVersionKind) queryHash {
 	return queryHash(maphash.Comparable(w.seed, kind))
 }
 
-func newWaker(isSubject func(metav1.Object) bool, interrupt, later func(patch.Ref)) *waker {
+func newWaker(isSubject func(metav1.Object) bool, interrupt func(patch.Ref)) *waker {
 	return &waker{
-		isSubject: isSubject, interrupt: interrupt, later: later, seed: maphash.MakeSeed(),
+		isSubject: isSubject, interrupt: interrupt, seed: maphash.MakeSeed(),
 		askers: map[queryHash][]patch.Ref{}, queries: map[patch.Ref][]queryHash{},
 	}
 }
@@ -73,9 +71,7 @@ func (w *waker) changed(kind schema.GroupVersionKind, before, after metav1.Objec
 		}
 	}
 	if before == nil || callsForAbort(before) || !callsForAbort(after) {
-		for subject := range woken {
-			w.later(subject)
-		}
+		w.wake(woken.UnsortedList()...)
 		return
 	}
 	for subject := range woken {

@@ -19,7 +19,7 @@
 //  4. Plan again when an object that was read changes, after
 //     [Plan.RequeueAfter], and after an error.
 //  5. Call [ReleaseInstance] for each object that has [Owners], when the object
-//     or one of its owners changes or goes.
+//     or one that the call has read changes or goes.
 //
 // docs/embedding.md has these duties in full. The module controller carries
 // them all out.

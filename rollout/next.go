@@ -3,7 +3,6 @@ package rollout
 import (
 	"time"
 
-	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/accept"
 	"github.com/trafficshift/trafficshift/rollout/internal/handback"
@@ -28,14 +27,18 @@ type Plan struct {
 // Next returns a Rollout's next writes. It fails only if the state is
 // incomplete: waiting is a result, and a mistake in the objects is reported in
 // the status, as InvalidSpec.
+//
+// Call it for a Rollout that is being deleted too, and for one that has gone to
+// another instance: either may have the finalizer trafficshift/hand-back. The second needs
+// no more state than [NewState] gives.
 func Next(state *State, now time.Time, options Options) (Plan, error) {
+	if state.isOfAnother(options.InstanceID) {
+		return only(handback.Leave(state.rollout, state.stored.Instance == options.InstanceID)), nil
+	}
 	if err := state.check(); err != nil {
 		return Plan{}, err
 	}
 	ro := state.rollout
-	if ro.Labels[v1alpha1.InstanceIDLabel] != options.InstanceID {
-		return only(handback.Leave(ro, state.stored.Instance == options.InstanceID)), nil
-	}
 	if ro.DeletionTimestamp != nil && !handback.HasFinalizer(ro) {
 		return Plan{}, nil
 	}

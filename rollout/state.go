@@ -74,6 +74,10 @@ func Gather(ctx context.Context, reader patch.Reader, rollout metav1.Object, rou
 	return state, nil
 }
 
+func (s *State) isOfAnother(instanceID string) bool {
+	return s != nil && s.rollout != nil && s.rollout.Labels[v1alpha1.InstanceIDLabel] != instanceID
+}
+
 func (s *State) check() error {
 	if s == nil || s.rollout == nil {
 		return store.ErrNoState
