@@ -19,7 +19,7 @@ type earlier struct {
 }
 
 func (s *strategies) note(strategy *dataplane.Strategy, steered bool) {
-	switch i := slices.IndexFunc(s.earlier, func(e earlier) bool { return e.Steering == strategy.Steering }); {
+	switch i := slices.IndexFunc(s.earlier, func(e earlier) bool { return e.Text == strategy.Text && e.Steering == strategy.Steering }); {
 	case i < 0:
 		s.earlier = append(slices.Clip(s.earlier), earlier{strategy, steered})
 	case steered:

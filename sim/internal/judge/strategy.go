@@ -58,9 +58,7 @@ func (s *strategies) appendMemory(text []byte) []byte {
 func (s *subject) followStrategy(c event, previous *object.Object) {
 	was, is := object.As[v1alpha1.Rollout](previous), object.As[v1alpha1.Rollout](s.latest)
 	if asked := dataplane.StrategyOf(s.latest); asked.Text != s.asked.Text || asked.Steering != s.asked.Steering {
-		if asked.Steering != s.asked.Steering {
-			s.note(s.asked, false)
-		}
+		s.note(s.asked, false)
 		s.asked, s.refused = asked, false
 	}
 	reports := c.byController && s.latest != previous && is.Status.ObservedGeneration == fmt.Sprint(is.Generation)

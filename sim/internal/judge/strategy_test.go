@@ -123,6 +123,16 @@ func TestARouteThatLeavesTheSpec(t *testing.T) {
 	})
 }
 
+func TestAnArmOfEarlierStepsMayBeRemoved(t *testing.T) {
+	withArm := canarySpec(`{"steps":[{"experiment":{"templates":[{"name":"baseline","specRef":"stable","weight":10}]}}]}`)
+	named := set("VirtualService/web", "/spec/http/0/route/2", `{"destination":{"host":"web","subset":"web-baseline"}}`)
+	unnamed := request(patch.JSONPatch, "VirtualService/web", "", `[{"op":"remove","path":"/spec/http/0/route/2"}]`)
+	play(t, map[string][]act{
+		"an arm":    {user(withArm, named, halfAtOnce), controller(unnamed)},
+		"any other": {user(named, halfAtOnce), controller(unnamed, judge.Foreign)},
+	})
+}
+
 func TestAnInvalidRolloutAtRest(t *testing.T) {
 	uncorrected := func(want string) act {
 		return func(b *bench) {
