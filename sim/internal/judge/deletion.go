@@ -39,8 +39,8 @@ func (t *trial) changedFinalizers() string {
 	return ""
 }
 
-// hasNoHeir reports whether a write lets a deleted Rollout go whose workload asks for
-// no pods, or ends an arm that has outlived all others. The requests that are then
+// hasNoHeir reports whether a write lets a deleted Rollout go whose workload has no
+// ready pod, or ends an arm that has outlived all others. The requests that are then
 // lost are lost by the user's deletion.
 func (t *trial) hasNoHeir() bool {
 	if t.After.Get(t.app.Key) != nil {
@@ -49,7 +49,7 @@ func (t *trial) hasNoHeir() bool {
 	if was := t.Before.Get(t.Target); was != nil && was.Meta.Annotations[dataplane.ArmAnnotation] != "" {
 		return !slices.ContainsFunc(dataplane.Serving(t.Before), t.app.Has)
 	}
-	return t.Target == t.app.Key && (workloadReplicas(t.app) == 0 || t.app.Workload.Terminating())
+	return t.Target == t.app.Key && !slices.ContainsFunc(dataplane.Serving(t.Before), func(p *dataplane.Pod) bool { return ofWorkload(t.app, p) })
 }
 
 // Undeleted judges the i-th Rollout, if it has been deleted, when nothing is left to

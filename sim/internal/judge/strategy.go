@@ -122,10 +122,11 @@ func invalidity(ro *v1alpha1.Rollout) string {
 }
 
 // Correction returns the last valid spec.strategy of the i-th Rollout if an edit has
-// made that plainly wrong, or else nil.
+// made that plainly wrong, or has changed its kind in mid-update and is refused. Otherwise it is nil.
 func (j *Judge) Correction(w object.World, i int) *v1alpha1.Strategy {
 	s := &j.subjects[i]
-	if dataplane.StrategyOf(s.valid).Text == s.asked.Text || plausible(w, s.latest) {
+	untimely := s.refused && (s.asked.BlueGreen == nil) != (s.inForce.BlueGreen == nil) && s.updating(w, s.app(w))
+	if dataplane.StrategyOf(s.valid).Text == s.asked.Text || !untimely && plausible(w, s.latest) {
 		return nil
 	}
 	return &object.As[v1alpha1.Rollout](s.valid).Spec.Strategy

@@ -144,8 +144,9 @@ func TestAnInvalidRolloutAtRest(t *testing.T) {
 	}
 	typo := user(istio(`{"virtualService":{"name":"wbe"}}`))
 	play(t, map[string][]act{
-		"says nothing":     {typo, uncorrected("does not report InvalidSpec")},
-		"says so":          {typo, controller(invalid), uncorrected("")},
-		"ignores its size": {typo, user(replicas("8")), controller(invalid), uncorrected("5 ready pods and not 8")},
+		"says nothing":       {typo, uncorrected("does not report InvalidSpec")},
+		"refuses a new kind": {user(toBlueGreen), controller(invalid), uncorrected("")},
+		"says so":            {typo, controller(invalid), uncorrected("")},
+		"ignores its size":   {typo, user(replicas("8")), controller(invalid), uncorrected("5 ready pods and not 8")},
 	})
 }
