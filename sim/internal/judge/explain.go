@@ -42,7 +42,7 @@ func (j *Judge) Idle(w object.World, i int) string {
 	named := func(leg dataplane.Leg) bool {
 		return strings.Contains(status.Message, leg.Service) || leg.Subset != "" && strings.Contains(status.Message, leg.Subset)
 	}
-	if len(dead) > 0 && (!strings.Contains(status.Message, "unanswered") || !slices.ContainsFunc(dead, named)) {
+	if len(dead) > 0 && !s.unknowable() && (!strings.Contains(status.Message, "unanswered") || !slices.ContainsFunc(dead, named)) {
 		return fmt.Sprintf("requests to %s go unanswered, and status.message of %s does not say so: %q", dead[0].Lane, app.Key, status.Message)
 	}
 	return ""

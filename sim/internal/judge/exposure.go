@@ -150,7 +150,7 @@ func (t *trial) standsIn(p *dataplane.Pod) bool {
 // not go on sending a revision more than it is allowed. It returns "" if none does.
 func (j *Judge) AtRest(w object.World, i int) string {
 	app, view, s := j.App(w, i), dataplane.ViewOf(w), &j.subjects[i]
-	if app.Replicas() == 0 || s.stable == "" && !hasOneHash(w, app) {
+	if app.Replicas() == 0 || s.unknowable() || s.stable == "" && !hasOneHash(w, app) {
 		return "" // there is nothing that the lane could be pinned to
 	}
 	for route := range routesOf(app, view.Routing) {

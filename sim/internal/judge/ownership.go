@@ -34,16 +34,26 @@ func (o ownership) isArm(lane dataplane.Lane) bool {
 	for _, w := range []object.World{o.Before, o.After} {
 		if part := dataplane.RoutingOf(w).Defines(lane); part != nil {
 			hash := part.Selector[v1alpha1.HashLabel]
-			return hash != "" && !slices.ContainsFunc(w.In(object.ReplicaSet, lane.Namespace), func(rs *object.Object) bool {
+			if hash == "" {
+				// A release may unpin it before the routes have dropped it.
+				return o.hasArm(func(a dataplane.App, arm v1alpha1.ExperimentStepTemplate) bool {
+					return strings.HasPrefix(lane.Subset, a.Key.Name+"-") && strings.HasSuffix(lane.Subset, "-"+arm.Name)
+				})
+			}
+			return !slices.ContainsFunc(w.In(object.ReplicaSet, lane.Namespace), func(rs *object.Object) bool {
 				return rs.Meta.Labels[v1alpha1.HashLabel] == hash && rs.Owner() != nil && rs.Owner().Kind == object.Rollout
 			})
 		}
 	}
+	return o.hasArm(func(_ dataplane.App, arm v1alpha1.ExperimentStepTemplate) bool {
+		return strings.Contains(lane.Service+" "+lane.Subset, arm.Name) || arm.Service != nil && arm.Service.Name == lane.Service
+	})
+}
+
+func (o ownership) hasArm(test func(dataplane.App, v1alpha1.ExperimentStepTemplate) bool) bool {
 	return slices.ContainsFunc(o.apps, func(a dataplane.App) bool {
 		return slices.ContainsFunc(a.Canary.Steps, func(step v1alpha1.Step) bool {
-			return step.Experiment != nil && slices.ContainsFunc(step.Experiment.Templates, func(arm v1alpha1.ExperimentStepTemplate) bool {
-				return strings.Contains(lane.Service+" "+lane.Subset, arm.Name) || arm.Service != nil && arm.Service.Name == lane.Service
-			})
+			return step.Experiment != nil && slices.ContainsFunc(step.Experiment.Templates, func(arm v1alpha1.ExperimentStepTemplate) bool { return test(a, arm) })
 		})
 	})
 }

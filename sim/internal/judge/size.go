@@ -32,8 +32,8 @@ func (s *subject) followSize(c event, previous *object.Object) {
 		scaledFor := cmp.Or(s.scaledFor, replicasOf(revisionOf(c.after, app, app.Rollout.Status.StableRS)), podsAsked(c.after, app))
 		s.running = min(scaledFor, cmp.Or(s.reported, scaledFor), podsAsked(c.after, app))
 	}
-	switch app.Size = s.running; {
-	case c.planOf != app.Key:
+	switch {
+	case c.planOf != app.Key, app.Rollout.Spec.Replicas == nil:
 	case s.latest != previous:
 		s.reported = app.Replicas()
 	case podsAsked(c.before, app) != podsAsked(c.after, app):

@@ -19,6 +19,7 @@ func TestUnsetReplicas(t *testing.T) {
 		"a size that was acted on":          {user(replicas("9")), controller(valid), user(unset), controller(replicas("9"))},
 		"a size that was only reported":     {user(replicas("9")), controller(valid), user(unset), controller(replicas("4"))},
 		"nothing runs":                      {noPods, user(unset), controller(replicas("1"))},
+		"nothing runs yet":                  {controller(valid), noPods, user(unset), controller(valid), controller(replicas("4"))},
 		"only a workload runs":              {noPods, user(deployment(8), refer, unset), controller(replicas("8"))},
 		"a workload that has been replaced": {user(deployment(8), refer, unset), controller(replicas("8"), judge.Foreign)},
 		"a size that is set":                {controller(replicas("5"), judge.Foreign)},

@@ -23,6 +23,8 @@ type strategies struct {
 	// invalid means that asked is not in force because of a mistake, and refused
 	// that only the status says so.
 	invalid, refused bool
+	// lost means that the status has been lost since accepted was in it.
+	lost bool
 	// earlier is replaced and never changed.
 	earlier []earlier
 }
@@ -40,8 +42,14 @@ func (s *strategies) apply(w object.World, app dataplane.App) dataplane.App {
 	return app
 }
 
+// unknowable reports whether neither the spec nor the status names the lanes and routers
+// in force. The controller must then do no harm, but owes no repair.
+func (s *strategies) unknowable() bool {
+	return s.lost && s.invalid && s.asked.Steering != s.inForce.Steering
+}
+
 func (s *strategies) appendMemory(text []byte) []byte {
-	if text = fmt.Append(text, s.invalid, s.refused, s.accepted == nil); s.accepted != nil && s.accepted.Text != s.asked.Text {
+	if text = fmt.Append(text, s.invalid, s.refused, s.lost, s.accepted == nil); s.accepted != nil && s.accepted.Text != s.asked.Text {
 		text = fmt.Append(text, s.accepted.Text, s.inForce.Text)
 	}
 	for _, e := range s.earlier {
@@ -77,8 +85,8 @@ func (s *subject) followStrategy(c event, previous *object.Object) {
 			s.note(s.accepted, true)
 		}
 	}
-	if accepts {
-		s.accepted, s.valid = s.inForce, s.latest
+	if s.lost = s.lost || s.accepted != nil && is.Status.CurrentPodHash == ""; accepts {
+		s.accepted, s.valid, s.lost = s.inForce, s.latest, false
 	}
 	s.followEarlier(c)
 }
@@ -139,7 +147,7 @@ func (j *Judge) Uncorrected(w object.World, i int, sick bool) string {
 	if invalidity(app.Rollout) == "" {
 		return fmt.Sprintf("the strategy of %s has a mistake, and the status does not report InvalidSpec", app.Key)
 	}
-	if sick || s.stable != app.Rollout.Status.StableRS || revisionOf(w, app, s.stable) == nil {
+	if sick || s.unknowable() || s.stable != app.Rollout.Status.StableRS || revisionOf(w, app, s.stable) == nil {
 		return ""
 	}
 	if n := dataplane.Count(dataplane.Serving(w), app.Has); n < app.Replicas() {

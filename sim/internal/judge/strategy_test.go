@@ -75,6 +75,7 @@ func TestWhichStepsCount(t *testing.T) {
 		"an edit that the status refuses":     {grown, user(halfAtOnce), controller(invalid), controller(shift(50), judge.Exposure)},
 		"the last valid edit":                 {grown, user(halfAtOnce), controller(valid), user(typo), controller(shift(50))},
 		"a corrected typo":                    {grown, user(halfAtOnce, typo), controller(invalid), user(istio(`{"virtualService":{"name":"web"}}`)), controller(shift(50))},
+		"a typo and a lost status":            {user(shift(25), typo, loseStatus), now(abort), abortIsHeld("")},
 		"a push beside a typo":                {user(shift(25), typo, image("v3")), now(abort), abortIsHeld("still gets 25%")},
 	})
 }
@@ -129,6 +130,7 @@ func TestAnArmOfEarlierStepsMayBeRemoved(t *testing.T) {
 	unnamed := request(patch.JSONPatch, "VirtualService/web", "", `[{"op":"remove","path":"/spec/http/0/route/2"}]`)
 	play(t, map[string][]act{
 		"an arm":    {user(withArm, named, halfAtOnce), controller(unnamed)},
+		"unpinned":  {user(withArm, set("DestinationRule/web", "/spec/subsets/2", `{"name":"web-baseline"}`), named), controller(unnamed)},
 		"any other": {user(named, halfAtOnce), controller(unnamed, judge.Foreign)},
 	})
 }
