@@ -23,6 +23,8 @@ type strategies struct {
 	// invalid means that asked is not in force because of a mistake, and refused
 	// that only the status says so.
 	invalid, refused bool
+	// lost means that the status has been lost since accepted was in it.
+	lost bool
 	// earlier is replaced and never changed.
 	earlier []earlier
 }
@@ -40,8 +42,14 @@ func (s *strategies) apply(w object.World, app dataplane.App) dataplane.App {
 	return app
 }
 
+// unknowable reports whether neither the spec nor the status names the lanes and routers
+// in force. The controller must then do no harm, but owes no repair.
+func (s *strategies) unknowable() bool {
+	return s.lost && s.invalid && s.asked.Steering != s.inForce.Steering
+}
+
 func (s *strategies) appendMemory(text []byte) []byte {
-	if text = fmt.Append(text, s.invalid, s.refused, s.accepted == nil); s.accepted != nil && s.accepted.Text != s.asked.Text {
+	if text = fmt.Append(text, s.invalid, s.refused, s.lost, s.accepted == nil); s.accepted != nil && s.accepted.Text != s.asked.Text {
 		text = fmt.Append(text, s.accepted.Text, s.inForce.Text)
 	}
 	for _, e := range s.earlier {
@@ -58,9 +66,7 @@ func (s *strategies) appendMemory(text []byte) []byte {
 func (s *subject) followStrategy(c event, previous *object.Object) {
 	was, is := object.As[v1alpha1.Rollout](previous), object.As[v1alpha1.Rollout](s.latest)
 	if asked := dataplane.StrategyOf(s.latest); asked.Text != s.asked.Text || asked.Steering != s.asked.Steering {
-		if asked.Steering != s.asked.Steering {
-			s.note(s.asked, false)
-		}
+		s.note(s.asked, false)
 		s.asked, s.refused = asked, false
 	}
 	reports := c.byController && s.latest != previous && is.Status.ObservedGeneration == fmt.Sprint(is.Generation)
@@ -79,8 +85,8 @@ func (s *subject) followStrategy(c event, previous *object.Object) {
 			s.note(s.accepted, true)
 		}
 	}
-	if accepts {
-		s.accepted, s.valid = s.inForce, s.latest
+	if s.lost = s.lost || s.accepted != nil && is.Status.CurrentPodHash == ""; accepts {
+		s.accepted, s.valid, s.lost = s.inForce, s.latest, false
 	}
 	s.followEarlier(c)
 }
@@ -124,10 +130,11 @@ func invalidity(ro *v1alpha1.Rollout) string {
 }
 
 // Correction returns the last valid spec.strategy of the i-th Rollout if an edit has
-// made that plainly wrong, or else nil.
+// made that plainly wrong, or has changed its kind in mid-update and is refused. Otherwise it is nil.
 func (j *Judge) Correction(w object.World, i int) *v1alpha1.Strategy {
 	s := &j.subjects[i]
-	if dataplane.StrategyOf(s.valid).Text == s.asked.Text || plausible(w, s.latest) {
+	untimely := s.refused && (s.asked.BlueGreen == nil) != (s.inForce.BlueGreen == nil) && s.updating(w, s.app(w))
+	if dataplane.StrategyOf(s.valid).Text == s.asked.Text || !untimely && plausible(w, s.latest) {
 		return nil
 	}
 	return &object.As[v1alpha1.Rollout](s.valid).Spec.Strategy
@@ -140,7 +147,7 @@ func (j *Judge) Uncorrected(w object.World, i int, sick bool) string {
 	if invalidity(app.Rollout) == "" {
 		return fmt.Sprintf("the strategy of %s has a mistake, and the status does not report InvalidSpec", app.Key)
 	}
-	if sick || s.stable != app.Rollout.Status.StableRS || revisionOf(w, app, s.stable) == nil {
+	if sick || s.unknowable() || s.stable != app.Rollout.Status.StableRS || revisionOf(w, app, s.stable) == nil {
 		return ""
 	}
 	if n := dataplane.Count(dataplane.Serving(w), app.Has); n < app.Replicas() {

@@ -75,6 +75,7 @@ func TestWhichStepsCount(t *testing.T) {
 		"an edit that the status refuses":     {grown, user(halfAtOnce), controller(invalid), controller(shift(50), judge.Exposure)},
 		"the last valid edit":                 {grown, user(halfAtOnce), controller(valid), user(typo), controller(shift(50))},
 		"a corrected typo":                    {grown, user(halfAtOnce, typo), controller(invalid), user(istio(`{"virtualService":{"name":"web"}}`)), controller(shift(50))},
+		"a typo and a lost status":            {user(shift(25), typo, loseStatus), now(abort), abortIsHeld("")},
 		"a push beside a typo":                {user(shift(25), typo, image("v3")), now(abort), abortIsHeld("still gets 25%")},
 	})
 }
@@ -123,6 +124,17 @@ func TestARouteThatLeavesTheSpec(t *testing.T) {
 	})
 }
 
+func TestAnArmOfEarlierStepsMayBeRemoved(t *testing.T) {
+	withArm := canarySpec(`{"steps":[{"experiment":{"templates":[{"name":"baseline","specRef":"stable","weight":10}]}}]}`)
+	named := set("VirtualService/web", "/spec/http/0/route/2", `{"destination":{"host":"web","subset":"web-baseline"}}`)
+	unnamed := request(patch.JSONPatch, "VirtualService/web", "", `[{"op":"remove","path":"/spec/http/0/route/2"}]`)
+	play(t, map[string][]act{
+		"an arm":    {user(withArm, named, halfAtOnce), controller(unnamed)},
+		"unpinned":  {user(withArm, set("DestinationRule/web", "/spec/subsets/2", `{"name":"web-baseline"}`), named), controller(unnamed)},
+		"any other": {user(named, halfAtOnce), controller(unnamed, judge.Foreign)},
+	})
+}
+
 func TestAnInvalidRolloutAtRest(t *testing.T) {
 	uncorrected := func(want string) act {
 		return func(b *bench) {
@@ -134,8 +146,9 @@ func TestAnInvalidRolloutAtRest(t *testing.T) {
 	}
 	typo := user(istio(`{"virtualService":{"name":"wbe"}}`))
 	play(t, map[string][]act{
-		"says nothing":     {typo, uncorrected("does not report InvalidSpec")},
-		"says so":          {typo, controller(invalid), uncorrected("")},
-		"ignores its size": {typo, user(replicas("8")), controller(invalid), uncorrected("5 ready pods and not 8")},
+		"says nothing":       {typo, uncorrected("does not report InvalidSpec")},
+		"refuses a new kind": {user(toBlueGreen), controller(invalid), uncorrected("")},
+		"says so":            {typo, controller(invalid), uncorrected("")},
+		"ignores its size":   {typo, user(replicas("8")), controller(invalid), uncorrected("5 ready pods and not 8")},
 	})
 }
