@@ -40,11 +40,9 @@ func (w *wakeLog) AddWithOpts(options priorityqueue.AddOpts, subjects ...patch.R
 	slices.Sort(w.names)
 }
 
-func (w *wakeLog) Add(subject patch.Ref) { w.AddWithOpts(priorityqueue.AddOpts{}, subject) }
-
 func newLoggedWaker() (*waker, *wakeLog) {
 	woken := &wakeLog{}
-	w := newWaker((&Options{}).isSubject, func(subject patch.Ref) { woken.interrupted = append(woken.interrupted, subject.Name) }, woken.Add)
+	w := newWaker((&Options{}).isSubject, func(subject patch.Ref) { woken.interrupted = append(woken.interrupted, subject.Name) })
 	w.queue = woken
 	return w, woken
 }

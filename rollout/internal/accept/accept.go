@@ -110,18 +110,22 @@ func (a *acceptor) asked() Result {
 	if last := &a.source.Record; len(asked.Problems) > 0 || !last.Moving || last.Spec == asked.Facts.Record.Spec {
 		return asked
 	}
-	// The routers of the update in hand can go on beside others, but not beside
-	// none, or beside other subsets. One that cannot be read has been taken away.
+	// Lanes or routers that cannot be read have been taken away on purpose.
 	last := a.lastAccepted().Facts
-	if last == nil || !last.Config.Routed() || len(last.Routing.Problems) > 0 || asked.Facts.CanSteerBeside(last) {
+	switch {
+	case last == nil, len(last.Routing.Problems) > 0:
 		return asked
+	// Neither strategy's gates say what the traffic has earned under the other.
+	case last.Config.Field != asked.Facts.Config.Field:
+		problem := a.source.Problem(asked.Facts.Config.Field, "was set in the middle of an update", "abort that update, or put the earlier strategy back until it has ended")
+		return Result{Problems: []traffic.Problem{problem}}
+	// A router can be steered beside others, but not beside none, or beside other subsets.
+	case last.Config.Routed() && (!asked.Facts.Config.Routed() || asked.Facts.Routing.HasOtherSubsets(&last.Routing)):
+		kept := *a.source.Rollout
+		kept.Spec.Strategy = record.WithRoutersOf(kept.Spec.Strategy.Canary, last.Rollout.Spec.Strategy.Canary)
+		return a.check(a.proposal(&kept))
 	}
-	kept := *a.source.Rollout
-	var refusal *traffic.Problem
-	if kept.Spec.Strategy, refusal = asked.Strategy.WithRoutersOf(last.Rollout.Spec.Strategy); refusal != nil {
-		return Result{Problems: []traffic.Problem{*refusal}}
-	}
-	return a.check(a.proposal(&kept))
+	return asked
 }
 
 // proposal returns the source in which a Rollout's spec has been accepted. What

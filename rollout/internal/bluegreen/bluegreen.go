@@ -5,7 +5,6 @@ package bluegreen
 
 import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
@@ -29,14 +28,6 @@ type Strategy struct {
 func For(source snapshot.Source) *Strategy {
 	spec, stored := source.Rollout.Spec.Strategy.BlueGreen, &source.Record
 	return &Strategy{source.Rollout, spec, gatesOf(spec), stored.Update, stored.Hash == stored.StableHash}
-}
-
-// WithRoutersOf implements the strategy's seam. A switch cannot go on beside weights.
-func (s *Strategy) WithRoutersOf(v1alpha1.Strategy) (v1alpha1.Strategy, *traffic.Problem) {
-	return v1alpha1.Strategy{}, &traffic.Problem{
-		Object: kinds.Rollout.Ref(s.ro), Field: field, Detail: "was set while an update was moving traffic through a router",
-		Fix: "abort that update, or put the earlier strategy back until it has ended",
-	}
 }
 
 // Outline implements [snapshot.Outliner].

@@ -27,13 +27,6 @@ func For(source snapshot.Source) Strategy {
 	return Strategy{source.Rollout, source.Rollout.Spec.Strategy.Canary, source.Record.PingPong}
 }
 
-// WithRoutersOf implements the strategy's seam.
-func (s Strategy) WithRoutersOf(earlier v1alpha1.Strategy) (v1alpha1.Strategy, *traffic.Problem) {
-	spec, used := *s.spec, earlier.Canary
-	spec.StableService, spec.CanaryService, spec.PingPong, spec.TrafficRouting = used.StableService, used.CanaryService, used.PingPong, used.TrafficRouting
-	return v1alpha1.Strategy{Canary: &spec}, nil
-}
-
 // Outline implements [snapshot.Outliner].
 func (s Strategy) Outline(firstDeploy bool) snapshot.Outline {
 	spec, stored := s.spec, &s.ro.Status

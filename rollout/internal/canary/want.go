@@ -76,10 +76,16 @@ func (s Strategy) wantStep(facts *snapshot.Snapshot, at *progress.Progress, live
 		}
 	}
 	want.Canary = traffic.Target{Hash: at.Hash, Weight: step.Weight, Pods: podsAllowed(facts, at, step.CanaryPods)}
-	if want.Canary.Pods > 0 {
+	// The threshold counts on the other pods coming, and those of a held canary do not.
+	short := want.Canary.Pods < step.CanaryPods
+	switch {
+	case want.Canary.Pods == 0:
+	case short:
+		want.Canary.MinReady = step.CanaryPods
+	default:
 		want.Canary.MinReady = steps.Required(spec.ReplicaProgressThreshold, step.CanaryPods)
 	}
-	if !routed {
+	if !routed || short {
 		step.StablePods = max(step.StablePods, replicas-want.Canary.Pods)
 	}
 	want.Stable = s.stableTarget(facts, at, step.StablePods, step.Weight)

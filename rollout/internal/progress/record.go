@@ -12,12 +12,12 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// Record returns the record that follows the one in facts, but for what package
-// status adds: Seen, and Reached.
+// Record returns the record that follows the one in facts, but for Reached, which
+// package status adds.
 func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.Record {
 	next := facts.Record
 	next.Instance, next.Update, next.History = facts.Rollout.Labels[v1alpha1.InstanceIDLabel], p.Update, p.History
-	next.Index, next.Reached = p.Steps.Index, nil
+	next.Index, next.Reached, next.Seen = p.Steps.Index, nil, moves.Record
 	if slices.ContainsFunc(facts.Retreats, func(mark routing.Marked) bool { return !next.Retreats.Has(mark.From) }) {
 		next.Retreats = ""
 		for _, mark := range facts.Retreats {

@@ -51,3 +51,10 @@ func (a *Accepted) Apply(ro *v1alpha1.Rollout) (*v1alpha1.Rollout, Flags) {
 	accepted.Spec = spec.RolloutSpec
 	return &accepted, spec.Flags
 }
+
+// WithRoutersOf returns a canary strategy with the lanes and routers of another.
+func WithRoutersOf(spec, other *v1alpha1.CanaryStrategy) v1alpha1.Strategy {
+	canary := *spec
+	canary.StableService, canary.CanaryService, canary.PingPong, canary.TrafficRouting = other.StableService, other.CanaryService, other.PingPong, other.TrafficRouting
+	return v1alpha1.Strategy{Canary: &canary}
+}

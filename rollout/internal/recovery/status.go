@@ -61,10 +61,8 @@ func routersInUse(ro *v1alpha1.Rollout) record.Accepted {
 	if json.Unmarshal([]byte(conditions.Message(ro.Status.Conditions, routers)), &used) != nil {
 		return record.Accepted{}
 	}
-	canary := *cmp.Or(ro.Spec.Strategy.Canary, &used)
-	canary.StableService, canary.CanaryService, canary.PingPong, canary.TrafficRouting = used.StableService, used.CanaryService, used.PingPong, used.TrafficRouting
 	guess := *ro
-	guess.Spec.Strategy = v1alpha1.Strategy{Canary: &canary}
+	guess.Spec.Strategy = record.WithRoutersOf(cmp.Or(ro.Spec.Strategy.Canary, &used), &used)
 	return record.Accepted{Spec: record.EncodeSpec(&guess), Guessed: true, Moving: true}
 }
 

@@ -28,17 +28,16 @@ func (s *Snapshot) size() int32 {
 	}
 	if running == 0 {
 		for i := range s.Sets {
-			if rs := &s.Sets[i]; rs.Replicas() > 0 {
-				running = max(running, rs.lastSize())
-			}
+			running = max(running, s.Sets[i].lastSize())
 		}
 	}
 	return min(cmp.Or(running, 1), limits.Pods)
 }
 
-// lastSize returns the size of the whole Rollout that a ReplicaSet was last scaled for.
+// lastSize returns the size of the whole Rollout that a ReplicaSet was last scaled for,
+// or 0 if it has no pods.
 func (rs *ReplicaSet) lastSize() int32 {
-	if rs == nil {
+	if rs.Replicas() == 0 {
 		return 0
 	}
 	if noted, err := strconv.ParseInt(rs.Annotations[replicasets.DesiredReplicasAnnotation], 10, 32); err == nil && noted > 0 {

@@ -150,12 +150,6 @@ func (s *Snapshot) SwappedRouting() routing.Routing {
 	return routing.Read(new(s.Config.Swapped()), s.Objects, s.lanePods())
 }
 
-// CanSteerBeside reports whether the routers of an earlier spec can be steered as
-// former ones of this spec.
-func (s *Snapshot) CanSteerBeside(earlier *Snapshot) bool {
-	return s.Config.Routed() && !s.Routing.HasOtherSubsets(&earlier.Routing)
-}
-
 // ServesFromStableLane reports whether a stable lane is pinned to ready pods of a revision.
 func (s *Snapshot) ServesFromStableLane(rs *ReplicaSet) bool {
 	lanes := s.Routing.Picture.Lanes

@@ -23,12 +23,10 @@ import (
 // Write returns the Rollout's own write, if it needs one, and the status that
 // the Rollout then has.
 func Write(facts *snapshot.Snapshot, at *progress.Progress, outcome *Outcome, status v1alpha1.RolloutStatus, next record.Record) ([]patch.Write, v1alpha1.RolloutStatus) {
-	ro, moves := facts.Rollout, outcome.Moves
-	seenIsDue := moves.RecordDue && moves.Record != next.Seen
-	if !seenIsDue && same(&ro.Status, &status) && facts.Stored.Holds(&next, &status) {
+	ro := facts.Rollout
+	if same(&ro.Status, &status) && facts.Stored.Holds(&next, &status) {
 		return writeMetadata(ro, ownMetadata(facts, at, &status)), ro.Status
 	}
-	next.Seen = moves.Record
 	c := conditions.Editor{List: status.Conditions, Now: at.Time()}
 	c.Note(conditions.Record, "Stored", record.Encode(&next, &status))
 	status.Conditions = c.List

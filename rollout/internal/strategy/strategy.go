@@ -18,9 +18,6 @@ import (
 type Strategy interface {
 	snapshot.Outliner
 	validate.Strategy
-	// WithRoutersOf returns the spec with the lanes and routers of an earlier one
-	// that has routers, or why it cannot have those.
-	WithRoutersOf(earlier v1alpha1.Strategy) (v1alpha1.Strategy, *traffic.Problem)
 	// StepHash identifies the steps, so that an edit of them is noticed.
 	StepHash(facts *snapshot.Snapshot) progress.StepHash
 	// Want returns where traffic and pods should end up, and live with any

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/trafficshift/trafficshift/sim/dataplane"
+	"github.com/trafficshift/trafficshift/sim/object"
 )
 
 // flow is where some requests ended before a write, and where they end after.
@@ -49,13 +50,24 @@ func (t *trial) flows(c *change) []flow {
 	probe(c.before.Routing.Part(dataplane.PartID{Key: t.Target}).Router)
 	if !t.app.Routed() || t.app.Ever(func(a dataplane.App) bool { return a.BlueGreen != nil }) {
 		for _, service := range t.app.Services(c.after.Routing) {
-			send(&dataplane.Request{Router: service}, false)
+			if !t.tookTurns(service) {
+				send(&dataplane.Request{Router: service}, false)
+			}
 		}
 	}
 	if !t.app.Routed() {
 		flows = append(flows, flow{before: t.app.Pool(c.before), after: t.app.Pool(c.after)})
 	}
 	return flows
+}
+
+// tookTurns reports whether a Service is one of a former pingPong pair. Only their
+// routes say which of the two has requests.
+func (t *trial) tookTurns(service object.Key) bool {
+	return slices.ContainsFunc(t.app.Former, func(former dataplane.App) bool {
+		pair := former.Canary.PingPong
+		return pair != nil && (service.Name == pair.PingService || service.Name == pair.PongService)
+	})
 }
 
 // sized reports whether spec.replicas says how many pods a flow needs.

@@ -101,7 +101,7 @@ func (s *subject) choose(w object.World, statusLost bool) *dataplane.Strategy {
 	case statusLost:
 		return s.asked // with the status, the controller has lost the other
 	case blueGreen != (s.accepted.BlueGreen != nil):
-		if blueGreen != dataplane.ReportsBlueGreen(s.latest) || updating() {
+		if blueGreen != dataplane.ReportsBlueGreen(s.latest) {
 			return s.accepted
 		}
 	case (!slices.Equal(s.asked.LaneIDs(app.Key), s.accepted.LaneIDs(app.Key)) || s.accepted.Routed() && !s.asked.Routed()) && updating():
