@@ -110,10 +110,10 @@ func (a *acceptor) asked() Result {
 	if last := &a.source.Record; len(asked.Problems) > 0 || !last.Moving || last.Spec == asked.Facts.Record.Spec {
 		return asked
 	}
-	// Lanes or routers that cannot be read have been taken away on purpose.
 	last := a.lastAccepted().Facts
 	switch {
-	case last == nil, len(last.Routing.Problems) > 0:
+	// Routing that is gone holds nothing up. Nor does one that is broken, once its update has ended.
+	case last == nil, len(last.Routing.Problems) > 0 && (!last.IsReached() || last.Record.Abort || last.Record.Hash == last.Record.StableHash):
 		return asked
 	// Neither strategy's gates say what the traffic has earned under the other.
 	case last.Config.Field != asked.Facts.Config.Field:

@@ -53,14 +53,7 @@ func Leave(ro *v1alpha1.Rollout, isOurs bool) []patch.Write {
 func Goes(facts *snapshot.Snapshot, now time.Time) bool {
 	orphaned := slices.Contains(facts.Rollout.Finalizers, metav1.FinalizerOrphanDependents) ||
 		facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool { return metav1.GetControllerOfNoCopy(rs) == nil }) != nil
-	return NeedsFinalizer(facts) && facts.Workload.Revision().Ready > 0 && isReached(facts) && !orphaned && now.Before(Deadline(facts))
-}
-
-// isReached reports whether requests may still come. Deleting the manifests may have
-// taken away all the lanes, or all the routes to them.
-func isReached(facts *snapshot.Snapshot) bool {
-	live := facts.Routing.Picture
-	return live.Lanes != nil && slices.ContainsFunc(live.Lanes.Lanes(), func(lane traffic.Lane) bool { return !lane.Missing }) && (!facts.Config.Routed() || len(live.Routers) > 0)
+	return NeedsFinalizer(facts) && facts.Workload.Revision().Ready > 0 && facts.IsReached() && !orphaned && now.Before(Deadline(facts))
 }
 
 // Deadline returns when a deletion is no longer held up, or zero if there is none.

@@ -150,6 +150,14 @@ func (s *Snapshot) SwappedRouting() routing.Routing {
 	return routing.Read(new(s.Config.Swapped()), s.Objects, s.lanePods())
 }
 
+// IsReached reports whether requests may still come by the lanes. That is not so
+// once they, or all the routes to them, have been deleted.
+func (s *Snapshot) IsReached() bool {
+	live := &s.Routing.Picture
+	return live.Lanes != nil && slices.ContainsFunc(live.Lanes.Lanes(), func(lane traffic.Lane) bool { return !lane.Missing }) &&
+		(!s.Config.Routed() || len(live.Routers) > 0)
+}
+
 // ServesFromStableLane reports whether a stable lane is pinned to ready pods of a revision.
 func (s *Snapshot) ServesFromStableLane(rs *ReplicaSet) bool {
 	lanes := s.Routing.Picture.Lanes

@@ -54,9 +54,8 @@ func (j *Judge) Refused(w object.World, target object.Key, retry time.Time) {
 // before the report, so it is told by its cause: the deadline, or a failure.
 func (t *trial) aborts() bool {
 	ro := t.app.Rollout
-	deadline := time.Duration(ptr.Deref(ro.Spec.ProgressDeadlineSeconds, 600)) * time.Second
 	expired := func(c v1alpha1.Condition) bool {
-		return c.Type == "Progressing" && t.Now.After(c.LastUpdateTime.Add(deadline))
+		return c.Type == "Progressing" && t.Now.After(c.LastUpdateTime.Add(progressDeadline(ro)))
 	}
 	failed := func(run *v1alpha1.CurrentAnalysisRun) bool {
 		if run == nil {
@@ -153,4 +152,8 @@ func (h *history) abortedTraffic(view dataplane.View, app dataplane.App) string 
 		return ""
 	}
 	return held
+}
+
+func progressDeadline(ro *v1alpha1.Rollout) time.Duration {
+	return time.Duration(ptr.Deref(ro.Spec.ProgressDeadlineSeconds, 600)) * time.Second
 }

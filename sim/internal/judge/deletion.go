@@ -40,8 +40,8 @@ func (t *trial) changedFinalizers() string {
 }
 
 // hasNoHeir reports whether a write lets a deleted Rollout go whose workload has no
-// ready pod, or ends an arm that has outlived all others. The requests that are then
-// lost are lost by the user's deletion.
+// ready pod or is past the progress deadline, or ends an arm that has outlived all
+// others. The requests that are then lost are lost by the user's deletion.
 func (t *trial) hasNoHeir() bool {
 	if t.After.Get(t.app.Key) != nil {
 		return false
@@ -49,7 +49,9 @@ func (t *trial) hasNoHeir() bool {
 	if was := t.Before.Get(t.Target); was != nil && was.Meta.Annotations[dataplane.ArmAnnotation] != "" {
 		return !slices.ContainsFunc(dataplane.Serving(t.Before), t.app.Has)
 	}
-	return t.Target == t.app.Key && !slices.ContainsFunc(dataplane.Serving(t.Before), func(p *dataplane.Pod) bool { return ofWorkload(t.app, p) })
+	ro := t.was.Rollout
+	overdue := ro.DeletionTimestamp != nil && !t.Now.Before(ro.DeletionTimestamp.Add(progressDeadline(ro)))
+	return t.Target == t.app.Key && (overdue || !slices.ContainsFunc(dataplane.Serving(t.Before), func(p *dataplane.Pod) bool { return ofWorkload(t.app, p) }))
 }
 
 // Undeleted judges the i-th Rollout, if it has been deleted, when nothing is left to
