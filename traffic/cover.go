@@ -36,7 +36,7 @@ func (p *planner) needsIn(before, after flow, i int) int32 {
 		return needed
 	}
 	for j := range p.revisions {
-		if j == p.canary && p.want.CanaryApproved {
+		if j == p.canary && p.want.CanaryApproved || p.revisions[j].retiring.Approved {
 			continue
 		}
 		if had := before.share(j); had > p.revisions[j].allowed+epsilon && after.share(j) < had {

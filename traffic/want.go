@@ -102,6 +102,8 @@ type Retiring struct {
 	Pods int32
 	// Delay is how long it keeps them all after its last traffic has left.
 	Delay time.Duration
+	// Approved says that it has earned its traffic, so stable may not be short to take that.
+	Approved bool
 	// ShrinkWithTraffic keeps only the last pods for the delay.
 	ShrinkWithTraffic bool
 }

@@ -30,7 +30,7 @@ func WantHandBack(facts *snapshot.Snapshot, at *progress.Progress, want traffic.
 	want.Stable, want.Retiring = traffic.Target{Hash: w.ID(), Pods: want.Replicas}, nil
 	want.NeverGrowRetiring = true // replicas: 0 starts no pod
 	for _, rs := range at.Active(facts) {
-		want.Retiring = append(want.Retiring, traffic.Retiring{Hash: rs.Hash})
+		want.Retiring = append(want.Retiring, traffic.Retiring{Hash: rs.Hash, Approved: rs == at.Stable})
 	}
 	return want
 }
