@@ -32,7 +32,7 @@ var layers = [][]string{
 // pure is every outside package that planning may import. None of them does
 // I/O for it; what in them reads a clock or prints is in impure.
 var pure = strings.Fields(`
-	bytes cmp context encoding/binary encoding/json errors fmt hash/crc32 hash/fnv maps math reflect regexp slices sort
+	bytes cmp context encoding/binary encoding/json errors fmt hash/crc32 hash/fnv iter maps math reflect regexp slices sort
 	strconv strings time istio.io/api/networking/v1alpha3 k8s.io/api/apps/v1 k8s.io/api/core/v1 k8s.io/api/networking/v1
 	k8s.io/api/policy/v1 k8s.io/apimachinery/pkg/api/equality k8s.io/apimachinery/pkg/api/errors
 	k8s.io/apimachinery/pkg/api/resource k8s.io/apimachinery/pkg/apis/meta/v1 k8s.io/apimachinery/pkg/apis/meta/v1/unstructured

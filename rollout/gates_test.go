@@ -117,7 +117,9 @@ func TestOnlyARevisionThatEndedStableSkipsTheSteps(t *testing.T) {
 		earlier := newSet(ro, 1, "new", "", 0, 0)
 		earlier.Annotations[replicasets.StableAnnotation], earlier.Annotations[replicasets.AbortedAnnotation] = test.stable, test.aborted
 		earlier.Annotations[replicasets.ChecksumAnnotation] = test.checksum
-		if got := *nextStatus(ro, earlier, newSet(ro, 2, "old", "web:old", 2, 2)).CurrentStepIndex; got != test.step {
+		stable := newSet(ro, 2, "old", "web:old", 2, 2)
+		stable.Annotations[replicasets.StableAnnotation] = "2"
+		if got := *nextStatus(ro, earlier, stable).CurrentStepIndex; got != test.step {
 			t.Errorf("a revision that %s: the step is %d, want %d", name, got, test.step)
 		}
 	}

@@ -21,11 +21,12 @@ type pluggedRouter struct{ *Router }
 func readPlugged(o *object.Object) pluggedRouter {
 	annotations := maps.Collect(maps.All(o.Meta.Annotations))
 	delete(annotations, object.ChurnAnnotation)
-	return pluggedRouter{&Router{
-		Probes:  []*Request{{Router: o.Key}, {Router: o.Key, Headers: map[string]string{"x-tester": "a"}}, {Router: o.Key, Path: "/api"}},
-		source:  string(o.Spec()) + string(object.Marshal(annotations)),
-		plugged: o,
-	}}
+	router := &Router{source: string(o.Spec()) + string(object.Marshal(annotations)), plugged: o}
+	// Requests enter by the user's objects, not by those that a router keeps beside them.
+	if o.Owner() == nil {
+		router.Probes = []*Request{{Router: o.Key}, {Router: o.Key, Headers: map[string]string{"x-tester": "a"}}, {Router: o.Key, Path: "/api"}}
+	}
+	return pluggedRouter{router}
 }
 
 func (r Routing) pluggedObjects() (objects []*object.Object) {

@@ -22,7 +22,7 @@ func unguarded(name, code, next string) safeguard {
 	return safeguard{"guard: " + name, "rollout/internal/writes/writes.go", "guards = append(guards, " + code + ")" + next, "_ = append(guards[:0:0], " + code + ")" + next}
 }
 
-var safeguards = slices.Concat(ofMoves, ofAborts, ofGates, ofTenants, ofLimits, ofRouters, ofBlueGreen)
+var safeguards = slices.Concat(ofMoves, ofAborts, ofGates, ofTenants, ofLimits, ofRouters, ofBlueGreen, ofRecord)
 
 // ofMoves keep G1 to G3.
 var ofMoves = []safeguard{
@@ -54,7 +54,7 @@ var ofMoves = []safeguard{
 	always("point: a small workload takes over only from no pods", progress+"stable.go", "!hasPods(facts.Sets)"),
 	never("point: a busy target group stays", "traffic/point.go", "l.targetGroup && (l.steered || l.managed)"),
 	always("point: a lane that no router knows is covered", "traffic/point.go", "p.coversClients(i, pin, what)"),
-	{"point: one busy lane at a time", "traffic/point.go", "l.settleAt = l.seenAt", ""},
+	{"point: one busy lane at a time", "traffic/point.go", "l.settleAt, l.trusted = l.seenAt, false", ""},
 	never("point: not while something is unknown", "traffic/point.go", "p.partial && !p.movesWhateverIsUnknown(i)"),
 	{"point: not in the plan that shifts", "traffic/next.go", "shiftRouters() {\n\tif p.moving {", "shiftRouters() {\n\tif false {"},
 	{"point: settle", "traffic/point.go", "return p.settled(p.calmAt(i), what)", "return true"},
@@ -130,16 +130,10 @@ var ofMoves = []safeguard{
 	{"evict: no pods go while pods and status disagree", "traffic/observe.go", `p.distrust("the status of "`, `_ = ("the status of "`},
 	always("evict: no traffic moves while pods and status disagree", "traffic/next.go", "!p.overcounted"),
 	never("settle: a write that was reverted unseen counts", "traffic/record.go", "was.versions != versions()"),
-	never("settle: an announcement holds up nothing", "traffic/record.go", "len(p.plan.Waits) != 1"),
-	never("settle: edits do not renew an announcement", "traffic/record.go", "routes.voided"),
-	always("settle: a share for the canary is recorded first", "traffic/record.go", "p.plan.dependence.routeWrites == 0"),
-	never("settle: so is a return to stable", "traffic/record.go", "l.carries() || !isStable(&l)"),
 	never("guard: the switch that says what is stable", "traffic/pods.go", "p.switched"),
-	never("settle: so is a lane that leaves another canary", "traffic/record.go", "l.written && l.Hash != stable"),
 	{"settle: the routes of a target group take its time", "traffic/settle.go", "settle = max(settle, p.targetGroupSettle)", ""},
 	never("delete: a ReplicaSet outlives its terminating pods", "rollout/internal/writes/history.go", "facts.MayHaveTerminatingPods(rs)"),
 	never("delete: not before its pods have been read", "rollout/internal/writes/history.go", "at.StableHash != facts.Rollout.Status.StableRS"),
-	{"adopt: unset replicas are the workload's", "rollout/internal/snapshot/snapshot.go", "s.Replicas = s.inheritedReplicas()", ""},
 	always("settle: a time in the future restarts the wait", "traffic/record.go", "!since.After(now)"),
 
 	always("promote: the revision has its pods", "traffic/stable.go", "r.CountedOn() >= minReady"),
@@ -147,15 +141,7 @@ var ofMoves = []safeguard{
 	{"guard: a deletion carries its target's version", "internal/kube/edit/edit.go", "preconditions.ResourceVersion = &version", ""},
 	never("guard: Apply compares versions", "patch/apply.go", "version != guard.ResourceVersion"),
 	{"guard: the Rollout", "traffic/order.go", "[]patch.Guard{w.Owner}[len(reported):]", "[]patch.Guard(nil)"},
-	{"guard: a step, a promotion or an attempt", "traffic/order.go", "reportGuards = p.guards(&w, d.observed)\n", ""},
-	always("guard: every revision, unless they are apart", "traffic/dependence.go", "!p.pooled && !p.partial && !p.want.KeepToSurge"),
-	never("guard: every revision, behind an unpinned lane", "traffic/dependence.go", `l.Hash == "" || p.find(l.Hash) == nothing`),
-	never("guard: every revision, when stable is recalled", "rollout/internal/writes/writes.go", "at.Stable.Hash != facts.Rollout.Status.StableRS"),
-	always("guard: the lanes, when weights change", "traffic/dependence.go", "d.routeWrites == 0 && !p.switched"),
-	never("guard: stable, when it gains", "traffic/dependence.go", "d.stableMayGain"),
-	never("guard: the revision that is relieved", "traffic/dependence.go", "p.available(receiver) < p.needs(receiver, r.allowed)"),
-	never("guard: the pods that stay", "traffic/dependence.go", "s.Hash != r.Hash || s.Replicas < r.Replicas"),
-	never("guard: the revision that a busy lane leaves", "traffic/dependence.go", "l.carries() || p.live.selects[i] != receiver"),
+	{"guard: a step, a promotion or an attempt", "traffic/order.go", "reportGuards = guards\n", ""},
 	unguarded("ReplicaSets", "kinds.ReplicaSet.Guard(rs)", "\n\t}\n\tfor"),
 	unguarded("the workload's ReplicaSets", "kinds.ReplicaSet.Guard(rs)", "\n\t\t}"),
 	never("guard: a workload's ReplicaSet that may have grown", "rollout/internal/snapshot/workload.go", "pods < w.Replicas"),
@@ -166,5 +152,5 @@ var ofMoves = []safeguard{
 	unguarded("AnalysisRuns", "kinds.AnalysisRun.Guard(run)", ""),
 	{"guard: lanes", "traffic/observe.go", "p.plan.Changes.Guards = slices.Clip(picture.Lanes.Guards())", ""},
 	{"guard: routers", "traffic/observe.go", "p.plan.Changes.Guards = append(p.plan.Changes.Guards, r.Guards...)", ""},
-	{"guard: the owner of what is released", "rollout/release.go", "Guards: []patch.Guard{guard}", "Guards: []patch.Guard{guard}[:0]"},
+	{"guard: the owner of what is released", "rollout/internal/release/release.go", "Guards: guards,", "Guards: guards[:0],"},
 }

@@ -10,7 +10,7 @@ var ofTenants = []safeguard{
 	{"decode: a bad status is reported", "rollout/internal/validate/validate.go", "StatusError; bad != nil", "StatusError; false"},
 	always("decode: a bad experiment does not succeed", "internal/owned/arms/status.go", "e.DecodeError() == nil"),
 	never("decode: a bad experiment is no evidence", "internal/owned/arms/status.go", "e.DecodeError() != nil"),
-	{"instance: another's marks stay", "rollout/release.go", "marks.Instance(object, owner)", "min(instanceID, instanceID+marks.Instance(object, owner))"},
+	never("instance: another's marks stay", "rollout/internal/release/release.go", "ownersID != instanceID"),
 	always("marks: one write for an object", "rollout/internal/routing/marks.go", "!slices.ContainsFunc(planned, sameTarget)"),
 	never("marks: another Rollout's action is refused", "alb/check.go", `key != ""`),
 	{"hand-back: it waits for an adoption", "rollout/internal/handback/handback.go", "adoption(facts, lanes), ", ""},

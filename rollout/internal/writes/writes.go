@@ -31,7 +31,9 @@ type Experiments struct {
 // report is the status that arguments of new runs are taken from.
 func For(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, report *v1alpha1.RolloutStatus) (traffic.Writes, Experiments) {
 	w := traffic.Writes{
-		Owner: kinds.Rollout.Guard(facts.Rollout), Binds: at.Binds(facts), Decides: at.Decides(facts),
+		Owner: kinds.Rollout.Guard(facts.Rollout), Binds: at.Binds(facts),
+		// The running size is spelt out from the ReplicaSets.
+		Decides:    at.Decides(facts) || facts.Rollout.Spec.Replicas == nil,
 		AbortIsNew: at.Abort && !facts.Rollout.Status.Abort,
 	}
 	if len(moves.Scales) > 0 {

@@ -80,7 +80,7 @@ func TestWhichStepsCount(t *testing.T) {
 	})
 }
 
-func TestANewKindOfStrategyWaitsForTheUpdate(t *testing.T) {
+func TestANewKindOfStrategyWaits(t *testing.T) {
 	inForce := func(blueGreen bool) act {
 		return func(b *bench) {
 			b.Helper()
@@ -90,10 +90,9 @@ func TestANewKindOfStrategyWaitsForTheUpdate(t *testing.T) {
 		}
 	}
 	play(t, map[string][]act{
-		"until it ends":             {user(toBlueGreen), controller(valid), inForce(false), user(makeStable, sleep(0)), inForce(true)},
-		"until its abort lands":     {user(shift(25), toBlueGreen, abort), inForce(false), controller(shift(0)), inForce(true)},
-		"unless the status is lost": {user(toBlueGreen, loseStatus), controller(report(`"currentPodHash":"v2","stableRS":"v1"`)), inForce(true)},
-		"and for the status":        {user(ofCanary, toBlueGreen, makeStable, sleep(0)), inForce(false)},
+		"until the status is of that kind": {user(ofCanary, toBlueGreen), controller(valid), inForce(false), controller(status(`{"currentStepHash":null}`)), inForce(true)},
+		"though the update has ended":      {user(ofCanary, toBlueGreen, makeStable, sleep(0)), inForce(false)},
+		"unless the status is lost":        {user(toBlueGreen, loseStatus), controller(report(`"currentPodHash":"v2","stableRS":"v1"`)), inForce(true)},
 	})
 }
 

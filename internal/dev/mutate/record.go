@@ -1,0 +1,22 @@
+package main
+
+const recovery, accept = "rollout/internal/recovery/", "rollout/internal/accept/accept.go"
+
+// ofRecord keep an edit, a push or a refused status from making a plan forget.
+var ofRecord = []safeguard{
+	{"accept: the last valid spec is planned on", accept, "last = a.held(source)", "_ = source"},
+	{"accept: what leaves the spec is still steered", accept, "source.Record.Former = config.Steered()", "_ = config"},
+	never("accept: a strategy does not change in mid-update", accept, "last.Config.Field != asked.Facts.Config.Field"),
+	never("accept: the last router stays until the update has ended", accept, "!asked.Facts.Config.Routed()"),
+	never("record: a held update goes no further", progress+"phase.go", `facts.InHand != ""`),
+	never("record: an abort's mark is taken in", progress+"resume.go", "mark.Hash == p.Hash"),
+	never("record: an abort's change of a lane is waited for", progress+"resume.go", "mark.Kind != kinds.ReplicaSet"),
+	{"record: a push does not hide a failed run", progress + "resume.go", "p.Withdraw(run.Labels[v1alpha1.HashLabel])", ""},
+	never("record: a withdrawn revision stands in last", progress+"stable.go", "p.Withdrawn.Has(rs.Hash)"),
+	never("record: a first revision that serves is protected", progress+"stable.go", "last.Available() > 0"),
+	always("record: another controller's status is not ours", "rollout/internal/record/stored.go", "s.Status == digest(status)"),
+	never("takeover: an abort trusts the lanes", "traffic/settle.go", "e.trusted && p.want.Aborted"),
+	{"size: unset replicas are the running size", "rollout/internal/snapshot/size.go", "cmp.Or(running, 1)", "cmp.Or(min(running, 1), 1)"},
+	always("delete: orphans keep their lanes", "rollout/internal/release/release.go", "!slices.ContainsFunc(unapproved, func(rs *snapshot.ReplicaSet) bool { return metav1.GetControllerOfNoCopy(rs) == nil })"),
+	never("delete: the traffic is handed back first", "rollout/internal/status/metadata.go", "handback.NeedsFinalizer(facts)"),
+}
