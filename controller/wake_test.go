@@ -155,11 +155,11 @@ func TestAReaderOfSomeNamespacesListsThoseForAll(t *testing.T) {
 	}
 }
 
-func TestOnlyAStatusThatLetsGoOfARouterWakesItsRelease(t *testing.T) {
+func TestOnlyAStatusWithAnotherRecordWakesARelease(t *testing.T) {
 	ro := func(conditions ...v1alpha1.Condition) *v1alpha1.Rollout {
 		return &v1alpha1.Rollout{ObjectMeta: metav1.ObjectMeta{Name: "web"}, Status: v1alpha1.RolloutStatus{Conditions: conditions}}
 	}
-	for condition, want := range map[string][]string{"trafficshift/Routers": {"ingress", "web"}, "trafficshift/Settle": {"web"}} {
+	for condition, want := range map[string][]string{"trafficshift/Record": {"ingress", "web"}, "trafficshift/Waiting": {"web"}} {
 		w, woken := newLoggedWaker()
 		_, err := w.track(patch.Ref{Name: "ingress"}, nothingFound).Read(t.Context(), patch.Query{Ref: refOf(rolloutKind, ro())})
 		check(t, err)
@@ -167,11 +167,5 @@ func TestOnlyAStatusThatLetsGoOfARouterWakesItsRelease(t *testing.T) {
 		if !slices.Equal(woken.names, want) {
 			t.Errorf("the end of %s woke %q, want %q", condition, woken.names, want)
 		}
-	}
-
-	was, is := ro(v1alpha1.Condition{Type: "trafficshift/Routers", Message: "{}"}), ro()
-	was.Spec.Strategy.Canary = &v1alpha1.CanaryStrategy{TrafficRouting: &v1alpha1.TrafficRouting{}}
-	if is.Spec = was.Spec; !isRolloutStatusUpdate(was, is) {
-		t.Error("a router that is still in the spec is looked at for release")
 	}
 }

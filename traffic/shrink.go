@@ -112,7 +112,16 @@ func (p *planner) outOfReach(revision int) bool {
 }
 
 // lastPodGoesAt returns when no client is left to a revision that has no traffic.
-func (p *planner) lastPodGoesAt(i int) time.Time { return later(p.replacedAt(i), p.stableLaneSeenAt()) }
+// Any Service may have clients that no route shows.
+func (p *planner) lastPodGoesAt(i int) time.Time {
+	at := later(p.replacedAt(i), p.stableLaneSeenAt())
+	for j := range p.lanes {
+		if l := &p.lanes[j]; l.Role == Canary && l.ID.Service != "" && p.want.Replicas > 0 {
+			at = later(at, l.seenAt)
+		}
+	}
+	return at
+}
 
 // floor returns the fewest pods, no fewer than goal, that a revision can be
 // left with, and why it is not fewer.

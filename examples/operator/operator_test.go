@@ -140,6 +140,11 @@ func testHandBack(u user) {
 	u.await("deploy/web", "{.status.availableReplicas}", "2")
 	u.apply("testdata/adoption.yaml")
 	u.await("deploy/web", "{.spec.replicas}", "0")
+	u.await("rollout/web", "{.metadata.finalizers[*]}", "")
+	u.merge("rollout/web", `{"spec": {"workloadRef": {"scaleDown": "never"}}}`)
+	u.await("rollout/web", "{.status.observedGeneration}", "2")
+	u.merge("deploy/web", `{"spec": {"replicas": 2}}`)
+	u.await("deploy/web", "{.status.availableReplicas}", "2")
 	u.await("rollout/web", "{.metadata.finalizers[*]}", "trafficshift/hand-back")
 
 	u.delete("rollout/web")

@@ -125,7 +125,7 @@ func TestACanary(t *testing.T) {
 			c.apply(test.command(c.rollout()))
 			c.runTo(test.phase)
 			moves := slices.DeleteFunc(c.log, func(reason string) bool {
-				return strings.HasPrefix(reason, "keep") || strings.HasPrefix(reason, "note")
+				return strings.HasPrefix(reason, "keep") || strings.HasPrefix(reason, "note") || strings.HasPrefix(reason, "remove the mark")
 			})
 			if diff := cmp.Diff(test.want, moves); diff != "" {
 				t.Error(diff)

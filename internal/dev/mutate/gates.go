@@ -17,6 +17,6 @@ var ofGates = []safeguard{
 	{"history: stable is recalled by its mark", recovery + "cluster.go", "rs := facts.Sets.LastStable()", "var rs *snapshot.ReplicaSet"},
 	never("history: an adoption with steps guesses no stable", recovery+"cluster.go", "facts.Flags.AdoptsWithSteps"),
 	{"history: a stable that is gone makes no first deploy", progress + "stable.go", `p.Baseline, p.StandIn = StableGone, ""`, ""},
-	never("history: a stand-in keeps its place", progress+"stable.go", "isSound(serving)"),
+	{"history: a stand-in keeps its place", progress + "stable.go", "facts.Sets.ByHash(p.StandIn), facts.Workload", `facts.Sets.ByHash(""), facts.Workload`},
 	{"deadline: progress is a high-water mark", progress + "deadline.go", "max(reached.Ready, last.Reached.Ready)", "reached.Ready"},
 }

@@ -11,7 +11,7 @@ var ofRecord = []safeguard{
 	never("record: a held update goes no further", progress+"phase.go", `facts.InHand != ""`),
 	never("record: an abort's mark is taken in", progress+"resume.go", "mark.Hash == p.Hash"),
 	never("record: an abort's change of a lane is waited for", progress+"resume.go", "mark.Kind != kinds.ReplicaSet"),
-	{"record: a push does not hide a failed run", progress + "resume.go", "p.Withdraw(run.Labels[v1alpha1.HashLabel])", ""},
+	{"record: a push does not hide a failed run", progress + "resume.go", "p.Withdraw(run.Labels[v1alpha1.HashLabel])", "_ = v1alpha1.HashLabel"},
 	never("record: a withdrawn revision stands in last", progress+"stable.go", "p.Withdrawn.Has(rs.Hash)"),
 	never("record: a first revision that serves is protected", progress+"stable.go", "last.Available() > 0"),
 	always("record: another controller's status is not ours", "rollout/internal/record/stored.go", "s.Status == digest(status)"),

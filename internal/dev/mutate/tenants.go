@@ -2,7 +2,7 @@ package main
 
 // ofTenants keep a bad object, or another controller's, from doing harm.
 var ofTenants = []safeguard{
-	never("decode: a bad count of pods moves nothing", "rollout/internal/validate/validate.go", "ro.SpecError.BarsAbort()"),
+	never("decode: a bad Service name moves nothing", "rollout/internal/validate/validate.go", "ro.SpecError.BarsAbort()"),
 	{"decode: a bad run has no verdict", "api/v1alpha1/decode.go", "r.Status = AnalysisRunStatus{}", ""},
 	never("decode: a bad run is an error", "internal/owned/analysis/run.go", "bad != nil"),
 	always("decode: a bad run is not taken up", "internal/owned/analysis/run.go", "run.DecodeError() == nil"),
