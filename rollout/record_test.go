@@ -52,8 +52,9 @@ func TestATakeoverWhoseServicesDoNotDecodeMovesNothing(t *testing.T) {
 	ro, objects := updating("{}", 1)
 	ro = edited(ro, "{spec: {strategy: {canary: {canaryService: [web]}}}}")
 	ro.Status.Abort = true
-	if status := atRest(t, ro, objects...).Status; !strings.Contains(status.Message, "canaryService") {
-		t.Errorf("got %s", status.Message)
+	writes := must(Next(stateOf(ro, objects...), epoch, Options{})).Changes.Writes
+	if len(writes) != 1 || !strings.Contains(writes[0].Reason, "canaryService") {
+		t.Errorf("got %+v", writes)
 	}
 }
 

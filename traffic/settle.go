@@ -83,7 +83,7 @@ func (p *planner) routesSettle() time.Duration {
 func (p *planner) calmAt(except int) time.Time {
 	at := p.routesSettleAt
 	for i := range p.lanes {
-		if l := &p.lanes[i]; i != except && l.carries() && !(p.pooled && l.trusted) {
+		if l := &p.lanes[i]; i != except && l.carries() && (!p.pooled || !l.trusted) {
 			at = later(at, l.settleAt)
 		}
 	}
@@ -107,7 +107,7 @@ func (p *planner) receivesAt(i int, urgent bool) time.Time {
 	// the same pods. Only a stable revision that could take everything has room.
 	if !urgent && (l.Role != Stable || !p.stableTakesAll()) {
 		for j := range p.lanes {
-			if other := &p.lanes[j]; other.steered && other.Role != Stable && !(other.trusted && isStable(l)) {
+			if other := &p.lanes[j]; other.steered && other.Role != Stable && (!other.trusted || !isStable(l)) {
 				at = later(at, other.seenAt)
 			}
 		}

@@ -17,7 +17,7 @@ func (p *Progress) findStable(facts *snapshot.Snapshot) {
 	case p.StableHash == "" && w.HasPods():
 		p.adopt()
 	// A workload that is scaled to 0 for a moment takes no step away.
-	case p.StableHash == "" && !(p.Adopting && facts.Flags.AdoptsWithSteps):
+	case p.StableHash == "" && (!p.Adopting || !facts.Flags.AdoptsWithSteps):
 		p.protectFirstRevision(facts)
 	// A stable revision that is only being created again has nothing to pass.
 	case p.StableHash == p.Hash:

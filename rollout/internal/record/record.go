@@ -85,7 +85,10 @@ type History struct {
 }
 
 // The values of [History.PingPong], which are those of status.canary.stablePingPong.
-const Ping, Pong = "ping", "pong"
+const (
+	Ping = "ping"
+	Pong = "pong"
+)
 
 // Withdraw notes that a revision was found bad.
 func (h *History) Withdraw(hash string) {

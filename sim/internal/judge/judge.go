@@ -102,7 +102,7 @@ func (j *Judge) AppendMemory(text []byte, w object.World, i int, now time.Time) 
 		held = now.Sub(s.heldSince)
 	}
 	text = fmt.Append(text, s.demand, s.stable, s.standIn, s.wereStable, s.revision, s.passed, s.approval, s.full, s.aborted, s.abortRecorded, held)
-	text = s.strategies.appendMemory(fmt.Append(text, s.size))
+	text = s.appendMemory(fmt.Append(text, s.size))
 	for _, r := range s.runs {
 		if r.revision == s.revision {
 			text = fmt.Append(text, ";", r.step, r.evidence, s.current(r, j.App(w, i)))
