@@ -107,6 +107,9 @@ func (p *planner) mayGrow(i int) bool {
 // selects them if they must register with it, and else it keeps them out.
 func (p *planner) admits(lane, revision int, what string) bool {
 	l, selected := &p.lanes[lane], p.live.selects[lane]
+	if l.other {
+		return true
+	}
 	unbounded := p.revisions[revision].allowed >= 1
 	if owner, _ := p.owner(l); owner == revision && l.leadsPods() {
 		// A busy lane that was unpinned may need more pods before it can be pinned again.

@@ -35,6 +35,8 @@ type lane struct {
 	sticky bool
 	// needed says that all requests fail without the lane's pods.
 	needed bool
+	// other is set for one of [Picture.Others].
+	other bool
 	// written says that this plan changes the lane.
 	written bool
 
@@ -57,15 +59,18 @@ type router struct {
 func (p *planner) observe(picture Picture) {
 	p.pooled, p.switched, p.targetGroups = len(picture.Routers) == 0 && !picture.Switched, picture.Switched, picture.TargetGroups
 	p.observeRevisions(picture.Revisions)
-	if picture.Lanes == nil {
-		return
+	if picture.Lanes != nil {
+		lanes := picture.Lanes.Lanes()
+		p.lanes = make([]lane, len(lanes))
+		for i := range lanes {
+			p.lanes[i].Lane = lanes[i]
+		}
+		p.plan.Changes.Guards = slices.Clip(picture.Lanes.Guards())
 	}
-	lanes := picture.Lanes.Lanes()
-	p.lanes = make([]lane, len(lanes))
-	for i := range lanes {
-		p.lanes[i].Lane = lanes[i]
+	for _, other := range picture.Others {
+		other.Role = ""
+		p.lanes = append(p.lanes, lane{Lane: other, other: true, unmanaged: true})
 	}
-	p.plan.Changes.Guards = slices.Clip(picture.Lanes.Guards())
 	for _, writer := range picture.Routers {
 		p.observeRouter(writer)
 	}

@@ -13,6 +13,8 @@ type Picture struct {
 	Revisions []Revision
 	// Lanes may be nil if there are no Routers.
 	Lanes Lanes
+	// Others are lanes that the caller does not steer. Each keeps a ready pod.
+	Others []Lane
 	// Routers is empty if traffic follows pod counts, or is Switched.
 	Routers []Router
 	// Switched says that there are no Routers, and that the stable lane has all

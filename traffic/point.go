@@ -10,7 +10,7 @@ import (
 func (p *planner) pointLanes(some func(*lane) bool) (moves []LaneMove) {
 	for i := range p.lanes {
 		l, pin := &p.lanes[i], p.pin(i)
-		if !some(l) || p.partial && !p.movesWhateverIsUnknown(i) {
+		if l.other || !some(l) || p.partial && !p.movesWhateverIsUnknown(i) {
 			continue
 		}
 		if l.isArm() && pin == nothing {

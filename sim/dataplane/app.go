@@ -212,7 +212,7 @@ func (a App) namesLane(lane Lane) bool {
 		return (lane.Subset == rule.StableSubsetName || lane.Subset == rule.CanarySubsetName) &&
 			lane.Namespace == cmp.Or(a.host.Namespace, a.Key.Namespace) && slices.Contains([]string{lane.Service, "", "*"}, a.host.Service)
 	}
-	if lane.Namespace != a.Key.Namespace {
+	if lane.Namespace != a.Key.Namespace || a.BlueGreen != nil && lane.Subset != "" {
 		return false
 	}
 	pair := a.Canary.PingPong

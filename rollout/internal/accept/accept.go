@@ -6,6 +6,7 @@
 package accept
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -113,7 +114,7 @@ func (a *acceptor) asked() Result {
 	last := a.lastAccepted().Facts
 	switch {
 	// Routing that is gone holds nothing up. Nor does one that is broken, once its update has ended.
-	case last == nil, len(last.Routing.Problems) > 0 && (!last.IsReached() || last.Record.Abort || last.Record.Hash == last.Record.StableHash):
+	case last == nil, len(last.Routing.Problems) > 0 && (!last.IsReached() || hasEnded(last)):
 		return asked
 	// Neither strategy's gates say what the traffic has earned under the other.
 	case last.Config.Field != asked.Facts.Config.Field:
@@ -126,6 +127,13 @@ func (a *acceptor) asked() Result {
 		return a.check(a.proposal(&kept))
 	}
 	return asked
+}
+
+// hasEnded reports whether an update is aborted or promoted, and only the stable
+// lane has a share.
+func hasEnded(facts *snapshot.Snapshot) bool {
+	hasShare := func(lane traffic.LaneWeight) bool { return lane.Role != traffic.Stable && lane.Weight > 0 }
+	return (facts.Record.Abort || facts.Record.Hash == facts.Record.StableHash) && !slices.ContainsFunc(facts.Routing.Picture.Weights(math.MaxInt16), hasShare)
 }
 
 // proposal returns the source in which a Rollout's spec has been accepted. What

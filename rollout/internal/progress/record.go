@@ -29,10 +29,14 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 	if wasMoving {
 		next.Former = facts.Routing.Former
 	}
+	if !facts.Routing.AwaitsRelease() && !p.Now.Before(moves.SettledAt) {
+		next.Released = record.Steered{}
+	}
 	switch {
+	case next.Former.Empty():
 	// What left the spec at rest has no part in the next update.
 	case next.Moving && !wasMoving, !next.Moving && p.runsAlone(facts):
-		next.Former = record.Steered{}
+		next.Former, next.Released = record.Steered{}, next.Released.With(next.Former)
 	// Releasing a router exposes no revision, unless the lanes are its own.
 	case !next.Moving:
 		next.Former.Routers = slices.DeleteFunc(slices.Clone(next.Former.Routers), func(r record.Router) bool { return r.Stable != "" })
@@ -41,9 +45,9 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 }
 
 // RestsAt returns when the record is to learn that the update's traffic has come
-// to rest, if only time is left to bring that about.
+// to rest or a release has settled, if only time is left to bring that about.
 func (p *Progress) RestsAt(facts *snapshot.Snapshot, moves *traffic.Plan) time.Time {
-	if facts.Record.Moving && moves.Routed && (p.Abort || !p.IsCanary()) {
+	if facts.Record.Moving && moves.Routed && (p.Abort || !p.IsCanary()) || !facts.Record.Released.Empty() {
 		return moves.SettledAt
 	}
 	return time.Time{}

@@ -39,6 +39,8 @@ type Accepted struct {
 	Moving bool `json:"moving,omitempty"`
 	// Former has left the spec, and is steered until it can be released.
 	Former Steered `json:"former,omitzero"`
+	// Released has been let go, and is watched until every proxy has its lanes unpinned.
+	Released Steered `json:"released,omitzero"`
 }
 
 // Steered is some lanes and routers.
@@ -49,6 +51,11 @@ type Steered struct {
 
 // Empty reports whether there are none.
 func (s *Steered) Empty() bool { return len(s.Services)+len(s.Routers) == 0 }
+
+// With returns these and some others.
+func (s *Steered) With(others Steered) Steered {
+	return Steered{slices.Concat(s.Services, others.Services), slices.Concat(s.Routers, others.Routers)}
+}
 
 // Service is a Service whose selector the Rollout owns.
 type Service struct {

@@ -40,6 +40,8 @@ type Config struct {
 	// Problems are mistakes in the fields that name lanes and routers.
 	Problems []traffic.Problem
 
+	// released has one configuration for each Service or router that has been let go.
+	released []Config
 	// common has what is the same in each router's spec.
 	common router.Spec
 }
@@ -183,6 +185,9 @@ func (c *Config) Needs() (queries []patch.Query) {
 	}
 	for _, r := range slices.Concat(c.Routers, c.FormerRouters) {
 		queries = append(queries, r.Needs...)
+	}
+	for i := range c.released {
+		queries = append(queries, c.released[i].Needs()...)
 	}
 	return queries
 }

@@ -50,7 +50,7 @@ func Read(c *Config, objects *store.Store, pods Pods) (r Routing) {
 	default:
 		r.addFormer(c, objects, pods)
 	}
-	if len(r.Problems) > 0 {
+	if r.readReleased(c, objects); len(r.Problems) > 0 {
 		r.Picture.Partial, r.Picture.PartialCause = true, r.Problems[0].Error()
 	}
 	return r

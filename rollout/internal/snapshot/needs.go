@@ -37,6 +37,7 @@ func specNeeds(source Source, outline Outline) []patch.Query {
 		add(WorkloadKind(ref), ref.Name)
 	}
 	config := source.Configure(outline.Routing, source.Record.Former)
+	config.Watch(source.Record.Released, source.Providers, source.Objects)
 	queries = append(queries, config.Needs()...)
 	for _, name := range outline.Stored.RunNames() {
 		add(kinds.AnalysisRun, name)

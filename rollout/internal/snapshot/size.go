@@ -31,6 +31,10 @@ func (s *Snapshot) size() int32 {
 			running = max(running, s.Sets[i].lastSize())
 		}
 	}
+	// In a first deploy, one revision's pods go before the next one's come.
+	if last := s.Sets.ByHash(s.Record.Hash); running == 0 && s.Record.StableHash == "" && len(s.Sets) > 0 {
+		running = cmp.Or(last, &s.Sets[len(s.Sets)-1]).notedSize()
+	}
 	return min(cmp.Or(running, 1), limits.Pods)
 }
 
@@ -40,10 +44,12 @@ func (rs *ReplicaSet) lastSize() int32 {
 	if rs.Replicas() == 0 {
 		return 0
 	}
-	if noted, err := strconv.ParseInt(rs.Annotations[replicasets.DesiredReplicasAnnotation], 10, 32); err == nil && noted > 0 {
-		return int32(noted)
-	}
-	return rs.Replicas()
+	return cmp.Or(rs.notedSize(), rs.Replicas())
+}
+
+func (rs *ReplicaSet) notedSize() int32 {
+	noted, _ := strconv.ParseInt(rs.Annotations[replicasets.DesiredReplicasAnnotation], 10, 32) // a mangled one counts as none
+	return int32(max(0, noted))
 }
 
 // MaxUnavailable returns the strategy's, in pods.

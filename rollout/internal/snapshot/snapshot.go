@@ -108,6 +108,7 @@ func readRevisions(source Source, strategy Outliner) *Snapshot {
 		steered = source.Record.Former
 	}
 	s.Config = source.Configure(s.Outline.Routing, steered)
+	s.Config.Watch(source.Record.Released, source.Providers, source.Objects)
 	if s.Desired = s.findDesired(); s.InHand != "" {
 		s.keepInHand()
 	}

@@ -40,7 +40,7 @@ func (t *trial) changedFinalizers() string {
 }
 
 // hasNoHeir reports whether a write lets a deleted Rollout go whose workload has no
-// ready pod, whose lanes are gone or whose progress deadline has passed, or ends an arm
+// ready pod or whose progress deadline has passed, or ends an arm
 // that has outlived all others. The requests that are then lost are lost by the user's deletion.
 func (t *trial) hasNoHeir() bool {
 	if t.After.Get(t.app.Key) != nil {
@@ -51,9 +51,7 @@ func (t *trial) hasNoHeir() bool {
 	}
 	ro := t.was.Rollout
 	overdue := ro.DeletionTimestamp != nil && !t.Now.Before(ro.DeletionTimestamp.Add(progressDeadline(ro)))
-	lanes := t.app.LaneIDs(t.app.Key)
-	laneless := len(lanes) > 0 && !slices.ContainsFunc(lanes, func(id dataplane.PartID) bool { return t.Before.Get(id.Key) != nil })
-	return t.Target == t.app.Key && (overdue || laneless || !slices.ContainsFunc(dataplane.Serving(t.Before), func(p *dataplane.Pod) bool { return ofWorkload(t.app, p) }))
+	return t.Target == t.app.Key && (overdue || !slices.ContainsFunc(dataplane.Serving(t.Before), func(p *dataplane.Pod) bool { return ofWorkload(t.app, p) }))
 }
 
 // Undeleted judges the i-th Rollout, if it has been deleted, when nothing is left to

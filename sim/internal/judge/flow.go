@@ -50,7 +50,7 @@ func (t *trial) flows(c *change) []flow {
 	probe(c.before.Routing.Part(dataplane.PartID{Key: t.Target}).Router)
 	if !t.app.Routed() || t.app.Ever(func(a dataplane.App) bool { return a.BlueGreen != nil }) {
 		for _, service := range t.app.Services(c.after.Routing) {
-			if !t.tookTurns(service) {
+			if t.After.Get(service) != nil && !t.tookTurns(service) {
 				send(&dataplane.Request{Router: service}, false)
 			}
 		}

@@ -104,7 +104,8 @@ func (s *subject) choose(w object.World, statusLost bool) *dataplane.Strategy {
 		if blueGreen != dataplane.ReportsBlueGreen(s.latest) {
 			return s.accepted
 		}
-	case (!slices.Equal(s.asked.LaneIDs(app.Key), s.accepted.LaneIDs(app.Key)) || s.accepted.Routed() && !s.asked.Routed()) && updating():
+	case s.accepted.Routed() && !s.asked.Routed() && (updating() || app.Rollout.Status.Canary.Weights != nil),
+		!slices.Equal(s.asked.LaneIDs(app.Key), s.accepted.LaneIDs(app.Key)) && updating():
 		return s.asked.SteeringAs(s.accepted)
 	}
 	return s.asked
