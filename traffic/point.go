@@ -139,9 +139,9 @@ func (p *planner) mayUnpin(i int) bool {
 
 func (p *planner) settledForPointing(i, pin int, what string) bool {
 	l, selected := &p.lanes[i], p.live.selects[i]
-	// Switched lanes share no route, so no proxy can mix their changes.
+	// Switched lanes share no route, but one may be the host of another's subset.
 	if p.switched {
-		return true
+		return p.want.Aborted || !slices.ContainsFunc(p.lanes, func(l lane) bool { return l.other && l.ID.Subset != "" && !p.settled(l.seenAt, what) })
 	}
 	// The pods that stay must have registered, as they have if it had them before.
 	inUse := l.steered || l.sticky || p.now.Before(p.routesSettleAt)

@@ -57,7 +57,7 @@ func (p *planner) dateChanges(record string, unrecorded bool) {
 		p.entries, p.plan.SettledAt = append(p.entries, e), later(p.plan.SettledAt, l.seenAt)
 		p.plan.RecordDue = p.plan.RecordDue || !e.known
 	}
-	if len(p.routers) > 0 && !p.switched {
+	if (len(p.routers) > 0 || p.partial) && !p.switched {
 		e := entry{key: routesKey, fingerprint: p.routesFingerprint()}
 		if e.date(record, p.now, p.routesVersions); unrecorded {
 			e.restart(p.now, 0)

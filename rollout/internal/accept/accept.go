@@ -6,7 +6,6 @@
 package accept
 
 import (
-	"math"
 	"slices"
 	"strconv"
 
@@ -111,29 +110,25 @@ func (a *acceptor) asked() Result {
 	if last := &a.source.Record; len(asked.Problems) > 0 || !last.Moving || last.Spec == asked.Facts.Record.Spec {
 		return asked
 	}
-	last := a.lastAccepted().Facts
-	switch {
-	// Routing that is gone holds nothing up. Nor does one that is broken, once its update has ended.
-	case last == nil, len(last.Routing.Problems) > 0 && (!last.IsReached() || hasEnded(last)):
+	untimely := func(field, detail, fix string) Result {
+		return Result{Problems: []traffic.Problem{a.source.Problem(asked.Facts.Config.Field+field, detail, "abort that update, or "+fix)}}
+	}
+	switch last := a.lastAccepted().Facts; {
+	case last == nil:
 		return asked
 	// Neither strategy's gates say what the traffic has earned under the other.
 	case last.Config.Field != asked.Facts.Config.Field:
-		problem := a.source.Problem(asked.Facts.Config.Field, "was set in the middle of an update", "abort that update, or put the earlier strategy back until it has ended")
-		return Result{Problems: []traffic.Problem{problem}}
+		return untimely("", "was set in the middle of an update", "put the earlier strategy back until it has ended")
 	// A router can be steered beside others, but not beside none, or beside other subsets.
 	case last.Config.Routed() && (!asked.Facts.Config.Routed() || asked.Facts.Routing.HasOtherSubsets(&last.Routing)):
+		if len(last.Routing.Problems) > 0 {
+			return untimely(".trafficRouting", "was changed in the middle of an update, and the earlier one has a problem ("+last.Routing.Problems[0].Error()+")", "correct that")
+		}
 		kept := *a.source.Rollout
 		kept.Spec.Strategy = record.WithRoutersOf(kept.Spec.Strategy.Canary, last.Rollout.Spec.Strategy.Canary)
 		return a.check(a.proposal(&kept))
 	}
 	return asked
-}
-
-// hasEnded reports whether an update is aborted or promoted, and only the stable
-// lane has a share.
-func hasEnded(facts *snapshot.Snapshot) bool {
-	hasShare := func(lane traffic.LaneWeight) bool { return lane.Role != traffic.Stable && lane.Weight > 0 }
-	return (facts.Record.Abort || facts.Record.Hash == facts.Record.StableHash) && !slices.ContainsFunc(facts.Routing.Picture.Weights(math.MaxInt16), hasShare)
 }
 
 // proposal returns the source in which a Rollout's spec has been accepted. What

@@ -26,7 +26,7 @@ func (s *Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live tr
 	current := traffic.Target{Hash: at.Hash, Pods: facts.Replicas}
 	switch {
 	case strategy.HandsBack(facts, at):
-		return live, strategy.WantHandBack(facts, at, want)
+		return strategy.WithArms(facts, at, live, strategy.WantHandBack(facts, at, want))
 	// The Services are open to every pod, ours or not, until a revision has earned them.
 	case at.Baseline == progress.FirstDeploy:
 		if at.Abort {
@@ -41,7 +41,8 @@ func (s *Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live tr
 		want = s.wantUpdate(facts, at, live, want)
 	}
 	want.Retiring = s.retiring(facts, at, &want)
-	return live, want
+	// A canary strategy that came before may have left some.
+	return strategy.WithArms(facts, at, live, want)
 }
 
 func (s *Strategy) wantUpdate(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, want traffic.Want) traffic.Want {

@@ -48,7 +48,7 @@ func (s Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live tra
 	}
 	background, step := at.Unstarted(facts)
 	want.Probed = background != nil || step != nil
-	return withArms(facts, at, live, want)
+	return strategy.WithArms(facts, at, live, want)
 }
 
 // wantAbort gives stable all its pods and all the traffic. With a router, the

@@ -1,6 +1,7 @@
 package progress
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -25,7 +26,7 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 		}
 	}
 	wasMoving := next.Moving || facts.Recovered && p.Abort
-	next.Moving = p.IsCanary() && !p.Abort || wasMoving && (!moves.Routed || p.Now.Before(moves.SettledAt))
+	next.Moving = p.IsCanary() && !p.Abort || wasMoving && (!isBack(facts, moves) || p.Now.Before(moves.SettledAt))
 	if wasMoving {
 		next.Former = facts.Routing.Former
 	}
@@ -36,7 +37,7 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 	case next.Former.Empty():
 	// What left the spec at rest has no part in the next update.
 	case next.Moving && !wasMoving, !next.Moving && p.runsAlone(facts):
-		next.Former, next.Released = record.Steered{}, next.Released.With(next.Former)
+		next.Release()
 	// Releasing a router exposes no revision, unless the lanes are its own.
 	case !next.Moving:
 		next.Former.Routers = slices.DeleteFunc(slices.Clone(next.Former.Routers), func(r record.Router) bool { return r.Stable != "" })
@@ -47,10 +48,17 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 // RestsAt returns when the record is to learn that the update's traffic has come
 // to rest or a release has settled, if only time is left to bring that about.
 func (p *Progress) RestsAt(facts *snapshot.Snapshot, moves *traffic.Plan) time.Time {
-	if facts.Record.Moving && moves.Routed && (p.Abort || !p.IsCanary()) || !facts.Record.Released.Empty() {
+	if facts.Record.Moving && (p.Abort || !p.IsCanary()) && isBack(facts, moves) || !facts.Record.Released.Empty() {
 		return moves.SettledAt
 	}
 	return time.Time{}
+}
+
+// isBack reports whether the stable lane has all the traffic. Of a routing that is
+// broken, no more than its weights can be asked.
+func isBack(facts *snapshot.Snapshot, moves *traffic.Plan) bool {
+	hasShare := func(lane traffic.LaneWeight) bool { return lane.Role != traffic.Stable && lane.Weight > 0 }
+	return moves.Routed || len(facts.Routing.Problems) > 0 && !moves.Moves() && !slices.ContainsFunc(facts.Routing.Picture.Weights(math.MaxInt16), hasShare)
 }
 
 // runsAlone reports whether no other revision has pods that an unpinned lane would select.

@@ -43,6 +43,11 @@ type Accepted struct {
 	Released Steered `json:"released,omitzero"`
 }
 
+// Release lets go of what has left the spec.
+func (a *Accepted) Release() {
+	a.Former, a.Released = Steered{}, Steered{slices.Concat(a.Released.Services, a.Former.Services), slices.Concat(a.Released.Routers, a.Former.Routers)}
+}
+
 // Steered is some lanes and routers.
 type Steered struct {
 	Services []Service `json:"services,omitempty"`
@@ -51,11 +56,6 @@ type Steered struct {
 
 // Empty reports whether there are none.
 func (s *Steered) Empty() bool { return len(s.Services)+len(s.Routers) == 0 }
-
-// With returns these and some others.
-func (s *Steered) With(others Steered) Steered {
-	return Steered{slices.Concat(s.Services, others.Services), slices.Concat(s.Routers, others.Routers)}
-}
 
 // Service is a Service whose selector the Rollout owns.
 type Service struct {

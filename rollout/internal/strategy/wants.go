@@ -1,6 +1,12 @@
 package strategy
 
 import (
+	"slices"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/trafficshift/trafficshift/internal/owned/arms"
+
 	"strconv"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -49,4 +55,21 @@ func HeldPods(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) int32 {
 		return facts.Replicas
 	}
 	return int32(min((int64(rs.Replicas())*int64(facts.Replicas)+then-1)/then, limits.Pods))
+}
+
+// WithArms wants the current experiment's arms, and retires all others.
+func WithArms(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, want traffic.Want) (traffic.Picture, traffic.Want) {
+	live.Revisions = slices.Clip(live.Revisions)
+	for _, e := range facts.Experiments {
+		running := e.Name == at.Steps.Experiment && arms.Unfinished(e.Experiment)
+		weights := map[string]int32{}
+		// The arms are compared with each other, so they get traffic together.
+		if step := at.StepExperiment(facts); running && step != nil && (e.Status.AvailableAt != nil || e.Available()) {
+			for _, arm := range step.Templates {
+				weights[arm.Name] = ptr.Deref(arm.Weight, 0)
+			}
+		}
+		e.AddTo(&live, &want, running, weights)
+	}
+	return live, want
 }

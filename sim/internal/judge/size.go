@@ -30,7 +30,7 @@ func (s *subject) followSize(c event, previous *object.Object) {
 		s.running = max(1, workloadReplicas(app))
 	default:
 		scaledFor := cmp.Or(s.scaledFor, replicasOf(revisionOf(c.after, app, app.Rollout.Status.StableRS)), podsAsked(c.after, app))
-		s.running = min(scaledFor, cmp.Or(s.reported, scaledFor), podsAsked(c.after, app))
+		s.running = min(scaledFor, cmp.Or(s.reported, scaledFor))
 	}
 	switch {
 	case c.planOf != app.Key, app.Rollout.Spec.Replicas == nil:
