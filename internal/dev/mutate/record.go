@@ -17,6 +17,6 @@ var ofRecord = []safeguard{
 	always("record: another controller's status is not ours", "rollout/internal/record/stored.go", "s.Status == digest(status)"),
 	never("takeover: an abort trusts the lanes", "traffic/settle.go", "e.trusted && p.want.Aborted"),
 	{"size: unset replicas are the running size", "rollout/internal/snapshot/size.go", "cmp.Or(running, 1)", "cmp.Or(min(running, 1), 1)"},
-	always("delete: orphans keep their lanes", "rollout/internal/release/release.go", "!slices.ContainsFunc(unapproved, func(rs *snapshot.ReplicaSet) bool { return metav1.GetControllerOfNoCopy(rs) == nil })"),
+	always("delete: orphans keep their lanes", "rollout/internal/release/release.go", "!orphaned"),
 	never("delete: the traffic is handed back first", "rollout/internal/status/metadata.go", "handback.NeedsFinalizer(facts)"),
 }

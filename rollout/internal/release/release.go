@@ -4,6 +4,7 @@ package release
 
 import (
 	"slices"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -11,6 +12,7 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/internal/routing/marks"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/accept"
@@ -48,11 +50,11 @@ func From(source snapshot.Source, choose accept.Chooser, owner patch.Ref, object
 		named, free = accept.Named(source, choose)
 	case ro == nil || !handback.HasFinalizer(ro) && !slices.Contains(ro.Finalizers, metav1.FinalizerOrphanDependents):
 		// Only the server can say that one which is about to go has not been orphaned.
-		unapproved := notStable(source.Objects, owner)
+		unapproved, orphaned := notStable(source.Objects, owner)
 		for _, rs := range unapproved {
 			guards = append(guards, kinds.ReplicaSet.Guard(rs))
 		}
-		free = !slices.ContainsFunc(unapproved, func(rs *snapshot.ReplicaSet) bool { return metav1.GetControllerOfNoCopy(rs) == nil })
+		free = !orphaned || len(unapproved) == 0
 	}
 	if !free {
 		return patch.Changes{}
@@ -60,17 +62,23 @@ func From(source snapshot.Source, choose accept.Chooser, owner patch.Ref, object
 	return patch.Changes{Guards: guards, Writes: routing.Release(store.RequestKind(object), object, owner, &named, source.Providers)}
 }
 
-// notStable returns the ReplicaSets of a deleted Rollout that have pods and were not
-// the stable one. Orphans keep those pods, and an unpinned lane would select them.
-func notStable(objects *store.Store, owner patch.Ref) (others []*snapshot.ReplicaSet) {
-	sets := snapshot.NewReplicaSets(store.List(objects, kinds.ReplicaSet, func(rs *appsv1.ReplicaSet) bool {
-		return rs.Namespace == owner.Namespace && rs.Name == owner.Name+"-"+rs.Labels[v1alpha1.HashLabel] && rs.DeletionTimestamp == nil
-	}))
+// notStable returns the ReplicaSets of a deleted Rollout and of its experiments that have
+// pods and were not the stable one. Orphans keep those pods, and an unpinned lane would select them.
+func notStable(objects *store.Store, owner patch.Ref) (others []*appsv1.ReplicaSet, orphaned bool) {
+	all := store.List(objects, kinds.ReplicaSet, func(rs *appsv1.ReplicaSet) bool {
+		return rs.Namespace == owner.Namespace && rs.DeletionTimestamp == nil
+	})
+	sets := snapshot.NewReplicaSets(slices.DeleteFunc(slices.Clone(all), func(rs *appsv1.ReplicaSet) bool { return rs.Name != owner.Name+"-"+rs.Labels[v1alpha1.HashLabel] }))
 	stable := sets.LastStable()
 	for i := range sets {
-		if rs := &sets[i]; rs != stable && rs.Replicas() > 0 {
-			others = append(others, rs)
+		revision := &sets[i]
+		orphaned = orphaned || metav1.GetControllerOfNoCopy(revision) == nil
+		for _, rs := range all {
+			isArm := strings.HasPrefix(rs.Name, revision.Name+"-")
+			if (isArm || rs == revision.ReplicaSet && revision != stable) && replicasets.Replicas(rs) > 0 {
+				others = append(others, rs)
+			}
 		}
 	}
-	return others
+	return others, orphaned
 }

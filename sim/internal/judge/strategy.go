@@ -70,6 +70,7 @@ func (s *subject) followStrategy(c event, previous *object.Object) {
 		s.asked, s.refused = asked, false
 	}
 	reports := c.byController && s.latest != previous && is.Status.ObservedGeneration == fmt.Sprint(is.Generation)
+	statusLost := was.Status.CurrentPodHash == "" || is.Status.CurrentPodHash == ""
 	// The first status may be that of a controller which is being replaced.
 	accepts := (reports || s.accepted == nil) && is.Status.CurrentPodHash != "" && invalidity(is) == ""
 
@@ -81,9 +82,13 @@ func (s *subject) followStrategy(c event, previous *object.Object) {
 			s.refused = sound && invalidity(is) != ""
 		}
 		s.invalid = s.refused || !sound && !accepts
-		if s.inForce = s.choose(c.after, was.Status.CurrentPodHash == "" || is.Status.CurrentPodHash == ""); s.inForce.Steering != s.accepted.Steering {
+		if s.inForce = s.choose(c.after, statusLost); s.inForce.Steering != s.accepted.Steering {
 			s.note(s.accepted, true)
 		}
+	}
+	// What only the status named is its user's again.
+	for i := range s.earlier {
+		s.follow(i, s.earlier[i].followed && !statusLost)
 	}
 	if s.lost = s.lost || s.accepted != nil && is.Status.CurrentPodHash == ""; accepts {
 		s.accepted, s.valid, s.lost = s.inForce, s.latest, false
