@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -50,7 +51,7 @@ func From(source snapshot.Source, choose accept.Chooser, owner patch.Ref, object
 		named, free = accept.Named(source, choose)
 	case ro == nil || !handback.HasFinalizer(ro) && !slices.Contains(ro.Finalizers, metav1.FinalizerOrphanDependents):
 		// Only the server can say that one which is about to go has not been orphaned.
-		unapproved, orphaned := notStable(source.Objects, owner)
+		unapproved, orphaned := notStable(source.Objects, owner, hasLanes(object))
 		for _, rs := range unapproved {
 			guards = append(guards, kinds.ReplicaSet.Guard(rs))
 		}
@@ -62,9 +63,16 @@ func From(source snapshot.Source, choose accept.Chooser, owner patch.Ref, object
 	return patch.Changes{Guards: guards, Writes: routing.Release(store.RequestKind(object), object, owner, &named, source.Providers)}
 }
 
-// notStable returns the ReplicaSets of a deleted Rollout and of its experiments that have
-// pods and were not the stable one. Orphans keep those pods, and an unpinned lane would select them.
-func notStable(objects *store.Store, owner patch.Ref) (others []*appsv1.ReplicaSet, orphaned bool) {
+// hasLanes tells the objects that must wait for the arms from the routers, which
+// have to drop those before they end.
+func hasLanes(object metav1.Object) bool {
+	_, isService := object.(*corev1.Service)
+	return isService || marks.Has(object, marks.Subsets)
+}
+
+// notStable returns the ReplicaSets of a deleted Rollout that have pods and were not
+// the stable one. Orphans keep those pods, and an unpinned lane would select them.
+func notStable(objects *store.Store, owner patch.Ref, withArms bool) (others []*appsv1.ReplicaSet, orphaned bool) {
 	all := store.List(objects, kinds.ReplicaSet, func(rs *appsv1.ReplicaSet) bool {
 		return rs.Namespace == owner.Namespace && rs.DeletionTimestamp == nil
 	})
@@ -74,7 +82,7 @@ func notStable(objects *store.Store, owner patch.Ref) (others []*appsv1.ReplicaS
 		revision := &sets[i]
 		orphaned = orphaned || metav1.GetControllerOfNoCopy(revision) == nil
 		for _, rs := range all {
-			isArm := strings.HasPrefix(rs.Name, revision.Name+"-")
+			isArm := withArms && strings.HasPrefix(rs.Name, revision.Name+"-")
 			if (isArm || rs == revision.ReplicaSet && revision != stable) && replicasets.Replicas(rs) > 0 {
 				others = append(others, rs)
 			}

@@ -132,6 +132,8 @@ func (t *trial) owed() (replicas, short int) {
 	switch {
 	case deleted(t.After, t.app) && t.app.Rollout.Spec.WorkloadRef != nil && workloadStaysSmall(t.app):
 		return min(t.demand, workloadReplicas(t.app)), 0 // the user has chosen the size that is left
+	case t.After.Get(t.app.Key) == nil && revisionOf(t.After, t.app, t.stable) != nil:
+		return min(t.demand, replicasOf(revisionOf(t.After, t.app, t.stable))), 0 // nobody scales an orphan
 	case t.Target.Kind == object.Pod && t.app.Routed() && t.app.Canary.DynamicStableScale && t.app.Canary.MaxSurge != nil:
 		return t.demand, slack(t.app) // stable may have no more than its share, rounded down
 	case t.Target.Kind == object.Pod:

@@ -40,14 +40,14 @@ func (t *trial) changedFinalizers() string {
 }
 
 // hasNoHeir reports whether a write lets a deleted Rollout go whose workload has no
-// ready pod or whose progress deadline has passed, or ends an arm
-// that has outlived all others. The requests that are then lost are lost by the user's deletion.
+// ready pod or whose progress deadline has passed, or ends an orphaned arm. The
+// requests that are then lost are lost by the user's deletion.
 func (t *trial) hasNoHeir() bool {
 	if t.After.Get(t.app.Key) != nil {
 		return false
 	}
 	if was := t.Before.Get(t.Target); was != nil && was.Meta.Annotations[dataplane.ArmAnnotation] != "" {
-		return !slices.ContainsFunc(dataplane.Serving(t.Before), t.app.Has)
+		return true
 	}
 	ro := t.was.Rollout
 	overdue := ro.DeletionTimestamp != nil && !t.Now.Before(ro.DeletionTimestamp.Add(progressDeadline(ro)))
