@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/utils/ptr"
@@ -25,7 +27,7 @@ func (Provider) Registers(namespace string, podLabels map[string]string, objects
 	var targets []string
 	for _, object := range objects.List(kinds.Ingress.Named(namespace, "")) {
 		if in, ok := object.(*networkingv1.Ingress); ok {
-			targets = append(targets, Targets(in)...)
+			targets = append(targets, targetsOf(in)...)
 		}
 	}
 	for _, object := range objects.List(kinds.Service.Named(namespace, "")) {
@@ -36,9 +38,9 @@ func (Provider) Registers(namespace string, podLabels map[string]string, objects
 	return false
 }
 
-// Targets returns the Services for which an Ingress has a target group, if it
+// targetsOf returns the Services for which an Ingress has a target group, if it
 // may be an ALB's. A name may occur more than once.
-func Targets(in *networkingv1.Ingress) []string {
+func targetsOf(in *networkingv1.Ingress) []string {
 	if !mayBeALB(in) {
 		return nil
 	}
@@ -95,4 +97,13 @@ func getsNLB(service *corev1.Service) bool {
 	}
 	kind := service.Annotations[prefix+"type"]
 	return kind == "nlb-ip" || kind == "external" && service.Annotations[prefix+"nlb-target-type"] != ""
+}
+
+// OthersSendToStable implements [router.Surveyor], for the Ingresses of the Rollout's namespace.
+func (r *Router) OthersSendToStable(objects router.Objects) bool {
+	return slices.ContainsFunc(objects.List(kinds.Ingress.Named(r.config.Owner.Namespace, "")), func(object metav1.Object) bool {
+		other, ok := object.(*networkingv1.Ingress)
+		return ok && slices.Contains(servicesOf(other), r.config.Stable) &&
+			!slices.ContainsFunc(r.config.Ingresses, func(own *networkingv1.Ingress) bool { return own.Name == other.Name })
+	})
 }

@@ -45,6 +45,9 @@ func (Provider) Configure(spec router.Spec, objects router.Objects) (setup route
 		if choice.hasRivalsElsewhere(stepsOf(&spec, objects)) {
 			setup.UpdateNeeds = append(setup.UpdateNeeds, patch.Query{Ref: choice.kind.Named("", "")})
 		}
+		if spec.ShrinksStable && !choice.empty() {
+			setup.UpdateNeeds = append(setup.UpdateNeeds, patch.Query{Ref: choice.kind.Named(namespace, "")})
+		}
 		for _, named := range choice.named {
 			if named.Name != "" {
 				setup.Needs = append(setup.Needs, patch.Query{Ref: choice.kind.Named(namespace, named.Name)})

@@ -92,7 +92,7 @@ func (a *application) confirmForGroups(ctx context.Context, guard Guard) bool {
 	picked, holds := false, true
 	for _, group := range a.groups {
 		if slices.Contains(group.Guards, guard.Object) {
-			if picked = true; a.stopped[group.Name] || !a.passes(ctx, group.Tests, guard.Object) {
+			if picked = true; a.stopped[group.Name] || !a.passes(ctx, group.Tests, guard.Object) && !a.passesAny(ctx, group.Alternatives, guard.Object) {
 				a.stopped[group.Name], holds = true, false
 			}
 		}
@@ -114,6 +114,10 @@ func (a *application) passes(ctx context.Context, tests []Write, object Ref) (te
 		}
 	}
 	return tested
+}
+
+func (a *application) passesAny(ctx context.Context, tests []Write, object Ref) bool {
+	return slices.ContainsFunc(tests, func(test Write) bool { return test.Target == object && a.client.Write(ctx, test) == nil })
 }
 
 func (a *application) maySend(w Write) bool {

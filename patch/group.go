@@ -22,6 +22,9 @@ type Group struct {
 	// nothing. If a guard's object has another resourceVersion, the guard still
 	// holds for this group when the server accepts that object's tests.
 	Tests []Write `json:"tests,omitempty"`
+	// Alternatives are more such patches. If an object's Tests fail, its guard
+	// still holds when the server accepts any one of these.
+	Alternatives []Write `json:"alternatives,omitempty"`
 	// After names the earlier groups that must have succeeded.
 	After []string `json:"after,omitempty"`
 }

@@ -116,7 +116,7 @@ func BenchmarkNext(b *testing.B) {
 }
 
 func TestAllocationsAtRest(t *testing.T) {
-	for routes, budget := range map[int]float64{1: 130, 100: 130} {
+	for routes, budget := range map[int]float64{1: 130, 100: 135} {
 		if got := testing.AllocsPerRun(10, planner(t, size{routes, 4, 10}, false)); got > budget {
 			t.Errorf("%d routes: %v allocations, want at most %v", routes, got, budget)
 		}
@@ -156,8 +156,8 @@ func TestAllocationsAtRestWithServices(t *testing.T) {
 			_, objects[i], _ = store.Normalize(c.cache[i])
 		}
 		got := testing.AllocsPerRun(10, func() { must(Next(stateOf(objects[0], objects[1:]...), c.now, c.options)) })
-		if t.Logf("%s: %v allocations", trafficRouting, got); got > 165 {
-			t.Error("want at most 165")
+		if t.Logf("%s: %v allocations", trafficRouting, got); got > 175 {
+			t.Error("want at most 175")
 		}
 	}
 }

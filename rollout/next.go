@@ -94,6 +94,7 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 func safeMoves(chosen strategy.Strategy, facts *snapshot.Snapshot, at *progress.Progress, options Options) (traffic.Picture, traffic.Plan, error) {
 	live, want := chosen.Want(facts, at, strategy.Live(facts, at))
 	moves, err := traffic.Next(live, want, at.Now, options.settleTimes())
+	moves.Waits = append(moves.Waits, at.WaitsToMeasure(facts, &moves)...)
 	return live, moves, err
 }
 

@@ -186,6 +186,7 @@ func TestReplicaVectorsWithoutRouter(t *testing.T) {
 			"G5: unready pods make room even while an older ReplicaSet has to keep its ready ones; upstream stops for good",
 			map[int]counts{54: {0, 6}, 56: {0, 1}, 76: {1, 6}, 96: {2, 1}},
 		},
+		departure{"G8: the room goes to stable while the new pods have left the application far short", map[int]counts{83: {15, 7}}},
 	)
 }
 
@@ -196,6 +197,14 @@ func TestReplicaVectorsWithRouter(t *testing.T) {
 		departure{
 			"G2: an aborted canary keeps its pods until its traffic has left",
 			map[int]counts{34: {6, 10}, 38: {6, 10}},
+		},
+		departure{
+			"G2: a canary keeps a pod until its lane has left it, which this plan does not do",
+			map[int]counts{40: {1, 10}, 74: {1, 10}, 75: {1, 10}},
+		},
+		departure{
+			"G8: stable keeps the pods for the traffic of a canary that has far too few",
+			map[int]counts{31: {6, 7}, 32: {10, 7}, 33: {10, 7}, 44: {9, 9}, 45: {10, 9}, 47: {4, 3}, 59: {6, 9}},
 		},
 		departure{
 			"G5: after an abort a dynamic stable gets all its pods at once; sized step by step, one pod that stays unready stalls the abort",

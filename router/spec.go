@@ -27,6 +27,8 @@ type Spec struct {
 	ManagedRoutes []string
 	// HasArms says that the Rollout has Experiments, whose arms may be lanes.
 	HasArms bool
+	// ShrinksStable says that stable loses its pods with its share. See [Surveyor].
+	ShrinksStable bool
 	// FieldManager is the name under which the caller writes, if it has said.
 	FieldManager string
 }

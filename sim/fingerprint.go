@@ -216,16 +216,15 @@ func recordOf(ro *v1alpha1.Rollout) (stored record) {
 
 func (r *Run) digestRecord(stored record) digest {
 	d := digest(0).text(stored.spec).bytes(stored.Accepted).bytes(stored.History).number(stored.Update.Step).flags(stored.Update.Aborted, stored.Update.Approved, stored.Update.Fast)
-	for entry := range strings.FieldsSeq(stored.Seen) {
-		fingerprint, since, _ := strings.Cut(entry, "@")
-		fingerprint, versions, written := strings.Cut(fingerprint, "!")
-		since, trusted := strings.CutSuffix(since, "?")
-		if written && !r.seesVersions(versions) {
-			continue // out of date, so it starts anew
+	for item := range strings.FieldsSeq(stored.Seen) {
+		value, after, _ := strings.Cut(item, "@")
+		at, _ := time.Parse(time.RFC3339Nano, after) // a malformed one has passed
+		switch left := r.left(at, r.scenario.LongestSettle()); {
+		case strings.Contains(value, ">"):
+			d = d.text(value).flags(r.seesVersions(after))
+		case left > 0 || !strings.Contains(value, "<"):
+			d = d.text(value).number(left)
 		}
-		first, _ := time.Parse(time.RFC3339Nano, since) // a malformed one has passed
-		left := r.left(first, r.scenario.LongestSettle())
-		d = d.text(fingerprint).flags(written, trusted && left > 0).number(left)
 	}
 	return d
 }

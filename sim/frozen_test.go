@@ -168,7 +168,7 @@ func (c frozenCluster) thaw() kube.Cluster {
 		}
 	}
 	// The pods are created, turn ready, and then turn healthy in their target groups.
-	for _, ago := range []time.Duration{20 * time.Second, 10 * time.Second, 0} {
+	for _, ago := range []time.Duration{3 * time.Minute, 2 * time.Minute, 0} {
 		cluster.Now = c.at.Add(-ago)
 		must(cluster.Sync())
 	}

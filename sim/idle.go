@@ -26,12 +26,10 @@ func (r *Run) judgeIdle(next time.Time) {
 	}
 	// Nothing changes until the controller plans again.
 	r.controller.idle = false
-	settled := next.IsZero() || next.After(r.changed.Add(r.scenario.LongestSettle()))
+	settled := next.IsZero() || next.After(r.changed.Add(r.scenario.LongestSettle()+time.Second)) // a pod's times have whole seconds
 	for _, i := range r.judged() {
 		r.violateOnce(judge.Silent, r.judge.Idle(r.cluster.World, i))
-		if settled {
-			r.violateOnce(judge.Exposure, r.judge.AtRest(r.cluster.World, i))
-		}
+		r.violateOnce(judge.Standing, r.judge.Standing(r.cluster.World, i, r.cluster.Now, settled))
 	}
 }
 

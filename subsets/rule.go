@@ -70,12 +70,13 @@ func (s *set) readSubset(name string, role traffic.Role) {
 	s.lanes = append(s.lanes, s.subsetLane(name, role, labels))
 }
 
-// subsetLane returns a subset that exists. Its labels narrow its host's selector.
+// subsetLane returns a subset that exists. Its labels, which it takes over, narrow its host's selector.
 func (s *set) subsetLane(name string, role traffic.Role, labels map[string]string) traffic.Lane {
 	lane := traffic.Lane{
-		ID: traffic.LaneID{Subset: name}, Role: role, Hash: s.hashIn(labels), Selector: unpinned(labels, s.config.HashLabel),
+		ID: traffic.LaneID{Subset: name}, Role: role, Hash: s.hashIn(labels), Selector: labels,
 		ResourceVersion: s.config.DestinationRule.GetResourceVersion(),
 	}
+	unpin(lane.Selector, s.config.HashLabel)
 	switch host := s.config.Host; {
 	case host == nil:
 	case host.Object == nil:

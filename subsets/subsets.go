@@ -218,9 +218,13 @@ func (s *set) hashIn(selector map[string]string) string {
 
 func unpinned(selector map[string]string, hashLabel string) map[string]string {
 	selector = edit.Merged(selector)
+	unpin(selector, hashLabel)
+	return selector
+}
+
+func unpin(selector map[string]string, hashLabel string) {
 	delete(selector, hashLabel)
 	delete(selector, adoptedLabel)
-	return selector
 }
 
 func (s *set) pointed(selector map[string]string, move *traffic.LaneMove) map[string]string {

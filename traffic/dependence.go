@@ -19,19 +19,35 @@ type dependence struct {
 	podsInterdepend bool
 	// pooled says that there is no router, so that pod counts are the retreat.
 	pooled bool
-	// growingStable is stable's hash if it gets more pods. That is safe whatever the
-	// lanes and routes are like, so edits of those must not hold up an autoscaler.
-	growingStable string
+	// stable is that revision's hash.
+	stable string
+	// stableGrows says that it gets more pods. That is safe whatever the lanes and
+	// routes are like, so edits of those must not hold up an autoscaler.
+	stableGrows bool
+}
+
+// stableTakesAll reports whether stable has the pods for all the traffic, so that no
+// move toward it depends on anything else.
+func (p *planner) stableTakesAll() bool {
+	return p.spare() >= 0 && len(p.revisions[p.stable].Parts) == 0
+}
+
+// spare returns the pods that stable has beyond those, less the slack in an abort.
+func (p *planner) spare() int32 {
+	if p.want.Aborted {
+		return p.available(p.stable) - p.world.groups[p.stable].needsAtLeast(p.want.Replicas, p.world.slack, 1)
+	}
+	return p.available(p.stable) - p.needs(p.stable, 1)
 }
 
 func (p *planner) noteDependence(lanes Lanes) {
 	d := &p.plan.dependence
 	d.movesTraffic, d.stableSuffices, d.pooled = p.moving, p.stableTakesAll() && !p.pooled, p.pooled
-	d.retreat = d.retreat && !p.detours()
+	d.retreat, d.stable = d.retreat && !p.detours(), p.want.Stable.Hash
 	tester, _ := lanes.(LaneTester)
 	for i := range p.lanes {
 		l := &p.lanes[i]
-		d.podsInterdepend = d.podsInterdepend || !p.pooled && l.carries() && p.live.selects[i] == everything
+		d.podsInterdepend = d.podsInterdepend || !p.pooled && l.carries() && p.selects[i] == everything
 		if !p.want.Aborted || tester == nil {
 			continue
 		}
@@ -44,5 +60,7 @@ func (p *planner) noteDependence(lanes Lanes) {
 			}
 		}
 	}
-	d.stableSuffices = d.stableSuffices && tester != nil
+	if d.stableSuffices = d.stableSuffices && tester != nil; d.stableSuffices {
+		p.plan.Spare = p.spare()
+	}
 }

@@ -9,15 +9,9 @@
 // [Next] compares a [Picture] of the cluster with a [Want], and returns the
 // moves toward it that are safe. The others become waits.
 //
-//	move            safe when
-//	grow pods       no unpinned lane with traffic would pick them up
-//	point a lane    the revision has ready pods for all that it would carry
-//	raise a share   the lane selects the revision, whose ready pods cover it
-//	shrink pods     what remains covers what the routes still send
-//	remove a lane   no route names it
-//
-// Proxies learn of routes and selectors in any order, so a move also waits
-// until the changes before it have settled.
+// One rule, in rule.go, admits every move: on every route, and for every mix of
+// values that a proxy may still hold, no more requests go unanswered, no
+// revision gets more than it is allowed, and none is overloaded.
 //
 // Package rollout calls Next for a Rollout. A controller with a resource of its
 // own calls it directly, and must:

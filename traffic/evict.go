@@ -12,45 +12,21 @@ func (p *planner) evict() {
 	if p.moving || slices.ContainsFunc(p.plan.Scales, func(s Scale) bool { return p.revisions[p.find(s.Hash)].Origin != Adopted }) {
 		return
 	}
-	slack := p.slack()
 	for i := range p.revisions {
 		r := &p.revisions[i]
 		if r.Outdated == 0 {
 			continue
 		}
 		what := "restarting " + r.Name
-		share := p.highestShare(i)
-		floor := int32(float64(p.want.Replicas-slack)*share + epsilon)
-		// A revision that is sized below its share must still get restarted.
-		if r.wanted && share <= r.allowed+epsilon {
-			floor = min(floor, p.goal(i)-1)
-		}
-		if p.hasUnseenClients(i) {
-			floor = max(floor, 1)
-		}
-		pods := min(r.Outdated, slack-p.unavailable(), p.available(i)-floor)
-		if p.pooled {
-			pods = min(pods, p.pooledReady()-(p.want.Replicas-slack))
-		}
-		if pods <= 0 || p.partial || r.Available > r.Replicas {
+		less := func(pods int64) move { return move{pods: p.withReady(i, r.ready-int32(pods)), evicts: true} }
+		pods := p.furthest(int64(min(r.Outdated, r.ready, p.world.slack-p.unavailable())), less, isAdmittedInTime)
+		if pods == 0 || p.unread != "" || r.Available > r.Replicas {
 			p.hold(what, fmt.Sprintf("%d of its %d pods are ready, and no more may be missing; continues when others are ready", p.available(i), r.Replicas))
 			continue
 		}
-		// The slack excuses an overload, and nothing graver.
-		if h := p.judgeEndpoints(p.live.withReady(i, max(0, p.live.ready[i]-pods))); h.kind > overloads {
-			p.hold(what, p.explain(h))
-			continue
-		}
-		at := p.calmAt(nothing)
 		// A pod that has replaced another takes its load only once it has registered.
-		if p.podsRegister() {
-			at = later(at, r.LastReady.Add(p.targetGroupSettle))
-		}
-		if pods >= p.live.ready[i] {
-			at = later(at, p.lastPodGoesAt(i))
-		}
-		if p.settled(at, what) {
-			p.plan.Evictions = []Eviction{{r.Hash, pods}}
+		if (!p.podsRegister || p.settled(r.LastReady.Add(p.targetGroupSettle), what)) && p.try(less(pods), what) {
+			p.plan.Evictions = []Eviction{{r.Hash, int32(pods)}}
 		}
 		return
 	}
@@ -60,7 +36,7 @@ func (p *planner) evict() {
 // ready pod is left out: it must not keep the others from restarting.
 func (p *planner) unavailable() (pods int32) {
 	for i := range p.revisions {
-		if r, ready := &p.revisions[i], p.available(i); r.wanted && ready > 0 {
+		if r, ready := &p.revisions[i], p.available(i); r.wanted && r.ready > 0 {
 			pods += r.Replicas - ready
 		}
 	}
@@ -69,9 +45,6 @@ func (p *planner) unavailable() (pods int32) {
 
 // needsLastPod reports whether requests would be lost with a revision's pods.
 func (p *planner) needsLastPod(i int) bool {
-	return p.hasUnseenClients(i) || p.judgeEndpoints(p.live.withReady(i, 0)).kind == drops
+	refused := p.world.admit(move{pods: p.withReady(i, 0), evicts: true})
+	return !isAdmittedInTime(refused) && refused.kind != drained && !refused.guess
 }
-
-// hasUnseenClients reports whether requests that no route shows may depend on a
-// revision: those to the stable lane, or to a Service that selects every revision.
-func (p *planner) hasUnseenClients(i int) bool { return p.hasLastPods(i) || p.behindStableLane(i) }

@@ -8,15 +8,15 @@ import (
 
 // room returns how many pods may be added.
 func (p *planner) room() int32 {
-	if !p.pooled && !p.want.KeepToSurge {
+	if p.want.MaxSurge == nil {
 		return math.MaxInt32
 	}
-	room := p.want.Replicas + p.want.MaxSurge
+	room := p.want.Replicas + *p.want.MaxSurge
 	if !p.pooled {
 		// A step's own counts, and the pods for the smallest weight, must fit.
 		step := p.want.Canary.Pods
 		if p.revisions[p.stable].Origin == Own {
-			step += max(p.want.Stable.Pods, Cover(p.want.Replicas, p.want.Total-p.want.Canary.Weight, p.want.Total))
+			step += max(p.want.Stable.Pods, Cover(p.want.Replicas, p.want.Total-p.want.Canary.Weight, p.want.Total), p.needs(p.stable, p.unsteeredShare()))
 		}
 		room = max(room, step)
 		for i := range p.routers {
@@ -33,23 +33,39 @@ func (p *planner) room() int32 {
 	return room
 }
 
+// unsteeredShare returns the most that stable has of a route which will not give it to the canary.
+func (p *planner) unsteeredShare() (highest float64) {
+	for f := range p.flows {
+		if f.router.stable != nothing && (f.route.Kind == Fixed || f.route.Leaving) {
+			highest = max(highest, f.part(f.router.stable))
+		}
+	}
+	return highest
+}
+
 func (p *planner) grow(i int, room *int32) {
 	r, goal := &p.revisions[i], p.goal(i)
 	if r.absent || goal < r.Replicas {
 		return
 	}
 	replicas := r.Replicas
-	if goal > replicas && p.mayGrow(i) {
+	if goal > replicas && p.isDueToGrow(i) {
 		replicas = goal
 		// With a router, pods that live traffic or a restart needs are not held back.
 		if r.Origin == Own && (p.pooled || (i == p.canary || i == p.stable && p.want.Unpinned) && goal == r.target.Pods) {
 			replicas = r.Replicas + max(0, min(goal-r.Replicas, *room))
 		}
+		// New pods take requests when they turn ready, with no further write.
+		more := func(pods int64) move {
+			return move{asIf: p.withReady(i, r.Replicas), pods: p.withReady(i, r.Replicas+int32(pods))}
+		}
+		if what := "growing " + r.Name; replicas == r.Replicas {
+			p.hold(what, "maxSurge leaves no room; continues when other pods have gone")
+		} else {
+			replicas = r.Replicas + int32(p.admitsPart(int64(replicas-r.Replicas), more, what))
+		}
 		if r.Origin == Own {
 			*room -= replicas - r.Replicas
-		}
-		if replicas == r.Replicas {
-			p.hold("growing "+r.Name, "maxSurge leaves no room; continues when other pods have gone")
 		}
 	}
 	switch {
@@ -81,62 +97,30 @@ func (p *planner) purpose(i int) string {
 	}
 }
 
-func (p *planner) mayGrow(i int) bool {
-	r := &p.revisions[i]
+// isDueToGrow reports whether new pods of a revision could turn ready, and be counted.
+func (p *planner) isDueToGrow(revision int) bool {
+	r := &p.revisions[revision]
 	what := "growing " + r.Name
-	switch {
-	case max(r.Available, r.Ready) > r.Replicas:
+	if max(r.Available, r.Ready) > r.Replicas {
 		// Pods that are already stopping would count as ready again.
 		p.wait(WaitPods, time.Time{}, "not "+what+" yet: its status still counts pods that were removed; continues when it has caught up")
 		return false
-	case i == p.stable:
-		return true
-	case p.partial:
-		p.hold(what, p.whyPartial())
-		return false
 	}
-	for j := range p.lanes {
-		if !p.admits(j, i, what) {
-			return false
+	for i := range p.lanes {
+		l, selected := &p.lanes[i], p.selects[i]
+		if owner, _ := p.owner(l); owner != revision || !l.leadsPods() || revision == p.stable {
+			continue
 		}
-	}
-	return true
-}
-
-// admits reports whether a lane is ready for a revision's new pods: it
-// selects them if they must register with it, and else it keeps them out.
-func (p *planner) admits(lane, revision int, what string) bool {
-	l, selected := &p.lanes[lane], p.live.selects[lane]
-	if l.other {
-		return true
-	}
-	unbounded := p.revisions[revision].allowed >= 1
-	if owner, _ := p.owner(l); owner == revision && l.leadsPods() {
-		// A busy lane that was unpinned may need more pods before it can be pinned again.
-		serving := selected == everything && l.steered && unbounded && p.live.ready[revision] > 0
+		// A busy lane that is unpinned needs the pods before it can be pinned.
+		serving := selected == everything && l.steered
 		if selected != revision && !serving || l.unregistered {
 			p.hold(what, "its pods must register with "+l.ID.String()+"; continues when that Service is idle, selects them and is named by the router")
 			return false
 		}
-		return p.settled(l.seenAt, what)
+		// A pod gets its readiness gates from the selectors that the webhook knows.
+		if p.lanes[i].Hash != r.Hash && !serving || !p.settled(l.history.settledAt(p.settle), what) {
+			return false
+		}
 	}
-	// A lane that has no other ready pod loses its requests without these.
-	lastResort := revision == p.canary && p.live.total == p.live.ready[revision]
-	switch {
-	case selected == revision && !unbounded && p.stuckWith(revision) > p.revisions[revision].target.Pods:
-		// A proxy that still has the lane unpinned would send more pods more of its traffic.
-		return p.settled(l.seenAt, what)
-	case selected == revision, selected == nothing && l.Missing:
-		return true
-	case selected != everything:
-		// Proxies may still have the lane unpinned.
-		idle := !l.steered && l.Role != Stable && !p.now.Before(p.routesSettleAt)
-		return idle || l.isArm() || p.settled(l.seenAt, what)
-	case unbounded, lastResort:
-		return true
-	case l.steered || l.unmanaged && (l.Role == Stable || revision != p.canary):
-		p.hold(what, l.ID.String()+" is unpinned and would send it traffic; continues when that is pinned")
-		return false
-	}
-	return p.settled(p.routesSettleAt, what)
+	return true
 }

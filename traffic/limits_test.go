@@ -69,7 +69,7 @@ func TestPodsRegisterWithoutARouter(t *testing.T) {
 		rule{"the last old pod goes at once", with(replaced, ready(time.Hour, time.Second)), "scale v1 0"},
 		rule{"but not before a new one has registered", with(replaced, balanced, ready(time.Hour, time.Second)), "wait"},
 		rule{"it has", with(replaced, balanced, ready(time.Hour, time.Minute)), "scale v1 0"},
-		rule{"its pods were not seen", with(replaced, balanced), "wait"},
+		rule{"its pods were not seen", with(replaced, balanced, fresh("pods/v2")), "wait"},
 		rule{"an abort does not wait for a stable that is further along", with(aborted, ready(2*time.Second, time.Second)), "scale v2 0"},
 		rule{"only for one that has just come back", with(aborted, ready(time.Second, time.Hour)), "wait"},
 		rule{"a restart goes on at once", with(restarted), "evict v1 1"},

@@ -3,7 +3,6 @@ package traffic
 import (
 	"slices"
 	"strings"
-	"time"
 )
 
 // shiftManaged adds to a split the change of managed routes that is safe now,
@@ -12,19 +11,13 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 	i := r.lanes[r.canary]
 	var wanted []ManagedRoute
 	if p.canaryRuns() && len(p.want.Routes) > 0 {
-		if p.serves(i) && p.live.selects[i] == p.canary {
+		if p.serves(i) && p.selects[i] == p.canary {
 			wanted = p.want.Routes
 		} else {
 			p.plan.Routed = false
 		}
 	}
 	missing, surplus := r.writer.CompareManaged(wanted)
-	closing := ""
-	if surplus {
-		closing = "closing a managed route to " + p.lanes[i].ID.String()
-	}
-	// A lane that has just lost its pods still has them at some proxies.
-	answers := p.live.behind(i) > 0 || p.now.Before(p.lanes[i].seenAt)
 	switch {
 	case !missing && !surplus:
 		// A mirror route has its own copy of the weights.
@@ -32,16 +25,11 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 			split.SetManaged, split.Managed = true, wanted
 		}
 		return ""
-	case surplus && answers && p.losesRequests(r, split):
-		// Like the rest of a dead stable's traffic, this does not block steps.
-		p.hold(closing, "its requests would reach no ready pod; continues when "+p.revisions[p.stable].Name+" has one")
+	case surplus && !p.mayClose(r, split):
 		return ""
 	}
 	p.plan.Routed = false
-	if surplus && p.live.behind(i) > 0 && !p.settled(p.closesAt(r), closing) {
-		return ""
-	}
-	if missing && (p.partial || p.available(p.canary) == 0 || p.lanes[i].unregistered || !p.settled(p.receivesAt(i, false), "opening a route to "+p.lanes[i].ID.String())) {
+	if missing && (p.available(p.canary) == 0 || !p.try(move{route: &routeChange{to: oneLeg(i)}}, "opening a route to "+p.lanes[i].ID.String())) {
 		return ""
 	}
 	split.SetManaged, split.Managed = true, wanted
@@ -58,31 +46,19 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 	return "route " + strings.Join(names, ", ") + " to " + p.revisions[p.canary].Name
 }
 
-// closesAt returns when a managed route may close. Its requests then go to the
-// lanes that have a share, as proxies know those. An abort waits only for stable's.
-func (p *planner) closesAt(r *router) (at time.Time) {
-	for _, i := range r.lanes {
-		switch l := &p.lanes[i]; {
-		case l.steered && isStable(l):
-			at = later(at, p.receivesAt(i, false))
-		case l.steered && !p.want.Aborted:
-			at = later(at, l.settleAt)
-		}
-	}
-	return at
-}
-
-// losesRequests reports whether, after a split, a steered route still sends
-// some requests to no ready pod.
-func (p *planner) losesRequests(r *router, split *Split) bool {
+// mayClose reports whether a managed route's requests may go by a split's weights.
+func (p *planner) mayClose(r *router, split *Split) bool {
+	i := r.lanes[r.canary]
 	for j := range r.Routes {
-		f := flow{p.live, r, &r.Routes[j], r.Routes[j].Weights}
+		f := flow{r, &r.Routes[j], r.Routes[j].Weights}
 		if split.Weights != nil && split.Weights[j] != nil {
 			f.weights = split.Weights[j]
 		}
-		if f.route.Kind == Steered && p.want.Replicas > 0 && f.lost() > epsilon {
-			return true
+		if f.route.Kind == Steered && !p.admits(move{route: &routeChange{oneLeg(i), f.split()}, retreat: p.want.Aborted}, "closing a managed route to "+p.lanes[i].ID.String()) {
+			// Like the rest of a dead stable's traffic, its requests hold no step.
+			p.plan.Routed = p.plan.Routed && p.loses(f)
+			return false
 		}
 	}
-	return false
+	return true
 }

@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -36,13 +37,17 @@ type Plan struct {
 	Reached bool
 	// MayPromote says that [Want.Candidate] has earned being stable.
 	MayPromote bool
-	// CanaryServes says, if [Want.Probed] asks, that a probe of the canary would
-	// be answered by the canary's own pods, or that it is to have none.
-	CanaryServes bool
+	// CanaryServes says that a probe of the canary would be answered by the
+	// canary's own pods, or that it is to have none. If only time is missing,
+	// CanaryServesAt says when it will be.
+	CanaryServes   bool
+	CanaryServesAt time.Time
 	// KeepLabels are the hashes of the revisions that must not get their
 	// NextLabels yet, because a lane would lose them.
 	KeepLabels []string
 
+	// Spare is how many available pods stable may lose and still take all the traffic.
+	Spare int32
 	// SettledAt is when every proxy will have the lanes and routes that were read.
 	SettledAt time.Time
 
@@ -77,34 +82,40 @@ type Eviction struct {
 // modifies neither. Take now after reading the objects, so that no change
 // looks older than it is. It fails only if they contradict themselves.
 func Next(picture Picture, want Want, now time.Time, options Options) (Plan, error) {
+	want.Total = cmp.Or(max(0, want.Total), 100)
 	if err := check(&picture, &want); err != nil {
 		return Plan{}, err
 	}
-	want.Total = cmp.Or(max(0, want.Total), 100)
-	p := planner{
-		want: want, now: now, partial: picture.Partial, partialCause: picture.PartialCause,
-		settle: cmp.Or(options.Settle, 12*time.Second), targetGroupSettle: cmp.Or(options.TargetGroupSettle, time.Minute),
+	p := planner{want: want, now: now, settle: cmp.Or(options.Settle, 12*time.Second), targetGroupSettle: cmp.Or(options.TargetGroupSettle, time.Minute)}
+	if p.observe(&picture); p.groups > maxGroups {
+		return Plan{}, fmt.Errorf("traffic: %d revisions, arms and parts are wanted or selected, and the limit is %d", p.groups, maxGroups)
 	}
-	p.observe(picture)
-	p.dateChanges(picture.Record, picture.Unrecorded)
 	p.setTargets()
-	unanswered := p.unanswered()
+	p.model(picture.TargetGroups)
+	p.recall(&picture)
+	p.modelClaims()
 
-	p.plan.Routed = !p.partial
+	unanswered := p.unanswered()
+	p.plan.Routed = p.unread == ""
 	// A revision that only looks dead must keep its traffic, unless it is to
 	// lose that anyway.
 	if picture.Lanes != nil && (!p.overcounted || want.Aborted && p.stableTakesAll()) {
 		p.moveTraffic(picture.Lanes)
 	}
 	p.movePods()
+
 	p.checkReach()
 	p.checkSwitch()
-
+	if p.plan.CanaryServes && now.Before(p.plan.CanaryServesAt) {
+		p.plan.CanaryServes = false
+	} else {
+		p.plan.CanaryServesAt = time.Time{}
+	}
 	p.noteDependence(picture.Lanes)
-	p.plan.Record = p.record(picture)
+	p.plan.Record = p.record(picture.Record)
 	p.plan.MayPromote = p.mayPromote()
-	if p.partial {
-		p.plan.Waits = slices.Insert(p.plan.Waits, 0, Wait{Reason: WaitHeld, Message: p.whyPartial()})
+	if p.unread != "" {
+		p.plan.Waits = slices.Insert(p.plan.Waits, 0, Wait{Reason: WaitHeld, Message: p.unread})
 	}
 	if unanswered != "" {
 		p.plan.Waits = slices.Insert(p.plan.Waits, 0, Wait{Reason: WaitUnanswered, Message: unanswered})
@@ -114,11 +125,11 @@ func Next(picture Picture, want Want, now time.Time, options Options) (Plan, err
 
 // planner holds one call's working state.
 type planner struct {
-	want Want
-	now  time.Time
-	// partial says that something is not known, and partialCause what.
-	partial      bool
-	partialCause string
+	want                      Want
+	now                       time.Time
+	settle, targetGroupSettle time.Duration
+	// unread, if set, says what is not known.
+	unread string
 	// overcounted says that some revision's status and pods disagree.
 	overcounted bool
 
@@ -129,27 +140,36 @@ type planner struct {
 	routers        []router
 	// pooled says that there is no router, so traffic follows pod counts.
 	pooled bool
-	// switched is [Picture.Switched].
-	switched bool
-	// targetGroups is [Picture.TargetGroups].
-	targetGroups bool
-	// live is what the lanes select and how many pods are ready, after the
-	// moves that have been planned so far.
-	live endpoints
+	// switched and gatedCanary are from the picture.
+	switched, gatedCanary bool
+	// podsRegister says that a ready pod gets some requests only after a time.
+	podsRegister bool
 
-	settle, targetGroupSettle time.Duration
-	routesSettleAt            time.Time
-	// entries are the record's: one for each lane, and then the routes'.
-	entries []entry
+	// world and selects, which is by lane, include the moves that have been planned so far.
+	world   world
+	selects []int
+	// groups counts the world's, pool is the index of its last lane, and shown counts
+	// its first routes: those that the routers have.
+	groups, pool, shown int
+	routes              history
+	// stored and unrecorded are from the picture.
+	stored       []item
+	unrecorded   bool
+	storedDemand int32
+
 	// moving says that this plan changes where traffic goes.
 	moving bool
+	// curing says that it does so by a move which is not toward the want.
+	curing bool
+	// held and settling say that some move waits for something else, or for time.
+	held, settling bool
 	// stuck says that traffic which should move cannot.
 	stuck bool
 	plan  Plan
 }
 
-// moveTraffic plans the moves of lanes and routes. A proxy may get a new selector
-// before a new weight or after it, so a plan changes one or the other.
+// moveTraffic plans the moves of lanes and routes. Their writes can fail each by
+// itself, so a plan changes selectors or weights, never both.
 func (p *planner) moveTraffic(lanes Lanes) {
 	if p.want.PodsOnly {
 		if moves := p.pointLanes(isUnpinnedStable); len(moves) > 0 {
@@ -158,35 +178,42 @@ func (p *planner) moveTraffic(lanes Lanes) {
 		return
 	}
 	var moves []LaneMove
+	routes := len(p.world.routes)
 	if p.want.Aborted && !p.pooled {
 		// Only the stable lane may come before the retreat.
 		moves = p.pointLanes(isStable)
-		p.shiftRouters()
+		p.shiftRouters((*shift).approachWant)
 		p.plan.dependence.retreat = p.moving
 		if !p.moving {
 			moves = append(moves, p.pointLanes(func(l *lane) bool { return !isStable(l) })...)
 		}
 	} else {
 		moves = p.pointLanes(func(*lane) bool { return true })
-		p.shiftRouters()
+		p.shiftRouters((*shift).approachWant)
 		p.plan.dependence.retreat = p.want.Aborted && p.moving
 	}
-	p.plan.dependence.routeWrites = len(p.plan.Changes.Writes)
-	if !p.partial || len(moves) > 0 {
+	if p.needsCure() {
+		p.curing = true
+		if p.shiftRouters((*shift).cure); !p.moving {
+			moves = append(moves, p.cureLane()...)
+		}
+	}
+	if p.plan.dependence.routeWrites = len(p.plan.Changes.Writes); p.plan.dependence.routeWrites > 0 {
+		p.routes.announce(p.encode(p.world.routes[routes:]), p.routesVersions())
+	}
+	if p.unread == "" || len(moves) > 0 {
 		p.plan.Changes.Writes = append(p.plan.Changes.Writes, lanes.Write(moves)...)
 	}
 	p.plan.Routed = p.plan.Routed && !p.moving
 }
 
-func isStable(l *lane) bool { return l.Role == Stable }
-
 func isUnpinnedStable(l *lane) bool { return isStable(l) && l.steered && l.Hash == "" && !l.Missing }
 
-func (p *planner) shiftRouters() {
+func (p *planner) shiftRouters(propose func(*shift)) {
 	if p.moving {
 		return
 	}
 	for i := range p.routers {
-		p.shiftRouter(&p.routers[i])
+		p.shiftRouter(&p.routers[i], propose)
 	}
 }

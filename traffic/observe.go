@@ -15,6 +15,12 @@ type revision struct {
 	Revision
 	// absent is set for a revision that is wanted but does not exist yet.
 	absent bool
+	// ready is its ready pods after the moves that have been planned so far.
+	ready int32
+	// groups are its own in the world: the one with its index, and then its parts.
+	groups    groupSet
+	firstPart int
+	pods      history
 
 	// The rest is set by setTargets.
 	target   Target
@@ -37,15 +43,14 @@ type lane struct {
 	needed bool
 	// other is set for one of [Picture.Others].
 	other bool
-	// written says that this plan changes the lane.
-	written bool
-
-	settling
+	// misses are the groups that its other labels leave out.
+	misses  groupSet
+	history history
 }
 
 func (l *lane) carries() bool { return l.steered || l.managed || l.unmanaged || l.sticky }
-
-func (l *lane) isArm() bool { return l.Role != Stable && l.Role != Canary }
+func (l *lane) isArm() bool   { return l.Role != Stable && l.Role != Canary }
+func isStable(l *lane) bool   { return l.Role == Stable }
 
 type router struct {
 	Routing
@@ -56,16 +61,16 @@ type router struct {
 	stable, canary int
 }
 
-func (p *planner) observe(picture Picture) {
-	p.pooled, p.switched, p.targetGroups = len(picture.Routers) == 0 && !picture.Switched, picture.Switched, picture.TargetGroups
-	p.observeRevisions(picture.Revisions)
+func (p *planner) observe(picture *Picture) {
+	p.pooled, p.switched, p.unread = len(picture.Routers) == 0 && !picture.Switched, picture.Switched, picture.Unread
+	p.gatedCanary = picture.GatedCanary
+	var lanes []Lane
 	if picture.Lanes != nil {
-		lanes := picture.Lanes.Lanes()
-		p.lanes = make([]lane, len(lanes))
-		for i := range lanes {
-			p.lanes[i].Lane = lanes[i]
-		}
-		p.plan.Changes.Guards = slices.Clip(picture.Lanes.Guards())
+		lanes, p.plan.Changes.Guards = picture.Lanes.Lanes(), slices.Clip(picture.Lanes.Guards())
+	}
+	p.lanes = make([]lane, len(lanes), len(lanes)+len(picture.Others))
+	for i := range lanes {
+		p.lanes[i] = lane{Lane: lanes[i], targetGroup: slices.Contains(picture.TargetGroupLanes, lanes[i].ID)}
 	}
 	for _, other := range picture.Others {
 		other.Role = ""
@@ -77,29 +82,25 @@ func (p *planner) observe(picture Picture) {
 	if p.switched {
 		p.observeSwitch()
 	}
-	p.live.selects = make([]int, len(p.lanes))
+	p.stored = itemsOf(picture.Record)
+	p.observeGoneLanes()
+	p.observeRevisions(picture.Revisions)
+	p.selects = make([]int, len(p.lanes))
 	for i := range p.lanes {
-		l := &p.lanes[i]
-		l.unmanaged = l.unmanaged || !l.routed && !l.isArm()
-		switch {
-		case l.Missing:
-			if !l.isArm() {
-				p.distrust(l.ID.String() + " was not found; continues when it exists")
-			}
-			p.live.selects[i] = nothing
-		case l.Hash == "":
-			p.live.selects[i] = everything
-		default:
-			p.live.selects[i] = p.find(l.Hash)
-		}
-		p.observeReach(i)
+		p.observeLane(i)
 	}
 }
 
 func (p *planner) observeRevisions(revisions []Revision) {
-	p.revisions = make([]revision, len(revisions))
+	p.revisions = make([]revision, 0, len(revisions))
+	// What does not fit in a world is left alone until other revisions have gone.
+	spare := len(revisions) + len(p.want.Arms) + 2 - maxGroups/2
 	for i := range revisions {
-		p.revisions[i].Revision = revisions[i]
+		if spare > 0 && !p.mentions(&revisions[i]) {
+			spare--
+			continue
+		}
+		p.revisions = append(p.revisions, revision{Revision: revisions[i]})
 	}
 	p.stable, p.canary = p.findOrAdd(p.want.Stable.Hash), nothing
 	if hash := p.want.Canary.Hash; hash != "" && hash != p.want.Stable.Hash {
@@ -108,7 +109,7 @@ func (p *planner) observeRevisions(revisions []Revision) {
 	for _, arm := range p.want.Arms {
 		p.findOrAdd(arm.Hash)
 	}
-	p.live.ready = make([]int32, len(p.revisions))
+	p.groups = len(p.revisions)
 	for i := range p.revisions {
 		r := &p.revisions[i]
 		if r.Name == "" {
@@ -119,24 +120,68 @@ func (p *planner) observeRevisions(revisions []Revision) {
 			p.overcounted = true
 			r.Available, r.Ready = min(r.Available, *r.ReadyPods), min(r.Ready, *r.ReadyPods)
 		}
-		p.live.ready[i] = max(0, min(r.Replicas, max(r.Available, r.Ready)))
-		p.live.total += p.live.ready[i]
+		r.ready, r.groups, r.firstPart = max(0, min(r.Replicas, max(r.Available, r.Ready))), only(i), p.groups
+		for range r.Parts {
+			r.groups |= only(p.groups)
+			p.groups++
+		}
 	}
 }
 
-// distrust makes the picture partial.
-func (p *planner) distrust(cause string) {
-	p.partial, p.partialCause = true, cmp.Or(p.partialCause, cause)
+// mentions reports whether a revision is wanted, or a lane is pinned to it.
+func (p *planner) mentions(r *Revision) bool {
+	return r.Origin != Own || r.Hash == p.want.Stable.Hash || r.Hash == p.want.Canary.Hash || r.Hash == p.want.Candidate.Hash ||
+		slices.ContainsFunc(p.want.Standby, func(t Target) bool { return t.Hash == r.Hash }) ||
+		slices.ContainsFunc(p.lanes, func(l lane) bool { return l.Hash == r.Hash })
 }
 
-func (p *planner) whyPartial() string {
-	return cmp.Or(p.partialCause, "some routes or lanes could not be read; continues when they can")
+func (p *planner) observeLane(i int) {
+	l := &p.lanes[i]
+	l.unmanaged = l.unmanaged || !l.routed && !l.isArm()
+	p.selects[i] = nothing
+	switch {
+	case l.Missing && !l.isArm():
+		p.distrust(l.ID.String() + " was not found; continues when it exists")
+	case l.Missing:
+	case l.Hash == "":
+		p.selects[i] = everything
+	default:
+		if j := slices.IndexFunc(p.revisions, func(r revision) bool { return r.groups&p.selectedBy(l.Hash) != 0 }); j >= 0 {
+			p.selects[i] = j
+		}
+	}
+	for j := range p.revisions {
+		r := &p.revisions[j]
+		if l.Broken != "" || r.lacks(l.Selector) != "" {
+			l.misses |= r.groups
+		}
+		for k, part := range r.Parts {
+			if lacks(part.Labels, l.Selector) != "" {
+				l.misses |= only(r.firstPart + k)
+			}
+		}
+	}
 }
 
-// available returns how many of a revision's ready pods count as cover.
-func (p *planner) available(i int) int32 {
-	return max(0, min(p.live.ready[i], p.revisions[i].Available))
+// selectedBy returns the groups that a hash selects.
+func (p *planner) selectedBy(hash string) groupSet {
+	if hash == unpinned {
+		return everyGroup
+	}
+	for i := range p.revisions {
+		r := &p.revisions[i]
+		if k := slices.IndexFunc(r.Parts, func(part Part) bool { return part.Hash == hash }); k >= 0 {
+			return only(r.firstPart + k)
+		}
+		if r.Hash == hash {
+			return r.groups
+		}
+	}
+	return 0
 }
+
+// distrust notes that something is not known.
+func (p *planner) distrust(cause string) { p.unread = cmp.Or(p.unread, cause) }
 
 func (p *planner) find(hash string) int {
 	for i := range p.revisions {
@@ -173,7 +218,12 @@ func (p *planner) observeRouter(writer Router) {
 			r.canary = k
 		}
 	}
-	p.partial = p.partial || r.Partial || r.stable == nothing || r.canary == nothing
+	if r.Partial || r.stable == nothing || r.canary == nothing {
+		p.distrust("some routes or lanes could not be read; continues when they can")
+	}
+	if r.Settle > 0 {
+		p.settle = max(p.settle, r.Settle)
+	}
 	p.routers = append(p.routers, r)
 	p.plan.Changes.Guards = append(p.plan.Changes.Guards, r.Guards...)
 }

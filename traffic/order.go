@@ -42,6 +42,9 @@ type Writes struct {
 	Stable []patch.Ref
 	// Tests are [patch.Group.Tests] for Owner and Guards, as far as there are any.
 	Tests []patch.Write
+	// Alternatives are [patch.Group.Alternatives] that show stable to have lost no
+	// more than [Plan.Spare] pods.
+	Alternatives []patch.Write
 }
 
 // Busy reports whether there is a write besides the report.
@@ -74,7 +77,7 @@ func (p *Plan) Order(w Writes) patch.Changes {
 	for _, scale := range p.Scales {
 		switch write, ok := w.Scales[scale.Hash]; {
 		case !ok || !scale.Retreat:
-		case d.pooled:
+		case d.pooled || scale.Hash != d.stable:
 			g.add(patch.Group{Name: GroupRetreat, Tests: slices.Concat(d.laneTests, w.Tests)}, slices.Concat(guards[1:], w.abortGuards()), write)
 		default:
 			g.add(patch.Group{Name: GroupRetreat, Tests: w.Tests}, w.abortGuards(), write)
@@ -100,7 +103,7 @@ func (p *Plan) Order(w Writes) patch.Changes {
 			continue
 		}
 		own := guards
-		if scale.Hash == d.growingStable {
+		if d.stableGrows && scale.Hash == d.stable {
 			own = slices.DeleteFunc(slices.Clone(guards), func(guard patch.Guard) bool { return slices.Contains(p.Changes.Guards, guard) })
 		}
 		if scaled := g.add(patch.Group{Name: "scale", After: after}, own, write); d.podsInterdepend {
@@ -128,7 +131,8 @@ func (p *Plan) addRetreat(g *grouping, w *Writes, writes []patch.Write, guards [
 		guards = withoutTargets(guards, writes)
 	}
 	for _, write := range writes {
-		names = append(names, g.add(patch.Group{Name: GroupRetreat, Tests: slices.Concat(d.laneTests, w.Tests)}, slices.Concat(guards, w.abortGuards()), write)...)
+		group := patch.Group{Name: GroupRetreat, Tests: slices.Concat(d.laneTests, w.Tests), Alternatives: w.Alternatives}
+		names = append(names, g.add(group, slices.Concat(guards, w.abortGuards()), write)...)
 	}
 	return names
 }

@@ -24,11 +24,14 @@ type Picture struct {
 	// TargetGroups says that a load balancer which is not among Routers sends to
 	// the pods, once they have registered. See [Routing.TargetGroups].
 	TargetGroups bool
-	// Partial says that something could not be read, or is known to be out of
-	// date. Only the moves that are safe whatever it holds are made.
-	Partial bool
-	// PartialCause says, for waits, what that is and what would mend it.
-	PartialCause string
+	// TargetGroupLanes are the lanes that such a load balancer sends to.
+	TargetGroupLanes []LaneID
+	// GatedCanary says that pods turn ready only while the canary lane selects
+	// them, so that lane is unpinned until the revision that it is for has one.
+	GatedCanary bool
+	// Unread, if set, says what could not be read or is out of date, and what would
+	// mend that. Only the moves that are safe whatever it holds are made.
+	Unread string
 	// Record is the last [Plan.Record] that was stored.
 	Record string
 	// Unrecorded says that a retreat has been sent since, with no record stored
@@ -70,7 +73,8 @@ type Revision struct {
 	Outdated int32
 	// LastReady is when the newest ready pod became so, if Outdated is set.
 	LastReady time.Time
-	// FirstReady is when the oldest did. It is needed if [Picture.TargetGroups] is set.
+	// FirstReady, if set, is when the oldest did. It lets an abort reach a target
+	// group while no record can be stored.
 	FirstReady time.Time
 	// ScaleDownAt is the last [Scale.ScaleDownAt] that was stored.
 	ScaleDownAt time.Time
@@ -78,8 +82,9 @@ type Revision struct {
 
 // Part is some of a revision's pods.
 type Part struct {
-	Hash  string
-	Ready int32
+	// Hash selects them. HashLabel is its key, if that is not [Revision.HashLabel].
+	Hash, HashLabel string
+	Ready           int32
 	// Labels, if set, are those of the group's pods.
 	Labels map[string]string
 }
@@ -133,7 +138,7 @@ type Lane struct {
 	// ResourceVersion is that of the object which has the lane.
 	ResourceVersion string
 	// Missing is set for a lane that does not exist. An arm's is then made. Any
-	// other makes the picture partial.
+	// other counts as [Picture.Unread].
 	Missing bool
 	// Alternates is set for a lane that takes turns at being stable. While it
 	// is idle it keeps its revision instead of following the stable lane.
@@ -205,7 +210,7 @@ type Routing struct {
 	NeedsStable bool
 	// NeedsUpkeep asks for a [Split] even if no weight changes.
 	NeedsUpkeep bool
-	// Partial says that some routes could not be read. See [Picture.Partial].
+	// Partial says that some routes could not be read. See [Picture.Unread].
 	Partial bool
 }
 

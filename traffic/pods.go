@@ -9,7 +9,7 @@ import (
 // movePods plans the changes of pod counts that are safe now.
 func (p *planner) movePods() {
 	p.plan.Reached = p.plan.Routed
-	p.stuck = !p.moving && p.plan.IsWaiting(WaitHeld) && !p.plan.IsWaiting(WaitSettle)
+	p.stuck = !p.moving && p.held && !p.settling
 	routingWaits := len(p.plan.Waits)
 	p.awaitPods()
 	// Missing pods are why most routing waits, so they are told first.
@@ -84,19 +84,37 @@ func (p *planner) waitForPods(i int, needed int32) {
 // not have, and which has nowhere else to go.
 func (p *planner) stuckWith(i int) int32 {
 	r := &p.revisions[i]
-	if !p.stuck || i == p.stable || r.Origin != Own || p.live.ready[i] == 0 || !r.wanted && (r.retiring.Hash == "" || p.want.NeverGrowRetiring) {
+	if !p.stuck || i == p.stable || r.Origin != Own || p.revisions[i].ready == 0 || !r.wanted && (r.retiring.Hash == "" || p.handsBack()) {
 		return 0
 	}
-	if share := p.pinnedShare(i); share > r.allowed+epsilon {
+	if share := p.awaitedShare(i); share > r.allowed+epsilon {
 		return p.needs(i, share)
 	}
 	return 0
 }
 
+// awaitedShare is pinnedShare, but all for a revision that has to free the canary
+// lane for a detour.
+func (p *planner) awaitedShare(revision int) float64 {
+	for i := range p.lanes {
+		if l := &p.lanes[i]; p.world.groups[revision].standsIn && l.Role == Canary && l.steered && p.selects[i] != p.stable {
+			return 1
+		}
+	}
+	return p.pinnedShare(revision)
+}
+
 // goal returns how many pods a revision should have.
 func (p *planner) goal(i int) int32 {
 	r := &p.revisions[i]
+	if i == p.canary && p.clearsWay() {
+		return 0
+	}
 	goal := max(r.target.Pods, p.stuckWith(i))
+	// In a pool, stable makes up for a canary that has lost far too many pods.
+	if others := pooled(p.world.groups).available - p.available(i); i == p.stable && r.Origin == Own && p.pooled && p.isPoolFarShort() {
+		goal = max(goal, max(1, p.world.pool)-others)
+	}
 	if i == p.stable && (r.Origin == Own || p.adoptedLacksPods()) && !p.want.Unpinned && goal < p.want.Replicas {
 		if goal = max(goal, p.needs(i, p.stableShare())); goal == 0 && p.keepsStickyClients() {
 			goal = 1
@@ -109,11 +127,14 @@ func (p *planner) goal(i int) int32 {
 	return goal
 }
 
+func (p *planner) isPoolFarShort() bool {
+	return p.canary != nothing && p.want.Replicas > 0 && !p.acceptsOutage() && p.ready() < max(1, p.want.Replicas-p.world.slack)
+}
+
 // adoptedLacksPods reports whether an adopted stable revision may grow, and has
 // to before its lane can be pinned again.
 func (p *planner) adoptedLacksPods() bool {
-	i := p.stableLane()
-	return p.want.MayGrowAdopted && p.stuck && i != nothing && p.live.selects[i] == everything && p.canary != nothing && p.revisions[p.canary].allowed < 1
+	return p.want.Stable.MaxPods > 0 && p.stuck && p.behindStableLane(everything) && p.canary != nothing && p.revisions[p.canary].allowed < 1
 }
 
 // stableShare returns the most of any route that stable has or must take
@@ -129,8 +150,10 @@ func (p *planner) stableShare() (highest float64) {
 			case f.route.Kind == Mirrored:
 			case k == f.router.stable, f.route.Kind == Steered && !p.serves(i):
 				share += f.part(k)
+			case f.route.Kind == Steered && p.selects[i] == p.canary && p.isFarShort(p.canary, f.part(k)):
+				share += f.part(k) - min(p.revisions[p.canary].allowed, float64(p.behind(i))/float64(p.want.Replicas))
 			case f.route.Kind == Steered:
-				share += max(0, f.part(k)-p.revisions[p.live.selects[i]].allowed)
+				share += max(0, f.part(k)-p.revisions[p.selects[i]].allowed)
 			}
 		}
 		highest = max(highest, share)
@@ -143,8 +166,8 @@ func (p *planner) scale(i int, replicas int32, deadline time.Time, reason string
 	growsStable := i == p.stable && replicas > r.Replicas
 	// With a switch, the lane is what says which revision is stable.
 	if growsStable && !p.switched {
-		p.plan.dependence.growingStable = r.Hash
+		p.plan.dependence.stableGrows = true
 	}
-	retreat := p.want.Aborted && (growsStable || p.pooled && i == p.canary && replicas < r.Replicas)
+	retreat := p.want.Aborted && growsStable || replicas < r.Replicas && p.retreatsByPods(i)
 	p.plan.Scales = append(p.plan.Scales, Scale{Hash: r.Hash, Replicas: replicas, ScaleDownAt: deadline, Retreat: retreat, Reason: reason})
 }

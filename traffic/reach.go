@@ -8,26 +8,6 @@ import (
 
 // A lane selects by all its labels, not by the hash alone.
 
-// observeReach finds what a lane leaves out of the revisions that its hash selects.
-func (p *planner) observeReach(i int) {
-	l := &p.lanes[i]
-	for j := range p.revisions {
-		r := &p.revisions[j]
-		if l.Broken != "" || r.lacks(l.Selector) != "" {
-			if p.live.misses == nil {
-				p.live.misses = map[pair]bool{}
-			}
-			p.live.misses[pair{i, j}] = true
-		}
-		if k := slices.IndexFunc(r.Parts, func(part Part) bool { return part.Hash == l.Hash }); k >= 0 && l.Hash != "" {
-			if p.live.parts == nil {
-				p.live.parts = map[int]int32{}
-			}
-			p.live.selects[i], p.live.parts[i] = j, r.Parts[k].readyFor(l.Selector)
-		}
-	}
-}
-
 // lacks returns the first key of a selector that known labels do not match, or "".
 func lacks(labels, selector map[string]string) (first string) {
 	for key, value := range selector {
@@ -82,7 +62,10 @@ func (p Picture) Unanswered(stableHash string) string {
 	if check(&p, &observer.want) != nil {
 		return ""
 	}
-	observer.observe(p)
+	if observer.observe(&p); observer.groups > maxGroups {
+		return ""
+	}
+	observer.model(false)
 	return observer.unanswered()
 }
 
@@ -90,8 +73,8 @@ func (p Picture) Unanswered(stableHash string) string {
 // with a share goes before one that only may have clients of its own.
 func (p *planner) unanswered() (message string) {
 	for i := range p.lanes {
-		l, selected := &p.lanes[i], p.live.selects[i]
-		if p.want.Replicas == 0 || p.acceptsOutage() || p.live.behind(i) > 0 || !l.steered && !l.managed && (!l.unmanaged || !isStable(l)) {
+		l, selected := &p.lanes[i], p.selects[i]
+		if p.want.Replicas == 0 || p.acceptsOutage() || p.behind(i) > 0 || !l.steered && !l.managed && (!l.unmanaged || !isStable(l)) {
 			continue
 		}
 		if selected == everything {
@@ -116,18 +99,19 @@ func (p *planner) unanswered() (message string) {
 // checkReach tells of the lanes that miss the revisions which they are for, and
 // keeps a change of labels from making a lane do so.
 func (p *planner) checkReach() {
-	p.plan.CanaryServes = p.want.Probed && (!p.canaryRuns() || p.available(p.canary) > 0)
+	p.plan.CanaryServes = !p.canaryRuns() || p.available(p.canary) > 0
 	for i := range p.lanes {
 		l := &p.lanes[i]
 		owner, _ := p.owner(l)
 		if isStable(l) {
 			owner = p.stable
 		}
-		if owner != nothing && p.live.misses[pair{i, owner}] && p.live.ready[owner] > 0 {
+		if owner != nothing && p.misses(i, owner) && p.revisions[owner].ready > 0 {
 			p.plan.Waits = slices.Insert(p.plan.Waits, 0, Wait{Reason: WaitHeld, Message: p.whyMissed(l, owner)})
 		}
 		if l.Role == Canary && p.canaryRuns() && p.plan.CanaryServes {
-			p.plan.CanaryServes = owner == p.canary && p.serves(i) && p.settled(l.seenAt, "an analysis of "+p.revisions[p.canary].Name+" starts")
+			p.plan.CanaryServes = owner == p.canary && p.serves(i)
+			p.plan.CanaryServesAt = later(p.plan.CanaryServesAt, l.history.settledAt(p.settle))
 		}
 	}
 	for j := range p.revisions {
@@ -139,20 +123,36 @@ func (p *planner) checkReach() {
 
 func (p *planner) mayRelabel(revision int) bool {
 	r := &p.revisions[revision]
+	if r.ready == 0 {
+		return true
+	}
 	for i := range p.lanes {
 		l := &p.lanes[i]
 		key := lacks(r.NextLabels, l.Selector)
-		if key == "" || p.live.misses[pair{i, revision}] || p.live.ready[revision] == 0 {
+		if key == "" || p.misses(i, revision) {
 			continue
 		}
 		what := "changing the label " + key + " of " + r.Name
-		if l.carries() && p.live.reaches(i, revision) {
+		if l.carries() && p.reaches(i, revision) {
 			p.hold(what, l.ID.String()+" selects by it; continues when that lane no longer sends it requests")
 			return false
 		}
-		if p.moving || !p.settled(p.calmAt(nothing), what) {
+		// The lane loses the pods whichever selector a proxy holds.
+		if p.moving || !p.settled(p.plan.SettledAt, what) {
 			return false
 		}
 	}
-	return true
+	return revision == p.stable || !p.handsLabelOver(r)
+}
+
+// handsLabelOver reports whether a revision is to lose a label that the stable one is
+// yet to get. A Service that selects by it would have no pod in between.
+func (p *planner) handsLabelOver(r *revision) bool {
+	heir := &p.revisions[p.stable]
+	for key, value := range r.Labels {
+		if r.NextLabels[key] != value && heir.ready > 0 && heir.NextLabels[key] == value && heir.Labels[key] != value {
+			return true
+		}
+	}
+	return false
 }

@@ -1,158 +1,171 @@
 package traffic
 
 import (
-	"cmp"
-	"encoding/binary"
-	"hash/fnv"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
 )
 
-// The record is a list of KEY=FINGERPRINT@TIME, separated by spaces: what was
-// observed, and when it was first seen so. Stored records must stay readable.
-// A missing entry or a time in the future only restarts a wait.
+// The record says what proxies may hold. It is a list of items, separated by spaces.
+// Stored records must stay readable. What is missing or mangled counts as not known,
+// which only makes moves wait.
 //
-// A fingerprint holds only what bears on routing, so nobody's annotation
-// restarts a wait. But a write of ours that is reverted before any plan sees it
-// may still have reached a proxy. So the plan that writes adds !VERSIONS, and
-// the entry then counts only while its objects have those resourceVersions.
+//	KEY=VALUE@TIME      the part has been seen so since then
+//	KEY<VALUE@TIME      it was so before, until a change that was seen then
+//	KEY>VALUE@VERSIONS  a plan writes this to objects that have those resourceVersions
 //
-// A retreat does not wait for a lane that is not known to have changed: one that
-// is seen for the first time, as in a takeover, or again after [Picture.Unrecorded].
-// Its entry has a question mark after the time.
+// The last is stored before the write. So if a sync reverts that before any plan
+// has seen it, the value still counts as held.
+const (
+	isSince    = '='
+	wasUntil   = '<'
+	isToBecome = '>'
+)
 
-const routesKey = "routes"
+// notKnown is the value of a part before it was first seen.
+const notKnown = "?"
 
-// lacksPods ends the fingerprint of a target group that has all but a ready pod.
-const lacksPods = "^"
+// partKey is written KIND/NAME, or KIND alone.
+type partKey struct{ kind, name string }
 
-type entry struct {
-	key, fingerprint string
-	// versions are those before a write that has not been seen yet.
-	versions string
-	since    time.Time
-	// known says that the stored record has this entry.
-	known bool
-	// trusted says that nothing has been seen to change at since.
-	trusted bool
+func parseKey(text string) (key partKey) {
+	key.kind, key.name, _ = strings.Cut(text, "/")
+	return key
 }
 
-func (id LaneID) key() string {
-	if id.Subset != "" {
-		return "subset/" + id.Subset
+func (k partKey) appendTo(text []byte) []byte {
+	if text = append(text, k.kind...); k.name != "" {
+		text = append(append(text, '/'), k.name...)
 	}
-	return "service/" + id.Service
+	return text
 }
 
-func (p *planner) fingerprint(i int) string {
-	l := &p.lanes[i]
-	if l.Missing {
-		return "-"
-	}
-	fingerprint := cmp.Or(l.Hash, "*")
-	// Pods register only once a target group is named and selects them, ready.
-	switch {
-	case l.Broken != "", l.unregistered,
-		p.live.selects[i] >= 0 && !p.live.reaches(i, p.live.selects[i]),
-		l.Hash == "" && p.live.behind(i) == 0 && p.live.total > 0:
-		fingerprint += "~"
-	case l.targetGroup && p.live.behind(i) == 0:
-		fingerprint += lacksPods
-	case l.targetGroup && l.Hash == "":
-		for j := range p.revisions {
-			if p.live.ready[j] > 0 {
-				fingerprint += "+" + p.revisions[j].Hash
-			}
-		}
-	}
-	return fingerprint
+func (k partKey) String() string { return string(k.appendTo(nil)) }
+
+// history is what is known of one part.
+type history struct {
+	key   partKey
+	value string
+	since time.Time
+	// held are the earlier values that a proxy may have, and when each was seen to end.
+	held []ended
+	// last is the value that the stored record has.
+	last string
+	// next is a value that is being written, to objects that have some versions.
+	next, versions string
+	// changed says that the stored record is out of date.
+	changed bool
 }
 
-// routesFingerprint digests the routes that reach the lanes.
-func (p *planner) routesFingerprint() string {
-	digest, buffer := fnv.New64a(), make([]byte, 0, 64)
-	for f := range p.flows {
-		buffer = binary.AppendVarint(binary.AppendVarint(append(buffer[:0], byte(f.route.Kind)), f.route.Foreign), f.route.Reserved)
-		for k, weight := range f.weights {
-			// A lane that a route does not name makes no difference to it.
-			if id := f.router.Lanes[k]; weight != Unnamed {
-				buffer = binary.AppendVarint(append(append(buffer, id.Subset...), id.Service...), weight)
-			}
-		}
-		if f.route.Sticky {
-			buffer = append(buffer, 's')
-		}
-		digest.Write(buffer)
-	}
-	return strconv.FormatUint(digest.Sum64(), 36)
+type ended struct {
+	value string
+	at    time.Time
 }
 
-func (p *planner) routesVersions() string {
-	var versions []string
-	for i := range p.routers {
-		for _, guard := range p.routers[i].Guards {
-			versions = append(versions, guard.ResourceVersion)
-		}
-	}
-	return strings.Join(versions, ",")
+// item is one of a record's.
+type item struct {
+	key          partKey
+	value, after string
+	relation     byte
 }
 
-// date sets e.since from the record if that has the same entry, or else to now.
-// It returns the entry that the record has.
-func (e *entry) date(record string, now time.Time, versions func() string) (was entry) {
-	e.since, was.since, e.trusted = now, now, true
-	for item := range strings.SplitSeq(record, " ") {
-		if key, rest, _ := strings.Cut(item, "="); key == e.key {
-			observed, seen, _ := strings.Cut(rest, "@")
-			was.fingerprint, was.versions, _ = strings.Cut(observed, "!")
-			seen, was.trusted = strings.CutSuffix(seen, "?")
-			if since, err := time.Parse(time.RFC3339Nano, seen); err == nil && !since.After(now) {
-				voided := was.versions != "" && was.versions != versions()
-				was.since, e.known = since, was.fingerprint == e.fingerprint && !voided
-			}
-			e.trusted = e.known && was.trusted
-			break
+func itemsOf(record string) []item {
+	items := make([]item, 0, strings.Count(record, " ")+1)
+	for text := range strings.SplitSeq(record, " ") {
+		if i := strings.IndexAny(text, "=<>"); i >= 0 {
+			value, after, _ := strings.Cut(text[i+1:], "@")
+			items = append(items, item{parseKey(text[:i]), value, after, text[i]})
 		}
 	}
-	if e.known {
-		e.since, e.versions = was.since, was.versions
-	}
-	return was
+	return items
 }
 
-// restart dates an entry anew after a write that it may not show.
-func (e *entry) restart(now time.Time, settle time.Duration) {
-	e.trusted = e.trusted || e.known && !now.Before(e.since.Add(settle))
-	e.since, e.versions, e.known = now, "", false
+// recall completes the history of a part, which has its key and value. lag is how
+// long its changes take to arrive, and versions returns those of its objects.
+func (h *history) recall(record []item, now time.Time, lag time.Duration, versions func() string) {
+	hold := func(value string, at time.Time) {
+		if now.Before(at.Add(lag)) {
+			h.hold(value, at)
+		}
+	}
+	h.last, h.since = notKnown, now
+	explained, written := false, false
+	for _, it := range record {
+		if it.key != h.key {
+			continue
+		}
+		switch at, err := time.Parse(time.RFC3339Nano, it.after); {
+		case it.relation == isToBecome && it.after == versions():
+			h.next, h.versions = it.value, it.after
+		case it.relation == isToBecome:
+			hold(it.value, now)
+			written = true
+		case err != nil || at.After(now):
+			hold(notKnown, now)
+			h.changed = true
+		case it.relation == wasUntil:
+			hold(it.value, at)
+			explained = true
+		// Format 2 had no earlier values, and marked an announced write with "!".
+		case !strings.ContainsAny(it.value, "!+"):
+			h.last, h.since = it.value, at
+		}
+	}
+	if !explained {
+		hold(notKnown, h.since)
+	}
+	if h.last != h.value {
+		hold(h.last, now)
+		h.since = now
+	}
+	h.changed = h.changed || written || h.last != h.value
 }
 
-// record returns the record to store, which says what this plan writes.
-func (p *planner) record(picture Picture) string {
-	changed := strings.Count(picture.Record, "@") != len(p.entries)
-	for i := range p.entries {
-		e, versions := &p.entries[i], ""
-		switch {
-		case e.key == routesKey && p.plan.dependence.routeWrites > 0:
-			versions = p.routesVersions()
-		case e.key != routesKey && p.lanes[i].written:
-			versions = p.lanes[i].ResourceVersion
-		}
-		if versions != "" && versions != e.versions {
-			e.versions, changed, p.plan.RecordDue = versions, true, true
-		}
-		changed = changed || !e.known
+// hold adds an earlier value, or holds it for longer.
+func (h *history) hold(value string, at time.Time) {
+	if i := slices.IndexFunc(h.held, func(e ended) bool { return e.value == value }); i >= 0 {
+		h.held[i].at = later(h.held[i].at, at)
+	} else if value != h.value {
+		h.held = append(h.held, ended{value, at})
 	}
-	p.plan.RecordDue = p.plan.RecordDue || changed && p.plan.IsWaiting(WaitSettle)
-	if !changed {
-		return picture.Record
+}
+
+func (h *history) holds(value string) bool {
+	return slices.ContainsFunc(h.held, func(e ended) bool { return e.value == value })
+}
+
+// announce notes a write that this plan makes.
+func (h *history) announce(value, versions string) {
+	if versions != "" && (value != h.next || versions != h.versions) {
+		h.next, h.versions, h.changed = value, versions, true
 	}
-	items := make([]string, len(p.entries))
-	for i, e := range p.entries {
-		items[i] = e.key + "=" + strings.TrimSuffix(e.fingerprint+"!"+e.versions, "!") + "@" + e.since.UTC().Format(time.RFC3339Nano)
-		if e.trusted && e.key != routesKey {
-			items[i] += "?"
-		}
+}
+
+// settledAt returns when no proxy has an earlier value any more.
+func (h *history) settledAt(lag time.Duration) (at time.Time) {
+	for _, e := range h.held {
+		at = later(at, e.at.Add(lag))
 	}
-	return strings.Join(items, " ")
+	return at
+}
+
+func (h *history) appendTo(items []string) []string {
+	add := func(relation rune, value, after string) {
+		items = append(items, h.key.String()+string(relation)+value+"@"+after)
+	}
+	add(isSince, h.value, h.since.UTC().Format(time.RFC3339Nano))
+	for _, e := range h.held {
+		add(wasUntil, e.value, e.at.UTC().Format(time.RFC3339Nano))
+	}
+	if h.versions != "" {
+		add(isToBecome, h.next, h.versions)
+	}
+	return items
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
 }

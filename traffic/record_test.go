@@ -31,7 +31,7 @@ func TestEveryWriteIsRecordedFirst(t *testing.T) {
 		for i := range w.lanes {
 			w.lanes[i].ResourceVersion = "7"
 		}
-		if plan := w.plan(); len(plan.Changes.Writes) == 0 || !plan.RecordDue || !strings.Contains(plan.Record, "!7") {
+		if plan := w.plan(); len(plan.Changes.Writes) == 0 || !plan.RecordDue || !strings.Contains(plan.Record, "@7") {
 			t.Errorf("%s: after %q the record is %q, due %t", name, w.moves(), plan.Record, plan.RecordDue)
 		}
 	}

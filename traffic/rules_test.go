@@ -30,12 +30,11 @@ func with(base []change, more ...change) *world { return update(slices.Concat(ba
 
 func TestRaising(t *testing.T) {
 	needs := func(n int32) change { return func(w *world) { w.want.Canary.MinReady = n } }
-	standing := func(w *world) { w.want.Repair = true }
 	check(t,
 		rule{"covered", update(), "shift [75 25]"},
 		rule{"at rest", update(weights(75, 25)), ""},
 		rule{"a share moves whole", update(canary("v2", 50, 2), pods("v2", 2, 1)), "wait"},
-		rule{"or in parts, if gradual", update(canary("v2", 50, 2), pods("v2", 2, 1), func(w *world) { w.want.RaiseInParts = true }), "shift [75 25]"},
+		rule{"or in parts, within a surge", update(canary("v2", 50, 2), pods("v2", 2, 1), func(w *world) { w.want.MaxSurge = new(int32(1)) }), "shift [75 25]"},
 		rule{"all wanted pods first", update(canary("v2", 25, 2), pods("v2", 2, 1)), "wait"},
 		rule{"too few wanted", update(canary("v2", 50, 1)), "wait"},
 		rule{"fewer pods by request", update(canary("v2", 50, 1), needs(1)), "shift [50 50]"},
@@ -43,7 +42,7 @@ func TestRaising(t *testing.T) {
 		rule{"stable may still be unpinned somewhere", update(fresh("stable")), "wait"},
 		rule{"stable is unpinned", update(lane(traffic.Stable, ""), pods("v1", 4, 3)), "wait"},
 		rule{"a step follows the last at once", update(fresh("routes")), "shift [75 25]"},
-		rule{"a repair lets the sync finish", update(fresh("routes"), standing), "wait"},
+		rule{"the canary's first pod is new", update(fresh("pods/v2")), "wait"},
 		rule{"a dead stable does not block it", update(pods("v1", 4, 0)), "shift [75 25]"},
 		rule{"something is unknown", update(func(w *world) { w.partial = true }), "wait"},
 		rule{"a foreign share stays", update(weights(80, 0), func(w *world) { w.routing.Routes[0].Foreign = 20 }), "shift [60 20]"},
@@ -57,17 +56,17 @@ func TestLowering(t *testing.T) {
 	open := []change{weights(75, 25), lane(traffic.Stable, ""), retire("v2", 0), func(w *world) { w.want.Unpinned = true }}
 	check(t,
 		rule{"at once", with(aborted, fresh("routes", "canary")), "shift [100 0]"},
-		rule{"in the parts that are covered", with(aborted, pods("v1", 4, 2)), "shift [50 50]"},
-		rule{"and then not while the canary may still be unpinned", with(aborted, pods("v1", 4, 2), fresh("canary")), "wait"},
+		rule{"in the parts that are covered, less the slack", with(aborted, pods("v1", 4, 2)), "shift [75 25]"},
+		rule{"and fewer while the canary may still be unpinned", with(aborted, pods("v1", 4, 2), fresh("canary")), "shift [58 42]"},
 		rule{"within the slack", with(aborted, pods("v1", 4, 3), func(w *world) { w.want.Stable.MinReady = 3 }), "shift [100 0]"},
 		rule{"off pods that are worse off", with(aborted, pods("v1", 4, 2), pods("v2", 3, 1)), "shift [100 0]"},
 		rule{"off a dead canary", update(pods("v1", 4, 1), pods("v2", 1, 0), weights(75, 25), fresh("canary")), "shift [100 0]"},
-		rule{"even to an open lane that reaches unwanted pods", with(open, pods("v0", 1, 1), pods("v2", 0, 0)), "shift [100 0]"},
+		rule{"a dead lane may even reach unwanted pods", with(open, pods("v0", 1, 1), pods("v2", 0, 0)), "point canary *"},
 		rule{"but not off pods that serve", with(open, pods("v0", 1, 1)), "wait"},
 		rule{"not onto a dead stable", with(aborted, pods("v1", 4, 0)), "wait"},
 		rule{"not even from a dead canary", with(aborted, pods("v1", 4, 0), pods("v2", 3, 0)), "wait"},
 		rule{"not to a lane that has just changed", with(aborted, fresh("stable")), "wait"},
-		rule{"not to an older revision", with(aborted, pods("v0", 4, 4), lane(traffic.Stable, "v0"), fresh("routes")), "wait"},
+		rule{"not to an older revision", with(aborted, pods("v0", 4, 4), lane(traffic.Stable, "v0"), pods("v1", 4, 0)), "wait"},
 		rule{"a shrunken stable grows back", update(stable("v1", 1), pods("v1", 1, 1), lane(traffic.Stable, ""), canary("v2", 75, 3), pods("v2", 3, 3)), "scale v1 4"},
 	)
 }
@@ -82,14 +81,14 @@ func TestPointing(t *testing.T) {
 		rule{"an idle lane", with(idle), "point canary v2"},
 		rule{"not before a pod is ready", with(idle, pods("v2", 1, 0)), "wait"},
 		rule{"not while old weights are about", with(idle, fresh("routes")), "wait"},
-		rule{"not while another lane settles", with(idle, fresh("stable")), "wait"},
+		rule{"whatever another lane held", with(idle, fresh("stable")), "point canary v2"},
 		rule{"under traffic that is covered and allowed", with(superseded), "point canary v3"},
-		rule{"not if it is not covered", with(superseded, pods("v3", 2, 1)), "wait"},
-		rule{"not if it is not allowed", with(superseded, canary("v3", 25, 2)), "wait"},
-		rule{"never a busy target group", with(superseded, targetGroups), "wait"},
+		rule{"or within the slack of it, to leave a withdrawn revision", with(superseded, pods("v3", 2, 1)), "point canary v3"},
+		rule{"if that is not allowed, the weight falls first", with(superseded, canary("v3", 25, 2)), "shift [75 25]"},
+		rule{"as does a busy target group's", with(superseded, targetGroups), "shift [75 25]"},
 		rule{"an idle one before its pods exist", with(idle, targetGroups, pods("v2", 0, 0)), "point canary v2"},
 		rule{"stable after a promotion", with(promoted), "point stable v2"},
-		rule{"stable never at a dead revision", with(promoted, pods("v2", 4, 0)), "wait"},
+		rule{"stable never at a dead revision: its traffic goes back", with(promoted, pods("v2", 4, 0)), "shift [100 0]"},
 		rule{"but with no replicas it may", with(promoted, pods("v2", 0, 0), stable("v2", 0), func(w *world) { w.want.Replicas = 0 }), "point stable v2"},
 		rule{"a busy stable target group is emptied first", with(promoted, targetGroups, weights(100, 0)), "shift [0 100]"},
 		rule{"an unpinned stable at once", update(lane(traffic.Stable, ""), fresh("routes", "stable", "canary")), "point stable v1"},
@@ -98,7 +97,7 @@ func TestPointing(t *testing.T) {
 		rule{"unless old weights could overload it", update(lane(traffic.Stable, ""), pods("v1", 4, 2), weights(0, 100), pods("v2", 4, 4), canary("v2", 100, 4), fresh("routes")), "wait"},
 		rule{"or its pods are still registering", update(lane(traffic.Stable, ""), targetGroups, fresh("stable")), "wait"},
 		rule{"a pin that drops no pod needs no cover", update(lane(traffic.Stable, ""), pods("v1", 4, 1), pods("v2", 1, 0)), "point stable v1"},
-		rule{"one busy lane at a time", with(superseded, pods("v0", 2, 2), lane(traffic.Stable, "v0")), "point stable v1"},
+		rule{"two busy lanes, if either order is safe", with(superseded, pods("v0", 2, 2), lane(traffic.Stable, "v0")), "point stable v1, point canary v3"},
 		rule{"selectors or weights, never both", with(idle, lane("arm", "x"), pods("x", 0, 0), weights(90, 0, 10)), "point canary v2"},
 		rule{"a lane that no router knows", with(unrouted, pods("v2", 4, 4)), "point stable v2"},
 		rule{"gets as many pods as it had", with(unrouted, pods("v2", 4, 3)), "wait"},
@@ -111,16 +110,17 @@ func TestGrowing(t *testing.T) {
 	sickAndUnpinned := []change{canary("v2", 50, 2), lane(traffic.Stable, ""), pods("v1", 4, 3)}
 	check(t,
 		rule{"behind pinned lanes", with(empty), "scale v2 1"},
-		rule{"not just after stable was pinned", with(empty, fresh("stable")), "wait"},
-		rule{"not into an unpinned lane", with(sickAndUnpinned), "wait"},
+		rule{"not just after stable was pinned", with(empty, canary("v2", 10, 1), fresh("stable")), "wait"},
+		rule{"into an unpinned lane as far as it is allowed", with(sickAndUnpinned, canary("v2", 40, 3)), "scale v2 2"},
+		rule{"and no further", with(sickAndUnpinned, canary("v2", 25, 2)), "wait"},
 		rule{"unless it is allowed everything", with(sickAndUnpinned, canary("v2", 100, 4)), "scale v2 4"},
 		rule{"or nothing else serves", with(sickAndUnpinned, pods("v1", 4, 0)), "scale v2 2"},
-		rule{"an idle unpinned lane may just have had traffic", update(canary("v2", 50, 2), lane(traffic.Canary, ""), fresh("routes")), "wait"},
+		rule{"an idle unpinned lane may just have had traffic", update(canary("v2", 25, 2), lane(traffic.Canary, ""), fresh("routes")), "wait"},
 		rule{"not before the status has caught up", update(canary("v2", 75, 3), pods("v2", 1, 2)), "wait"},
 		rule{"after its target group selects it", update(targetGroups, pods("v2", 0, 0)), "scale v2 1"},
 		rule{"and that is known everywhere", update(targetGroups, pods("v2", 0, 0), fresh("canary")), "wait"},
 		rule{"and not before", with(empty, targetGroups, fresh("routes")), "wait"},
-		rule{"something is unknown", with(empty, func(w *world) { w.partial = true }), "wait"},
+		rule{"something is unknown", with(empty, canary("v2", 10, 1), func(w *world) { w.partial = true }), "wait"},
 		rule{"within maxSurge", update(pool(1, 0), pods("v2", 0, 0), canary("v2", 100, 4), stable("v1", 0)), "scale v2 1"},
 	)
 }
@@ -132,8 +132,8 @@ func TestShrinking(t *testing.T) {
 	dynamic := []change{stable("v1", 1), canary("v2", 75, 3), pods("v2", 3, 3), weights(25, 75)}
 	check(t,
 		rule{"pods without traffic", with(old), "scale v0 0"},
-		rule{"not while old routes are about", with(old, fresh("routes")), "wait"},
-		rule{"or an old selector", with(old, fresh("canary")), "wait"},
+		rule{"whatever the old routes were, as no lane selects it", with(old, fresh("routes")), "scale v0 0"},
+		rule{"but not while an old selector is about", with(old, fresh("canary")), "wait"},
 		rule{"but beside a move that cannot concern it", with(old, weights(100, 0)), "shift [75 25], scale v0 0"},
 		rule{"the delay starts", with(delayed), "keep v0 1m0s"},
 		rule{"and runs", with(delayed, due(time.Second)), "wait"},
@@ -143,8 +143,8 @@ func TestShrinking(t *testing.T) {
 		rule{"a user's route to stable counts in full", with(dynamic, route(traffic.Fixed, 1, unnamed)), ""},
 		rule{"one to the canary needs one pod", update(pods("v1", 4, 0), pods("v2", 2, 2), retire("v2", 0), route(traffic.Fixed, unnamed, 1)), "scale v2 1"},
 		rule{"unready pods stay for their traffic", update(weights(50, 50), pods("v1", 4, 0), pods("v2", 2, 0), retire("v2", 0)), "wait"},
-		rule{"an unpinned lane keeps its pods", update(canary("", 0, 0), pods("v2", 0, 0), pods("v1", 4, 2), pods("v0", 4, 4), retire("v0", 0),
-			lane(traffic.Stable, ""), lane(traffic.Canary, ""), func(w *world) { w.want.Unpinned = true }), "scale v0 2"},
+		rule{"an unpinned lane keeps its pods, less the slack", update(canary("", 0, 0), pods("v2", 0, 0), pods("v1", 4, 2), pods("v0", 4, 4), retire("v0", 0),
+			lane(traffic.Stable, ""), lane(traffic.Canary, ""), func(w *world) { w.want.Unpinned = true }), "scale v0 1"},
 		rule{"a Service that no router knows keeps a pod", update(pool(1, 4), stable("v1", 4), pods("v1", 4, 0), pods("v0", 1, 1), retire("v2", 0),
 			func(w *world) { lane(traffic.Canary, "v2")(w); w.routing.Lanes = nil }), "wait"},
 		rule{"something is unknown", with(old, func(w *world) { w.partial = true }), "wait"},
@@ -195,8 +195,8 @@ func TestEvicting(t *testing.T) {
 			stable("v1", 10), pods("v1", 10, 10), func(w *world) { w.want.Replicas = 8 }), "evict v2 2"},
 		rule{"behind an unpinned lane, if the canary may take the rest", with(unpinned, canary("v2", 25, 1)), "evict v1 1"},
 		rule{"but not if it may not", with(unpinned, canary("v2", 20, 1)), "wait"},
-		rule{"nor if a retiring revision would get more", with(unpinned, pods("v0", 1, 1), canary("v2", 25, 1)), "wait"},
-		rule{"not while the routes settle", with(restart, fresh("routes")), "wait"},
+		rule{"nor if a retiring revision would get more", with(unpinned, pods("v0", 1, 1), canary("v2", 17, 1)), "wait"},
+		rule{"not while old routes may need more pods", update(weights(75, 25), outdated("v2", 2), pods("v2", 2, 2), canary("v2", 25, 2), fresh("routes")), "wait"},
 		rule{"not before the last new pod has registered", with(restart, targetGroups, func(w *world) { w.revision("v1").LastReady = now }), "wait"},
 		rule{"an only pod gets a second first", update(weights(75, 25), outdated("v2", 1)), "scale v2 2"},
 		rule{"and stays until that is ready", update(weights(75, 25), outdated("v2", 1), pods("v2", 2, 1), slack(4)), "wait"},
@@ -225,18 +225,24 @@ func TestARecordThatCannotBeTrustedRestartsTheWait(t *testing.T) {
 	}
 }
 
-func TestOmissionsAreErrors(t *testing.T) {
+func TestOmissionsAndContradictionsAreErrors(t *testing.T) {
 	for name, omit := range map[string]func(*traffic.Picture, *traffic.Want){
-		"lanes":    func(p *traffic.Picture, _ *traffic.Want) { p.Lanes = nil },
-		"router":   func(p *traffic.Picture, _ *traffic.Want) { p.Routers[0] = nil },
-		"weight":   func(p *traffic.Picture, _ *traffic.Want) { p.Routers[0] = router{update(weights(1))} },
-		"stable":   func(_ *traffic.Picture, w *traffic.Want) { w.Stable.Hash = "" },
-		"replicas": func(_ *traffic.Picture, w *traffic.Want) { w.Replicas = 0 },
+		"lanes":     func(p *traffic.Picture, _ *traffic.Want) { p.Lanes = nil },
+		"router":    func(p *traffic.Picture, _ *traffic.Want) { p.Routers[0] = nil },
+		"weight":    func(p *traffic.Picture, _ *traffic.Want) { p.Routers[0] = router{update(weights(1))} },
+		"stable":    func(_ *traffic.Picture, w *traffic.Want) { w.Stable.Hash = "" },
+		"replicas":  func(_ *traffic.Picture, w *traffic.Want) { w.Replicas = 0 },
+		"abort":     func(_ *traffic.Picture, w *traffic.Want) { w.Aborted = true },
+		"candidate": func(_ *traffic.Picture, w *traffic.Want) { w.Candidate.Hash = "v2" },
+		"share":     func(_ *traffic.Picture, w *traffic.Want) { w.Canary.Weight = 150 },
+		"arm": func(_ *traffic.Picture, w *traffic.Want) {
+			w.Arms = []traffic.Arm{{Target: traffic.Target{Weight: -1}}}
+		},
 	} {
 		picture, want := update().picture(), update().want
 		omit(&picture, &want)
 		if _, err := traffic.Next(picture, want, now, traffic.Options{}); err == nil {
-			t.Errorf("no error without the %s", name)
+			t.Errorf("no error with a wrong %s", name)
 		}
 	}
 }
@@ -246,7 +252,7 @@ func TestAborting(t *testing.T) {
 	check(t,
 		rule{"stable may be one pod short", with(aborted, pods("v1", 4, 3)), "shift [100 0]"},
 		rule{"or by maxUnavailable", with(aborted, pods("v1", 4, 2), func(w *world) { w.want.MaxUnavailable = 2 }), "shift [100 0]"},
-		rule{"and no more", with(aborted, pods("v1", 4, 2)), "shift [50 50]"},
+		rule{"and no more", with(aborted, pods("v1", 4, 2)), "shift [75 25]"},
 		rule{"before an arm's lane is touched", with(aborted, lane("arm", "x"), pods("x", 0, 0), weights(25, 75, unnamed)), "shift [100 0 -1]"},
 	)
 }
@@ -282,7 +288,7 @@ func TestAWorkloadThatRolls(t *testing.T) {
 			lane(traffic.Stable, "old")(w)
 		}
 	}
-	superseded := []change{retire("v2", 0), fresh("routes")}
+	superseded := []change{canary("v2", 0, 1), lane(traffic.Canary, ""), fresh("routes")}
 	check(t,
 		rule{"is not unpinned onto a revision that is allowed nothing", with(superseded, rolling(3, 1)), "wait"},
 		rule{"but its lane follows most of its pods", with(superseded, rolling(1, 3)), "point stable next"},
@@ -314,7 +320,7 @@ func TestRelabelling(t *testing.T) {
 
 func TestTheRoutesOfATargetGroupTakeItsTime(t *testing.T) {
 	for elapsed, want := range map[time.Duration]int{30 * time.Second: 0, time.Minute: 1} {
-		w := update(targetGroups, lane(traffic.Canary, "v1"), retire("v2", 0), weights(75, 25))
+		w := update(targetGroups, alternating, retire("v2", 0), weights(75, 25))
 		picture := w.picture()
 		picture.Record = next(picture, w.want, now.Add(-time.Hour)).Record
 		weights(100, 0)(w)

@@ -3,16 +3,15 @@ package traffic
 import (
 	"cmp"
 	"slices"
-	"sort"
 	"strings"
 )
 
 // shiftRouter plans the changes of weights and managed routes that are safe.
-func (p *planner) shiftRouter(r *router) {
+func (p *planner) shiftRouter(r *router, propose func(*shift)) {
 	if r.stable == nothing || r.canary == nothing {
 		return
 	}
-	split := Split{Repair: p.want.Repair, Retreat: p.want.Aborted && !p.detours()}
+	split := Split{Repair: p.want.Repair, Retreat: p.want.Aborted && !p.detours() && !p.curing}
 	var reasons []string
 	var last *Route
 	var weights []int64
@@ -22,21 +21,21 @@ func (p *planner) shiftRouter(r *router) {
 			continue
 		}
 		if last == nil || !route.equal(last) {
-			last, weights = route, p.shiftRoute(r, route)
+			last, weights = route, p.shiftRoute(r, route, propose)
 		}
 		if weights == nil {
 			continue
 		}
 		if split.Weights == nil {
 			split.Weights = make([][]int64, len(r.Routes))
-			reasons = append(reasons, p.describe(flow{p.live, r, route, weights}))
+			reasons = append(reasons, p.describe(flow{r, route, weights}))
 		}
 		split.Weights[j] = weights
 	}
 	if reason := p.shiftManaged(r, &split); reason != "" {
 		reasons = append(reasons, reason)
 	}
-	if reasons == nil && r.NeedsUpkeep && !p.partial && !p.want.Aborted {
+	if reasons == nil && r.NeedsUpkeep && p.unread == "" && !p.want.Aborted {
 		reasons, split.Repair = []string{"bring the routes' settings up to date"}, false
 	}
 	if reasons == nil {
@@ -56,36 +55,14 @@ func (route *Route) equal(other *Route) bool {
 }
 
 // shiftRoute returns a route's next weights, or nil if they stay.
-func (p *planner) shiftRoute(r *router, route *Route) []int64 {
-	s := shift{planner: p, live: flow{p.live, r, route, route.Weights}}
-	start := s.rescaled()
-	s.next = slices.Clone(start)
-	// Lower first: what one lane gives back, another may take.
-	for k, i := range r.lanes {
-		if k == r.stable {
-			continue
-		}
-		asked := s.asked(k)
-		// With no pods owed, no traffic waits to be moved.
-		if max(0, start[k]) != asked && (p.want.Replicas > 0 || p.serves(i)) {
-			p.plan.Routed = false
-		}
-		if !p.serves(i) {
-			asked = 0
-		}
-		if s.next[k] > asked {
-			s.lower(k, asked)
-		}
-	}
-	for k, i := range r.lanes {
-		if k != r.stable && p.serves(i) && max(0, s.next[k]) < s.asked(k) && !p.partial {
-			s.raise(k, s.asked(k))
-		}
-		s.name(k)
-	}
+func (p *planner) shiftRoute(r *router, route *Route, propose func(*shift)) []int64 {
+	s := shift{planner: p, live: flow{r, route, route.Weights}}
+	s.start = s.rescaled()
+	s.next = slices.Clone(s.start)
+	propose(&s)
 	// Rescaling alone is worth a write only if it has given stable a first weight.
-	blank := sum(route.Weights) == 0 && sum(start) > 0 || route.Weights[r.stable] == Unnamed && s.next[r.stable] != Unnamed
-	if slices.Equal(s.next, start) && !blank {
+	blank := sum(route.Weights) == 0 && sum(s.start) > 0 || route.Weights[r.stable] == Unnamed && s.next[r.stable] != Unnamed
+	if slices.Equal(s.next, s.start) && !blank {
 		return nil
 	}
 	return s.next
@@ -95,7 +72,32 @@ func (p *planner) shiftRoute(r *router, route *Route) []int64 {
 type shift struct {
 	*planner
 	live flow
-	next []int64
+	// start has the live weights in the unit of next.
+	start, next []int64
+}
+
+func (s *shift) approachWant() {
+	r, start := s.live.router, s.start
+	// Lower first: what one lane gives back, another may take.
+	for k, i := range r.lanes {
+		if k == r.stable {
+			continue
+		}
+		asked := s.asked(k)
+		// With no pods owed, no traffic waits to be moved.
+		if max(0, start[k]) != asked && (s.want.Replicas > 0 || s.serves(i)) {
+			s.plan.Routed = false
+		}
+		if asked = s.bearable(k, asked); s.next[k] > asked {
+			s.lower(k, asked)
+		}
+	}
+	for k, i := range r.lanes {
+		if k != r.stable && s.serves(i) && max(0, s.next[k]) < s.asked(k) && s.next[k] == start[k] {
+			s.raise(k, s.asked(k))
+		}
+		s.name(k)
+	}
 }
 
 // rescaled returns the live weights in the unit that they will be written in.
@@ -121,7 +123,7 @@ func (s *shift) rescaled() []int64 {
 // asked returns the weight that the want gives a lane in this route. It rounds
 // down, but to 0 only if a weight of 1 would be too much.
 func (s *shift) asked(k int) int64 {
-	if s.live.route.Leaving && (s.live.route.Weights[k] <= 0 || s.stableTakesAll() && s.stableServes(s.live.router)) {
+	if s.live.route.Leaving && (s.live.route.Weights[k] <= 0 || s.stableTakesAll() && s.selects[s.live.router.lanes[s.live.router.stable]] == s.stable) {
 		return 0
 	}
 	_, weight := s.owner(&s.lanes[s.live.router.lanes[k]])
@@ -134,89 +136,82 @@ func (s *shift) asked(k int) int64 {
 	return max(0, min(asked, ours))
 }
 
-// moved returns the next weights with one lane set, at the stable lane's cost.
-func (s *shift) moved(k int, weight int64) flow {
-	f := s.live
-	f.weights = slices.Clone(s.next)
-	f.weights[f.router.stable] = max(0, s.next[f.router.stable]) + max(0, s.next[k]) - weight
-	f.weights[k] = weight
-	return f
-}
-
-// approach moves a lane toward a weight for as far as is safe, and returns
-// what is wrong with going all the way.
-func (s *shift) approach(k int, weight int64, inParts bool) harm {
-	before := s.live
-	before.weights = s.next
-	h := s.judge(before, s.moved(k, weight))
-	if h.kind != harmless {
-		from, direction := max(0, s.next[k]), int64(1)
-		if weight < from {
-			direction = -1
-		}
-		safe := sort.Search(int((weight-from)*direction), func(n int) bool {
-			return s.judge(before, s.moved(k, from+direction*int64(n+1))).kind != harmless
-		})
-		if !inParts || safe == 0 {
-			return h
-		}
-		weight = from + direction*int64(safe)
+// bearable returns how much of some weight a lane can keep: none if it does not serve,
+// and only what its pods cover once it has lost far too many.
+func (s *shift) bearable(k int, weight int64) int64 {
+	i := s.live.router.lanes[k]
+	if !s.serves(i) {
+		return 0
 	}
-	s.next = s.moved(k, weight).weights
-	return h
+	whole := s.with(s.next).whole()
+	if owner := s.selects[i]; owner == s.canary && s.stableTakesAll() && s.isFarShort(owner, float64(min(weight, s.next[k]))/float64(whole)) {
+		return min(weight, whole*int64(s.behind(i))/int64(s.want.Replicas))
+	}
+	return weight
 }
 
-// lower gives traffic back to the stable lane, in the parts that are covered.
+func (s *shift) with(weights []int64) flow { return flow{s.live.router, s.live.route, weights} }
+
+// moved returns the next weights with one lane set, at the stable lane's cost.
+func (s *shift) moved(k int, weight int64) []int64 {
+	weights, stable := slices.Clone(s.next), s.live.router.stable
+	weights[stable], weights[k] = max(0, s.next[stable])+max(0, s.next[k])-weight, weight
+	return weights
+}
+
+// approach moves a lane to a weight or, in parts, as far toward it as is admitted.
+func (s *shift) approach(k int, weight int64, inParts bool, what string) {
+	from, direction := max(0, s.next[k]), int64(cmp.Compare(weight, max(0, s.next[k])))
+	part := func(n int64) move {
+		to := s.with(s.moved(k, from+direction*n))
+		return move{route: &routeChange{s.with(s.next).split(), to.split()}, retreat: s.want.Aborted && direction < 0}
+	}
+	n := (weight - from) * direction
+	if inParts {
+		n = s.admitsPart(n, part, what)
+	}
+	if n > 0 && s.try(part(n), what) {
+		s.next = s.moved(k, from+direction*n)
+	}
+}
+
+// lower gives traffic back to the stable lane.
 func (s *shift) lower(k int, weight int64) {
 	r := s.live.router
 	from, to := r.lanes[k], r.lanes[r.stable]
 	what := "moving traffic from " + s.lanes[from].ID.String() + " to " + s.lanes[to].ID.String()
-	if s.live.selects[from] == s.stable {
+	if s.selects[from] == s.stable {
 		what = "handing the traffic of " + s.revisions[s.stable].Name + " over to " + s.lanes[to].ID.String()
 	}
 	owner, _ := s.owner(&s.lanes[from])
 	// Between two dead lanes traffic moves only to free one for a new revision.
-	frees := owner != nothing && s.live.selects[from] != owner && s.live.behind(from) == 0 && !s.lanes[from].Missing
-	at := s.receivesAt(to, s.live.behind(from) == 0)
-	if frees && s.live.behind(to) == 0 {
-		at = later(at, s.lanes[from].seenAt) // some proxies may still find pods there
-	}
-	// A detour needs the canary lane idle, and no revision's share changes by that.
-	clearsDetour := s.detours() && s.live.selects[from] == s.live.selects[to]
-	switch {
-	case s.live.selects[to] != s.stablePin() && s.live.selects[to] != s.stable && !clearsDetour, s.lanes[to].unregistered:
+	frees := owner != nothing && s.selects[from] != owner && s.behind(from) == 0 && !s.lanes[from].Missing
+	switch selected := s.selects[to]; {
+	case selected != s.stable && selected != s.stablePin() && !s.detours() && (s.behind(from) > 0 || s.behind(to) == 0 && selected != everything), s.lanes[to].unregistered:
 		// The stable lane's own wait says why.
-	case s.live.behind(to) == 0 && s.want.Replicas > 0 && !frees:
+	case s.behind(to) == 0 && s.want.Replicas > 0 && !frees:
 		s.hold(what, cmp.Or(s.whyMissed(&s.lanes[to], s.stable), s.revisions[s.stable].Name+" has no ready pod; continues when one is ready"))
-	case s.settled(at, what):
-		if h := s.approach(k, weight, true); h.kind != harmless {
-			s.hold(what, s.explain(h))
-		}
+	// An orphaned arm's pods are not in the picture, and may serve until the targets have registered.
+	case s.lanes[from].isArm() && s.selects[from] == nothing && s.lanes[to].targetGroup && !s.settled(s.lanes[to].history.settledAt(s.targetGroupSettle), what):
+	default:
+		s.approach(k, weight, true, what)
 	}
 }
 
-// raise takes traffic from the stable lane.
+// raise takes traffic from the stable lane. A step's share moves whole, with all its
+// pods, unless stable is in no state to wait for those.
 func (s *shift) raise(k int, weight int64) {
 	r := s.live.router
-	l := &s.lanes[r.lanes[k]]
-	owner := s.live.selects[r.lanes[k]]
-	inParts := s.want.RaiseInParts && l.Role == Canary
+	l, owner := &s.lanes[r.lanes[k]], s.selects[r.lanes[k]]
+	stableLacks := s.behind(r.lanes[r.stable]) == 0 || s.revisions[s.stable].Origin == Own && s.selects[r.lanes[r.stable]] == s.stable && s.isFarShort(s.stable, s.with(s.next).part(r.stable))
+	inParts := l.Role == Canary && (s.raisesInParts() || stableLacks)
 	if s.detours() {
 		weight = min(weight, max(0, s.next[k])+max(0, s.next[r.stable])) // an arm's share has to wait for the stable lane
 	}
 	spare := max(0, s.next[r.stable]) - (weight - max(0, s.next[k]))
-	lacksPods := !inParts && s.available(owner) < s.attainable(owner)
-	if spare < 0 || l.unregistered || lacksPods {
-		return // the wait of another lane, or for the pods, says why
-	}
-	at := s.receivesAt(r.lanes[k], false)
-	if spare > 0 {
-		at = later(at, s.lanes[r.lanes[r.stable]].settleAt)
-	}
-	if what := "moving traffic to " + l.ID.String(); s.settled(at, what) {
-		if h := s.approach(k, weight, inParts); h.kind != harmless {
-			s.hold(what, s.explain(h))
-		}
+	// The wait of another lane, or for the pods, says why not.
+	if spare >= 0 && !l.unregistered && (inParts || s.available(owner) >= s.attainable(owner)) {
+		s.approach(k, weight, inParts, "moving traffic to "+l.ID.String())
 	}
 }
 
@@ -237,7 +232,7 @@ func (s *shift) name(k int) {
 	case s.next[k] != 0 || !leaving:
 	case !r.TargetGroups || l.Missing:
 		s.next[k] = Unnamed
-	case s.live.weights[k] == 0 && s.settled(s.routesSettleAt, "dropping "+l.ID.String()):
+	case s.live.weights[k] == 0 && s.settled(s.routesSettleAt(), "dropping "+l.ID.String()):
 		// Dropping the name deletes the target group, requests in flight or not.
 		s.next[k] = Unnamed
 	}
@@ -279,7 +274,7 @@ func (p *planner) describe(next flow) string {
 	if !shifted {
 		return "name only the lanes in use, moving no traffic"
 	}
-	if r := next.router; p.canary == nothing && p.live.selects[r.lanes[r.canary]] == p.stable && live.weights[r.canary] > 0 {
+	if r := next.router; p.canary == nothing && p.selects[r.lanes[r.canary]] == p.stable && live.weights[r.canary] > 0 {
 		parts[len(parts)-1] += ": both select " + p.revisions[p.stable].Name
 	}
 	return "shift to " + strings.Join(parts, ", ")

@@ -11,7 +11,7 @@ package traffic
 // mustDrop reports whether a target group has to lose its sticky clients,
 // because its pods are about to change or to go.
 func (p *planner) mustDrop(i int) bool {
-	l, selected, pin := &p.lanes[i], p.live.selects[i], p.pin(i)
+	l, selected, pin := &p.lanes[i], p.selects[i], p.pin(i)
 	owner, _ := p.owner(l)
 	switch {
 	case l.isArm():
@@ -22,7 +22,7 @@ func (p *planner) mustDrop(i int) bool {
 		return pin == owner && l.leadsPods()
 	}
 	// Pinning and unpinning leave a group some of its registered pods.
-	return selected != everything && p.live.behind(i) > 0 && (pin != everything || !isStable(l))
+	return selected != everything && p.behind(i) > 0 && (pin != everything || !isStable(l))
 }
 
 // dropSticky takes a target group without weight out of a sticky route, or
@@ -30,19 +30,17 @@ func (p *planner) mustDrop(i int) bool {
 func (s *shift) dropSticky(k int) bool {
 	r := s.live.router
 	i := r.lanes[k]
-	l, dead := &s.lanes[i], s.live.behind(i) == 0
+	l, dead := &s.lanes[i], s.behind(i) == 0
 	if !s.live.route.Sticky || !r.TargetGroups || s.next[k] > 0 || l.Missing || sum(s.next) == 0 {
 		return false
 	}
 	owner, _ := s.owner(l)
-	after := s.live
-	after.weights = s.next
 	switch drop := s.mustDrop(i) || dead && s.live.weights[k] > 0 && !isStable(l); {
 	case !drop:
 		// A group that is named again too soon is the old one, clients and all.
-		return s.next[k] == Unnamed && dead && !s.settled(s.routesSettleAt, "naming "+l.ID.String())
-	case s.next[k] == Unnamed, s.partial && !s.want.Aborted:
-	case !dead && !isStable(l) && owner == nothing && after.lost() > epsilon && s.want.Replicas > 0:
+		return s.next[k] == Unnamed && dead && !s.settled(s.routesSettleAt(), "naming "+l.ID.String())
+	case s.next[k] == Unnamed, s.unread != "" && !s.want.Aborted:
+	case !dead && !isStable(l) && owner == nothing && s.loses(s.with(s.next)):
 		s.hold("dropping "+l.ID.String(), "its sticky clients would reach no ready pod; continues when "+s.revisions[s.stable].Name+" has one")
 	default:
 		s.next[k] = Unnamed
@@ -54,7 +52,7 @@ func (s *shift) dropSticky(k int) bool {
 // may have no weight. Its lane stays named, so that an abort can use it.
 func (p *planner) keepsStickyClients() bool {
 	for i := range p.lanes {
-		if l := &p.lanes[i]; isStable(l) && l.routed && (l.sticky || l.unmanaged) && p.live.selects[i] == p.stable {
+		if l := &p.lanes[i]; isStable(l) && l.routed && (l.sticky || l.unmanaged) && p.selects[i] == p.stable {
 			return true
 		}
 	}

@@ -19,27 +19,17 @@ func (p *planner) wantsSwitch() bool {
 }
 
 // switches reports whether a stable lane should select the canary now. It waits
-// for all the canary's pods, unless its requests reach none as it is, and stays
-// for as long as the canary has one.
+// for all the canary's pods, unless it has far too few as it is, and stays
+// until the canary has lost far more of them than stable.
 func (p *planner) switches(i int) bool {
 	if !p.wantsSwitch() {
 		return false
 	}
-	if p.live.selects[i] == p.canary {
-		return p.live.ready[p.canary] > 0
+	if p.selects[i] == p.canary {
+		return p.revisions[p.canary].ready > 0 && (!p.isFarShort(p.canary, 1) || !p.stableTakesAll())
 	}
 	ready := p.available(p.canary)
-	return ready >= p.required(p.canary) || ready > 0 && p.live.behind(i) == 0
-}
-
-// switchesBack reports whether pointing a lane at stable is the whole of an abort,
-// or ends an outage. Nothing that is unknown may then hold it up.
-func (p *planner) switchesBack(i int) bool {
-	l := &p.lanes[i]
-	if !p.switched || !isStable(l) || l.Missing || !p.stableTakesAll() || p.live.misses[pair{i, p.stable}] {
-		return false
-	}
-	return p.want.Aborted || p.live.behind(i) == 0 && p.pin(i) == p.stable
+	return ready >= p.required(p.canary) || ready > 0 && p.behind(i) == 0 || ready > p.behind(i) && p.selects[i] == p.stable && p.isFarShort(p.stable, 1)
 }
 
 // checkSwitch holds back what depends on the canary's having all its pods, and
@@ -54,10 +44,10 @@ func (p *planner) checkSwitch() {
 	for i := range p.lanes {
 		switch l := &p.lanes[i]; {
 		case !isStable(l) || !p.wantsSwitch():
-		case !p.live.reaches(i, p.canary) || p.live.selects[i] != p.canary:
+		case !p.reaches(i, p.canary) || p.selects[i] != p.canary:
 			p.plan.Routed, p.plan.Reached, p.plan.CanaryServes = false, false, false
-		case p.plan.CanaryServes:
-			p.plan.CanaryServes = p.settled(l.seenAt, "an analysis of "+p.revisions[p.canary].Name+" starts")
+		default:
+			p.plan.CanaryServesAt = later(p.plan.CanaryServesAt, l.history.settledAt(p.lagOf(l)))
 		}
 	}
 }

@@ -25,7 +25,6 @@ func (p *planner) setTargets() {
 	}
 	p.want.Stable = p.stableTarget()
 	p.want.Unpinned = p.want.Unpinned || p.revisions[p.stable].Mixed
-	p.want.RaiseInParts = p.want.RaiseInParts || p.want.KeepToSurge
 	p.setTarget(p.stable, p.want.Stable)
 }
 
@@ -36,15 +35,16 @@ func (p *planner) stableTarget() Target {
 	if r.Origin == Adopted {
 		// The last pod stays until the promotion, so that there is a way back.
 		target.Pods = max(1, target.Pods)
-		if p.want.MayGrowAdopted && p.mustDrain() {
-			target.Pods = max(r.Replicas, p.want.Replicas)
+		if target.MaxPods > 0 && p.mustDrain() {
+			target.Pods = max(r.Replicas, target.MaxPods)
 			if target.MinReady > 0 {
 				target.MinReady = target.Pods
 			}
 		}
 	}
-	if p.want.Aborted && !p.pooled {
-		target.MinReady = max(1, min(p.want.Replicas, target.Pods)-p.slack())
+	// A workload has carried all the traffic before, however small it is.
+	if p.want.Aborted && !p.pooled && r.Origin == Adopted {
+		target.MinReady = max(1, min(p.want.Replicas, target.Pods)-max(1, p.want.MaxUnavailable))
 	}
 	return target
 }
@@ -57,7 +57,7 @@ func (p *planner) mustDrain() bool {
 		earlierServes = earlierServes || i != p.canary && p.revisions[i].Origin == Own && p.available(i) > 0
 	}
 	for i := range p.lanes {
-		if l := &p.lanes[i]; l.Role == Canary && l.targetGroup && l.steered && p.live.selects[i] != p.canary {
+		if l := &p.lanes[i]; l.Role == Canary && l.targetGroup && l.steered && p.selects[i] != p.canary {
 			return p.canary != nothing && earlierServes
 		}
 	}
@@ -68,6 +68,20 @@ func (p *planner) setTarget(i int, target Target) {
 	r := &p.revisions[i]
 	r.wanted, r.target, r.retiring = true, target, Retiring{}
 	r.allowed = float64(target.Weight) / float64(p.want.Total)
+}
+
+// keepsToSurge reports whether a canary behind a router gets its pods only as stable shrinks.
+func (p *planner) keepsToSurge() bool { return !p.pooled && p.want.MaxSurge != nil }
+
+// raisesInParts reports whether stable gives up pods before the canary has all of its own.
+func (p *planner) raisesInParts() bool {
+	stable := &p.revisions[p.stable]
+	return p.keepsToSurge() || stable.Origin == Adopted && stable.target.MinReady == 0 && stable.target.Pods < p.want.Replicas
+}
+
+// handsBack reports whether all the traffic is to go back to a workload, for good.
+func (p *planner) handsBack() bool {
+	return p.revisions[p.stable].Origin == Adopted && p.canary == nothing && !p.want.Aborted
 }
 
 // stablePin is what the stable lane should select.
@@ -85,10 +99,44 @@ func (p *planner) canaryRuns() bool { return p.canary != nothing && p.want.Canar
 // revision. It cannot be repointed under traffic, so all the traffic first
 // goes to the stable revision by way of the canary lane.
 func (p *planner) detours() bool {
+	// A dead stable has no use for that lane, and a canary has.
+	if p.canaryRuns() && p.revisions[p.stable].ready == 0 {
+		return false
+	}
 	for i := range p.lanes {
-		l, selected := &p.lanes[i], p.live.selects[i]
-		if l.Role == Stable && l.targetGroup && l.steered && !p.want.Unpinned &&
-			selected >= 0 && selected != p.stable && p.live.ready[selected] > 0 {
+		l, selected := &p.lanes[i], p.selects[i]
+		if l.Role == Stable && l.targetGroup && l.steered && !p.want.Unpinned && !p.switched &&
+			selected >= 0 && selected != p.stable && p.revisions[selected].ready > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// standIn returns a revision that serves because stable is dead and cannot take that
+// traffic back. It does so from the stable lane, out of the canary's way.
+func (p *planner) standIn() int {
+	if !p.canaryRuns() || p.revisions[p.stable].ready > 0 {
+		return nothing
+	}
+	for i := range p.lanes {
+		for j := range p.revisions {
+			if l := &p.lanes[i]; l.steered && j != p.canary && p.revisions[j].Origin == Own && p.available(j) > 0 && p.reaches(i, j) {
+				return j
+			}
+		}
+	}
+	return nothing
+}
+
+// clearsWay reports whether the canary must do without pods for a time: the stable lane
+// can leave a third revision only by being unpinned, and would then reach those.
+func (p *planner) clearsWay() bool {
+	if !p.switched || p.wantsSwitch() || p.available(p.stable) == 0 {
+		return false
+	}
+	for i := range p.lanes {
+		if isStable(&p.lanes[i]) && p.selects[i] != p.stable && p.selects[i] != p.canary && p.mustUnpinFirst(i, p.stable) {
 			return true
 		}
 	}
@@ -101,7 +149,7 @@ func (p *planner) owner(l *lane) (revision int, weight int32) {
 	switch {
 	case l.Role == Canary && p.detours():
 		return p.stable, p.want.Total
-	case l.Role == Canary && p.canaryRuns():
+	case l.Role == Canary && p.canaryRuns() && !p.clearsWay():
 		return p.canary, p.want.Canary.Weight
 	case l.isArm() && l.Role != "":
 		for _, arm := range p.want.Arms {
@@ -116,12 +164,12 @@ func (p *planner) owner(l *lane) (revision int, weight int32) {
 // serves reports whether a lane selects its owner, which has a ready pod.
 func (p *planner) serves(i int) bool {
 	owner, _ := p.owner(&p.lanes[i])
-	return owner != nothing && p.live.selects[i] == owner && p.live.behind(i) > 0
+	return owner != nothing && p.selects[i] == owner && p.behind(i) > 0 && !p.lanes[i].Missing
 }
 
 // pin returns what a lane should select, or nothing if it should go.
 func (p *planner) pin(i int) int {
-	l, selected := &p.lanes[i], p.live.selects[i]
+	l, selected := &p.lanes[i], p.selects[i]
 	if l.Role == Stable {
 		// Without a router the last stable pod can go only after this.
 		if p.pooled && p.want.Stable.Pods == 0 && p.canaryRuns() && p.available(p.canary) > 0 {
@@ -129,6 +177,9 @@ func (p *planner) pin(i int) int {
 		}
 		if p.switches(i) {
 			return p.canary
+		}
+		if standIn := p.standIn(); standIn != nothing && (selected == standIn || selected == everything && l.steered || !l.steered && p.available(p.canary) > 0) {
+			return standIn
 		}
 		return p.stablePin()
 	}
@@ -139,7 +190,7 @@ func (p *planner) pin(i int) int {
 	case p.want.HoldCanaryLane && selected != owner && selected != everything:
 	case owner != nothing && (p.available(owner) > 0 || selected == owner || l.leadsPods()):
 		return owner
-	case p.want.GatedCanary && (owner != nothing || selected != p.stable && p.available(p.stable) == 0):
+	case p.gatedCanary && (owner != nothing || selected != p.stable && p.available(p.stable) == 0):
 		return everything
 	// A revision that has yet to earn a lane may be gated by either.
 	case l.Alternates && !l.unmanaged && (!p.want.Unpinned || p.available(p.stable) > 0):

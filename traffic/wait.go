@@ -68,7 +68,18 @@ func (p *planner) wait(reason WaitReason, until time.Time, message string) {
 
 // hold adds a wait that time alone does not end.
 func (p *planner) hold(what, why string) {
+	p.held = true
 	p.wait(WaitHeld, time.Time{}, "not "+what+" yet: "+why)
+}
+
+// settled reports whether at has come. If not, it adds a wait for doing what.
+func (p *planner) settled(at time.Time, what string) bool {
+	if p.now.Before(at) {
+		p.settling = true
+		p.wait(WaitSettle, at, "waiting for the last change to reach the proxies before "+what)
+		return false
+	}
+	return true
 }
 
 // IsWaiting reports whether one of the plan's waits has a reason.

@@ -16,34 +16,22 @@ type Want struct {
 	// Unpinned wants the stable lane to select every revision, because Stable
 	// has not earned the lane yet.
 	Unpinned bool
-	// MayGrowAdopted lets an [Adopted] stable revision get more pods than its
-	// target, when the update cannot go on until it has taken all the traffic.
-	MayGrowAdopted bool
 	// Aborted says that the update was found bad. The traffic then goes back
 	// before anything else moves, and stable may be short by MaxUnavailable, or
 	// by 1: one sick pod must not keep traffic on a bad revision.
 	Aborted bool
 	// Canary has no Hash if there is none. It gets no traffic while it has no
 	// ready pod, and then its lane follows the stable one.
+	// Its weight moves whole, unless an [Adopted] stable revision gives up pods
+	// as the canary gets them.
 	// With [Picture.Switched], a Weight of Total asks for the stable lane, and
 	// Weight must otherwise be 0.
 	Canary Target
-	// CanaryApproved says that the canary has earned all the traffic, even if its
-	// Weight is held lower. Stable may then not be short to take traffic from it.
-	CanaryApproved bool
 	// HoldCanaryLane keeps a canary lane that is pinned from moving on to the canary.
 	HoldCanaryLane bool
-	// GatedCanary says that pods turn ready only while the canary lane selects
-	// them, so that lane is unpinned until the revision that it is for has one.
-	GatedCanary bool
 	// Standby revisions get their pods and no traffic, and nothing waits for them.
 	Standby []Target
-	// RaiseInParts lets the canary's weight rise in the parts that are covered.
-	// Otherwise it moves whole.
-	RaiseInParts bool
-	// Probed asks for [Plan.CanaryServes].
-	Probed bool
-	Arms   []Arm
+	Arms    []Arm
 	// Candidate, if it has a Hash, is to become stable once MinReady of its pods
 	// are available. See [Plan.MayPromote].
 	Candidate Target
@@ -54,17 +42,13 @@ type Want struct {
 	// A revision that the want does not mention is left alone.
 	Retiring []Retiring
 
-	// MaxSurge and MaxUnavailable bound the pods above and the ready pods
-	// below Replicas when there is no router; they must not both be 0 then.
-	// MaxUnavailable, or 1, also bounds how many outdated pods go at once.
-	MaxSurge, MaxUnavailable int32
-	// KeepToSurge has MaxSurge bound the canary's growth with a router too. Its
+	// MaxSurge, if set, bounds the pods above Replicas. With a router, the canary's
 	// weight then rises in parts, as stable shrinks.
-	KeepToSurge bool
-
-	// NeverGrowRetiring denies a retiring revision the pods for traffic that
-	// cannot leave it yet.
-	NeverGrowRetiring bool
+	MaxSurge *int32
+	// MaxUnavailable bounds the ready pods below Replicas when there is no router;
+	// it and MaxSurge must not both be 0 then. It, or 1, also bounds how many
+	// outdated pods go at once.
+	MaxUnavailable int32
 
 	// PodsOnly leaves lanes and routes as they are, but pins a stable lane that
 	// would send traffic to every revision.
@@ -83,9 +67,15 @@ type Target struct {
 	// 0, a canary gets no traffic. The stable revision gets more while it needs
 	// them for traffic that it has or must take back.
 	Pods int32
+	// MaxPods, if set, is how many an [Adopted] stable revision may get when the
+	// update cannot go on until it has taken all the traffic.
+	MaxPods int32
 	// MinReady, if set, is how many ready pods are enough for Weight. Below
 	// the Cover, that accepts an overload.
 	MinReady int32
+	// Approved says that it has earned all the traffic, even if its Weight is held
+	// lower. Stable may then not be short to take traffic from it.
+	Approved bool
 }
 
 // Arm is an extra revision that takes its weight from the stable one.
@@ -102,7 +92,7 @@ type Retiring struct {
 	Pods int32
 	// Delay is how long it keeps them all after its last traffic has left.
 	Delay time.Duration
-	// Approved says that it has earned its traffic, so stable may not be short to take that.
+	// Approved is as in [Target].
 	Approved bool
 	// ShrinkWithTraffic keeps only the last pods for the delay.
 	ShrinkWithTraffic bool

@@ -22,7 +22,7 @@ type world struct {
 	partial   bool
 	balanced  bool // by a load balancer that is no router
 	switched  bool // by the stable lane, with no router
-	// fresh names what has only just changed: "routes", or a lane's role.
+	// fresh names what has only just changed, from a value that is not known: "routes", "pods", or a lane's role.
 	fresh []string
 }
 
@@ -90,7 +90,7 @@ func fresh(what ...string) change { return func(w *world) { w.fresh = what } }
 
 func pool(surge, unavailable int32) change {
 	return func(w *world) {
-		w.lanes, w.routing, w.want.MaxSurge, w.want.MaxUnavailable = nil, traffic.Routing{}, surge, unavailable
+		w.lanes, w.routing, w.want.MaxSurge, w.want.MaxUnavailable = nil, traffic.Routing{}, &surge, unavailable
 	}
 }
 
@@ -137,7 +137,10 @@ func (r router) Write(split traffic.Split) (writes []patch.Write) {
 }
 
 func (w *world) picture() traffic.Picture {
-	picture := traffic.Picture{Revisions: w.revisions, Lanes: w, Partial: w.partial, TargetGroups: w.balanced, Switched: w.switched}
+	picture := traffic.Picture{Revisions: w.revisions, Lanes: w, TargetGroups: w.balanced, Switched: w.switched}
+	if w.partial {
+		picture.Unread = "something is unknown"
+	}
 	if w.routing.Lanes != nil && !w.switched {
 		picture.Routers = []traffic.Router{router{w}}
 	}
@@ -148,18 +151,12 @@ var now = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 
 // plan returns the next plan. All but what is fresh has been as it is for an hour.
 func (w *world) plan() traffic.Plan {
-	before := *w
-	before.lanes = slices.Clone(w.lanes)
-	for i, l := range before.lanes {
-		if slices.Contains(w.fresh, string(l.Role)) {
-			before.lanes[i].Hash = "other"
-		}
-	}
-	if slices.Contains(w.fresh, "routes") {
-		before.routing.Routes = nil
-	}
 	picture := w.picture()
-	picture.Record = next(before.picture(), w.want, now.Add(-time.Hour)).Record
+	items := strings.Fields(next(picture, w.want, now.Add(-time.Hour)).Record)
+	items = slices.DeleteFunc(items, func(item string) bool {
+		return strings.Contains(item, ">") || slices.ContainsFunc(w.fresh, func(part string) bool { return strings.HasPrefix(strings.TrimPrefix(item, "subset/"), part) })
+	})
+	picture.Record = strings.Join(items, " ")
 	return next(picture, w.want, now)
 }
 

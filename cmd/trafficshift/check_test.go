@@ -57,15 +57,12 @@ func TestCheckSearchesBlueGreen(t *testing.T) {
 	checkOutput(t, "testdata/cli/check-blue-green", exitFine, edited(t, blueGreen), "check", "-f", "-", "--faults=0", "--timeout=1h")
 }
 
-func TestCheckFindsTheGapBehindAnALB(t *testing.T) {
+func TestBlueGreenBehindAnALBPasses(t *testing.T) {
 	input := edited(t, blueGreen) + `---
 {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: web}, spec: {ingressClassName: alb, defaultBackend: {service: {name: web, port: {number: 80}}}}}
 `
-	printed := execute(t, exitFinding, input, "check", "-f", "-", "--faults=0", "--timeout=1h")
-	for _, words := range []string{"warning", "spec.strategy.blueGreen.activeService", "pingPong", "G2", "no registered target"} {
-		if !strings.Contains(printed, words) {
-			t.Errorf("the report does not say %q:\n%s", words, printed)
-		}
+	if printed := execute(t, exitFine, input, "check", "-f", "-", "--faults=0", "--timeout=1h"); !strings.Contains(printed, "0 warnings") {
+		t.Errorf("the report warns:\n%s", printed)
 	}
 }
 

@@ -5,7 +5,7 @@ script:
   - await: {phase: Healthy, share: {web:v1: 100}}
   - setImage: web:v2
   - await: {pods: {web:v2: 1}}
-  - hold: {share: {web:v1: 100}, for: 4s}
+  - hold: {share: {web:v1: 100}, for: 3s}
   - await: {phase: Paused, share: {web:v1: 50, web:v2: 50}}
 ---
 apiVersion: v1

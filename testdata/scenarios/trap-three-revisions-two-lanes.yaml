@@ -9,8 +9,8 @@ script:
   - await: {phase: Paused, step: 1}
   - do: promote
   - await: {phase: Paused, step: 3, share: {web:v2: 50}}
-  - images: {web:v1: {atMost: 2}}
-  - await: {pods: {web:v1: 2}}
+  - images: {web:v1: {atMost: 1}}
+  - await: {pods: {web:v1: 1}}
   - wait: 3s
   - limit: {web:v3: 25}
   - setImage: web:v3

@@ -94,6 +94,7 @@ spec:
       stableService: web-stable
       steps:
       - setWeight: 50
+      - pause: {}
       trafficRouting:
         istio:
           virtualService:

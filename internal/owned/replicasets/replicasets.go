@@ -79,6 +79,20 @@ func PodsTest(rs *appsv1.ReplicaSet) patch.Write {
 	return p.WriteIfTestsPass(kinds.ReplicaSet, rs, "test whether it has the same pods")
 }
 
+// AvailableTests returns a test for each of the next few counts of available pods,
+// down to spare fewer. A patch cannot ask for "at least".
+func AvailableTests(rs *appsv1.ReplicaSet, spare int32) (tests []patch.Write) {
+	const reach = 4
+	for pods := rs.Status.AvailableReplicas - min(spare, reach); pods < rs.Status.AvailableReplicas; pods++ {
+		var p edit.Patch
+		p.Test("/metadata/deletionTimestamp", rs.DeletionTimestamp)
+		p.Test("/spec/replicas", rs.Spec.Replicas)
+		p.Test("/status/availableReplicas", pods)
+		tests = append(tests, p.WriteIfTestsPass(kinds.ReplicaSet, rs, "test whether it has enough pods"))
+	}
+	return tests
+}
+
 // New returns a ReplicaSet with no pods: whether it may have some is a move.
 func New(meta metav1.ObjectMeta, selector *metav1.LabelSelector, template *corev1.PodTemplateSpec, hash string) *appsv1.ReplicaSet {
 	rs := &appsv1.ReplicaSet{

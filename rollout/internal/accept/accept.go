@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/record"
@@ -107,18 +109,21 @@ func newAcceptor(source snapshot.Source, choose Chooser) acceptor {
 // asked returns the Rollout's own spec, with its problems.
 func (a *acceptor) asked() Result {
 	asked := a.check(a.proposal(a.source.Rollout))
-	if last := &a.source.Record; len(asked.Problems) > 0 || !last.Moving || last.Spec == asked.Facts.Record.Spec {
+	if len(asked.Problems) > 0 || a.source.Record.Spec == asked.Facts.Record.Spec {
 		return asked
 	}
+	moving := a.source.Record.Moving
 	untimely := func(field, detail, fix string) Result {
 		return Result{Problems: []traffic.Problem{a.source.Problem(asked.Facts.Config.Field+field, detail, "abort that update, or "+fix)}}
 	}
 	switch last := a.lastAccepted().Facts; {
-	case last == nil:
+	case last == nil, !last.Workload.HasPods() && last.Sets.Other() == nil:
 		return asked
-	// Neither strategy's gates say what the traffic has earned under the other.
-	case last.Config.Field != asked.Facts.Config.Field:
+	// Neither strategy's gates say what the traffic has earned under the other, and
+	// the earlier one's lanes can be unpinned only once they would reach no other revision.
+	case last.Config.Field != asked.Facts.Config.Field && (moving || !last.Record.Guessed && isDraining(last)):
 		return untimely("", "was set in the middle of an update", "put the earlier strategy back until it has ended")
+	case !moving:
 	// A router can be steered beside others, but not beside none, or beside other subsets.
 	case last.Config.Routed() && (!asked.Facts.Config.Routed() || asked.Facts.Routing.HasOtherSubsets(&last.Routing)):
 		if len(last.Routing.Problems) > 0 {
@@ -129,6 +134,17 @@ func (a *acceptor) asked() Result {
 		return a.check(a.proposal(&kept))
 	}
 	return asked
+}
+
+// isDraining reports whether a revision other than stable has pods that are to go.
+func isDraining(facts *snapshot.Snapshot) bool {
+	kept := []string{facts.Record.StableHash, facts.Record.StandIn}
+	canary, blueGreen := facts.Rollout.Spec.Strategy.Canary, facts.Rollout.Spec.Strategy.BlueGreen
+	if facts.Record.StableHash == "" || canary != nil && ptr.Equal(canary.AbortScaleDownDelaySeconds, new(int32)) ||
+		blueGreen != nil && ptr.Equal(blueGreen.AbortScaleDownDelaySeconds, new(int32)) {
+		kept = append(kept, facts.Record.Hash)
+	}
+	return facts.Sets.Other(kept...) != nil
 }
 
 // proposal returns the source in which a Rollout's spec has been accepted. What
@@ -175,7 +191,7 @@ func (a *acceptor) lastAccepted() Result {
 	if last.Facts == nil || last.Facts.Record.Guessed && len(last.Facts.Routing.Problems) > 0 {
 		guess := a.source
 		guess.Record.Spec, guess.Record.Guessed = record.EncodeSpec(guess.Rollout), true
-		if guessed := a.held(guess); guessed.Facts != nil {
+		if guessed := a.held(guess); guessed.Facts != nil && (last.Facts == nil || last.Facts.Config.Field == guessed.Facts.Config.Field) {
 			last = guessed
 		}
 	}

@@ -41,8 +41,8 @@ func (s *Strategy) Outline(bool) snapshot.Outline {
 		Routing: routing.Spec{Field: field, Services: services, Switched: true},
 		Steps:   s.steps, Gates: s.names, PauseReason: v1alpha1.PausedBeforeSwitch,
 		Approval: s.approval, FastRollback: true,
-		PassesDeadStable: true, HealthyWithOldPods: true,
-		NewMetadata: spec.PreviewMetadata, StableMetadata: spec.ActiveMetadata, AntiAffinity: spec.AntiAffinity, MaxUnavailable: spec.MaxUnavailable,
+		HealthyWithOldPods: true,
+		NewMetadata:        spec.PreviewMetadata, StableMetadata: spec.ActiveMetadata, AntiAffinity: spec.AntiAffinity, MaxUnavailable: spec.MaxUnavailable,
 		Stored: snapshot.StepState{Index: s.storedIndex()},
 	}
 	if run := s.runOf(stored, outline.Stored.Index); run != nil && !s.stored.Abort {

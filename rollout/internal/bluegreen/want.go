@@ -17,9 +17,8 @@ const defaultDelaySeconds = 30
 
 // Want implements the strategy's seam.
 func (s *Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture) (traffic.Picture, traffic.Want) {
-	_, unstarted := at.Unstarted(facts)
-	want := traffic.Want{Replicas: facts.Replicas, Total: 100, MaxUnavailable: facts.MaxUnavailable(), Probed: unstarted != nil}
-	want.GatedCanary = facts.IsGatedBy(s.spec.PreviewService)
+	want := traffic.Want{Replicas: facts.Replicas, Total: 100, MaxUnavailable: facts.MaxUnavailable()}
+	live.GatedCanary = facts.IsGatedBy(s.spec.PreviewService)
 	if at.Updating() {
 		want.Candidate = traffic.Target{Hash: at.Hash, MinReady: facts.Replicas}
 	}
@@ -37,6 +36,7 @@ func (s *Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live tr
 		want.Stable = current
 	case at.Phase == progress.Aborted:
 		want.Stable, want.Aborted = stableTarget(facts, at), true
+		want.Candidate = traffic.Target{}
 	default:
 		want = s.wantUpdate(facts, at, live, want)
 	}
@@ -66,7 +66,7 @@ func (s *Strategy) wantUpdate(facts *snapshot.Snapshot, at *progress.Progress, l
 	if facts.SpecUnknown && want.Canary.Weight == 0 {
 		want.Canary.Pods = min(want.Canary.Pods, strategy.HeldPods(facts, at.Current))
 	}
-	want.HoldCanaryLane, want.CanaryApproved = held, approved
+	want.HoldCanaryLane, want.Canary.Approved = held, approved
 	return want
 }
 

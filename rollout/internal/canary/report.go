@@ -21,7 +21,7 @@ func (s Strategy) Report(facts *snapshot.Snapshot, at *progress.Progress, live t
 	}
 	own.CurrentStepAnalysisRunStatus, own.CurrentBackgroundAnalysisRunStatus, own.CurrentExperiment = at.Steps.StepRun, at.Steps.BackgroundRun, at.Steps.Experiment
 	own.StablePingPong = at.PingPong
-	if !live.Partial {
+	if live.Unread == "" {
 		own.Weights = weightsOf(live.Weights(steps.TotalWeight(spec)))
 	}
 	return status

@@ -2,7 +2,6 @@ package canary
 
 import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/kube/limits"
 	"github.com/trafficshift/trafficshift/internal/owned/arms"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
@@ -15,10 +14,9 @@ import (
 func (s Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture) (traffic.Picture, traffic.Want) {
 	spec := s.spec
 	want := traffic.Want{Replicas: facts.Replicas, Total: steps.TotalWeight(spec), Retiring: s.retiring(facts, at)}
-	want.MaxSurge, want.MaxUnavailable = steps.Bounds(spec, facts.Replicas)
-	want.KeepToSurge = facts.Config.Routed() && spec.DynamicStableScale && spec.MaxSurge != nil
-	if facts.Config.Routed() && !want.KeepToSurge {
-		want.MaxSurge = limits.Pods // even while no router can be read
+	surge, unavailable := steps.Bounds(spec, facts.Replicas)
+	if want.MaxUnavailable = unavailable; !facts.Config.Routed() || spec.DynamicStableScale && spec.MaxSurge != nil {
+		want.MaxSurge = &surge
 	}
 	switch {
 	case strategy.HandsBack(facts, at):
@@ -38,16 +36,16 @@ func (s Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live tra
 	default:
 		want = s.wantStep(facts, at, live, want)
 	}
-	if at.Updating() && !at.HasWrongGates(facts) {
+	if at.Updating() && !want.Aborted && !at.HasWrongGates(facts) {
 		want.Candidate = traffic.Target{Hash: at.Hash, MinReady: facts.RequiredPods()}
 	}
 	if at.Baseline == progress.Adoption {
-		want.MayGrowAdopted = facts.Workload.ScaleDown != v1alpha1.ScaleDownNever
+		if facts.Workload.ScaleDown != v1alpha1.ScaleDownNever {
+			want.Stable.MaxPods = facts.Replicas
+		}
 		// Without a router, a pinned Service would only shut the new pods out.
 		want.Unpinned = !facts.Config.Routed() && at.AdoptsAtOnce(facts)
 	}
-	background, step := at.Unstarted(facts)
-	want.Probed = background != nil || step != nil
 	return strategy.WithArms(facts, at, live, want)
 }
 
@@ -88,8 +86,10 @@ func (s Strategy) wantStep(facts *snapshot.Snapshot, at *progress.Progress, live
 	if !routed || short {
 		step.StablePods = max(step.StablePods, replicas-want.Canary.Pods)
 	}
+	if step.StablePods == 0 && replicas > 0 && facts.Routing.OthersSendToStable(facts.Objects) {
+		step.StablePods = 1
+	}
 	want.Stable = s.stableTarget(facts, at, step.StablePods, step.Weight)
-	want.RaiseInParts = at.AdoptsAtOnce(facts) && facts.Workload.ScaleDown == v1alpha1.ScaleDownProgressively
 	if !at.SkipsSteps {
 		want.Routes = step.Routes
 	}
@@ -101,7 +101,7 @@ func (s Strategy) wantStep(facts *snapshot.Snapshot, at *progress.Progress, live
 // one that is past that already.
 func lastStepOrLive(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, spec *v1alpha1.CanaryStrategy) steps.Want {
 	step := steps.At(spec, facts.Replicas, len(spec.Steps)-1)
-	if total := steps.TotalWeight(spec); liveWeight(live, at.Hash, total) == total {
+	if total := steps.TotalWeight(spec); step.Weight < total && liveWeight(live, at.Hash, total) == total {
 		return steps.At(spec, facts.Replicas, len(spec.Steps))
 	}
 	if pods := min(at.Current.Replicas(), strategy.HeldPods(facts, at.Current), facts.Replicas); pods > step.CanaryPods {
@@ -160,7 +160,7 @@ func podsAllowed(facts *snapshot.Snapshot, at *progress.Progress, pods int32) in
 func liveWeight(live traffic.Picture, hash string, total int32) int32 {
 	for _, lane := range live.Weights(total) {
 		if lane.Role == traffic.Canary && lane.Hash == hash {
-			return lane.Weight
+			return max(0, lane.Weight)
 		}
 	}
 	return 0

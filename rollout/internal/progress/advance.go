@@ -34,10 +34,13 @@ func Advance(facts *snapshot.Snapshot, at *Progress, moves *traffic.Plan) *Progr
 	return started
 }
 
-// stepsCure reports whether requests go unanswered because stable is dead, and
-// the steps can be passed without them.
+// stepsCure reports whether requests go unanswered because stable is dead. Going on
+// then takes them away from it.
 func (p *Progress) stepsCure(facts *snapshot.Snapshot) bool {
-	return facts.Outline.PassesDeadStable && p.Stable != nil && p.Stable.Available() == 0
+	if p.Baseline == Adoption {
+		return facts.Workload.Revision().Ready == 0
+	}
+	return p.Stable != nil && p.Stable.Available() == 0
 }
 
 // observed returns what has been seen of the step in hand.
@@ -80,6 +83,9 @@ func (p *Progress) enterStep(facts *snapshot.Snapshot) {
 func (p *Progress) promoted(facts *snapshot.Snapshot) *Progress {
 	next := *p
 	next.makeStable(facts, p.Current, p.IsCanary() && p.Baseline != StableGone)
+	if p.Stable != nil && p.StandIn == "" && facts.Config.Routed() && !facts.Config.Alternates() {
+		next.Fallback = p.StableHash
+	}
 	next.PromoteFull, next.Approved, next.Fast, next.Steps = false, false, false, snapshot.StepState{Index: p.Steps.Index}
 	next.decidePhase(facts)
 	next.tell(conditions.ReasonCompleted, "Rollout completed update to revision %d (%s)", p.Number, p.Hash)

@@ -25,6 +25,9 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 			next.Retreats = next.Retreats.With(mark.From)
 		}
 	}
+	if moves.Routed {
+		next.Fallback = ""
+	}
 	wasMoving := next.Moving || facts.Recovered && p.Abort
 	next.Moving = p.IsCanary() && !p.Abort || wasMoving && (!isBack(facts, moves) || p.Now.Before(moves.SettledAt))
 	if wasMoving {
@@ -36,7 +39,7 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 	switch {
 	case next.Former.Empty():
 	// What left the spec at rest has no part in the next update.
-	case next.Moving && !wasMoving, !next.Moving && p.runsAlone(facts):
+	case (!wasMoving || !next.Moving) && p.runsAlone(facts):
 		next.Release()
 	// Releasing a router exposes no revision, unless the lanes are its own.
 	case !next.Moving:
@@ -63,7 +66,7 @@ func isBack(facts *snapshot.Snapshot, moves *traffic.Plan) bool {
 
 // runsAlone reports whether no other revision has pods that an unpinned lane would select.
 func (p *Progress) runsAlone(facts *snapshot.Snapshot) bool {
-	return facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool { return rs != p.Stable && rs.Replicas() > 0 }) == nil || p.Stable == nil
+	return p.Stable != nil && facts.Sets.Other(p.Stable.Hash) == nil || p.Stable == nil && (p.Baseline != Adoption || facts.Sets.Other() == nil)
 }
 
 // Marks returns the marks that a ReplicaSet should have.

@@ -30,7 +30,8 @@ func Resume(facts *snapshot.Snapshot, hash StepHash, now time.Time) *Progress {
 		AbortedAt: stored.AbortedAt, PromoteFull: stored.PromoteFull, Pauses: stored.PauseConditions, ControllerPause: stored.ControllerPause,
 	}
 	retried := p.readAbort(facts)
-	if p.findCurrent(facts); p.Hash != facts.Record.Hash {
+	p.findCurrent(facts)
+	if p.followFallback(facts); p.Hash != facts.Record.Hash {
 		p.leaveLastRevision(facts, retried)
 	}
 	p.followOpenRuns(facts)

@@ -78,6 +78,17 @@ func (p *Progress) Unstarted(facts *snapshot.Snapshot) (background, step *v1alph
 	return background, step
 }
 
+// WaitsToMeasure returns the wait of an analysis that would start, but for the proxies.
+func (p *Progress) WaitsToMeasure(facts *snapshot.Snapshot, moves *traffic.Plan) []traffic.Wait {
+	if background, step := p.Unstarted(facts); moves.CanaryServesAt.IsZero() || background == nil && step == nil {
+		return nil
+	}
+	return []traffic.Wait{{
+		Reason: traffic.WaitSettle, Until: moves.CanaryServesAt,
+		Message: "waiting for the last change to reach the proxies before an analysis of " + p.NameOf(p.Current) + " starts",
+	}}
+}
+
 // Lacking says which of some arguments has no value yet, or returns "".
 func (p *Progress) Lacking(facts *snapshot.Snapshot, args []v1alpha1.AnalysisArg) string {
 	if !slices.ContainsFunc(args, func(arg v1alpha1.AnalysisArg) bool { return arg.ValueFrom != nil }) {
@@ -100,7 +111,7 @@ func (p *Progress) Arguments(facts *snapshot.Snapshot, status *v1alpha1.RolloutS
 // Until the canary's own pods answer, another revision's would pass for them.
 func (p *Progress) withRuns(facts *snapshot.Snapshot, moves *traffic.Plan) *Progress {
 	background, step := p.Unstarted(facts)
-	if !moves.CanaryServes {
+	if !moves.CanaryServes || background == nil && step == nil {
 		return nil
 	}
 	next := *p

@@ -29,6 +29,19 @@ func (p *Progress) findStable(facts *snapshot.Snapshot) {
 	}
 }
 
+// followFallback takes a promotion back that is aborted, is undone or has lost all
+// its pods, while the revision before it could still serve.
+func (p *Progress) followFallback(facts *snapshot.Snapshot) {
+	switch {
+	case facts.Sets.ByHash(p.Fallback).Available() == 0:
+		p.Fallback = ""
+	case p.Abort, p.Hash == p.Fallback, facts.Replicas > 0 && facts.Sets.ByHash(p.StableHash).Revision().Ready == 0:
+		p.FallBack()
+	case p.Hash != p.StableHash:
+		p.Fallback = ""
+	}
+}
+
 func (p *Progress) adopt() { p.Baseline, p.StandIn, p.Adopting = Adoption, "", true }
 
 // protectFirstRevision has the steps protect a first revision that serves, once

@@ -76,6 +76,9 @@ type Router struct {
 type History struct {
 	// StableHash is the last revision that was promoted. It outlives its ReplicaSet.
 	StableHash string `json:"stable,omitempty"`
+	// Fallback was stable before it, until the stable lane has the traffic back. An
+	// abort, an undo or an outage until then takes the promotion back.
+	Fallback string `json:"fallback,omitempty"`
 	// StandIn serves while no stable ReplicaSet exists. That passes no step.
 	StandIn string `json:"standIn,omitempty"`
 	// Adopting says that the workload has been what an abort goes back to, since
@@ -107,7 +110,12 @@ func (h *History) Withdraw(hash string) {
 // Promote makes a revision the stable one.
 func (h *History) Promote(hash string) {
 	h.Earlier = Names(h.StableHash).With(slices.Collect(h.Earlier.All())...).Without(hash)
-	h.StableHash, h.StandIn, h.Adopting, h.Withdrawn = hash, "", false, h.Withdrawn.Without(hash)
+	h.StableHash, h.Fallback, h.StandIn, h.Adopting, h.Withdrawn = hash, "", "", false, h.Withdrawn.Without(hash)
+}
+
+// FallBack takes the last promotion back.
+func (h *History) FallBack() {
+	h.StableHash, h.Fallback, h.Earlier = h.Fallback, "", h.Earlier.Without(h.Fallback)
 }
 
 // Forget drops the earlier and the withdrawn revisions that are gone.

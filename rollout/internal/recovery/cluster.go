@@ -21,6 +21,11 @@ func Recover(facts *snapshot.Snapshot) record.Record {
 		r.StandIn = standIn(facts)
 	}
 	r.Withdrawn = withdrawn(facts, r.StableHash)
+	// The approval that put another revision behind the active Service was lost with the status.
+	if active := facts.Routing.Picture.Serving().Hash; r.Hash == "" && facts.Routing.Picture.Switched && facts.Sets.ByHash(r.StableHash) != nil &&
+		facts.Sets.ByHash(active) != nil && active != r.StableHash && active != facts.Desired.Hash {
+		r.Withdrawn = r.Withdrawn.With(active)
+	}
 	r.Earlier = earlier(facts, &r.History)
 	if r.Hash == "" {
 		r.Abort = inheritsAbort(facts)

@@ -1,6 +1,8 @@
 package routing
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -51,7 +53,7 @@ func Read(c *Config, objects *store.Store, pods Pods) (r Routing) {
 		r.addFormer(c, objects, pods)
 	}
 	if r.readReleased(c, objects); len(r.Problems) > 0 {
-		r.Picture.Partial, r.Picture.PartialCause = true, r.Problems[0].Error()
+		r.Picture.Unread = r.Problems[0].Error()
 	}
 	return r
 }
@@ -114,4 +116,12 @@ func (r *Routing) readRoutes(c *Config, objects *store.Store) (problems []traffi
 		problems = append(problems, found...)
 	}
 	return problems
+}
+
+// OthersSendToStable asks each router that is a [router.Surveyor].
+func (r *Routing) OthersSendToStable(objects router.Objects) bool {
+	return slices.ContainsFunc(r.Routes, func(routes router.Routes) bool {
+		surveyor, ok := routes.(router.Surveyor)
+		return ok && surveyor.OthersSendToStable(objects)
+	})
 }

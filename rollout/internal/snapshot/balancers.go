@@ -1,14 +1,18 @@
 package snapshot
 
 import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/router"
+	"github.com/trafficshift/trafficshift/traffic"
 )
 
 // replacesPods reports whether new pods are taking old ones' requests with no
@@ -48,9 +52,38 @@ func (s *Snapshot) passingNeeds() (queries []patch.Query) {
 // podsRegister reports whether the pods that are being replaced are the targets
 // of some load balancer.
 func (s *Snapshot) podsRegister() bool {
-	return s.replacesPods() && slices.ContainsFunc(s.Providers, func(provider router.Provider) bool {
+	return s.replacesPods() && s.registersAmong(s.Objects)
+}
+
+func (s *Snapshot) registersAmong(objects router.Objects) bool {
+	return slices.ContainsFunc(s.Providers, func(provider router.Provider) bool {
 		balancer, ok := provider.(router.Balancer)
-		return ok && balancer.Registers(s.Rollout.Namespace, s.Template.Labels, s.Objects)
+		return ok && balancer.Registers(s.Rollout.Namespace, s.Template.Labels, objects)
+	})
+}
+
+// TargetGroupLanes returns the Services that a load balancer sends to, if no router says so.
+func (s *Snapshot) TargetGroupLanes() (lanes []traffic.LaneID) {
+	if !s.PodsRegister || s.Config.Routed() {
+		return nil
+	}
+	for _, service := range slices.Concat(s.Config.Services, s.Config.FormerServices) {
+		if s.registersAmong(oneService{s.Objects, service.Name}) {
+			lanes = append(lanes, traffic.LaneID{Service: service.Name})
+		}
+	}
+	return lanes
+}
+
+// oneService hides all other Services from a list.
+type oneService struct {
+	router.Objects
+	name string
+}
+
+func (o oneService) List(kind patch.Ref) []metav1.Object {
+	return slices.DeleteFunc(slices.Clone(o.Objects.List(kind)), func(object metav1.Object) bool {
+		return kind.Kind == kinds.Service.Name() && object.GetName() != o.name
 	})
 }
 

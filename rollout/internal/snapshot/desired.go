@@ -93,8 +93,8 @@ func (s *Snapshot) hasTemplate(rs *ReplicaSet) bool {
 	delete(have.Labels, v1alpha1.HashLabel)
 	delete(want.Labels, v1alpha1.HashLabel)
 	have.Spec.Affinity, want.Spec.Affinity = replicasets.WithoutAntiAffinity(have.Spec.Affinity), replicasets.WithoutAntiAffinity(want.Spec.Affinity)
-	for _, role := range [...]traffic.Role{traffic.Stable, traffic.Canary} {
-		if gates := have.Spec.ReadinessGates; slices.Equal(gates, s.WithoutGates(s.Template.Spec.ReadinessGates, s.Config.Service(role, true))) {
+	for _, service := range [...]string{s.Config.Service(traffic.Stable, true), s.Config.Service(traffic.Canary, true), s.Config.Service(traffic.Canary, false)} {
+		if gates := have.Spec.ReadinessGates; slices.Equal(gates, s.WithoutGates(s.Template.Spec.ReadinessGates, service)) {
 			want.Spec.ReadinessGates = gates
 		}
 	}

@@ -38,9 +38,6 @@ type Outline struct {
 	Approval int
 	// FastRollback lets a return to a revision that still has its pods skip the steps.
 	FastRollback bool
-	// PassesDeadStable lets steps end while stable has no pod: none of them divides
-	// stable's requests, and passing them takes those away from it.
-	PassesDeadStable bool
 	// HealthyWithOldPods sets the condition Healthy while replaced pods still run.
 	HealthyWithOldPods bool
 	// NewMetadata is for the pods of a revision that is not stable yet.

@@ -151,3 +151,8 @@ func (s *Snapshot) MissingHashes(current string) []string {
 		return hash == "" || s.Sets.ByHash(hash) != nil
 	})
 }
+
+// Other returns a ReplicaSet that is to have pods and has none of some hashes, or nil.
+func (sets ReplicaSets) Other(hashes ...string) *ReplicaSet {
+	return sets.Find(func(rs *ReplicaSet) bool { return rs.Replicas() > 0 && !slices.Contains(hashes, rs.Hash) })
+}

@@ -109,6 +109,10 @@ func readRevisions(source Source, strategy Outliner) *Snapshot {
 	}
 	s.Config = source.Configure(s.Outline.Routing, steered)
 	s.Config.Watch(source.Record.Released, source.Providers, source.Objects)
+	// This plan lets them go, and takes no pod from them before the next has.
+	if !source.Record.Moving && s.Sets.Other(source.Record.StableHash) == nil {
+		s.Config.Watch(source.Record.Former, source.Providers, source.Objects)
+	}
 	if s.Desired = s.findDesired(); s.InHand != "" {
 		s.keepInHand()
 	}
@@ -120,6 +124,9 @@ func readRevisions(source Source, strategy Outliner) *Snapshot {
 func (s Source) Configure(spec routing.Spec, former record.Steered) routing.Config {
 	common := router.Spec{
 		Owner: s.Ref(), InstanceID: s.Rollout.Labels[v1alpha1.InstanceIDLabel], FieldManager: s.FieldManager, HasArms: len(s.ownedExperiments()) > 0,
+	}
+	if canary := s.Rollout.Spec.Strategy.Canary; canary != nil {
+		common.ShrinksStable = canary.DynamicStableScale
 	}
 	return routing.Configure(spec, former, common, s.Providers, s.Objects)
 }

@@ -133,7 +133,12 @@ func (w *Workload) Revision() traffic.Revision {
 	for _, rs := range w.Sets {
 		if revision.Mixed {
 			ready := min(replicasets.Replicas(rs), rs.Status.ReadyReplicas)
-			revision.Parts = append(revision.Parts, traffic.Part{Hash: rs.Labels[appsv1.DefaultDeploymentUniqueLabelKey], Ready: ready, Labels: rs.Spec.Template.Labels})
+			part := traffic.Part{Hash: rs.Labels[appsv1.DefaultDeploymentUniqueLabelKey], Ready: ready, Labels: rs.Spec.Template.Labels}
+			// A Deployment adopts the orphans of a Rollout that it selects.
+			if hash := rs.Labels[v1alpha1.HashLabel]; hash != "" {
+				part.Hash, part.HashLabel = hash, v1alpha1.HashLabel
+			}
+			revision.Parts = append(revision.Parts, part)
 		}
 		if !maps.Equal(revision.Labels, podtemplate.WithoutLabel(&rs.Spec.Template, appsv1.DefaultDeploymentUniqueLabelKey).Labels) {
 			revision.Labels = nil // not known for all the pods

@@ -38,7 +38,7 @@ func phase(facts *snapshot.Snapshot, at *progress.Progress, problem *traffic.Pro
 	why := explanation(facts, at, waits)
 	switch {
 	case problem != nil:
-		return v1alpha1.RolloutDegraded, conditions.InvalidSpec + ": " + invalidMessage(facts.Rollout, problem) + trouble(waits)
+		return v1alpha1.RolloutDegraded, conditions.InvalidSpec + ": " + invalidMessage(facts.Rollout, problem) + otherProblem(facts, problem) + trouble(waits)
 	case progressing.Status == corev1.ConditionFalse:
 		return v1alpha1.RolloutDegraded, progressing.Reason + ": " + progressing.Message + why
 	case facts.Rollout.Spec.Paused:
@@ -56,6 +56,14 @@ func phase(facts *snapshot.Snapshot, at *progress.Progress, problem *traffic.Pro
 		return v1alpha1.RolloutHealthy, waits[0].Message
 	}
 	return v1alpha1.RolloutHealthy, ""
+}
+
+// otherProblem ends a message with what is wrong with the routing in force, which may lose requests.
+func otherProblem(facts *snapshot.Snapshot, reported *traffic.Problem) string {
+	if problems := facts.Routing.Problems; len(problems) > 0 && problems[0] != *reported {
+		return "; " + problems[0].Error()
+	}
+	return ""
 }
 
 // isTrouble reports whether a wait must be told whatever else the status says.

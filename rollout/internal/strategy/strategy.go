@@ -37,7 +37,7 @@ func Live(facts *snapshot.Snapshot, at *progress.Progress) traffic.Picture {
 		live = facts.SwappedRouting().Picture
 	}
 	live.Record, live.Unrecorded = facts.Record.Seen, at.Unrecorded
-	live.TargetGroups = facts.PodsRegister
+	live.TargetGroups, live.TargetGroupLanes = facts.PodsRegister, facts.TargetGroupLanes()
 	active := at.Active(facts)
 	live.Revisions = make([]traffic.Revision, len(active))
 	for i, rs := range active {

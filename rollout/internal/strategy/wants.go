@@ -34,7 +34,6 @@ func WantHandBack(facts *snapshot.Snapshot, at *progress.Progress, want traffic.
 		want.Replicas = max(w.Replicas, facts.Replicas)
 	}
 	want.Stable, want.Retiring = traffic.Target{Hash: w.ID(), Pods: want.Replicas}, nil
-	want.NeverGrowRetiring = true // replicas: 0 starts no pod
 	for _, rs := range at.Active(facts) {
 		want.Retiring = append(want.Retiring, traffic.Retiring{Hash: rs.Hash, Approved: rs == at.Stable})
 	}
@@ -61,7 +60,7 @@ func HeldPods(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) int32 {
 func WithArms(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, want traffic.Want) (traffic.Picture, traffic.Want) {
 	live.Revisions = slices.Clip(live.Revisions)
 	for _, e := range facts.Experiments {
-		running := e.Name == at.Steps.Experiment && arms.Unfinished(e.Experiment)
+		running := e.Name == at.Steps.Experiment && arms.Unfinished(e.Experiment) && facts.Rollout.DeletionTimestamp == nil
 		weights := map[string]int32{}
 		// The arms are compared with each other, so they get traffic together.
 		if step := at.StepExperiment(facts); running && step != nil && (e.Status.AvailableAt != nil || e.Available()) {

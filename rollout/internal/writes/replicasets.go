@@ -23,6 +23,8 @@ import (
 // maxHistoryLength keeps many rollbacks from filling the annotations.
 const maxHistoryLength = 2000
 
+const gatesPath = "/spec/template/spec/readinessGates"
+
 // updateReplicaSets returns at most one write for each ReplicaSet: those that
 // carry out a scale by hash, and the others. relabelled holds the ReplicaSets
 // whose pods are having their metadata changed.
@@ -91,7 +93,7 @@ func (u *setUpdate) keepUp(facts *snapshot.Snapshot, at *progress.Progress, mayR
 	if u.adopt(facts.Rollout); mayRelabel {
 		u.setRoleMetadata(at.RoleMetadata(facts, u.rs), facts.Template)
 	}
-	if u.rs != at.Current {
+	if u.followCanaryGate(facts, at); u.rs != at.Current {
 		return
 	}
 	u.renumber()
@@ -194,7 +196,22 @@ func (u *setUpdate) followRole(facts *snapshot.Snapshot, at *progress.Progress) 
 		u.because("update the anti-affinity of revision %d")
 	}
 	if at.HasWrongGates(facts) && replicasets.Drained(u.rs.ReplicaSet) {
-		u.patch.Set("/spec/template/spec/readinessGates", at.OwnGates(facts, facts.Template.Spec.ReadinessGates))
+		u.patch.Set(gatesPath, at.OwnGates(facts, facts.Template.Spec.ReadinessGates))
+		u.because("give revision %d the readiness gates of its lane")
+	}
+}
+
+// followCanaryGate takes the canary Service's readiness gate off the pods that stable
+// starts during an update, which that Service does not select. A revision that is the
+// current one again gets it back.
+func (u *setUpdate) followCanaryGate(facts *snapshot.Snapshot, at *progress.Progress) {
+	have, service := u.rs.Spec.Template.Spec.ReadinessGates, facts.Config.Service(traffic.Canary, false)
+	switch {
+	case u.rs == at.Stable && at.Updating() && len(facts.WithoutGates(have, service)) < len(have):
+		u.patch.Set(gatesPath, facts.WithoutGates(have, service))
+		u.because("let revision %d start pods outside the canary Service")
+	case u.rs == at.Current && facts.IsGatedBy(service) && !facts.Config.Alternates() && len(facts.WithoutGates(have, service)) == len(have) && at.Updating():
+		u.patch.Set(gatesPath, facts.Template.Spec.ReadinessGates)
 		u.because("give revision %d the readiness gates of its lane")
 	}
 }

@@ -72,6 +72,9 @@ func For(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, r
 	}
 	if moves.Moves() && at.Abort {
 		w.Stable, w.Tests = stableObjects(facts, at), retreatTests(facts, at)
+		if at.Stable != nil {
+			w.Alternatives = replicasets.AvailableTests(at.Stable.ReplicaSet, moves.Spare)
+		}
 	}
 	return w, experiments
 }

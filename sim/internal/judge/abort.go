@@ -135,7 +135,7 @@ func (h *history) abortedTraffic(view dataplane.View, app dataplane.App) string 
 		if app.Steers(route) {
 			pods := stableLeg(view, app, route).Pods
 			if app.BlueGreen != nil && route.Router == app.Active() {
-				pods = switchTargets(view, app)
+				pods = withinReach(view, stableLeg(view, app, route))
 			}
 			if steered = true; h.stablePods(app, pods) < max(1, replicas-slack(app)) {
 				return ""

@@ -17,6 +17,8 @@ func (h *history) allowance(w object.World, app dataplane.App, set *object.Objec
 		return percentOf(app, armWeight(h.reached(app), set.Meta.Annotations[dataplane.ArmAnnotation]))
 	case hash == h.stable, status.CurrentPodHash == "" && h.wasStable(hash):
 		return 100
+	case hash == h.fallback && (status.Abort || h.superseded(app)):
+		return 100
 	case hash == h.revision:
 		return h.allowanceOfCurrent(app)
 	case h.superseded(app) && object.Image(&object.As[appsv1.ReplicaSet](set).Spec.Template.Spec) == app.Image():

@@ -86,16 +86,3 @@ func (h *history) followPromote(was, is *v1alpha1.RolloutStatus) {
 		h.promoted = true
 	}
 }
-
-// switchTargets returns the pods that the active Service could be pointed at.
-func switchTargets(view dataplane.View, app dataplane.App) []*dataplane.Pod {
-	selector := view.Routing.Part(dataplane.PartID{Key: app.Active()}).Selector
-	return slices.DeleteFunc(slices.Clone(view.Pods), func(p *dataplane.Pod) bool {
-		for name, value := range selector {
-			if !dataplane.IsHashLabel(name) && p.Labels[name] != value {
-				return true
-			}
-		}
-		return false
-	})
-}

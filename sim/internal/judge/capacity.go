@@ -24,7 +24,8 @@ func (t *trial) blackhole(c *change) string {
 		if (f.request == nil || recreates) && maxUnavailable(t.app) >= t.app.Replicas() {
 			continue // the user has allowed every pod to be down
 		}
-		if t.missesStable(f) {
+		// Without its record, the controller rescues requests and waits for no guess.
+		if t.missesStable(f) || t.lost && len(c.held) > 0 && t.rescued[f.String()] {
 			continue
 		}
 		if was, is := f.before.Legs.Unserved(), f.after.Legs.Unserved(); is > was+t.sentToArms(f)+rounding {
@@ -50,7 +51,15 @@ func (t *trial) missesStable(f *flow) bool {
 		return false
 	}
 	leg, stable := f.before.Legs[0], object.As[appsv1.ReplicaSet](revisionOf(t.Before, t.app, t.stable))
-	return stable != nil && leg.Part != nil && !t.app.IsLane(leg.Lane) && !object.Selects(leg.Part.Selector, stable.Spec.Template.Labels)
+	named := t.app
+	named.Former = nil
+	if leg.Part == nil || named.IsLane(leg.Lane) {
+		return false
+	}
+	if stable == nil {
+		return t.aborts() && slices.ContainsFunc(dataplane.Serving(t.After), t.app.Has) // those of a stand-in
+	}
+	return !object.Selects(leg.Part.Selector, stable.Spec.Template.Labels)
 }
 
 // sentToArms returns the percentage that a user's own route sends to the Service
@@ -88,31 +97,25 @@ func (t *trial) overload(c *change) string {
 	if was := t.Before.Get(t.Target); !t.app.Routed() && was != nil && was.Meta.Annotations[dataplane.ArmAnnotation] != "" {
 		return "" // an arm's pods only ever lent a hand
 	}
-	// Two revisions can have one image, as in an adoption.
-	groupings := []alike{sameSet, sameImage}
+	same := alike(sameSet)
 	if !t.app.Routed() {
-		groupings = []alike{samePool}
+		same = samePool
 	}
-	replicas, short := t.owed()
+	replicas, short := t.owed(t.retreats(t.current) || t.retreats(c.flows))
 	for i := range c.flows {
 		f := &c.flows[i]
 		if !t.sized(f) || t.excuses(f) {
 			continue
 		}
-		for _, same := range groupings {
-			after := loads(f.after.Legs, t.app.Has, same)
-			for _, is := range after {
-				if is.gap(replicas) <= short {
-					continue
-				}
-				before := loads(f.before.Legs, t.app.Has, same)
-				was := loadOf(before, is.pod, same)
-				if is.gap(replicas) <= was.gap(replicas) || is.pod.Image == t.app.Image() && t.scaledByHand() || t.asBeforeAdoption(is) || t.relieves(f, is, same) || t.noBusier(f, is, same) ||
-					(!t.ofPods() || is.percent > was.percent+rounding) && t.pastThreshold(is.pods, is.needs(replicas)) {
-					continue
-				}
-				return fmt.Sprintf("%s takes %.3g%% of %s on %d ready pods and needs %d", t.nameOf(is.pod), is.percent, f, is.pods, is.needs(replicas))
+		before := loads(f.before.Legs, t.app.Has, same)
+		for _, is := range loads(f.after.Legs, t.app.Has, same) {
+			was := loadOf(before, is.pod, same)
+			if is.gap(replicas) <= max(short, was.gap(replicas)) || t.app.Controls(is.pod) && is.pod.Hash() == t.revision && t.scaledByHand() ||
+				t.asBeforeAdoption(is) || relieves(t.app, f, is, same) ||
+				(!t.ofPods() || is.percent > was.percent+rounding) && t.pastThreshold(is.pods, is.needs(replicas)) {
+				continue
 			}
+			return fmt.Sprintf("%s takes %.3g%% of %s on %d ready pods and needs %d", t.nameOf(is.pod), is.percent, f, is.pods, is.needs(replicas))
 		}
 	}
 	return ""
@@ -127,7 +130,7 @@ func (t *trial) nameOf(pod *dataplane.Pod) string {
 
 // owed returns the number of pods that all the traffic needs, and by how many
 // this write may leave a version short of its part of them.
-func (t *trial) owed() (replicas, short int) {
+func (t *trial) owed(retreats bool) (replicas, short int) {
 	aborted := t.aborts()
 	switch {
 	case deleted(t.After, t.app) && t.app.Rollout.Spec.WorkloadRef != nil && workloadStaysSmall(t.app):
@@ -140,30 +143,18 @@ func (t *trial) owed() (replicas, short int) {
 		return t.demand - slack(t.app), 0
 	case !t.app.Routed():
 		return t.demand - maxUnavailable(t.app), 0
-	case aborted && (!t.ofPods() || !t.app.Canary.DynamicStableScale), t.pinsStable() && t.retreats():
+	case aborted && (!t.ofPods() || !t.app.Canary.DynamicStableScale), retreats:
 		return t.demand, slack(t.app)
 	}
 	return t.demand, 0
 }
 
-// relieves reports whether traffic left a version, or one ReplicaSet of it, whose
-// pods were at least as busy as the receiver's now are.
-func (t *trial) relieves(f *flow, receiver load, same alike) bool {
-	left := func(same alike) bool {
-		after := loads(f.after.Legs, t.app.Has, same)
-		return slices.ContainsFunc(loads(f.before.Legs, t.app.Has, same), func(was load) bool {
-			return loadOf(after, was.pod, same).percent < was.percent-rounding && was.perPod() >= receiver.perPod()-rounding
-		})
-	}
-	return left(same) || t.app.Routed() && left(sameSet)
-}
-
-// noBusier reports whether each of a version's pods carries no more than it did,
-// as when a lane drops an adopted Deployment's pods of the canary's image.
-func (t *trial) noBusier(f *flow, version load, same alike) bool {
-	before := loads(f.before.Legs, t.app.Has, sameSet)
-	return t.app.Routed() && !slices.ContainsFunc(loads(f.after.Legs, t.app.Has, sameSet), func(is load) bool {
-		return same(is.pod, version.pod) && is.perPod() > loadOf(before, is.pod, sameSet).perPod()+rounding
+// relieves reports whether traffic left a revision whose pods were at least as busy
+// as the receiver's now are.
+func relieves(app dataplane.App, f *flow, receiver load, same alike) bool {
+	after := loads(f.after.Legs, app.Has, same)
+	return slices.ContainsFunc(loads(f.before.Legs, app.Has, same), func(was load) bool {
+		return loadOf(after, was.pod, same).percent < was.percent-rounding && was.perPod() >= receiver.perPod()-rounding
 	})
 }
 

@@ -46,7 +46,7 @@ func (t *trial) hasNoHeir() bool {
 	if t.After.Get(t.app.Key) != nil {
 		return false
 	}
-	if was := t.Before.Get(t.Target); was != nil && was.Meta.Annotations[dataplane.ArmAnnotation] != "" {
+	if was := t.Before.Get(t.Target); was != nil && was.Meta.Annotations[dataplane.ArmAnnotation] != "" || !slices.ContainsFunc(dataplane.Serving(t.Before), t.app.Has) {
 		return true
 	}
 	ro := t.was.Rollout

@@ -102,7 +102,7 @@ func unreleased(app, former dataplane.App, routing dataplane.Routing) string {
 // unapplied finds a valid edit of the strategy that has not been carried out in full.
 func (s *subject) unapplied(w object.World, app dataplane.App) string {
 	switch {
-	case s.runsOthers(w, app), s.invalid, s.updating(w, app):
+	case s.runsOthers(w, app), s.invalid, s.updating(w, app), s.stable == "" && app.Replicas() == 0:
 		return "" // an unpinned lane would reach the pods that are kept
 	case s.inForce.Text != s.asked.Text:
 		return "its new strategy has not taken effect"

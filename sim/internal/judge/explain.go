@@ -78,7 +78,7 @@ func (h *history) unanswered(view dataplane.View, app dataplane.App) (dead datap
 // passedUnanswered is the part of G5 that holds the steps while requests are lost.
 func (t *trial) passedUnanswered() string {
 	from := t.was.Step()
-	if t.Target != t.app.Key || t.app.Step() <= from || t.was.Rollout.Status.CurrentPodHash != t.revision || t.skipsSteps(t.app) {
+	if t.Target != t.app.Key || t.app.Step() <= from || stepIndex(&t.app.Rollout.Status) <= stepIndex(&t.was.Rollout.Status) || t.was.Rollout.Status.CurrentPodHash != t.revision || t.skipsSteps(t.app) {
 		return ""
 	}
 	view, step := dataplane.ViewOf(t.Before), t.app.Canary.Steps[from]

@@ -69,7 +69,8 @@ func (t *trial) aboveSteps(f *flow, serving []*dataplane.Pod) string {
 		}
 		// Where G2 and G3 conflict, G2 wins.
 		alone := dataplane.Count(serving, func(p *dataplane.Pod) bool { return t.couldServe(p) && !sameSet(p, is.pod) }) == 0
-		if !alone && !t.eases(f) && !t.hasStableLane(is.pod) {
+		eased := slices.ContainsFunc(append([]flow{*f}, t.current...), func(f flow) bool { return f.steered && t.eases(&f) })
+		if !alone && !eased && !t.hasStableLane(is.pod) && !t.makesWay(f, is.pod) {
 			return fmt.Sprintf("the steps allow %s %.3g%%, and it gets %.3g%% (was %.3g%%) of %s", is.pod.Image, allowed, is.percent, was.percent, f)
 		}
 	}
@@ -80,6 +81,20 @@ func (t *trial) aboveSteps(f *flow, serving []*dataplane.Pod) string {
 // stable one before this write. Going back to it is a rollback, whatever its steps.
 func (t *trial) hasStableLane(p *dataplane.Pod) bool {
 	return t.stableIsGone(t.After, t.app) && (p.Hash() == t.standIn || slices.Contains(stablePins(t.Before, t.app), p.Hash()))
+}
+
+// makesWay reports whether the revision behind a busy stable target group takes the other
+// group's traffic, which frees that for stable. Until stable has its pods, it may take
+// only what another revision has beyond its allowance.
+func (t *trial) makesWay(f *flow, p *dataplane.Pod) bool {
+	excess := func(legs dataplane.Legs) (percent float64) {
+		for _, l := range loads(t.owned(legs), t.runs, sameSet) {
+			percent += max(0, l.percent-t.allowed(l.pod.Set))
+		}
+		return percent
+	}
+	frees := p.Hash() != t.revision && !t.ofPods() && t.stablePods(t.app, dataplane.Serving(t.Before)) >= t.app.Replicas()-slack(t.app)
+	return len(t.app.ALB().Ingresses) > 0 && slices.Contains(stablePins(t.Before, t.app), p.Hash()) && (frees || excess(f.after.Legs) <= excess(f.before.Legs)+rounding)
 }
 
 // couldServe reports whether a pod is one to leave traffic with. A stable revision that
@@ -111,11 +126,11 @@ func (t *trial) allowed(set *object.Object) float64 { return t.allowance(t.After
 
 // retreats reports whether the write takes traffic from a revision that has more
 // than it is allowed, or from a workload that a stable revision has replaced.
-func (t *trial) retreats() bool {
+func (t *trial) retreats(flows []flow) bool {
 	replaced := func(p *dataplane.Pod) bool {
 		return t.stable != "" && (ofWorkload(t.app, p) || t.app.Has(p) && !t.runs(p))
 	}
-	return slices.ContainsFunc(t.current, func(f flow) bool {
+	return slices.ContainsFunc(flows, func(f flow) bool {
 		if !f.steered && !f.entry {
 			return false
 		}
@@ -141,32 +156,4 @@ func (t *trial) isHeldBack(p *dataplane.Pod) bool {
 // ReplicaSet is gone: its revision is neither stable nor the one asked for.
 func (t *trial) standsIn(p *dataplane.Pod) bool {
 	return t.stableIsGone(t.After, t.app) && t.app.Controls(p) && p.Hash() != t.revision
-}
-
-// AtRest is G3 for the i-th Rollout when every change has settled and the
-// controller has nothing to write: a stable lane that a sync has unpinned must
-// not go on sending a revision more than it is allowed. It returns "" if none does.
-func (j *Judge) AtRest(w object.World, i int) string {
-	app, view, s := j.App(w, i), dataplane.ViewOf(w), &j.subjects[i]
-	if app.Replicas() == 0 || s.unknowable() || s.stable == "" && !hasOneHash(w, app) {
-		return "" // there is nothing that the lane could be pinned to
-	}
-	for route := range routesOf(app, view.Routing) {
-		if !app.Steers(route) {
-			continue
-		}
-		stable := stableLeg(view, app, route)
-		if stable.Percent == 0 || stable.Part == nil || pinned(*stable.Part) ||
-			s.stablePods(app, stable.Pods) < max(1, podsFor(stable.Percent, app.Replicas())-slack(app)) {
-			continue
-		}
-		legs := slices.DeleteFunc(view.Follow(route).Legs, func(leg dataplane.Leg) bool { return !app.IsLane(leg.Lane) })
-		for _, l := range loads(legs, app.Controls, sameSet) {
-			reached := slices.ContainsFunc(stable.Pods, func(p *dataplane.Pod) bool { return sameSet(p, l.pod) })
-			if allowed := s.allowance(w, app, l.pod.Set); reached && l.percent > allowed+wholeWeights {
-				return fmt.Sprintf("the steps allow %s %.3g%%, and it is left with %.3g%% of %s because %s selects every revision", l.pod.Image, allowed, l.percent, route.Router, stable.Lane)
-			}
-		}
-	}
-	return ""
 }

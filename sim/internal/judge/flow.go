@@ -121,7 +121,6 @@ type load struct {
 // alike says whether two pods are of one version.
 type alike func(a, b *dataplane.Pod) bool
 
-func sameImage(a, b *dataplane.Pod) bool { return a.Image == b.Image }
 func sameSet(a, b *dataplane.Pod) bool {
 	return a.Set == b.Set || a.Set != nil && b.Set != nil && a.Set.Key == b.Set.Key
 }

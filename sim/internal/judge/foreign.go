@@ -58,6 +58,11 @@ func changedForeign(w Write, apps []dataplane.App) string {
 		return ""
 	case before.Kind == object.ReplicaSet && before.Owner() == nil && controllersOwn(w.After, after):
 		return "" // an adoption
+	case before.Kind == object.Ingress && strings.HasSuffix(before.Name, "-canary") &&
+		slices.ContainsFunc(apps, func(a dataplane.App) bool {
+			return deleted(w.Before, a) && strings.HasPrefix(before.Name, a.Key.Name+"-")
+		}):
+		return "" // an orphan
 	}
 	o := ownership{w, apps}
 	if path, was, is := firstDifference("", o.usersPart(before), o.usersPart(after)); path != "" {

@@ -19,11 +19,15 @@ import (
 type history struct {
 	// stable is the hash of the stable revision, whether or not that still exists.
 	stable string
+	// fallback was stable before it, until the Rollout is next Healthy.
+	fallback string
 	// standIn is what a stable lane was last pinned to since that has been gone.
 	standIn string
 	// wereStable is sorted, and includes stable.
 	wereStable []string
-	runs       []run
+	// approvedBefore were superseded after their switch was approved, and before any abort.
+	approvedBefore []string
+	runs           []run
 	update
 }
 
@@ -46,6 +50,10 @@ type update struct {
 }
 
 func (h *history) begin(app dataplane.App, now time.Time) {
+	h.approvedBefore = slices.DeleteFunc(slices.Clone(h.approvedBefore), func(hash string) bool { return h.aborted || hash == h.revision })
+	if app.BlueGreen != nil && (h.approved || h.skipsSteps(app)) && !h.aborted {
+		h.approvedBefore = append(h.approvedBefore, h.revision)
+	}
 	h.update = update{revision: app.Rollout.Status.CurrentPodHash, template: app.Template, steps: app.Canary.Steps, entered: now}
 }
 
@@ -127,7 +135,9 @@ func (h *history) followController(was *v1alpha1.RolloutStatus, app dataplane.Ap
 	from, to, pauses := stepIndex(was), app.Step(), was.PauseConditions
 	if is.CurrentPodHash != "" && is.CurrentPodHash != h.revision {
 		h.begin(app, now)
-		from, pauses = 0, nil
+		if from, pauses = 0, nil; is.StableRS == h.stable {
+			h.fallback = ""
+		}
 	} else if is.CurrentStepHash != was.CurrentStepHash {
 		h.passed, h.steps = min(h.passed, sameSteps(h.steps, app.Canary.Steps)), app.Canary.Steps
 		from = min(from, h.passed) // the same index may be that of other steps
@@ -135,22 +145,25 @@ func (h *history) followController(was *v1alpha1.RolloutStatus, app dataplane.Ap
 
 	lack = h.followApproval(was, app, now)
 	promotes := is.StableRS != "" && is.StableRS != h.stable
-	if recovers := was.StableRS == "" && h.wasStable(is.StableRS); promotes && (recovers || is.StableRS != h.revision) {
+	if recovers := was.StableRS == "" && h.wasStable(is.StableRS) || is.StableRS == h.fallback; promotes && (recovers || is.StableRS != h.revision) {
 		if !h.firstDeploy(app) && !h.wasStable(is.StableRS) {
 			lack = fmt.Sprintf("status.stableRS names %s, which has never been stable and is not the current revision", is.StableRS)
 		}
 		h.makeStable(is.StableRS)
-		promotes = false
+		promotes, h.fallback = false, ""
 	}
 	switch {
 	case lack != "":
 	case promotes:
-		lack = h.finish(app, pauses, now)
+		lack, h.fallback = h.finish(app, pauses, now), h.stable
 		h.makeStable(is.StableRS)
 	case to > from:
 		lack = h.advance(app, to, pauses, now)
 	case to < from:
 		h.passed = min(h.passed, to)
+	}
+	if is.Phase == v1alpha1.RolloutHealthy {
+		h.fallback = ""
 	}
 	if to != from {
 		h.entered = now

@@ -30,6 +30,7 @@ var (
 	Rejected      = Rule{"rejected", "G5"}
 	AbortHeld     = Rule{"abort-held", "G6"}
 	Skipped       = Rule{"skipped", "G7"}
+	Standing      = Rule{"standing", "G8"}
 )
 
 // Finding is a broken rule.
@@ -48,6 +49,7 @@ type Judge struct {
 	timing   Timing
 	subjects []subject
 	stale    []StalePart
+	newPods  []newPods
 }
 
 // subject is a Rollout under judgement.
@@ -101,7 +103,7 @@ func (j *Judge) AppendMemory(text []byte, w object.World, i int, now time.Time) 
 	if !s.heldSince.IsZero() {
 		held = now.Sub(s.heldSince)
 	}
-	text = fmt.Append(text, s.demand, s.stable, s.standIn, s.wereStable, s.revision, s.passed, s.approval, s.full, s.aborted, s.abortRecorded, held)
+	text = fmt.Append(text, s.demand, s.stable, s.fallback, s.standIn, s.wereStable, s.revision, s.passed, s.approval, s.full, s.aborted, s.abortRecorded, held)
 	text = s.appendMemory(fmt.Append(text, s.size))
 	for _, r := range s.runs {
 		if r.revision == s.revision {
@@ -217,6 +219,7 @@ func (j *Judge) Judge(w Write) []Finding {
 			note(Exposure, c.tell(t.exposure(c)))
 			note(Foreign, c.tell(t.rewritten(c)))
 		}
+		note(Blackhole, t.aheadOfEndpoints())
 	}
 	note(Foreign, changedKept(w, j.Keep))
 	note(Foreign, changedForeign(w, apps))

@@ -152,13 +152,18 @@ func (b *bench) slip(writes ...write) {
 func (b *bench) prepare(writes ...write) {
 	b.slip(writes...)
 	for range 4 {
-		before := b.cluster.World
-		if _, err := b.cluster.Sync(); err != nil {
-			b.Fatal(err)
-		}
-		b.judge.Observe(before, b.cluster.World, b.cluster.Now)
-		b.cluster.Now = b.cluster.Now.Add(time.Second)
+		b.tick()
 	}
+}
+
+// tick has the cluster's own controllers act, and lets a second pass.
+func (b *bench) tick() {
+	before := b.cluster.World
+	if _, err := b.cluster.Sync(); err != nil {
+		b.Fatal(err)
+	}
+	b.judge.Observe(before, b.cluster.World, b.cluster.Now)
+	b.cluster.Now = b.cluster.Now.Add(time.Second)
 }
 
 func (b *bench) expect(w write, rules ...judge.Rule) {

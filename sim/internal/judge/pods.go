@@ -53,7 +53,7 @@ func (t *trial) surge() string {
 		return ""
 	}
 	// No share can move without one pod to move it to.
-	most, total := replicas+max(1, maxSurge(t.app)), 0
+	most, total := replicas+max(1, maxSurge(t.app), t.keptForOtherRoutes()), 0
 	floor := int(ptr.Deref(canary.MinPodsPerReplicaSet, 0))
 	for _, rs := range t.After.In(object.ReplicaSet, t.app.Key.Namespace) {
 		if !t.app.Owns(rs) {
@@ -75,6 +75,18 @@ func (t *trial) surge() string {
 		return ""
 	}
 	return fmt.Sprintf("maxSurge allows %d pods in all, and there are %d once %s has %d", most, total, grown.Key, replicasOf(grown))
+}
+
+// keptForOtherRoutes returns the pods that stable needs for a route which the spec does not list.
+func (t *trial) keptForOtherRoutes() (pods int) {
+	view, listed := dataplane.ViewOf(t.Before), t.app
+	listed.Former = nil
+	for route := range routesOf(t.app, view.Routing) {
+		if !listed.Steers(route) {
+			pods = max(pods, podsFor(stableLeg(view, t.app, route).Percent, t.app.Replicas()))
+		}
+	}
+	return pods
 }
 
 func (t *trial) restarting() bool {

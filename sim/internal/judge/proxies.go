@@ -40,6 +40,7 @@ func (j *Judge) remember(before, after object.World, now time.Time) {
 		if was == nil && is.Owner() == nil {
 			continue // a user's new object is taken to be known everywhere
 		}
+		j.rememberPods(was, is, now)
 		for _, part := range replaced(was, is) {
 			until, at := now.Add(j.timing.lagOf(part)), len(j.stale)
 			for at > 0 && j.stale[at-1].Until.After(until) {

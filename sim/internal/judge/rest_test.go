@@ -4,8 +4,13 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
 
 	"github.com/trafficshift/trafficshift/sim/fixture"
+	"github.com/trafficshift/trafficshift/sim/internal/judge"
+	"github.com/trafficshift/trafficshift/sim/object"
 )
 
 // expectDetail checks a verdict, which is to be "" if want is.
@@ -91,18 +96,43 @@ func TestMessages(t *testing.T) {
 	}
 }
 
-func TestExposureAtRest(t *testing.T) {
-	b := newBench(t, fixture.Subsets)
-	for _, stage := range []struct {
-		write write
-		want  string
+func TestStanding(t *testing.T) {
+	abort, atHalf := status(`{"abort":true}`), status(`{"currentStepIndex":2}`)
+	for _, test := range []struct {
+		name   string
+		writes []write
+		want   string
 	}{
-		{unpinStable, ""},
-		{scale("v2", 4), "left with 50%"},
-		{scale("v1", 3), "left with 57.1%"},
-		{scale("v1", 2), ""},
+		{"a covered share", []write{shift(25)}, ""},
+		{"a dead canary", []write{shift(25), scale("v2", 0)}, "go unanswered, and stable has 4"},
+		{"and a dead stable", []write{shift(25), scale("v2", 0), scale("v1", 0)}, ""},
+		{"more than the step's weight", []write{scale("v2", 2), shift(50)}, "though it is allowed 25%"},
+		{"an overload within the slack", []write{atHalf, shift(50)}, ""},
+		{"an overload beyond it", []write{status(`{"currentStepIndex":4}`), shift(100)}, "on 1 ready pods"},
+		{"an aborted canary", []write{shift(25), abort, scale("v1", 3)}, "though it is withdrawn"},
+		{"that stable cannot relieve", []write{shift(25), abort, scale("v1", 2)}, ""},
+		{"a replaced canary", []write{shift(25), image("v3"), scale("v1", 3)}, "though it is withdrawn"},
+		{"an unpinned lane within the step", []write{unpinStable}, ""},
+		{"an unpinned lane beyond it", []write{unpinStable, scale("v2", 4), scale("v1", 3)}, "left with 57.1%"},
+		{"that stable cannot carry", []write{unpinStable, scale("v2", 4), scale("v1", 2)}, ""},
 	} {
-		b.prepare(stage.write)
-		expectDetail(t, b.judge.AtRest(b.cluster.World, 0), stage.want)
+		t.Run(test.name, func(t *testing.T) {
+			b := newBench(t, fixture.Subsets)
+			b.prepare(test.writes...)
+			expectDetail(t, b.judge.Standing(b.cluster.World, 0, b.cluster.Now, true), test.want)
+		})
+	}
+}
+
+func TestAProxyMayLackNewPods(t *testing.T) {
+	for wait, want := range map[time.Duration][]judge.Rule{0: {judge.Blackhole}, settle: nil} {
+		b := newBench(t, fixture.Subsets)
+		b.prepare(scale("v2", 0))
+		b.slip(scale("v2", 1))
+		for object.As[appsv1.ReplicaSet](b.cluster.World.Get(key("ReplicaSet/web-v2"))).Status.ReadyReplicas == 0 {
+			b.tick()
+		}
+		b.slip(sleep(wait))
+		b.expect(shift(25), want...)
 	}
 }

@@ -37,13 +37,6 @@ func (t *trial) stableUnready() string {
 	return ""
 }
 
-// pinsStable reports whether the write puts a hash on a stable lane that had none.
-func (t *trial) pinsStable() bool {
-	return slices.ContainsFunc(stableLanes(t.app), func(id dataplane.PartID) bool {
-		return !pinned(dataplane.PartsOf(t.Before.Get(id.Key)).Part(id)) && pinned(dataplane.PartsOf(t.After.Get(id.Key)).Part(id))
-	})
-}
-
 func pinned(lane dataplane.Part) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(lane.Selector)), dataplane.IsHashLabel)
 }

@@ -88,7 +88,7 @@ func (s *subject) followStrategy(c event, previous *object.Object) {
 	}
 	// What only the status named is its user's again.
 	for i := range s.earlier {
-		s.follow(i, s.earlier[i].followed && !statusLost)
+		s.follow(i, s.earlier[i].followed && !statusLost && !s.lost)
 	}
 	if s.lost = s.lost || s.accepted != nil && is.Status.CurrentPodHash == ""; accepts {
 		s.accepted, s.valid, s.lost = s.inForce, s.latest, false
@@ -109,8 +109,9 @@ func (s *subject) choose(w object.World, statusLost bool) *dataplane.Strategy {
 		if blueGreen != dataplane.ReportsBlueGreen(s.latest) {
 			return s.accepted
 		}
+	case s.lost:
 	case s.accepted.Routed() && !s.asked.Routed() && (updating() || app.Rollout.Status.Canary.Weights != nil),
-		!slices.Equal(s.asked.LaneIDs(app.Key), s.accepted.LaneIDs(app.Key)) && updating():
+		!slices.Equal(s.asked.LaneIDs(app.Key), s.accepted.LaneIDs(app.Key)) && (s.accepted.Routed() || !s.asked.Routed()) && updating():
 		return s.asked.SteeringAs(s.accepted)
 	}
 	return s.asked
@@ -139,7 +140,7 @@ func invalidity(ro *v1alpha1.Rollout) string {
 // made that plainly wrong, or has changed its kind in mid-update and is refused. Otherwise it is nil.
 func (j *Judge) Correction(w object.World, i int) *v1alpha1.Strategy {
 	s := &j.subjects[i]
-	untimely := s.refused && (s.asked.BlueGreen == nil) != (s.inForce.BlueGreen == nil) && (s.updating(w, s.app(w)) || !s.aborted && s.revision != s.stable)
+	untimely := s.refused && (s.asked.BlueGreen == nil) != (s.inForce.BlueGreen == nil) && (s.updating(w, s.app(w)) || s.runsOthers(w, s.app(w)) || !s.aborted && s.revision != s.stable)
 	if dataplane.StrategyOf(s.valid).Text == s.asked.Text || !untimely && plausible(w, s.latest) {
 		return nil
 	}

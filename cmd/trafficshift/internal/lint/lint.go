@@ -80,7 +80,7 @@ func (s *subject) check(ctx context.Context) error {
 	s.add(Finding{Severity: Error, Invalid: true}, invalid)
 	s.add(Finding{Severity: Error}, slices.Concat(s.managedRoutesInGit(), s.hostWithoutPods()))
 	s.checkAnalyses()
-	s.add(Finding{Severity: Warning}, slices.Concat(ineffective, s.smallerThanDeployment(), s.switchedBehindALB()))
+	s.add(Finding{Severity: Warning}, slices.Concat(ineffective, s.smallerThanDeployment()))
 	if valid {
 		s.add(Finding{Severity: Error}, slices.Concat(s.overriddenLabels(), s.missingPorts(false)))
 		s.add(Finding{Severity: Warning}, slices.Concat(s.bypasses(), s.rivalVirtualServices(), s.coarseWeight()))

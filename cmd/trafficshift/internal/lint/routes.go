@@ -12,7 +12,6 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"github.com/trafficshift/trafficshift/alb"
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/inventory"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
@@ -25,8 +24,6 @@ import (
 // checking a Rollout does not cost more with every other Rollout in the input.
 type routeIndex struct {
 	backends map[patch.Ref][]backend
-	// albs names the Ingresses that may have a target group for a Service.
-	albs map[patch.Ref][]string
 	// forSidecars has the VirtualServices that sidecars use, by host.
 	forSidecars map[string][]patch.Ref
 	// services has each Service under one pair of its selector.
@@ -49,7 +46,7 @@ type backend struct {
 type label struct{ namespace, key, value string }
 
 func indexRoutes(inv *inventory.Inventory) *routeIndex {
-	index := &routeIndex{map[patch.Ref][]backend{}, map[patch.Ref][]string{}, map[string][]patch.Ref{}, map[label][]*corev1.Service{}}
+	index := &routeIndex{map[patch.Ref][]backend{}, map[string][]patch.Ref{}, map[label][]*corev1.Service{}}
 	for item := range inv.Items {
 		ref, spec := item.Ref(), jsontree.Object(item.Document.Object.Object["spec"])
 		switch ref.Kind {
@@ -107,10 +104,6 @@ func (index *routeIndex) addIngress(ref patch.Ref, in *networkingv1.Ingress) {
 		if strings.Contains(key, "/actions.") {
 			index.addAction(ref, key, in.Annotations[key])
 		}
-	}
-	for _, name := range alb.Targets(in) {
-		service := kinds.Service.Named(ref.Namespace, name)
-		index.albs[service] = append(index.albs[service], in.Name)
 	}
 }
 

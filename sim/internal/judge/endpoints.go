@@ -1,0 +1,48 @@
+package judge
+
+import (
+	"slices"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+
+	"github.com/trafficshift/trafficshift/sim/dataplane"
+	"github.com/trafficshift/trafficshift/sim/object"
+)
+
+// newPods are those of a ReplicaSet that had none ready. Until a time, some proxy's
+// endpoints may lack them all.
+type newPods struct {
+	set   object.Key
+	until time.Time
+}
+
+func (j *Judge) rememberPods(was, is *object.Object, now time.Time) {
+	before, after := object.As[appsv1.ReplicaSet](was), object.As[appsv1.ReplicaSet](is)
+	if before != nil && after != nil && before.Status.ReadyReplicas == 0 && after.Status.ReadyReplicas > 0 {
+		known := slices.DeleteFunc(slices.Clone(j.newPods), func(p newPods) bool { return !p.until.After(now) })
+		j.newPods = append(known, newPods{is.Key, now.Add(j.timing.Lag)})
+	}
+}
+
+// aheadOfEndpoints is G2 at a proxy that has a new route or subset before the pods which
+// it leads to. A Service's selector arrives with its pods. An abort does not wait for
+// that proxy, and neither do requests that are unanswered at the others.
+func (t *trial) aheadOfEndpoints() string {
+	if t.current == nil || t.ofPods() || t.Target.Kind == object.Service || t.aborts() || len(t.rescued) > 0 {
+		return ""
+	}
+	c := change{before: dataplane.ViewOf(t.Before), after: dataplane.ViewOf(t.After)}
+	known := slices.DeleteFunc(slices.Clone(c.before.Pods), func(pod *dataplane.Pod) bool {
+		return t.runs(pod) && slices.ContainsFunc(t.newPods, func(p newPods) bool { return p.set == pod.Set.Key && p.until.After(t.Now) })
+	})
+	if len(known) == len(c.before.Pods) {
+		return ""
+	}
+	c.before.Pods, c.after.Pods = known, known
+	c.flows = t.flows(&c)
+	if detail := t.blackhole(&c); detail != "" {
+		return detail + ", at a proxy that has yet to learn of the new pods"
+	}
+	return ""
+}

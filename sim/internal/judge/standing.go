@@ -1,0 +1,77 @@
+package judge
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/trafficshift/trafficshift/sim/dataplane"
+	"github.com/trafficshift/trafficshift/sim/object"
+)
+
+// Standing is G8, and G6 for every withdrawn revision, when the controller of the i-th
+// Rollout has nothing to write. settled says that it waits for no proxy either. It
+// returns the harm that the stable revision could end, or "".
+func (j *Judge) Standing(w object.World, i int, now time.Time, settled bool) string {
+	s, app, view := j.subjects[i], j.App(w, i), dataplane.ViewOf(w)
+	if app.Replicas() == 0 || s.unknowable() || s.stable == "" && !hasOneHash(w, app) {
+		return ""
+	}
+	t := trial{subject: s, app: app, Write: Write{After: w}}
+	for route := range routesOf(app, view.Routing) {
+		if !app.Steers(route) {
+			continue
+		}
+		legs := slices.DeleteFunc(view.Follow(route).Legs, func(leg dataplane.Leg) bool { return !app.IsLane(leg.Lane) })
+		lane := stableLeg(view, app, route)
+		stable := s.stablePods(app, withinReach(view, lane))
+		dead := slices.IndexFunc(legs, func(leg dataplane.Leg) bool { return !leg.Answered })
+		if dead >= 0 && stable > 0 && (settled || j.knownEverywhere(w, app, now)) {
+			return fmt.Sprintf("requests to %s go unanswered, and stable has %d ready pods", legs[dead].Lane, stable)
+		}
+		for _, l := range loads(legs, app.Controls, sameSet) {
+			if harm := t.harmOf(l, lane, stable); harm != "" && settled && app.Resolves(view.Routing) {
+				return fmt.Sprintf("%s is left with %.3g%% of %s, %s, and stable has %d ready pods", l.pod.Image, l.percent, route.Router, harm, stable)
+			}
+		}
+	}
+	return ""
+}
+
+// harmOf says what is wrong with a revision's load that so many stable pods could take.
+func (t *trial) harmOf(l load, lane dataplane.Leg, stablePods int) string {
+	allowed, replicas := t.allowed(l.pod.Set), t.app.Replicas()
+	switch {
+	case l.pod.Hash() == t.stable, t.app.BlueGreen != nil && !t.aborted && slices.Contains(t.approvedBefore, l.pod.Hash()):
+	case allowed == 0 && (t.aborted || l.pod.Hash() != t.revision) && stablePods >= max(1, replicas-slack(t.app)):
+		return "though it is withdrawn"
+	case l.percent > allowed+wholeWeights && lane.Percent > 0 && slices.Contains(lane.Pods, l.pod) && !pinned(*lane.Part) &&
+		stablePods >= max(1, podsFor(lane.Percent, replicas)-slack(t.app)):
+		return fmt.Sprintf("because %s selects every revision", lane.Lane)
+	case stablePods < replicas:
+	case l.percent > allowed+wholeWeights:
+		return fmt.Sprintf("though it is allowed %.3g%%", allowed)
+	case l.gap(t.demand) > slack(t.app) && !t.scaledByHand() && !t.pastThreshold(l.pods, l.needs(t.demand)):
+		return fmt.Sprintf("on %d ready pods", l.pods)
+	}
+	return ""
+}
+
+// withinReach returns the pods that a lane would select if it were unpinned.
+func withinReach(view dataplane.View, lane dataplane.Leg) []*dataplane.Pod {
+	if lane.Part == nil {
+		return nil
+	}
+	open := *lane.Part
+	open.Selector = maps.Clone(open.Selector)
+	maps.DeleteFunc(open.Selector, func(name, _ string) bool { return dataplane.IsHashLabel(name) })
+	view.Routing, lane.Percent = view.Routing.With(open), 100
+	return view.Follow(&dataplane.Route{Router: open.ID.Key, Destinations: []dataplane.Destination{lane.Destination}}).Legs[0].Pods
+}
+
+// knownEverywhere reports whether every proxy has the Rollout's stable lanes as they are.
+func (j *Judge) knownEverywhere(w object.World, app dataplane.App, now time.Time) bool {
+	lanes := stableLanes(app)
+	return j.timing.Lag >= j.timing.settleOf(w, app) && !slices.ContainsFunc(j.Stale(now), func(p StalePart) bool { return slices.Contains(lanes, p.ID) })
+}

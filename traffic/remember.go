@@ -1,0 +1,319 @@
+package traffic
+
+import (
+	"cmp"
+	"hash/crc32"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// These are the parts that the record has, and their values. A value holds only what
+// bears on routing, so nobody's annotation starts a wait.
+const (
+	subsetKey, serviceKey = "subset", "service"
+	// A lane has a hash, or one of the first two. The third is added while its other
+	// labels or its router keep it from the pods.
+	unpinned, missing, cutOff = "*", "-", "~"
+	// A revision has a ready pod, or none.
+	podsKey, somePods, noPods = "pods", "some", "none"
+	// The routes have, for each that differs, WHOLE|LANE:WEIGHT|… and a semicolon.
+	routesKey = "routes"
+	// demandKey has [limits.demand].
+	demandKey = "demand"
+)
+
+// maxRoutesLength bounds the value of the routes. A longer one is cut, and counts as not known.
+const maxRoutesLength = 2000
+
+func (id LaneID) key() partKey {
+	if id.Subset != "" {
+		return partKey{subsetKey, id.Subset}
+	}
+	return partKey{serviceKey, id.Service}
+}
+
+// observeGoneLanes adds the lanes that only earlier routes name: a proxy may have both.
+func (p *planner) observeGoneLanes() {
+	for _, it := range p.stored {
+		for _, id := range [...]LaneID{{Subset: it.key.name}, {Service: it.key.name}} {
+			if id.key() == it.key && p.laneOf(it.key) < 0 && slices.ContainsFunc(p.stored, func(routes item) bool {
+				return routes.key.kind == routesKey && strings.Contains(routes.value, "|"+it.key.String()+":")
+			}) {
+				p.lanes = append(p.lanes, lane{Lane: Lane{ID: id, Missing: true}, other: true})
+			}
+		}
+	}
+}
+
+func (p *planner) laneOf(key partKey) int {
+	return slices.IndexFunc(p.lanes, func(l lane) bool { return l.ID.key() == key })
+}
+
+// recall adds to the world what proxies may hold besides its live values.
+func (p *planner) recall(picture *Picture) {
+	p.unrecorded = picture.Unrecorded
+	for i := range p.revisions {
+		if r := &p.revisions[i]; r.Origin != Adopted && len(p.lanes) > 0 || p.world.lanes[p.pool].registers {
+			p.recallPods(r)
+		}
+	}
+	for i := range p.lanes {
+		p.recallLane(i)
+	}
+	if len(p.routers) > 0 && !p.switched || p.unread != "" {
+		p.recallRoutes()
+	}
+	if pool := &p.world.lanes[p.pool]; pool.registers {
+		pool.known = p.withoutNewPods(p.targetGroupSettle, true)
+	}
+	if p.unread != "" && len(p.lanes) == 0 {
+		p.world.lanes[p.pool].held = p.anySelector(time.Time{})
+		p.world.routes = append(p.world.routes, maybe[split]{value: split{legs: oneLeg(p.pool).legs, whole: 1}, guess: true})
+	}
+	p.recallDemand()
+}
+
+func (p *planner) recallPods(r *revision) {
+	r.pods = history{key: partKey{podsKey, r.Hash}, value: noPods}
+	if r.ready > 0 {
+		r.pods.value = somePods
+	}
+	r.pods.recall(p.stored, p.now, max(p.settle, p.targetGroupSettle), func() string { return "" })
+}
+
+// withoutNewPods returns what a proxy may know of the pods if it learns of them late:
+// none of a revision's, and none of those that turned ready after them.
+func (p *planner) withoutNewPods(lag time.Duration, registers bool) (known []maybe[groupSet]) {
+	for i := range p.revisions {
+		since, seen := p.revisions[i].readySince()
+		if !p.now.Before(since.Add(lag)) {
+			continue
+		}
+		older := everyGroup
+		for j := range p.revisions {
+			// A revision whose pods were replaced one by one has had some all along.
+			if other, _ := p.revisions[j].readySince(); !other.Before(since) && (j == i || !sooner(other, p.revisions[j].pods.since).Before(since)) {
+				older &^= p.revisions[j].groups
+			}
+		}
+		known = append(known, maybe[groupSet]{older, since.Add(lag), !seen || !registers})
+	}
+	return known
+}
+
+// readySince returns when a revision got its first ready pod, and whether that was
+// seen. It is zero if there is none, or it served before the rollout did.
+func (r *revision) readySince() (since time.Time, seen bool) {
+	switch {
+	case r.ready == 0 || r.Origin == Adopted:
+		return time.Time{}, false
+	case !r.FirstReady.IsZero():
+		return r.FirstReady, true
+	}
+	return r.pods.since, r.pods.holds(noPods)
+}
+
+func (p *planner) recallLane(i int) {
+	l, selection := &p.lanes[i], &p.world.lanes[i]
+	l.history = history{key: l.ID.key(), value: cmp.Or(l.Hash, unpinned)}
+	if l.Missing {
+		l.history.value = missing
+	} else if l.unregistered || p.isCutOff(i) {
+		l.history.value += cutOff
+	}
+	lag := p.lagOf(l)
+	if l.history.recall(p.stored, p.now, lag, func() string { return l.ResourceVersion }); p.unrecorded {
+		l.history.hold(notKnown, p.now)
+		l.history.changed = true
+	}
+	for _, e := range l.history.held {
+		selector, wasCutOff := strings.CutSuffix(e.value, cutOff)
+		held := maybe[groupSet]{value: p.selectedBy(selector), until: e.at.Add(lag)}
+		switch {
+		case e.value == notKnown:
+			selection.held = append(selection.held, p.anySelector(held.until)...)
+		// The other labels may be another object's, which arrives by itself.
+		case wasCutOff || p.isCutOff(i):
+			selection.held = append(selection.held, held, maybe[groupSet]{until: held.until})
+		default:
+			held.value &^= l.misses
+			selection.held = append(selection.held, held)
+		}
+	}
+	if selection.known = p.withoutNewPods(lag, l.targetGroup); l.targetGroup {
+		selection.known = append(selection.known, selection.held...)
+	}
+	if l.unregistered {
+		selection.known = append(selection.known, maybe[groupSet]{guess: true})
+	}
+	if p.unread != "" {
+		selection.held = append(selection.held, p.anySelector(time.Time{})...)
+	}
+	p.plan.SettledAt = later(p.plan.SettledAt, l.history.settledAt(lag))
+}
+
+// isCutOff reports whether a lane's other labels leave out stable, or all that its hash selects.
+func (p *planner) isCutOff(i int) bool {
+	selected := p.selects[i]
+	return p.misses(i, selected) || selected == everything && (p.misses(i, p.stable) || p.behind(i) == 0 && p.ready() > 0)
+}
+
+// lagOf returns how long a change of a lane takes to arrive.
+func (p *planner) lagOf(l *lane) time.Duration {
+	if l.targetGroup {
+		return p.targetGroupSettle
+	}
+	return p.settle
+}
+
+// anySelector stands for a selector that is not known.
+func (p *planner) anySelector(until time.Time) []maybe[groupSet] {
+	all := []maybe[groupSet]{{0, until, true}, {everyGroup, until, true}}
+	for i := range p.world.groups {
+		all = append(all, maybe[groupSet]{only(i), until, true})
+	}
+	return all
+}
+
+func (p *planner) recallRoutes() {
+	p.routes = history{key: partKey{kind: routesKey}, value: p.encode(p.world.routes[:p.shown])}
+	lag := p.routesLag()
+	if p.routes.recall(p.stored, p.now, lag, p.routesVersions); p.unrecorded {
+		p.routes.hold(notKnown, p.now)
+		p.routes.changed = true
+	}
+	for _, e := range p.routes.held {
+		splits, known := p.decode(e.value)
+		if !known {
+			p.guessRoutes(e.at.Add(lag))
+		}
+		for _, s := range splits {
+			p.world.routes = append(p.world.routes, maybe[split]{value: s, until: e.at.Add(lag)})
+		}
+	}
+	if p.unread != "" {
+		p.guessRoutes(time.Time{})
+	}
+	p.plan.SettledAt = later(p.plan.SettledAt, p.routesSettleAt())
+}
+
+// guessRoutes stands for routes that are not known: any lane may have everything.
+func (p *planner) guessRoutes(until time.Time) {
+	for i := range p.lanes {
+		if l := &p.lanes[i]; l.routed || until.IsZero() && !l.other {
+			p.world.routes = append(p.world.routes, maybe[split]{split{legs: oneLeg(i).legs, whole: 1}, until, true})
+		}
+	}
+}
+
+// routesLag returns how long the slowest router takes.
+func (p *planner) routesLag() time.Duration {
+	if slices.ContainsFunc(p.routers, func(r router) bool { return r.TargetGroups }) {
+		return max(p.settle, p.targetGroupSettle)
+	}
+	return p.settle
+}
+
+func (p *planner) routesSettleAt() time.Time { return p.routes.settledAt(p.routesLag()) }
+
+func (p *planner) routesVersions() string {
+	var versions []string
+	for i := range p.routers {
+		for _, guard := range p.routers[i].Guards {
+			versions = append(versions, guard.ResourceVersion)
+		}
+	}
+	return strings.Join(versions, ",")
+}
+
+func (p *planner) encode(routes []maybe[split]) string {
+	text := make([]byte, 0, 128)
+	for _, route := range routes {
+		text = strconv.AppendInt(text, route.value.whole, 10)
+		for _, leg := range route.value.legs {
+			text = strconv.AppendInt(append(p.lanes[leg.lane].ID.key().appendTo(append(text, '|')), ':'), leg.weight, 10)
+		}
+		text = append(text, ';')
+	}
+	// Naming a target group is a change too, though it moves no request.
+	for i := range p.lanes {
+		if l := &p.lanes[i]; l.named && (l.targetGroup || l.isArm()) {
+			text = append(l.ID.key().appendTo(append(text, "0|"...)), ":0;"...)
+		}
+	}
+	if len(text) > maxRoutesLength {
+		return strconv.FormatUint(uint64(crc32.ChecksumIEEE(text)), 36)
+	}
+	return string(text)
+}
+
+func (p *planner) decode(value string) (splits []split, known bool) {
+	for text := range strings.SplitAfterSeq(value, ";") {
+		if text == "" {
+			break
+		}
+		text, complete := strings.CutSuffix(text, ";")
+		fields := strings.Split(text, "|")
+		whole, err := strconv.ParseInt(fields[0], 10, 64)
+		if err != nil || !complete {
+			return nil, false
+		}
+		s := split{whole: whole}
+		for _, field := range fields[1:] {
+			key, number, _ := strings.Cut(field, ":")
+			weight, _ := strconv.ParseInt(number, 10, 64) // a mangled one counts as none
+			if i := p.laneOf(parseKey(key)); i >= 0 && (weight > 0 || p.lanes[i].needed) {
+				s.legs = append(s.legs, leg{i, weight, p.lanes[i].needed})
+			}
+		}
+		splits = append(splits, s)
+	}
+	return splits, true
+}
+
+// recallDemand follows a rise of the replicas once that many pods are ready.
+func (p *planner) recallDemand() {
+	if len(p.lanes) == 0 {
+		return
+	}
+	if i := slices.IndexFunc(p.stored, func(it item) bool { return it.key.kind == demandKey }); i >= 0 {
+		was, _ := strconv.ParseInt(p.stored[i].value, 10, 32) // a mangled one counts as none
+		if p.storedDemand = int32(was); was > 0 && p.ready() < p.world.replicas {
+			p.world.demand = min(p.storedDemand, p.world.replicas)
+		}
+	}
+}
+
+// record returns the record to store, which says what this plan writes.
+func (p *planner) record(stored string) string {
+	histories := func(yield func(*history) bool) {
+		for i := range p.lanes {
+			yield(&p.lanes[i].history)
+		}
+		for i := range p.revisions {
+			yield(&p.revisions[i].pods)
+		}
+		yield(&p.routes)
+	}
+	changed := len(p.lanes) > 0 && p.world.demand > 0 && p.world.demand != p.storedDemand
+	for h := range histories {
+		changed = changed || h.changed
+		// Only pods say by themselves that they have changed.
+		p.plan.RecordDue = p.plan.RecordDue || h.changed && (h.key.kind != podsKey || p.settling)
+	}
+	if !changed {
+		return stored
+	}
+	var items []string
+	for h := range histories {
+		if h.key.kind != "" {
+			items = h.appendTo(items)
+		}
+	}
+	if p.world.demand > 0 {
+		items = append(items, demandKey+"="+strconv.Itoa(int(p.world.demand)))
+	}
+	return strings.Join(items, " ")
+}
