@@ -4,14 +4,12 @@ const progress = "rollout/internal/progress/"
 
 // ofAborts keep G6.
 var ofAborts = []safeguard{
-	{"abort: the slack", "traffic/targets.go", "target.MinReady = max(1, min(p.want.Replicas, target.Pods)-p.slack())", ""},
 	never("abort: the retreat goes first, alone", "traffic/dependence.go", "d.retreat && !p.detours()"),
 	never("abort: a router is tested by its fields", "traffic/shift.go", "p.want.Aborted && !p.detours()"),
 	never("abort: no guard on the canary", "traffic/dependence.go", "p.stableTakesAll() && !p.pooled"),
 	{"abort: stable is guarded", "traffic/order.go", " && !slices.Contains(w.Stable, guard.Object)", ""},
 	{"abort: the stable lane is guarded", "traffic/order.go", " && !slices.Contains(d.stableLanes, guard.Object)", ""},
 	never("abort: one that is not stored yet is guarded", "traffic/order.go", "w.AbortIsNew"),
-	never("abort: without a router, the canary's pods are a retreat", "traffic/pods.go", "p.pooled && i == p.canary"),
 	never("abort: stable's pods are a retreat", "traffic/pods.go", "i == p.stable && replicas > r.Replicas"),
 	{"abort: it outranks a full promotion", progress + "resume.go", "p.PromoteFull && p.AbortedAt != nil", "p.PromoteFull"},
 	{"abort: a new Rollout inherits it", recovery + "cluster.go", "r.Abort = inheritsAbort(facts)", ""},
@@ -22,4 +20,6 @@ var ofAborts = []safeguard{
 	never("groups: the tests must pass", "patch/apply.go", "a.client.Write(ctx, test) != nil"),
 	never("groups: those that come after a failed one stop", "patch/apply.go", "a.stopped[name]"),
 	never("groups: a refusal is reported", "patch/apply.go", "changes.Refusals != nil"),
+	never("abort: it waits for no guess", rule, "m.retreat"),
+	never("abort: without a router, the canary's pods are a retreat", "traffic/pods.go", "p.retreatsByPods(i)"),
 }

@@ -15,7 +15,6 @@ var ofRecord = []safeguard{
 	never("record: a withdrawn revision stands in last", progress+"stable.go", "p.Withdrawn.Has(rs.Hash)"),
 	never("record: a first revision that serves is protected", progress+"stable.go", "last.Available() > 0"),
 	always("record: another controller's status is not ours", "rollout/internal/record/stored.go", "s.Status == digest(status)"),
-	never("takeover: an abort trusts the lanes", "traffic/settle.go", "e.trusted && p.want.Aborted"),
 	{"size: unset replicas are the running size", "rollout/internal/snapshot/size.go", "cmp.Or(running, 1)", "cmp.Or(min(running, 1), 1)"},
 	always("delete: orphans keep their lanes", "rollout/internal/release/release.go", "!orphaned"),
 	never("delete: the traffic is handed back first", "rollout/internal/status/metadata.go", "handback.NeedsFinalizer(facts)"),

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -35,6 +36,9 @@ func remove(s safeguard, likely catcher) (caught catcher, err error) {
 	}
 	// The quickest to say go first.
 	candidates := [][]string{{"./" + filepath.Dir(s.file)}, {"./rollout"}, {"./sim", "-run", "Traces|Scenarios"}, {"./..."}}
+	if slices.Contains(ofRule, s) {
+		candidates = [][]string{{"./traffic/internal/exhaustive"}}
+	}
 	if likely != (catcher{}) {
 		candidates = append([][]string{likely.arguments()}, candidates...)
 	}
