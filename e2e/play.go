@@ -35,6 +35,21 @@ type playOutcome struct {
 	play.Totals
 	Text   string
 	Faults []string
+	// OnlyLost says that lost requests are all that is wrong.
+	OnlyLost bool
+}
+
+// expectation is what a run must do to pass.
+type expectation struct {
+	mustLose bool
+	mayLose  time.Duration
+}
+
+func (e expectation) isMetBy(o *playOutcome) bool {
+	if e.mustLose {
+		return o.Lost > 0
+	}
+	return len(o.Faults) == 0 || o.OnlyLost && o.Outage < e.mayLose
 }
 
 // playRun is one playing of one file.
@@ -55,6 +70,7 @@ func playCommand(o *options) *cobra.Command {
 	times := cmd.Flags().Int("times", 1, "how often to play each file")
 	parallel := cmd.Flags().Int("parallel", 2, "how many runs go side by side")
 	mustLose := cmd.Flags().Bool("must-lose", false, "pass only if each run loses requests")
+	mayLose := cmd.Flags().Duration("may-lose", 0, "pass a run that loses requests for no longer than this")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if *times < 1 || *parallel < 1 || *settle < 0 {
 			return errors.New("--times and --parallel must be at least 1, and --settle must not be negative")
@@ -73,7 +89,7 @@ func playCommand(o *options) *cobra.Command {
 			})
 		}
 		_ = group.Wait() // Each run keeps its own error.
-		return summarize(cmd.OutOrStdout(), runs, *mustLose, o.Out)
+		return summarize(cmd.OutOrStdout(), runs, expectation{*mustLose, *mayLose}, o.Out)
 	}
 	return cmd
 }
@@ -152,9 +168,10 @@ func (t playTask) run(ctx context.Context, at site) (*playOutcome, error) {
 	if err := errors.Join(report.Text(&text), timeline.SVG(&picture, report.Timeline)); err != nil {
 		return nil, err
 	}
-	outcome := &playOutcome{Totals: report.Totals, Text: text.String()}
+	outcome := &playOutcome{Totals: report.Totals, Text: text.String(), OnlyLost: report.Totals.Lost > 0}
 	for _, v := range report.Timeline.Violations {
 		outcome.Faults = append(outcome.Faults, timeline.Violation(v))
+		outcome.OnlyLost = outcome.OnlyLost && v.Rule == "lost"
 	}
 	return outcome, errors.Join(
 		os.WriteFile(filepath.Join(at.cluster.Out, "report.txt"), text.Bytes(), 0o666),
@@ -162,24 +179,24 @@ func (t playTask) run(ctx context.Context, at site) (*playOutcome, error) {
 }
 
 // summarize prints a line for each run and, if there is only one, its report.
-func summarize(out io.Writer, runs []*playRun, mustLose bool, folder string) error {
+func summarize(out io.Writer, runs []*playRun, expected expectation, folder string) error {
 	if len(runs) == 1 {
 		fmt.Fprintln(out, runs[0].outcome.Text)
 	}
 	var broken, verdict error
 	var faults bytes.Buffer
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "run\tsent\tlost\tearly\tslowest second\trests\tpoints off\tvalidated\tresult")
+	fmt.Fprintln(table, "run\tsent\tlost\toutage\tearly\tslowest second\trests\tpoints off\tvalidated\tresult")
 	for _, r := range runs {
 		if r.err != nil {
 			broken = errors.Join(broken, r.err)
 			continue
 		}
 		t, result := r.outcome.Totals, "pass"
-		if mustLose && t.Lost == 0 || !mustLose && len(r.outcome.Faults) > 0 {
+		if !expected.isMetBy(&r.outcome) {
 			result, verdict = "FAIL", errFailed
 		}
-		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%.1f\t%d\t%s\n", printable.Line(r.name), t.Sent, t.Lost, t.Early, t.LeastRate, t.Rests, t.Distance, t.Validated, result)
+		fmt.Fprintf(table, "%s\t%d\t%d\t%s\t%d\t%d\t%d\t%.1f\t%d\t%s\n", printable.Line(r.name), t.Sent, t.Lost, t.Outage, t.Early, t.LeastRate, t.Rests, t.Distance, t.Validated, result)
 		for _, fault := range r.outcome.Faults {
 			fmt.Fprintln(&faults, printable.Line(r.name+": "+fault))
 		}

@@ -24,6 +24,8 @@ type Totals struct {
 	Sent int
 	// Lost and Early are as in [load.Failures].
 	Lost, Early int
+	// Outage is the time from the first lost request of a kind to its last.
+	Outage time.Duration
 	// LeastRate is the fewest requests of one kind in any second.
 	LeastRate int
 	// Rests counts the comparisons with the simulator, and Distance is the
@@ -45,6 +47,7 @@ func newReport(s *script.Script, r *record) *Report {
 		rates = append(rates, samples.LeastRate())
 		if lost := failures.Lost; len(lost) > 0 {
 			span := lost[len(lost)-1].Sent.Sub(lost[0].Sent).Round(time.Millisecond)
+			totals.Outage = max(totals.Outage, span)
 			faults = append(faults, fault{event{lost[0].Sent, fmt.Sprintf("%d of %s failed within %s, the first with: %v", len(lost), &s.Requests[i], span, lost[0].Err)}, "lost"})
 		}
 		if len(failures.Early) == len(samples) {
@@ -68,10 +71,10 @@ func (r *Report) Text(w io.Writer) error {
 	t := r.Totals
 	_, err := fmt.Fprintf(w, `
 requests sent     %d (%d a second of each kind; %d in the slowest second)
-requests lost     %d
+requests lost     %d, within %s
 failed early      %d, before the first answer
 rests compared    %d, at most %.1f points from the simulator
 objects validated %d
-`, t.Sent, load.Rate, t.LeastRate, t.Lost, t.Early, t.Rests, t.Distance, t.Validated)
+`, t.Sent, load.Rate, t.LeastRate, t.Lost, t.Outage, t.Early, t.Rests, t.Distance, t.Validated)
 	return err
 }
