@@ -49,7 +49,6 @@ spec:
   strategy:
     canary:
       dynamicStableScale: true
-      scaleDownDelaySeconds: 2
       trafficRouting:
         istio:
           virtualService: {name: web, routes: [primary]}
