@@ -70,7 +70,7 @@ func TestPodsRegisterWithoutARouter(t *testing.T) {
 		rule{"but not before a new one has registered", with(replaced, balanced, ready(time.Hour, time.Second)), "wait"},
 		rule{"it has", with(replaced, balanced, ready(time.Hour, time.Minute)), "scale v1 0"},
 		rule{"its pods were not seen", with(replaced, balanced, fresh("pods/v2")), "wait"},
-		rule{"an abort does not wait for a stable that is further along", with(aborted, ready(2*time.Second, time.Second)), "scale v2 0"},
+		rule{"an abort does not wait for a stable that is further along", with(aborted, ready(2*time.Second, time.Second), fresh("pods")), "scale v2 0"},
 		rule{"only for one that has just come back", with(aborted, ready(time.Second, time.Hour)), "wait"},
 		rule{"a restart goes on at once", with(restarted), "evict v1 1"},
 		rule{"but not before the last new pod has registered", with(restarted, balanced), "wait"},

@@ -26,7 +26,7 @@ func (p *planner) switches(i int) bool {
 		return false
 	}
 	if p.selects[i] == p.canary {
-		return p.revisions[p.canary].ready > 0 && (!p.isFarShort(p.canary, 1) || !p.stableTakesAll())
+		return p.revisions[p.canary].ready > 0 && (!p.isFarShort(p.canary, 1) || p.isFarShort(p.stable, 1) || p.revisions[p.stable].Mixed)
 	}
 	ready := p.available(p.canary)
 	return ready >= p.required(p.canary) || ready > 0 && p.behind(i) == 0 || ready > p.behind(i) && p.selects[i] == p.stable && p.isFarShort(p.stable, 1)
