@@ -1,20 +1,22 @@
 package analysis
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/owned/placeholder"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
 // maxInserted bounds the bytes that arguments add to one metric.
 const maxInserted = 256 << 10
-
-var reference = regexp.MustCompile(`\{\{\s*args\.([^\s{}]+)\s*\}\}`)
 
 // SecretKey names a value in a Secret of the run's namespace.
 type SecretKey struct {
@@ -44,8 +46,7 @@ func argumentsOf(list []v1alpha1.Argument) arguments {
 // usedBy returns the Secrets that a metric refers to, and the first argument
 // that has no value.
 func (a arguments) usedBy(metric []byte) (secrets []SecretKey, unknown *traffic.Problem) {
-	for _, match := range reference.FindAllSubmatch(metric, -1) {
-		name := string(match[1])
+	for _, name := range placeholder.Names(metric) {
 		_, isValue := a.values[name]
 		switch key, isSecret := a.secrets[name]; {
 		case isSecret && !slices.Contains(secrets, key):
@@ -58,19 +59,57 @@ func (a arguments) usedBy(metric []byte) (secrets []SecretKey, unknown *traffic.
 }
 
 // substitute replaces the references in a metric's JSON that have a value, and
-// leaves the others. A value stays inside its string, and is not searched again.
+// leaves the others. Each value is escaped for the place where it stands.
 func substitute(metric []byte, values map[string]string) ([]byte, error) {
-	inserted := 0
-	replaced := reference.ReplaceAllFunc(metric, func(use []byte) []byte {
-		value, known := values[string(reference.FindSubmatch(use)[1])]
-		if inserted += len(value); !known || inserted > maxInserted {
-			return use
-		}
-		quoted := edit.JSON(value)
-		return quoted[1 : len(quoted)-1]
-	})
-	if inserted > maxInserted {
-		return nil, fmt.Errorf("its arguments add more than %d bytes", maxInserted)
+	var tree any
+	decoder := json.NewDecoder(bytes.NewReader(metric))
+	if decoder.UseNumber(); !bytes.Contains(metric, []byte("{{")) || decoder.Decode(&tree) != nil {
+		return metric, nil // The caller's own decoding reports a mistake.
 	}
-	return replaced, nil
+	s := substitution{values: values}
+	tree = s.walk("", tree)
+	return edit.JSON(tree), s.err
+}
+
+type substitution struct {
+	values   map[string]string
+	inserted int
+	// err is the first one. It does not show the value, which may be a Secret.
+	err error
+}
+
+func (s *substitution) walk(field string, node any) any {
+	switch node := node.(type) {
+	case string:
+		return s.replace(field, node)
+	case []any:
+		for i := range node {
+			node[i] = s.walk(field, node[i])
+		}
+	case map[string]any:
+		replaced := make(map[string]any, len(node))
+		for _, key := range slices.Sorted(maps.Keys(node)) {
+			replaced[s.replace("", key)] = s.walk(strings.TrimPrefix(field+"."+key, "."), node[key])
+		}
+		return replaced
+	}
+	return node
+}
+
+func (s *substitution) replace(field, text string) string {
+	return placeholder.Replace(text, func(name, before, after string) (string, bool) {
+		value, known := s.values[name]
+		// Escaping reads all that comes before, so that counts too.
+		if s.inserted += len(value) + len(before)/64; s.inserted > maxInserted {
+			s.err = cmp.Or(s.err, fmt.Errorf("its arguments add more than %d bytes", maxInserted))
+		}
+		if !known || s.err != nil {
+			return "", false
+		}
+		escaped, err := escape(field, before, value, after)
+		if err != nil {
+			s.err = fmt.Errorf("%s: the argument %q %w", field, name, err)
+		}
+		return escaped, err == nil
+	})
 }

@@ -1,9 +1,11 @@
 package analysis
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 
+	"github.com/trafficshift/trafficshift/internal/owned/placeholder"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -12,6 +14,8 @@ import (
 type Findings struct {
 	// Provider is the name of the metric's provider.
 	Provider string
+	// Settings are that provider's, with the arguments that are known in place.
+	Settings json.RawMessage
 	// Invalid would end a run in Error.
 	Invalid []traffic.Problem
 	// Unreachable are limits that a run accepts, but can never meet.
@@ -22,7 +26,7 @@ type Findings struct {
 // the fields that need an argument which is not in values.
 func Check(metric []byte, values map[string]string) Findings {
 	m := parseMetric(metric, values)
-	findings := Findings{Provider: m.provider, Invalid: m.mistakes()}
+	findings := Findings{Provider: m.provider, Settings: m.written.Provider[m.provider], Invalid: m.mistakes()}
 	if len(findings.Invalid) == 0 && len(m.unresolved) == 0 {
 		findings.Unreachable = m.unreachableLimits()
 	}
@@ -35,7 +39,7 @@ func (m *metric) mistakes() []traffic.Problem {
 		problems = m.conflictingLimits()
 	}
 	for _, c := range m.written.conditions() {
-		if c.source == "" || reference.MatchString(c.source) {
+		if c.source == "" || placeholder.In(c.source) {
 			continue
 		}
 		if err := checkCondition(c.source); err != nil {

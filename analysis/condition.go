@@ -2,12 +2,7 @@ package analysis
 
 import (
 	"fmt"
-	"math"
-	"slices"
 	"time"
-
-	"github.com/expr-lang/expr/ast"
-	"github.com/expr-lang/expr/parser"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 )
@@ -52,77 +47,24 @@ func judge(result any, conditions, public [2]condition, now time.Time) (v1alpha1
 	case success != "" && !succeeds:
 		return v1alpha1.AnalysisInconclusive, "neither successCondition nor failureCondition holds"
 	}
-	return pass(result, e.parsedNaN, success, failure)
+	return pass(result, e, success, failure)
 }
 
-// pass lets a NaN or an empty result through only if a condition has thought of it.
-func pass(result any, parsedNaN bool, success, failure string) (v1alpha1.AnalysisPhase, string) {
-	var tests testsFor
-	for _, source := range []string{success, failure} {
-		if tree, err := parser.Parse(source); err == nil {
-			ast.Walk(&tree.Node, &tests)
-		}
-	}
-	nan, empty := parsedNaN || hasNaN(result), isEmpty(result, success != "" || failure != "")
+// pass lets a result that says nothing through only if a condition has thought of it.
+func pass(result any, e *evaluator, success, failure string) (v1alpha1.AnalysisPhase, string) {
+	tests := testsIn(success, failure)
+	nan, empty := e.parsedNaN || hasNaN(result), isEmpty(result, success != "" || failure != "")
 	switch {
 	case nan && !tests.nan:
 		return v1alpha1.AnalysisInconclusive, "the result has a NaN, which is no evidence; to accept it, test for it with isNaN"
 	case empty && !tests.empty:
-		return v1alpha1.AnalysisInconclusive, "the result is empty, which is no evidence; to accept it, test for it with len, isNil or default"
+		return v1alpha1.AnalysisInconclusive, "the result is empty, which is no evidence; to accept it, test len(result) == 0, or use isNil or default"
+	case e.absence.used:
+		return v1alpha1.AnalysisInconclusive, "a condition uses a field that the result lacks, which is no evidence; to accept that, test the field with isNil or default"
 	case nan:
 		return v1alpha1.AnalysisSuccessful, "the result has a NaN, which the conditions accept"
 	case empty:
 		return v1alpha1.AnalysisSuccessful, "the result is empty, which the conditions accept"
 	}
 	return v1alpha1.AnalysisSuccessful, ""
-}
-
-// testsFor notes which missing results a condition mentions.
-type testsFor struct{ nan, empty bool }
-
-// Visit implements ast.Visitor.
-func (t *testsFor) Visit(node *ast.Node) {
-	switch n := (*node).(type) {
-	case *ast.IdentifierNode:
-		t.nan = t.nan || n.Value == "isNaN"
-		t.empty = t.empty || n.Value == "isNil" || n.Value == "default"
-	case *ast.BuiltinNode:
-		t.empty = t.empty || n.Name == "len"
-	case *ast.BinaryNode:
-		t.empty = t.empty || n.Operator == "??"
-	case *ast.StringNode:
-		t.empty = t.empty || n.Value == ""
-	case *ast.ArrayNode:
-		t.empty = t.empty || len(n.Nodes) == 0
-	case *ast.NilNode:
-		t.empty = true
-	}
-}
-
-func hasNaN(result any) bool {
-	switch result := result.(type) {
-	case float64:
-		return math.IsNaN(result)
-	case []float64:
-		return slices.ContainsFunc(result, math.IsNaN)
-	case []any:
-		return slices.ContainsFunc(result, hasNaN)
-	}
-	return false
-}
-
-// isEmpty counts a blank body only if a condition reads it: without one, a
-// health check's answer is its status.
-func isEmpty(result any, isRead bool) bool {
-	switch result := result.(type) {
-	case []float64:
-		return len(result) == 0
-	case []any:
-		return len(result) == 0
-	case string:
-		return isRead && result == ""
-	case map[string]any:
-		return isRead && len(result) == 0
-	}
-	return result == nil
 }

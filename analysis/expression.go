@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"time"
 
@@ -23,6 +24,7 @@ type evaluator struct {
 	now time.Time
 	// parsedNaN is set once asFloat has made a NaN of some text.
 	parsedNaN bool
+	absence   absence
 }
 
 // variables are those of an expression, by name.
@@ -32,10 +34,8 @@ func (e *evaluator) compile(source string, options ...expr.Option) (*vm.Program,
 	if len(source) > maxExpressionBytes {
 		return nil, fmt.Errorf("it has %d bytes, and the limit is %d", len(source), maxExpressionBytes)
 	}
-	program, err := expr.Compile(source, append(options,
+	program, err := expr.Compile(source, append(slices.Concat(boundedBuiltins(), options),
 		expr.MaxNodes(maxExpressionNodes), expr.Optimize(false),
-		// The first two ask the machine, and the work of uniq is quadratic.
-		expr.DisableBuiltin("now"), expr.DisableBuiltin("timezone"), expr.DisableBuiltin("uniq"),
 		expr.Function("now", func(...any) (any, error) { return e.now, nil }, new(func() time.Time)),
 		expr.Function("asInt", asInt, new(func(any) int)),
 		expr.Function("asFloat", e.asFloat, new(func(any) float64)),
@@ -52,7 +52,7 @@ func (e *evaluator) evaluate(source string, env variables) (any, error) {
 	if _, err := e.compile(source, expr.Env(env)); err != nil {
 		return nil, err
 	}
-	program, err := e.compile(source, append(newMeter().options(), expr.Env(env))...)
+	program, err := e.compile(source, slices.Concat(e.absence.options(), newMeter().options(), []expr.Option{expr.Env(env)})...)
 	if err != nil {
 		return nil, err
 	}

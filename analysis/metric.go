@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/trafficshift/trafficshift/internal/kube/fielderror"
+	"github.com/trafficshift/trafficshift/internal/owned/placeholder"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -76,6 +77,9 @@ func parseMetric(source []byte, values map[string]string) *metric {
 		m.problems = []traffic.Problem{{Detail: err.Error(), Fix: "correct the metric"}}
 		return m
 	}
+	if stray := placeholder.Stray(source); stray != "" {
+		m.problems = append(m.problems, traffic.Problem{Detail: fmt.Sprintf("has %q, which is no argument", stray), Fix: "write {{args.NAME}}"})
+	}
 	if written.Name == "" {
 		m.problems = append(m.problems, traffic.Problem{Field: ".name", Detail: "is empty", Fix: "name the metric"})
 	}
@@ -115,7 +119,7 @@ func (m *metric) number(field string, written *intstr.IntOrString, unset, least 
 
 func (m *metric) refuse(field, text, want string) {
 	problem := traffic.Problem{Field: field, Detail: fmt.Sprintf("is %.80q", text), Fix: "write " + want}
-	if reference.MatchString(text) {
+	if placeholder.In(text) {
 		problem.Fix += ", or an argument that is no Secret"
 		m.unresolved = append(m.unresolved, problem)
 	} else {

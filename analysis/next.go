@@ -17,7 +17,7 @@ import (
 // Options are the settings of a controller.
 type Options struct {
 	// Providers are the names of those that the controller has. A metric with
-	// another ends in Error.
+	// another is Inconclusive.
 	Providers []string
 }
 

@@ -111,7 +111,6 @@ func TestMistakesEndTheRun(t *testing.T) {
 		"{metrics: []}": "spec.metrics: has 0 metrics",
 		"{metrics: [{name: m, " + web + "}, {name: m, " + web + "}]}":              `spec.metrics[1].name: "m" is used twice`,
 		"{metrics: [{name: m, provider: {web: {}, job: {}}}]}":                     "give exactly one",
-		"{metrics: [{name: m, provider: {datadog: {}}}]}":                          `no provider "datadog" (it has prometheus, web)`,
 		"{metrics: [{name: m, count: many, " + web + "}]}":                         `spec.metrics[0].count: is "many"`,
 		"{metrics: [{name: m, interval: soon, " + web + "}]}":                      `spec.metrics[0].interval: is "soon"`,
 		"{metrics: [{name: m, interval: 5, " + web + "}]}":                         "interval",
@@ -156,4 +155,11 @@ func FuzzNext(f *testing.F) {
 		}
 		equal(t, before, s.run)
 	})
+}
+
+func TestALackingProviderAbortsNothing(t *testing.T) {
+	s := newRun(t, "{metrics: [{name: m, provider: {wavefront: {}}}]}")
+	s.settle()
+	equal(t, v1alpha1.AnalysisInconclusive, s.run.Status.Phase)
+	equal(t, true, strings.Contains(s.run.Status.Message, `no provider "wavefront"`))
 }

@@ -71,7 +71,8 @@ func assess(m *metric, stored []v1alpha1.MetricResult, results []Result, now *me
 	switch {
 	case !slices.Contains(providers, m.provider):
 		h.stop(now)
-		own.Phase, own.Message = v1alpha1.AnalysisError, lacksProvider(m, providers)
+		// An Error would abort an update that nothing has found bad.
+		own.Phase, own.Message = v1alpha1.AnalysisInconclusive, lacksProvider(m, providers)
 	case h.inFlight():
 		own.Phase = v1alpha1.AnalysisRunning
 	default:

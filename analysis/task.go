@@ -79,9 +79,7 @@ func (t Task) Judge(reading Reading, secrets map[SecretKey]string, now time.Time
 			reading.Phase, reading.Message = judge(reading.Value, written.conditions(), t.public, now)
 		}
 	}
-	mask := newMask(secrets)
-	// Masking comes first, as a Secret that was cut would not be found.
-	show := func(text string) string { return shorten(mask.Replace(text)) }
+	show := newMask(secrets).show
 	result := Result{ID: t.ID, Phase: reading.Phase, Value: show(reading.Text), Message: show(reading.Message)}
 	if len(reading.Metadata) > 0 {
 		result.Metadata = map[string]string{}

@@ -15,7 +15,7 @@ import (
 )
 
 func TestConditions(t *testing.T) {
-	many := make([]float64, 40_000)
+	many, down := make([]float64, 40_000), map[string]any{"error": "down"}
 	for _, c := range []struct {
 		success, failure string
 		value            any
@@ -41,6 +41,30 @@ func TestConditions(t *testing.T) {
 		{"all(1..1000, len(result) > 0)", "", strings.Repeat("0", 100_000), 'E', "too much work"},
 		{"result[-1] == 3 && sum(result[0:2]) == 3 && {a: 1}.a == 1 && now().Add(duration('1h')).Hour() == 1", "", []float64{1, 2, 3}, 'S', ""},
 		{"len(1..100000000) > 0", "", 1.0, 'E', "memory budget"},
+		{`string(reduce(1..9000, [#acc], 1)) != ""`, "", 1.0, 'E', "too much work"},
+		{`join(map(1..1000, "a"), result) != ""`, "", strings.Repeat("a", 100_000), 'E', "too much work"},
+		{`replace(result, "a", result) != ""`, "", strings.Repeat("a", 100_000), 'E', "too much work"},
+		{`len(map(1..7, split(result, ""))) > 0`, "", strings.Repeat("a", 1_000_000), 'E', "memory budget"},
+		{`string(map(1..1000, result)) != ""`, "", map[string]any{strings.Repeat("a", 100_000): 1.0}, 'E', "too much work"},
+		{`join(split(replace(result, "a", "b"), ","), "-") == "b-c" && reduce([1, 2], #acc + #) == 3`, "", "a,c", 'S', ""},
+
+		{"len(filter(result, # > 0.05)) == 0", "", []float64{}, 'I', "is empty"},
+		{"len(result) < 5", "", []float64{}, 'I', "is empty"},
+		{`all(result, string(#) != "")`, "", []float64{}, 'I', "is empty"},
+		{"len(result) < 1 || result[0] < 1", "", []float64{}, 'S', "conditions accept"},
+		{"", "0 < len(result) && result[0] > 1", []float64{}, 'S', "conditions accept"},
+		{"(first(result) ?? 0) < 1", "", []float64{}, 'S', "conditions accept"},
+		{"default(result, 0) < 1", "", nil, 'S', "conditions accept"},
+		{`none(result, .state == "firing")`, "", []any{}, 'S', ""},
+		{`none(result, .state == "firing")`, "", []any{map[string]any{"error": "down"}}, 'I', "lacks"},
+		{`result.status != "failed"`, "", down, 'I', "lacks"},
+		{"", `result["status"] == "failed"`, down, 'I', "lacks"},
+		{`result?.a?.status != "failed"`, "", down, 'I', "lacks"},
+		{`get(result, "status") != "failed"`, "", down, 'I', "lacks"},
+		{`isNil(result.other) && result.status != "failed"`, "", down, 'I', "lacks"},
+		{`result.status == "ok"`, "", down, 'F', ""},
+		{`result.status == nil || result.status != "failed"`, "", down, 'S', ""},
+		{`!("status" in result) || result.status != "failed"`, "", down, 'S', ""},
 	} {
 		if got := judge(t, c.success, c.failure, c.value); got.Phase != phases[c.phase] || !strings.Contains(got.Message, c.message) {
 			t.Errorf("%q, %q: got %s, %q; want %s, %q", c.success, c.failure, got.Phase, got.Message, phases[c.phase], c.message)
@@ -48,8 +72,8 @@ func TestConditions(t *testing.T) {
 	}
 }
 
-func TestLargeConditionsAreRefused(t *testing.T) {
-	for _, condition := range []string{strings.Repeat("1+", 600) + "1 > 0", "result == '" + strings.Repeat("x", 5000) + "'"} {
+func TestCostlyConditionsAreRefused(t *testing.T) {
+	for _, condition := range []string{strings.Repeat("1+", 600) + "1 > 0", "result == '" + strings.Repeat("x", 5000) + "'", `toJSON(result) != ""`} {
 		metric := fmt.Sprintf(`{"name": "m", "provider": {"web": {}}, "successCondition": %q}`, condition)
 		equal(t, 1, len(analysis.Check([]byte(metric), nil).Invalid))
 	}
@@ -93,6 +117,8 @@ func TestSecretsReachOnlyTheProvider(t *testing.T) {
 	inJSON, err := json.Marshal(secret)
 	check(t, err)
 	echoes := []string{secret, string(inJSON), fmt.Sprintf("%q", secret), url.QueryEscape(secret), strings.Repeat("x", 1015) + secret}
+	// These are how some encoders write it, and JSON inside JSON.
+	echoes = append(echoes, `hunter2 \"<a\/b>\" hunter2`, `hunter2 \u0022\u003Ca/b\u003E\u0022 hunter2`, fmt.Sprintf("%q", inJSON))
 	for _, user := range []string{"a:", "ab:", "abc:"} {
 		echoes = append(echoes, base64.StdEncoding.EncodeToString([]byte(user+secret)))
 	}

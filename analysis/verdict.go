@@ -24,6 +24,8 @@ func verdict(m *metric, h history) (v1alpha1.AnalysisPhase, string) {
 		return v1alpha1.AnalysisSuccessful, ""
 	case m.wanted() == 0 || h.Count < m.wanted():
 		return v1alpha1.AnalysisRunning, ""
+	case h.Successful == 0 && m.successLimit == 0:
+		return v1alpha1.AnalysisInconclusive, "no measurement was successful" + lastWords(h)
 	case m.successLimit == 0:
 		return v1alpha1.AnalysisSuccessful, ""
 	}

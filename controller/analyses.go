@@ -19,6 +19,7 @@ type Analyses string
 const (
 	// OwnAnalyses, the default, measures the runs that the controller creates.
 	// They get an instance id of their own, which hides them from upstream's controller.
+	// A run of another's that an update waits for is replaced once nobody measures it.
 	OwnAnalyses Analyses = "own"
 	// AllAnalyses also measures every run that has the controller's instance id.
 	// No other controller with that id may measure analyses.
@@ -40,9 +41,26 @@ func (a *Analyses) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// measuredIDs returns the instance ids of the runs that the controller measures.
+func (o *Options) measuredIDs() []string {
+	if o.Analyses == AllAnalyses {
+		return []string{analysis.InstanceID(o.InstanceID), o.InstanceID}
+	}
+	return []string{analysis.InstanceID(o.InstanceID)}
+}
+
 func (o *Options) measures(run *v1alpha1.AnalysisRun) bool {
-	id := run.Labels[v1alpha1.InstanceIDLabel]
-	return o.runsNamespace(run.Namespace) && (id == analysis.InstanceID(o.InstanceID) || o.Analyses == AllAnalyses && id == o.InstanceID)
+	return o.runsNamespace(run.Namespace) && slices.Contains(o.measuredIDs(), run.Labels[v1alpha1.InstanceIDLabel])
+}
+
+// asMeasurer returns nil if new runs are left to another controller.
+func (o *Options) asMeasurer(providers map[string]Provider) *rollout.Measurer {
+	if o.Analyses == NoAnalyses {
+		return nil
+	}
+	return &rollout.Measurer{
+		InstanceIDs: o.measuredIDs(), Providers: slices.Sorted(maps.Keys(providers)), LacksSigV4: o.SigV4 == nil && o.Providers["prometheus"] == nil,
+	}
 }
 
 // assignRuns keeps the runs that some changes create for this controller, if it is to measure them.

@@ -5,6 +5,8 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
+	"math"
 	"net"
 	"net/http"
 	"net/netip"
@@ -15,43 +17,40 @@ import (
 
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
+
+	"github.com/trafficshift/trafficshift/internal/providers"
 )
 
 const (
 	// maxResponse bounds a provider's answer, after decompression.
-	maxResponse  = 1 << 20
-	maxRedirects = 10
-	// maxTimeoutSeconds bounds the time that a metric may give a request.
-	maxTimeoutSeconds = 600
+	maxResponse        = 1 << 20
+	maxResponseHeaders = 64 << 10
+	maxRedirects       = 10
+	// maxTimeout bounds the time that a metric may give a request.
+	maxTimeout = 10 * time.Minute
 )
 
-// access is how a metric reaches its server, in the fields that providers share.
-type access struct {
-	Insecure bool
-	Headers  []struct{ Key, Value string }
+// SigV4 is a metric's authentication.sigv4: Region, Profile and RoleARN.
+type SigV4 = providers.SigV4
 
-	Authentication struct {
-		BasicAuth struct{ Username, Password string }
-		OAuth2    struct {
-			TokenURL, ClientID, ClientSecret string
-			Scopes                           []string
-		}
-		SigV4 struct{ Region, Profile, RoleARN string }
-	}
-}
+// Signer adds AWS's signature to a request. Package sigv4 has one.
+type Signer func(request *http.Request, as SigV4) error
 
 // connections are shared by all metrics. They carry no credentials.
-type connections struct{ verified, unverified http.RoundTripper }
+type connections struct {
+	verified, unverified http.RoundTripper
+	sign                 Signer
+}
 
-func newConnections() connections {
+func newConnections(sign Signer) connections {
 	transport := func(insecure bool) http.RoundTripper {
 		return &http.Transport{
 			Proxy: http.ProxyFromEnvironment, DialContext: (&net.Dialer{Control: refuseMetadataService}).DialContext,
 			TLSClientConfig: &tls.Config{InsecureSkipVerify: insecure}, TLSHandshakeTimeout: readTimeout, ForceAttemptHTTP2: true,
-			MaxIdleConns: 100, IdleConnTimeout: 90 * time.Second, MaxResponseHeaderBytes: maxResponse,
+			MaxIdleConns: 100, IdleConnTimeout: 90 * time.Second, MaxResponseHeaderBytes: maxResponseHeaders,
 		}
 	}
-	return connections{verified: transport(false), unverified: transport(true)}
+	return connections{verified: transport(false), unverified: transport(true), sign: sign}
 }
 
 // refuseMetadataService keeps a metric from copying the node's cloud credentials
@@ -76,11 +75,8 @@ func (send roundTripper) RoundTrip(request *http.Request) (*http.Response, error
 }
 
 // client returns the client for one measurement, which ctx bounds.
-func (c connections) client(ctx context.Context, a *access) (*http.Client, error) {
+func (c connections) client(ctx context.Context, a *providers.Access) (*http.Client, error) {
 	auth := &a.Authentication
-	if auth.SigV4.Region+auth.SigV4.Profile+auth.SigV4.RoleARN != "" {
-		return nil, errors.New("authentication.sigv4 is not supported; use a signing proxy, or leave analyses to a controller that has it")
-	}
 	transport := c.verified
 	if a.Insecure {
 		transport = c.unverified
@@ -93,7 +89,7 @@ func (c connections) client(ctx context.Context, a *access) (*http.Client, error
 		return response, err
 	})
 	var token *oauth2.Token
-	if o := auth.OAuth2; o.TokenURL+o.ClientID+o.ClientSecret != "" {
+	if o := auth.OAuth2; o.IsSet() {
 		credentials := clientcredentials.Config{TokenURL: o.TokenURL, ClientID: o.ClientID, ClientSecret: o.ClientSecret, Scopes: o.Scopes}
 		var err error
 		token, err = credentials.Token(context.WithValue(ctx, oauth2.HTTPClient, &http.Client{Transport: limited, CheckRedirect: stayAtOrigin}))
@@ -116,8 +112,31 @@ func (c connections) client(ctx context.Context, a *access) (*http.Client, error
 		if token != nil {
 			token.SetAuthHeader(request)
 		}
+		if auth.SigV4 != (SigV4{}) {
+			if err := c.sign(request, auth.SigV4); err != nil {
+				return nil, fmt.Errorf("sign the request: %w", err)
+			}
+		}
 		return limited(request)
 	})}, nil
+}
+
+// fetch returns the body of an answer with a status of 2xx.
+func (c connections) fetch(request *http.Request, a *providers.Access) ([]byte, error) {
+	client, err := c.client(request.Context(), a)
+	if err != nil {
+		return nil, err
+	}
+	response, err := client.Do(request)
+	if err != nil {
+		return nil, explain(err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode/100 != 2 {
+		return nil, fmt.Errorf("the server answered with the status %d", response.StatusCode)
+	}
+	body, err := io.ReadAll(response.Body)
+	return body, explain(err)
 }
 
 // stayAtOrigin keeps credentials from following a redirect to another server.
@@ -131,12 +150,16 @@ func stayAtOrigin(request *http.Request, via []*http.Request) error {
 	return nil
 }
 
-// withTimeout bounds a measurement by a metric's seconds, or else by a default.
-func withTimeout(ctx context.Context, seconds, unset int64) (context.Context, context.CancelFunc) {
-	if seconds <= 0 {
-		seconds = unset
+// withTimeout bounds a measurement by a metric's timeout, or else by a default.
+func withTimeout(ctx context.Context, timeout, unset time.Duration) (context.Context, context.CancelFunc) {
+	if timeout <= 0 {
+		timeout = unset
 	}
-	return context.WithTimeout(ctx, time.Duration(min(seconds, maxTimeoutSeconds))*time.Second)
+	return context.WithTimeout(ctx, min(timeout, maxTimeout))
+}
+
+func seconds(n int64) time.Duration {
+	return time.Duration(min(max(n, 0), math.MaxInt32)) * time.Second
 }
 
 // explain words a request's error for a status. It leaves the URL out, which may

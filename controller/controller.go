@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -47,10 +48,16 @@ type Options struct {
 	// Analyses says which AnalysisRuns are measured. It defaults to [OwnAnalyses].
 	Analyses Analyses
 	// Providers are your own, by their key under a metric's provider. They
-	// replace prometheus, web or job of the same name, and nil turns one off.
+	// replace a built-in one of the same name, and nil turns one off.
 	Providers map[string]Provider
 	// PrometheusAddress is for the metrics that give no address.
 	PrometheusAddress string
+	// SigV4 signs the requests of Prometheus metrics with authentication.sigv4. Set it
+	// to sigv4.New(); without it, such a metric is refused.
+	SigV4 Signer
+	// SecretsNamespace has the Secrets for Datadog that all namespaces share. It
+	// defaults to that of the controller's pod.
+	SecretsNamespace string
 	// FieldManager is the name on writes and Events. It defaults to
 	// "rollouts-controller", which is upstream's.
 	FieldManager string
@@ -80,6 +87,8 @@ func Add(mgr manager.Manager, options Options) error {
 	}
 	options.Workers = cmp.Or(options.Workers, defaultWorkers)
 	options.FieldManager = cmp.Or(options.FieldManager, defaultFieldManager)
+	podNamespace, _ := os.ReadFile("/var/run/secrets/kubernetes.io/serviceaccount/namespace") // There is none outside a pod.
+	options.SecretsNamespace = cmp.Or(options.SecretsNamespace, string(podNamespace))
 	r, err := newReconciler(mgr, options)
 	if err != nil {
 		return err
@@ -131,17 +140,18 @@ func newReconciler(mgr manager.Manager, options Options) (*reconciler, error) {
 	if err != nil {
 		return nil, err
 	}
-	workers := newWorkers(options.Workers)
+	workers, providers := newWorkers(options.Workers), providersOf(&options, server)
 	r := &reconciler{
 		options: options,
 		planning: rollout.Options{
 			Settle: options.Settle, ALBSettle: options.ALBSettle, FieldManager: options.FieldManager, InstanceID: options.InstanceID,
+			Measurer: options.asMeasurer(providers),
 		},
 		objects:  objects,
 		client:   &Client{server: server, fieldManager: options.FieldManager},
 		events:   events,
 		workers:  workers,
-		measurer: &measurer{providers: providersOf(&options, server), secrets: server.readSecrets, log: mgr.GetLogger(), runs: map[patch.Ref]*runWork{}},
+		measurer: &measurer{providers: providers, secrets: server.readSecrets, turns: newTurns(), log: mgr.GetLogger(), runs: map[patch.Ref]*runWork{}},
 		backoffs: newBackoffs(),
 		metrics:  newRolloutMetrics(),
 	}

@@ -28,6 +28,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/names"
+	"github.com/trafficshift/trafficshift/internal/providers"
 )
 
 const (
@@ -35,6 +36,8 @@ const (
 	jobPrefix = "analysisrun.argoproj.io/"
 	// slowestPoll is the longest time between two looks at a Job.
 	slowestPoll = 5 * time.Second
+	// leastTTLSeconds keeps a finished Job until it has been seen, by the next leader if need be.
+	leastTTLSeconds = 600
 )
 
 // jobProvider measures by running a Job. It polls the few Jobs in flight, so
@@ -42,12 +45,6 @@ const (
 type jobProvider struct {
 	server       *apiServer
 	fieldManager string
-}
-
-type jobConfig struct {
-	Metadata v1alpha1.Metadata
-	// Spec stays JSON, so that fields of a newer Kubernetes survive.
-	Spec map[string]any
 }
 
 var notInName = regexp.MustCompile(`[^a-z0-9]+`)
@@ -71,8 +68,10 @@ func onJobs(request *rest.Request, run *v1alpha1.AnalysisRun) *rest.Request {
 
 func (p jobProvider) Measure(ctx context.Context, m Measurement) (reading analysis.Reading, err error) {
 	name := jobName(m.Run, m.ID)
-	if err := p.create(ctx, m, name); err != nil && !apierrors.IsAlreadyExists(err) {
-		return reading, fmt.Errorf("create Job %s: %w", name, err)
+	if !wasCreated(m, name) {
+		if err := p.create(ctx, m, name); err != nil && !apierrors.IsAlreadyExists(err) {
+			return reading, fmt.Errorf("create Job %s: %w", name, err)
+		}
 	}
 	reading.Metadata = map[string]string{"job-name": name, "job-namespace": m.Run.Namespace}
 	m.Note(reading.Metadata)
@@ -82,7 +81,11 @@ func (p jobProvider) Measure(ctx context.Context, m Measurement) (reading analys
 		if err == nil {
 			reading.Phase, reading.Message, err = p.outcome(ctx, job)
 		}
-		if errors.Is(err, errForeignJob) || apierrors.IsNotFound(err) || apierrors.IsForbidden(err) {
+		// It may have failed, and an Error would run it again until it passed.
+		if apierrors.IsNotFound(err) {
+			reading.Phase, reading.Message = v1alpha1.AnalysisInconclusive, "Job "+name+" was deleted before its end was seen"
+		}
+		if errors.Is(err, errForeignJob) || apierrors.IsForbidden(err) {
 			return false, fmt.Errorf("follow Job %s: %w", name, err)
 		}
 		// Any other error may pass, and the Job runs on meanwhile.
@@ -91,14 +94,21 @@ func (p jobProvider) Measure(ctx context.Context, m Measurement) (reading analys
 	return reading, err
 }
 
+// wasCreated reports whether the stored status names the Job.
+func wasCreated(m Measurement, name string) bool {
+	return slices.ContainsFunc(m.Run.Status.MetricResults, func(result v1alpha1.MetricResult) bool {
+		return slices.ContainsFunc(result.Measurements, func(taken v1alpha1.Measurement) bool { return taken.Metadata["job-name"] == name })
+	})
+}
+
 func (p jobProvider) create(ctx context.Context, m Measurement, name string) error {
-	config, err := decodeConfig[jobConfig](m)
+	config, err := providers.Decode[providers.Job](m.Config)
 	if err != nil {
 		return err
 	}
 	run, job := m.Run, &unstructured.Unstructured{Object: map[string]any{"apiVersion": "batch/v1", "kind": "Job", "spec": config.Spec}}
-	if config.Spec == nil {
-		return errors.New("spec is missing; give the Job one")
+	if ttl, isSet := config.Spec["ttlSecondsAfterFinished"].(float64); isSet {
+		config.Spec["ttlSecondsAfterFinished"] = max(ttl, leastTTLSeconds)
 	}
 	if err := unstructured.SetNestedField(config.Spec, string(run.UID), "template", "metadata", "labels", jobPrefix+"uid"); err != nil {
 		return errors.New("spec.template.metadata.labels is not a map; correct it")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -21,6 +22,7 @@ import (
 type measurer struct {
 	providers map[string]Provider
 	secrets   func(ctx context.Context, namespace string, keys []analysis.SecretKey) (map[analysis.SecretKey]string, error)
+	turns     *turns
 	log       logr.Logger
 	// leading ends with the leadership. It and wake are set before the first reconcile.
 	leading context.Context
@@ -142,11 +144,19 @@ func (m *measurer) start(run *runWork, id workID, do func(context.Context, *work
 }
 
 func (m *measurer) measure(ctx context.Context, subject patch.Ref, run *v1alpha1.AnalysisRun, task analysis.Task, w *work) {
+	turn := m.turns.begin(ctx)
+	defer turn.end()
+	if _, asks := m.providers[task.Provider].(interface{ takesTurns() }); asks {
+		turn.toAsk(run.Namespace)
+	}
 	secrets, err := m.secrets(ctx, run.Namespace, task.Secrets)
 	report := func(reading analysis.Reading) {
 		// The error of a measurement that was cut off says nothing of the metric.
 		if ctx.Err() != nil {
 			return
+		}
+		if reading.Phase == "" {
+			turn.toDecode()
 		}
 		result := task.Judge(reading, secrets, time.Now())
 		m.mu.Lock()
@@ -154,9 +164,14 @@ func (m *measurer) measure(ctx context.Context, subject patch.Ref, run *v1alpha1
 		m.mu.Unlock()
 		m.wake(subject)
 	}
-	request := Measurement{ID: task.ID, Run: run, Note: func(metadata map[string]string) {
+	request := Measurement{ID: task.ID, Run: run, turn: turn, Note: func(metadata map[string]string) {
 		report(analysis.Reading{Phase: v1alpha1.AnalysisRunning, Metadata: metadata})
 	}}
+	request.hide = func(values ...string) {
+		for i, value := range values {
+			secrets[analysis.SecretKey{Key: strconv.Itoa(i)}] = value
+		}
+	}
 	if err == nil {
 		request.Config, err = task.Config(secrets)
 	}

@@ -15,7 +15,7 @@ import (
 
 // ownProvider is an embedder's.
 type ownProvider struct {
-	leavesNothing
+	asksAServer
 	read func() analysis.Reading
 }
 
@@ -41,7 +41,7 @@ func TestAProviderOfOnesOwn(t *testing.T) {
 	} {
 		woken := make(chan patch.Ref, 2)
 		m := &measurer{
-			providers: map[string]Provider{"plugin": ownProvider{read: read}}, secrets: new(apiServer).readSecrets,
+			providers: map[string]Provider{"plugin": ownProvider{read: read}}, secrets: new(apiServer).readSecrets, turns: newTurns(),
 			leading: t.Context(), wake: func(run patch.Ref) { woken <- run }, runs: map[patch.Ref]*runWork{},
 		}
 		m.follow(patch.Ref{Name: "run"}, run, &plan)

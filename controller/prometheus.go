@@ -3,8 +3,11 @@ package controller
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -14,35 +17,32 @@ import (
 	"github.com/prometheus/common/model"
 
 	"github.com/trafficshift/trafficshift/analysis"
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/providers"
 )
 
-const defaultPrometheusSeconds = 30
+const defaultPrometheusTimeout = 30 * time.Second
 
 // prometheusProvider measures with a PromQL query.
 type prometheusProvider struct {
-	leavesNothing
+	asksAServer
 	connections connections
 	// address is for the metrics that have none.
 	address string
 }
 
-type prometheusConfig struct {
-	access
-	Address, Query string
-	Timeout        int64
-	RangeQuery     *rangeQuery
-}
-
-type rangeQuery struct{ Start, End, Step string }
-
 func (p prometheusProvider) Measure(ctx context.Context, m Measurement) (analysis.Reading, error) {
-	config, err := decodeConfig[prometheusConfig](m)
+	config, err := providers.Decode[providers.Prometheus](m.Config)
 	if err != nil {
 		return analysis.Reading{}, err
 	}
-	ctx, cancel := withTimeout(ctx, config.Timeout, defaultPrometheusSeconds)
+	if config.Authentication.SigV4 != (SigV4{}) && p.connections.sign == nil {
+		// An Error would abort an update that nothing has found bad.
+		return analysis.Reading{Phase: v1alpha1.AnalysisInconclusive, Message: "this controller lacks authentication.sigv4; use a signing proxy, or give it a signer"}, nil
+	}
+	ctx, cancel := withTimeout(ctx, seconds(config.Timeout), defaultPrometheusTimeout)
 	defer cancel()
-	value, warnings, err := p.query(ctx, &config)
+	value, warnings, err := p.query(ctx, config, m.turn)
 	if err != nil {
 		return analysis.Reading{}, explain(err)
 	}
@@ -50,15 +50,21 @@ func (p prometheusProvider) Measure(ctx context.Context, m Measurement) (analysi
 	if len(warnings) > 0 {
 		reading.Metadata = map[string]string{"warnings": strings.Join(warnings, "; ")}
 	}
+	// A warning says that a store or some samples were left out. Older servers put advice there too.
+	if i := slices.IndexFunc(warnings, func(warning string) bool { return !strings.HasPrefix(warning, "PromQL info") }); i >= 0 {
+		err = fmt.Errorf("%w: %s", errPartial, warnings[i])
+	}
 	return reading, err
 }
 
-func (p prometheusProvider) query(ctx context.Context, config *prometheusConfig) (model.Value, prometheusv1.Warnings, error) {
+var errPartial = errors.New("the answer is partial")
+
+func (p prometheusProvider) query(ctx context.Context, config *providers.Prometheus, turn *turn) (model.Value, prometheusv1.Warnings, error) {
 	address := cmp.Or(config.Address, p.address)
 	if address == "" {
 		return nil, nil, errors.New("address is empty; give the metric one, or the controller a default")
 	}
-	httpClient, err := p.connections.client(ctx, &config.access)
+	httpClient, err := p.connections.client(ctx, &config.Access)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -66,27 +72,38 @@ func (p prometheusProvider) query(ctx context.Context, config *prometheusConfig)
 	if err != nil {
 		return nil, nil, err
 	}
-	if config.RangeQuery == nil {
-		return prometheusv1.NewAPI(client).Query(ctx, config.Query, time.Now())
+	queries, now, q := prometheusv1.NewAPI(wholeAnswers{client, turn}), time.Now(), config.RangeQuery
+	if q == nil {
+		return queries.Query(ctx, config.Query, now)
 	}
-	period, err := config.RangeQuery.at(time.Now())
-	if err != nil {
-		return nil, nil, err
+	start, startErr := analysis.Time(q.Start, now)
+	end, endErr := analysis.Time(q.End, now)
+	step, stepErr := time.ParseDuration(q.Step)
+	if err := errors.Join(startErr, endErr, stepErr); err != nil {
+		return nil, nil, fmt.Errorf("rangeQuery: %w", err)
 	}
-	return prometheusv1.NewAPI(client).QueryRange(ctx, config.Query, period)
+	return queries.QueryRange(ctx, config.Query, prometheusv1.Range{Start: start, End: end, Step: step})
 }
 
-func (q *rangeQuery) at(now time.Time) (period prometheusv1.Range, err error) {
-	if period.Start, err = analysis.Time(q.Start, now); err != nil {
-		return period, fmt.Errorf(`rangeQuery.start: %w; write a time such as now() - duration("5m")`, err)
+// wholeAnswers has an answer wait for its turn to be decoded, and refuses one that
+// VictoriaMetrics marks as partial.
+type wholeAnswers struct {
+	api.Client
+	turn *turn
+}
+
+func (c wholeAnswers) Do(ctx context.Context, request *http.Request) (*http.Response, []byte, error) {
+	response, body, err := c.Client.Do(ctx, request)
+	// After some other statuses the request is sent again, as a GET.
+	if err != nil || response.StatusCode/100 != 2 {
+		return response, body, err
 	}
-	if period.End, err = analysis.Time(q.End, now); err != nil {
-		return period, fmt.Errorf("rangeQuery.end: %w; write a time such as now()", err)
+	c.turn.toDecode()
+	var answer struct{ IsPartial bool }
+	if json.Unmarshal(body, &answer) == nil && answer.IsPartial {
+		err = errPartial
 	}
-	if period.Step, err = time.ParseDuration(q.Step); err != nil {
-		return period, fmt.Errorf("rangeQuery.step is %q; write a duration such as 1m", q.Step)
-	}
-	return period, nil
+	return response, body, err
 }
 
 // readingOf makes a float of a scalar, and one list of the samples of a vector or a matrix.
@@ -96,7 +113,7 @@ func readingOf(value model.Value) (analysis.Reading, error) {
 	samples := []float64{}
 	switch value := value.(type) {
 	case *model.Scalar:
-		return analysis.Reading{Value: float64(value.Value), Text: value.Value.String()}, nil
+		return numberReading(float64(value.Value)), nil
 	case model.Vector:
 		for _, sample := range value {
 			if sample.Histogram != nil {

@@ -3,12 +3,10 @@ package controller
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"maps"
 
 	"github.com/trafficshift/trafficshift/analysis"
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/kube/fielderror"
 )
 
 // Provider takes the measurements of analyses. Each call has a goroutine of its
@@ -33,25 +31,25 @@ type Measurement struct {
 	Config json.RawMessage
 	// Note puts metadata in the status while the measurement is in flight.
 	Note func(metadata map[string]string)
+
+	turn *turn
+	// hide has values masked that are not among the run's Secrets.
+	hide func(values ...string)
 }
 
-func decodeConfig[T any](m Measurement) (config T, err error) {
-	if err := json.Unmarshal(m.Config, &config); err != nil {
-		return config, fmt.Errorf("correct the provider's settings: %w", fielderror.Error(m.Config, err))
-	}
-	return config, nil
-}
+// asksAServer is part of a provider that leaves nothing behind, and whose requests take [turns].
+type asksAServer struct{}
 
-// leavesNothing is the Discard of a provider that only asks.
-type leavesNothing struct{}
+func (asksAServer) takesTurns() {}
 
-func (leavesNothing) Discard(context.Context, *v1alpha1.AnalysisRun, analysis.ID) error { return nil }
+func (asksAServer) Discard(context.Context, *v1alpha1.AnalysisRun, analysis.ID) error { return nil }
 
 func providersOf(options *Options, server *apiServer) map[string]Provider {
-	connections := newConnections()
+	connections := newConnections(options.SigV4)
 	providers := map[string]Provider{
 		"prometheus": prometheusProvider{connections: connections, address: options.PrometheusAddress},
 		"web":        webProvider{connections: connections},
+		"datadog":    datadogProvider{connections: connections, secret: server.readSecret, namespace: options.SecretsNamespace},
 		"job":        jobProvider{server: server, fieldManager: options.FieldManager},
 	}
 	maps.Copy(providers, options.Providers)

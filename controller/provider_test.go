@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"net/http"
@@ -40,7 +41,7 @@ func backend(t *testing.T) http.Handler {
 	// The answer to a query is the query itself, or else what came with it.
 	mux.HandleFunc("/api/v1/query", func(w http.ResponseWriter, r *http.Request) {
 		kind, result, _ := strings.Cut(strings.ReplaceAll(r.FormValue("query"), "'", `"`), " ")
-		fmt.Fprintf(w, `{"status": "success", "warnings": [%q], "data": {"resultType": %q, "result": %s}}`, r.Header.Get("Authorization")+r.Header.Get("X-Tenant"), kind, result)
+		fmt.Fprintf(w, `{"status": "success", "warnings": [%q], "data": {"resultType": %q, "result": %s}}`, cmp.Or(r.Header.Get("X-Warning"), "PromQL info: "+r.Header.Get("Authorization")+r.Header.Get("X-Tenant")), kind, result)
 	})
 	mux.HandleFunc("/api/v1/query_range", func(w http.ResponseWriter, r *http.Request) {
 		start, _ := strconv.ParseFloat(r.FormValue("start"), 64)
@@ -50,11 +51,26 @@ func backend(t *testing.T) http.Handler {
 	return mux
 }
 
+func measurement(t *testing.T, config string) Measurement {
+	return Measurement{Config: []byte(config), turn: newTurns().begin(t.Context()), hide: func(...string) {}}
+}
+
+func TestWithoutASignerNothingIsSent(t *testing.T) {
+	reading, err := providersOf(&Options{}, nil)["prometheus"].Measure(t.Context(), measurement(t, `{"query": "a", "authentication": {"sigv4": {"region": "north"}}}`))
+	if err != nil || reading.Phase != v1alpha1.AnalysisInconclusive {
+		t.Errorf("got %+v, %v", reading, err)
+	}
+}
+
 func TestProviders(t *testing.T) {
 	plain, secure := httptest.NewServer(backend(t)), httptest.NewTLSServer(backend(t))
 	t.Cleanup(plain.Close)
 	t.Cleanup(secure.Close)
-	providers := providersOf(&Options{PrometheusAddress: plain.URL}, nil)
+	sign := func(r *http.Request, as SigV4) error {
+		r.Header.Set("Authorization", "Signed for "+as.Region)
+		return nil
+	}
+	providers := providersOf(&Options{PrometheusAddress: plain.URL, SigV4: sign}, nil)
 	const oauth2 = `"authentication": {"oauth2": {"tokenUrl": "URL/token", "clientId": "id", "clientSecret": "key", "scopes": ["read"]}}`
 	for _, c := range []struct{ provider, config, want string }{
 		{"web", `"url": "URL/say?text={\"a\":[0.5,2]}", "jsonPath": "{$.a[*]}"`, `^float64 0.5 `},
@@ -62,9 +78,12 @@ func TestProviders(t *testing.T) {
 		{"web", `"url": "URL/say?text={\"a\":null}", "jsonPath": "{$.a}"`, `^<nil> null `},
 		{"web", `"url": "URL/say?text=null"`, `^<nil> null `},
 		{"web", `"url": "URL/say?text=ok"`, `^string ok `},
-		{"web", `"url": "URL/say?text=ok", "jsonPath": "{$.a}"`, "not JSON"},
+		{"web", `"url": "URL/say?text=ok", "jsonPath": "{$.a}"`, `^string ok `},
 		{"web", `"url": "URL/say?text={}", "jsonPath": "{$.a}"`, "a is not found"},
 		{"web", `"url": "URL/say?text=[]", "jsonPath": "{$[*]}"`, "finds nothing"},
+		{"web", `"url": "URL/say?text={\"a\":[]}", "jsonPath": "{$.a}"`, `^\[\]interface {} \[\] `},
+		{"web", `"url": "URL/say?text=[{\"a\":1}]", "jsonPath": "{$..a}"`, `^float64 1 `},
+		{"web", `"url": "URL/say?text=` + strings.Repeat("[", 40) + strings.Repeat("]", 40) + `", "jsonPath": "{$..a}"`, "too many for .. to search"},
 		{"web", `"url": "URL/say?text={}", "jsonPath": "$.a"`, "put it in braces"},
 		{"web", `"url": "URL/echo", "method": "POST", "jsonBody": {"a":1}`, `POST\|application/json\|\|{"a":1}`},
 		{"web", `"url": "URL/echo", "method": "PUT", "body": "a", "headers": [{"key": "Authorization", "value": "b\n"}]`, `PUT\|\|b\|a`},
@@ -76,7 +95,7 @@ func TestProviders(t *testing.T) {
 		{"web", `"url": "URL/hang", "timeoutSeconds": 1`, "no answer came"},
 		{"web", `"url": "URL/near"`, "^float64 1 "},
 		{"web", `"url": "URL/far"`, "redirects to another"},
-		{"web", `"url": "URL/%secret"`, "the address is not a URL$"},
+		{"web", `"url": "URL/%secret"`, "url: is not a URL; write[^%]*$"},
 		{"web", `"url": "TLS/say?text=1"`, "certificate"},
 		{"web", `"url": "TLS/say?text=1", "insecure": true`, "^float64 1 "},
 		{"web", `"url": 1`, "url"},
@@ -85,16 +104,18 @@ func TestProviders(t *testing.T) {
 		{"prometheus", `"query": "vector []"`, `^\[\]float64 \[\] `},
 		{"prometheus", `"query": "vector [{'histogram': [1, {'count': '1', 'sum': '1'}]}]"`, "histograms"},
 		{"prometheus", `"query": "string [1, 'a']"`, `^<nil> .*string`},
-		{"prometheus", `"rangeQuery": {"start": "now() - duration('5m')", "end": "now()", "step": "1m"}`, `\[300,60,3\]`},
-		{"prometheus", `"rangeQuery": {"start": "5", "end": "now()", "step": "1m"}`, "rangeQuery.start"},
-		{"prometheus", `"query": "vector []", "headers": [{"key": "X-Tenant", "value": "shop"}]`, "warnings:shop"},
+		{"prometheus", `"query": "a", "rangeQuery": {"start": "now() - duration('5m')", "end": "now()", "step": "1m"}`, `\[300,60,3\]`},
+		{"prometheus", `"query": "a", "rangeQuery": {"start": "5", "end": "now()", "step": "1m"}`, "rangeQuery.start"},
+		{"prometheus", `"query": "vector []", "headers": [{"key": "X-Tenant", "value": "shop"}]`, "warnings:.*shop"},
 		{"prometheus", `"query": "vector []", "authentication": {"basicAuth": {"username": "a", "password": "b"}, "sigv4": {}}`, "Basic YTpi"},
 		{"prometheus", `"query": "vector []", ` + oauth2, "Bearer id.key.read"},
-		{"prometheus", `"authentication": {"sigv4": {"region": "north"}}`, "sigv4 is not supported"},
-		{"prometheus", `"address": "URL/large"`, "larger than"},
+		{"prometheus", `"query": "vector []", "authentication": {"sigv4": {"region": "north"}}`, "warnings:.*Signed for north.*<nil>"},
+		{"prometheus", `"query": "vector []", "headers": [{"key": "X-Warning", "value": "a store is down"}]`, "partial: a store is down"},
+		{"prometheus", `"query": "vector [], 'result': []}, 'isPartial': true, 'more': {'a': 1"`, "is partial"},
+		{"prometheus", `"query": "a", "address": "URL/large"`, "larger than"},
 	} {
 		config := strings.NewReplacer("URL", plain.URL, "TLS", secure.URL).Replace("{" + c.config + "}")
-		reading, err := providers[c.provider].Measure(t.Context(), Measurement{Config: []byte(config)})
+		reading, err := providers[c.provider].Measure(t.Context(), measurement(t, config))
 		if got := fmt.Sprintf("%T %s %v %v", reading.Value, reading.Text, reading.Metadata, err); !regexp.MustCompile(c.want).MatchString(got) {
 			t.Errorf("%s %s: got %q, want %q", c.provider, c.config, got, c.want)
 		}

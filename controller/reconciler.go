@@ -168,6 +168,6 @@ func (r *reconciler) planExperiment(ctx context.Context, reader patch.Reader, ex
 	if err != nil {
 		return rollout.Plan{}, err
 	}
-	next, err := experiment.Next(state, time.Now(), experiment.Options{InstanceID: r.options.InstanceID})
+	next, err := experiment.Next(state, time.Now(), experiment.Options{InstanceID: r.options.InstanceID, Measurer: r.planning.Measurer})
 	return rollout.Plan{Changes: next.Changes, Waits: next.Waits, RequeueAfter: next.RequeueAfter}, err
 }

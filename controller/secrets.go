@@ -17,18 +17,26 @@ import (
 func (s *apiServer) readSecrets(ctx context.Context, namespace string, keys []analysis.SecretKey) (map[analysis.SecretKey]string, error) {
 	values := map[analysis.SecretKey]string{}
 	for _, key := range keys {
-		var secret corev1.Secret
-		// The client refuses a name with a slash, so none leaves the namespace.
-		if err := doJSON(ctx, s.metadata.Get().AbsPath("/api/v1").Namespace(namespace).Resource("secrets").Name(key.Name), &secret); err != nil {
-			return nil, fmt.Errorf("read Secret %s/%s: %w", namespace, key.Name, err)
+		data, err := s.readSecret(ctx, namespace, key.Name)
+		if err != nil {
+			return nil, err
 		}
-		value, found := secret.Data[key.Key]
+		value, found := data[key.Key]
 		if !found {
 			return nil, fmt.Errorf("there is no key %q in Secret %s/%s; add it, or correct secretKeyRef", key.Key, namespace, key.Name)
 		}
 		values[key] = string(value)
 	}
 	return values, nil
+}
+
+func (s *apiServer) readSecret(ctx context.Context, namespace, name string) (map[string][]byte, error) {
+	var secret corev1.Secret
+	// The client refuses a name with a slash, so none leaves the namespace.
+	if err := doJSON(ctx, s.metadata.Get().AbsPath("/api/v1").Namespace(namespace).Resource("secrets").Name(name), &secret); err != nil {
+		return nil, fmt.Errorf("read Secret %s/%s: %w", namespace, name, err)
+	}
+	return secret.Data, nil
 }
 
 // doJSON sends a request, and decodes the whole answer.

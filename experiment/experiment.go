@@ -18,6 +18,7 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/owned/analysis"
 	"github.com/trafficshift/trafficshift/internal/owned/arms"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -52,6 +53,8 @@ type Options struct {
 	// InstanceID is the value of [v1alpha1.InstanceIDLabel] that an Experiment
 	// must have to be planned. Empty means that it must have none.
 	InstanceID string
+	// Measurer is as in rollout.Options.
+	Measurer *analysis.Measurer
 }
 
 // Plan is what to do next.
@@ -74,7 +77,7 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 	if isStep(ex) || ex.DeletionTimestamp != nil || ex.Labels[v1alpha1.InstanceIDLabel] != options.InstanceID {
 		return Plan{}, nil
 	}
-	e := arms.Observe(&state.objects, ex)
+	e := arms.Observe(&state.objects, ex, options.Measurer)
 	// No lane is known, but any count above 0 keeps the scale-down delay.
 	picture, want := traffic.Picture{}, traffic.Want{Replicas: 1}
 	e.AddTo(&picture, &want, arms.Unfinished(ex), nil)

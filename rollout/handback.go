@@ -12,7 +12,7 @@ func HandBackWaits(state *State) ([]string, error) {
 	if err := state.check(); err != nil {
 		return nil, err
 	}
-	accepted := accept.Spec(state.source(""), strategyOf)
+	accepted := accept.Spec(state.source(Options{}), strategyOf)
 	if accepted.Idle {
 		return nil, nil
 	}

@@ -44,7 +44,7 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 	}
 
 	// Which spec is planned on, and what the objects say.
-	accepted := accept.Spec(state.source(options.FieldManager), strategyOf)
+	accepted := accept.Spec(state.source(options), strategyOf)
 	facts, chosen, outcome := accepted.Facts, accepted.Strategy, status.Outcome{Problem: accepted.FirstProblem()}
 	switch {
 	case ro.DeletionTimestamp != nil && (accepted.Idle || !handback.Goes(facts, now)):
@@ -87,7 +87,7 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 		plan.Changes.Refusals = status.Refusals(facts, at, &concluded)
 	}
 	plan.RequeueAfter = traffic.RequeueAfter(plan.Waits, now,
-		status.Deadline(facts, at, &moves, &concluded), experiments.Deadline, handback.Deadline(facts), at.RestsAt(facts, &moves))
+		status.Deadline(facts, at, &moves, &concluded), experiments.Deadline, handback.Deadline(facts), at.RestsAt(facts, &moves), at.ChecksRunsAt(facts))
 	return plan, nil
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/alb"
 	"github.com/trafficshift/trafficshift/gateway"
+	"github.com/trafficshift/trafficshift/internal/owned/analysis"
 	"github.com/trafficshift/trafficshift/istio"
 	"github.com/trafficshift/trafficshift/nginx"
 	"github.com/trafficshift/trafficshift/rollout/internal/bluegreen"
@@ -51,7 +52,12 @@ type Options struct {
 	// InstanceID is the value of [v1alpha1.InstanceIDLabel] that a Rollout
 	// must have to be planned. Empty means that it must have none.
 	InstanceID string
+	// Measurer is nil if another controller measures the AnalysisRuns.
+	Measurer *Measurer
 }
+
+// Measurer describes a controller that measures the AnalysisRuns which its plans create.
+type Measurer = analysis.Measurer
 
 func (o Options) settleTimes() traffic.Options {
 	return traffic.Options{Settle: o.Settle, TargetGroupSettle: o.ALBSettle}

@@ -58,7 +58,7 @@ func Needs(state *State) []patch.Query {
 	if state == nil || state.rollout == nil || state.objects.Complete {
 		return nil
 	}
-	return accept.Needs(state.source(""), strategyOf)
+	return accept.Needs(state.source(Options{}), strategyOf)
 }
 
 // Gather returns the complete State of a Rollout. routers are the caller's own,
@@ -85,6 +85,6 @@ func (s *State) check() error {
 	return store.Incomplete(Needs(s))
 }
 
-func (s *State) source(fieldManager string) snapshot.Source {
-	return snapshot.Source{Rollout: s.rollout, Stored: s.stored, Objects: &s.objects, Providers: s.routers, FieldManager: fieldManager}
+func (s *State) source(options Options) snapshot.Source {
+	return snapshot.Source{Rollout: s.rollout, Stored: s.stored, Objects: &s.objects, Providers: s.routers, FieldManager: options.FieldManager, Measurer: options.Measurer}
 }

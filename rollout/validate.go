@@ -12,7 +12,7 @@ func Validate(state *State) ([]traffic.Problem, error) {
 	if err := state.check(); err != nil {
 		return nil, err
 	}
-	return accept.Asked(state.source(""), strategyOf).Problems, nil
+	return accept.Asked(state.source(Options{}), strategyOf).Problems, nil
 }
 
 // Warnings returns the fields that the Rollout has and that bind nothing. [Next]
@@ -21,7 +21,7 @@ func Warnings(state *State) ([]traffic.Problem, error) {
 	if err := state.check(); err != nil {
 		return nil, err
 	}
-	asked := accept.Asked(state.source(""), strategyOf)
+	asked := accept.Asked(state.source(Options{}), strategyOf)
 	if asked.Facts == nil {
 		return nil, nil
 	}

@@ -110,7 +110,7 @@ func (v replicaVector) want(t *testing.T) (traffic.Picture, traffic.Want) {
 		}
 		objects = append(objects, newRule(v.Status.StableRS, "new"), newVirtualService(1, stable, share))
 	}
-	accepted := accept.Spec(stateOf(ro, objects...).source(""), strategyOf)
+	accepted := accept.Spec(stateOf(ro, objects...).source(Options{}), strategyOf)
 	if problem := accepted.FirstProblem(); problem != nil {
 		t.Fatal(problem)
 	}

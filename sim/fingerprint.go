@@ -134,6 +134,9 @@ func (r *Run) digestOf(o *object.Object) digest {
 		d = d.flags(v.Status.ObservedGeneration == v.Generation)
 	case *v1alpha1.AnalysisRun:
 		d = d.text(string(v.Status.Phase))
+		for _, result := range v.Status.MetricResults {
+			d = d.number(int64(result.Count)).number(int64(result.Failed)).number(int64(len(result.Measurements)))
+		}
 	case *v1alpha1.Experiment:
 		d = d.and(r.digestExperiment(v))
 	case *v1alpha1.Rollout:

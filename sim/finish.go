@@ -154,11 +154,25 @@ func (r *Run) help() *scenario.Step {
 			return &scenario.Step{Patch: &scenario.Patch{Object: r.scenario.RefTo(app.Key), JSON: []map[string]any{{"op": "add", "path": "/spec/strategy", "value": valid}}}}
 		case app.Rollout.Spec.Paused:
 			return new(r.scenario.StepFor(i, scenario.Step{Do: scenario.Resume}))
+		case cannotBeAnalysed(app):
+			return new(r.scenario.StepFor(i, scenario.Step{Do: scenario.PromoteFull}))
 		case r.awaitsPromotion(app):
 			return new(r.scenario.StepFor(i, scenario.Step{Do: scenario.Promote}))
 		}
 	}
 	return r.passAnalysis()
+}
+
+// cannotBeAnalysed reports whether an update waits for an analysis, and is to have no pod to measure.
+func cannotBeAnalysed(app dataplane.App) bool {
+	status, spec := &app.Rollout.Status, app.BlueGreen
+	if app.Replicas() > 0 || status.Abort || status.PromoteFull || status.CurrentPodHash == status.StableRS || len(status.PauseConditions) > 0 {
+		return false
+	}
+	if app.Step() < len(app.Canary.Steps) {
+		return app.Canary.Steps[app.Step()].Analysis != nil
+	}
+	return app.Canary.Analysis != nil || spec != nil && (spec.PrePromotionAnalysis != nil || spec.PostPromotionAnalysis != nil)
 }
 
 // awaitsPromotion reports whether a Rollout is in a pause or an experiment that

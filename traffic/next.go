@@ -42,6 +42,10 @@ type Plan struct {
 	// CanaryServesAt says when it will be.
 	CanaryServes   bool
 	CanaryServesAt time.Time
+	// CanaryAnswers and CanaryHasShare are about the picture, before any move. They say
+	// that such a probe reached the canary's pods, and that it had some of the weight
+	// that it is to have. Each holds if it is to have none.
+	CanaryAnswers, CanaryHasShare bool
 	// KeepLabels are the hashes of the revisions that must not get their
 	// NextLabels yet, because a lane would lose them.
 	KeepLabels []string
@@ -96,6 +100,7 @@ func Next(picture Picture, want Want, now time.Time, options Options) (Plan, err
 	p.modelClaims()
 
 	unanswered := p.unanswered()
+	p.checkCanary()
 	p.plan.Routed = p.unread == ""
 	// A revision that only looks dead must keep its traffic, unless it is to
 	// lose that anyway.

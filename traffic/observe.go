@@ -137,7 +137,7 @@ func (p *planner) mentions(r *Revision) bool {
 
 func (p *planner) observeLane(i int) {
 	l := &p.lanes[i]
-	l.unmanaged = l.unmanaged || !l.routed && !l.isArm()
+	l.unmanaged = l.unmanaged || !l.routed && !l.isArm() && !p.isEmptied(l)
 	p.selects[i] = nothing
 	switch {
 	case l.Missing && !l.isArm():

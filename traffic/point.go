@@ -66,6 +66,7 @@ func (p *planner) isDue(i, pin int) bool {
 	// What it reaches at a proxy that has its earlier labels is not known.
 	case (p.isCutOff(i) || p.selects[i] == everything && l.history.holds(unpinned+cutOff)) && l.ID.Subset != "" && !p.settled(l.history.settledAt(p.settle), what):
 		return false
+	case p.isEmptied(l):
 	case pin == everything:
 		// The hash may not be what keeps the lane from its pods.
 		return !isStable(l) || !p.misses(i, p.stable)

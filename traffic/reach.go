@@ -96,6 +96,25 @@ func (p *planner) unanswered() (message string) {
 	return message
 }
 
+// checkCanary says whether a measurement of the canary would be about the canary.
+func (p *planner) checkCanary() {
+	p.plan.CanaryAnswers, p.plan.CanaryHasShare = true, true
+	if !p.canaryRuns() {
+		return
+	}
+	probed := Canary
+	if p.wantsSwitch() {
+		probed = Stable
+	}
+	p.plan.CanaryAnswers = p.revisions[p.canary].ready > 0
+	for i := range p.lanes {
+		if p.lanes[i].Role == probed && (p.selects[i] != p.canary || !p.reaches(i, p.canary)) {
+			p.plan.CanaryAnswers = false
+		}
+	}
+	p.plan.CanaryHasShare = p.pooled || p.want.Canary.Weight == 0 || p.pinnedShare(p.canary) > 0
+}
+
 // checkReach tells of the lanes that miss the revisions which they are for, and
 // keeps a change of labels from making a lane do so.
 func (p *planner) checkReach() {
@@ -109,8 +128,8 @@ func (p *planner) checkReach() {
 		if owner != nothing && p.misses(i, owner) && p.revisions[owner].ready > 0 {
 			p.plan.Waits = slices.Insert(p.plan.Waits, 0, Wait{Reason: WaitHeld, Message: p.whyMissed(l, owner)})
 		}
-		if l.Role == Canary && p.canaryRuns() && p.plan.CanaryServes {
-			p.plan.CanaryServes = owner == p.canary && p.serves(i)
+		if l.Role == Canary && (p.canaryRuns() || p.isEmptied(l)) && p.plan.CanaryServes {
+			p.plan.CanaryServes = owner == p.canary && p.serves(i) || p.isEmptied(l) && l.Hash == p.want.Canary.Hash
 			p.plan.CanaryServesAt = later(p.plan.CanaryServesAt, l.history.settledAt(p.settle))
 		}
 	}

@@ -187,7 +187,9 @@ func (p *planner) pin(i int) int {
 	switch {
 	case l.isArm():
 		return owner
-	case p.want.HoldCanaryLane && selected != owner && selected != everything:
+	case p.isEmptied(l):
+		return p.canary
+	case p.want.CanaryLane == NotYet && selected != owner && selected != everything:
 	case owner != nothing && (p.available(owner) > 0 || selected == owner || l.leadsPods()):
 		return owner
 	case p.gatedCanary && (owner != nothing || selected != p.stable && p.available(p.stable) == 0):
@@ -197,6 +199,11 @@ func (p *planner) pin(i int) int {
 		return selected
 	}
 	return p.stablePin()
+}
+
+// isEmptied reports whether a lane that no route names is to select a canary without pods.
+func (p *planner) isEmptied(l *lane) bool {
+	return p.want.CanaryLane == WithoutPods && l.Role == Canary && !l.routed && p.canary != nothing && !p.canaryRuns() && !p.revisions[p.canary].absent
 }
 
 // leadsPods reports whether the lane is pointed before its pods exist, so

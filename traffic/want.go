@@ -27,8 +27,8 @@ type Want struct {
 	// With [Picture.Switched], a Weight of Total asks for the stable lane, and
 	// Weight must otherwise be 0.
 	Canary Target
-	// HoldCanaryLane keeps a canary lane that is pinned from moving on to the canary.
-	HoldCanaryLane bool
+	// CanaryLane says when that lane goes to the canary.
+	CanaryLane Pinning
 	// Standby revisions get their pods and no traffic, and nothing waits for them.
 	Standby []Target
 	Arms    []Arm
@@ -57,6 +57,19 @@ type Want struct {
 	// difference is someone else's doing and is worth an event.
 	Repair bool
 }
+
+// Pinning says when a lane is pointed at the revision that it is for.
+type Pinning int
+
+const (
+	// WhenReady waits for a ready pod.
+	WhenReady Pinning = iota
+	// NotYet leaves a lane that is pinned where it is.
+	NotYet
+	// WithoutPods points it at a revision that is to have none, so that no other
+	// answers in its place. The lane's own clients are then owed nothing.
+	WithoutPods
+)
 
 // Target is what is wanted of one revision.
 type Target struct {

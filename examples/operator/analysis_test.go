@@ -133,12 +133,13 @@ func (u user) setJobPod(run string, number int, status string) (job string) {
 }
 
 func testJobs(c *cluster, u user) {
-	const job = `provider: {job: {metadata: {labels: {team: shop}}, spec: {backoffLimit: 0, template: {spec:
+	const job = `provider: {job: {metadata: {labels: {team: shop}}, spec: {backoffLimit: 0, ttlSecondsAfterFinished: 2, template: {spec:
   {schedulerName: another, restartPolicy: Never, containers: [{name: smoke, image: "smoke:v1"}]}}}}}`
 	first := u.startOperator(c.kubeconfig)
 	u.startRun("twice", `{measurementRetention: [{metricName: smoke, limit: 1}], metrics: [{name: smoke, interval: 1s, count: 2, `+job+`}]}`)
 	uid := u.await("run/twice", "{.metadata.uid}", ".+")
 	u.await("job", "{.items[*].metadata.name} {.items[*].metadata.labels.team} {.items[*].metadata.ownerReferences[0].name}", uid+".smoke.1 shop twice")
+	u.await("job", "{.items[*].spec.ttlSecondsAfterFinished}", "600")
 	check(u.t, first.command.Process.Kill())
 	u.startOperator(c.kubeconfig)
 	u.setJobPod("twice", 1, `{"phase": "Succeeded"}`)
@@ -151,6 +152,10 @@ func testJobs(c *cluster, u user) {
 	u.merge("run/stopped", `{"spec": {"terminate": true}}`)
 	u.await("run/stopped", "{.status.phase} {.status.metricResults[0].measurements[*].phase}", "Successful Inconclusive")
 	u.await("job", allNames, second)
+
+	u.startRun("unseen", `{metrics: [{name: smoke, `+job+`}]}`)
+	check(u.t, u.client.Delete(u.t.Context(), named("job/"+u.setJobPod("unseen", 1, `{"phase": "Running"}`)), client.PropagationPolicy(metav1.DeletePropagationBackground)))
+	u.await("run/unseen", verdict, "Inconclusive .*was deleted before its end was seen")
 
 	u.startRun("unpulled", `{metrics: [{name: smoke, `+job+`}]}`)
 	u.setJobPod("unpulled", 1, `{"containerStatuses": [{"name": "smoke", "image": "smoke:v1", "state": {"waiting": {"reason": "ImagePullBackOff"}}}]}`)
@@ -179,7 +184,32 @@ func testOneWriter(c *cluster, u user) {
 
 func testMissingProvider(c *cluster, u user) {
 	u.startOperator(c.kubeconfig)
-	u.gateUpdate("{name: m, provider: {datadog: {query: errors}}}")
-	u.await("run", instances+" {.items[*].status.message}", analysis.InstanceID(u.instance)+` .*no provider "datadog".*`)
-	u.await("rollout/web", verdict, `Degraded .*no provider "datadog".*`)
+	u.applySpec("AnalysisTemplate", "up", "", "{metrics: [{name: m, provider: {wavefront: {query: errors}}}]}")
+	u.apply("testdata/routes.yaml", "testdata/analysed.yaml")
+	u.await("rollout/web", verdict, `Degraded InvalidSpec.*needs the provider "wavefront".*--analyses=none`)
+	u.await("run", allNames, "")
+}
+
+func testAbandonedRun(c *cluster, u user) {
+	operator := u.startOperator(c.kubeconfig, "--analyses=none")
+	u.gateUpdate(`{name: m, interval: 1s, count: 2, provider: {web: {url: "` + serve(u.t, func(http.ResponseWriter, *http.Request) {}) + `"}}}`)
+	theirs := "run/" + u.await("run", allNames, `\S+`)
+	u.merge(theirs, `{"status": {"phase": "Running", "startedAt": "2001-01-01T00:00:00Z", "metricResults": [
+		{"name": "m", "phase": "Running", "count": 1, "successful": 1, "measurements": [{"phase": "Successful", "finishedAt": "2001-01-01T00:00:00Z"}]}]}}`)
+	u.await("rollout/web", verdict, "Progressing .*no controller measures it.*")
+	operator.stop(u.t)
+	u.startOperator(c.kubeconfig)
+	u.awaitPhase(2, "Healthy")
+	u.await(theirs, "{.spec.terminate} {.status.metricResults[0].count}", "true 1")
+}
+
+func testDatadog(c *cluster, u user) {
+	url := serve(u.t, func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintf(w, `{"status": "error", "error": "the key %s may not"}`, r.Header.Get("DD-API-KEY"))
+	})
+	keys := map[string]string{"address": url, "api-key": "hunter2", "app-key": "hunter3"}
+	check(u.t, u.client.Create(u.t.Context(), &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: "datadog"}, StringData: keys}))
+	u.startOperator(c.kubeconfig, "--secrets-namespace="+u.namespace)
+	u.startRun("refused", "{metrics: [{name: m, consecutiveErrorLimit: 0, provider: {datadog: {query: errors, secretRef: {name: datadog}}}}]}")
+	u.await("run/refused", verdict, `Error .*the key \*{5} may not`)
 }

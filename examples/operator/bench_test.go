@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/trafficshift/trafficshift/analysis"
 )
 
 // Each benchmark starts a control plane and takes minutes: use -benchtime=1x.
@@ -137,6 +139,53 @@ func (f *fleet) abort(users []user) (latencies []time.Duration) {
 	}
 	slices.Sort(latencies)
 	return latencies
+}
+
+// BenchmarkLargeAnswers has 500 measurements get a megabyte each, at once, in 25
+// namespaces. Meanwhile updates in others are aborted.
+func BenchmarkLargeAnswers(b *testing.B) {
+	const namespaces, metrics, aborts = 25, 20, 10
+	answer := "[" + strings.Repeat(`{"a":1},`, 125_000) + "1]"
+	for b.Loop() {
+		c, f := startCluster(b), &fleet{}
+		c.installIstio(b)
+		var answered atomic.Int64
+		url := serve(b, func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprint(w, answer)
+			answered.Add(1)
+		})
+		for range namespaces + aborts {
+			f.users = append(f.users, c.newUser(b))
+		}
+		measured, updated := f.users[:namespaces], f.users[namespaces:]
+		operator := startOperator(b, c.startProxy(b, f.serve).kubeconfig, "--settle=2s", "--leader-elect", "--leader-election-namespace=default")
+		for _, u := range updated {
+			u.apply("testdata/routes.yaml")
+		}
+		deploy(updated)
+		updateImages(updated)
+		for _, u := range updated {
+			u.awaitPhase(2, "Paused")
+		}
+		var list []string
+		for i := range metrics {
+			list = append(list, fmt.Sprintf(`{name: m%d, successCondition: "len(result) > 1", provider: {web: {url: %q}}}`, i, url))
+		}
+		start := time.Now()
+		for _, u := range measured {
+			u.applySpec("AnalysisRun", "large", analysis.InstanceID(""), "{metrics: ["+strings.Join(list, ", ")+"]}")
+		}
+		b.ReportMetric(slices.Max(f.abort(updated)).Seconds(), "abort-max-s")
+		if answered.Load() == namespaces*metrics {
+			b.Error("the measurements ended before the aborts did")
+		}
+		// An operator that loses its Lease ends, and its runs do not.
+		for _, u := range measured {
+			u.await("run/large", "{.status.phase} {.status.metricResults[*].error}", "Successful *")
+		}
+		b.ReportMetric(time.Since(start).Seconds(), "measure-s")
+		b.ReportMetric(operator.peakMiB(b), "peak-MiB")
+	}
 }
 
 func BenchmarkUnrelatedPods(b *testing.B) {

@@ -39,6 +39,8 @@ func TestTenants(t *testing.T) {
 		"Jobs are run, stopped and cleaned up":                testJobs,
 		"a run has one writer":                                testOneWriter,
 		"a missing provider is named":                         testMissingProvider,
+		"a run that nobody measures is replaced":              testAbandonedRun,
+		"Datadog's keys are read and hidden":                  testDatadog,
 		"metrics follow a Rollout":                            testMetrics,
 		"a router of one's own is steered and released":       testOwnRouter,
 		"the Reader and the Client serve a loop of one's own": testReaderAndClient,

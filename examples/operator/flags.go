@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/trafficshift/trafficshift/controller"
+	"github.com/trafficshift/trafficshift/controller/sigv4"
 )
 
 // settings are the command line.
@@ -20,7 +21,7 @@ type settings struct {
 }
 
 func parseFlags() *settings {
-	s := &settings{}
+	s := &settings{controller: controller.Options{SigV4: sigv4.New()}}
 	c, m := &s.controller, &s.manager
 	flag.DurationVar(&c.Settle, "settle", 12*time.Second, "how long proxies take to learn of a change; negative for no wait")
 	flag.DurationVar(&c.ALBSettle, "alb-settle", time.Minute, "how long an ALB target group takes to follow its Service; negative for no wait")
@@ -29,6 +30,7 @@ func parseFlags() *settings {
 	flag.Func("namespace", "run only the Rollouts of this `namespace`; may be repeated (default: all)", s.addNamespace)
 	flag.TextVar(&c.Analyses, "analyses", controller.OwnAnalyses, "`which` AnalysisRuns to measure: own (those that this operator creates), all, or none (leave them to upstream's controller)")
 	flag.StringVar(&c.PrometheusAddress, "prometheus-address", "", "the `URL` for Prometheus metrics that give none")
+	flag.StringVar(&c.SecretsNamespace, "secrets-namespace", "", "the `namespace` of the Secrets for Datadog that all share (default: the pod's)")
 	flag.IntVar(&c.Workers, "workers", 8, "how many plans are applied at once, not counting aborts and slow ones")
 	flag.BoolVar(&m.LeaderElection, "leader-elect", false, "act only while holding a Lease")
 	flag.StringVar(&m.LeaderElectionNamespace, "leader-election-namespace", "", "where the Lease is kept (default: the pod's namespace)")

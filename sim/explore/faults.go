@@ -34,7 +34,7 @@ type fault struct {
 // faults lists what can be injected at a node.
 func (x *search) faults(n *node) []fault {
 	g := n.group
-	all := slices.Concat(g.podFaults(n), g.userFaults(n), g.reverts(n))
+	all := slices.Concat(g.podFaults(n), g.userFaults(n), g.analysisFaults(n), g.reverts(n))
 	if (n.calm || x.Everywhere) && !x.Passing {
 		all = slices.Concat(all, g.hindrances(n), g.deletions(n), g.edits(n), g.rolloutFaults(n), lastingSickness(all))
 	}
@@ -122,11 +122,6 @@ func (g *group) userFaults(n *node) []fault {
 			if first != "" && image != app.Image() && (n.updated || image == second) {
 				add(true, app.Workload.Kind, scenario.Step{SetImage: image})
 			}
-		}
-	}
-	if n.run.RunningAnalysis() != nil {
-		for _, phase := range []v1alpha1.AnalysisPhase{v1alpha1.AnalysisSuccessful, v1alpha1.AnalysisFailed, v1alpha1.AnalysisInconclusive} {
-			faults = append(faults, fault{step: scenario.Step{Analysis: string(phase)}, kind: object.AnalysisRun})
 		}
 	}
 	return faults

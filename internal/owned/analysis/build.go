@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"k8s.io/utils/ptr"
@@ -14,6 +13,7 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/owned/placeholder"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -27,6 +27,8 @@ type Request struct {
 	Retention []v1alpha1.MeasurementRetention
 	// MustEnd refuses metrics that are measured for ever.
 	MustEnd bool
+	// Measurer, if set, refuses the metrics that it cannot measure.
+	Measurer *Measurer
 }
 
 type template struct {
@@ -103,7 +105,7 @@ func Build(objects *store.Store, request Request) (v1alpha1.AnalysisRunSpec, *tr
 			return spec, &traffic.Problem{Field: ".args", Detail: fmt.Sprintf("the templates' argument %q has no value", arg.Name), Fix: "give it one here or in the template"}
 		}
 	}
-	return spec, cmp.Or(checkMetrics(&spec, request.MustEnd), checkRules(&spec))
+	return spec, cmp.Or(checkMetrics(&spec, request.MustEnd), checkRules(&spec), request.Measurer.refuse(&spec))
 }
 
 func indexOf(args []v1alpha1.Argument, name string) int {
@@ -131,8 +133,6 @@ func mergeArgs(spec *v1alpha1.AnalysisRunSpec, t template, overrides []v1alpha1.
 	return nil
 }
 
-var argReference = regexp.MustCompile(`\{\{\s*args\.([^\s{}]+)\s*\}\}`)
-
 func checkMetrics(spec *v1alpha1.AnalysisRunSpec, mustEnd bool) *traffic.Problem {
 	if len(spec.Metrics) == 0 {
 		return &traffic.Problem{Detail: "has no metric", Fix: "name a template that has one"}
@@ -150,9 +150,12 @@ func checkMetrics(spec *v1alpha1.AnalysisRunSpec, mustEnd bool) *traffic.Problem
 		if mustEnd && metric.Interval != "" && slices.Contains([]string{"", "0", `"0"`, "null"}, string(metric.Count)) {
 			return &traffic.Problem{Detail: fmt.Sprintf("the metric %q has an interval and no count, so it would never end", metric.Name), Fix: "give it a count"}
 		}
-		for _, reference := range argReference.FindAllSubmatch(raw.Raw, -1) {
-			if indexOf(spec.Args, string(reference[1])) < 0 {
-				return &traffic.Problem{Detail: fmt.Sprintf("the metric %q uses the argument %q, which no template declares", metric.Name, reference[1]), Fix: "add it to the template's args"}
+		if stray := placeholder.Stray(raw.Raw); stray != "" {
+			return &traffic.Problem{Detail: fmt.Sprintf("the metric %q has %q, which is no argument", metric.Name, stray), Fix: "write {{args.NAME}}"}
+		}
+		for _, name := range placeholder.Names(raw.Raw) {
+			if indexOf(spec.Args, name) < 0 {
+				return &traffic.Problem{Detail: fmt.Sprintf("the metric %q uses the argument %q, which no template declares", metric.Name, name), Fix: "add it to the template's args"}
 			}
 		}
 	}

@@ -2,7 +2,7 @@ package analysis
 
 import (
 	"cmp"
-	"slices"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -55,6 +55,8 @@ type Runs struct {
 	Objects   *store.Store
 	OwnerKind kinds.Kind
 	Owner     metav1.Object
+	// Measurer is nil if another controller measures them.
+	Measurer *Measurer
 }
 
 // All returns the runs, oldest first.
@@ -71,12 +73,12 @@ func (r Runs) Get(name string) (run *v1alpha1.AnalysisRun, taken bool) {
 	return run, false
 }
 
-// Start returns the name for a new attempt. One that still runs is taken up, if
-// it was made from the spec with this digest.
-func (r Runs) Start(base, digest string) string {
+// Start returns the name for a new attempt. A run that still goes on is taken up,
+// if it passes a test.
+func (r Runs) Start(base string, takesUp func(*v1alpha1.AnalysisRun) bool) string {
 	return Series{base, "."}.Next(func(name string) bool {
 		run, taken := r.Get(name)
-		return !taken && (run == nil || Unfinished(run) && run.DecodeError() == nil && run.Annotations[DigestAnnotation] == digest)
+		return !taken && (run == nil || Unfinished(run) && run.DecodeError() == nil && takesUp(run))
 	})
 }
 
@@ -95,13 +97,6 @@ func IsFrom(object metav1.Object, digest string) bool {
 	return cmp.Or(object.GetAnnotations()[DigestAnnotation], digest) == digest
 }
 
-// Measured reports whether a run is evidence of anything. One that is told to
-// stop ends Successful even if it has measured nothing.
-func Measured(run *v1alpha1.AnalysisRun) bool {
-	return run != nil && (run.Status.Phase == v1alpha1.AnalysisSuccessful && !run.Spec.Terminate ||
-		slices.ContainsFunc(run.Status.MetricResults, func(result v1alpha1.MetricResult) bool { return result.Count > 0 }))
-}
-
 // Unfinished reports whether a run still has to be told to stop.
 func Unfinished(run *v1alpha1.AnalysisRun) bool {
 	return !run.Status.Phase.Finished() && !run.Spec.Terminate && run.DeletionTimestamp == nil
@@ -115,6 +110,11 @@ func Phase(run *v1alpha1.AnalysisRun) (v1alpha1.AnalysisPhase, string) {
 	}
 	if bad := run.DecodeError(); bad != nil {
 		return v1alpha1.AnalysisError, bad.String() + "; retry for a new run, and correct what wrote that field"
+	}
+	if run.Status.Phase == v1alpha1.AnalysisSuccessful && !run.Spec.Terminate {
+		if result := neverSucceeded(run); result != nil {
+			return v1alpha1.AnalysisInconclusive, fmt.Sprintf("no measurement of %.80q was successful", result.Name)
+		}
 	}
 	return cmp.Or(run.Status.Phase, v1alpha1.AnalysisPending), run.Status.Message
 }

@@ -47,7 +47,7 @@ func (e *Experiment) buildRun(spec v1alpha1.ExperimentAnalysis, availableAt time
 		}
 	}
 	return analysis.Build(e.objects, analysis.Request{
-		Namespace: e.Namespace, Templates: templateOf(spec), Args: args, DryRun: e.Spec.DryRun, Retention: e.Spec.MeasurementRetention,
+		Namespace: e.Namespace, Templates: templateOf(spec), Args: args, DryRun: e.Spec.DryRun, Retention: e.Spec.MeasurementRetention, Measurer: e.runs.Measurer,
 	})
 }
 
@@ -56,15 +56,21 @@ func (e *Experiment) length() (length time.Duration, timed bool) {
 	return length, err == nil
 }
 
-// followRuns returns the state of the analyses, starting them if asked to.
-func (e *Experiment) followRuns(start bool) (statuses []v1alpha1.ExperimentAnalysisRun) {
+// followRuns returns the state of the analyses, starting them if asked to. With
+// anew, it forgets those that had no verdict, unless they have failed.
+func (e *Experiment) followRuns(start, anew bool, now time.Time) (statuses []v1alpha1.ExperimentAnalysisRun) {
 	for _, spec := range e.Spec.Analyses {
 		status := v1alpha1.ExperimentAnalysisRun{Name: spec.Name}
 		if i := slices.IndexFunc(e.Status.AnalysisRuns, func(run v1alpha1.ExperimentAnalysisRun) bool { return run.Name == spec.Name }); i >= 0 {
 			status = e.Status.AnalysisRuns[i]
 		}
-		if _, taken := e.runs.Get(status.AnalysisRun); start && (status.AnalysisRun == "" || taken) {
-			status.AnalysisRun = e.runs.Start(e.Name+"-"+spec.Name, "")
+		run, taken := e.runs.Get(status.AnalysisRun)
+		if phase, _ := analysis.Phase(run); anew && !status.Phase.Finished() && (phase == v1alpha1.AnalysisSuccessful || !phase.Finished()) {
+			continue
+		}
+		stoppedEarly := run != nil && run.Status.Phase == v1alpha1.AnalysisSuccessful && analysis.Unproven(run, now) != ""
+		if start && (status.AnalysisRun == "" || taken || stoppedEarly || e.runs.Attention(run, now).Replace) {
+			status = v1alpha1.ExperimentAnalysisRun{Name: spec.Name, AnalysisRun: e.runs.Start(e.Name+"-"+spec.Name, func(*v1alpha1.AnalysisRun) bool { return false })}
 		}
 		if run, _ := e.runs.Get(status.AnalysisRun); run != nil || !status.Phase.Finished() {
 			status.Phase, status.Message = analysis.Phase(run)
@@ -76,14 +82,15 @@ func (e *Experiment) followRuns(start bool) (statuses []v1alpha1.ExperimentAnaly
 	return statuses
 }
 
-// writeRuns creates the runs that a status names, or stops all at the end.
+// writeRuns creates the runs that a status names, and stops all others. At the end it stops all.
 func (e *Experiment) writeRuns(status *v1alpha1.ExperimentStatus) (writes []patch.Write) {
-	if status.Phase.Finished() {
-		for _, run := range e.runs.All() {
-			if analysis.Unfinished(run) {
-				writes = append(writes, analysis.Terminate(run))
-			}
+	for _, run := range e.runs.All() {
+		named := slices.ContainsFunc(status.AnalysisRuns, func(named v1alpha1.ExperimentAnalysisRun) bool { return named.AnalysisRun == run.Name })
+		if analysis.Unfinished(run) && (status.Phase.Finished() || !named) {
+			writes = append(writes, analysis.Terminate(run))
 		}
+	}
+	if status.Phase.Finished() {
 		return writes
 	}
 	for _, named := range status.AnalysisRuns {

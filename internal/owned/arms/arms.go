@@ -77,6 +77,10 @@ func (a *Arm) Available() bool {
 	return a.ReplicaSet != nil && replicasets.Available(a.ReplicaSet) >= a.Pods()
 }
 
+func (a *Arm) isDown() bool {
+	return a.Pods() > 0 && (a.ReplicaSet == nil || a.ReplicaSet.Status.ReadyReplicas == 0)
+}
+
 // Unfinished reports whether an Experiment is to run.
 func Unfinished(ex *v1alpha1.Experiment) bool {
 	return !ex.Status.Phase.Finished() && !ex.Spec.Terminate && ex.DeletionTimestamp == nil
@@ -109,10 +113,10 @@ func Needs(objects *store.Store, ex *v1alpha1.Experiment) []patch.Query {
 }
 
 // Observe finds an Experiment's objects.
-func Observe(objects *store.Store, ex *v1alpha1.Experiment) *Experiment {
+func Observe(objects *store.Store, ex *v1alpha1.Experiment, measurer *analysis.Measurer) *Experiment {
 	e := &Experiment{
 		Experiment: ex, objects: objects,
-		runs: analysis.Runs{Objects: objects, OwnerKind: kinds.Experiment, Owner: ex},
+		runs: analysis.Runs{Objects: objects, OwnerKind: kinds.Experiment, Owner: ex, Measurer: measurer},
 		sets: store.Owned[*appsv1.ReplicaSet](objects, kinds.ReplicaSet, kinds.Experiment, ex),
 	}
 	for i := range ex.Spec.Templates[:min(len(ex.Spec.Templates), limits.Items)] {

@@ -36,8 +36,14 @@ type Plan struct {
 	// Scales carry out the situation's, by hash.
 	Scales map[string]patch.Write
 	Waits  []traffic.Wait
-	// Deadline is when an arm that is not ready will have failed.
+	// Deadline is when an arm that is not ready will have failed, or a run be abandoned.
 	Deadline time.Time
+}
+
+func (p *Plan) wakeAt(at time.Time) {
+	if !at.IsZero() && (p.Deadline.IsZero() || at.Before(p.Deadline)) {
+		p.Deadline = at
+	}
 }
 
 // Plan returns the Experiment's next writes.
@@ -58,9 +64,7 @@ func (e *Experiment) Plan(situation Situation, now time.Time) (plan Plan) {
 		if running && e.Problem == nil {
 			plan.Writes = append(plan.Writes, e.start(arm)...)
 			if s := status.TemplateStatuses[i]; s.Status == v1alpha1.TemplateProgressing {
-				if at := s.LastTransitionTime.Add(e.deadline()); plan.Deadline.IsZero() || at.Before(plan.Deadline) {
-					plan.Deadline = at
-				}
+				plan.wakeAt(s.LastTransitionTime.Add(e.deadline()))
 			}
 		}
 		if !running && arm.OwnService != nil && !arm.ServiceIsLane && (arm.ReplicaSet == nil || replicasets.Drained(arm.ReplicaSet)) {
@@ -72,6 +76,11 @@ func (e *Experiment) Plan(situation Situation, now time.Time) (plan Plan) {
 			var p edit.Patch
 			p.Map("/metadata/annotations", rs.Annotations, replicasets.Scale(&p, rs, rs.Annotations, scale))
 			plan.Scales[scale.Hash] = p.Write(kinds.ReplicaSet, rs, scale.Reason)
+		}
+	}
+	for _, named := range status.AnalysisRuns {
+		if run, _ := e.runs.Get(named.AnalysisRun); running {
+			plan.wakeAt(e.runs.Attention(run, now).CheckAt)
 		}
 	}
 	plan.Writes = append(plan.Writes, e.writeRuns(&status)...)

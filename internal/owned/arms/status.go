@@ -24,10 +24,15 @@ func (e *Experiment) assess(situation Situation, now time.Time) (v1alpha1.Experi
 		status.TemplateStatuses = append(status.TemplateStatuses, e.armStatus(&e.Arms[i], now))
 	}
 	running := !status.Phase.Finished() && !stopping
+	// What was measured beside an arm without pods is no evidence, so the experiment starts again.
+	anew := running && status.AvailableAt != nil && slices.ContainsFunc(e.Arms, func(arm Arm) bool { return arm.isDown() })
+	if anew {
+		status.AvailableAt = nil
+	}
 	if running && status.AvailableAt == nil && e.Problem == nil && e.Available() && situation.Serving {
 		status.AvailableAt = new(metav1.NewTime(now.Truncate(time.Second)))
 	}
-	status.AnalysisRuns = e.followRuns(running && status.AvailableAt != nil && e.Problem == nil)
+	status.AnalysisRuns = e.followRuns(running && status.AvailableAt != nil && e.Problem == nil, anew, now)
 
 	var wait traffic.Wait
 	if !status.Phase.Finished() {
@@ -115,23 +120,23 @@ func (e *Experiment) verdict(status *v1alpha1.ExperimentStatus, stopping bool, n
 	case now.Before(status.AvailableAt.Add(length)):
 		return v1alpha1.AnalysisRunning, wait(status.AvailableAt.Add(length), "is running; continues after its duration of "+length.String())
 	}
-	if name := e.Unmeasured(status); name != "" {
-		return v1alpha1.AnalysisRunning, wait(time.Time{}, "has had its time, but its analysis "+name+" has measured nothing; continues when that has")
+	if why := e.unproven(status, now); why != "" {
+		return v1alpha1.AnalysisRunning, wait(time.Time{}, "has had its time, but its analysis "+why+"; continues when that has changed")
 	}
 	return v1alpha1.AnalysisSuccessful, traffic.Wait{}
 }
 
-// Unmeasured returns the name of an analysis that is no evidence yet, or "".
-func (e *Experiment) Unmeasured(status *v1alpha1.ExperimentStatus) string {
+// unproven names an analysis that is no evidence, and says why, or returns "".
+func (e *Experiment) unproven(status *v1alpha1.ExperimentStatus, now time.Time) string {
 	for _, spec := range e.Spec.Analyses {
-		i := slices.IndexFunc(status.AnalysisRuns, func(run v1alpha1.ExperimentAnalysisRun) bool { return run.Name == spec.Name })
-		if i < 0 {
-			return spec.Name
+		var named v1alpha1.ExperimentAnalysisRun
+		if i := slices.IndexFunc(status.AnalysisRuns, func(run v1alpha1.ExperimentAnalysisRun) bool { return run.Name == spec.Name }); i >= 0 {
+			named = status.AnalysisRuns[i]
 		}
 		// A verdict outlives the run that gave it.
-		named := status.AnalysisRuns[i]
-		if run, _ := e.runs.Get(named.AnalysisRun); !analysis.Measured(run) && (run != nil || !named.Phase.Finished()) {
-			return spec.Name
+		run, _ := e.runs.Get(named.AnalysisRun)
+		if why := analysis.Unproven(run, now); why != "" && (run != nil || !named.Phase.Finished()) {
+			return spec.Name + " " + why
 		}
 	}
 	return ""
@@ -140,11 +145,11 @@ func (e *Experiment) Unmeasured(status *v1alpha1.ExperimentStatus) string {
 // StoppedEarly reports whether the Experiment was terminated, which makes it
 // Successful, before it had shown what it was to show. Of one that does not
 // decode that cannot be ruled out.
-func (e *Experiment) StoppedEarly() bool {
+func (e *Experiment) StoppedEarly(now time.Time) bool {
 	lacksVerdict := slices.ContainsFunc(e.Spec.Analyses, func(spec v1alpha1.ExperimentAnalysis) bool {
 		return spec.RequiredForCompletion && !hasPassed(&e.Status, spec.Name)
 	})
-	return e.DecodeError() != nil || e.Spec.Terminate && (e.Status.AvailableAt == nil || lacksVerdict || e.Unmeasured(&e.Status) != "")
+	return e.DecodeError() != nil || e.Spec.Terminate && (e.Status.AvailableAt == nil || lacksVerdict || e.unproven(&e.Status, now) != "")
 }
 
 func hasPassed(status *v1alpha1.ExperimentStatus, name string) bool {

@@ -66,7 +66,12 @@ func (s *Strategy) wantUpdate(facts *snapshot.Snapshot, at *progress.Progress, l
 	if facts.SpecUnknown && want.Canary.Weight == 0 {
 		want.Canary.Pods = min(want.Canary.Pods, strategy.HeldPods(facts, at.Current))
 	}
-	want.HoldCanaryLane, want.Canary.Approved = held, approved
+	switch want.Canary.Approved = approved; {
+	case held:
+		want.CanaryLane = traffic.NotYet
+	case want.Canary.Pods == 0 && at.StepAnalysis(facts) != nil:
+		want.CanaryLane = traffic.WithoutPods
+	}
 	return want
 }
 

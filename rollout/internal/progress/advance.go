@@ -10,11 +10,11 @@ import (
 )
 
 // Advance returns the progress that follows at, if the moves that were planned
-// for at let a run start, found its step done or its revision fit to be stable,
+// for at let a run start or have spoilt one, found its step done or its revision fit to be stable,
 // or have not kept its deadline from passing. Otherwise it returns nil.
 func Advance(facts *snapshot.Snapshot, at *Progress, moves *traffic.Plan) *Progress {
-	if !at.goesOn() {
-		return nil
+	if next := at.withSpoiltRuns(facts, moves); next != nil || !at.goesOn() {
+		return next
 	}
 	started := at.withRuns(facts, moves)
 	at = cmp.Or(started, at)
@@ -76,7 +76,7 @@ func (p *Progress) enterStep(facts *snapshot.Snapshot) {
 	if p.Current != nil && p.goesOn() {
 		p.startExperiment(facts)
 	}
-	p.AwaitsEvidence = p.lacksEvidence(facts)
+	p.AwaitsEvidence = p.Unproven(facts) != ""
 	p.keepApproval(facts)
 }
 

@@ -46,7 +46,7 @@ type Progress struct {
 	// promote --full, and in a rollback that is fast or within rollbackWindow.
 	SkipsSteps bool
 	// AwaitsEvidence says that the steps are done, but the background analysis
-	// has measured nothing.
+	// is no evidence.
 	AwaitsEvidence bool
 	// StartedOver says that the update has just begun, or begun again.
 	StartedOver bool
@@ -111,7 +111,7 @@ func (p *Progress) Decides(facts *snapshot.Snapshot) bool {
 // Binds reports whether p wants anything that the stored status does not.
 func (p *Progress) Binds(facts *snapshot.Snapshot) bool {
 	status, stored := &facts.Rollout.Status, &facts.Outline.Stored
-	return facts.Recovered || facts.Record.Spec != facts.Stored.Spec || p.Unrecorded || p.Withdrawn != facts.Record.Withdrawn ||
+	return facts.Recovered || facts.Record.Spec != facts.Stored.Spec || p.Unrecorded || p.Withdrawn != facts.Record.Withdrawn || p.OpenRuns != facts.Record.OpenRuns ||
 		p.StartedOver || p.Steps.Index != stored.Index || p.Abort != status.Abort || p.PromoteFull != status.PromoteFull ||
 		len(p.Pauses) != len(status.PauseConditions) || p.Steps.Experiment != stored.Experiment || !slices.Equal(p.Steps.RunNames(), stored.RunNames())
 }

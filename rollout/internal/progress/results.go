@@ -2,6 +2,7 @@ package progress
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -28,12 +29,17 @@ func (p *Progress) obeyResults(facts *snapshot.Snapshot) {
 	}
 }
 
-// obeyOvertakenFailures aborts on a failure that a promote or an edit has left
+// obeyOvertakenFailures aborts on a failure that a promote, an edit or a new run has left
 // behind before any plan saw it.
 func (p *Progress) obeyOvertakenFailures(facts *snapshot.Snapshot) {
 	stored := &facts.Outline.Stored
 	for _, name := range slices.Concat(stored.RunNames(), facts.Outline.UnfinishedRuns) {
 		if run, _ := facts.Runs().Get(name); run != nil && !p.Abort {
+			p.obeyFailure(facts, "AnalysisRun "+name, run.Status.Phase, run.Status.Message)
+		}
+	}
+	for name := range facts.Record.OpenRuns.All() {
+		if run, _ := facts.Runs().Get(name); run != nil && !p.Abort && run.Annotations[v1alpha1.RevisionAnnotation] == strconv.FormatInt(p.Number, 10) {
 			p.obeyFailure(facts, "AnalysisRun "+name, run.Status.Phase, run.Status.Message)
 		}
 	}
@@ -62,8 +68,12 @@ func (p *Progress) followRun(facts *snapshot.Snapshot, named *v1alpha1.CurrentAn
 		return nil
 	case run != nil && !analysis.IsFrom(run, analysis.Digest(spec)):
 		return nil
-	case run != nil && run.Status.Phase == v1alpha1.AnalysisSuccessful && !analysis.Measured(run):
+	case run != nil && run.Status.Phase == v1alpha1.AnalysisSuccessful && analysis.Unproven(run, p.Now) != "":
 		return nil
+	case run != nil && run.Status.Phase == v1alpha1.AnalysisSuccessful && facts.Record.OpenRuns.Has(run.Name):
+		return p.discard(&v1alpha1.CurrentAnalysisRun{Name: run.Name, Status: run.Status.Phase}, lackedSubject)
+	case p.goesOn() && facts.Runs().Attention(run, p.Now).Replace:
+		return p.discard(named, "no controller measures it")
 	}
 	status := *named
 	// A verdict outlives the run that gave it.
@@ -87,7 +97,7 @@ func (p *Progress) followExperiment(facts *snapshot.Snapshot) bool {
 	case facts.SpecUnknown:
 	case step == nil, !ofThisStep, taken:
 		return false
-	case e != nil && (!analysis.IsFrom(e, analysis.Digest(step)) || e.Status.Phase == v1alpha1.AnalysisSuccessful && e.StoppedEarly()):
+	case e != nil && (!analysis.IsFrom(e, analysis.Digest(step)) || e.Status.Phase == v1alpha1.AnalysisSuccessful && e.StoppedEarly(p.Now)):
 		return false
 	}
 	return e == nil || p.obeyResult(facts, "Experiment "+name, e.Status.Phase, e.Status.Message, v1alpha1.PausedByInconclusiveExperiment, p.resumed)

@@ -91,6 +91,9 @@ func (p *Progress) followOpenRuns(facts *snapshot.Snapshot) {
 	var open record.Names
 	for name := range p.OpenRuns.All() {
 		switch run, _ := facts.Runs().Get(name); {
+		// One that is named may be about to exist.
+		case run == nil && slices.Contains(facts.Outline.Stored.RunNames(), name):
+			open = open.With(name)
 		case run == nil:
 		case snapshot.HasFailed(run.Status.Phase):
 			p.Withdraw(run.Labels[v1alpha1.HashLabel])

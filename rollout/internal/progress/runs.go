@@ -111,12 +111,15 @@ func (p *Progress) Arguments(facts *snapshot.Snapshot, status *v1alpha1.RolloutS
 // Until the canary's own pods answer, another revision's would pass for them.
 func (p *Progress) withRuns(facts *snapshot.Snapshot, moves *traffic.Plan) *Progress {
 	background, step := p.Unstarted(facts)
-	if !moves.CanaryServes || background == nil && step == nil {
+	if background == nil && step == nil || !moves.CanaryServes || !moves.CanaryHasShare || p.lacksSubject(facts, moves) {
 		return nil
 	}
 	next := *p
 	start := func(spec *v1alpha1.Analysis, base string) *v1alpha1.CurrentAnalysisRun {
-		return &v1alpha1.CurrentAnalysisRun{Name: facts.Runs().Start(base, analysis.Digest(spec)), Status: v1alpha1.AnalysisPending}
+		takesUp := func(run *v1alpha1.AnalysisRun) bool {
+			return run.Annotations[analysis.DigestAnnotation] == analysis.Digest(spec) && !p.OpenRuns.Has(run.Name)
+		}
+		return &v1alpha1.CurrentAnalysisRun{Name: facts.Runs().Start(base, takesUp), Status: v1alpha1.AnalysisPending}
 	}
 	if background != nil && p.Lacking(facts, background.Args) == "" {
 		next.Steps.BackgroundRun = start(background, p.backgroundName(facts))
@@ -155,18 +158,4 @@ func (p *Progress) startExperiment(facts *snapshot.Snapshot) {
 		}
 		return facts.Objects.Object(kinds.Experiment, facts.Rollout.Namespace, name) == nil
 	})
-}
-
-// lacksEvidence reports whether only the background analysis, which has
-// measured nothing, stands between the revision and its promotion.
-func (p *Progress) lacksEvidence(facts *snapshot.Snapshot) bool {
-	if p.Steps.Index < len(facts.Outline.Steps) || p.BackgroundAnalysis(facts) == nil {
-		return false
-	}
-	named := p.Steps.BackgroundRun
-	if named == nil {
-		return true
-	}
-	run, _ := facts.Runs().Get(named.Name)
-	return !analysis.Measured(run) && named.Status != v1alpha1.AnalysisSuccessful
 }

@@ -90,7 +90,8 @@ type History struct {
 	// failed a run, since they last were. No revision is in both.
 	Earlier   Names `json:"earlier,omitempty"`
 	Withdrawn Names `json:"withdrawn,omitempty"`
-	// OpenRuns are AnalysisRuns that had no verdict when their revision was replaced.
+	// OpenRuns are AnalysisRuns that can only fail: they had no verdict when they or their
+	// revision were replaced, or when that lacked its pods or its traffic.
 	OpenRuns Names `json:"openRuns,omitempty"`
 }
 

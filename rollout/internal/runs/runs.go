@@ -32,6 +32,7 @@ func Analysis(facts *snapshot.Snapshot, spec *v1alpha1.Analysis, mustEnd bool, s
 	}
 	return analysis.Build(facts.Objects, analysis.Request{
 		Namespace: facts.Rollout.Namespace, Templates: spec.Templates, Args: args, DryRun: spec.DryRun, Retention: spec.MeasurementRetention, MustEnd: mustEnd,
+		Measurer: facts.Measurer,
 	})
 }
 

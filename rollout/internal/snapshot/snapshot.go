@@ -42,6 +42,8 @@ type Source struct {
 	Providers []router.Provider
 	// FieldManager is the name under which the caller writes.
 	FieldManager string
+	// Measurer is nil if another controller measures the AnalysisRuns.
+	Measurer *analysis.Measurer
 }
 
 // Snapshot is what the objects say.
@@ -76,7 +78,7 @@ func Take(source Source, strategy Outliner) *Snapshot {
 	s := readRevisions(source, strategy)
 	s.readPods()
 	for _, ex := range s.ownedExperiments() {
-		e := arms.Observe(s.Objects, ex)
+		e := arms.Observe(s.Objects, ex, s.Measurer)
 		e.CheckHashes(func(hash string) bool { return s.Sets.ByHash(hash) != nil })
 		if s.Config.Routed() {
 			e.AssignLanes(s.Config.SendsToServices())
@@ -145,7 +147,7 @@ func (s Source) Problem(field, detail, fix string) traffic.Problem {
 
 // Runs returns the Rollout's AnalysisRuns.
 func (s Source) Runs() analysis.Runs {
-	return analysis.Runs{Objects: s.Objects, OwnerKind: kinds.Rollout, Owner: s.Rollout}
+	return analysis.Runs{Objects: s.Objects, OwnerKind: kinds.Rollout, Owner: s.Rollout, Measurer: s.Measurer}
 }
 
 func (s *Snapshot) lanePods() routing.Pods {

@@ -106,6 +106,8 @@ func runWaits(facts *snapshot.Snapshot, at *progress.Progress) (waits []traffic.
 		}
 		if lacking := at.Lacking(facts, spec.Args); lacking != "" {
 			add(what + " cannot start: " + lacking + "; continues when it has one, or the argument is changed")
+		} else if facts.Replicas == 0 {
+			add(what + " cannot start: spec.replicas is 0, so there is no pod to measure; continues when that is raised, or on promote --full")
 		} else {
 			add(what + " has not started; continues when the pods of " + at.NameOf(at.Current) + " are ready and answer")
 		}
@@ -120,10 +122,12 @@ func runWaits(facts *snapshot.Snapshot, at *progress.Progress) (waits []traffic.
 		unstarted("the background analysis", background)
 	}
 	if run := at.Steps.StepRun; run != nil && !run.Status.Finished() && !at.Abort {
-		add("AnalysisRun " + run.Name + " is " + string(run.Status) + "; continues when the controller that takes its measurements ends it")
+		live, _ := facts.Runs().Get(run.Name)
+		add("AnalysisRun " + run.Name + " is " + string(run.Status) + facts.Runs().Awaited(live, at.Now))
 	}
 	if run := at.Steps.BackgroundRun; run != nil && at.AwaitsEvidence {
-		add("AnalysisRun " + run.Name + ", the background analysis, has measured nothing; continues when it has, or on promote --full")
+		live, _ := facts.Runs().Get(run.Name)
+		add("AnalysisRun " + run.Name + ", the background analysis, " + at.Unproven(facts) + facts.Runs().Awaited(live, at.Now) + ", or on promote --full")
 	}
 	if spec := at.StepExperiment(facts); spec != nil && at.Steps.Experiment == "" {
 		if lacks := at.ExperimentLacks(facts, spec); lacks != "" {

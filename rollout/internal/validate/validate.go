@@ -86,7 +86,7 @@ func checkExperiment(facts *snapshot.Snapshot, step *v1alpha1.ExperimentStep) *t
 	if problem != nil {
 		return problem
 	}
-	if problem = arms.Observe(facts.Objects, ex).Problem; problem != nil {
+	if problem = arms.Observe(facts.Objects, ex, facts.Measurer).Problem; problem != nil {
 		problem.Field = strings.TrimPrefix(problem.Field, "spec")
 	}
 	return problem

@@ -38,7 +38,7 @@ func switchPause(status *v1alpha1.RolloutStatus) *v1alpha1.PauseCondition {
 func (h *history) lacksApproval(app dataplane.App) string {
 	switch spec := app.BlueGreen; {
 	case spec == nil, h.approved, h.skipsSteps(app):
-	case spec.PrePromotionAnalysis != nil && !h.hasEvidence(app, prePromotion):
+	case spec.PrePromotionAnalysis != nil && !h.proves(app, prePromotion, time.Time{}):
 		return fmt.Sprintf("revision %s is approved, and no pre-promotion AnalysisRun of this attempt and this spec has succeeded", h.revision)
 	case !h.promoted && (spec.AutoPromotionSeconds > 0 || !ptr.Deref(spec.AutoPromotionEnabled, true)):
 		return fmt.Sprintf("revision %s is approved, and its pause has neither run out nor been promoted", h.revision)
@@ -47,8 +47,8 @@ func (h *history) lacksApproval(app dataplane.App) string {
 }
 
 // lacksVerdict is lacksApproval for becoming stable.
-func (h *history) lacksVerdict(app dataplane.App) string {
-	if spec := app.BlueGreen; spec != nil && spec.PostPromotionAnalysis != nil && !h.hasEvidence(app, postPromotion) {
+func (h *history) lacksVerdict(app dataplane.App, now time.Time) string {
+	if spec := app.BlueGreen; spec != nil && spec.PostPromotionAnalysis != nil && !h.proves(app, postPromotion, now) {
 		return fmt.Sprintf("revision %s becomes stable, and no post-promotion AnalysisRun of this attempt and this spec has succeeded", h.revision)
 	}
 	return h.lacksApproval(app)

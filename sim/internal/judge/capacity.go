@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/sim/dataplane"
@@ -25,7 +26,7 @@ func (t *trial) blackhole(c *change) string {
 			continue // the user has allowed every pod to be down
 		}
 		// Without its record, the controller rescues requests and waits for no guess.
-		if t.missesStable(f) || t.lost && len(c.held) > 0 && t.rescued[f.String()] {
+		if t.missesStable(f) || t.previewsNothing(f) || t.lost && len(c.held) > 0 && t.rescued[f.String()] {
 			continue
 		}
 		if was, is := f.before.Legs.Unserved(), f.after.Legs.Unserved(); is > was+t.sentToArms(f)+rounding {
@@ -42,6 +43,14 @@ func (t *trial) blackhole(c *change) string {
 		}
 	}
 	return ""
+}
+
+// previewsNothing reports whether a flow enters by a preview Service that is to be
+// analysed with no pods. The old version must not answer in their place.
+func (t *trial) previewsNothing(f *flow) bool {
+	spec := t.app.BlueGreen
+	return spec != nil && spec.PrePromotionAnalysis != nil && ptr.Equal(spec.PreviewReplicaCount, new(int32)) &&
+		f.request != nil && f.request.Router == t.app.Key.Sibling(object.Service, spec.PreviewService)
 }
 
 // missesStable reports whether a flow enters by a Service that the Rollout does not

@@ -107,7 +107,7 @@ func (j *Judge) AppendMemory(text []byte, w object.World, i int, now time.Time) 
 	text = s.appendMemory(fmt.Append(text, s.size))
 	for _, r := range s.runs {
 		if r.revision == s.revision {
-			text = fmt.Append(text, ";", r.step, r.evidence, s.current(r, j.App(w, i)))
+			text = fmt.Append(text, ";", r.step, r.evidence, r.spoilt, r.until.After(now), s.current(r, j.App(w, i)))
 		}
 	}
 	return text

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"time"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -27,6 +26,10 @@ type run struct {
 	spec []byte
 	// evidence means that it has succeeded or, in the background, has measured.
 	evidence bool
+	// spoilt means that it went on while the revision had no pod.
+	spoilt bool
+	// until, if set, is when its measurements are out of date.
+	until time.Time
 }
 
 func specOf(app dataplane.App, step int) []byte {
@@ -52,13 +55,14 @@ func (h *history) hasEvidence(app dataplane.App, step int) bool {
 	return slices.ContainsFunc(h.runs, func(r run) bool { return r.evidence && r.step == step && h.current(r, app) })
 }
 
-// unmeasured reports whether there is a background analysis that has measured nothing.
+// unmeasured reports whether there is a background analysis that has never been evidence.
 func (h *history) unmeasured(app dataplane.App) bool {
+	return hasBackground(app) && !h.hasEvidence(app, background)
+}
+
+func hasBackground(app dataplane.App) bool {
 	spec := app.Canary.Analysis
-	if spec == nil || len(spec.Templates) == 0 || spec.StartingStep != nil && int(*spec.StartingStep) >= max(1, len(app.Canary.Steps)) {
-		return false
-	}
-	return !h.hasEvidence(app, background)
+	return spec != nil && len(spec.Templates) > 0 && (spec.StartingStep == nil || int(*spec.StartingStep) < max(1, len(app.Canary.Steps)))
 }
 
 // followRuns takes note of the runs that have begun, measured or ended.
@@ -76,7 +80,8 @@ func (h *history) followRuns(c event, app dataplane.App) {
 				i, h.runs = len(h.runs), append(h.runs, run{uid: o.Meta.UID, revision: o.Meta.Labels[v1alpha1.HashLabel], step: step, spec: specOf(app, step)})
 			}
 			r := &h.runs[i]
-			r.evidence = r.evidence || succeeded(o, c) || r.step == background && measured(o)
+			all, until := measured(o)
+			r.evidence, r.until = r.evidence || succeeded(o, c) || r.step == background && all, until
 			if phase := PhaseOf(o); (phase == v1alpha1.AnalysisFailed || phase == v1alpha1.AnalysisError) && h.dependsOn(o, *r, app) {
 				h.abort()
 			}
@@ -118,7 +123,8 @@ func succeeded(o *object.Object, c event) bool {
 	}
 	e := object.As[v1alpha1.Experiment](o)
 	if e == nil {
-		return !object.As[v1alpha1.AnalysisRun](o).Spec.Terminate
+		run := object.As[v1alpha1.AnalysisRun](o)
+		return !run.Spec.Terminate && !slices.ContainsFunc(run.Status.MetricResults, passedOnFailures)
 	}
 	// The controller writes an Experiment's phase, so that alone proves nothing.
 	return !c.byController && !e.Spec.Terminate || ranItsCourse(e, c.now)
@@ -137,17 +143,6 @@ func ranItsCourse(e *v1alpha1.Experiment, now time.Time) bool {
 	}
 	length, err := time.ParseDuration(e.Spec.Duration)
 	return required || err == nil && e.Status.AvailableAt != nil && !e.Status.AvailableAt.Add(length).After(now)
-}
-
-// measured reports whether any metric of an AnalysisRun has been measured.
-func measured(o *object.Object) bool {
-	found, _, _ := unstructured.NestedFieldNoCopy(o.Tree(), "status", "metricResults")
-	results, _ := found.([]any)
-	return slices.ContainsFunc(results, func(item any) bool {
-		result, _ := item.(tree)
-		count, _ := result["count"].(int64)
-		return count > 0
-	})
 }
 
 // PhaseOf returns the phase of an AnalysisRun or an Experiment.

@@ -19,7 +19,7 @@ func (h *history) advance(app dataplane.App, to int, pauses []v1alpha1.PauseCond
 		case h.skipsSteps(app):
 		case step.Pause != nil && !h.elapsed(step.Pause, pauses, now):
 			return fmt.Sprintf("step %d is a pause that has neither run out nor been promoted", h.passed)
-		case step.Analysis != nil && !h.hasEvidence(app, h.passed):
+		case step.Analysis != nil && !h.proves(app, h.passed, now):
 			return fmt.Sprintf("step %d is an analysis, and no AnalysisRun of this revision and this spec has succeeded", h.passed)
 		case step.Experiment != nil && !h.hasEvidence(app, h.passed):
 			return fmt.Sprintf("step %d is an experiment, and none of this revision and this spec has succeeded", h.passed)
@@ -35,10 +35,10 @@ func (h *history) finish(app dataplane.App, pauses []v1alpha1.PauseCondition, no
 		return lack
 	case h.aborted:
 		return fmt.Sprintf("revision %s becomes stable although it is aborted", h.revision)
-	case h.unmeasured(app):
-		return fmt.Sprintf("revision %s becomes stable although its background analysis has measured nothing", h.revision)
+	case hasBackground(app) && !h.proves(app, background, now):
+		return fmt.Sprintf("revision %s becomes stable although its background analysis has no successful, current measurements of it", h.revision)
 	}
-	return h.lacksVerdict(app)
+	return h.lacksVerdict(app, now)
 }
 
 func (h *history) elapsed(pause *v1alpha1.Pause, conditions []v1alpha1.PauseCondition, now time.Time) bool {

@@ -11,6 +11,7 @@ import (
 	"github.com/trafficshift/trafficshift/analysis"
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/inventory"
+	"github.com/trafficshift/trafficshift/internal/providers"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -37,8 +38,9 @@ func (s *subject) checkAnalyses() {
 				}
 				return problems
 			}
-			s.add(Finding{Severity: Error}, place(found.Invalid...))
-			s.add(Finding{Severity: Warning}, place(append(found.Unreachable, foreignProvider(found.Provider)...)...))
+			mistakes, warnings := checkProvider(&found)
+			s.add(Finding{Severity: Error}, place(append(found.Invalid, mistakes...)...))
+			s.add(Finding{Severity: Warning}, place(append(found.Unreachable, warnings...)...))
 		}
 	}
 	for _, arg := range given {
@@ -75,14 +77,18 @@ func (s *subject) template(ref patch.Ref) *v1alpha1.AnalysisTemplateSpec {
 	return nil
 }
 
-func foreignProvider(name string) []traffic.Problem {
-	if slices.Contains([]string{"", "prometheus", "web", "job"}, name) {
-		return nil
+func checkProvider(found *analysis.Findings) (mistakes, warnings []traffic.Problem) {
+	switch mistake, builtIn := providers.Check(found.Provider, found.Settings); {
+	case mistake != nil:
+		field := strings.TrimSuffix(".provider."+found.Provider+"."+mistake.Field, ".")
+		return []traffic.Problem{{Field: field, Detail: mistake.Detail, Fix: mistake.Fix}}, nil
+	case !builtIn && found.Provider != "":
+		return nil, []traffic.Problem{{
+			Field: ".provider", Detail: fmt.Sprintf("%q is not built in, so the Rollout would be InvalidSpec unless your controller adds it", found.Provider),
+			Fix: "use prometheus, datadog, web or job, or leave analyses to upstream's controller with --analyses=none",
+		}}
 	}
-	return []traffic.Problem{{
-		Field: ".provider", Detail: fmt.Sprintf("%q is not built in, so the run would end in Error unless your controller adds it", name),
-		Fix: "use prometheus, web or job, or leave analyses to upstream's controller with --analyses=none",
-	}}
+	return nil, nil
 }
 
 // givenArgument is one that a Rollout passes to an analysis.

@@ -31,7 +31,7 @@ spec:
 `
 
 func TestAnalyses(t *testing.T) {
-	const web, limited = "provider: {web: {}}, ", `interval: 1m, count: 3, failureLimit: "{{args.limit}}"`
+	const web, limited = "provider: {web: {url: 'http://gate'}}, ", `interval: 1m, count: 3, failureLimit: "{{args.limit}}"`
 	for _, c := range []struct{ metric, args, want string }{
 		{web + limited + `, successCondition: "result[0] < {{args.limit}}"`, "", "^$"},
 		{web + limited + `, successCondition: "result == {{args.limit}}"`, "{name: limit, valueFrom: {podTemplateHashValue: Latest}}", "^$"},
@@ -42,7 +42,7 @@ func TestAnalyses(t *testing.T) {
 		{web + limited, `{name: limit, value: "4"}`, `^error .*count: 3 is below failureLimit`},
 		{web + limited, `{name: limit, value: "3"}`, `^warning .*failureLimit: .* can never fail`},
 		{web + "consecutiveSuccessLimit: 2", "", `^warning .*can never succeed`},
-		{"provider: {datadog: {}}", "", `^warning .*"datadog" is not built in`},
+		{"provider: {wavefront: {}}", "", `^warning .*"wavefront" is not built in`},
 	} {
 		if got := findings(t, fmt.Sprintf(analysed, c.metric, c.args)); strings.Contains(got, "\n") || !regexp.MustCompile(c.want).MatchString(got) {
 			t.Errorf("%s with %s: got %q, want %q", c.metric, c.args, got, c.want)
