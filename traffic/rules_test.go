@@ -65,6 +65,7 @@ func TestLowering(t *testing.T) {
 		rule{"but not off pods that serve", with(open, pods("v0", 1, 1)), "wait"},
 		rule{"not onto a dead stable", with(aborted, pods("v1", 4, 0)), "wait"},
 		rule{"not even from a dead canary", with(aborted, pods("v1", 4, 0), pods("v2", 3, 0)), "wait"},
+		rule{"or a missing one", update(pods("v1", 4, 0), weights(75, 25), func(w *world) { w.lanes[1].Missing = true }), "wait"},
 		rule{"not to a lane that has just changed", with(aborted, fresh("stable")), "wait"},
 		rule{"not to an older revision", with(aborted, pods("v0", 4, 4), lane(traffic.Stable, "v0"), pods("v1", 4, 0)), "wait"},
 		rule{"a shrunken stable grows back", update(stable("v1", 1), pods("v1", 1, 1), lane(traffic.Stable, ""), canary("v2", 75, 3), pods("v2", 3, 3)), "scale v1 4"},
@@ -101,6 +102,10 @@ func TestPointing(t *testing.T) {
 		rule{"selectors or weights, never both", with(idle, lane("arm", "x"), pods("x", 0, 0), weights(90, 0, 10)), "point canary v2"},
 		rule{"a lane that no router knows", with(unrouted, pods("v2", 4, 4)), "point stable v2"},
 		rule{"gets as many pods as it had", with(unrouted, pods("v2", 4, 3)), "wait"},
+		rule{"not a busy one at pods that its labels leave out", update(lane(traffic.Canary, "gone"), weights(75, 25), func(w *world) {
+			w.lanes[1].Selector, w.revision("v2").Labels = map[string]string{"role": "canary"}, map[string]string{}
+		}), "shift [100 0]"},
+		rule{"a sticky target group is dropped first", update(lane(traffic.Canary, "gone"), targetGroups, func(w *world) { w.routing.Routes[0].Sticky = true }, pods("v2", 0, 0)), "shift [100 -1]"},
 		rule{"something is unknown", with(idle, func(w *world) { w.partial = true }), "wait"},
 	)
 }
@@ -121,6 +126,9 @@ func TestGrowing(t *testing.T) {
 		rule{"and that is known everywhere", update(targetGroups, pods("v2", 0, 0), fresh("canary")), "wait"},
 		rule{"and not before", with(empty, targetGroups, fresh("routes")), "wait"},
 		rule{"something is unknown", with(empty, canary("v2", 10, 1), func(w *world) { w.partial = true }), "wait"},
+		rule{"a first revision within maxSurge", update(canary("", 0, 0), stable("v2", 4), pods("v2", 0, 0), lane(traffic.Stable, ""), lane(traffic.Canary, ""), func(w *world) {
+			w.want.Unpinned, w.want.MaxSurge = true, new(int32(1))
+		}), "scale v2 1"},
 		rule{"within maxSurge", update(pool(1, 0), pods("v2", 0, 0), canary("v2", 100, 4), stable("v1", 0)), "scale v2 1"},
 	)
 }
@@ -272,6 +280,7 @@ func TestPinningAgain(t *testing.T) {
 	partial := func(w *world) { w.partial = true }
 	check(t,
 		rule{"stable may be one pod short", with(synced, pods("v1", 4, 3)), "point stable v1"},
+		rule{"whatever the steps are", with(synced, func(w *world) { w.want.PodsOnly = true }), "point stable v1"},
 		rule{"but not two", with(synced, pods("v1", 4, 2)), "wait"},
 		rule{"whatever else is unknown", with(synced, partial), "point stable v1"},
 		rule{"if stable is within the slack of everything", with(synced, partial, weights(50, 50), pods("v1", 4, 2)), "wait"},

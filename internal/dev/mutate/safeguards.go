@@ -84,7 +84,7 @@ var ofMoves = []safeguard{
 	never("shrink: the delay starts when traffic has left", "traffic/shrink.go", "p.laneTo(i) != nil"),
 	never("shrink: the delay has passed", "traffic/shrink.go", "p.now.Before(r.ScaleDownAt)"),
 
-	{"evict: within the allowance", "traffic/evict.go", "slack-p.unavailable()", "r.Outdated"},
+	{"evict: within the allowance", "traffic/evict.go", "p.world.slack-p.unavailable()", "r.Outdated"},
 	{"evict: no pods go while pods and status disagree", "traffic/observe.go", `p.distrust("the status of "`, `_ = ("the status of "`},
 	always("evict: no traffic moves while pods and status disagree", "traffic/next.go", "!p.overcounted"),
 	never("guard: the switch that says what is stable", "traffic/pods.go", "p.switched"),
