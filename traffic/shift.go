@@ -185,7 +185,7 @@ func (s *shift) lower(k int, weight int64) {
 	}
 	owner, _ := s.owner(&s.lanes[from])
 	// Between two dead lanes traffic moves only to free one for a new revision.
-	frees := owner != nothing && s.selects[from] != owner && s.behind(from) == 0 && !s.lanes[from].Missing
+	frees := owner != nothing && s.selects[from] != owner && s.behind(from) == 0
 	switch selected := s.selects[to]; {
 	case selected != s.stable && selected != s.stablePin() && !s.detours() && (s.behind(from) > 0 || s.behind(to) == 0 && selected != everything), s.lanes[to].unregistered:
 		// The stable lane's own wait says why.

@@ -18,7 +18,7 @@ var ofBlueGreen = []safeguard{
 	{"blue-green: a retry forgets the runs", blueGreen + "report.go", "case at.StartedOver:", "case false:"},
 	{"blue-green: a fast rollback has been stable", progress + "phase.go", " || !p.Earlier.Has(p.Hash)", ""},
 	always("blue-green: a lost status promotes nothing", "traffic/stable.go", "!p.Switched"),
-	never("blue-green: a dead lane takes the first pod", "traffic/switch.go", "ready > p.behind(i)"),
+	never("blue-green: a dead lane takes the first pod", "traffic/switch.go", "ready > 0 && p.behind(i) == 0 || ready > p.behind(i) && p.selects[i] == p.stable && p.isFarShort(p.stable, 1)"),
 	always("blue-green: a dead revision loses the lane", "traffic/switch.go", "p.revisions[p.canary].ready > 0 && (!p.isFarShort(p.canary, 1) || p.isFarShort(p.stable, 1) || p.revisions[p.stable].Mixed)"),
 	{"blue-green: an analysis waits for the switch to settle", "traffic/switch.go", "l.history.settledAt(p.lagOf(l))", "p.now"},
 	never("blue-green: gated pods are selected early", "traffic/targets.go", "p.gatedCanary"),

@@ -73,7 +73,6 @@ var ofMoves = []safeguard{
 	never("reach: a role's label stays while a lane needs it", "traffic/reach.go", "r.NextLabels != nil && !p.mayRelabel(j)"),
 
 	never("open: a pod is available", "traffic/managed.go", "p.available(p.canary) == 0"),
-	always("lower: not from a missing lane to a dead one", "traffic/shift.go", "!s.lanes[from].Missing"),
 
 	never("grow: the status has caught up", "traffic/grow.go", "max(r.Available, r.Ready) > r.Replicas"),
 	never("grow: a target group selects the pods first", "traffic/grow.go", "selected != revision && !serving || l.unregistered"),
