@@ -62,7 +62,7 @@ func (p *planner) modelClaims() {
 			g.earned = 1
 		// A step that lowers the weight is no reason to overload stable.
 		case i == p.canary && !p.want.Aborted && !p.switched:
-			g.earned = max(g.earned, p.pinnedShare(i))
+			g.earned = max(g.earned, float64(r.target.Reached)/float64(p.want.Total), p.pinnedShare(i))
 		}
 		g.standsIn = p.detours() && p.behindStableLane(i)
 		g.freesLane = g.standsIn && i != p.canary && p.stableTakesAll()

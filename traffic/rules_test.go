@@ -360,3 +360,11 @@ func TestARouteThatIsLeaving(t *testing.T) {
 		rule{"but keeps it while stable is short", update(weights(75, 25), leaving, pods("v1", 3, 3), stable("v1", 3)), ""},
 	)
 }
+
+func TestSwitching(t *testing.T) {
+	approved := []change{canary("v2", 100, 4), pods("v2", 4, 2), func(w *world) { w.switched = true }}
+	check(t,
+		rule{"waits for all the pods", with(approved), "wait"},
+		rule{"unless stable has far fewer", with(approved, pods("v1", 4, 1)), "point stable v2"},
+	)
+}

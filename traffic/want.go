@@ -86,6 +86,9 @@ type Target struct {
 	// MinReady, if set, is how many ready pods are enough for Weight. Below
 	// the Cover, that accepts an overload.
 	MinReady int32
+	// Reached is the highest Weight that it has had in this update. Stable may not be
+	// short to take that much from it.
+	Reached int32
 	// Approved says that it has earned all the traffic, even if its Weight is held
 	// lower. Stable may then not be short to take traffic from it.
 	Approved bool

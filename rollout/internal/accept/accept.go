@@ -119,6 +119,8 @@ func (a *acceptor) asked() Result {
 	switch last := a.lastAccepted().Facts; {
 	case last == nil, !last.Workload.HasPods() && last.Sets.Other() == nil:
 		return asked
+	// A guess that does not fit the objects is no strategy to keep to.
+	case last.Record.Guessed && len(last.Routing.Problems) > 0 && last.Config.Field != asked.Facts.Config.Field:
 	// Neither strategy's gates say what the traffic has earned under the other, and
 	// the earlier one's lanes can be unpinned only once they would reach no other revision.
 	case last.Config.Field != asked.Facts.Config.Field && (moving || !last.Record.Guessed && isDraining(last)):

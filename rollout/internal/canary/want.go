@@ -1,6 +1,8 @@
 package canary
 
 import (
+	"k8s.io/utils/ptr"
+
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/owned/arms"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
@@ -74,6 +76,9 @@ func (s Strategy) wantStep(facts *snapshot.Snapshot, at *progress.Progress, live
 		}
 	}
 	want.Canary = traffic.Target{Hash: at.Hash, Weight: step.Weight, Pods: podsAllowed(facts, at, step.CanaryPods)}
+	for _, passed := range spec.Steps[:min(at.Steps.Index, len(spec.Steps))] {
+		want.Canary.Reached = max(want.Canary.Reached, ptr.Deref(passed.SetWeight, 0))
+	}
 	// The threshold counts on the other pods coming, and those of a held canary do not.
 	short := want.Canary.Pods < step.CanaryPods
 	switch {

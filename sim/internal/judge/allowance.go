@@ -15,9 +15,7 @@ func (h *history) allowance(w object.World, app dataplane.App, set *object.Objec
 	switch {
 	case !app.Owns(set):
 		return percentOf(app, armWeight(h.reached(app), set.Meta.Annotations[dataplane.ArmAnnotation]))
-	case hash == h.stable, status.CurrentPodHash == "" && h.wasStable(hash):
-		return 100
-	case hash == h.fallback && (status.Abort || h.superseded(app)):
+	case h.isStable(app, hash), status.CurrentPodHash == "" && h.wasStable(hash):
 		return 100
 	case hash == h.revision:
 		return h.allowanceOfCurrent(app)
@@ -30,6 +28,11 @@ func (h *history) allowance(w object.World, app dataplane.App, set *object.Objec
 		return 100 // an earlier revision stands in for it
 	}
 	return 0
+}
+
+// isStable includes the fallback, once there is a reason to take the promotion back.
+func (h *history) isStable(app dataplane.App, hash string) bool {
+	return hash == h.stable || hash == h.fallback && (app.Rollout.Status.Abort || h.superseded(app))
 }
 
 func (h *history) allowanceOfCurrent(app dataplane.App) float64 {

@@ -49,7 +49,9 @@ func (t *trial) surge() string {
 		return ""
 	case replicas == 0:
 		return fmt.Sprintf("spec.replicas is 0, and %s is scaled up to %d", grown.Key, replicasOf(grown))
-	case !t.app.Routed() || !canary.DynamicStableScale || canary.MaxSurge == nil || grown.Meta.Labels[v1alpha1.HashLabel] == t.stable || t.scaledByHand():
+	case !t.app.Routed() || !canary.DynamicStableScale || canary.MaxSurge == nil || t.scaledByHand():
+		return ""
+	case t.isStable(t.app, grown.Meta.Labels[v1alpha1.HashLabel]):
 		return ""
 	}
 	// No share can move without one pod to move it to.

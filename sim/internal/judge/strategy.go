@@ -140,7 +140,7 @@ func invalidity(ro *v1alpha1.Rollout) string {
 // made that plainly wrong, or has changed its kind in mid-update and is refused. Otherwise it is nil.
 func (j *Judge) Correction(w object.World, i int) *v1alpha1.Strategy {
 	s := &j.subjects[i]
-	untimely := s.refused && (s.asked.BlueGreen == nil) != (s.inForce.BlueGreen == nil) && (s.updating(w, s.app(w)) || s.runsOthers(w, s.app(w)) || !s.aborted && s.revision != s.stable)
+	untimely := s.refused && (s.asked.BlueGreen == nil) != (s.inForce.BlueGreen == nil) && (s.updating(w, s.app(w)) || s.runsOthers(w, s.app(w)) || !s.aborted && (s.revision != s.stable || s.stableIsGone(w, s.app(w))))
 	if dataplane.StrategyOf(s.valid).Text == s.asked.Text || !untimely && plausible(w, s.latest) {
 		return nil
 	}
