@@ -48,7 +48,7 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 	facts, chosen, outcome := accepted.Facts, accepted.Strategy, status.Outcome{Problem: accepted.FirstProblem()}
 	switch {
 	case ro.DeletionTimestamp != nil && (accepted.Idle || !handback.Goes(facts, now)):
-		return only(handback.Leave(ro, true)), nil
+		return Plan{Changes: patch.Changes{Guards: handback.Guards(facts, now), Writes: handback.Leave(ro, true)}}, nil
 	case accepted.Idle:
 		report, wait := status.Refuse(ro, facts, outcome.Problem, now)
 		return only(report, wait), nil

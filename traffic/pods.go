@@ -121,7 +121,7 @@ func (p *planner) goal(i int) int32 {
 		}
 	}
 	// The only pod can be replaced only once there is a second.
-	if goal == 1 && r.Outdated > 0 && p.needsLastPod(i) {
+	if goal == 1 && r.Outdated > 0 && (p.needsLastPod(i) || p.unread != "" && r.Replicas > 1) {
 		return 2
 	}
 	return goal

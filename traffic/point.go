@@ -105,7 +105,7 @@ func (p *planner) isDue(i, pin int) bool {
 // from it. It then selects both revisions until the new one has registered.
 func (p *planner) mustUnpinFirst(i, pin int) bool {
 	l := &p.lanes[i]
-	return l.targetGroup && (p.switched || l.unmanaged && !l.steered) && p.want.Replicas > 0 &&
+	return l.targetGroup && (p.switched || l.unmanaged && !l.steered || l.steered && p.losesItsPart(i)) && p.want.Replicas > 0 &&
 		pin != everything && p.selects[i] != everything && p.behind(i) > 0
 }
 

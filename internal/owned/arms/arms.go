@@ -81,6 +81,11 @@ func (a *Arm) isDown() bool {
 	return a.Pods() > 0 && (a.ReplicaSet == nil || a.ReplicaSet.Status.ReadyReplicas == 0)
 }
 
+// HasPods reports whether any arm asks for pods.
+func (e *Experiment) HasPods() bool {
+	return slices.ContainsFunc(e.sets, func(rs *appsv1.ReplicaSet) bool { return replicasets.Replicas(rs) > 0 })
+}
+
 // Unfinished reports whether an Experiment is to run.
 func Unfinished(ex *v1alpha1.Experiment) bool {
 	return !ex.Status.Phase.Finished() && !ex.Spec.Terminate && ex.DeletionTimestamp == nil

@@ -117,10 +117,10 @@ func (a *acceptor) asked() Result {
 		return Result{Problems: []traffic.Problem{a.source.Problem(asked.Facts.Config.Field+field, detail, "abort that update, or "+fix)}}
 	}
 	switch last := a.lastAccepted().Facts; {
-	case last == nil, !last.Workload.HasPods() && last.Sets.Other() == nil:
+	case last == nil, !last.Workload.HasPods() && !last.RunsOthers():
 		return asked
 	// A guess that does not fit the objects is no strategy to keep to.
-	case last.Record.Guessed && len(last.Routing.Problems) > 0 && last.Config.Field != asked.Facts.Config.Field:
+	case last.Record.Guessed && len(last.Routing.Problems) > 0 && pinsNothing(last) && last.Config.Field != asked.Facts.Config.Field:
 	// Neither strategy's gates say what the traffic has earned under the other, and
 	// the earlier one's lanes can be unpinned only once they would reach no other revision.
 	case last.Config.Field != asked.Facts.Config.Field && (moving || !last.Record.Guessed && isDraining(last)):
@@ -138,7 +138,12 @@ func (a *acceptor) asked() Result {
 	return asked
 }
 
-// isDraining reports whether a revision other than stable has pods that are to go.
+func pinsNothing(facts *snapshot.Snapshot) bool {
+	lanes := facts.Routing.Picture.Lanes
+	return lanes != nil && !slices.ContainsFunc(lanes.Lanes(), func(lane traffic.Lane) bool { return lane.Hash != "" })
+}
+
+// isDraining reports whether an arm or a revision other than stable has pods that are to go.
 func isDraining(facts *snapshot.Snapshot) bool {
 	kept := []string{facts.Record.StableHash, facts.Record.StandIn}
 	canary, blueGreen := facts.Rollout.Spec.Strategy.Canary, facts.Rollout.Spec.Strategy.BlueGreen
@@ -146,7 +151,7 @@ func isDraining(facts *snapshot.Snapshot) bool {
 		blueGreen != nil && ptr.Equal(blueGreen.AbortScaleDownDelaySeconds, new(int32)) {
 		kept = append(kept, facts.Record.Hash)
 	}
-	return facts.Sets.Other(kept...) != nil
+	return facts.RunsOthers(kept...)
 }
 
 // proposal returns the source in which a Rollout's spec has been accepted. What

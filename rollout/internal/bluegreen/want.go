@@ -49,7 +49,7 @@ func (s *Strategy) wantUpdate(facts *snapshot.Snapshot, at *progress.Progress, l
 	activeHash, _ := selected(live, traffic.Stable)
 	want.Stable = stableTarget(facts, at)
 	// A revision that was superseded after its switch serves until the next one.
-	if active := facts.Sets.ByHash(activeHash); active.Available() > 0 && active != at.Current && active != at.Stable && !at.Withdrawn.Has(active.Hash) {
+	if active := facts.Sets.ByHash(activeHash); active.Available() > 0 && active != at.Current && active != at.Stable && at.Superseded.Has(active.Hash) && !at.Withdrawn.Has(active.Hash) {
 		want.Stable, want.Standby = traffic.Target{Hash: active.Hash, Pods: facts.Replicas}, []traffic.Target{want.Stable}
 	}
 

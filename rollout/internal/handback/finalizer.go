@@ -56,6 +56,17 @@ func Goes(facts *snapshot.Snapshot, now time.Time) bool {
 	return NeedsFinalizer(facts) && facts.Workload.Revision().Ready > 0 && facts.IsReached() && !orphaned && now.Before(Deadline(facts))
 }
 
+// Guards returns what it rests on that the workload has no ready pod.
+func Guards(facts *snapshot.Snapshot, now time.Time) (guards []patch.Guard) {
+	if facts == nil || !facts.Workload.HasPods() || facts.Workload.Revision().Ready > 0 || !now.Before(Deadline(facts)) {
+		return nil
+	}
+	for _, rs := range facts.Workload.Counted {
+		guards = append(guards, kinds.ReplicaSet.Guard(rs))
+	}
+	return guards
+}
+
 // Deadline returns when a deletion is no longer held up, or zero if there is none.
 func Deadline(facts *snapshot.Snapshot) time.Time {
 	if deleted := facts.Rollout.DeletionTimestamp; deleted != nil {
@@ -67,5 +78,5 @@ func Deadline(facts *snapshot.Snapshot) time.Time {
 // IsDone reports whether a Rollout that is being deleted has handed its traffic
 // back. Its pods must have gone too, or releasing the lanes would expose them.
 func IsDone(facts *snapshot.Snapshot, moves *traffic.Plan) bool {
-	return facts.Rollout.DeletionTimestamp != nil && moves.Routed && facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool { return rs.Replicas() > 0 }) == nil
+	return facts.Rollout.DeletionTimestamp != nil && moves.Routed && !facts.RunsOthers()
 }

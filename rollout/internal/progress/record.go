@@ -66,7 +66,7 @@ func isBack(facts *snapshot.Snapshot, moves *traffic.Plan) bool {
 
 // runsAlone reports whether no other revision has pods that an unpinned lane would select.
 func (p *Progress) runsAlone(facts *snapshot.Snapshot) bool {
-	return p.Stable != nil && facts.Sets.Other(p.Stable.Hash) == nil || p.Stable == nil && (p.Baseline != Adoption || facts.Sets.Other() == nil)
+	return p.Stable != nil && !facts.RunsOthers(p.Stable.Hash) || p.Stable == nil && (p.Baseline != Adoption || !facts.RunsOthers())
 }
 
 // Marks returns the marks that a ReplicaSet should have.

@@ -83,6 +83,9 @@ func (p *Progress) leaveLastRevision(facts *snapshot.Snapshot, retried bool) {
 	if e := facts.Experiment(stored.Experiment); p.Abort || retried || e != nil && snapshot.HasFailed(e.Status.Phase) {
 		p.Withdraw(last)
 	}
+	if p.Superseded = p.Superseded.Without(last); p.Approved {
+		p.Superseded = p.Superseded.With(last)
+	}
 	p.Abort, p.OpenRuns = false, p.OpenRuns.With(stored.RunNames()...).With(facts.Outline.UnfinishedRuns...)
 }
 

@@ -90,6 +90,8 @@ type History struct {
 	// failed a run, since they last were. No revision is in both.
 	Earlier   Names `json:"earlier,omitempty"`
 	Withdrawn Names `json:"withdrawn,omitempty"`
+	// Superseded were replaced after their approval. One that has the active Service keeps it.
+	Superseded Names `json:"superseded,omitempty"`
 	// OpenRuns are AnalysisRuns that can only fail: they had no verdict when they or their
 	// revision were replaced, or when that lacked its pods or its traffic.
 	OpenRuns Names `json:"openRuns,omitempty"`
@@ -111,7 +113,7 @@ func (h *History) Withdraw(hash string) {
 // Promote makes a revision the stable one.
 func (h *History) Promote(hash string) {
 	h.Earlier = Names(h.StableHash).With(slices.Collect(h.Earlier.All())...).Without(hash)
-	h.StableHash, h.Fallback, h.StandIn, h.Adopting, h.Withdrawn = hash, "", "", false, h.Withdrawn.Without(hash)
+	h.StableHash, h.Fallback, h.StandIn, h.Superseded, h.Adopting, h.Withdrawn = hash, "", "", "", false, h.Withdrawn.Without(hash)
 }
 
 // FallBack takes the last promotion back.
@@ -121,7 +123,7 @@ func (h *History) FallBack() {
 
 // Forget drops the earlier and the withdrawn revisions that are gone.
 func (h *History) Forget(isGone func(hash string) bool) {
-	for _, list := range [...]*Names{&h.Earlier, &h.Withdrawn} {
+	for _, list := range [...]*Names{&h.Earlier, &h.Withdrawn, &h.Superseded} {
 		for hash := range list.All() {
 			if isGone(hash) {
 				*list = list.Without(hash)

@@ -24,10 +24,9 @@ func Recover(facts *snapshot.Snapshot) record.Record {
 		r.StandIn = standIn(facts)
 	}
 	r.Withdrawn = withdrawn(facts, r.StableHash)
-	// The approval that put another revision behind the active Service was lost with the status.
-	if active := facts.Routing.Picture.Serving().Hash; r.Hash == "" && facts.Routing.Picture.Switched && facts.Sets.ByHash(r.StableHash) != nil &&
-		facts.Sets.ByHash(active) != nil && active != r.StableHash && active != facts.Desired.Hash {
-		r.Withdrawn = r.Withdrawn.With(active)
+	// Upstream switches only after an approval. With a lost status, nothing says so.
+	if active := facts.Routing.Picture.Serving().Hash; facts.Routing.Picture.Switched && r.Hash != "" && active != "" && active != r.Hash && active != r.StableHash {
+		r.Superseded = record.Names(active)
 	}
 	r.Earlier = earlier(facts, &r.History)
 	if r.Hash == "" {

@@ -189,6 +189,11 @@ func (s *Snapshot) Experiment(name string) *arms.Experiment {
 	return nil
 }
 
+// RunsOthers reports whether an arm has pods, or a revision that has none of some hashes.
+func (s *Snapshot) RunsOthers(hashes ...string) bool {
+	return s.Sets.Other(hashes...) != nil || slices.ContainsFunc(s.Experiments, (*arms.Experiment).HasPods)
+}
+
 // Condition returns a condition of the stored status, or nil.
 func (s Source) Condition(conditionType string) *v1alpha1.Condition {
 	return conditions.Find(s.Rollout.Status.Conditions, conditionType)

@@ -29,13 +29,13 @@ func HandsBack(facts *snapshot.Snapshot, at *progress.Progress) bool {
 // WantHandBack has the workload's pods take the traffic before ours go.
 func WantHandBack(facts *snapshot.Snapshot, at *progress.Progress, want traffic.Want) traffic.Want {
 	w := facts.Workload
-	// The workload gets back the pods that the adoption has taken.
-	if want.Replicas = w.Replicas; w.ScaleDown == v1alpha1.ScaleDownProgressively {
+	// A workload that may be scaled gets the pods that the Rollout has had.
+	if want.Replicas = w.Replicas; w.ScaleDown != v1alpha1.ScaleDownNever {
 		want.Replicas = max(w.Replicas, facts.Replicas)
 	}
 	want.Stable, want.Retiring = traffic.Target{Hash: w.ID(), Pods: want.Replicas}, nil
 	for _, rs := range at.Active(facts) {
-		want.Retiring = append(want.Retiring, traffic.Retiring{Hash: rs.Hash, Approved: rs == at.Stable})
+		want.Retiring = append(want.Retiring, traffic.Retiring{Hash: rs.Hash, Approved: !at.Withdrawn.Has(rs.Hash)})
 	}
 	return want
 }

@@ -50,7 +50,7 @@ func (t *trial) blackhole(c *change) string {
 func (t *trial) previewsNothing(f *flow) bool {
 	spec := t.app.BlueGreen
 	return spec != nil && spec.PrePromotionAnalysis != nil && ptr.Equal(spec.PreviewReplicaCount, new(int32)) &&
-		f.request != nil && f.request.Router == t.app.Key.Sibling(object.Service, spec.PreviewService)
+		f.request != nil && f.request.Router == t.Target && t.Target.Kind == object.Service && t.Target != t.app.Active()
 }
 
 // missesStable reports whether a flow enters by a Service that the Rollout does not

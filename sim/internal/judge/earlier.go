@@ -60,7 +60,7 @@ func (s *subject) followEarlier(c event) {
 		switch {
 		case e.Steering == s.inForce.Steering:
 		case e.followed:
-			s.follow(i, s.runsOthers(c.after, app) || !released(c.after))
+			s.follow(i, (s.runsOthers(c.after, app) || !released(c.after)) && app.Under(c.after, e.Strategy).Resolves(dataplane.RoutingOf(c.after)))
 		case c.planOf == app.Key:
 			s.follow(i, released(c.before) && !released(c.after))
 		}

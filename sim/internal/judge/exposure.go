@@ -35,6 +35,9 @@ func (t *trial) exposure(c *change) string {
 		}
 		started.before.Registering, started.after.Registering = false, false
 		flows, later = t.flows(&started), " once its pods are ready"
+		if len(c.held) == 0 {
+			maps.Copy(t.rescued, rescuedAmong(flows))
+		}
 	}
 	for i := range flows {
 		if detail := t.aboveSteps(&flows[i], c.before.Pods); detail != "" {

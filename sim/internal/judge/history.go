@@ -177,7 +177,10 @@ func (h *history) followController(was *v1alpha1.RolloutStatus, app dataplane.Ap
 // forgetUnknowable drops what no object can tell a controller any more.
 func (h *history) forgetUnknowable(w object.World, app dataplane.App, exists bool) {
 	status := &app.Rollout.Status
-	if (!exists || status.StableRS == "") && !slices.ContainsFunc(h.wereStable, func(hash string) bool { return revisionOf(w, app, hash) != nil }) {
+	tellsOfStable := func(rs *object.Object) bool {
+		return app.Owns(rs) && !rs.Terminating() && (h.wasStable(rs.Meta.Labels[v1alpha1.HashLabel]) || rs.Meta.Annotations["trafficshift/stands-in-for"] != "")
+	}
+	if (!exists || status.StableRS == "") && !slices.ContainsFunc(w.In(object.ReplicaSet, app.Key.Namespace), tellsOfStable) {
 		h.stable, h.wereStable = "", nil
 	}
 	if (!exists || status.CurrentPodHash == "") && h.abortRecorded && revisionOf(w, app, h.revision) == nil {

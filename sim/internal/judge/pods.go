@@ -83,9 +83,11 @@ func (t *trial) surge() string {
 func (t *trial) keptForOtherRoutes() (pods int) {
 	view, listed := dataplane.ViewOf(t.Before), t.app
 	listed.Former = nil
-	for route := range routesOf(t.app, view.Routing) {
-		if !listed.Steers(route) {
-			pods = max(pods, podsFor(stableLeg(view, t.app, route).Percent, t.app.Replicas()))
+	for _, app := range t.everNamed(t.Before, t.app) {
+		for route := range routesOf(app, view.Routing) {
+			if !listed.Steers(route) {
+				pods = max(pods, podsFor(stableLeg(view, t.app, route).Percent, t.app.Replicas()))
+			}
 		}
 	}
 	return pods

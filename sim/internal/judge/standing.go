@@ -52,7 +52,7 @@ func (t *trial) harmOf(l load, lane dataplane.Leg, stablePods int) string {
 	case stablePods < replicas:
 	case l.percent > allowed+wholeWeights:
 		return fmt.Sprintf("though it is allowed %.3g%%", allowed)
-	case l.gap(t.demand) > slack(t.app) && !t.scaledByHand() && !t.pastThreshold(l.pods, l.needs(t.demand)):
+	case l.gap(t.demand) > slack(t.app) && !t.scaledByHand() && !t.pastThreshold(l.pods+slack(t.app), l.needs(t.demand)):
 		return fmt.Sprintf("on %d ready pods", l.pods)
 	}
 	return ""

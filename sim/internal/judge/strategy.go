@@ -109,7 +109,7 @@ func (s *subject) choose(w object.World, statusLost bool) *dataplane.Strategy {
 		if blueGreen != dataplane.ReportsBlueGreen(s.latest) {
 			return s.accepted
 		}
-	case s.lost:
+	case s.lost, podsAsked(w, app) == 0 && workloadReplicas(app) == 0:
 	case s.accepted.Routed() && !s.asked.Routed() && (updating() || app.Rollout.Status.Canary.Weights != nil),
 		!slices.Equal(s.asked.LaneIDs(app.Key), s.accepted.LaneIDs(app.Key)) && (s.accepted.Routed() || !s.asked.Routed()) && updating():
 		return s.asked.SteeringAs(s.accepted)
