@@ -109,7 +109,8 @@ func (r *revision) readySince() (since time.Time, seen bool) {
 	switch {
 	case r.ready == 0 || r.Origin == Adopted:
 		return time.Time{}, false
-	case !r.FirstReady.IsZero():
+	// The pods that were read may be from before it had none.
+	case !r.FirstReady.IsZero() && (r.pods.last != somePods || !r.pods.holds(noPods) || r.FirstReady.After(r.pods.since)):
 		return r.FirstReady, true
 	}
 	return r.pods.since, r.pods.holds(noPods)
@@ -136,7 +137,7 @@ func (p *planner) recallLane(i int) {
 			selection.held = append(selection.held, p.anySelector(held.until)...)
 		// The other labels may be another object's, which arrives by itself.
 		case wasCutOff || p.isCutOff(i):
-			selection.held = append(selection.held, held, maybe[groupSet]{until: held.until})
+			selection.held = append(selection.held, held, maybe[groupSet]{until: held.until}, maybe[groupSet]{value: p.selectedBy(cmp.Or(l.Hash, unpinned)), until: held.until})
 		default:
 			held.value &^= l.misses
 			selection.held = append(selection.held, held)

@@ -209,7 +209,14 @@ func (s *shift) raise(k int, weight int64) {
 		weight = min(weight, max(0, s.next[k])+max(0, s.next[r.stable])) // an arm's share has to wait for the stable lane
 	}
 	spare := max(0, s.next[r.stable]) - (weight - max(0, s.next[k]))
-	hasPods := s.available(owner) >= s.attainable(owner) && (s.detours() || !s.isFarShort(owner, float64(weight)/float64(s.with(s.next).whole())))
+	// The rule would let it relieve stable by being far short itself, which a cure would undo.
+	borne := largest(weight, func(n int64) bool {
+		return stableLacks || s.detours() || !s.isFarShort(owner, float64(n)/float64(s.with(s.next).whole()))
+	})
+	hasPods := s.available(owner) >= s.attainable(owner) && borne == weight
+	if inParts {
+		weight = max(borne, s.next[k])
+	}
 	// The wait of another lane, or for the pods, says why not.
 	if spare >= 0 && !l.unregistered && (inParts || hasPods) {
 		s.approach(k, weight, inParts, "moving traffic to "+l.ID.String())

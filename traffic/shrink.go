@@ -94,6 +94,10 @@ func (p *planner) shrink(i int, goal int32) {
 		return
 	}
 	what := "shrinking " + r.Name
+	if p.overcounted {
+		p.hold(what, p.unread) // Pods that only look gone would go for real.
+		return
+	}
 	retreat := p.retreatsByPods(i)
 	less := func(pods int64) move {
 		return move{pods: p.withReady(i, min(r.ready, r.Replicas-int32(pods))), retreat: retreat}

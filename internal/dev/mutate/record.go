@@ -6,7 +6,7 @@ const recovery, accept = "rollout/internal/recovery/", "rollout/internal/accept/
 var ofRecord = []safeguard{
 	{"accept: the last valid spec is planned on", accept, "last = a.held(source)", "_ = source"},
 	{"accept: what leaves the spec is still steered", accept, "source.Record.Former = config.Steered()", "_ = config"},
-	never("accept: a strategy does not change in mid-update", accept, "last.Config.Field != asked.Facts.Config.Field"),
+	never("accept: a strategy does not change in mid-update", accept, "(moving || !last.Record.Guessed && isDraining(last))"),
 	never("accept: the last router stays until the update has ended", accept, "!asked.Facts.Config.Routed()"),
 	never("record: a held update goes no further", progress+"phase.go", `facts.InHand != ""`),
 	never("record: an abort's mark is taken in", progress+"resume.go", "mark.Hash == p.Hash"),

@@ -125,7 +125,8 @@ func (a *acceptor) asked() Result {
 	// the earlier one's lanes can be unpinned only once they would reach no other revision.
 	case last.Config.Field != asked.Facts.Config.Field && (moving || !last.Record.Guessed && isDraining(last)):
 		return untimely("", "was set in the middle of an update", "put the earlier strategy back until it has ended")
-	case !moving:
+	// Its lanes cannot be released beside an aborted revision's pods, and would keep the traffic on stable.
+	case !moving && (asked.Facts.Config.Routed() || asked.Facts.Config.Switched || len(last.Routing.Problems) > 0 || !keepsAborted(last)):
 	// A router can be steered beside others, but not beside none, or beside other subsets.
 	case last.Config.Routed() && (!asked.Facts.Config.Routed() || asked.Facts.Routing.HasOtherSubsets(&last.Routing)):
 		if len(last.Routing.Problems) > 0 {
@@ -136,6 +137,10 @@ func (a *acceptor) asked() Result {
 		return a.check(a.proposal(&kept))
 	}
 	return asked
+}
+
+func keepsAborted(facts *snapshot.Snapshot) bool {
+	return facts.Record.Abort && facts.Sets.ByHash(facts.Record.Hash).Replicas() > 0
 }
 
 func pinsNothing(facts *snapshot.Snapshot) bool {

@@ -23,13 +23,13 @@ func (s *Snapshot) size() int32 {
 	for _, hash := range [...]string{s.Record.StableHash, s.Record.Hash} {
 		running = max(running, s.Sets.ByHash(hash).lastSize())
 	}
-	if running == 0 && (s.Record.StableHash != "" || !s.Workload.HasPods()) {
+	if running == 0 {
 		for i := range s.Sets {
 			running = max(running, s.Sets[i].lastSize())
 		}
-	}
-	if running == 0 && s.Workload.HasPods() {
-		running = s.Workload.Replicas
+		if s.Workload.HasPods() && (running == 0 || s.Record.StableHash == "") {
+			running = max(running, s.Workload.Replicas)
+		}
 	}
 	// In a first deploy, one revision's pods go before the next one's come.
 	if last := s.Sets.ByHash(s.Record.Hash); running == 0 && s.Record.StableHash == "" && len(s.Sets) > 0 {

@@ -2,15 +2,13 @@ package strategy
 
 import (
 	"slices"
+	"strconv"
 
 	"k8s.io/utils/ptr"
 
-	"github.com/trafficshift/trafficshift/internal/owned/arms"
-
-	"strconv"
-
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/limits"
+	"github.com/trafficshift/trafficshift/internal/owned/arms"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"

@@ -50,7 +50,8 @@ func (t *trial) blackhole(c *change) string {
 func (t *trial) previewsNothing(f *flow) bool {
 	spec := t.app.BlueGreen
 	return spec != nil && spec.PrePromotionAnalysis != nil && ptr.Equal(spec.PreviewReplicaCount, new(int32)) &&
-		f.request != nil && f.request.Router == t.Target && t.Target.Kind == object.Service && t.Target != t.app.Active()
+		f.request != nil && f.request.Router.Kind == object.Service && f.request.Router != t.app.Active() &&
+		len(f.after.Legs) == 1 && f.after.Legs[0].Part != nil && f.after.Legs[0].Part.Selector[v1alpha1.HashLabel] == t.revision
 }
 
 // missesStable reports whether a flow enters by a Service that the Rollout does not

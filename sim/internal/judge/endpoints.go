@@ -20,8 +20,8 @@ type newPods struct {
 func (j *Judge) rememberPods(was, is *object.Object, now time.Time) {
 	before, after := object.As[appsv1.ReplicaSet](was), object.As[appsv1.ReplicaSet](is)
 	if before != nil && after != nil && before.Status.ReadyReplicas == 0 && after.Status.ReadyReplicas > 0 {
-		known := slices.DeleteFunc(slices.Clone(j.newPods), func(p newPods) bool { return !p.until.After(now) })
-		j.newPods = append(known, newPods{is.Key, now.Add(j.timing.Lag)})
+		j.newPods = slices.DeleteFunc(slices.Clone(j.newPods), func(p newPods) bool { return !p.until.After(now) })
+		j.newPods = append(j.newPods, newPods{is.Key, now.Add(j.timing.Lag)})
 	}
 }
 

@@ -26,7 +26,7 @@ func (t *trial) exposure(c *change) string {
 		return ""
 	}
 	flows, later := c.flows, ""
-	if grown := t.grown(); grown != nil {
+	if grown := t.grown(); grown != nil && t.app.Routed() {
 		// New pods take traffic when they turn ready, with no further write.
 		started := *c
 		started.after.Pods = dataplane.Started(t.After, grown, maxForeseen)

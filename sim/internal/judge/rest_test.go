@@ -111,7 +111,7 @@ func TestStanding(t *testing.T) {
 		{"an overload beyond it", []write{status(`{"currentStepIndex":4}`), shift(100)}, "on 1 ready pods"},
 		{"an aborted canary", []write{shift(25), abort, scale("v1", 3)}, "though it is withdrawn"},
 		{"that stable cannot relieve", []write{shift(25), abort, scale("v1", 2)}, ""},
-		{"a replaced canary", []write{shift(25), image("v3"), scale("v1", 3)}, "though it is withdrawn"},
+		{"a replaced canary", []write{shift(25), image("v3"), status(`{"currentPodHash":"v3"}`), scale("v1", 3)}, "though it is withdrawn"},
 		{"an unpinned lane within the step", []write{unpinStable}, ""},
 		{"an unpinned lane beyond it", []write{unpinStable, scale("v2", 4), scale("v1", 3)}, "left with 57.1%"},
 		{"that stable cannot carry", []write{unpinStable, scale("v2", 4), scale("v1", 2)}, ""},

@@ -1,5 +1,7 @@
 package exhaustive
 
+import "slices"
+
 // harm is what is wrong with a settled state. The first two are in parts of the requests.
 type harm struct {
 	lost, exposed float64
@@ -76,7 +78,7 @@ func (c *cures) find(start state) []move {
 			if m.kind == points && m.to == unpinned && !c.mayUnpin(at.end, next) {
 				continue
 			}
-			moves := append(at.moves[:len(at.moves):len(at.moves)], m)
+			moves := slices.Concat(at.moves, []move{m})
 			if c.harmOf(next).less(harm) {
 				return moves
 			}
@@ -123,9 +125,10 @@ func (c *cures) movesFrom(s state) (moves []move) {
 	}
 	for i, p := range s.pods {
 		most := max(p.replicas, c.pods[i])
-		if i == stable {
+		switch i {
+		case stable:
 			most = c.replicas
-		} else if i == arm {
+		case arm:
 			most = p.replicas
 		}
 		for replicas := min(p.replicas, c.pods[i]); replicas <= most; replicas++ {

@@ -75,7 +75,7 @@ func selectorNamed(hash string) int {
 
 func (p *planner) revisions() []traffic.Revision {
 	all := make([]traffic.Revision, revisions)
-	for i, pods := range p.state.pods {
+	for i, pods := range p.pods {
 		all[i] = traffic.Revision{Hash: nameOf(i), Name: nameOf(i), Replicas: int32(pods.replicas), Available: int32(pods.ready)}
 	}
 	if all[stable].Outdated = int32(p.outdated); p.world.lanes > arm {
@@ -115,7 +115,7 @@ func (p *planner) record() string {
 			item(p.key(i), "<", nameOf(selector), "@", justNow)
 		}
 	}
-	for i, pods := range p.state.pods {
+	for i, pods := range p.pods {
 		switch {
 		case set(p.fresh).has(i):
 			item("pods/", nameOf(i), "=some@", justNow, " pods/", nameOf(i), "<none@", justNow)

@@ -35,7 +35,8 @@ func setOf(n int) set        { return 1 << n }
 func (s set) has(n int) bool { return s&setOf(n) != 0 }
 
 func (s set) all(yield func(int) bool) {
-	for ; s != 0 && yield(bits.TrailingZeros64(uint64(s))); s &= s - 1 {
+	for s != 0 && yield(bits.TrailingZeros64(uint64(s))) {
+		s &= s - 1
 	}
 }
 

@@ -176,7 +176,7 @@ func (w *world) states() iter.Seq[state] {
 func (w *world) staleVariants(live state) []state {
 	all, stale := []state{live}, []int{0}
 	add := func(changes []func(*state)) {
-		for k := range len(all) {
+		for k := range all {
 			for _, change := range changes {
 				if s := all[k]; stale[k] < w.stale {
 					change(&s)
