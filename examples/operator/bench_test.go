@@ -158,7 +158,7 @@ func BenchmarkLargeAnswers(b *testing.B) {
 			f.users = append(f.users, c.newUser(b))
 		}
 		measured, updated := f.users[:namespaces], f.users[namespaces:]
-		operator := startOperator(b, c.startProxy(b, f.serve).kubeconfig, "--settle=2s", "--leader-elect", "--leader-election-namespace=default")
+		operator := startOperator(b, c.startProxy(b, f.serve).kubeconfig, "--settle=2s", "--leader-elect", "--leader-election-namespace=trafficshift")
 		for _, u := range updated {
 			u.apply("testdata/routes.yaml")
 		}

@@ -38,7 +38,7 @@ func stepRun(hash string) write {
 }
 
 var (
-	backgroundRun = start("AnalysisRun/run", "v2", `"rollout-type":"Background"`, `{"metrics":[]}`)
+	backgroundRun = start("AnalysisRun/run", "v2", `"rollout-type":"Background"`, `{"metrics":[{"name":"check"}]}`)
 	inBackground  = canarySpec(`{"analysis":{"templates":[{"templateName":"check"}]}}`)
 	succeed       = merge("AnalysisRun/run", `{"status":{"phase":"Successful"}}`)
 	loseStatus    = status("null")
