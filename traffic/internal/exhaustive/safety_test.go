@@ -277,7 +277,11 @@ func (t *trial) unearned(f flow) float64 {
 // makesWay reports whether the revision of a busy stable target group takes the canary
 // lane's traffic, so that stable can serve from there.
 func (t *trial) makesWay(revision int, was, is flow) bool {
-	frees := t.kind == routes && t.from.pods[stable].ready >= t.replicas && t.pods[revision] == 0
+	enough := t.replicas
+	if t.aborted {
+		enough = max(1, enough-1)
+	}
+	frees := t.kind == routes && t.from.pods[stable].ready >= enough && t.pods[revision] == 0
 	return t.targetGroups && int(t.from.lanes[stable].selects) == revision && (frees || t.excess(is) < t.excess(was)+epsilon)
 }
 
