@@ -10,7 +10,7 @@ require (
 	github.com/go-logr/logr v1.4.3
 	github.com/prometheus/client_golang v1.24.0
 	github.com/prometheus/common v0.70.0
-	github.com/trafficshift/trafficshift v0.0.0-20270101060944-c170410f5d1f
+	github.com/trafficshift/trafficshift v0.0.0-20270102000657-c142128d9f9a
 	golang.org/x/oauth2 v0.36.0
 	k8s.io/api v0.37.2
 	k8s.io/apimachinery v0.37.2
