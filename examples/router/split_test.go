@@ -101,8 +101,8 @@ func TestACanary(t *testing.T) {
 		"promoted": {rollout.Promote, "Healthy", []string{
 			"grow revision 2 from 1 to 4 pods: it is to carry 100%",
 			"shift to Service stable 0%, Service canary 100%",
-			"mark revision 2 as stable",
 			"point Service stable at revision 2: 4 of 4 pods ready",
+			"mark revision 2 as stable",
 			"shift to Service stable 100%, Service canary 0%: both select revision 2",
 			"shrink revision 1 from 4 to 0 pods: no traffic needs them",
 		}},
@@ -140,8 +140,8 @@ func TestTheRoutersSettleTimeCounts(t *testing.T) {
 	start := c.now
 	c.apply(newImage(), nil)
 	c.runTo("Paused")
-	if got := c.now.Sub(start); got != 40*time.Second {
-		t.Errorf("the canary got traffic after %s, want the router's 20s before its pod starts, and again once its Service is pointed", got)
+	if got := c.now.Sub(start); got != 20*time.Second {
+		t.Errorf("the canary got traffic after %s, want the router's 20s before its Service is pointed", got)
 	}
 }
 
