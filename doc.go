@@ -20,13 +20,15 @@
 //   - G5: once faults stop, the rollout reaches what was asked and then writes
 //     nothing. Until then its status names what holds it up and what would end
 //     the wait. While requests go unanswered it says so, and no step is passed.
-//   - G6: an abort lands. Once stable can take the traffic, it waits only for a
-//     change to the stable lane to settle.
+//   - G6: a revision that is aborted, reverted or replaced loses its traffic once
+//     stable can take it.
 //   - G7: no gate is passed without evidence: a promote, a pause's own time, or
 //     a measured result for this revision and this spec.
+//   - G8: harm is not left standing. If safe moves would lessen it, the next plan
+//     begins them.
 //
-// docs/guarantees.md says how they are checked, and docs/design.md has the rules
-// that order the writes.
+// docs/guarantees.md says how they are checked, and docs/design.md has the rule
+// that admits the writes.
 //
 // # Compatibility
 //
