@@ -24,37 +24,40 @@ func (p *Progress) obeyResults(facts *snapshot.Snapshot) {
 	if p.Steps.Experiment != "" && !p.followExperiment(facts) {
 		p.Steps.Experiment = ""
 	}
-	if p.Attempt == facts.Record.Attempt && !facts.Record.Abort && p.Updating() {
-		p.obeyOvertakenFailures(facts)
+	if cause := p.storedFailure(facts); cause != "" && !p.Abort {
+		p.abort(facts, cause)
 	}
 }
 
-// obeyOvertakenFailures aborts on a failure that a promote, an edit or a new run has left
-// behind before any plan saw it.
-func (p *Progress) obeyOvertakenFailures(facts *snapshot.Snapshot) {
+// storedFailure describes a failure of this attempt that the record has not taken in,
+// though a promote, an edit, a new run or the retreat itself may have overtaken it.
+func (p *Progress) storedFailure(facts *snapshot.Snapshot) string {
+	if p.Attempt != facts.Record.Attempt || facts.Record.Abort || !p.Updating() {
+		return ""
+	}
 	stored := &facts.Outline.Stored
 	for _, name := range slices.Concat(stored.RunNames(), facts.Outline.UnfinishedRuns) {
-		if run, _ := facts.Runs().Get(name); run != nil && !p.Abort {
-			p.obeyFailure(facts, "AnalysisRun "+name, run.Status.Phase, run.Status.Message)
+		if run, _ := facts.Runs().Get(name); run != nil && snapshot.HasFailed(run.Status.Phase) {
+			return failure(facts, "AnalysisRun "+name, run.Status.Phase, run.Status.Message)
 		}
 	}
 	for name := range facts.Record.OpenRuns.All() {
-		if run, _ := facts.Runs().Get(name); run != nil && !p.Abort && run.Annotations[v1alpha1.RevisionAnnotation] == strconv.FormatInt(p.Number, 10) {
-			p.obeyFailure(facts, "AnalysisRun "+name, run.Status.Phase, run.Status.Message)
+		if run, _ := facts.Runs().Get(name); run != nil && snapshot.HasFailed(run.Status.Phase) && run.Annotations[v1alpha1.RevisionAnnotation] == strconv.FormatInt(p.Number, 10) {
+			return failure(facts, "AnalysisRun "+name, run.Status.Phase, run.Status.Message)
 		}
 	}
-	if e := facts.Experiment(stored.Experiment); e != nil && !p.Abort {
-		p.obeyFailure(facts, "Experiment "+e.Name, e.Status.Phase, e.Status.Message)
+	if e := facts.Experiment(stored.Experiment); e != nil && snapshot.HasFailed(e.Status.Phase) {
+		return failure(facts, "Experiment "+e.Name, e.Status.Phase, e.Status.Message)
 	}
+	return ""
 }
 
-func (p *Progress) obeyFailure(facts *snapshot.Snapshot, what string, phase v1alpha1.AnalysisPhase, message string) {
-	if snapshot.HasFailed(phase) {
-		if gate := facts.Outline.Gate(facts.Outline.Stored.Index); gate != nil && facts.Outline.Stored.StepRun != nil {
-			what = gate.Failure + ": " + what
-		}
-		p.abort(facts, strings.TrimSuffix(what+" is "+string(phase)+": "+message, ": "))
+// failure words the cause of an abort.
+func failure(facts *snapshot.Snapshot, what string, phase v1alpha1.AnalysisPhase, message string) string {
+	if gate := facts.Outline.Gate(facts.Outline.Stored.Index); gate != nil && facts.Outline.Stored.StepRun != nil {
+		what = gate.Failure + ": " + what
 	}
+	return strings.TrimSuffix(what+" is "+string(phase)+": "+message, ": ")
 }
 
 // followRun returns a run's new status, or nil if it is no longer the current
@@ -106,7 +109,10 @@ func (p *Progress) followExperiment(facts *snapshot.Snapshot) bool {
 // obeyResult aborts or pauses. It returns false if a user has resumed after an
 // inconclusive result that was known, which calls for another attempt.
 func (p *Progress) obeyResult(facts *snapshot.Snapshot, what string, phase v1alpha1.AnalysisPhase, message string, pause v1alpha1.PauseReason, known bool) bool {
-	if p.obeyFailure(facts, what, phase, message); phase == v1alpha1.AnalysisInconclusive {
+	if snapshot.HasFailed(phase) {
+		p.abort(facts, failure(facts, what, phase, message))
+	}
+	if phase == v1alpha1.AnalysisInconclusive {
 		if known && p.pausedAt(pause).IsZero() {
 			return false
 		}

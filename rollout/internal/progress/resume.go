@@ -137,7 +137,7 @@ func (p *Progress) obeyUser(facts *snapshot.Snapshot, retried bool) {
 		p.Abort = false
 	}
 	if p.Abort {
-		p.abort(facts, "")
+		p.abort(facts, p.storedFailure(facts))
 		return
 	}
 	if p.AbortedAt != nil || retried && p.Hash == facts.Record.Hash {
