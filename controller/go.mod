@@ -10,7 +10,7 @@ require (
 	github.com/go-logr/logr v1.4.3
 	github.com/prometheus/client_golang v1.24.0
 	github.com/prometheus/common v0.70.0
-	github.com/trafficshift/trafficshift v0.0.0-20270102000657-c142128d9f9a
+	github.com/trafficshift/trafficshift v0.0.0-20270102002128-c09c2ed1476c
 	golang.org/x/oauth2 v0.36.0
 	k8s.io/api v0.37.2
 	k8s.io/apimachinery v0.37.2
