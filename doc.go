@@ -23,7 +23,7 @@
 //   - G6: a revision that is aborted, reverted or replaced loses its traffic once
 //     stable can take it.
 //   - G7: no gate is passed without evidence: a promote, a pause's own time, or
-//     a measured result for this revision and this spec.
+//     a measured result or a plugin's pass for this revision and this spec.
 //   - G8: harm is not left standing. If safe moves would lessen it, the next plan
 //     begins them.
 //
@@ -40,12 +40,12 @@
 //
 // Imports point down this list.
 //
-//	rollout/rollouttest  tests your manifests on a simulated cluster
+//	rollout/rollouttest  tests your manifests or controller on a simulated cluster
 //	sim                  that cluster, its judge and its search; not a stable API
-//	rollout              Gather, Next, Validate, ReleaseInstance; commands
+//	rollout              plans for a Rollout, or a kind of your own; commands
 //	experiment           Experiments that stand alone
 //	analysis             when to measure an AnalysisRun, and the verdicts
-//	steps                what the steps want, and when one is complete
+//	gate                 a step that a function of your own decides
 //	istio, alb           routers: VirtualServices, and an ALB's Ingresses
 //	gateway, nginx       routers: Gateway API's routes, and canary Ingresses
 //	router               the interface that they, and yours, implement

@@ -25,8 +25,8 @@ var layers = [][]string{
 	{"rollout/internal/accept", "rollout/internal/writes", "rollout/internal/status", "rollout/internal/canary", "rollout/internal/bluegreen"},
 	{"rollout/internal/strategy", "rollout/internal/handback", "rollout/internal/recovery"}, {"rollout/internal/progress"},
 	{"rollout/internal/validate"}, {"rollout/internal/runs"}, {"rollout/internal/snapshot"}, {"rollout/internal/routing"},
-	{"rollout/internal/record"}, {"internal/conditions"},
-	{"experiment", "analysis"}, {"steps"}, {"istio", "alb", "gateway", "nginx"}, {"router"}, {"subsets"}, {"traffic"}, {"patch", "api/v1alpha1"},
+	{"rollout/internal/record", "rollout/internal/owner"}, {"internal/conditions"},
+	{"experiment", "analysis"}, {"internal/steps", "gate"}, {"istio", "alb", "gateway", "nginx"}, {"router"}, {"subsets"}, {"traffic"}, {"patch", "api/v1alpha1"},
 }
 
 // pure is every outside package that planning may import. None of them does
@@ -172,7 +172,7 @@ func TestImportsPointDown(t *testing.T) {
 
 func TestNothingAboveThePlannerIsImportedByIt(t *testing.T) {
 	for imported := range reachable(t, slices.Concat(layers...)...) {
-		if group := strings.Split(imported, "/"); group[0] == "sim" || group[0] == "internal" && !slices.Contains([]string{"conditions", "owned", "routing", "kube"}, group[1]) {
+		if group := strings.Split(imported, "/"); group[0] == "sim" || group[0] == "internal" && !slices.Contains([]string{"conditions", "owned", "routing", "kube", "steps"}, group[1]) {
 			t.Errorf("planning imports %s", imported)
 		}
 	}

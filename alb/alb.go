@@ -53,8 +53,8 @@ type Config struct {
 	ManagedRoutes []string
 }
 
-// Router is the Ingresses of one rollout. It implements [traffic.Router].
-type Router struct {
+// Ingresses are those of one rollout. It implements [traffic.Router].
+type Ingresses struct {
 	config    Config
 	ingresses []ingress
 	routing   traffic.Routing
@@ -83,7 +83,7 @@ type ingress struct {
 
 // Read returns a router for the Ingresses that can be steered, and the
 // problems of the others. The router is nil if there are none of the first.
-func Read(config Config) (*Router, []traffic.Problem) {
+func Read(config Config) (*Ingresses, []traffic.Problem) {
 	if config.Owner.Name == "" || config.Stable == config.Canary || len(config.Ingresses) == 0 || slices.Contains(config.Ingresses, nil) {
 		return nil, []traffic.Problem{{Object: config.Owner, Field: "alb.Config", Detail: "lacks Owner, Stable, Canary or Ingresses", Fix: "set them"}}
 	}
@@ -104,10 +104,10 @@ func Read(config Config) (*Router, []traffic.Problem) {
 	return r, problems
 }
 
-func newRouter(config Config) *Router {
+func newRouter(config Config) *Ingresses {
 	config.Prefix = cmp.Or(config.Prefix, defaultPrefix)
 	// A weight is at most 999. Only a lone one can be 1000, and is written as 999.
-	r := &Router{config: config, routing: traffic.Routing{TargetGroups: true, MaxTotal: maxWeight + 1}}
+	r := &Ingresses{config: config, routing: traffic.Routing{TargetGroups: true, MaxTotal: maxWeight + 1}}
 	services := slices.Concat([]string{config.Stable, config.Canary}, config.Arms)
 	for _, object := range config.Ingresses {
 		// A Service that was a lane is emptied, and not taken for a foreign one.
@@ -124,11 +124,11 @@ func newRouter(config Config) *Router {
 	return r
 }
 
-func (r *Router) added(object *networkingv1.Ingress) marks.Addition {
+func (r *Ingresses) added(object *networkingv1.Ingress) marks.Addition {
 	return marks.Decode[marks.Additions](object.Annotations, marks.Added)[marks.Key(r.config.Owner)]
 }
 
-func (r *Router) newIngress(object *networkingv1.Ingress) ingress {
+func (r *Ingresses) newIngress(object *networkingv1.Ingress) ingress {
 	managed := slices.Concat(r.config.ManagedRoutes, r.added(object).Routes)
 	managed = slices.DeleteFunc(managed, func(name string) bool { return name == "" || name == r.config.Action })
 	slices.Sort(managed)
@@ -136,20 +136,20 @@ func (r *Router) newIngress(object *networkingv1.Ingress) ingress {
 }
 
 // Routing implements [traffic.Router].
-func (r *Router) Routing() traffic.Routing {
+func (r *Ingresses) Routing() traffic.Routing {
 	if r == nil {
 		return traffic.Routing{Partial: true}
 	}
 	return r.routing
 }
 
-func (r *Router) actionKey(name string) string { return r.config.Prefix + "/actions." + name }
+func (r *Ingresses) actionKey(name string) string { return r.config.Prefix + "/actions." + name }
 
-func (r *Router) conditionsKey(name string) string { return r.config.Prefix + "/conditions." + name }
+func (r *Ingresses) conditionsKey(name string) string { return r.config.Prefix + "/conditions." + name }
 
-func (r *Router) transformsKey(name string) string { return r.config.Prefix + "/transforms." + name }
+func (r *Ingresses) transformsKey(name string) string { return r.config.Prefix + "/transforms." + name }
 
 // keysOf returns the annotations that the controller looks up by a backend's name.
-func (r *Router) keysOf(name string) [3]string {
+func (r *Ingresses) keysOf(name string) [3]string {
 	return [...]string{r.actionKey(name), r.conditionsKey(name), r.transformsKey(name)}
 }

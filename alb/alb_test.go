@@ -53,7 +53,7 @@ func config(name string, object *networkingv1.Ingress) alb.Config {
 	}
 }
 
-func read(t *testing.T, c alb.Config) *alb.Router {
+func read(t *testing.T, c alb.Config) *alb.Ingresses {
 	t.Helper()
 	router, problems := alb.Read(c)
 	if problems != nil {

@@ -99,7 +99,7 @@ func getsNLB(service *corev1.Service) bool {
 }
 
 // OthersSendToStable implements [router.Surveyor], for the Ingresses of the Rollout's namespace.
-func (r *Router) OthersSendToStable(objects router.Objects) bool {
+func (r *Ingresses) OthersSendToStable(objects router.Objects) bool {
 	return slices.ContainsFunc(objects.List(kinds.Ingress.Named(r.config.Owner.Namespace, "")), func(object metav1.Object) bool {
 		other, ok := object.(*networkingv1.Ingress)
 		return ok && slices.Contains(servicesOf(other), r.config.Stable) &&

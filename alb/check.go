@@ -19,7 +19,7 @@ import (
 const maxKey = 63
 
 // check returns what keeps an Ingress from being steered.
-func (r *Router) check(in ingress) *traffic.Problem {
+func (r *Ingresses) check(in ingress) *traffic.Problem {
 	name, key, all := r.config.Action, r.actionKey(r.config.Action), backends(in.Ingress)
 	if !slices.ContainsFunc(all, func(b networkingv1.IngressServiceBackend) bool { return b.Name == name }) {
 		return in.problem("spec.rules", fmt.Sprintf("no path has the backend %q", name), "add one with the port name use-annotation, or correct rootService")
@@ -59,7 +59,7 @@ func (r *Router) check(in ingress) *traffic.Problem {
 
 // Check returns what would keep some managed routes from being opened
 // together, as problems with field of the owner.
-func (r *Router) Check(routes []traffic.ManagedRoute, field string) (problems []traffic.Problem) {
+func (r *Ingresses) Check(routes []traffic.ManagedRoute, field string) (problems []traffic.Problem) {
 	routes = headerRoutes(routes)
 	for _, route := range routes {
 		problems = append(problems, r.checkRoute(route, field)...)
@@ -67,12 +67,12 @@ func (r *Router) Check(routes []traffic.ManagedRoute, field string) (problems []
 	return append(problems, r.checkCount(len(routes), field)...)
 }
 
-func (r *Router) problems(field, detail, fix string) []traffic.Problem {
+func (r *Ingresses) problems(field, detail, fix string) []traffic.Problem {
 	return []traffic.Problem{{Object: r.config.Owner, Field: field, Detail: detail, Fix: fix}}
 }
 
 // checkRoute returns the first thing that AWS or Kubernetes would refuse of a header route.
-func (r *Router) checkRoute(route traffic.ManagedRoute, field string) []traffic.Problem {
+func (r *Ingresses) checkRoute(route traffic.ManagedRoute, field string) []traffic.Problem {
 	switch longest := maxKey - len("conditions."); {
 	case len(route.Name) > longest:
 		return r.problems(field, fmt.Sprintf("%q is too long for the key of its conditions annotation", route.Name), fmt.Sprintf("use at most %d characters", longest))
@@ -100,7 +100,7 @@ func (r *Router) checkRoute(route traffic.ManagedRoute, field string) []traffic.
 }
 
 // checkCount refuses a number of header routes that makes no path, or too many.
-func (r *Router) checkCount(count int, field string) []traffic.Problem {
+func (r *Ingresses) checkCount(count int, field string) []traffic.Problem {
 	if count == 0 {
 		return nil
 	}

@@ -90,7 +90,7 @@ func (r rolloutRoutes) checkGate(g gate, service *corev1.Service, update router.
 	return "", ""
 }
 
-func (r *Router) pingPongEdit(g gate) string {
+func (r *Ingresses) pingPongEdit(g gate) string {
 	c := &r.config
 	return fmt.Sprintf("replace stableService and canaryService with pingPong: {pingService: %s, pongService: %s}, set alb.rootService: %s, and name %s",
 		c.Stable, c.Canary, c.Action, bothGates(g, c.Stable, c.Canary))
@@ -108,7 +108,7 @@ func selectsAll(service *corev1.Service, podLabels map[string]string) bool {
 
 // targets reports whether an Ingress has a gate's target group, or will once
 // the action is written.
-func (r *Router) targets(g gate) bool {
+func (r *Ingresses) targets(g gate) bool {
 	for _, in := range r.ingresses {
 		if in.Name != g.ingress {
 			continue

@@ -24,7 +24,7 @@ func headerRoutes(routes []traffic.ManagedRoute) []traffic.ManagedRoute {
 
 // writable returns the header routes that AWS would take. One that it would not
 // is reported by Check, and would stop the load balancer if it were written.
-func (r *Router) writable(wanted []traffic.ManagedRoute) (routes []traffic.ManagedRoute) {
+func (r *Ingresses) writable(wanted []traffic.ManagedRoute) (routes []traffic.ManagedRoute) {
 	for _, route := range headerRoutes(wanted) {
 		if r.checkRoute(route, "") == nil && r.checkCount(len(routes)+1, "") == nil {
 			routes = append(routes, route)
@@ -47,7 +47,7 @@ func headerValues(route traffic.ManagedRoute) map[string][]string {
 }
 
 // annotationsFor returns the annotations of some header routes.
-func (r *Router) annotationsFor(in ingress, routes []traffic.ManagedRoute) map[string]string {
+func (r *Ingresses) annotationsFor(in ingress, routes []traffic.ManagedRoute) map[string]string {
 	type headerConfig struct {
 		Name   string   `json:"httpHeaderName"`
 		Values []string `json:"values"`
@@ -83,7 +83,7 @@ func (in ingress) isManaged(path networkingv1.HTTPIngressPath) bool {
 }
 
 // pathsFor returns a rule's paths with exactly these header routes.
-func (r *Router) pathsFor(in ingress, rule networkingv1.IngressRule, routes []traffic.ManagedRoute) (paths []networkingv1.HTTPIngressPath) {
+func (r *Ingresses) pathsFor(in ingress, rule networkingv1.IngressRule, routes []traffic.ManagedRoute) (paths []networkingv1.HTTPIngressPath) {
 	for _, path := range pathsOf(rule) {
 		if actionOf(path.Backend.Service) == r.config.Action {
 			for _, route := range routes {
@@ -100,7 +100,7 @@ func (r *Router) pathsFor(in ingress, rule networkingv1.IngressRule, routes []tr
 }
 
 // CompareManaged implements [traffic.Router].
-func (r *Router) CompareManaged(wanted []traffic.ManagedRoute) (missing, surplus bool) {
+func (r *Ingresses) CompareManaged(wanted []traffic.ManagedRoute) (missing, surplus bool) {
 	wanted = r.writable(wanted)
 	for _, in := range r.ingresses {
 		want := r.annotationsFor(in, wanted)
@@ -126,7 +126,7 @@ func sameValue(a, b string) bool {
 	return a == b || json.Unmarshal([]byte(a), &x) == nil && json.Unmarshal([]byte(b), &y) == nil && reflect.DeepEqual(x, y)
 }
 
-func (r *Router) writeManaged(p *edit.Patch, annotations map[string]string, in ingress, wanted []traffic.ManagedRoute) {
+func (r *Ingresses) writeManaged(p *edit.Patch, annotations map[string]string, in ingress, wanted []traffic.ManagedRoute) {
 	wanted = r.writable(wanted)
 	for _, name := range in.managed {
 		for _, key := range r.keysOf(name) {

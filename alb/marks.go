@@ -19,7 +19,7 @@ const upstreamMark = "rollouts.argoproj.io/managed-alb-annotations"
 
 // UpdateMarks returns the writes that move the owner from upstream's mark to
 // ours. They change no action and no path.
-func (r *Router) UpdateMarks() (writes []patch.Write) {
+func (r *Ingresses) UpdateMarks() (writes []patch.Write) {
 	for _, in := range r.ingresses {
 		if inUpstreamMark(in.Annotations, r.config.Owner) {
 			var p edit.Patch
@@ -31,7 +31,7 @@ func (r *Router) UpdateMarks() (writes []patch.Write) {
 }
 
 // marked returns annotations with the records of what is ours in them.
-func (r *Router) marked(in ingress, annotations map[string]string) map[string]string {
+func (r *Ingresses) marked(in ingress, annotations map[string]string) map[string]string {
 	config := r.config
 	added := marks.Addition{Stable: marks.Lane{Service: config.Stable}, Canary: marks.Lane{Service: config.Canary}, Prefix: config.Prefix, Action: config.Action}
 	a, _ := parseAction(annotations[r.actionKey(config.Action)])
@@ -62,7 +62,7 @@ func withoutUpstreamMark(annotations map[string]string, owner patch.Ref) map[str
 
 // otherOwner returns who else has one of the owner's actions, by either mark,
 // and that action's annotation. It returns "" if nobody has.
-func (r *Router) otherOwner(in ingress) (owner, key string) {
+func (r *Ingresses) otherOwner(in ingress) (owner, key string) {
 	claims := map[string][]string{}
 	maps.Copy(claims, marks.Decode[map[string][]string](in.Annotations, upstreamMark))
 	for qualified, added := range marks.Decode[marks.Additions](in.Annotations, marks.Added) {

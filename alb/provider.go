@@ -163,14 +163,14 @@ func configFor(spec router.Spec, routing *v1alpha1.ALBRouting, lanes router.Lane
 
 // rolloutRoutes implements [router.Routes].
 type rolloutRoutes struct {
-	*Router
+	*Ingresses
 	spec router.Spec
 }
 
 // Owners implements [router.Provider].
 func (Provider) Owners(object metav1.Object) []patch.Ref {
 	annotations := object.GetAnnotations()
-	return marks.Rollouts(object, append(marks.Keys(annotations, marks.Added), marks.Keys(annotations, upstreamMark)...)...)
+	return marks.Owners(object, append(marks.Keys(annotations, marks.Added), marks.Keys(annotations, upstreamMark)...)...)
 }
 
 // Release implements [router.Provider].

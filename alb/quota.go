@@ -15,7 +15,7 @@ const (
 )
 
 // listeners returns how many listeners have a rule for each of an Ingress's paths.
-func (r *Router) listeners(in *networkingv1.Ingress) (n int) {
+func (r *Ingresses) listeners(in *networkingv1.Ingress) (n int) {
 	var ports []map[string]int
 	if json.Unmarshal([]byte(in.Annotations[r.config.Prefix+"/listen-ports"]), &ports) != nil {
 		return 1
@@ -35,7 +35,7 @@ func groupOf(in *networkingv1.Ingress, prefix string) string {
 
 // rulesWith returns the rules on an Ingress's load balancer if the owner has a
 // number of header routes.
-func (r *Router) rulesWith(in ingress, routes int) (rules int) {
+func (r *Ingresses) rulesWith(in ingress, routes int) (rules int) {
 	group, counted := groupOf(in.Ingress, r.config.Prefix), map[[2]string]bool{}
 	for _, own := range r.ingresses {
 		if own.Name != in.Name && (group == "" || groupOf(own.Ingress, r.config.Prefix) != group) {
@@ -58,7 +58,7 @@ func (r *Router) rulesWith(in ingress, routes int) (rules int) {
 	return rules
 }
 
-func (r *Router) steeredPaths(in ingress) (n int) {
+func (r *Ingresses) steeredPaths(in ingress) (n int) {
 	for _, rule := range in.Spec.Rules {
 		for _, path := range pathsOf(rule) {
 			if actionOf(path.Backend.Service) == r.config.Action {
@@ -71,7 +71,7 @@ func (r *Router) steeredPaths(in ingress) (n int) {
 
 // overQuota returns the rules that some header routes would make, and the quota,
 // if that is what they would break. Otherwise both are 0.
-func (r *Router) overQuota(in ingress, routes int) (rules, quota int) {
+func (r *Ingresses) overQuota(in ingress, routes int) (rules, quota int) {
 	quota, err := strconv.Atoi(in.Annotations[maxRulesAnnotation])
 	if err != nil {
 		// A load balancer that has more already has had its quota raised.

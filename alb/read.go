@@ -46,7 +46,7 @@ func actionOf(backend *networkingv1.IngressServiceBackend) string {
 }
 
 // targetsOf returns where a backend sends requests.
-func (r *Router) targetsOf(object *networkingv1.Ingress, backend networkingv1.IngressServiceBackend) []target {
+func (r *Ingresses) targetsOf(object *networkingv1.Ingress, backend networkingv1.IngressServiceBackend) []target {
 	if name := actionOf(&backend); name != "" {
 		a, _ := parseAction(object.Annotations[r.actionKey(name)]) // a broken one serves nothing
 		return a.targets()
@@ -54,7 +54,7 @@ func (r *Router) targetsOf(object *networkingv1.Ingress, backend networkingv1.In
 	return []target{{service: backend.Name, port: cmp.Or(backend.Port.Name, fmt.Sprint(backend.Port.Number)), weight: 1}}
 }
 
-func (r *Router) read(in ingress) {
+func (r *Ingresses) read(in ingress) {
 	steered, _ := parseAction(in.Annotations[r.actionKey(r.config.Action)])
 	in.stickyTargets = r.findStickyTargets(in, steered)
 	for _, t := range steered.targets() {
@@ -86,11 +86,11 @@ func (r *Router) read(in ingress) {
 	r.ingresses = append(r.ingresses, in)
 }
 
-func (r *Router) laneOf(service string) int {
+func (r *Ingresses) laneOf(service string) int {
 	return slices.Index(r.routing.Lanes, traffic.LaneID{Service: service})
 }
 
-func (r *Router) weigh(kind traffic.RouteKind, targets []target) traffic.Route {
+func (r *Ingresses) weigh(kind traffic.RouteKind, targets []target) traffic.Route {
 	route := traffic.Route{Kind: kind, Weights: slices.Repeat([]int64{traffic.Unnamed}, len(r.routing.Lanes))}
 	for _, t := range targets {
 		if k := r.laneOf(t.service); k >= 0 {
@@ -104,7 +104,7 @@ func (r *Router) weigh(kind traffic.RouteKind, targets []target) traffic.Route {
 
 // portFor returns a Service's port as an action spells it, which is part of its
 // target group's identity. A new group gets the name that another lane has for it.
-func (r *Router) portFor(a *action, service string) string {
+func (r *Ingresses) portFor(a *action, service string) string {
 	port := fmt.Sprint(r.config.Port)
 	for _, t := range a.targets() {
 		if t.service == service && t.port != "" {
@@ -119,7 +119,7 @@ func (r *Router) portFor(a *action, service string) string {
 }
 
 // Locate implements router.Locator. Each Ingress has one steered route.
-func (r *Router) Locate(route int) router.Location {
+func (r *Ingresses) Locate(route int) router.Location {
 	before := slices.DeleteFunc(slices.Clone(r.routing.Routes[:route]), func(other traffic.Route) bool { return other.Kind != traffic.Steered })
 	return router.Location{Object: kinds.Ingress.Ref(r.ingresses[len(before)]), Place: r.actionKey(r.config.Action)}
 }

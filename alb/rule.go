@@ -108,7 +108,7 @@ func excess(host string, path networkingv1.HTTPIngressPath, annotated []conditio
 
 // firstExcess is excess for the first path with the steered action that has one,
 // given the conditions that its rule is to have.
-func (r *Router) firstExcess(in ingress, conditions []condition) string {
+func (r *Ingresses) firstExcess(in ingress, conditions []condition) string {
 	for _, rule := range in.Spec.Rules {
 		for _, path := range pathsOf(rule) {
 			if actionOf(path.Backend.Service) != r.config.Action {

@@ -30,7 +30,7 @@ func (p place) precedes(other place) bool {
 
 // catchesAll reports whether a path takes all the requests of its host. A
 // redirect may not: the controller leaves it off a listener where it would loop.
-func (r *Router) catchesAll(in ingress, path networkingv1.HTTPIngressPath) bool {
+func (r *Ingresses) catchesAll(in ingress, path networkingv1.HTTPIngressPath) bool {
 	values, backend := patterns(path), path.Backend.Service
 	if len(values) > 1 || len(values) == 1 && values[0] != "/*" && values[0] != "*" || backend == nil || in.Annotations[r.conditionsKey(backend.Name)] != "" {
 		return false
@@ -40,7 +40,7 @@ func (r *Router) catchesAll(in ingress, path networkingv1.HTTPIngressPath) bool 
 
 // shadow returns the field of a catch-all path if no request gets past such
 // paths to the steered action, or else "".
-func (r *Router) shadow(in ingress) (field string) {
+func (r *Ingresses) shadow(in ingress) (field string) {
 	var steered, catchAlls []place
 	for i, rule := range in.Spec.Rules {
 		for j, path := range pathsOf(rule) {

@@ -41,7 +41,7 @@ func (a *action) setStickiness(seconds *int64) bool {
 }
 
 // wantsStickiness reports whether an action is to have group stickiness.
-func (r *Router) wantsStickiness(a *action) bool {
+func (r *Ingresses) wantsStickiness(a *action) bool {
 	if seconds := r.config.StickySeconds; seconds != nil {
 		return *seconds > 0
 	}
@@ -50,18 +50,18 @@ func (r *Router) wantsStickiness(a *action) bool {
 
 // stickySeconds returns what to write. Group stickiness stays on where AWS
 // would refuse the action without it.
-func (r *Router) stickySeconds(in ingress) *int64 {
+func (r *Ingresses) stickySeconds(in ingress) *int64 {
 	if in.stickyTargets != (patch.Ref{}) {
 		return nil
 	}
 	return r.config.StickySeconds
 }
 
-func (r *Router) attributesKey() string { return r.config.Prefix + "/target-group-attributes" }
+func (r *Ingresses) attributesKey() string { return r.config.Prefix + "/target-group-attributes" }
 
 // findStickyTargets returns the object that gives one of an action's groups
 // target stickiness, if the action is to have no group stickiness.
-func (r *Router) findStickyTargets(in ingress, a *action) patch.Ref {
+func (r *Ingresses) findStickyTargets(in ingress, a *action) patch.Ref {
 	if r.wantsStickiness(a) {
 		return patch.Ref{}
 	}
@@ -84,7 +84,7 @@ func (r *Router) findStickyTargets(in ingress, a *action) patch.Ref {
 
 // stickyTargetsOf returns the object that gives the group of a Service, which
 // may be nil, target stickiness. A Service's attributes replace the Ingress's.
-func (r *Router) stickyTargetsOf(in ingress, service *corev1.Service) patch.Ref {
+func (r *Ingresses) stickyTargetsOf(in ingress, service *corev1.Service) patch.Ref {
 	source, attributes := kinds.Ingress.Ref(in), in.Annotations[r.attributesKey()]
 	if service != nil {
 		if own, has := service.Annotations[r.attributesKey()]; has {

@@ -34,7 +34,7 @@ func (in ingress) problem(field, detail, fix string) *traffic.Problem {
 func annotationField(key string) string { return "metadata.annotations[" + key + "]" }
 
 // checkPaths refuses steered paths that the load balancer would never get, or never use.
-func (r *Router) checkPaths(in ingress) *traffic.Problem {
+func (r *Ingresses) checkPaths(in ingress) *traffic.Problem {
 	key := r.conditionsKey(r.config.Action)
 	conditions, err := parseConditions(in.Annotations[key])
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 )
 
 // Write implements [traffic.Router].
-func (r *Router) Write(split traffic.Split) (writes []patch.Write) {
+func (r *Ingresses) Write(split traffic.Split) (writes []patch.Write) {
 	for _, in := range r.ingresses {
 		p, annotations := r.edit(in, split)
 		if p.Empty() && edit.SameJSON(annotations, edit.Merged(in.Annotations)) {
@@ -31,7 +31,7 @@ func (r *Router) Write(split traffic.Split) (writes []patch.Write) {
 }
 
 // edit returns a split's changes to an Ingress's paths, and its annotations.
-func (r *Router) edit(in ingress, split traffic.Split) (p edit.Patch, annotations map[string]string) {
+func (r *Ingresses) edit(in ingress, split traffic.Split) (p edit.Patch, annotations map[string]string) {
 	annotations = edit.Merged(in.Annotations)
 	key, weights := r.actionKey(r.config.Action), split.Weights[in.route]
 	a, _ := parseAction(annotations[key]) // Read has refused a broken one

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/trafficshift/trafficshift/analysis"
@@ -41,12 +42,21 @@ func (a *Analyses) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// ownRunsID is the instance id of the runs that the controller creates. That of a
+// controller for another kind differs, so that one for Rollouts can run beside it.
+func (o *Options) ownRunsID() string {
+	if o.Kind != nil {
+		return analysis.InstanceID(strings.TrimSuffix(strings.ToLower(o.Kind.Kind)+"."+o.InstanceID, "."))
+	}
+	return analysis.InstanceID(o.InstanceID)
+}
+
 // measuredIDs returns the instance ids of the runs that the controller measures.
 func (o *Options) measuredIDs() []string {
 	if o.Analyses == AllAnalyses {
-		return []string{analysis.InstanceID(o.InstanceID), o.InstanceID}
+		return []string{o.ownRunsID(), o.InstanceID}
 	}
-	return []string{analysis.InstanceID(o.InstanceID)}
+	return []string{o.ownRunsID()}
 }
 
 func (o *Options) measures(run *v1alpha1.AnalysisRun) bool {
@@ -68,7 +78,7 @@ func (o *Options) assignRuns(changes patch.Changes) patch.Changes {
 	if o.Analyses == NoAnalyses {
 		return changes
 	}
-	return analysis.Assign(changes, analysis.InstanceID(o.InstanceID))
+	return analysis.Assign(changes, o.ownRunsID())
 }
 
 // planAnalysis also starts and stops the run's measurements, and waits for none.

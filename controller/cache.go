@@ -67,14 +67,13 @@ func (c *kindCache) run(ctx context.Context) {
 	var running sync.WaitGroup
 	defer running.Wait()
 	running.Go(func() { informer.RunWithContext(ctx) })
-	select {
-	case <-informer.HasSyncedChecker().Done():
-		c.setState(func() { c.objects = informer.GetIndexer() })
-		// The first list is told of only now that its objects can be read.
-		for _, object := range c.all() {
-			c.changed(nil, object)
-		}
-	case <-ctx.Done():
+	if !toolscache.WaitForCacheSync(ctx.Done(), informer.HasSynced) {
+		return
+	}
+	c.setState(func() { c.objects = informer.GetIndexer() })
+	// The first list is told of only now that its objects can be read.
+	for _, object := range c.all() {
+		c.changed(nil, object)
 	}
 }
 
@@ -97,9 +96,8 @@ func (c *kindCache) awaitResource(ctx context.Context) (resource metav1.APIResou
 		default:
 			c.failed(err)
 		}
-		// A CRD that nobody needs costs no requests. Without that of Rollouts
-		// nobody could ask.
-		if missing && c.kind != rolloutKind {
+		// A CRD that nobody needs costs no requests.
+		if missing {
 			select {
 			case <-c.asked:
 			case <-c.again:

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -32,6 +33,8 @@ const (
 
 // Options are the settings of [Add]. The zero value has the defaults.
 type Options struct {
+	// Kind, if set, is a kind of your own that is run in place of Rollouts.
+	Kind *rollout.Kind
 	// Namespaces are those whose Rollouts, Experiments and analyses are run. Empty means all.
 	Namespaces []string
 	// InstanceID is the controller-instance-id label that a Rollout must have
@@ -50,6 +53,8 @@ type Options struct {
 	// Providers are your own, by their key under a metric's provider. They
 	// replace a built-in one of the same name, and nil turns one off.
 	Providers map[string]Provider
+	// Plugins decide the plugin steps, by name.
+	Plugins map[string]Plugin
 	// PrometheusAddress is for the metrics that give no address.
 	PrometheusAddress string
 	// SigV4 signs the requests of Prometheus metrics with authentication.sigv4. Set it
@@ -58,6 +63,9 @@ type Options struct {
 	// SecretsNamespace has the Secrets for Datadog that all namespaces share. It
 	// defaults to that of the controller's pod.
 	SecretsNamespace string
+	// OnEvent is given each Event that is recorded, in order. It has a goroutine of its own,
+	// so it may be slow, but Events are dropped while 1,000 wait for it.
+	OnEvent func(*corev1.Event)
 	// FieldManager is the name on writes and Events. It defaults to
 	// "rollouts-controller", which is upstream's.
 	FieldManager string
@@ -85,6 +93,11 @@ func Add(mgr manager.Manager, options Options) error {
 	if err := options.Analyses.UnmarshalText([]byte(cmp.Or(options.Analyses, OwnAnalyses))); err != nil {
 		return err
 	}
+	if options.Kind != nil {
+		if err := options.Kind.Check(); err != nil {
+			return err
+		}
+	}
 	options.Workers = cmp.Or(options.Workers, defaultWorkers)
 	options.FieldManager = cmp.Or(options.FieldManager, defaultFieldManager)
 	podNamespace, _ := os.ReadFile("/var/run/secrets/kubernetes.io/serviceaccount/namespace") // There is none outside a pod.
@@ -95,10 +108,14 @@ func Add(mgr manager.Manager, options Options) error {
 	}
 
 	// A standby fills its cache too, so that it is ready to take over.
-	kinds := slices.Concat(standingKinds, options.RouterKinds)
+	kinds := options.standingKinds()
 	r.objects.Watch(kinds...)
+	r.objects.require(options.ownerKind())
 
 	name := strings.TrimSuffix("trafficshift-"+options.InstanceID, "-")
+	if options.Kind != nil {
+		name += "-" + strings.ToLower(options.Kind.Kind)
+	}
 	c, err := controller.NewTyped(name, mgr, controller.TypedOptions[patch.Ref]{
 		Reconciler:              r,
 		MaxConcurrentReconciles: r.workers.goroutines(),
@@ -116,13 +133,14 @@ func Add(mgr manager.Manager, options Options) error {
 	lead := func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[patch.Ref]) error {
 		r.wakes.queue = queue.(priorityqueue.PriorityQueue[patch.Ref])
 		r.measurer.leading, r.measurer.wake = ctx, queue.Add
+		r.plugins.leading, r.plugins.wake = ctx, queue.Add
 		r.objects.Watch(kinds...) // CRDs may have come while this was a standby.
 		r.objects.subscribe(r.wakes)
 		return nil
 	}
 	return errors.Join(
 		c.Watch(source.TypedFunc[patch.Ref](lead)),
-		mgr.AddReadyzCheck(name, func(*http.Request) error { return r.objects.check(rolloutKind, kinds) }),
+		mgr.AddReadyzCheck(name, func(*http.Request) error { return r.objects.check(options.ownerKind(), kinds) }),
 		metrics.Registry.Register(r.metrics),
 	)
 }
@@ -136,7 +154,7 @@ func newReconciler(mgr manager.Manager, options Options) (*reconciler, error) {
 	if err != nil {
 		return nil, err
 	}
-	events, err := addRecorder(mgr, server, options.FieldManager)
+	events, err := addRecorder(mgr, server, options.FieldManager, options.OnEvent)
 	if err != nil {
 		return nil, err
 	}
@@ -152,9 +170,11 @@ func newReconciler(mgr manager.Manager, options Options) (*reconciler, error) {
 		events:   events,
 		workers:  workers,
 		measurer: &measurer{providers: providers, secrets: server.readSecrets, turns: newTurns(), log: mgr.GetLogger(), runs: map[patch.Ref]*runWork{}},
+		plugins:  &pluginRunner{calls: map[patch.Ref]*pluginCall{}},
 		backoffs: newBackoffs(),
 		metrics:  newRolloutMetrics(),
 	}
-	r.wakes = newWaker(options.isSubject, workers.interrupt)
+	r.planning.Plugins = r.plugins.wrap(options.Plugins)
+	r.wakes = newWaker(&r.options, workers.interrupt)
 	return r, nil
 }

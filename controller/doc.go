@@ -8,6 +8,6 @@
 // aborted revision waits for no worker, every request has a deadline, and a
 // kind that cannot be listed stops only the plans that read it.
 //
-// A program with a loop or a CRD of its own can use the [Reader] and the
-// [Client] alone.
+// [Options.Kind] runs a CRD of your own in place of Rollouts. A program with a loop of
+// its own can use the [Reader] and the [Client] alone, or package adapter.
 package controller

@@ -20,7 +20,7 @@ type recorder struct {
 }
 
 // addRecorder returns a recorder that sends for as long as the manager runs.
-func addRecorder(mgr manager.Manager, server *apiServer, component string) (recorder, error) {
+func addRecorder(mgr manager.Manager, server *apiServer, component string, onEvent func(*corev1.Event)) (recorder, error) {
 	// The sink takes no context, so its deadline is the HTTP client's.
 	httpClient := *server.http
 	httpClient.Timeout = readTimeout
@@ -34,6 +34,9 @@ func addRecorder(mgr manager.Manager, server *apiServer, component string) (reco
 	// which a single update would use up. Few Events recur, so few are remembered.
 	broadcaster := record.NewBroadcaster(record.WithCorrelatorOptions(record.CorrelatorOptions{BurstSize: 200, QPS: 0.1, LRUCacheSize: 512}))
 	broadcaster.StartRecordingToSink(&coreclient.EventSinkImpl{Interface: client.Events("")})
+	if onEvent != nil {
+		broadcaster.StartEventWatcher(func(event *corev1.Event) { onEvent(event.DeepCopy()) })
+	}
 	err = mgr.Add(onEveryReplica(func(ctx context.Context) error {
 		<-ctx.Done()
 		broadcaster.Shutdown()
@@ -50,5 +53,5 @@ func (r recorder) record(ref patch.Ref, uid types.UID, events []patch.Event) {
 }
 
 func failureEvent(err error) patch.Event {
-	return patch.Event{Type: corev1.EventTypeWarning, Reason: "ReconcileFailed", Message: err.Error()}
+	return patch.Event{Type: corev1.EventTypeWarning, Reason: patch.ReasonReconcileFailed, Message: err.Error()}
 }

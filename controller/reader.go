@@ -147,6 +147,13 @@ func (r *Reader) Watch(kinds ...schema.GroupVersionKind) {
 	}
 }
 
+// require keeps looking for the CRD of a kind without which nobody could ask for anything.
+func (r *Reader) require(kind schema.GroupVersionKind) {
+	for _, c := range r.cachesOf(kind) {
+		c.markAsked()
+	}
+}
+
 // OnChange has notify called for every object that is cached now, and then for
 // each that is added, changed or deleted. Calls may be concurrent, and must not
 // block. Use it to wake a loop of your own.

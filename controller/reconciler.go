@@ -32,6 +32,7 @@ type reconciler struct {
 	workers  *workers
 	wakes    *waker
 	measurer *measurer
+	plugins  *pluginRunner
 	backoffs *backoffs
 	metrics  *rolloutMetrics
 }
@@ -65,6 +66,7 @@ func (r *reconciler) Reconcile(ctx context.Context, subject patch.Ref) (reconcil
 	if done.object == nil {
 		r.backoffs.forget(subject)
 		r.measurer.forget(subject)
+		r.plugins.forget(subject)
 		r.metrics.forget(subject)
 		return reconcile.Result{}, nil
 	}
@@ -130,9 +132,20 @@ func (r *reconciler) plan(ctx context.Context, subject patch.Ref) (p plan, err e
 		return p, err
 	}
 	p.object = found[0]
-	switch object := p.object.(type) {
+	release, described := rollout.ReleaseInstance, p.object
+	if kind := r.options.Kind; kind != nil {
+		if release = kind.ReleaseInstance; r.options.isOwner(p.object) {
+			if described, err = kind.For(p.object); err != nil {
+				return p, err
+			}
+		}
+	}
+	switch object := described.(type) {
 	case *v1alpha1.Rollout:
 		p.Plan, err = r.planRollout(ctx, reader, object)
+		if p.Progress.Gate.Kind != rollout.GatePlugin {
+			r.plugins.leave(subject)
+		}
 		if object.Labels[v1alpha1.InstanceIDLabel] == r.options.InstanceID {
 			r.metrics.observe(subject, object, &p, time.Now())
 		} else {
@@ -143,7 +156,7 @@ func (r *reconciler) plan(ctx context.Context, subject patch.Ref) (p plan, err e
 	case *v1alpha1.AnalysisRun:
 		return r.planAnalysis(subject, object), nil
 	default:
-		p.Changes, err = rollout.ReleaseInstance(ctx, reader, object, r.options.InstanceID, r.options.Routers...)
+		p.Changes, err = release(ctx, reader, object, r.options.InstanceID, r.options.Routers...)
 	}
 	p.Changes = r.options.assignRuns(p.Changes)
 	return p, err

@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 
@@ -94,7 +95,8 @@ func (s *apiServer) resourceOf(ctx context.Context, kind schema.GroupVersionKind
 }
 
 func (s *apiServer) discover(ctx context.Context, kind schema.GroupVersionKind) (metav1.APIResource, error) {
-	served, err := s.discovery.ServerResourcesForGroupVersionWithContext(ctx, kind.GroupVersion().String())
+	var served metav1.APIResourceList
+	err := s.discovery.RESTClient().Get().AbsPath(dynamic.LegacyAPIPathResolverFunc(kind), kind.GroupVersion().String()).Do(ctx).Into(&served)
 	if apierrors.IsNotFound(err) {
 		return metav1.APIResource{}, errNoSuchKind
 	}

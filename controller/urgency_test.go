@@ -20,7 +20,7 @@ func TestWhatCallsForAnAbort(t *testing.T) {
 		"a garbled analysis":  {&v1alpha1.AnalysisRun{SpecError: &v1alpha1.FieldError{}}, true},
 		"a failed experiment": {&v1alpha1.Experiment{Status: v1alpha1.ExperimentStatus{Phase: v1alpha1.AnalysisError}}, true},
 	} {
-		if got := callsForAbort(test.object); got != test.want {
+		if got := (&Options{}).callsForAbort(test.object); got != test.want {
 			t.Errorf("%s: got %t, want %t", name, got, test.want)
 		}
 	}

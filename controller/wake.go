@@ -26,8 +26,8 @@ const (
 // a plan depends on nothing else but the time, that covers every reference
 // without knowing what any of them means.
 type waker struct {
-	queue     priorityqueue.PriorityQueue[patch.Ref]
-	isSubject func(metav1.Object) bool
+	queue   priorityqueue.PriorityQueue[patch.Ref]
+	options *Options
 	// interrupt is told of a subject that may have to abort.
 	interrupt func(subject patch.Ref)
 
@@ -49,9 +49,9 @@ func (w *waker) hashKind(kind schema.GroupVersionKind) queryHash {
 	return queryHash(maphash.Comparable(w.seed, kind))
 }
 
-func newWaker(isSubject func(metav1.Object) bool, interrupt func(patch.Ref)) *waker {
+func newWaker(options *Options, interrupt func(patch.Ref)) *waker {
 	return &waker{
-		isSubject: isSubject, interrupt: interrupt, seed: maphash.MakeSeed(),
+		options: options, interrupt: interrupt, seed: maphash.MakeSeed(),
 		askers: map[queryHash][]patch.Ref{}, queries: map[patch.Ref][]queryHash{},
 	}
 }
@@ -63,14 +63,14 @@ func (w *waker) changed(kind schema.GroupVersionKind, before, after metav1.Objec
 		if object == nil {
 			continue
 		}
-		if w.isSubject(object) {
+		if w.options.isSubject(object) {
 			woken.Insert(refOf(kind, object))
 		}
 		if !isRolloutStatusUpdate(before, after) {
 			w.addAskers(woken, kind, object)
 		}
 	}
-	if before == nil || callsForAbort(before) || !callsForAbort(after) {
+	if before == nil || w.options.callsForAbort(before) || !w.options.callsForAbort(after) {
 		w.wake(woken.UnsortedList()...)
 		return
 	}

@@ -42,7 +42,7 @@ func (w *wakeLog) AddWithOpts(options priorityqueue.AddOpts, subjects ...patch.R
 
 func newLoggedWaker() (*waker, *wakeLog) {
 	woken := &wakeLog{}
-	w := newWaker((&Options{}).isSubject, func(subject patch.Ref) { woken.interrupted = append(woken.interrupted, subject.Name) })
+	w := newWaker(&Options{}, func(subject patch.Ref) { woken.interrupted = append(woken.interrupted, subject.Name) })
 	w.queue = woken
 	return w, woken
 }

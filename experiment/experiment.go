@@ -96,7 +96,8 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 	return Plan{changes, waits, traffic.RequeueAfter(waits, now, plan.Deadline)}, nil
 }
 
+// isStep goes by the annotation for an owner that is no Rollout.
 func isStep(ex *v1alpha1.Experiment) bool {
 	owner := metav1.GetControllerOfNoCopy(ex)
-	return owner != nil && owner.Kind == kinds.Rollout.Name() && owner.APIVersion == v1alpha1.APIVersion
+	return owner != nil && (owner.Kind == kinds.Rollout.Name() && owner.APIVersion == v1alpha1.APIVersion || ex.Annotations[arms.StepAnnotation] != "")
 }

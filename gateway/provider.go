@@ -142,7 +142,7 @@ func (r *steering) takeUpLeaving() {
 
 // Owners implements [router.Provider].
 func (Provider) Owners(object metav1.Object) []patch.Ref {
-	return marks.Rollouts(object, marks.Keys(object.GetAnnotations(), marks.Added)...)
+	return marks.Owners(object, marks.Keys(object.GetAnnotations(), marks.Added)...)
 }
 
 // Release implements [router.Provider]. The arms' weight goes to the stable lane.

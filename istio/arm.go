@@ -12,22 +12,22 @@ import (
 
 // armAt returns the arm at an index among the lanes. For the stable and the
 // canary lane, and for a leftover, it is one that copies nothing.
-func (r *Router) armAt(k int) Arm {
+func (r *VirtualServices) armAt(k int) ArmDestination {
 	if i := k - canary - 1; i >= 0 && i < len(r.config.Arms) {
 		return r.config.Arms[i]
 	}
-	return Arm{ID: r.routing.Lanes[k]}
+	return ArmDestination{ID: r.routing.Lanes[k]}
 }
 
 // armEntry is an arm's destination, as a copy of the entry at index model.
 type armEntry struct {
-	Arm
+	ArmDestination
 	model int
 	tree  jsontree.Tree // what the copy should be, less its weight
 }
 
-func (r *Router) armEntry(arm Arm, at site, route *mesh.Route) armEntry {
-	e := armEntry{Arm: arm, model: r.entryOf(at, route, stable), tree: jsontree.Tree{}}
+func (r *VirtualServices) armEntry(arm ArmDestination, at site, route *mesh.Route) armEntry {
+	e := armEntry{ArmDestination: arm, model: r.entryOf(at, route, stable), tree: jsontree.Tree{}}
 	if arm.LikeRole == traffic.Canary {
 		e.model = r.entryOf(at, route, canary)
 	}
@@ -50,7 +50,7 @@ func (r *Router) armEntry(arm Arm, at site, route *mesh.Route) armEntry {
 }
 
 // entryTree returns a copy of a route's entry, less its weight.
-func (r *Router) entryTree(at site, entry int) jsontree.Tree {
+func (r *VirtualServices) entryTree(at site, entry int) jsontree.Tree {
 	tree := jsontree.Tree{}
 	if entries := jsontree.List(r.section(at).Tree(at.index)["route"]); entry < len(entries) {
 		maps.Copy(tree, jsontree.Object(entries[entry]))
@@ -69,11 +69,11 @@ func (e armEntry) write(p *edit.Patch, list, to edit.Path, weight int64) {
 	p.Set(to.Key("weight"), weight)
 }
 
-func (r *Router) inStep(arm Arm, at site, route *mesh.Route, entry int) bool {
+func (r *VirtualServices) inStep(arm ArmDestination, at site, route *mesh.Route, entry int) bool {
 	return arm.LikeRole == "" || edit.SameJSON(r.entryTree(at, entry), r.armEntry(arm, at, route).tree)
 }
 
-func (r *Router) armsOutOfStep() bool {
+func (r *VirtualServices) armsOutOfStep() bool {
 	for i, arm := range r.config.Arms {
 		var route mesh.Route
 		for j, at := range r.sites {

@@ -17,7 +17,7 @@ import (
 // [Read], so that an update in hand can still give its traffic back.
 
 // CheckUpdate implements [router.Routes].
-func (r *Router) CheckUpdate(update router.Update, objects router.Objects) []traffic.Problem {
+func (r *VirtualServices) CheckUpdate(update router.Update, objects router.Objects) []traffic.Problem {
 	problems := r.checkRule(objects)
 	for i := range r.services {
 		if s := &r.services[i]; s.incomplete != "" {
@@ -35,17 +35,17 @@ func (r *Router) CheckUpdate(update router.Update, objects router.Objects) []tra
 	return update.CheckOpenings(r.Check)
 }
 
-func (r *Router) incompleteHost(host string) string {
+func (r *VirtualServices) incompleteHost(host string) string {
 	return fmt.Sprintf("has the host %q, which Istio takes literally and so is no Service", host)
 }
 
-func (r *Router) fullHost(host string) string {
+func (r *VirtualServices) fullHost(host string) string {
 	return mesh.Service(host) + "." + r.config.Owner.Namespace + ".svc.cluster.local"
 }
 
 // checkRule refuses subsets that are of no Service, or that some clients would
 // find in another DestinationRule, where nothing pins them.
-func (r *Router) checkRule(objects router.Objects) (problems []traffic.Problem) {
+func (r *VirtualServices) checkRule(objects router.Objects) (problems []traffic.Problem) {
 	own := r.config.DestinationRule
 	if own == nil {
 		return nil
@@ -80,7 +80,7 @@ func (r *Router) checkRule(objects router.Objects) (problems []traffic.Problem) 
 
 // hiddenBy returns a lane's subset that another rule defines first: it is older,
 // is in the client's namespace, or picks its clients by another selector.
-func (r *Router) hiddenBy(other metav1.Object, older bool) string {
+func (r *VirtualServices) hiddenBy(other metav1.Object, older bool) string {
 	if other == nil {
 		return ""
 	}
@@ -100,7 +100,7 @@ func (r *Router) hiddenBy(other metav1.Object, older bool) string {
 
 // checkReached refuses a steered route that comes after catch-alls wherever it
 // is used. Its weights would move no request, and the steps would pass untested.
-func (r *Router) checkReached(service int, protocol mesh.Protocol) *traffic.Problem {
+func (r *VirtualServices) checkReached(service int, protocol mesh.Protocol) *traffic.Problem {
 	s, section := &r.services[service], mesh.Routes(r.services[service].Object, protocol)
 	var catchAlls []jsontree.Tree
 	next, last := 0, 0

@@ -36,7 +36,7 @@ type Config struct {
 	DestinationRule metav1.Object
 	// Reserved are subsets whose weight is [traffic.Route.Reserved].
 	Reserved []string
-	Arms     []Arm
+	Arms     []ArmDestination
 	// ManagedRoutes claims the routes of these names that reach a lane: they
 	// are replaced or removed. Routes that were opened here need not be listed.
 	ManagedRoutes   []string
@@ -46,8 +46,8 @@ type Config struct {
 	Others []metav1.Object
 }
 
-// Arm is a lane whose destination is added as a copy of another's.
-type Arm struct {
+// ArmDestination is a lane whose destination is added as a copy of another's.
+type ArmDestination struct {
 	ID traffic.LaneID
 	// LikeRole is the role to copy. Without it the destination is left as it is.
 	LikeRole traffic.Role
@@ -78,8 +78,8 @@ type Port struct {
 	SNIHosts []string
 }
 
-// Router is the VirtualServices of one rollout. It implements [traffic.Router].
-type Router struct {
+// VirtualServices are those of one rollout. It implements [traffic.Router].
+type VirtualServices struct {
 	config   Config
 	host     string // of the subsets
 	services []service
@@ -115,11 +115,11 @@ type site struct {
 // Read returns a router for the routes that can be steered, or nil if there are
 // none, and the problems of the others. With problems, traffic can still go
 // back to stable, and does nothing else.
-func Read(config Config) (*Router, []traffic.Problem) {
+func Read(config Config) (*VirtualServices, []traffic.Problem) {
 	if field := config.omission(); field != "" {
 		return nil, []traffic.Problem{{Object: config.Owner, Field: "istio.Config." + field, Detail: "is not set", Fix: "set it"}}
 	}
-	r := &Router{config: config}
+	r := &VirtualServices{config: config}
 	if config.DestinationRule != nil {
 		r.host = mesh.RuleOf(config.DestinationRule).Host()
 	}
@@ -155,7 +155,7 @@ func (c *Config) omission() (field string) {
 }
 
 // readMarks lists the lanes, with the arms that only a mark still knows of.
-func (r *Router) readMarks() {
+func (r *VirtualServices) readMarks() {
 	lanes := append(make([]traffic.LaneID, 0, 2+len(r.config.Arms)), r.config.Stable, r.config.Canary)
 	for _, arm := range r.config.Arms {
 		lanes = append(lanes, arm.ID)
@@ -179,7 +179,7 @@ func (r *Router) readMarks() {
 }
 
 // Routing implements [traffic.Router].
-func (r *Router) Routing() traffic.Routing {
+func (r *VirtualServices) Routing() traffic.Routing {
 	if r == nil {
 		return traffic.Routing{Partial: true}
 	}
@@ -187,13 +187,13 @@ func (r *Router) Routing() traffic.Routing {
 }
 
 // isElsewhere reports whether an object's short hosts are of another namespace than the lanes.
-func (r *Router) isElsewhere(object metav1.Object) bool {
+func (r *VirtualServices) isElsewhere(object metav1.Object) bool {
 	namespace := object.GetNamespace()
 	return namespace != r.config.Owner.Namespace && namespace != "" && r.config.Owner.Namespace != ""
 }
 
 // laneOf returns the index of the lane that a destination of a VirtualService is, or -1.
-func (r *Router) laneOf(service int, d *mesh.Destination) int {
+func (r *VirtualServices) laneOf(service int, d *mesh.Destination) int {
 	if r.services[service].elsewhere && !strings.Contains(d.Host, ".") {
 		return -1
 	}
@@ -208,12 +208,12 @@ func (r *Router) laneOf(service int, d *mesh.Destination) int {
 }
 
 // entryOf returns the index of a lane among a route's destinations, or -1.
-func (r *Router) entryOf(at site, route *mesh.Route, lane int) int {
+func (r *VirtualServices) entryOf(at site, route *mesh.Route, lane int) int {
 	return slices.IndexFunc(route.Destinations, func(d mesh.Destination) bool { return r.laneOf(at.service, &d) == lane })
 }
 
 // Locate implements router.Locator.
-func (r *Router) Locate(route int) router.Location {
+func (r *VirtualServices) Locate(route int) router.Location {
 	at := r.sites[route]
 	return router.Location{Object: mesh.VirtualService.Ref(r.services[at.service].Object), Place: string(at.protocol) + "/" + strconv.Itoa(at.index)}
 }

@@ -56,7 +56,7 @@ func config(vs istio.VirtualService) istio.Config {
 	}
 }
 
-func read(t *testing.T, c istio.Config) *istio.Router {
+func read(t *testing.T, c istio.Config) *istio.VirtualServices {
 	t.Helper()
 	router, problems := istio.Read(c)
 	if problems != nil {
@@ -110,9 +110,9 @@ func TestCopiesKeepWhatTheTypesDoNotKnow(t *testing.T) {
 		{Name: "testers", Matches: []traffic.Match{{Headers: map[string]traffic.StringMatch{"x-tester": {Exact: `a"/~` + "\x1b"}}}}},
 		{Name: "shadow", Mirror: true, Percent: 0, Matches: []traffic.Match{{Path: traffic.StringMatch{Prefix: "/api/items"}}}},
 	}
-	routerFor := func(object metav1.Object) *istio.Router {
+	routerFor := func(object metav1.Object) *istio.VirtualServices {
 		c := config(istio.VirtualService{Object: object})
-		c.Arms = []istio.Arm{{ID: traffic.LaneID{Service: "baseline"}, LikeRole: traffic.Stable}}
+		c.Arms = []istio.ArmDestination{{ID: traffic.LaneID{Service: "baseline"}, LikeRole: traffic.Stable}}
 		return read(t, c)
 	}
 	for _, object := range forms(t, data) {

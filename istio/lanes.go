@@ -19,7 +19,7 @@ import (
 
 // AddLanes implements [router.LaneProvider]. With a destinationRule it adds the
 // subsets. Without one it gives each arm's Service the policy of its model.
-func (Provider) AddLanes(spec router.Spec, lanes subsets.Config, arms []router.Arm, objects router.Objects) (subsets.Config, []traffic.Problem) {
+func (Provider) AddLanes(spec router.Spec, lanes subsets.Config, arms []router.WeightedArm, objects router.Objects) (subsets.Config, []traffic.Problem) {
 	routing, problems := router.Decode[v1alpha1.IstioRouting](spec)
 	if routing == nil {
 		return lanes, problems
@@ -49,7 +49,7 @@ func (Provider) AddLanes(spec router.Spec, lanes subsets.Config, arms []router.A
 	}
 	lanes.StableSubset, lanes.CanarySubset, lanes.Arms = rule.StableSubsetName, rule.CanarySubsetName, slices.Clip(lanes.Arms)
 	for _, arm := range arms {
-		subset := subsets.Arm{ID: traffic.LaneID{Subset: arm.Name}, Role: arm.Role, Bare: arm.Bare, PodLabels: arm.PodLabels}
+		subset := subsets.ArmCopy{ID: traffic.LaneID{Subset: arm.Name}, Role: arm.Role, Bare: arm.Bare, PodLabels: arm.PodLabels}
 		switch arm.Like {
 		case traffic.Stable:
 			subset.Like.Subset = rule.StableSubsetName
@@ -74,7 +74,7 @@ func subsetNeeds(name, namespace string, objects router.Objects) []patch.Query {
 }
 
 // withPolicies finds the DestinationRules of the arms' Services and of their models.
-func withPolicies(arms []subsets.Arm, namespace string, objects router.Objects) []subsets.Arm {
+func withPolicies(arms []subsets.ArmCopy, namespace string, objects router.Objects) []subsets.ArmCopy {
 	arms = slices.Clone(arms)
 	for i := range arms {
 		arm := &arms[i]

@@ -34,7 +34,7 @@ func mirrorOf(match traffic.Match) []traffic.ManagedRoute {
 func opened(t *testing.T, spec string, routes []traffic.ManagedRoute, others ...metav1.Object) (got string) {
 	t.Helper()
 	data := document("prod", spec)
-	routerFor := func(object metav1.Object) *istio.Router {
+	routerFor := func(object metav1.Object) *istio.VirtualServices {
 		c := config(istio.VirtualService{Object: object})
 		c.Others = append([]metav1.Object{object}, others...)
 		return read(t, c)

@@ -14,7 +14,7 @@ import (
 )
 
 // steeredHTTP returns the sites of one VirtualService's steered HTTP routes.
-func (r *Router) steeredHTTP(service int) (sites []site) {
+func (r *VirtualServices) steeredHTTP(service int) (sites []site) {
 	for j, at := range r.sites {
 		if at.service == service && at.protocol == mesh.HTTP && r.routing.Routes[j].Kind == traffic.Steered {
 			sites = append(sites, at)
@@ -25,7 +25,7 @@ func (r *Router) steeredHTTP(service int) (sites []site) {
 
 // copies returns the managed routes that belong just before a steered route,
 // less what cannot be written.
-func (r *Router) copies(at site, wanted []traffic.ManagedRoute) (copies []routeCopy) {
+func (r *VirtualServices) copies(at site, wanted []traffic.ManagedRoute) (copies []routeCopy) {
 	var route mesh.Route
 	s, section := &r.services[at.service], r.section(at)
 	section.Read(at.index, &route)
@@ -62,7 +62,7 @@ func (s *service) narrow(source jsontree.Tree, managed traffic.ManagedRoute) ([]
 }
 
 // CompareManaged implements [traffic.Router].
-func (r *Router) CompareManaged(wanted []traffic.ManagedRoute) (missing, surplus bool) {
+func (r *VirtualServices) CompareManaged(wanted []traffic.ManagedRoute) (missing, surplus bool) {
 	for i := range r.services {
 		s, inPlace := &r.services[i], 0
 		if len(wanted) > 0 {
@@ -78,7 +78,7 @@ func (r *Router) CompareManaged(wanted []traffic.ManagedRoute) (missing, surplus
 }
 
 // countInPlace counts the copies that stand, in order, just before a route.
-func (r *Router) countInPlace(at site, copies []routeCopy) (found int) {
+func (r *VirtualServices) countInPlace(at site, copies []routeCopy) (found int) {
 	s, section := &r.services[at.service], r.section(at)
 	for index := at.index - 1; index >= 0 && len(copies) > 0; index-- {
 		tree := section.Tree(index)
@@ -106,7 +106,7 @@ func (s *service) isAnothersRoute(name string) bool {
 
 // writeManaged replaces one VirtualService's managed routes, and returns the
 // names that it then has.
-func (r *Router) writeManaged(p *edit.Patch, service int, wanted []traffic.ManagedRoute, canaryEntries map[site]int) (names []string) {
+func (r *VirtualServices) writeManaged(p *edit.Patch, service int, wanted []traffic.ManagedRoute, canaryEntries map[site]int) (names []string) {
 	const http edit.Path = "/spec/http"
 	managed := r.services[service].managed
 	for _, index := range slices.Backward(managed) {
@@ -130,7 +130,7 @@ func (r *Router) writeManaged(p *edit.Patch, service int, wanted []traffic.Manag
 
 // Check returns what would keep some managed routes from being opened
 // together, as problems with field of the owner.
-func (r *Router) Check(routes []traffic.ManagedRoute, field string) (problems []traffic.Problem) {
+func (r *VirtualServices) Check(routes []traffic.ManagedRoute, field string) (problems []traffic.Problem) {
 	anyHTTP := false
 	for i := range r.services {
 		s := &r.services[i]

@@ -122,7 +122,7 @@ func (Provider) Read(spec router.Spec, lanes router.Lanes, objects router.Object
 }
 
 // OthersSendToStable implements [router.Surveyor], for the namespaces of its VirtualServices.
-func (r *Router) OthersSendToStable(objects router.Objects) bool {
+func (r *VirtualServices) OthersSendToStable(objects router.Objects) bool {
 	for i := range r.services {
 		namespace := r.services[i].Object.GetNamespace()
 		for _, other := range readable(objects.List(mesh.VirtualService.Named(namespace, ""))) {
@@ -138,7 +138,7 @@ func (r *Router) OthersSendToStable(objects router.Objects) bool {
 }
 
 // sendsToStable reads hosts as the VirtualService with an index does.
-func (r *Router) sendsToStable(virtualService metav1.Object, like int) bool {
+func (r *VirtualServices) sendsToStable(virtualService metav1.Object, like int) bool {
 	var route mesh.Route
 	for _, protocol := range [...]mesh.Protocol{mesh.HTTP, mesh.TLS, mesh.TCP} {
 		section := mesh.Routes(virtualService, protocol)
@@ -162,13 +162,13 @@ func readable(objects []metav1.Object) (converted []metav1.Object) {
 }
 
 // routedArms leaves out the Service of an arm that has a subset too.
-func routedArms(lanes router.Lanes, namespace string, objects router.Objects) (arms []Arm) {
+func routedArms(lanes router.Lanes, namespace string, objects router.Objects) (arms []ArmDestination) {
 	for _, lane := range lanes.Arms {
 		hasSubset := slices.ContainsFunc(lanes.Arms, func(other router.ArmLane) bool { return other.Role == lane.Role && other.ID.Subset != "" })
 		if lane.ID.Subset == "" && hasSubset {
 			continue
 		}
-		arm, model := Arm{ID: lane.ID, LikeRole: lane.Like, Bare: lane.Bare}, lanes.Stable.Service
+		arm, model := ArmDestination{ID: lane.ID, LikeRole: lane.Like, Bare: lane.Bare}, lanes.Stable.Service
 		if lane.Like == traffic.Canary {
 			model = lanes.Canary.Service
 		}
@@ -223,7 +223,7 @@ func (Provider) Owners(object metav1.Object) []patch.Ref {
 	for _, owner := range marks.Claims(annotations[marks.Subsets] + "," + annotations[marks.ArmSubsets]).All {
 		names = append(names, owner)
 	}
-	return marks.Rollouts(object, names...)
+	return marks.Owners(object, names...)
 }
 
 // Release implements [router.Provider].

@@ -12,7 +12,7 @@ import (
 
 // reader reads one section of one VirtualService.
 type reader struct {
-	*Router
+	*VirtualServices
 	*service
 	at      site
 	section mesh.Section
@@ -23,8 +23,8 @@ type reader struct {
 
 // readRoutes adds every route of a VirtualService that reaches a lane, and
 // marks those that are picked as steered. It returns the first problem.
-func (r *Router) readRoutes(i int, pick bool) *traffic.Problem {
-	in := reader{Router: r, service: &r.services[i], at: site{service: i}}
+func (r *VirtualServices) readRoutes(i int, pick bool) *traffic.Problem {
+	in := reader{VirtualServices: r, service: &r.services[i], at: site{service: i}}
 	start, routes := len(r.sites), 0
 	for _, protocol := range [...]mesh.Protocol{mesh.HTTP, mesh.TLS, mesh.TCP} {
 		in.at.protocol, in.section = protocol, mesh.Routes(in.Object, protocol)
@@ -186,7 +186,7 @@ func destinationNames(route *mesh.Route) (names []string) {
 	return names
 }
 
-func (r *Router) describe(lane int) string {
+func (r *VirtualServices) describe(lane int) string {
 	id := r.routing.Lanes[lane]
 	if id.Subset == "" {
 		return fmt.Sprintf("destination with host %q", id.Service)
@@ -195,9 +195,9 @@ func (r *Router) describe(lane int) string {
 }
 
 func (in *reader) problem(field, detail, fix string) *traffic.Problem {
-	return in.Router.problem(in.service, field, detail, fix)
+	return in.VirtualServices.problem(in.service, field, detail, fix)
 }
 
-func (r *Router) problem(s *service, field, detail, fix string) *traffic.Problem {
+func (r *VirtualServices) problem(s *service, field, detail, fix string) *traffic.Problem {
 	return &traffic.Problem{Object: r.config.Owner, Field: s.Field + field, Detail: mesh.VirtualService.Ref(s.Object).String() + " " + detail, Fix: fix}
 }

@@ -21,7 +21,7 @@ func Release(virtualService metav1.Object, owner patch.Ref) []patch.Write {
 	if !marked {
 		return nil
 	}
-	r := &Router{host: added.Host, config: Config{
+	r := &VirtualServices{host: added.Host, config: Config{
 		Owner: owner, Stable: traffic.LaneID(added.Stable), Canary: traffic.LaneID(added.Canary),
 		VirtualServices: []VirtualService{{Object: virtualService}},
 	}}

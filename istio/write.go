@@ -12,12 +12,12 @@ import (
 
 func (at site) path() edit.Path { return edit.Path("/spec/" + at.protocol).Index(at.index) }
 
-func (r *Router) section(at site) mesh.Section {
+func (r *VirtualServices) section(at site) mesh.Section {
 	return mesh.Routes(r.services[at.service].Object, at.protocol)
 }
 
 // Write implements [traffic.Router].
-func (r *Router) Write(split traffic.Split) (writes []patch.Write) {
+func (r *VirtualServices) Write(split traffic.Split) (writes []patch.Write) {
 	for i := range r.services {
 		s := &r.services[i]
 		var p edit.Patch
@@ -66,7 +66,7 @@ func (r *Router) Write(split traffic.Split) (writes []patch.Write) {
 }
 
 // marked returns annotations that record what was added, if anything was.
-func (r *Router) marked(annotations map[string]string, added marks.Addition) map[string]string {
+func (r *VirtualServices) marked(annotations map[string]string, added marks.Addition) map[string]string {
 	id := r.config.InstanceID
 	if added.Empty() {
 		id = ""
@@ -77,7 +77,7 @@ func (r *Router) marked(annotations map[string]string, added marks.Addition) map
 // testRoute makes a patch depend on a route being where it was read, with the
 // same destinations. A weight of 0 may or may not be spelt out, so it has no
 // test; it cannot have changed unless another has.
-func (r *Router) testRoute(p *edit.Patch, at site) {
+func (r *VirtualServices) testRoute(p *edit.Patch, at site) {
 	var route mesh.Route
 	if r.section(at).Read(at.index, &route); route.Name != "" {
 		p.Test(at.path().Key("name"), route.Name)
@@ -98,7 +98,7 @@ func (r *Router) testRoute(p *edit.Patch, at site) {
 
 // writeWeights sets the weights of one route, adding and removing arms, and
 // returns where that leaves the canary's destination.
-func (r *Router) writeWeights(p *edit.Patch, at site, weights []int64) (canaryEntry int) {
+func (r *VirtualServices) writeWeights(p *edit.Patch, at site, weights []int64) (canaryEntry int) {
 	var route mesh.Route
 	r.section(at).Read(at.index, &route)
 	list, end := at.path().Key("route"), len(route.Destinations)

@@ -133,15 +133,25 @@ func (Provider) Owners(object metav1.Object) []patch.Ref {
 		return nil
 	}
 	owner := metav1.GetControllerOfNoCopy(object)
-	if owner == nil || owner.Kind != "Rollout" || !strings.HasPrefix(owner.APIVersion, "argoproj.io/") {
+	// An owner of another kind may control Ingresses that it has made itself.
+	if owner == nil || !strings.HasPrefix(owner.APIVersion, "argoproj.io/") && !isCanary(object) {
 		return nil
 	}
 	return []patch.Ref{{APIVersion: owner.APIVersion, Kind: owner.Kind, Namespace: object.GetNamespace(), Name: owner.Name}}
 }
 
+func isCanary(object metav1.Object) bool {
+	for key, value := range object.GetAnnotations() {
+		if strings.HasSuffix(key, "/canary") && value == "true" {
+			return true
+		}
+	}
+	return false
+}
+
 // Release implements [router.Provider]. The whole Ingress is ours.
 func (p Provider) Release(_ string, object metav1.Object, owner patch.Ref) []patch.Write {
-	if !slices.Contains(p.Owners(object), owner) {
+	if !slices.ContainsFunc(p.Owners(object), func(found patch.Ref) bool { return found.Kind == owner.Kind && found.Name == owner.Name }) {
 		return nil
 	}
 	return []patch.Write{remove(object, "delete the canary Ingress: "+owner.String()+" no longer needs it")}

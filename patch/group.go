@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -33,6 +34,8 @@ type Group struct {
 // a condition that it appends to an object's status. The next plan reads it there.
 type Refusals struct {
 	Object Ref `json:"object"`
+	// StatusPath is the JSON pointer to what has the conditions. It defaults to "/status".
+	StatusPath string `json:"statusPath,omitempty"`
 	// Condition is the condition's type, and Time its times.
 	Condition string      `json:"condition"`
 	Time      metav1.Time `json:"time"`
@@ -91,6 +94,6 @@ func (to *Refusals) report(refused []refusal) (Write, bool) {
 		"type": to.Condition, "status": metav1.ConditionTrue, "reason": "Refused", "message": refused[0].message(),
 		"lastUpdateTime": to.Time, "lastTransitionTime": to.Time,
 	}
-	body, err := json.Marshal([]map[string]any{{"op": "add", "path": "/status/conditions/-", "value": condition}})
+	body, err := json.Marshal([]map[string]any{{"op": "add", "path": cmp.Or(to.StatusPath, "/status") + "/conditions/-", "value": condition}})
 	return Write{Verb: JSONPatch, Target: to.Object, Subresource: "status", Body: body, Reason: "report that " + refused[0].message()}, err == nil
 }

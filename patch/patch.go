@@ -32,8 +32,8 @@ const (
 	Create Verb = "create"
 	// JSONPatch sends the body as application/json-patch+json.
 	JSONPatch Verb = "patch"
-	// MergePatch sends the body as application/merge-patch+json. Only user
-	// commands, such as promote, use it.
+	// MergePatch sends the body as application/merge-patch+json. Commands use
+	// it, and the first status of an owner that is no Rollout.
 	MergePatch Verb = "merge"
 	// Delete sends the body as meta/v1 DeleteOptions.
 	Delete Verb = "delete"
@@ -61,7 +61,8 @@ type Write struct {
 // Event is a Kubernetes Event about the object that was planned for.
 type Event struct {
 	// Type is "Normal" or "Warning".
-	Type    string `json:"type"`
+	Type string `json:"type"`
+	// Reason is one of the constants that begin with Reason.
 	Reason  string `json:"reason"`
 	Message string `json:"message"`
 }

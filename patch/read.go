@@ -2,6 +2,7 @@ package patch
 
 import (
 	"context"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -23,4 +24,12 @@ type Reader interface {
 	// not exist gives no objects and no error. The objects are never
 	// modified, so they need not be copies.
 	Read(ctx context.Context, q Query) ([]metav1.Object, error)
+}
+
+// Cluster is all that one pass of a controller needs. A reconcile function that
+// takes one can run against a real cluster, and in package rollouttest.
+type Cluster interface {
+	Reader
+	Client
+	Now() time.Time
 }

@@ -1,69 +1,94 @@
 package rollout_test
 
 import (
-	"context"
 	"fmt"
+	"os"
+	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout"
 )
 
-// emptyCluster stands in for a cache and a client. It has nothing but the
-// Rollout, and prints what is written.
-type emptyCluster struct{}
+// The new revision has its first pod, and the proxies have had time to learn of that. The
+// plan gives it the first step's weight.
+func Example() {
+	var objects []metav1.Object // the Rollout, two ReplicaSets, a Service, a VirtualService and a DestinationRule
+	for document := range strings.SplitSeq(string(must(os.ReadFile("testdata/shop.yaml"))), "\n---\n") {
+		object := &unstructured.Unstructured{}
+		if err := yaml.Unmarshal([]byte(document), object); err != nil {
+			panic(err)
+		}
+		objects = append(objects, object)
+	}
+	// A controller has Gather read these from its cache.
+	state := must(rollout.NewState(objects[0]))
+	if err := state.Add(objects[1:]...); err != nil {
+		panic(err)
+	}
+	state.MarkComplete()
 
-func (emptyCluster) Read(context.Context, patch.Query) ([]metav1.Object, error) { return nil, nil }
+	plan := must(rollout.Next(state, time.Date(2030, 1, 1, 0, 1, 0, 0, time.UTC), rollout.Options{}))
 
-func (emptyCluster) ResourceVersion(context.Context, patch.Ref) (string, error) { return "", nil }
-
-func (emptyCluster) Write(_ context.Context, w patch.Write) error {
-	fmt.Println(w.Verb, w.Target)
-	return nil
+	// A controller hands plan.Changes to patch.Apply.
+	for _, write := range plan.Changes.Writes {
+		if fmt.Println(write.Target, "-", write.Reason); write.Target.Kind == "VirtualService" {
+			fmt.Println(string(write.Body))
+		}
+	}
+	// Output:
+	// Rollout prod/shop - report Progressing: more replicas need to be updated
+	// VirtualService prod/shop - shift to subset stable 75%, subset canary 25%
+	// [{"op":"replace","path":"/metadata/resourceVersion","value":"3"},{"op":"add","path":"/spec/http/0/route/0/weight","value":75},{"op":"add","path":"/spec/http/0/route/1/weight","value":25}]
 }
 
-// One reconcile of a new Rollout.
-func Example() {
-	ctx, cluster := context.Background(), emptyCluster{}
-	ro := &v1alpha1.Rollout{}
-	if err := yaml.Unmarshal([]byte(`
-metadata: {namespace: prod, name: shop}
-spec:
-  replicas: 4
-  selector: {matchLabels: {app: shop}}
-  template:
-    metadata: {labels: {app: shop}}
-    spec: {containers: [{name: shop, image: "shop:v1"}]}
-  strategy:
-    canary:
-      steps: [{setWeight: 25}, {pause: {}}]`), ro); err != nil {
-		panic(err)
+// A kind of your own gets what a Rollout gets. This one keeps the update's status in a
+// field of its status, and names no router, so its traffic follows its pods.
+func ExampleKind() {
+	type App struct {
+		metav1.ObjectMeta `json:"metadata"`
+		Spec              struct{ Image string } `json:"spec"`
 	}
+	apps := &rollout.Kind{
+		GroupVersionKind: schema.GroupVersionKind{Group: "example.com", Version: "v1", Kind: "App"},
+		StatusPath:       "/status/rollout",
+		Spec: rollout.SpecOf(func(app *App) v1alpha1.RolloutSpec {
+			labels := map[string]string{"app": app.Name}
+			return v1alpha1.RolloutSpec{
+				Selector: &metav1.LabelSelector{MatchLabels: labels},
+				Template: corev1.PodTemplateSpec{
+					ObjectMeta: metav1.ObjectMeta{Labels: labels},
+					Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "app", Image: app.Spec.Image}}},
+				},
+				Strategy: v1alpha1.Strategy{Canary: &v1alpha1.CanaryStrategy{}},
+			}
+		}),
+	}
+	app := &App{ObjectMeta: metav1.ObjectMeta{Namespace: "prod", Name: "shop"}}
+	app.Spec.Image = "shop:v1"
 
-	state, err := rollout.Gather(ctx, cluster, ro)
-	if err != nil {
-		panic(err)
+	ro := must(apps.For(app))
+	state := must(rollout.NewState(ro))
+	state.MarkComplete()
+	for _, write := range must(rollout.Next(state, time.Now(), rollout.Options{})).Changes.Writes {
+		fmt.Println(write.Verb, write.Target)
 	}
-	plan, err := rollout.Next(state, time.Now(), rollout.Options{})
-	if err != nil {
-		panic(err)
-	}
-	events, err := patch.Apply(ctx, cluster, plan.Changes)
-	if err != nil {
-		panic(err) // a controller plans again, at once if it is patch.ErrStale
-	}
-	for _, event := range events {
-		fmt.Println(event.Reason+":", event.Message)
-	}
-	fmt.Println("plan again within", plan.RequeueAfter.Round(time.Minute))
+	fmt.Println(string(must(rollout.Abort(ro)).Writes[0].Body))
 	// Output:
-	// patch Rollout prod/shop
-	// create ReplicaSet prod/shop-c778c8c69
-	// RolloutUpdated: Rollout updated to revision 1
-	// NewReplicaSetCreated: Created ReplicaSet shop-c778c8c69 (revision 1)
-	// plan again within 10m0s
+	// merge App prod/shop
+	// create ReplicaSet prod/shop-5794fc879d
+	// {"status":{"rollout":{"abort":true}}}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }

@@ -185,7 +185,7 @@ func (r ownRouter) Configure(spec router.Spec, objects router.Objects) (router.S
 }
 
 func (ownRouter) Owners(object metav1.Object) []patch.Ref {
-	return marks.Rollouts(object, object.GetAnnotations()["example.com/owner"])
+	return marks.Owners(object, object.GetAnnotations()["example.com/owner"])
 }
 
 func (ownRouter) Release(kind string, object metav1.Object, _ patch.Ref) []patch.Write {

@@ -3,6 +3,7 @@ package rollout
 import (
 	"time"
 
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/accept"
 	"github.com/trafficshift/trafficshift/rollout/internal/handback"
@@ -22,6 +23,8 @@ type Plan struct {
 	Waits []traffic.Wait
 	// RequeueAfter is when to plan again if no object changes, or 0 for never.
 	RequeueAfter time.Duration
+	// Progress is empty if no update is looked after, but for the Phase of an invalid Rollout.
+	Progress Progress
 }
 
 // Next returns a Rollout's next writes. It fails only if the state is
@@ -51,7 +54,7 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 		return Plan{Changes: patch.Changes{Guards: handback.Guards(facts, now), Writes: handback.Leave(ro, true)}}, nil
 	case accepted.Idle:
 		report, wait := status.Refuse(ro, facts, outcome.Problem, now)
-		return only(report, wait), nil
+		return Plan{Changes: patch.Changes{Writes: report}, Waits: []traffic.Wait{wait}, Progress: Progress{Phase: v1alpha1.RolloutDegraded}}, nil
 	case facts.Desired.Collided:
 		return only(status.CountCollision(facts)), nil
 	}
@@ -81,13 +84,13 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 	outcome.Unfinished, outcome.Warnings = chosen.Unfinished(facts, at, report), status.Warnings(facts, chosen)
 	concluded, next := status.Conclude(facts, at, &outcome, report)
 	own.Report, concluded = status.Write(facts, at, &outcome, concluded, next)
-	plan := Plan{Changes: moves.Order(own), Waits: outcome.Waits}
+	plan := Plan{Changes: moves.Order(own), Waits: outcome.Waits, Progress: progressOf(facts, at, &concluded)}
 	if len(plan.Changes.Writes) > 0 {
 		writes.MarkRetreats(facts, at, plan.Changes.Writes)
 		plan.Changes.Refusals = status.Refusals(facts, at, &concluded)
 	}
 	plan.RequeueAfter = traffic.RequeueAfter(plan.Waits, now,
-		status.Deadline(facts, at, &moves, &concluded), experiments.Deadline, handback.Deadline(facts), at.RestsAt(facts, &moves), at.ChecksRunsAt(facts))
+		status.Deadline(facts, at, &moves, &concluded), experiments.Deadline, handback.Deadline(facts), at.RestsAt(facts, &moves), at.ChecksRunsAt(facts), at.AsksPluginAt)
 	return plan, nil
 }
 
@@ -99,6 +102,4 @@ func safeMoves(chosen strategy.Strategy, facts *snapshot.Snapshot, at *progress.
 }
 
 // only returns a plan that writes to nothing but the Rollout.
-func only(writes []patch.Write, waits ...traffic.Wait) Plan {
-	return Plan{Changes: patch.Changes{Writes: writes}, Waits: waits}
-}
+func only(writes []patch.Write) Plan { return Plan{Changes: patch.Changes{Writes: writes}} }

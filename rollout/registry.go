@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/trafficshift/trafficshift/alb"
+	"github.com/trafficshift/trafficshift/gate"
 	"github.com/trafficshift/trafficshift/gateway"
 	"github.com/trafficshift/trafficshift/internal/owned/analysis"
 	"github.com/trafficshift/trafficshift/istio"
@@ -54,6 +55,8 @@ type Options struct {
 	InstanceID string
 	// Measurer is nil if another controller measures the AnalysisRuns.
 	Measurer *Measurer
+	// Plugins decide the plugin steps, by name. A step that names another is InvalidSpec.
+	Plugins map[string]gate.Func
 }
 
 // Measurer describes a controller that measures the AnalysisRuns which its plans create.

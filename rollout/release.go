@@ -6,6 +6,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/release"
@@ -17,7 +18,7 @@ import (
 // Owners returns the Rollouts that have marked a lane's or a router's object.
 // Only an object that has some needs [ReleaseInstance]. routers are as for [Gather].
 func Owners(object metav1.Object, routers ...router.Provider) []patch.Ref {
-	return routing.Owners(object, withBuiltInRouters(routers))
+	return routing.Owners(object, kinds.Rollout, withBuiltInRouters(routers))
 }
 
 // ReleaseInstance returns the changes that free an object from a Rollout which
@@ -30,12 +31,17 @@ func Owners(object metav1.Object, routers ...router.Provider) []patch.Ref {
 // at a time, if that has the [Options.InstanceID] instanceID. A Rollout that is
 // gone has the id that was recorded with its marks. routers are as for [Gather].
 func ReleaseInstance(ctx context.Context, reader patch.Reader, object metav1.Object, instanceID string, routers ...router.Provider) (patch.Changes, error) {
+	return releaseFrom(ctx, kinds.Rollout, reader, object, instanceID, routers)
+}
+
+func releaseFrom(ctx context.Context, ownerKind kinds.Kind, reader patch.Reader, object metav1.Object, instanceID string, routers []router.Provider) (patch.Changes, error) {
 	kind, object, err := store.Normalize(object)
 	if err != nil {
 		return patch.Changes{}, err
 	}
-	for _, owner := range Owners(object, routers...) {
-		source := snapshot.Source{Objects: &store.Store{}, Providers: withBuiltInRouters(routers)}
+	providers := withBuiltInRouters(routers)
+	for _, owner := range routing.Owners(object, ownerKind, providers) {
+		source := snapshot.Source{Objects: &store.Store{}, Providers: providers}
 		if err := source.Objects.Fill(ctx, reader, func() []patch.Query { return release.Needs(source.Objects, owner) }); err != nil {
 			return patch.Changes{}, fmt.Errorf("release %s %s/%s: %w", kind.Kind, object.GetNamespace(), object.GetName(), err)
 		}

@@ -68,10 +68,14 @@ func Gather(ctx context.Context, reader patch.Reader, rollout metav1.Object, rou
 	if err != nil {
 		return nil, err
 	}
-	if err := state.objects.Fill(ctx, reader, func() []patch.Query { return Needs(state) }); err != nil {
+	if err := state.fill(ctx, reader); err != nil {
 		return nil, err
 	}
 	return state, nil
+}
+
+func (s *State) fill(ctx context.Context, reader patch.Reader) error {
+	return s.objects.Fill(ctx, reader, func() []patch.Query { return Needs(s) })
 }
 
 func (s *State) isOfAnother(instanceID string) bool {
@@ -86,5 +90,5 @@ func (s *State) check() error {
 }
 
 func (s *State) source(options Options) snapshot.Source {
-	return snapshot.Source{Rollout: s.rollout, Stored: s.stored, Objects: &s.objects, Providers: s.routers, FieldManager: options.FieldManager, Measurer: options.Measurer}
+	return snapshot.Source{Rollout: s.rollout, Stored: s.stored, Objects: &s.objects, Providers: s.routers, FieldManager: options.FieldManager, Measurer: options.Measurer, Plugins: options.Plugins}
 }

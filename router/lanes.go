@@ -32,14 +32,14 @@ type LaneProvider interface {
 	Provider
 	// AddLanes returns lanes with the router's own added. With a problem, no
 	// lane can be used.
-	AddLanes(spec Spec, lanes subsets.Config, arms []Arm, objects Objects) (subsets.Config, []traffic.Problem)
+	AddLanes(spec Spec, lanes subsets.Config, arms []WeightedArm, objects Objects) (subsets.Config, []traffic.Problem)
 	// ReleaseLanes returns the write that unpins the lanes which spec no longer
 	// names, in an object that it still needs.
 	ReleaseLanes(kind string, object metav1.Object, spec Spec) []patch.Write
 }
 
-// Arm is an experiment's arm that has a weight.
-type Arm struct {
+// WeightedArm is an experiment's arm that has a weight.
+type WeightedArm struct {
 	// Name is unique in the namespace, and can name a Service.
 	Name string
 	// Role, Like and Bare are as in [ArmLane]. Like is empty once the experiment

@@ -30,7 +30,7 @@ type Provider interface {
 	// An object that does not exist is a problem. With problems, the routes that
 	// could be read are used only to give traffic back to stable.
 	Read(spec Spec, lanes Lanes, objects Objects) (Routes, []traffic.Problem)
-	// Owners returns the Rollouts that the router has marked an object for.
+	// Owners returns those that the router has marked an object for, in any version of their API.
 	Owners(object metav1.Object) []patch.Ref
 	// Release returns the write that takes what the router added for owner, and
 	// its mark, out of an object. owner is gone, or no longer needs the object.

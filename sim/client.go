@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -21,7 +23,7 @@ import (
 
 var errCut = errors.New("the plan was cut short")
 
-// client sends one plan's writes to the cluster and to the judge.
+// client sends one plan's writes to the cluster and to the judge. It implements [patch.Cluster].
 type client struct {
 	*Run
 	owner object.Key
@@ -31,6 +33,12 @@ type client struct {
 	failed bool
 	// refused are the targets of the writes that call for backing off.
 	refused []object.Key
+}
+
+func (c *client) Now() time.Time { return c.cluster.Now }
+
+func (c *client) Read(ctx context.Context, q patch.Query) ([]metav1.Object, error) {
+	return reader{c.Run}.Read(ctx, q)
 }
 
 func (c *client) ResourceVersion(_ context.Context, ref patch.Ref) (string, error) {
@@ -112,7 +120,7 @@ func (c *client) lostRace(w patch.Write, err error) bool {
 		return true
 	case apierrors.IsNotFound(err):
 		return w.Verb != patch.Create || w.Subresource != ""
-	case bytes.Contains(w.Body, []byte(`"path":"/status/conditions/-"`)):
+	case bytes.Contains(w.Body, []byte(`/conditions/-"`)):
 		// No test can make a report of a refusal conditional on the status being there.
 		return len(object.As[v1alpha1.Rollout](c.cluster.World.Get(object.KeyOf(w.Target))).Status.Conditions) == 0
 	}

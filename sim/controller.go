@@ -45,6 +45,8 @@ const (
 // controller is the state of the process that runs the planner. Like a real one
 // it plans only when its cache has changed or a requeue is due.
 type controller struct {
+	// off means that a test plans for itself, or not at all.
+	off  bool
 	due  bool
 	wake time.Time
 	// backoffs has the last wait after a refusal, for each object that has not
@@ -55,6 +57,8 @@ type controller struct {
 	// released are the objects of which nothing was last found to release.
 	released object.World
 
+	// refused has, by Rollout, the target of a write that was refused in the last plans.
+	refused map[object.Key]object.Key
 	// refuse counts the writes still to be refused, by resource.
 	refuse map[string]int
 	// denied are the resources whose writes are refused until further notice.
@@ -77,26 +81,38 @@ func (c *controller) setBackoff(target object.Key, backoff time.Duration) {
 // reconcile plans and applies everything once, and reports whether any write
 // was tried.
 func (r *Run) reconcile() (wrote bool, err error) {
-	ctx, c := context.Background(), &r.controller
+	ctx, c := r.ctx, &r.controller
+	if err := ctx.Err(); err != nil {
+		return false, err
+	}
 	writes := c.writes
-	c.due, c.wake, c.idle = false, time.Time{}, true
+	c.due, c.wake, c.idle, c.refused = false, time.Time{}, true, nil
+	if own := r.scenario.Reconcile; own != nil {
+		for _, key := range r.rollouts {
+			r.drive(key, func(cluster patch.Cluster) (time.Duration, error) { return own(ctx, cluster, key.Ref()) })
+		}
+		err = r.runExperiments(ctx)
+	} else {
+		err = errors.Join(r.runRollouts(ctx), r.runExperiments(ctx), r.release(ctx))
+	}
+	c.idle = c.idle && c.writes == writes
+	return c.writes > writes, err
+}
+
+func (r *Run) runRollouts(ctx context.Context) error {
 	settle, albSettle := r.scenario.Settles()
 	for _, o := range r.cache.view(object.Rollout, r.cluster.World) {
-		options := rollout.Options{Settle: settle, ALBSettle: albSettle, InstanceID: r.instanceFor(o)}
+		options := rollout.Options{Settle: settle, ALBSettle: albSettle, InstanceID: r.instanceFor(o), Plugins: r.plugins()}
 		plan, err := r.planner(ctx, reader{r}, o.Value(), r.cluster.Now, options)
 		if err != nil {
-			return false, err
+			return err
 		}
 		r.apply(ctx, o.Key, plan.Changes, plan.RequeueAfter)
 		if len(plan.Changes.Writes) == 0 && r.responsibleFor(o) {
 			r.logWaits(o.Key, plan.Waits)
 		}
 	}
-	if err := errors.Join(r.runExperiments(ctx), r.release(ctx)); err != nil {
-		return false, err
-	}
-	c.idle = c.idle && c.writes == writes
-	return c.writes > writes, nil
+	return nil
 }
 
 // instanceFor returns the controller's instance ID when it plans an object.
@@ -126,10 +142,23 @@ func (r *Run) runExperiments(ctx context.Context) error {
 	return nil
 }
 
-// apply sends a plan's writes, and arranges for the next plan.
 func (r *Run) apply(ctx context.Context, owner object.Key, changes patch.Changes, requeue time.Duration) {
+	r.drive(owner, func(cluster patch.Cluster) (time.Duration, error) {
+		_, err := patch.Apply(ctx, cluster, changes)
+		return requeue, err
+	})
+}
+
+// drive has one pass of a controller send its writes, and arranges for the next.
+func (r *Run) drive(owner object.Key, pass func(patch.Cluster) (time.Duration, error)) {
 	c, client := &r.controller, &client{Run: r, owner: owner}
-	_, err := patch.Apply(ctx, client, changes)
+	requeue, err := pass(client)
+	if len(client.refused) > 0 {
+		if c.refused == nil {
+			c.refused = map[object.Key]object.Key{}
+		}
+		c.refused[owner] = client.refused[0]
+	}
 	if err != nil && !client.failed {
 		r.record(EntryRefused, err.Error(), nil) // a guard stopped it
 	}
@@ -147,4 +176,14 @@ func (r *Run) apply(ctx context.Context, owner object.Key, changes patch.Changes
 	if requeue > 0 {
 		c.wake = earliest(c.wake, r.cluster.Now.Add(requeue))
 	}
+}
+
+// Cluster returns what a test's own controller talks to. Its writes are judged.
+func (r *Run) Cluster() patch.Cluster { return &client{Run: r} }
+
+// Advance lets time pass in which the controller does not run.
+func (r *Run) Advance(d time.Duration) error {
+	r.controller.off, r.controller.idle, r.controller.wake = true, false, time.Time{}
+	defer func() { r.controller.off, r.controller.due = false, true }()
+	return r.wait(d)
 }

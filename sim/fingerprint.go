@@ -2,6 +2,7 @@ package sim
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"hash/maphash"
 	"slices"
@@ -126,6 +127,12 @@ func (r *Run) digestOf(o *object.Object) digest {
 			d += digest(0).text(name, value)
 		}
 	}
+	if object.IsRollout(o.Kind) {
+		// The time of a restart counts only by which pods are older.
+		head, tail, _ := bytes.Cut(o.Spec(), []byte(`"restartAt":"`))
+		_, tail, _ = bytes.Cut(tail, []byte(`"`))
+		return d.bytes(head).bytes(tail).and(r.digestRollout(dataplane.AppOf(r.cluster.World, o)))
+	}
 	switch v := o.Value().(type) {
 	case *appsv1.ReplicaSet:
 		return d.number(int64(*v.Spec.Replicas)).labels(v.Spec.Template.Labels).flags(v.Status.ObservedGeneration == v.Generation).
@@ -139,11 +146,6 @@ func (r *Run) digestOf(o *object.Object) digest {
 		}
 	case *v1alpha1.Experiment:
 		d = d.and(r.digestExperiment(v))
-	case *v1alpha1.Rollout:
-		// The time of a restart counts only by which pods are older.
-		head, tail, _ := bytes.Cut(o.Spec(), []byte(`"restartAt":"`))
-		_, tail, _ = bytes.Cut(tail, []byte(`"`))
-		return d.bytes(head).bytes(tail).and(r.digestRollout(dataplane.AppOf(r.cluster.World, o)))
 	}
 	return d.bytes(o.Spec())
 }
@@ -184,6 +186,11 @@ func (r *Run) digestRollout(app dataplane.App) digest {
 	} {
 		if d = d.flags(run == nil); run != nil {
 			d = d.text(run.Name, string(run.Status))
+		}
+	}
+	for _, record := range status.Canary.StepPluginStatuses {
+		if d = d.number(int64(record.Index)).text(string(record.Phase)); !record.Phase.Finished() {
+			d = d.number(r.leftSince(record.StartedAt, cmp.Or(time.Duration(r.scenario.Plugins[record.Name].After), r.patience())))
 		}
 	}
 	for _, pause := range status.PauseConditions {
@@ -241,7 +248,7 @@ func (r *Run) digestRetreats(value string) (d digest) {
 	_ = json.Unmarshal([]byte(value), &marks) // a mangled one counts as none
 	for owner, mark := range marks {
 		known := slices.ContainsFunc(r.cluster.World, func(o *object.Object) bool {
-			return o.Kind == object.Rollout && slices.Contains(strings.Fields(recordOf(object.As[v1alpha1.Rollout](o)).Retreats), mark.From)
+			return object.IsRollout(o.Kind) && slices.Contains(strings.Fields(recordOf(object.As[v1alpha1.Rollout](o)).Retreats), mark.From)
 		})
 		d += digest(0).text(owner, mark.Hash).flags(mark.ByUser, known)
 	}

@@ -42,6 +42,7 @@ func (r *Run) Proceed() (help *scenario.Step, moved bool, err error) {
 		return &scenario.Step{Wait: new(scenario.Duration(left))}, true, r.wait(left)
 	}
 	if help = r.help(); help != nil {
+		r.judgeRefusals()
 		return help, true, r.Do(*help)
 	}
 	if moved, err = r.move(never); moved || err != nil {
@@ -76,6 +77,11 @@ func (r *Run) relief() *scenario.Step {
 		return &scenario.Step{Deny: []string{}}
 	case len(r.churns) > 0:
 		return &scenario.Step{Churn: map[string]scenario.Duration{}}
+	}
+	for _, i := range r.judged() {
+		if r.scenario.Reconcile != nil && r.awaitsPlugin(r.App(i)) {
+			return new(r.scenario.StepFor(i, scenario.Step{Do: scenario.Promote}))
+		}
 	}
 	if budget := r.blockingBudget(); budget != nil {
 		return cmp.Or(r.Cure(), &scenario.Step{Delete: scenario.Selection{r.scenario.RefTo(budget.Key)}})
@@ -114,7 +120,7 @@ func progresses(before, after object.World) bool {
 		if was == nil || is == nil || !bytes.Equal(was.Spec(), is.Spec()) || !slices.EqualFunc(dataplane.PartsOf(was), dataplane.PartsOf(is), dataplane.Part.Equal) {
 			return true
 		}
-		if key.Kind == object.Pod && object.Ready(was) != object.Ready(is) || key.Kind == object.Rollout && dataplane.AppOf(before, was).Step() != dataplane.AppOf(after, is).Step() {
+		if key.Kind == object.Pod && object.Ready(was) != object.Ready(is) || object.IsRollout(key.Kind) && dataplane.AppOf(before, was).Step() != dataplane.AppOf(after, is).Step() {
 			return true
 		}
 	}

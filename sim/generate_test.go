@@ -38,7 +38,7 @@ func drawApp(t *rapid.T) fixture.App {
 	}
 	app.AdoptWithSteps = app.Adopt != "" && rapid.Bool().Draw(t, "adopt with steps")
 	app.PingPong = (app.Router == fixture.Services || app.Router == fixture.ALB || app.Router == fixture.Gateway) && rapid.Bool().Draw(t, "pingPong")
-	app.Sticky = slices.Contains([]fixture.Router{fixture.ALB, fixture.Gateway, fixture.NGINX}, app.Router) && rapid.Bool().Draw(t, "sticky")
+	app.Sticky = slices.Contains([]fixture.Routing{fixture.ALB, fixture.Gateway, fixture.NGINX}, app.Router) && rapid.Bool().Draw(t, "sticky")
 	if app.Router == fixture.ALB {
 		app.Gates = pick(t, "gates", fixture.NoGates, fixture.RootGate, fixture.InjectedGates, fixture.WrittenGates)
 		// docs/alb.md says why these cannot work.
@@ -112,7 +112,7 @@ func drawGates(t *rapid.T) []string {
 	}
 }
 
-func drawSteps(t *rapid.T, router fixture.Router) []string {
+func drawSteps(t *rapid.T, router fixture.Routing) []string {
 	steps := rapid.SliceOfN(rapid.SampledFrom(stepsFor(router)), 0, 5).Draw(t, "steps")
 	if all := slices.Index(steps, "setWeight: 100"); all >= 0 {
 		// That leaves no weight for an arm.
@@ -121,10 +121,10 @@ func drawSteps(t *rapid.T, router fixture.Router) []string {
 	return steps
 }
 
-func stepsFor(router fixture.Router) []string {
+func stepsFor(router fixture.Routing) []string {
 	steps := []string{
 		"setWeight: 50", "pause: {}", "setWeight: 10", "setWeight: 75", "setWeight: 0", "setWeight: 100", "pause: {duration: 3}",
-		"analysis: {templates: [{templateName: check}]}",
+		"analysis: {templates: [{templateName: check}]}", "plugin: {name: pass}", "plugin: {name: fail}",
 		"experiment: {duration: 4s, templates: [{name: baseline, specRef: stable}]}",
 	}
 	if router != fixture.NoRouter {
@@ -199,7 +199,7 @@ func drawStep(t *rapid.T, s *scenario.Scenario, run *sim.Run) scenario.Step {
 
 // drawDamage generates a fault that lasts, or that takes something away. It may
 // find nothing to do.
-func drawDamage(t *rapid.T, s *scenario.Scenario, run *sim.Run, router fixture.Router) []scenario.Step {
+func drawDamage(t *rapid.T, s *scenario.Scenario, run *sim.Run, router fixture.Routing) []scenario.Step {
 	w, app := run.World(), run.App(0)
 	merge := func(key object.Key, field, text string) scenario.Step {
 		value, err := yaml.YAMLToJSON([]byte(text))

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/trafficshift/trafficshift/sim/internal/judge"
+	"github.com/trafficshift/trafficshift/sim/object"
 )
 
 // judged returns the indexes of the Rollouts that exist, are not being deleted
@@ -34,9 +35,22 @@ func (r *Run) judgeIdle(next time.Time) {
 	}
 }
 
+// judgeRefusals is called when a user has watched writes being denied for a while.
+func (r *Run) judgeRefusals() {
+	deniesStatus := func(resource string) bool { return object.IsRollout(kindOf(resource)) }
+	if len(r.controller.denied) == 0 || slices.ContainsFunc(r.controller.denied, deniesStatus) || !r.cache.current() {
+		return
+	}
+	for _, i := range r.judged() {
+		if target, refused := r.controller.refused[r.rollouts[i]]; refused && target != r.rollouts[i] {
+			r.violateOnce(judge.Silent, r.judge.Untold(r.cluster.World, i, target))
+		}
+	}
+}
+
 // setClock lets time pass in which nothing happens.
 func (r *Run) setClock(to time.Time) {
-	if len(r.judged()) > 0 {
+	if len(r.judged()) > 0 && !r.controller.off {
 		r.violateOnce(judge.AbortHeld, r.judge.Elapse(r.cluster.World, to, r.cache.delay()))
 	}
 	r.cluster.Now = to

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -24,20 +25,25 @@ func Play(s *scenario.Scenario) (*Result, error) { return PlayWith(s, Library) }
 
 // PlayWith is [Play] with another planner.
 func PlayWith(s *scenario.Scenario, planner Planner) (*Result, error) {
-	return playScript(s, planner, nil)
+	return PlayUntil(context.Background(), s, planner)
+}
+
+// PlayUntil is [PlayWith], but fails with the context's error once that has ended.
+func PlayUntil(ctx context.Context, s *scenario.Scenario, planner Planner) (*Result, error) {
+	return playScript(ctx, s, planner, nil)
 }
 
 // PlayWatched is [Play] with a [Run.OnChange].
 func PlayWatched(s *scenario.Scenario, onChange func(object.World)) (*Result, error) {
-	return playScript(s, Library, onChange)
+	return playScript(context.Background(), s, Library, onChange)
 }
 
-func playScript(s *scenario.Scenario, planner Planner, onChange func(object.World)) (*Result, error) {
+func playScript(ctx context.Context, s *scenario.Scenario, planner Planner, onChange func(object.World)) (*Result, error) {
 	r, err := Start(s, planner)
 	if err != nil {
 		return nil, err
 	}
-	r.log, r.OnChange = &log{waits: map[object.Key][]string{}}, onChange
+	r.ctx, r.log, r.OnChange = ctx, &log{waits: map[object.Key][]string{}}, onChange
 	for i, step := range s.Script {
 		if r.halted {
 			break

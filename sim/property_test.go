@@ -54,6 +54,7 @@ func playRandomly(t *rapid.T, planner sim.Planner, draw func(*rapid.T) fixture.A
 	if app.Router == fixture.ALB {
 		s.ALBSettle = pick(t, "albSettle", nil, new(scenario.Duration(5*time.Second)))
 	}
+	s.Plugins = map[string]scenario.Plugin{"pass": {After: scenario.Duration(2 * time.Second)}, "fail": {After: scenario.Duration(time.Second), Fails: true}}
 	s.About, s.Script, s.ProxyLag = "", nil, scenario.Duration(s.LongestSettle())
 	run, err := sim.Start(s, planner)
 	if err != nil {

@@ -3,6 +3,7 @@
 package sim
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -33,6 +34,7 @@ type Run struct {
 	// OnChange, if set, is given the objects after every change to them.
 	OnChange func(object.World)
 
+	ctx      context.Context
 	scenario *scenario.Scenario
 	rollouts []object.Key
 	planner  Planner
@@ -74,7 +76,7 @@ func Start(s *scenario.Scenario, planner Planner) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Run{scenario: s, rollouts: s.Rollouts(), planner: planner, cluster: kube.Cluster{Now: epoch, PassOtherGates: s.PassOtherGates, Proxy: s.Proxy}}
+	r := &Run{ctx: context.Background(), scenario: s, rollouts: s.Rollouts(), planner: planner, cluster: kube.Cluster{Now: epoch, PassOtherGates: s.PassOtherGates, Proxy: s.Proxy, OwnKind: s.OwnKind}}
 	subjects := make([]*object.Object, len(r.rollouts))
 	for i, key := range r.rollouts {
 		subjects[i] = written.Get(key)
@@ -83,6 +85,10 @@ func Start(s *scenario.Scenario, planner Planner) (*Run, error) {
 	var timing judge.Timing
 	timing.Settle, timing.ALBSettle = s.Settles()
 	timing.Lag, timing.ALBLag = s.Lags()
+	timing.Plugins = map[string]judge.Plugin{}
+	for name, plugin := range s.Plugins {
+		timing.Plugins[name] = judge.Plugin{After: time.Duration(plugin.After), Fails: plugin.Fails}
+	}
 	r.judge = judge.New(subjects, timing)
 	r.setImages(s.Images)
 	return r, nil
@@ -128,7 +134,7 @@ func (r *Run) move(until time.Time) (moved bool, err error) {
 		r.halt(judge.Restless, fmt.Sprintf("the controller has not come to rest after %d moves", maxMoves))
 		return false, nil
 	}
-	if r.controller.due {
+	if r.controller.due && !r.controller.off {
 		if wrote, err := r.reconcile(); wrote || err != nil {
 			return true, err
 		}

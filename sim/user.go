@@ -11,8 +11,10 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/sim/dataplane"
 	"github.com/trafficshift/trafficshift/sim/kube"
@@ -54,7 +56,7 @@ func (u User) Do(step scenario.Step, app dataplane.App) error {
 	case step.SetImage != "":
 		return u.setImage(app, step.SetImage)
 	case step.Scale != nil:
-		return u.mergeSpec(app.Key, fields{"replicas": *step.Scale})
+		return u.scale(app, *step.Scale)
 	}
 	return u.command(app, step.Do)
 }
@@ -163,8 +165,29 @@ func (u User) mergeStatus(key object.Key, status json.RawMessage) error {
 	return u.Send(kubectl, patch.MergePatch, key, subresource, object.Marshal(fields{"status": status}))
 }
 
-func (u User) mergeSpec(key object.Key, spec fields) error {
-	return u.Send(kubectl, patch.MergePatch, key, "", object.Marshal(fields{"spec": spec}))
+// setStatus changes fields of a Rollout's status, wherever the object has that.
+func (u User) setStatus(app dataplane.App, status fields) error {
+	path := ptr.Deref(app.Rollout.Paths, v1alpha1.Paths{Status: "/status"}).Status
+	return u.Send(kubectl, patch.MergePatch, app.Key, "status", object.Marshal(edit.Path(path).Around(status)))
+}
+
+func (u User) setSpec(app dataplane.App, spec fields) error {
+	path := ptr.Deref(app.Rollout.Paths, v1alpha1.Paths{Spec: "/spec"}).Spec
+	if path == "" {
+		return errors.New("the kind has no SpecPath")
+	}
+	return u.Send(kubectl, patch.MergePatch, app.Key, "", object.Marshal(edit.Path(path).Around(spec)))
+}
+
+func (u User) scale(app dataplane.App, replicas int) error {
+	switch own := u.Scenario.OwnKind; {
+	case own == nil:
+		return u.setSpec(app, fields{"replicas": replicas})
+	case own.ReplicasPath == "":
+		return errors.New("the controller has no ReplicasPath")
+	default:
+		return u.Send(kubectl, patch.MergePatch, app.Key, "", object.Marshal(edit.Path(own.ReplicasPath).Around(replicas)))
+	}
 }
 
 func (u User) setImage(app dataplane.App, image string) error {
@@ -175,6 +198,9 @@ func (u User) setImage(app dataplane.App, image string) error {
 	if app.Workload.Kind != object.PodTemplate {
 		path = "/spec" + path
 	}
+	if own := u.Scenario.OwnKind; own != nil && app.Workload.Kind == own.Kind {
+		path = own.ImagePath
+	}
 	return u.Send(kubectl, patch.JSONPatch, app.Workload.Key, "", object.Marshal([]fields{{"op": "add", "path": path, "value": image}}))
 }
 
@@ -183,21 +209,21 @@ func (u User) setImage(app dataplane.App, image string) error {
 func (u User) command(app dataplane.App, name string) error {
 	switch name {
 	case scenario.Abort, scenario.Retry:
-		return u.mergeStatus(app.Key, object.Marshal(fields{"abort": name == scenario.Abort}))
+		return u.setStatus(app, fields{"abort": name == scenario.Abort})
 	case scenario.Pause, scenario.Resume:
-		return u.mergeSpec(app.Key, fields{"paused": name == scenario.Pause})
+		return u.setSpec(app, fields{"paused": name == scenario.Pause})
 	case scenario.Restart:
-		return u.mergeSpec(app.Key, fields{"restartAt": u.Now.Format(time.RFC3339)})
+		return u.setSpec(app, fields{"restartAt": u.Now.Format(time.RFC3339)})
 	}
 	if status := promotion(app, name == scenario.PromoteFull); status != nil {
-		if err := u.mergeStatus(app.Key, object.Marshal(status)); err != nil {
+		if err := u.setStatus(app, status); err != nil {
 			return err
 		}
 	}
 	if !app.Rollout.Spec.Paused {
 		return nil
 	}
-	return u.mergeSpec(app.Key, fields{"paused": false})
+	return u.setSpec(app, fields{"paused": false})
 }
 
 func promotion(app dataplane.App, full bool) fields {

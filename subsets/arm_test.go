@@ -31,11 +31,11 @@ func serviceOf(name string, annotations map[string]string) *corev1.Service {
 }
 
 // armWrites returns the writes for an arm's Service and rules, and whether its lane is missing.
-func armWrites(t *testing.T, model map[string]string, arm subsets.Arm, moves ...traffic.LaneMove) (writes []string, missing bool) {
+func armWrites(t *testing.T, model map[string]string, arm subsets.ArmCopy, moves ...traffic.LaneMove) (writes []string, missing bool) {
 	t.Helper()
 	arm.ID, arm.Role, arm.Like, arm.PodLabels = traffic.LaneID{Service: "arm"}, "arm", traffic.LaneID{Service: "stable"}, map[string]string{"app": "web", "tier": "arm"}
 	set, problems := subsets.Read(subsets.Config{
-		Owner: patch.Ref{Kind: "Rollout", Name: "web"}, HashLabel: "hash", Arms: []subsets.Arm{arm},
+		Owner: patch.Ref{Kind: "Rollout", Name: "web"}, HashLabel: "hash", Arms: []subsets.ArmCopy{arm},
 		Services: []subsets.Service{{Object: serviceOf("stable", model), Role: traffic.Stable}},
 	})
 	if problems != nil {
@@ -80,7 +80,7 @@ func TestAnArmHasACopyOfEachRuleInIstiosOrder(t *testing.T) {
 		"labels that the arm lacks": {rules(t, "a {host: stable, subsets: [{name: a, labels: {tier: main, role: stable, hash: v1}}, {name: b, labels: {role: stable}}]}"), nil, nil,
 			[]string{"arm {host:arm,subsets:[{labels:{tier:arm},name:a},{name:b}]}"}},
 	} {
-		got, missing := armWrites(t, nil, subsets.Arm{Service: serviceOf("arm", nil), LikeDestinationRules: c.models, DestinationRules: c.copies, TakenRuleNames: c.taken})
+		got, missing := armWrites(t, nil, subsets.ArmCopy{Service: serviceOf("arm", nil), LikeDestinationRules: c.models, DestinationRules: c.copies, TakenRuleNames: c.taken})
 		if diff := cmp.Diff(c.want, got); diff != "" || missing != (len(c.copies) < len(c.models)) {
 			t.Errorf("%s: missing is %v, and the writes (-want +got):\n%s", name, missing, diff)
 		}
@@ -90,7 +90,7 @@ func TestAnArmHasACopyOfEachRuleInIstiosOrder(t *testing.T) {
 func TestAnArmsServiceAsksForNoLoadBalancer(t *testing.T) {
 	model := map[string]string{"service.beta.kubernetes.io/aws-load-balancer-type": "nlb-ip", "alb/target-type": "ip", "alb/healthcheck-path": "/"}
 	point := traffic.LaneMove{Lane: traffic.LaneID{Service: "arm"}, Hash: "x1"}
-	for want, arm := range map[string]subsets.Arm{
+	for want, arm := range map[string]subsets.ArmCopy{
 		"arm map[alb/healthcheck-path:/ alb/target-type:ip]":                                              {},
 		"arm map[alb/target-type:ip]":                                                                     {Bare: true},
 		"arm [{op:remove,path:/metadata/annotations/service.beta.kubernetes.io~1aws-load-balancer-type}]": {Service: serviceOf("arm", model)},

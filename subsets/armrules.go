@@ -19,7 +19,7 @@ import (
 // n-th spec, whatever it is called: a copy that is made anew keeps the order too.
 
 // modelRules returns the rules that an arm is to have copies of.
-func (arm *Arm) modelRules() []metav1.Object {
+func (arm *ArmCopy) modelRules() []metav1.Object {
 	if arm.Bare {
 		return nil
 	}
@@ -27,12 +27,12 @@ func (arm *Arm) modelRules() []metav1.Object {
 }
 
 // inheritsPolicy is the reason for a write that copies a traffic policy to the arm.
-func (arm *Arm) inheritsPolicy() string {
+func (arm *ArmCopy) inheritsPolicy() string {
 	return arm.ID.String() + " inherits the traffic policy of " + arm.Like.String()
 }
 
 // writeArmRules makes the missing copies first, so that no setting is ever in none.
-func (s *set) writeArmRules(arm *Arm) (writes []patch.Write) {
+func (s *set) writeArmRules(arm *ArmCopy) (writes []patch.Write) {
 	reason := arm.inheritsPolicy()
 	models, copies, taken := arm.modelRules(), arm.DestinationRules, slices.Clip(arm.TakenRuleNames)
 	for _, model := range models[min(len(copies), len(models)):] {
@@ -65,7 +65,7 @@ func freeName(service string, taken []string) string {
 }
 
 // armSpec returns a model's spec, for the arm's Service and the arm's pods.
-func (s *set) armSpec(arm *Arm, model metav1.Object) jsontree.Tree {
+func (s *set) armSpec(arm *ArmCopy, model metav1.Object) jsontree.Tree {
 	rule := mesh.RuleOf(model)
 	spec := jsontree.Tree{}
 	maps.Copy(spec, rule.Tree())

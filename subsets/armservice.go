@@ -15,7 +15,7 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-func (s *set) readArmService(arm *Arm) {
+func (s *set) readArmService(arm *ArmCopy) {
 	if arm.Service == nil && s.model(arm) == nil {
 		return
 	}
@@ -27,7 +27,7 @@ func (s *set) readArmService(arm *Arm) {
 	s.lanes, s.guards = append(s.lanes, lane), append(s.guards, guard)
 }
 
-func (s *set) model(arm *Arm) *corev1.Service {
+func (s *set) model(arm *ArmCopy) *corev1.Service {
 	for _, service := range s.config.Services {
 		if service.Object != nil && service.Object.Name == arm.Like.Service {
 			return service.Object
@@ -38,7 +38,7 @@ func (s *set) model(arm *Arm) *corev1.Service {
 
 // writeArmService makes, updates or removes an arm's Service and its rules.
 // The Service comes first and goes last, so no rule is ever left without one.
-func (s *set) writeArmService(arm *Arm, moves []traffic.LaneMove) (writes []patch.Write) {
+func (s *set) writeArmService(arm *ArmCopy, moves []traffic.LaneMove) (writes []patch.Write) {
 	move, model := moveOf(moves, arm.ID), s.model(arm)
 	if move != nil && move.Remove {
 		for _, rule := range arm.DestinationRules {
@@ -64,7 +64,7 @@ func (s *set) writeArmService(arm *Arm, moves []traffic.LaneMove) (writes []patc
 	return append(writes, s.writeArmRules(arm)...)
 }
 
-func (s *set) armService(arm *Arm, model *corev1.Service, hash string) *corev1.Service {
+func (s *set) armService(arm *ArmCopy, model *corev1.Service, hash string) *corev1.Service {
 	service := &corev1.Service{
 		TypeMeta:   kinds.Service.TypeMeta(),
 		ObjectMeta: metav1.ObjectMeta{Namespace: model.Namespace, Name: arm.ID.Service, OwnerReferences: []metav1.OwnerReference{arm.Controller}},

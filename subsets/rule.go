@@ -180,7 +180,7 @@ func (e *ruleEdit) keepArm(lane traffic.Lane, move *traffic.LaneMove) {
 		}
 		return
 	}
-	a := slices.IndexFunc(e.config.Arms, func(arm Arm) bool { return arm.ID == lane.ID && e.rule.Find(arm.Like.Subset) >= 0 })
+	a := slices.IndexFunc(e.config.Arms, func(arm ArmCopy) bool { return arm.ID == lane.ID && e.rule.Find(arm.Like.Subset) >= 0 })
 	if a < 0 {
 		return
 	}

@@ -45,7 +45,7 @@ type Config struct {
 	// pods that it selects, and none if it does not exist.
 	Host     *Service
 	Services []Service
-	Arms     []Arm
+	Arms     []ArmCopy
 }
 
 // Names tells one pair of subsets from another.
@@ -69,9 +69,9 @@ type Service struct {
 	Alternates bool
 }
 
-// Arm is a lane that is made as a copy of another, kept in step with it, and
+// ArmCopy is a lane that is made as a copy of another, kept in step with it, and
 // removed again.
-type Arm struct {
+type ArmCopy struct {
 	ID   traffic.LaneID
 	Role traffic.Role
 	// Like is the lane to copy. Without it the arm can only be removed.
@@ -126,6 +126,13 @@ func Read(config Config) (traffic.Lanes, []traffic.Problem) {
 	}
 	if s.unusable {
 		return nil, s.problems
+	}
+	for i := range s.lanes {
+		if lane := &s.lanes[i]; lane.ID.Service != "" {
+			lane.Object = kinds.Service.Named(config.Owner.Namespace, lane.ID.Service)
+		} else {
+			lane.Object = mesh.DestinationRule.Ref(config.DestinationRule)
+		}
 	}
 	return s, s.problems
 }
@@ -236,7 +243,7 @@ func (s *set) pointed(selector map[string]string, move *traffic.LaneMove) map[st
 }
 
 // armSelector narrows a model's selector to the pods of an arm.
-func (s *set) armSelector(arm *Arm, model map[string]string, hash string) map[string]string {
+func (s *set) armSelector(arm *ArmCopy, model map[string]string, hash string) map[string]string {
 	selector := map[string]string{s.config.HashLabel: hash}
 	for key := range unpinned(model, s.config.HashLabel) {
 		if value, ok := arm.PodLabels[key]; ok {

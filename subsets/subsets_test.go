@@ -59,7 +59,7 @@ func config(owner string, object metav1.Object) subsets.Config {
 	return subsets.Config{
 		Owner: patch.Ref{Kind: "Rollout", Namespace: "prod", Name: owner}, HashLabel: "hash",
 		DestinationRule: object, StableSubset: "stable", CanarySubset: "canary",
-		Arms: []subsets.Arm{{
+		Arms: []subsets.ArmCopy{{
 			ID: traffic.LaneID{Subset: "baseline"}, Role: "arm", Like: traffic.LaneID{Subset: "stable"}, PodLabels: map[string]string{"app": "web", "tier": "b"},
 		}},
 	}

@@ -112,7 +112,7 @@ func (s *shift) cure() {
 			}
 			part := func(n int64) move { return move{route: &routeChange{s.with(s.next).split(), s.with(moved(n)).split()}} }
 			n := largest(weight, func(n int64) bool { return s.world.mayCure(part(n)) })
-			if n > 0 && (s.world.redirects(part(n), epsilon) || s.world.endsOverload(part(n)) || s.frees(lanes[from], lanes[to])) && s.try(part(n), "moving traffic") {
+			if n > 0 && (s.world.redirects(part(n), epsilon) || s.world.endsOverload(part(n)) || s.frees(lanes[from], lanes[to])) && s.try(part(n), s.lanes[lanes[to]].action("moving traffic")) {
 				s.next = moved(n)
 				return
 			}

@@ -17,11 +17,11 @@ func (p *planner) evict() {
 		if r.Outdated == 0 {
 			continue
 		}
-		what := "restarting " + r.Name
+		what := p.onRevision(i, "restarting "+r.Name)
 		less := func(pods int64) move { return move{pods: p.withReady(i, r.ready-int32(pods)), evicts: true} }
 		pods := p.furthest(int64(min(r.Outdated, r.ready, p.world.slack-p.unavailable())), less, isAdmittedInTime)
 		if pods == 0 || p.unread != "" || r.Available > r.Replicas {
-			p.hold(what, fmt.Sprintf("%d of its %d pods are ready, and no more may be missing; continues when others are ready", p.available(i), r.Replicas))
+			p.hold(what.lacking(r, p.available(i), r.Replicas), fmt.Sprintf("%d of its %d pods are ready, and no more may be missing; continues when others are ready", p.available(i), r.Replicas))
 			continue
 		}
 		// A pod that has replaced another takes its load only once it has registered.

@@ -59,7 +59,7 @@ func (p *planner) grow(i int, room *int32) {
 		more := func(pods int64) move {
 			return move{asIf: p.withReady(i, r.Replicas), pods: p.withReady(i, r.Replicas+int32(pods))}
 		}
-		if what := "growing " + r.Name; replicas == r.Replicas {
+		if what := p.onRevision(i, "growing "+r.Name); replicas == r.Replicas {
 			p.hold(what, "maxSurge leaves no room; continues when other pods have gone")
 		} else {
 			replicas = r.Replicas + int32(p.admitsPart(int64(replicas-r.Replicas), more, what))
@@ -100,10 +100,10 @@ func (p *planner) purpose(i int) string {
 // isDueToGrow reports whether new pods of a revision could turn ready, and be counted.
 func (p *planner) isDueToGrow(revision int) bool {
 	r := &p.revisions[revision]
-	what := "growing " + r.Name
+	what := p.onRevision(revision, "growing "+r.Name)
 	if max(r.Available, r.Ready) > r.Replicas {
 		// Pods that are already stopping would count as ready again.
-		p.wait(WaitPods, time.Time{}, "not "+what+" yet: its status still counts pods that were removed; continues when it has caught up")
+		p.wait(what, WaitPods, time.Time{}, "not "+what.doing+" yet: its status still counts pods that were removed; continues when it has caught up")
 		return false
 	}
 	for i := range p.lanes {

@@ -29,7 +29,7 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 		return ""
 	}
 	p.plan.Routed = false
-	if missing && (p.available(p.canary) == 0 || !p.try(move{route: &routeChange{to: oneLeg(i)}}, "opening a route to "+p.lanes[i].ID.String())) {
+	if missing && (p.available(p.canary) == 0 || !p.try(move{route: &routeChange{to: oneLeg(i)}}, p.lanes[i].action("opening a route to "+p.lanes[i].ID.String()))) {
 		return ""
 	}
 	split.SetManaged, split.Managed = true, wanted
@@ -54,7 +54,7 @@ func (p *planner) mayClose(r *router, split *Split) bool {
 		if split.Weights != nil && split.Weights[j] != nil {
 			f.weights = split.Weights[j]
 		}
-		if f.route.Kind == Steered && !p.admits(move{route: &routeChange{oneLeg(i), f.split()}, retreat: p.want.Aborted}, "closing a managed route to "+p.lanes[i].ID.String()) {
+		if f.route.Kind == Steered && !p.admits(move{route: &routeChange{oneLeg(i), f.split()}, retreat: p.want.Aborted}, p.lanes[i].action("closing a managed route to "+p.lanes[i].ID.String())) {
 			// Like the rest of a dead stable's traffic, its requests hold no step.
 			p.plan.Routed = p.plan.Routed && p.loses(f)
 			return false

@@ -9,12 +9,18 @@ import (
 	"github.com/trafficshift/trafficshift/patch"
 )
 
+// The defaults of [Options]. A control plane may hold a push for 10 seconds.
+const (
+	DefaultSettle            = 12 * time.Second
+	DefaultTargetGroupSettle = time.Minute
+)
+
 // Options are the times that changes take to reach the proxies. Zero means
 // the default, and a negative time means no wait.
 type Options struct {
-	// Settle defaults to 12 seconds: a control plane may hold a push for 10.
+	// Settle is for routes and lanes.
 	Settle time.Duration
-	// TargetGroupSettle defaults to 60 seconds. See [Routing.TargetGroups].
+	// TargetGroupSettle is for load balancers. See [Routing.TargetGroups].
 	TargetGroupSettle time.Duration
 }
 
@@ -90,7 +96,7 @@ func Next(picture Picture, want Want, now time.Time, options Options) (Plan, err
 	if err := check(&picture, &want); err != nil {
 		return Plan{}, err
 	}
-	p := planner{want: want, now: now, settle: cmp.Or(options.Settle, 12*time.Second), targetGroupSettle: cmp.Or(options.TargetGroupSettle, time.Minute)}
+	p := planner{want: want, now: now, settle: cmp.Or(options.Settle, DefaultSettle), targetGroupSettle: cmp.Or(options.TargetGroupSettle, DefaultTargetGroupSettle)}
 	if p.observe(&picture); p.groups > maxGroups {
 		return Plan{}, fmt.Errorf("traffic: %d revisions, arms and parts are wanted or selected, and the limit is %d", p.groups, maxGroups)
 	}
@@ -122,8 +128,8 @@ func Next(picture Picture, want Want, now time.Time, options Options) (Plan, err
 	if p.unread != "" {
 		p.plan.Waits = slices.Insert(p.plan.Waits, 0, Wait{Reason: WaitHeld, Message: p.unread})
 	}
-	if unanswered != "" {
-		p.plan.Waits = slices.Insert(p.plan.Waits, 0, Wait{Reason: WaitUnanswered, Message: unanswered})
+	if unanswered.Reason != "" {
+		p.plan.Waits = slices.Insert(p.plan.Waits, 0, unanswered)
 	}
 	return p.plan, nil
 }

@@ -53,7 +53,8 @@ type Revision struct {
 	// Labels, if set, are those that all the pods have. NextLabels, if set, are
 	// what the caller would change them to: see [Plan.KeepLabels].
 	Labels, NextLabels map[string]string
-	// Name is for messages: "revision 7".
+	// Object has the pods. It and Name, such as "revision 7", are for waits.
+	Object patch.Ref
 	Name   string
 	Origin Origin
 	// Replicas is spec.replicas and Available is status.availableReplicas.
@@ -135,7 +136,8 @@ type Lane struct {
 	Selector map[string]string
 	// Broken, if set, says why the lane reaches no pod at all, and what would mend it.
 	Broken string
-	// ResourceVersion is that of the object which has the lane.
+	// Object has the lane, and ResourceVersion is that object's.
+	Object          patch.Ref
 	ResourceVersion string
 	// Missing is set for a lane that does not exist. An arm's is then made. Any
 	// other counts as [Picture.Unread].

@@ -77,7 +77,7 @@ func (p *planner) waitForPods(i int, needed int32) {
 		return // the caller is about to create it
 	}
 	ready := p.available(i)
-	p.wait(WaitPods, time.Time{}, fmt.Sprintf("%s has %d of %d ready pods; continues with %d more", p.revisions[i].Name, ready, needed, needed-ready))
+	p.wait(p.onRevision(i, "").lacking(&p.revisions[i], ready, needed), WaitPods, time.Time{}, fmt.Sprintf("%s has %d of %d ready pods; continues with %d more", p.revisions[i].Name, ready, needed, needed-ready))
 }
 
 // stuckWith returns the pods that a revision needs for traffic which it should

@@ -32,7 +32,7 @@ func (p *planner) point(i int) (LaneMove, bool) {
 	l, pin := &p.lanes[i], p.pin(i)
 	if l.isArm() && pin == nothing {
 		// A route that names a lane which is gone may stop its router, whatever the weight.
-		removes := !l.Missing && !l.named && p.unread == "" && p.settled(p.routesSettleAt(), "removing "+l.ID.String())
+		removes := !l.Missing && !l.named && p.unread == "" && p.settled(p.routesSettleAt(), l.action("removing "+l.ID.String()))
 		return LaneMove{Lane: l.ID, Remove: true, Reason: "remove " + l.ID.String() + ": no route names it"}, removes
 	}
 	if pin == p.selects[i] {
@@ -61,7 +61,7 @@ func (p *planner) point(i int) (LaneMove, bool) {
 func (p *planner) isDue(i, pin int) bool {
 	l := &p.lanes[i]
 	owner, _ := p.owner(l)
-	what := "pointing " + l.ID.String() + " at " + p.nameOf(pin)
+	what := l.action("pointing " + l.ID.String() + " at " + p.nameOf(pin))
 	switch {
 	// What it reaches at a proxy that has its earlier labels is not known.
 	case (p.isCutOff(i) || p.selects[i] == everything && l.history.holds(unpinned+cutOff)) && l.ID.Subset != "" && !p.settled(l.history.settledAt(p.settle), what):
@@ -71,7 +71,7 @@ func (p *planner) isDue(i, pin int) bool {
 		// The hash may not be what keeps the lane from its pods.
 		return !isStable(l) || !p.misses(i, p.stable)
 	case p.available(pin) == 0 && p.want.Replicas > 0 && (pin != owner || !l.leadsPods()):
-		p.hold(what, "it has no ready pod; continues when one is ready")
+		p.hold(what.lacking(&p.revisions[pin], 0, 1), "it has no ready pod; continues when one is ready")
 		return false
 	case p.selects[i] == everything && p.revisions[pin].ready == p.behind(i) && p.behind(i) > 0:
 		// At a proxy that has yet to learn of these pods, a subset may reach some that are not in the picture.
@@ -86,7 +86,7 @@ func (p *planner) isDue(i, pin int) bool {
 	case isStable(l) && !l.routed:
 		// Its traffic is not known, so it gets all the pods that it is to have, or as many as it had.
 		if ready, needed := p.available(pin), min(p.attainable(pin), p.behind(i)); ready < needed {
-			p.hold(what, fmt.Sprintf("it has %d of %d ready pods; continues when enough are ready", ready, needed))
+			p.hold(what.lacking(&p.revisions[pin], ready, needed), fmt.Sprintf("it has %d of %d ready pods; continues when enough are ready", ready, needed))
 			return false
 		}
 	// The lane may be the host of a subset that has been let go, or that a lost record named.
@@ -126,7 +126,7 @@ func (p *planner) moveLane(i, pin int, why string) (LaneMove, bool) {
 	if p.losesItsPart(i) {
 		m.asIf = p.withReady(p.selects[i], 0)
 	}
-	if !p.try(m, what) {
+	if !p.try(m, l.action(what)) {
 		return written, false
 	}
 	p.selects[i] = pin
@@ -173,7 +173,7 @@ func (p *planner) toLargerPart(i int) (LaneMove, bool) {
 	reason := fmt.Sprintf("point %s at %s of %s: it has %d ready pods against %d", l.ID, part.Hash, r.Name, part.Ready, p.behind(i))
 	m := move{lane: &laneChange{i, p.selectedBy(part.Hash) &^ l.misses}, retreat: p.want.Aborted}
 	return LaneMove{Lane: l.ID, Hash: part.Hash, HashLabel: cmp.Or(part.HashLabel, r.HashLabel), Reason: reason},
-		found && p.try(m, "pointing "+l.ID.String()+" at "+r.Name)
+		found && p.try(m, l.action("pointing "+l.ID.String()+" at "+r.Name))
 }
 
 func (p *planner) nameOf(selected int) string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 )
 
 // A lane selects by all its labels, not by the hash alone.
@@ -66,12 +67,12 @@ func (p Picture) Unanswered(stableHash string) string {
 		return ""
 	}
 	observer.model(false)
-	return observer.unanswered()
+	return observer.unanswered().Message
 }
 
-// unanswered says which lane has requests and no ready pod, or returns "". One
+// unanswered says which lane has requests and no ready pod, or returns no wait. One
 // with a share goes before one that only may have clients of its own.
-func (p *planner) unanswered() (message string) {
+func (p *planner) unanswered() (wait Wait) {
 	for i := range p.lanes {
 		l, selected := &p.lanes[i], p.selects[i]
 		if p.want.Replicas == 0 || p.acceptsOutage() || p.behind(i) > 0 || !l.steered && !l.managed && (!l.unmanaged || !isStable(l)) {
@@ -89,11 +90,11 @@ func (p *planner) unanswered() (message string) {
 		default:
 			why = cmp.Or(p.whyMissed(l, selected), p.revisions[selected].Name+" has no ready pod; continues when one is ready")
 		}
-		if message = "requests to " + l.ID.String() + " go unanswered: " + why; l.steered || l.needed {
+		if wait = l.action("").wait(WaitUnanswered, time.Time{}, "requests to "+l.ID.String()+" go unanswered: "+why); l.steered || l.needed {
 			break
 		}
 	}
-	return message
+	return wait
 }
 
 // checkCanary says whether a measurement of the canary would be about the canary.
@@ -126,7 +127,7 @@ func (p *planner) checkReach() {
 			owner = p.stable
 		}
 		if owner != nothing && p.misses(i, owner) && p.revisions[owner].ready > 0 {
-			p.plan.Waits = slices.Insert(p.plan.Waits, 0, Wait{Reason: WaitHeld, Message: p.whyMissed(l, owner)})
+			p.plan.Waits = slices.Insert(p.plan.Waits, 0, l.action("").wait(WaitHeld, time.Time{}, p.whyMissed(l, owner)))
 		}
 		if l.Role == Canary && (p.canaryRuns() || p.isEmptied(l)) && p.plan.CanaryServes {
 			p.plan.CanaryServes = owner == p.canary && p.serves(i) || p.isEmptied(l) && l.Hash == p.want.Canary.Hash
@@ -151,7 +152,7 @@ func (p *planner) mayRelabel(revision int) bool {
 		if key == "" || p.misses(i, revision) {
 			continue
 		}
-		what := "changing the label " + key + " of " + r.Name
+		what := p.onRevision(revision, "changing the label "+key+" of "+r.Name)
 		if l.carries() && p.reaches(i, revision) {
 			p.hold(what, l.ID.String()+" selects by it; continues when that lane no longer sends it requests")
 			return false

@@ -160,7 +160,7 @@ func (s *shift) moved(k int, weight int64) []int64 {
 }
 
 // approach moves a lane to a weight or, in parts, as far toward it as is admitted.
-func (s *shift) approach(k int, weight int64, inParts bool, what string) {
+func (s *shift) approach(k int, weight int64, inParts bool, what action) {
 	from, direction := max(0, s.next[k]), int64(cmp.Compare(weight, max(0, s.next[k])))
 	part := func(n int64) move {
 		to := s.with(s.moved(k, from+direction*n))
@@ -179,9 +179,9 @@ func (s *shift) approach(k int, weight int64, inParts bool, what string) {
 func (s *shift) lower(k int, weight int64) {
 	r := s.live.router
 	from, to := r.lanes[k], r.lanes[r.stable]
-	what := "moving traffic from " + s.lanes[from].ID.String() + " to " + s.lanes[to].ID.String()
+	what := s.lanes[to].action("moving traffic from " + s.lanes[from].ID.String() + " to " + s.lanes[to].ID.String())
 	if s.selects[from] == s.stable {
-		what = "handing the traffic of " + s.revisions[s.stable].Name + " over to " + s.lanes[to].ID.String()
+		what.doing = "handing the traffic of " + s.revisions[s.stable].Name + " over to " + s.lanes[to].ID.String()
 	}
 	owner, _ := s.owner(&s.lanes[from])
 	// Between two dead lanes traffic moves only to free one for a new revision.
@@ -219,7 +219,7 @@ func (s *shift) raise(k int, weight int64) {
 	}
 	// The wait of another lane, or for the pods, says why not.
 	if spare >= 0 && !l.unregistered && (inParts || hasPods) {
-		s.approach(k, weight, inParts, "moving traffic to "+l.ID.String())
+		s.approach(k, weight, inParts, l.action("moving traffic to "+l.ID.String()))
 	}
 }
 
@@ -240,7 +240,7 @@ func (s *shift) name(k int) {
 	case s.next[k] != 0 || !leaving:
 	case !r.TargetGroups || l.Missing:
 		s.next[k] = Unnamed
-	case s.live.weights[k] == 0 && s.settled(s.routesSettleAt(), "dropping "+l.ID.String()):
+	case s.live.weights[k] == 0 && s.settled(s.routesSettleAt(), l.action("dropping "+l.ID.String())):
 		// Dropping the name deletes the target group, requests in flight or not.
 		s.next[k] = Unnamed
 	}
@@ -256,7 +256,7 @@ func (s *shift) hasRoomFor(l *lane) bool {
 		}
 	}
 	if most := s.live.route.MaxLanes; most > 0 && taken >= most {
-		s.hold("naming "+l.ID.String(), "the route names as many destinations as it may; continues when another has been dropped")
+		s.hold(l.action("naming "+l.ID.String()), "the route names as many destinations as it may; continues when another has been dropped")
 		return false
 	}
 	return true

@@ -21,7 +21,7 @@ func (p *planner) retire(i int) {
 		p.scale(i, r.Replicas, r.ScaleDownAt, fmt.Sprintf("keep %s for %s: its last traffic has left", r.Name, r.retiring.Delay))
 		fallthrough
 	case p.now.Before(r.ScaleDownAt):
-		p.wait(WaitScaleDownDelay, r.ScaleDownAt, r.Name+" keeps its pods until its scale-down delay ends")
+		p.wait(p.onRevision(i, ""), WaitScaleDownDelay, r.ScaleDownAt, r.Name+" keeps its pods until its scale-down delay ends")
 	default:
 		p.shrink(i, r.retiring.Pods)
 	}
@@ -35,7 +35,7 @@ func (p *planner) keepServing(i int) {
 	case r.retiring.ShrinkWithTraffic && r.Replicas > 1:
 		p.shrink(i, max(1, r.retiring.Pods))
 	case !p.moving:
-		p.hold("shrinking "+r.Name, p.stillSends(i))
+		p.hold(p.onRevision(i, "shrinking "+r.Name), p.stillSends(i))
 	}
 }
 
@@ -93,7 +93,7 @@ func (p *planner) shrink(i int, goal int32) {
 	if goal >= r.Replicas {
 		return
 	}
-	what := "shrinking " + r.Name
+	what := p.onRevision(i, "shrinking "+r.Name)
 	if p.overcounted {
 		p.hold(what, p.unread) // Pods that only look gone would go for real.
 		return
@@ -131,7 +131,7 @@ func (p *planner) shrink(i int, goal int32) {
 // awaited returns how many pods a revision keeps, ready or not, because traffic waits for them.
 func (p *planner) awaited(i int) (pods int32, why string) {
 	if r := &p.revisions[i]; p.pooled && r.wanted && r.Origin != Experimental {
-		return p.world.pool - pooled(p.world.groups).available + p.available(i), p.explain(harm{kind: drained})
+		return p.world.pool - pooled(p.world.groups).available + p.available(i), drainedPool
 	}
 	return p.needs(i, p.awaitedShare(i)), p.stillSends(i)
 }

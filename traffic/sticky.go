@@ -38,10 +38,10 @@ func (s *shift) dropSticky(k int) bool {
 	switch drop := s.mustDrop(i) || dead && s.live.weights[k] > 0 && !isStable(l); {
 	case !drop:
 		// A group that is named again too soon is the old one, clients and all.
-		return s.next[k] == Unnamed && dead && !s.settled(s.routesSettleAt(), "naming "+l.ID.String())
+		return s.next[k] == Unnamed && dead && !s.settled(s.routesSettleAt(), l.action("naming "+l.ID.String()))
 	case s.next[k] == Unnamed, s.unread != "" && !s.want.Aborted:
 	case !dead && !isStable(l) && owner == nothing && s.loses(s.with(s.next)):
-		s.hold("dropping "+l.ID.String(), "its sticky clients would reach no ready pod; continues when "+s.revisions[s.stable].Name+" has one")
+		s.hold(l.action("dropping "+l.ID.String()), "its sticky clients would reach no ready pod; continues when "+s.revisions[s.stable].Name+" has one")
 	default:
 		s.next[k] = Unnamed
 	}

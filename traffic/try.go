@@ -9,7 +9,7 @@ import (
 // through try, so a wait for the proxies is only a refusal that time ends.
 
 // try makes a move if the rule admits it. Otherwise it adds a wait for doing what.
-func (p *planner) try(m move, what string) bool {
+func (p *planner) try(m move, what action) bool {
 	if !p.admits(m, what) {
 		return false
 	}
@@ -18,7 +18,7 @@ func (p *planner) try(m move, what string) bool {
 }
 
 // admits is try, and makes no move.
-func (p *planner) admits(m move, what string) bool {
+func (p *planner) admits(m move, what action) bool {
 	refused := p.world.admit(m)
 	switch {
 	case refused == nil:
@@ -28,13 +28,13 @@ func (p *planner) admits(m move, what string) bool {
 	case refused.guess && p.unread != "":
 		p.hold(what, p.unread)
 	default:
-		p.hold(what, p.explain(refused.harm))
+		p.hold(p.explain(what, refused.harm))
 	}
 	return false
 }
 
 // admitsPart returns how much of a move to make now. It adds waits for the rest.
-func (p *planner) admitsPart(all int64, part func(int64) move, what string) int64 {
+func (p *planner) admitsPart(all int64, part func(int64) move, what action) int64 {
 	if p.admits(part(all), what) {
 		return all
 	}
@@ -61,12 +61,15 @@ func largest(all int64, passes func(int64) bool) int64 {
 func isAdmitted(r *refusal) bool       { return r == nil }
 func isAdmittedInTime(r *refusal) bool { return r == nil || !r.until.IsZero() }
 
-func (p *planner) explain(h harm) string {
+const drainedPool = "maxUnavailable leaves no room; continues when other pods are ready"
+
+// explain says why a harm holds an action up.
+func (p *planner) explain(what action, h harm) (action, string) {
 	switch h.kind {
 	case unanswered:
-		return "requests would reach no ready pod; continues when they have somewhere else to go"
+		return what, "requests would reach no ready pod; continues when they have somewhere else to go"
 	case drained:
-		return "maxUnavailable leaves no room; continues when other pods are ready"
+		return what, drainedPool
 	default:
 	}
 	i := 0
@@ -75,11 +78,12 @@ func (p *planner) explain(h harm) string {
 	}
 	r, g := &p.revisions[i], &p.world.groups[h.group]
 	if h.kind == exposed {
-		return fmt.Sprintf("%s would get %s of the traffic and is allowed %s; continues when %s can take the rest",
+		return what.lacking(r, 0, 0), fmt.Sprintf("%s would get %s of the traffic and is allowed %s; continues when %s can take the rest",
 			r.Name, percent(h.share), percent(r.allowed), p.revisions[p.stable].Name)
 	}
-	return fmt.Sprintf("%s would carry %s, which needs %d ready pods, and it has %d; continues when enough are ready",
-		r.Name, percent(h.share), g.needs(p.want.Replicas, h.share), g.available)
+	needed := g.needs(p.want.Replicas, h.share)
+	return what.lacking(r, g.available, needed), fmt.Sprintf("%s would carry %s, which needs %d ready pods, and it has %d; continues when enough are ready",
+		r.Name, percent(h.share), needed, g.available)
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.4g%%", 100*share) }

@@ -3,6 +3,8 @@ package traffic
 import (
 	"slices"
 	"time"
+
+	"github.com/trafficshift/trafficshift/patch"
 )
 
 // Wait is a reason why something that is wanted has not happened yet.
@@ -12,6 +14,13 @@ type Wait struct {
 	Message string `json:"message"`
 	// Until is set if time alone ends the wait.
 	Until time.Time `json:"until,omitzero"`
+	// Object is the one that is waited for, or whose change has to wait, if there is one.
+	Object patch.Ref `json:"object,omitzero"`
+	// Revision is the hash of the pods that the wait is about, if it is about any.
+	Revision string `json:"revision,omitempty"`
+	// Needed is set if that revision lacks pods. It has Ready of them.
+	Ready  int32 `json:"ready,omitempty"`
+	Needed int32 `json:"needed,omitempty"`
 }
 
 // WaitReason classifies a [Wait] for programs. Later releases may add values.
@@ -31,6 +40,8 @@ const (
 	WaitPaused WaitReason = "Paused"
 	// WaitAnalysis: an AnalysisRun or an Experiment has not ended.
 	WaitAnalysis WaitReason = "WaitingForAnalysis"
+	// WaitPlugin: the plugin of a step has said "not yet".
+	WaitPlugin WaitReason = "WaitingForPlugin"
 	// WaitAborted: the update was aborted.
 	WaitAborted WaitReason = "Aborted"
 	// WaitUnanswered: some requests reach no ready pod.
@@ -58,25 +69,51 @@ func RequeueAfter(waits []Wait, now time.Time, deadlines ...time.Time) (after ti
 	return after
 }
 
-func (p *planner) wait(reason WaitReason, until time.Time, message string) {
-	w := Wait{reason, message, until}
+// action is a move as a wait tells of it.
+type action struct {
+	// doing follows "not": "growing revision 2".
+	doing string
+	// about has the object, the revision and the counts.
+	about Wait
+}
+
+func (p *planner) onRevision(i int, doing string) action {
+	return action{doing, Wait{Object: p.revisions[i].Object, Revision: p.revisions[i].Hash}}
+}
+
+func (l *lane) action(doing string) action {
+	return action{doing, Wait{Object: l.Object, Revision: l.Hash}}
+}
+
+// lacking adds that a revision has only some of the pods that it needs.
+func (a action) lacking(r *revision, ready, needed int32) action {
+	a.about.Revision, a.about.Ready, a.about.Needed = r.Hash, ready, needed
+	return a
+}
+
+func (a action) wait(reason WaitReason, until time.Time, message string) Wait {
+	a.about.Reason, a.about.Until, a.about.Message = reason, until, message
+	return a.about
+}
+
+func (p *planner) wait(what action, reason WaitReason, until time.Time, message string) {
 	// Like routes give like waits, one after the other.
-	if recent := p.plan.Waits[max(0, len(p.plan.Waits)-8):]; !slices.Contains(recent, w) {
+	if w, recent := what.wait(reason, until, message), p.plan.Waits[max(0, len(p.plan.Waits)-8):]; !slices.Contains(recent, w) {
 		p.plan.Waits = append(p.plan.Waits, w)
 	}
 }
 
 // hold adds a wait that time alone does not end.
-func (p *planner) hold(what, why string) {
+func (p *planner) hold(what action, why string) {
 	p.held = true
-	p.wait(WaitHeld, time.Time{}, "not "+what+" yet: "+why)
+	p.wait(what, WaitHeld, time.Time{}, "not "+what.doing+" yet: "+why)
 }
 
 // settled reports whether at has come. If not, it adds a wait for doing what.
-func (p *planner) settled(at time.Time, what string) bool {
+func (p *planner) settled(at time.Time, what action) bool {
 	if p.now.Before(at) {
 		p.settling = true
-		p.wait(WaitSettle, at, "waiting for the last change to reach the proxies before "+what)
+		p.wait(what, WaitSettle, at, "waiting for the last change to reach the proxies before "+what.doing)
 		return false
 	}
 	return true

@@ -22,7 +22,13 @@ type Rollout struct {
 	SpecError *FieldError `json:"-"`
 	// StatusError says the same of Status.
 	StatusError *FieldError `json:"-"`
+	// Paths is set if this only describes an object of another kind, whose TypeMeta
+	// and ObjectMeta it has.
+	Paths *Paths `json:"-"`
 }
+
+// Paths are the JSON pointers to a Rollout's spec and status in an object of another kind.
+type Paths struct{ Spec, Status string }
 
 // RolloutList is a list of Rollouts.
 //

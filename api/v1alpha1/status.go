@@ -3,6 +3,7 @@ package v1alpha1
 import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 )
 
 // RolloutStatus is what was last observed. Users steer a Rollout by editing
@@ -90,7 +91,45 @@ type CanaryStatus struct {
 	// StablePingPong is "ping" or "pong". Unset means "pong".
 	StablePingPong string          `json:"stablePingPong,omitempty"`
 	Weights        *TrafficWeights `json:"weights,omitempty"`
+
+	StepPluginStatuses []StepPluginStatus `json:"stepPluginStatuses,omitempty"`
 }
+
+// StepPluginStatus is the record of a plugin step in this attempt at an update.
+type StepPluginStatus struct {
+	Index int32  `json:"index"`
+	Name  string `json:"name"`
+	// Operation is StepPluginRun. Upstream's controller records others too.
+	Operation  string          `json:"operation"`
+	Phase      StepPluginPhase `json:"phase,omitempty"`
+	Message    string          `json:"message,omitempty"`
+	StartedAt  *metav1.Time    `json:"startedAt,omitempty"`
+	UpdatedAt  *metav1.Time    `json:"updatedAt,omitempty"`
+	FinishedAt *metav1.Time    `json:"finishedAt,omitempty"`
+	// Backoff is the Go duration after which the plugin is asked again.
+	Backoff string `json:"backoff,omitempty"`
+	// Executions counts the answers that have been recorded.
+	Executions int32 `json:"executions,omitempty"`
+	// Disabled and Status are set only by upstream's controller.
+	Disabled bool                  `json:"disabled,omitempty"`
+	Status   *runtime.RawExtension `json:"status,omitempty"`
+}
+
+// StepPluginRun is the operation that decides a step.
+const StepPluginRun = "Run"
+
+// StepPluginPhase is a plugin's last answer.
+type StepPluginPhase string
+
+// The values of StepPluginPhase.
+const (
+	StepPluginRunning    StepPluginPhase = "Running"
+	StepPluginSuccessful StepPluginPhase = "Successful"
+	StepPluginFailed     StepPluginPhase = "Failed"
+)
+
+// Finished reports whether the plugin is asked no more.
+func (p StepPluginPhase) Finished() bool { return p == StepPluginSuccessful || p == StepPluginFailed }
 
 // CurrentAnalysisRun names an AnalysisRun that the update depends on.
 type CurrentAnalysisRun struct {

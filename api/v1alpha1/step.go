@@ -18,8 +18,7 @@ type Step struct {
 	SetCanaryScale *SetCanaryScale `json:"setCanaryScale,omitempty"`
 	SetHeaderRoute *SetHeaderRoute `json:"setHeaderRoute,omitempty"`
 	SetMirrorRoute *SetMirrorRoute `json:"setMirrorRoute,omitempty"`
-	// Plugin is read only to be refused.
-	Plugin *PluginStep `json:"plugin,omitempty"`
+	Plugin         *PluginStep     `json:"plugin,omitempty"`
 }
 
 // Pause waits for a time, or for a promotion.
@@ -159,7 +158,7 @@ type StringMatch struct {
 	Regex  string `json:"regex,omitempty"`
 }
 
-// PluginStep is a step that an external program would run.
+// PluginStep is a gate that a function of the controller decides.
 type PluginStep struct {
 	Name   string                `json:"name"`
 	Config *runtime.RawExtension `json:"config,omitempty"`

@@ -93,7 +93,7 @@ func TestWhatIfsInEveryKindOfUpdate(t *testing.T) {
 		"adoption with steps": {Router: fixture.Services, Adopt: "never", AdoptWithSteps: true},
 		"unrouted adoption":   {Router: fixture.NoRouter, Adopt: "onsuccess"},
 	}
-	for _, router := range []fixture.Router{fixture.NoRouter, fixture.Subsets, fixture.Services, fixture.ALB, fixture.Gateway, fixture.NGINX} {
+	for _, router := range []fixture.Routing{fixture.NoRouter, fixture.Subsets, fixture.Services, fixture.ALB, fixture.Gateway, fixture.NGINX} {
 		apps[string(router)] = fixture.App{Router: router}
 	}
 	for name, app := range apps {

@@ -59,12 +59,17 @@ type cluster struct {
 
 func startCluster(t testing.TB) *cluster {
 	t.Helper()
+	return startClusterWith(t, "testdata/crds")
+}
+
+func startClusterWith(t testing.TB, crds string) *cluster {
+	t.Helper()
 	assets := os.Getenv("KUBEBUILDER_ASSETS")
 	if assets == "" {
 		t.Fatal("set KUBEBUILDER_ASSETS to a folder with etcd, kube-apiserver and kube-controller-manager; docs/operator.md says how to get them")
 	}
 	c := &cluster{env: &envtest.Environment{
-		CRDDirectoryPaths:        []string{"testdata/crds"},
+		CRDDirectoryPaths:        []string{crds},
 		ErrorIfCRDPathMissing:    true,
 		UseExistingCluster:       new(false),
 		ControlPlaneStartTimeout: 2 * time.Minute,

@@ -35,6 +35,7 @@ type user struct {
 var kindsByShortName = map[string]schema.GroupVersionKind{
 	"crd":        {Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"},
 	"rollout":    {Group: "argoproj.io", Version: "v1alpha1", Kind: "Rollout"},
+	"app":        {Group: "example.com", Version: "v1", Kind: "App"},
 	"experiment": {Group: "argoproj.io", Version: "v1alpha1", Kind: "Experiment"},
 	"run":        {Group: "argoproj.io", Version: "v1alpha1", Kind: "AnalysisRun"},
 	"vs":         {Group: "networking.istio.io", Version: "v1", Kind: "VirtualService"},

@@ -31,21 +31,19 @@ const (
 	Refused = "trafficshift/Refused"
 )
 
-// Upstream's reasons, of conditions and of events.
+// Upstream's reasons.
 const (
-	ReasonCreated       = "NewReplicaSetCreated"
-	ReasonScaling       = "ScalingReplicaSet"
-	ReasonFound         = "FoundNewReplicaSet"
-	ReasonUpdated       = "ReplicaSetUpdated"
-	ReasonAvailable     = "NewReplicaSetAvailable"
-	ReasonUnavailable   = "ReplicaSetNotAvailable"
-	ReasonPaused        = "RolloutPaused"
-	ReasonResumed       = "RolloutResumed"
-	ReasonRetry         = "RolloutRetry"
-	ReasonTimedOut      = "ProgressDeadlineExceeded"
-	ReasonAborted       = "RolloutAborted"
-	ReasonStepCompleted = "RolloutStepCompleted"
-	ReasonCompleted     = "RolloutCompleted"
+	ReasonCreated     = "NewReplicaSetCreated"
+	ReasonFound       = "FoundNewReplicaSet"
+	ReasonUpdated     = "ReplicaSetUpdated"
+	ReasonAvailable   = "NewReplicaSetAvailable"
+	ReasonUnavailable = "ReplicaSetNotAvailable"
+	ReasonPaused      = "RolloutPaused"
+	ReasonResumed     = "RolloutResumed"
+	ReasonRetry       = "RolloutRetry"
+	ReasonTimedOut    = "ProgressDeadlineExceeded"
+	ReasonAborted     = "RolloutAborted"
+	ReasonCompleted   = "RolloutCompleted"
 )
 
 // Find returns the last condition of a type, or nil.

@@ -4,6 +4,11 @@ import (
 	"context"
 	"fmt"
 
+	appsv1 "k8s.io/api/apps/v1"
+
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout"
 	"github.com/trafficshift/trafficshift/rollout/rollouttest"
 )
 
@@ -50,4 +55,35 @@ func ExampleExplore() {
 	_, err := rollouttest.Explore(context.Background(), []byte(manifests), rollouttest.Options{Faults: 1})
 	fmt.Println(err)
 	// Output: <nil>
+}
+
+// A table test brings the cluster to some point, plans, and compares objects.
+func ExampleCluster() {
+	cluster, err := rollouttest.NewCluster([]byte(manifests), rollouttest.Options{})
+	if err == nil {
+		err = cluster.Play("await: {phase: Healthy}", "setImage: web:v2", "await: {phase: Paused}", "do: abort")
+	}
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(cluster.Shares("web"))
+
+	web := patch.Ref{APIVersion: v1alpha1.APIVersion, Kind: "Rollout", Namespace: "default", Name: "web"}
+	plan, err := rollout.PlanFor(context.Background(), cluster, web, rollout.Options{})
+	if err != nil {
+		panic(err)
+	}
+	after, err := rollouttest.Preview(plan.Changes, cluster.Objects()...)
+	if err != nil {
+		panic(err)
+	}
+	for _, object := range after {
+		if rs, ok := object.(*appsv1.ReplicaSet); ok {
+			fmt.Println(rs.Spec.Template.Spec.Containers[0].Image, *rs.Spec.Replicas)
+		}
+	}
+	// Output:
+	// map[web:v1:75 web:v2:25] <nil>
+	// web:v1 4
+	// web:v2 0
 }

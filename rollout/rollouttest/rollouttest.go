@@ -1,11 +1,13 @@
-// Package rollouttest tests Rollout manifests without a cluster. It runs them
-// through this library's planner, not through your controller, against a
-// simulated cluster in virtual time, and checks the guarantees after every
-// write. docs/scenarios.md describes the input, and docs/guarantees.md the checks.
-// [CheckRouter] does the same for a router of your own.
+// Package rollouttest tests manifests, controllers and routers without a cluster. It
+// runs them against a simulated one in virtual time, and checks the guarantees after
+// every write. docs/scenarios.md describes the input, and docs/guarantees.md the checks.
 //
-// A search, in [Explore] and in CheckRouter, uses every processor. It calls a
-// [Router]'s Provider and its Route function concurrently.
+//   - [Simulate] plays one scenario, and [Explore] searches the runs with a few faults.
+//     They run this library's planner or, with [Options.Controller], your own controller.
+//   - [Cluster] is that cluster for table tests, and [Preview] shows what a plan would leave.
+//   - [CheckRouter] puts a router of your own through its paces.
+//
+// A search uses every processor, and calls your functions concurrently.
 package rollouttest
 
 import (
@@ -15,13 +17,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/internal/manifest"
-	"github.com/trafficshift/trafficshift/patch"
-	"github.com/trafficshift/trafficshift/rollout"
 	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/sim"
 	"github.com/trafficshift/trafficshift/sim/explore"
@@ -45,6 +42,8 @@ type Options struct {
 	Faults int
 	// Router, if set, is a router of your own that the Rollouts may name.
 	Router *Router
+	// Controller, if set, runs in place of the library's planner.
+	Controller *Controller
 }
 
 // Result is what a test saw.
@@ -58,16 +57,14 @@ type Result struct {
 // manifests, which are deployed, given a new image and promoted to the end. The
 // error lists every violation.
 func Simulate(ctx context.Context, documents []byte, options Options) (Result, error) {
-	s, err := read(documents, options.Router)
+	s, err := read(documents, options)
 	if err != nil {
 		return Result{}, err
 	}
-	played, err := sim.PlayWith(s, func(_ context.Context, reader patch.Reader, ro metav1.Object, now time.Time, options rollout.Options) (rollout.Plan, error) {
-		if err := ctx.Err(); err != nil {
-			return rollout.Plan{}, fmt.Errorf("%w: %w", ErrIncomplete, err)
-		}
-		return sim.LibraryWith(s.Providers...)(ctx, reader, ro, now, options)
-	})
+	played, err := sim.PlayUntil(ctx, s, sim.LibraryWith(s.Providers...))
+	if err != nil && errors.Is(err, ctx.Err()) {
+		return Result{}, fmt.Errorf("%w: %w", ErrIncomplete, err)
+	}
 	if err != nil {
 		return Result{}, err
 	}
@@ -87,7 +84,7 @@ func Explore(ctx context.Context, documents []byte, options Options) (Result, er
 	if options.Faults < 0 {
 		return Result{}, fmt.Errorf("Options.Faults is %d; it cannot be negative", options.Faults)
 	}
-	s, err := read(documents, options.Router)
+	s, err := read(documents, options)
 	if err != nil {
 		return Result{}, err
 	}
@@ -104,28 +101,39 @@ func Explore(ctx context.Context, documents []byte, options Options) (Result, er
 		ErrIncomplete, report.Faults+1, report.States, report.Stopped)
 }
 
-func read(documents []byte, r *Router) (*scenario.Scenario, error) {
-	var plugged scenario.Plugged
-	if r != nil {
-		proxy, err := r.proxy()
-		if err != nil {
-			return nil, err
-		}
-		plugged = scenario.Plugged{Providers: []router.Provider{r.Provider}, Proxy: proxy}
+func read(documents []byte, options Options) (*scenario.Scenario, error) {
+	plugged, err := options.plugged()
+	if err != nil {
+		return nil, err
 	}
 	docs, err := manifest.Read("input", bytes.NewReader(documents))
 	if err != nil {
 		return nil, err
 	}
-	parse := scenario.Default
+	var s *scenario.Scenario
 	if scenario.Is(docs) {
-		parse = scenario.Parse
+		s, err = scenario.Parse(docs)
+	} else {
+		s, err = scenario.DefaultWith(docs, plugged)
 	}
-	s, err := parse(docs)
-	if err == nil {
-		s.Plugged = plugged
+	if err != nil {
+		return nil, err
+	}
+	if s.Plugged = plugged; options.Controller != nil {
+		err = options.Controller.setSettles(s)
 	}
 	return s, err
+}
+
+func (o *Options) plugged() (plugged scenario.Plugged, err error) {
+	if o.Router != nil {
+		plugged.Providers = []router.Provider{o.Router.Provider}
+		plugged.Proxy, err = o.Router.proxy()
+	}
+	if o.Controller != nil && err == nil {
+		err = o.Controller.plug(&plugged)
+	}
+	return plugged, err
 }
 
 func describe(v sim.Violation) error {

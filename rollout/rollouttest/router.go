@@ -71,7 +71,7 @@ func CheckRouter(ctx context.Context, r Router, options Options) error {
 	if _, err := r.proxy(); err != nil {
 		return err
 	}
-	options.Router = &r
+	options.Router, options.Controller = &r, nil
 	var failures []error
 	note := func(name string, result Result, err error) {
 		if err != nil {

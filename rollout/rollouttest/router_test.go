@@ -26,7 +26,7 @@ import (
 
 // builtIn offers one of our routers as a stranger's would be, with the
 // simulator's own model of its proxy behind Route.
-func builtIn(t *testing.T, provider router.Provider, app fixture.Router, kind, trafficRouting string) rollouttest.Router {
+func builtIn(t *testing.T, provider router.Provider, app fixture.Routing, kind, trafficRouting string) rollouttest.Router {
 	t.Helper()
 	r := rollouttest.Router{Provider: provider, TrafficRouting: trafficRouting}
 	for _, d := range fixture.Documents(t, fixture.App{Router: app}.YAML()) {

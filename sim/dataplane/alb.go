@@ -59,15 +59,15 @@ func (c *albCondition) accepts(r *Request) bool {
 
 // ingressReader turns an Ingress into the rules of a load balancer.
 type ingressReader struct {
-	Router
+	RouteTable
 	key object.Key
 	alb bool
 	// settings are the annotations by name, whatever their prefix.
 	settings map[string]string
 }
 
-func readIngress(o *object.Object) *Router {
-	in := &ingressReader{Router: Router{source: string(o.Spec())}, key: o.Key, alb: isALB(o), settings: map[string]string{}}
+func readIngress(o *object.Object) *RouteTable {
+	in := &ingressReader{RouteTable: RouteTable{source: string(o.Spec())}, key: o.Key, alb: isALB(o), settings: map[string]string{}}
 	in.source += strconv.FormatBool(in.alb)
 	for _, key := range slices.Sorted(maps.Keys(o.Meta.Annotations)) {
 		if _, name, _ := strings.Cut(key, "/"); strings.HasPrefix(name, "actions.") || strings.HasPrefix(name, "conditions.") {
@@ -89,7 +89,7 @@ func readIngress(o *object.Object) *Router {
 	if spec.DefaultBackend != nil {
 		in.add("", networkingv1.HTTPIngressPath{Backend: *spec.DefaultBackend})
 	}
-	return &in.Router
+	return &in.RouteTable
 }
 
 // isALB tells whose an Ingress is. The cluster holds no IngressClasses and their

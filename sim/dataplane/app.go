@@ -120,7 +120,7 @@ func (a App) Has(p *Pod) bool {
 	switch {
 	case p.Namespace != a.Key.Namespace || p.Under(object.Experiment):
 		return false
-	case p.Under(object.Rollout):
+	case p.Owner != nil && object.IsRollout(p.Owner.Kind):
 		return a.Controls(p)
 	case len(a.selector) > 0:
 		return object.Selects(a.selector, p.Labels)

@@ -19,11 +19,11 @@ type gatewayRoute struct {
 	Hostnames  []string
 	Rules      []gatewayRule
 
-	*Router `json:"-"`
-	key     object.Key
-	meta    *metav1.ObjectMeta
-	matches []compiledMatch
-	err     error
+	*RouteTable `json:"-"`
+	key         object.Key
+	meta        *metav1.ObjectMeta
+	matches     []compiledMatch
+	err         error
 }
 
 type gatewayRef struct {
@@ -146,7 +146,7 @@ func (c *compiledMatch) example(router object.Key) *Request {
 func readGatewayRoute(o *object.Object) *gatewayRoute {
 	g := &gatewayRoute{key: o.Key, meta: o.Meta}
 	g.err = json.Unmarshal(o.Spec(), g)
-	g.Router = &Router{hosts: g.Hostnames, source: string(o.Spec()), gateway: g}
+	g.RouteTable = &RouteTable{hosts: g.Hostnames, source: string(o.Spec()), gateway: g}
 	for i := range g.Rules {
 		route, matches := g.resolve(&g.Rules[i]), g.Rules[i].Matches
 		if g.Routes = append(g.Routes, route); len(matches) == 0 {

@@ -14,8 +14,8 @@ type virtualService struct {
 	TCP             []istioRoute
 	TLS             []istioRoute
 
-	*Router `json:"-"`
-	err     error
+	*RouteTable `json:"-"`
+	err         error
 }
 
 type istioRoute struct {
@@ -71,7 +71,7 @@ func readDestinationRule(o *object.Object) *destinationRule {
 func readVirtualService(o *object.Object) *virtualService {
 	vs := &virtualService{}
 	vs.err = json.Unmarshal(o.Spec(), vs)
-	vs.Router = &Router{hosts: vs.Hosts, source: string(o.Spec()), byPath: map[string][]int{}}
+	vs.RouteTable = &RouteTable{hosts: vs.Hosts, source: string(o.Spec()), byPath: map[string][]int{}}
 	vs.add(o.Key, HTTP, vs.HTTP)
 	vs.add(o.Key, TCP, vs.TCP)
 	vs.add(o.Key, TLS, vs.TLS)

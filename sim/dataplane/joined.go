@@ -31,7 +31,7 @@ func Overtaken(w object.World, before, after *object.Object) *Request {
 					request.Path, request.Method, request.Headers = path, cmp.Or(theirs.Method, ours.Method), map[string]string{}
 					maps.Copy(request.Headers, ours.Headers)
 					maps.Copy(request.Headers, theirs.Headers)
-					if (Routing{{ID: PartID{Key: o.Key}, Router: other.Router}}).Route(&request) != nil && is.takesEarly(&request) && !was.takesEarly(&request) {
+					if (Routing{{ID: PartID{Key: o.Key}, Router: other.RouteTable}}).Route(&request) != nil && is.takesEarly(&request) && !was.takesEarly(&request) {
 						return &request
 					}
 				}

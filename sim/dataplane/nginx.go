@@ -34,7 +34,7 @@ func nginxSettings(o *object.Object) map[string]string {
 	return settings
 }
 
-func readAnyIngress(o *object.Object) *Router {
+func readAnyIngress(o *object.Object) *RouteTable {
 	router, settings := readIngress(o), nginxSettings(o)
 	if settings["canary"] != "true" {
 		for _, route := range router.Routes {
@@ -54,7 +54,7 @@ func readAnyIngress(o *object.Object) *Router {
 			probes = append(probes, &probe)
 		}
 	}
-	return &Router{Probes: probes, hosts: router.hosts, source: router.source + string(object.Marshal(settings)), canary: c}
+	return &RouteTable{Probes: probes, hosts: router.hosts, source: router.source + string(object.Marshal(settings)), canary: c}
 }
 
 func (c *canaryIngress) headerTest() stringMatch {

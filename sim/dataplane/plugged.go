@@ -16,12 +16,12 @@ const (
 )
 
 // pluggedRouter is an object that an [object.Proxy] reads.
-type pluggedRouter struct{ *Router }
+type pluggedRouter struct{ *RouteTable }
 
 func readPlugged(o *object.Object) pluggedRouter {
 	annotations := maps.Collect(maps.All(o.Meta.Annotations))
 	delete(annotations, object.ChurnAnnotation)
-	router := &Router{source: string(o.Spec()) + string(object.Marshal(annotations)), plugged: o}
+	router := &RouteTable{source: string(o.Spec()) + string(object.Marshal(annotations)), plugged: o}
 	// Requests enter by the user's objects, not by those that a router keeps beside them.
 	if o.Owner() == nil {
 		router.Probes = []*Request{{Router: o.Key}, {Router: o.Key, Headers: map[string]string{"x-tester": "a"}}, {Router: o.Key, Path: "/api"}}
@@ -76,7 +76,7 @@ func (r Routing) throughPlugged(proxy *object.Proxy, request *Request) *Route {
 	return route
 }
 
-func (r Routing) pluggedRoutes(router *Router) (routes []*Route) {
+func (r Routing) pluggedRoutes(router *RouteTable) (routes []*Route) {
 	for _, probe := range router.Probes {
 		if route := r.Route(probe); route != nil && (route.Name != "" || len(routes) == 0) {
 			routes = append(routes, route)

@@ -7,8 +7,8 @@ import (
 	"github.com/trafficshift/trafficshift/sim/object"
 )
 
-// Router is an object that says where requests go, as a proxy holds it.
-type Router struct {
+// RouteTable is an object that says where requests go, as a proxy holds it.
+type RouteTable struct {
 	// Routes are as the object has them. See [Routing.Routes] for what other
 	// objects make of them.
 	Routes []*Route
@@ -29,10 +29,10 @@ type Router struct {
 }
 
 // IsALB reports whether a router, which may be nil, is a load balancer's.
-func (r *Router) IsALB() bool { return r != nil && len(r.Routes) > 0 && r.Routes[0].alb }
+func (r *RouteTable) IsALB() bool { return r != nil && len(r.Routes) > 0 && r.Routes[0].alb }
 
 // candidates returns, in order, routes among which are all that accept a request.
-func (r *Router) candidates(request *Request) []*Route {
+func (r *RouteTable) candidates(request *Request) []*Route {
 	if len(r.byPath) < 2 {
 		return r.Routes
 	}
@@ -50,7 +50,7 @@ func (r *Router) candidates(request *Request) []*Route {
 }
 
 // SharesHost reports whether a request could be for either of two routers.
-func (r *Router) SharesHost(other *Router) bool {
+func (r *RouteTable) SharesHost(other *RouteTable) bool {
 	return len(r.hosts) == 0 || len(other.hosts) == 0 || overlap(r.hosts, other.hosts)
 }
 
@@ -122,17 +122,17 @@ func apportion(destinations []Destination) []Destination {
 }
 
 // RouterOf returns nil for an object that is no router.
-func RouterOf(o *object.Object) *Router {
+func RouterOf(o *object.Object) *RouteTable {
 	if o.Proxy != nil {
-		return object.Derived(o, readPlugged).Router
+		return object.Derived(o, readPlugged).RouteTable
 	}
 	switch o.Kind {
 	case object.Ingress:
 		return object.Derived(o, readAnyIngress)
 	case object.VirtualService:
-		return object.Derived(o, readVirtualService).Router
+		return object.Derived(o, readVirtualService).RouteTable
 	case object.HTTPRoute, object.GRPCRoute, object.TCPRoute, object.TLSRoute:
-		return object.Derived(o, readGatewayRoute).Router
+		return object.Derived(o, readGatewayRoute).RouteTable
 	}
 	return nil
 }

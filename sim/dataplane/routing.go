@@ -16,7 +16,7 @@ type Routing []Part
 // or one subset. With nothing but an ID it is a part that does not exist.
 type Part struct {
 	ID     PartID
-	Router *Router
+	Router *RouteTable
 	// Lane is set for a Service or a subset.
 	Lane     Lane
 	Selector map[string]string
@@ -158,7 +158,7 @@ func (r Routing) Routes(key object.Key) []*Route {
 }
 
 // firstTaker tries a router's routes in order.
-func (r Routing) firstTaker(router *Router, request *Request) *Route {
+func (r Routing) firstTaker(router *RouteTable, request *Request) *Route {
 	if len(router.Routes) == 0 {
 		return nil
 	}

@@ -88,15 +88,9 @@ func (g *group) edits(n *node) []fault {
 		if live := n.liveRollout(key); live == nil || !n.updated || dataplane.StrategyOf(live).Steering != app.Steering {
 			continue
 		}
-		if app.BlueGreen != nil {
-			if ptr.Deref(app.BlueGreen.AutoPromotionEnabled, true) {
-				faults = append(faults, fault{step: g.merge(key, "spec", `{"strategy":{"blueGreen":{"autoPromotionEnabled":false}}}`)})
-			}
-		} else if unedited := bytes.Equal(object.Marshal(app.Canary.Steps), object.Marshal(dataplane.AppOf(g.written, g.written.Get(key)).Canary.Steps)); unedited {
-			faults = append(faults, fault{step: g.merge(key, "spec", fmt.Sprintf(`{"strategy":{"canary":{"steps":%s}}}`, object.Marshal(editedSteps(app))))})
-		}
-		if app.Workload != nil && app.Workload.Kind != object.PodTemplate && app.Template.Labels[editedLabel] == "" {
-			faults = append(faults, fault{step: g.merge(app.Workload.Key, "spec", `{"template":{"metadata":{"labels":`+labels+`}}}`)})
+		// Nothing says how to edit an object of another kind.
+		if app.Rollout.Paths == nil {
+			faults = append(faults, g.specEdits(app, labels)...)
 		}
 		if services := g.services(app); len(services) > 0 {
 			// The first stands in where no Service is named as stable.
@@ -105,6 +99,21 @@ func (g *group) edits(n *node) []fault {
 				faults = append(faults, fault{step: g.merge(stable, "spec", `{"selector":`+labels+`}`), also: &scenario.Step{PutBack: g.selection(stable)}})
 			}
 		}
+	}
+	return faults
+}
+
+func (g *group) specEdits(app dataplane.App, labels string) (faults []fault) {
+	key := app.Key
+	if app.BlueGreen != nil {
+		if ptr.Deref(app.BlueGreen.AutoPromotionEnabled, true) {
+			faults = append(faults, fault{step: g.merge(key, "spec", `{"strategy":{"blueGreen":{"autoPromotionEnabled":false}}}`)})
+		}
+	} else if unedited := bytes.Equal(object.Marshal(app.Canary.Steps), object.Marshal(dataplane.AppOf(g.written, g.written.Get(key)).Canary.Steps)); unedited {
+		faults = append(faults, fault{step: g.merge(key, "spec", fmt.Sprintf(`{"strategy":{"canary":{"steps":%s}}}`, object.Marshal(editedSteps(app))))})
+	}
+	if app.Workload != nil && app.Workload.Kind != object.PodTemplate && app.Template.Labels[editedLabel] == "" {
+		faults = append(faults, fault{step: g.merge(app.Workload.Key, "spec", `{"template":{"metadata":{"labels":`+labels+`}}}`)})
 	}
 	return faults
 }

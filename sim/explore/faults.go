@@ -81,7 +81,7 @@ func (g *group) podFaults(n *node) []fault {
 
 func deadline(n *node) scenario.Duration {
 	var longest int32
-	for _, o := range n.run.World().All(object.Rollout) {
+	for _, o := range n.run.World().All(n.group.scenario.OwnKind.RolloutKind()) {
 		if seconds := object.As[v1alpha1.Rollout](o).Spec.ProgressDeadlineSeconds; seconds != nil {
 			longest = max(longest, *seconds)
 		} else {
@@ -103,19 +103,22 @@ func (g *group) userFaults(n *node) []fault {
 				faults = append(faults, fault{step: g.scenario.StepFor(i, step), kind: kind})
 			}
 		}
-		command := func(possible bool, name string) { add(possible, object.Rollout, scenario.Step{Do: name}) }
+		command := func(possible bool, name string) { add(possible, key.Kind, scenario.Step{Do: name}) }
 		spec, status := &app.Rollout.Spec, &app.Rollout.Status
 		updating := status.CurrentPodHash != status.StableRS
 		command(updating, scenario.Promote)
 		command(updating && !status.PromoteFull, scenario.PromoteFull)
 		command(!status.Abort, scenario.Abort)
 		command(status.Abort, scenario.Retry)
-		command(!spec.Paused, scenario.Pause)
-		command(spec.Paused, scenario.Resume)
-		command(spec.RestartAt == nil, scenario.Restart)
-		add(true, object.Rollout, scenario.Step{Scale: new(app.Replicas() + 1)})
-		add(app.Replicas() > 0, object.Rollout, scenario.Step{Scale: new(app.Replicas() - 1)})
-
+		if paths := app.Rollout.Paths; paths == nil || paths.Spec != "" {
+			command(!spec.Paused, scenario.Pause)
+			command(spec.Paused, scenario.Resume)
+			command(spec.RestartAt == nil, scenario.Restart)
+		}
+		if own := g.scenario.OwnKind; own == nil || own.ReplicasPath != "" {
+			add(true, key.Kind, scenario.Step{Scale: new(app.Replicas() + 1)})
+			add(app.Replicas() > 0, key.Kind, scenario.Step{Scale: new(app.Replicas() - 1)})
+		}
 		first := dataplane.AppOf(g.written, g.written.Get(key)).Image()
 		second := scenario.NextImage(first)
 		for _, image := range []string{first, second, scenario.NextImage(second)} {

@@ -21,7 +21,7 @@ func (g *group) hindrances(n *node) []fault {
 	if n.run.Hindered() {
 		return nil
 	}
-	faults := []fault{{step: scenario.Step{Deny: []string{"rollouts/status"}}}}
+	faults := []fault{{step: scenario.Step{Deny: []string{object.TypeOf(g.scenario.OwnKind.RolloutKind()).Plural + "/status"}}}}
 	kinds := []string{object.ReplicaSet}
 	for i := range g.scenario.Rollouts() {
 		app := n.run.App(i)

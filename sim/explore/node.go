@@ -93,7 +93,7 @@ func (s *sequel) add(move sequel) {
 
 // acts reports whether the controller writes anything but Rollouts.
 func (s *sequel) acts() bool {
-	return s.writes > 0 && slices.ContainsFunc(s.kinds, func(kind string) bool { return kind != object.Rollout })
+	return s.writes > 0 && slices.ContainsFunc(s.kinds, func(kind string) bool { return !object.IsRollout(kind) })
 }
 
 // triggers reports whether the sequel sets off all the faults that lie in wait.

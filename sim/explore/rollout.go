@@ -27,6 +27,12 @@ func (g *group) rolloutFaults(n *node) []fault {
 			continue
 		}
 		ro, editor := object.As[v1alpha1.Rollout](live), edits.Rollout{Scenario: g.scenario, World: n.run.World(), Live: live}
+		for _, cascade := range []scenario.Cascade{scenario.Background, scenario.Orphan} {
+			faults = append(faults, fault{step: scenario.Step{Delete: g.selection(key), Cascade: cascade}})
+		}
+		if ro.Paths != nil {
+			continue // nothing says how to edit an object of another kind
+		}
 		if was, is := dataplane.StrategyOf(written), dataplane.StrategyOf(live); was.Steering != is.Steering {
 			faults = append(faults, fault{step: editor.Undo(written)})
 		} else {
@@ -39,9 +45,6 @@ func (g *group) rolloutFaults(n *node) []fault {
 		}
 		if ro.Spec.Replicas != nil {
 			faults = append(faults, fault{step: g.merge(key, "spec", `{"replicas":null}`)})
-		}
-		for _, cascade := range []scenario.Cascade{scenario.Background, scenario.Orphan} {
-			faults = append(faults, fault{step: scenario.Step{Delete: g.selection(key), Cascade: cascade}})
 		}
 	}
 	return faults

@@ -103,6 +103,7 @@ var wide = []configuration{
 	{"services-dynamic-fifty", fixture.App{Router: fixture.Services, Replicas: 50, Canary: dynamic, Steps: half}, nil},
 	{"two-routes", fixture.App{Router: fixture.Subsets, Second: fixture.SecondRoute, Replicas: 2, Canary: fixed, Steps: half}, nil},
 	{"two-routers-dynamic", fixture.App{Router: fixture.Services, Second: fixture.SecondRouter, Replicas: 2, Canary: dynamic, Steps: half}, nil},
+	{"plugin", fixture.App{Router: fixture.Services, Replicas: 2, Canary: fixed, Steps: []string{"setWeight: 50", "plugin: {name: approve}"}}, nil},
 	{"subsets-analyses", fixture.App{Router: fixture.Subsets, Replicas: 2, Canary: append([]string{"analysis: " + check}, fixed...), Steps: []string{"setWeight: 50", "analysis: " + check}}, nil},
 }
 
@@ -111,6 +112,9 @@ func manifests(t *testing.T, app fixture.App) *scenario.Scenario {
 	s, err := scenario.Default(fixture.Documents(t, app.YAML()))
 	if err != nil {
 		t.Fatal(err)
+	}
+	if slices.Contains(app.Steps, "plugin: {name: approve}") {
+		s.Plugins = map[string]scenario.Plugin{"approve": {After: scenario.Duration(2 * time.Second)}}
 	}
 	return s
 }

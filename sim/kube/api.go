@@ -55,18 +55,18 @@ func (c *Cluster) Write(w patch.Write, manager string) error {
 		}
 		return c.delete(old, &options)
 	}
-	data, err := patched(old, w)
+	data, err := Patch(exposed(old, w), w)
 	if err != nil {
 		return invalid(key, err)
 	}
 	return c.update(old, data, w.Subresource == "status", manager)
 }
 
-func decode(key object.Key, data []byte, old *object.Object) (*object.Object, error) {
+func (c *Cluster) decode(key object.Key, data []byte, old *object.Object) (*object.Object, error) {
 	if len(data) > maxObjectBytes {
 		return nil, invalid(key, fmt.Errorf("an object has at most %d bytes", maxObjectBytes))
 	}
-	o, err := object.Decode(key, data, old)
+	o, err := c.OwnKind.Decode(key, data, old)
 	if err != nil {
 		return nil, invalid(key, err)
 	}
@@ -77,7 +77,7 @@ func (c *Cluster) create(key object.Key, data []byte, manager string) error {
 	if c.World.Get(key) != nil {
 		return apierrors.NewAlreadyExists(resourceOf(key), key.Name)
 	}
-	o, err := decode(key, data, nil)
+	o, err := c.decode(key, data, nil)
 	if err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (c *Cluster) create(key object.Key, data []byte, manager string) error {
 }
 
 func (c *Cluster) update(old *object.Object, data []byte, toStatus bool, manager string) error {
-	next, err := decode(old.Key, data, old)
+	next, err := c.decode(old.Key, data, old)
 	if err != nil {
 		return err
 	}

@@ -35,6 +35,8 @@ type Cluster struct {
 	CountTerminating bool
 	// Proxy, if set, is that of a router which a test has plugged in.
 	Proxy *object.Proxy
+	// OwnKind, if set, takes the place of Rollouts.
+	OwnKind *object.OwnKind
 
 	version int64
 	due     time.Time

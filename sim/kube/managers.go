@@ -36,8 +36,9 @@ func (c *Cluster) recordManagers(o, old *object.Object, manager string) {
 	for _, owner := range slices.Sorted(maps.Keys(owned)) {
 		entry := metav1.ManagedFieldsEntry{
 			Manager: owner, Operation: metav1.ManagedFieldsOperationUpdate, APIVersion: object.TypeOf(o.Kind).APIVersion,
-			Time: &metav1.Time{Time: c.Now}, FieldsType: "FieldsV1", FieldsV1: metav1.NewFieldsV1(string(object.Marshal(owned[owner]))),
+			Time: &metav1.Time{Time: c.Now}, FieldsType: "FieldsV1", FieldsV1: &metav1.FieldsV1{},
 		}
+		_ = entry.FieldsV1.UnmarshalJSON(object.Marshal(owned[owner])) // it only copies
 		if owner != manager {
 			i := slices.IndexFunc(old.Meta.ManagedFields, func(e metav1.ManagedFieldsEntry) bool { return e.Manager == owner })
 			entry.Time = old.Meta.ManagedFields[i].Time

@@ -10,10 +10,9 @@ import (
 	"github.com/trafficshift/trafficshift/sim/object"
 )
 
-// patched applies a request's bytes to the stored object. A failed test and a
+// Patch applies a request's bytes to an object's JSON. A failed test and a
 // bad path are the same error to the caller, as on a real server.
-func patched(old *object.Object, w patch.Write) ([]byte, error) {
-	document := exposed(old, w)
+func Patch(document []byte, w patch.Write) ([]byte, error) {
 	switch w.Verb {
 	case Replace:
 		return w.Body, nil

@@ -44,6 +44,8 @@ type Type struct {
 	ClusterScoped bool
 
 	empty func() metav1.Object // nil for kinds that are served unstructured
+	// standsIn is set for an [OwnKind].
+	standsIn bool
 }
 
 const istioVersion = "networking.istio.io/v1beta1"

@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/patch"
 )
 
@@ -115,9 +116,9 @@ func As[T any](o *Object) *T {
 }
 
 // Value returns the object as a controller's cache holds it: typed or, for
-// the kinds of a router's own, unstructured.
+// the kinds of a router's own and an [OwnKind], unstructured.
 func (o *Object) Value() metav1.Object {
-	if o.value == nil {
+	if ro := As[v1alpha1.Rollout](o); o.value == nil || ro != nil && ro.Paths != nil {
 		return &unstructured.Unstructured{Object: o.Tree()}
 	}
 	return o.value

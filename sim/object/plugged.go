@@ -41,12 +41,19 @@ func (p *Proxy) Claim(o *Object) {
 var installed sync.Map
 
 // Install makes every cluster hold a custom resource, unless it does already.
-func Install(kind schema.GroupVersionKind) error {
+func Install(kind schema.GroupVersionKind) error { return install(kind, false) }
+
+// InstallOwnKind is [Install] for an [OwnKind].
+func InstallOwnKind(kind schema.GroupVersionKind) error { return install(kind, true) }
+
+func install(kind schema.GroupVersionKind, standsIn bool) error {
 	if TypeOf(kind.Kind) == nil {
 		plural, _ := meta.UnsafeGuessKindToResource(kind)
-		installed.LoadOrStore(kind.Kind, &Type{Kind: kind.Kind, APIVersion: kind.GroupVersion().String(), Plural: plural.Resource, Custom: true})
+		installed.LoadOrStore(kind.Kind, &Type{
+			Kind: kind.Kind, APIVersion: kind.GroupVersion().String(), Plural: plural.Resource, Custom: true, StatusApart: standsIn, standsIn: standsIn,
+		})
 	}
-	if !Held(kind) {
+	if !Held(kind) || TypeOf(kind.Kind).standsIn != standsIn {
 		return fmt.Errorf("the simulator has a kind %s, and cannot also hold %s", TypeOf(kind.Kind).GroupKind(), kind.GroupKind())
 	}
 	return nil

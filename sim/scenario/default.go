@@ -17,8 +17,11 @@ const aboutUpdate = "Deploy, change the image, and promote until the update ends
 
 // Default returns the scenario for plain manifests: deploy them, give every
 // Rollout a new image, and see the update through.
-func Default(docs []manifest.Document) (*Scenario, error) {
-	s := &Scenario{Settings: Settings{About: aboutUpdate, PassOtherGates: true, AnyInstance: true}}
+func Default(docs []manifest.Document) (*Scenario, error) { return DefaultWith(docs, Plugged{}) }
+
+// DefaultWith is [Default] with what a test brings along.
+func DefaultWith(docs []manifest.Document, plugged Plugged) (*Scenario, error) {
+	s := &Scenario{Plugged: plugged, Settings: Settings{About: aboutUpdate, PassOtherGates: true, AnyInstance: true}}
 	for _, doc := range docs {
 		// A dump also has what controllers made, and they will make it again.
 		if !object.Held(doc.Object.GroupVersionKind()) || madeByController(doc.Object) {
@@ -52,7 +55,7 @@ func (s *Scenario) Deploy() []Step {
 	}
 	var first, then Selection
 	for _, m := range s.Manifests {
-		if m.Key.Kind == object.Rollout {
+		if object.IsRollout(m.Key.Kind) {
 			then = append(then, s.RefTo(m.Key))
 		} else {
 			first = append(first, s.RefTo(m.Key))
@@ -68,7 +71,10 @@ func (s *Scenario) Written() (object.World, error) {
 		if !m.Held {
 			continue
 		}
-		o, err := object.Decode(m.Key, m.JSON, nil)
+		if want := s.OwnKind.RolloutKind(); object.IsRollout(m.Key.Kind) && m.Key.Kind != want {
+			return nil, fmt.Errorf("%s: the controller runs the kind %s, and not %s; remove it", m.Source, want, m.Key)
+		}
+		o, err := s.OwnKind.Decode(m.Key, m.JSON, nil)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %s: %w", m.Source, m.Key, err)
 		}

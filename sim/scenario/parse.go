@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
+	"sigs.k8s.io/yaml"
 
 	"github.com/trafficshift/trafficshift/internal/kube/fielderror"
 	"github.com/trafficshift/trafficshift/internal/manifest"
@@ -83,6 +84,18 @@ func (s *Scenario) readScript(data []byte) error {
 		}
 	}
 	return nil
+}
+
+// ParseStep reads one step of a script for the scenario's manifests.
+func (s *Scenario) ParseStep(text string) (step Step, err error) {
+	data, err := yaml.YAMLToJSONStrict([]byte(text))
+	if err == nil {
+		err = decodeStrictly(data, &step)
+	}
+	if err == nil {
+		err = cmp.Or(s.validateShape(step), s.validateStep(step))
+	}
+	return step, err
 }
 
 func decodeStrictly(data []byte, into any) error {

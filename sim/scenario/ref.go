@@ -20,7 +20,7 @@ func (s *Scenario) Manifest(key object.Key) *Manifest {
 func (s *Scenario) Rollouts() []object.Key {
 	var keys []object.Key
 	for _, m := range s.Manifests {
-		if m.Held && m.Key.Kind == object.Rollout {
+		if m.Held && object.IsRollout(m.Key.Kind) {
 			keys = append(keys, m.Key)
 		}
 	}
@@ -33,7 +33,7 @@ func (s *Scenario) Subject(step Step) int {
 	if step.Rollout == "" {
 		return 0
 	}
-	return slices.Index(s.Rollouts(), s.Resolve(Ref(object.Rollout+"/"+step.Rollout)))
+	return slices.Index(s.Rollouts(), s.Resolve(Ref(s.Rollouts()[0].Kind+"/"+step.Rollout)))
 }
 
 // StepFor returns the step, made to be about the i-th Rollout.
@@ -46,7 +46,7 @@ func (s *Scenario) StepFor(i int, step Step) Step {
 
 // NameOf returns what [Step.Rollout] calls a Rollout.
 func (s *Scenario) NameOf(rollout object.Key) string {
-	return strings.TrimPrefix(string(s.RefTo(rollout)), object.Rollout+"/")
+	return strings.TrimPrefix(string(s.RefTo(rollout)), rollout.Kind+"/")
 }
 
 // Resolve names an object. Without a namespace, a reference means the first
@@ -82,7 +82,7 @@ func (s *Scenario) Select(selection Selection) []object.Key {
 		return keys
 	}
 	for _, m := range s.Manifests {
-		if m.Key.Kind != object.Rollout {
+		if !object.IsRollout(m.Key.Kind) {
 			keys = append(keys, m.Key)
 		}
 	}

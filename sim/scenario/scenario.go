@@ -3,12 +3,14 @@
 package scenario
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/sim/dataplane"
 	"github.com/trafficshift/trafficshift/sim/internal/jsonpath"
@@ -32,6 +34,8 @@ type Settings struct {
 	ALBSettle *Duration `json:"albSettle,omitzero"`
 	// ProxyLag is how long proxies may take to learn of a change.
 	ProxyLag Duration `json:"proxyLag,omitzero"`
+	// Plugins are the step plugins that the controller has, by name.
+	Plugins map[string]Plugin `json:"plugins,omitzero"`
 	// PassOtherGates turns true the readiness gates that are not an ALB's.
 	PassOtherGates bool `json:"passOtherGates,omitzero"`
 	// AnyInstance makes the controller whichever instance an object is labelled
@@ -39,8 +43,19 @@ type Settings struct {
 	AnyInstance bool `json:"anyInstance,omitzero"`
 }
 
-// Plugged is a router that a test brings along. A file cannot give one.
+// Plugin is how a step plugin answers.
+type Plugin struct {
+	// After is for how long it says "not yet".
+	After Duration `json:"after,omitzero"`
+	Fails bool     `json:"fails,omitzero"`
+}
+
+// Plugged is a router, a kind and a controller that a test may bring along. A file can give none.
 type Plugged struct {
+	OwnKind *object.OwnKind
+	// Reconcile, if set, is called in place of the planner, for each of [Scenario.Rollouts].
+	Reconcile func(context.Context, patch.Cluster, patch.Ref) (requeueAfter time.Duration, err error)
+
 	Providers []router.Provider
 	Proxy     *object.Proxy
 }

@@ -25,16 +25,16 @@ func (s *Scenario) SetSettles(settle, alb time.Duration) error {
 	if err != nil {
 		return err
 	}
-	if !hasLoadBalancer(w) {
+	if !s.hasLoadBalancer(w) {
 		alb = settle
 	}
 	s.Settle, s.ALBSettle = new(Duration(settle)), new(Duration(alb))
 	return nil
 }
 
-func hasLoadBalancer(w object.World) bool {
+func (s *Scenario) hasLoadBalancer(w object.World) bool {
 	usesALB := func(rollout *object.Object) bool { return len(dataplane.AppOf(w, rollout).ALB().Ingresses) > 0 }
-	return slices.ContainsFunc(w.All(object.Rollout), usesALB) || len(dataplane.TargetGroups(w)) > 0 || slices.ContainsFunc(w.All(object.Service), dataplane.GetsLoadBalancer)
+	return slices.ContainsFunc(w.All(s.OwnKind.RolloutKind()), usesALB) || len(dataplane.TargetGroups(w)) > 0 || slices.ContainsFunc(w.All(object.Service), dataplane.GetsLoadBalancer)
 }
 
 // LongestSettle returns the greater of the two settle times.

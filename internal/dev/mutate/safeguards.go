@@ -78,7 +78,7 @@ var ofMoves = []safeguard{
 	never("grow: a target group selects the pods first", "traffic/grow.go", "selected != revision && !serving || l.unregistered"),
 	never("grow: within a written maxSurge with a router", "rollout/internal/canary/want.go", "spec.MaxSurge != nil"),
 	never("grow: for traffic that has nowhere else to go", "traffic/pods.go", "share > r.allowed+epsilon"),
-	{"grow: no pod at replicas 0", "steps/pods.go", "case replicas == 0:\n\t\treturn 0, 0\n\tcase scale", "case scale"},
+	{"grow: no pod at replicas 0", "internal/steps/pods.go", "case replicas == 0:\n\t\treturn 0, 0\n\tcase scale", "case scale"},
 
 	never("shrink: the delay starts when traffic has left", "traffic/shrink.go", "p.laneTo(i) != nil"),
 	never("shrink: the delay has passed", "traffic/shrink.go", "p.now.Before(r.ScaleDownAt)"),

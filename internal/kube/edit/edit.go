@@ -26,6 +26,24 @@ func (p Path) Key(key string) Path {
 	return p + "/" + Path(strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1"))
 }
 
+// Keys returns the names of the members that lead to the path.
+func (p Path) Keys() []string {
+	keys := strings.Split(string(p), "/")[1:]
+	for i, key := range keys {
+		keys[i] = strings.ReplaceAll(strings.ReplaceAll(key, "~1", "/"), "~0", "~")
+	}
+	return keys
+}
+
+// Around returns the merge patch that has a value at the path.
+func (p Path) Around(value any) (body map[string]any) {
+	for _, key := range slices.Backward(p.Keys()) {
+		body = map[string]any{key: value}
+		value = body
+	}
+	return body
+}
+
 // Index returns the path of a list's item.
 func (p Path) Index(i int) Path { return p + "/" + Path(strconv.Itoa(i)) }
 

@@ -28,6 +28,9 @@ const (
 	Ingress                 Kind = "networking.k8s.io/v1/Ingress"
 )
 
+// Of returns the kind of a reference.
+func Of(ref patch.Ref) Kind { return Kind(ref.APIVersion + "/" + ref.Kind) }
+
 // Name returns the kind as objects and messages spell it: "ReplicaSet".
 func (k Kind) Name() string { return string(k[strings.LastIndexByte(string(k), '/')+1:]) }
 

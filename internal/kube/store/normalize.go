@@ -17,6 +17,7 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/fielderror"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/patch"
 )
 
 // anyGroup is the group of a typed object that has no TypeMeta, and whose kind
@@ -27,10 +28,21 @@ const anyGroup = "*"
 // planning reads. It copies only if it must convert. A router's own kinds are
 // returned as they are.
 func Normalize(object metav1.Object) (schema.GroupKind, metav1.Object, error) {
+	return normalize(object, patch.Ref{})
+}
+
+// normalize gives an object that does not state its kind the one that was asked for, if any was.
+func normalize(object metav1.Object, asked patch.Ref) (schema.GroupKind, metav1.Object, error) {
 	if value := reflect.ValueOf(object); !value.IsValid() || value.Kind() == reflect.Pointer && value.IsNil() {
 		return schema.GroupKind{}, nil, errors.New("an object is nil")
 	}
 	found := kindOf(object)
+	if known, _ := conversionFor(found.Kind); found.Group == anyGroup && known == "" && asked.Kind != "" {
+		found = kinds.GroupKindOf(asked.APIVersion, asked.Kind)
+	}
+	if found.Kind == "" {
+		return found, nil, fmt.Errorf("the object %q has no kind; set its apiVersion and kind", object.GetName())
+	}
 	kind, toGoType := conversionFor(found.Kind)
 	if toGoType == nil || found.Group != anyGroup && found != kind.GroupKind() {
 		return found, object, nil
@@ -101,8 +113,10 @@ func kindOf(object metav1.Object) schema.GroupKind {
 			header = *meta
 		}
 	}
+	_, isUnstructured := object.(*unstructured.Unstructured)
+	_, isPartial := object.(*metav1.PartialObjectMetadata)
 	switch {
-	case header.Kind == "":
+	case header.Kind == "" && !isUnstructured && !isPartial:
 		return schema.GroupKind{Group: anyGroup, Kind: reflect.Indirect(reflect.ValueOf(object)).Type().Name()}
 	case header.APIVersion == "":
 		return schema.GroupKind{Group: anyGroup, Kind: header.Kind}
@@ -118,16 +132,20 @@ func as[T any, P interface {
 		return object, nil
 	}
 	converted := P(new(T))
-	return converted, convert(kind, object, converted)
+	if err := Convert(object, converted); err != nil {
+		return nil, fmt.Errorf("%s: %w", kind.Ref(object), err)
+	}
+	return converted, nil
 }
 
-func convert(kind kinds.Kind, object metav1.Object, into any) error {
+// Convert decodes an object's JSON into another type. An error names the field.
+func Convert(object metav1.Object, into any) error {
 	data, err := json.Marshal(object)
 	if err == nil {
 		err = json.Unmarshal(data, into)
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", kind.Ref(object), fielderror.Error(data, err))
+		return fielderror.Error(data, err)
 	}
 	return nil
 }

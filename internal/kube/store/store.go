@@ -36,14 +36,16 @@ type entry struct {
 }
 
 // Add adds objects, replacing any of the same name.
-func (s *Store) Add(objects ...metav1.Object) error {
+func (s *Store) Add(objects ...metav1.Object) error { return s.add(patch.Ref{}, objects) }
+
+func (s *Store) add(asked patch.Ref, objects []metav1.Object) error {
 	if s.lastNamed == nil {
 		const usual = 16 // objects of one Rollout
 		s.lastNamed, s.entries = make(map[string]int, usual), make([]entry, 0, usual)
 	}
 	s.entries = slices.Grow(s.entries, len(objects))
 	for _, object := range objects {
-		kind, object, err := Normalize(object)
+		kind, object, err := normalize(object, asked)
 		if err != nil {
 			return err
 		}
@@ -73,7 +75,7 @@ func (s *Store) find(kind schema.GroupKind, namespace, name string) *entry {
 
 // Answer adds what a query found, which may be nothing.
 func (s *Store) Answer(q patch.Query, objects ...metav1.Object) error {
-	if err := s.Add(objects...); err != nil {
+	if err := s.add(q.Ref, objects); err != nil {
 		return err
 	}
 	if s.answered == nil {
@@ -133,7 +135,7 @@ func (s *Store) Get(ref patch.Ref) metav1.Object {
 // List returns the objects of ref's kind and namespace, or of all if it has
 // none, oldest first.
 func (s *Store) List(ref patch.Ref) []metav1.Object {
-	return List(s, kinds.Kind(ref.APIVersion+"/"+ref.Kind), func(object metav1.Object) bool { return ref.Namespace == "" || object.GetNamespace() == ref.Namespace })
+	return List(s, kinds.Of(ref), func(object metav1.Object) bool { return ref.Namespace == "" || object.GetNamespace() == ref.Namespace })
 }
 
 // Object is Get for a known kind.

@@ -126,7 +126,7 @@ func (r Runs) Create(name string, metadata v1alpha1.Metadata, spec v1alpha1.Anal
 		Labels:          edit.With(metadata.Labels, v1alpha1.InstanceIDLabel, r.Owner.GetLabels()[v1alpha1.InstanceIDLabel]),
 		OwnerReferences: []metav1.OwnerReference{r.OwnerKind.Controller(r.Owner)},
 	}}
-	return edit.Create(kinds.AnalysisRun, run, reason, edit.Normal("AnalysisRunCreated", "Created AnalysisRun "+name))
+	return edit.Create(kinds.AnalysisRun, run, reason, edit.Normal(patch.ReasonAnalysisRunCreated, "Created AnalysisRun "+name))
 }
 
 // Terminate returns the write that stops a run.

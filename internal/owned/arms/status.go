@@ -10,6 +10,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/owned/analysis"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -103,14 +104,14 @@ func (e *Experiment) verdict(status *v1alpha1.ExperimentStatus, stopping bool, n
 		}
 	}
 	wait := func(until time.Time, message string) traffic.Wait {
-		return traffic.Wait{Reason: traffic.WaitAnalysis, Message: "Experiment " + e.Name + " " + message, Until: until}
+		return traffic.Wait{Reason: traffic.WaitAnalysis, Message: "Experiment " + e.Name + " " + message, Until: until, Object: kinds.Experiment.Ref(e)}
 	}
 	length, timed := e.length()
 	switch {
 	case stopping, required > 0 && open == "" && e.DecodeError() == nil:
 		return v1alpha1.AnalysisSuccessful, traffic.Wait{}
 	case e.Problem != nil:
-		return cmp.Or(status.Phase, v1alpha1.AnalysisPending), traffic.Wait{Reason: traffic.WaitInvalidSpec, Message: e.Problem.Error()}
+		return cmp.Or(status.Phase, v1alpha1.AnalysisPending), traffic.Wait{Reason: traffic.WaitInvalidSpec, Message: e.Problem.Error(), Object: e.Problem.Object}
 	case status.AvailableAt == nil:
 		return v1alpha1.AnalysisPending, wait(time.Time{}, "has not started; continues when its arms are ready and have their traffic"+e.takenService())
 	case required > 0:

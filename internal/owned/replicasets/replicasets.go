@@ -36,7 +36,7 @@ func Drained(rs *appsv1.ReplicaSet) bool {
 // Revision returns a ReplicaSet as package traffic sees it.
 func Revision(rs *appsv1.ReplicaSet, name string, origin traffic.Origin) traffic.Revision {
 	revision := traffic.Revision{
-		Hash: rs.Labels[v1alpha1.HashLabel], Name: name, Origin: origin, Labels: rs.Spec.Template.Labels,
+		Hash: rs.Labels[v1alpha1.HashLabel], Object: kinds.ReplicaSet.Ref(rs), Name: name, Origin: origin, Labels: rs.Spec.Template.Labels,
 		Replicas: Replicas(rs), Running: rs.Status.Replicas, Deleting: rs.DeletionTimestamp != nil,
 	}
 	if !revision.Deleting {

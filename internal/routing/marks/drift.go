@@ -22,7 +22,7 @@ func Drift(kind kinds.Kind, object metav1.Object, field, self string) []patch.Ev
 		return entry.Subresource != "" || entry.FieldsV1 == nil
 	})
 	owners := slices.DeleteFunc(slices.Clone(writers), func(entry metav1.ManagedFieldsEntry) bool {
-		return !strings.Contains(entry.FieldsV1.GetRawString(), `"f:`+field+`"`)
+		return !strings.Contains(string(edit.JSON(entry.FieldsV1)), `"f:`+field+`"`)
 	})
 	isSelf := func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == self }
 	if slices.ContainsFunc(owners, isSelf) {
@@ -37,7 +37,7 @@ func Drift(kind kinds.Kind, object metav1.Object, field, self string) []patch.Ev
 	last := slices.MaxFunc(owners, func(a, b metav1.ManagedFieldsEntry) int {
 		return cmp.Or(a.Time, &metav1.Time{}).Compare(cmp.Or(b.Time, &metav1.Time{}).Time)
 	})
-	return []patch.Event{edit.Warning("DriftRepaired", fmt.Sprintf(
+	return []patch.Event{edit.Warning(patch.ReasonDriftRepaired, fmt.Sprintf(
 		"%s: %q reverted %s, which is now repaired; to stop that in Argo CD, name only what the Rollout writes in ignoreDifferences.jqPathExpressions "+
 			"and set the sync option ApplyOutOfSyncOnly=true; trafficshift's docs/gitops.md has the expressions, and Flux's settings",
 		kind.Ref(object), last.Manager, field))}

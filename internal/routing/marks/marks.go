@@ -112,12 +112,9 @@ func Name(owner patch.Ref) string {
 	return owner.Kind + "." + group + ":" + owner.Name
 }
 
-// IsRollout reports whether a name in a mark is a Rollout's.
-func IsRollout(name string) bool { return name != "" && !strings.Contains(name, ":") }
-
 // Describe returns a name in a mark as messages give it.
 func Describe(name string) string {
-	if IsRollout(name) {
+	if !strings.Contains(name, ":") {
 		return "Rollout " + strconv.Quote(name)
 	}
 	return strconv.Quote(name)
@@ -157,19 +154,23 @@ func WithAddition(annotations map[string]string, owner patch.Ref, added Addition
 	return Set(annotations, Added, Key(owner), added, !added.Empty())
 }
 
-// Rollouts returns the Rollouts that some names in an object's marks stand
-// for. A name may have a namespace, as the keys of Additions do.
-func Rollouts(object metav1.Object, names ...string) (rollouts []patch.Ref) {
+// Owners returns the owners that some names in an object's marks stand for. A name may
+// have a namespace, as the keys of Additions do. Marks have no version, so the APIVersion
+// of an owner that is no Rollout ends in its slash.
+func Owners(object metav1.Object, names ...string) (owners []patch.Ref) {
 	for _, name := range names {
 		namespace, rest, qualified := strings.Cut(name, "/")
 		if !qualified {
 			namespace, rest = object.GetNamespace(), name
 		}
-		if IsRollout(rest) {
-			rollouts = append(rollouts, kinds.Rollout.Named(namespace, rest))
+		if groupKind, name, isOther := strings.Cut(rest, ":"); isOther {
+			kind, group, _ := strings.Cut(groupKind, ".")
+			owners = append(owners, patch.Ref{APIVersion: group + "/", Kind: kind, Namespace: namespace, Name: name})
+		} else if rest != "" {
+			owners = append(owners, kinds.Rollout.Named(namespace, rest))
 		}
 	}
-	return rollouts
+	return owners
 }
 
 // Keys returns the keys of a JSON annotation, sorted.

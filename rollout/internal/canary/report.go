@@ -2,9 +2,9 @@ package canary
 
 import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/steps"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
-	"github.com/trafficshift/trafficshift/steps"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -20,7 +20,7 @@ func (s Strategy) Report(facts *snapshot.Snapshot, at *progress.Progress, live t
 		status.CurrentStepIndex = new(int32(at.Steps.Index))
 	}
 	own.CurrentStepAnalysisRunStatus, own.CurrentBackgroundAnalysisRunStatus, own.CurrentExperiment = at.Steps.StepRun, at.Steps.BackgroundRun, at.Steps.Experiment
-	own.StablePingPong = at.PingPong
+	own.StablePingPong, own.StepPluginStatuses = at.PingPong, at.Plugins
 	if live.Unread == "" {
 		own.Weights = weightsOf(live.Weights(steps.TotalWeight(spec)))
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/owner"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -45,7 +46,7 @@ func Leave(ro *v1alpha1.Rollout, isOurs bool) []patch.Write {
 	if SetFinalizer(&p, ro, !isOurs && HasFinalizer(ro)); p.Empty() {
 		return nil
 	}
-	return []patch.Write{p.Write(kinds.Rollout, ro, "remove the finalizer: no traffic is to be handed back")}
+	return []patch.Write{p.Write(owner.Kind(ro), ro, "remove the finalizer: no traffic is to be handed back")}
 }
 
 // Goes reports whether a Rollout that is being deleted can hand its traffic back,

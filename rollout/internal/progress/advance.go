@@ -3,9 +3,10 @@ package progress
 import (
 	"cmp"
 
-	"github.com/trafficshift/trafficshift/internal/conditions"
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/steps"
+	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
-	"github.com/trafficshift/trafficshift/steps"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -52,6 +53,9 @@ func (p *Progress) observed(facts *snapshot.Snapshot, moves *traffic.Plan) steps
 	if e := facts.Experiment(p.Steps.Experiment); e != nil {
 		seen.Result = e.Status.Phase
 	}
+	if r := p.PluginRecord(facts); r != nil {
+		seen.Result = v1alpha1.AnalysisPhase(r.Phase)
+	}
 	return seen
 }
 
@@ -59,17 +63,18 @@ func (p *Progress) nextStep(facts *snapshot.Snapshot) *Progress {
 	next := *p
 	next.Steps = snapshot.StepState{Index: p.Steps.Index + 1, BackgroundRun: p.Steps.BackgroundRun}
 	if gate := facts.Outline.Gate(p.Steps.Index); gate != nil {
-		next.tell(conditions.ReasonStepCompleted, "%s", gate.Passed)
+		next.tell(patch.ReasonStepCompleted, "%s", gate.Passed)
 	} else {
-		next.tell(conditions.ReasonStepCompleted, "Rollout step %d/%d completed", next.Steps.Index, len(facts.Outline.Steps))
+		next.tell(patch.ReasonStepCompleted, "Rollout step %d/%d completed", next.Steps.Index, len(facts.Outline.Steps))
 	}
 	next.clearPauses()
 	next.enterStep(facts)
 	return &next
 }
 
-// enterStep begins the pause or the experiment of the step in hand.
+// enterStep begins the plugin, the pause or the experiment of the step in hand.
 func (p *Progress) enterStep(facts *snapshot.Snapshot) {
+	p.followPlugin(facts)
 	if step := p.Step(facts); step != nil && step.Pause != nil && !p.resumed {
 		p.pause(facts, facts.Outline.PauseReason)
 	}
@@ -88,6 +93,6 @@ func (p *Progress) promoted(facts *snapshot.Snapshot) *Progress {
 	}
 	next.PromoteFull, next.Approved, next.Fast, next.Steps = false, false, false, snapshot.StepState{Index: p.Steps.Index}
 	next.decidePhase(facts)
-	next.tell(conditions.ReasonCompleted, "Rollout completed update to revision %d (%s)", p.Number, p.Hash)
+	next.tell(patch.ReasonCompleted, "Rollout completed update to revision %d (%s)", p.Number, p.Hash)
 	return &next
 }

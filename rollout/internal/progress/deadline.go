@@ -6,9 +6,9 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/conditions"
+	"github.com/trafficshift/trafficshift/internal/steps"
 	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
-	"github.com/trafficshift/trafficshift/steps"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -30,7 +30,7 @@ func (p *Progress) HighWater(facts *snapshot.Snapshot) (reached record.Reached, 
 // verdict. The deadline starts anew afterwards.
 func (p *Progress) WaitsForOthers(facts *snapshot.Snapshot) bool {
 	step := p.Step(facts)
-	atGate := step != nil && (step.Pause != nil || step.Analysis != nil && p.Steps.StepRun != nil || step.Experiment != nil && p.Steps.Experiment != "")
+	atGate := step != nil && (step.Pause != nil || p.pluginRuns(facts) || step.Analysis != nil && p.Steps.StepRun != nil || step.Experiment != nil && p.Steps.Experiment != "")
 	return atGate || p.AwaitsEvidence && p.Steps.BackgroundRun != nil || p.Paused(facts) || p.Phase == Held || p.Abort || facts.Replicas == 0
 }
 

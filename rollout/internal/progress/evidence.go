@@ -6,6 +6,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/owned/analysis"
+	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -83,7 +84,7 @@ func (p *Progress) discard(named *v1alpha1.CurrentAnalysisRun, why string) *v1al
 	if !named.Status.Finished() {
 		p.OpenRuns = p.OpenRuns.With(named.Name)
 	}
-	p.tell("AnalysisRunReplaced", "AnalysisRun %s is no evidence, and will run anew: %s", named.Name, why)
+	p.tell(patch.ReasonAnalysisRunReplaced, "AnalysisRun %s is no evidence, and will run anew: %s", named.Name, why)
 	return nil
 }
 

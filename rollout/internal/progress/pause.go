@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/conditions"
+	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 )
 
@@ -30,7 +30,7 @@ func (p *Progress) pausedAt(reason v1alpha1.PauseReason) time.Time {
 func (p *Progress) pause(facts *snapshot.Snapshot, reason v1alpha1.PauseReason) {
 	if p.pausedAt(reason).IsZero() {
 		p.Pauses = append(slices.Clip(p.Pauses), v1alpha1.PauseCondition{Reason: reason, StartTime: p.Time()})
-		p.tell(conditions.ReasonPaused, "Rollout is paused (%s)", reason)
+		p.tell(patch.ReasonPaused, "Rollout is paused (%s)", reason)
 	}
 	p.ControllerPause = true
 	p.decidePhase(facts)

@@ -63,6 +63,11 @@ type Progress struct {
 	// resumed says that a user has ended a pause at this step.
 	resumed bool
 
+	// Plugins are the records of this attempt's plugin steps, and AsksPluginAt is when
+	// the one in hand wants to be asked again.
+	Plugins      []v1alpha1.StepPluginStatus
+	AsksPluginAt time.Time
+
 	// RestartedAt is the last spec.restartAt that has been carried out.
 	RestartedAt *metav1.Time
 

@@ -19,6 +19,7 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 	next := facts.Record
 	next.Instance, next.Update, next.History = facts.Rollout.Labels[v1alpha1.InstanceIDLabel], p.Update, p.History
 	next.Index, next.Reached, next.Seen = p.Steps.Index, nil, moves.Record
+	next.UsesRuns = facts.Rollout.Paths != nil && facts.UsesRuns(&facts.Outline)
 	if slices.ContainsFunc(facts.Retreats, func(mark routing.Marked) bool { return !next.Retreats.Has(mark.From) }) {
 		next.Retreats = ""
 		for _, mark := range facts.Retreats {

@@ -24,7 +24,10 @@ func (p *Progress) obeyResults(facts *snapshot.Snapshot) {
 	if p.Steps.Experiment != "" && !p.followExperiment(facts) {
 		p.Steps.Experiment = ""
 	}
-	if cause := p.storedFailure(facts); cause != "" && !p.Abort {
+	if p.Abort {
+		return
+	}
+	if cause := p.storedFailure(facts); cause != "" {
 		p.abort(facts, cause)
 	}
 }

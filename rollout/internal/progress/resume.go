@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/conditions"
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 )
@@ -28,6 +28,7 @@ func Resume(facts *snapshot.Snapshot, hash StepHash, now time.Time) *Progress {
 		Now: now, Update: facts.Record.Update, History: facts.Record.History,
 		Steps: facts.Outline.Stored, StepHash: stored.CurrentStepHash, RestartedAt: stored.RestartedAt,
 		AbortedAt: stored.AbortedAt, PromoteFull: stored.PromoteFull, Pauses: stored.PauseConditions, ControllerPause: stored.ControllerPause,
+		Plugins: stored.Canary.StepPluginStatuses,
 	}
 	retried := p.readAbort(facts)
 	p.findCurrent(facts)
@@ -47,6 +48,10 @@ func Resume(facts *snapshot.Snapshot, hash StepHash, now time.Time) *Progress {
 		p.startOver()
 	}
 	p.obeyUser(facts, retried)
+	// A verdict is about one attempt, and a step that the update goes back to needs a new one.
+	p.keepPlugins(func(r v1alpha1.StepPluginStatus) bool {
+		return !p.StartedOver && (p.Abort || p.Steps.Index >= facts.Record.Index || int(r.Index) < p.Steps.Index)
+	})
 	p.obeyResults(facts)
 	p.enterStep(facts)
 	p.finishRestart(facts)
@@ -118,7 +123,7 @@ func (p *Progress) beginUpdate(facts *snapshot.Snapshot) {
 		if p.Restarting(facts) && facts.Sets.Find(overcounts) == nil {
 			p.RestartedAt = facts.Rollout.Spec.RestartAt
 		}
-		p.tell("RolloutUpdated", "Rollout updated to revision %d", p.Number)
+		p.tell(patch.ReasonUpdated, "Rollout updated to revision %d", p.Number)
 	}
 }
 
@@ -169,7 +174,7 @@ func (p *Progress) abort(facts *snapshot.Snapshot, cause string) {
 	p.clearPauses()
 	if p.AbortedAt == nil {
 		p.AbortedAt = new(p.Time())
-		p.Events = append(slices.Clip(p.Events), edit.Warning(conditions.ReasonAborted, p.AbortMessage()))
+		p.Events = append(slices.Clip(p.Events), edit.Warning(patch.ReasonAborted, p.AbortMessage()))
 	}
 	p.decidePhase(facts)
 }

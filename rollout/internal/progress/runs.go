@@ -84,7 +84,7 @@ func (p *Progress) WaitsToMeasure(facts *snapshot.Snapshot, moves *traffic.Plan)
 		return nil
 	}
 	return []traffic.Wait{{
-		Reason: traffic.WaitSettle, Until: moves.CanaryServesAt,
+		Reason: traffic.WaitSettle, Until: moves.CanaryServesAt, Object: facts.Ref(), Revision: p.Hash,
 		Message: "waiting for the last change to reach the proxies before an analysis of " + p.NameOf(p.Current) + " starts",
 	}}
 }

@@ -22,6 +22,8 @@ type Record struct {
 	History  `json:"history,omitzero"`
 	Update   `json:"update,omitzero"`
 
+	// UsesRuns says that an owner of another kind has had an analysis or an experiment.
+	UsesRuns bool `json:"usesRuns,omitempty"`
 	// Seen is [traffic.Plan.Record]: since when each lane and the routes are as they are.
 	Seen string `json:"seen,omitempty"`
 	// Retreats has [Retreat.From] of each mark that has been taken in.

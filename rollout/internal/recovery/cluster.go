@@ -44,7 +44,7 @@ func leftServices(facts *snapshot.Snapshot) (left []record.Service) {
 	}
 	for _, service := range facts.Objects.List(kinds.Service.Named(facts.Rollout.Namespace, "")) {
 		isNamed := func(named router.Service) bool { return named.Name == service.GetName() }
-		if slices.Contains(routing.Owners(service, facts.Providers), facts.Ref()) && !slices.ContainsFunc(facts.Config.Services, isNamed) {
+		if slices.Contains(routing.Owners(service, facts.Kind(), facts.Providers), facts.Ref()) && !slices.ContainsFunc(facts.Config.Services, isNamed) {
 			left = append(left, record.Service{Name: service.GetName(), Role: traffic.Stable})
 		}
 	}

@@ -38,9 +38,9 @@ func Needs(objects *store.Store, owner patch.Ref) []patch.Query {
 // source has no Rollout yet.
 func From(source snapshot.Source, choose accept.Chooser, owner patch.Ref, object metav1.Object, instanceID string) patch.Changes {
 	guards, ownersID := []patch.Guard{{Object: owner}}, marks.Instance(object, owner)
-	ro := store.Get[*v1alpha1.Rollout](source.Objects, kinds.Rollout, owner.Namespace, owner.Name)
+	ro, _ := source.Objects.Get(owner).(*v1alpha1.Rollout)
 	if ro != nil {
-		guards[0], ownersID = kinds.Rollout.Guard(ro), ro.Labels[v1alpha1.InstanceIDLabel]
+		guards[0], ownersID = kinds.Of(owner).Guard(ro), ro.Labels[v1alpha1.InstanceIDLabel]
 	}
 	var named routing.Config
 	var free bool

@@ -19,11 +19,11 @@ func modelOf(e *arms.Experiment, arm *arms.Arm) traffic.Role {
 }
 
 // weightedArms returns the arms that a router may add lanes for.
-func weightedArms(pods Pods) (weighted []router.Arm) {
+func weightedArms(pods Pods) (weighted []router.WeightedArm) {
 	for _, e := range pods.Experiments {
 		for i := range e.Arms {
 			if arm := &e.Arms[i]; arm.Like != "" {
-				weighted = append(weighted, router.Arm{
+				weighted = append(weighted, router.WeightedArm{
 					Name: arms.ShortName(arm.SetName), Role: arm.Role(), Like: modelOf(e, arm), Bare: pods.BareArms, PodLabels: arm.Template.Labels,
 				})
 			}
@@ -33,11 +33,11 @@ func weightedArms(pods Pods) (weighted []router.Arm) {
 }
 
 // armServices returns the Service lanes that the arms have, or are to have.
-func armServices(c *Config, pods Pods) (lanes []subsets.Arm) {
+func armServices(c *Config, pods Pods) (lanes []subsets.ArmCopy) {
 	for _, e := range pods.Experiments {
 		for i := range e.Arms {
 			if arm := &e.Arms[i]; arm.ServiceIsLane && arm.ServiceName != "" && !arm.ServiceTaken {
-				lanes = append(lanes, subsets.Arm{
+				lanes = append(lanes, subsets.ArmCopy{
 					ID: traffic.LaneID{Service: arm.ServiceName}, Role: arm.Role(), Like: traffic.LaneID{Service: c.modelService(modelOf(e, arm))},
 					Bare: pods.BareArms, PodLabels: arm.Template.Labels, Controller: kinds.Experiment.Controller(e), Service: arm.OwnService,
 				})
@@ -61,13 +61,13 @@ func (c *Config) modelService(role traffic.Role) string {
 }
 
 // armLanes describes to the routers those of some lanes that are arms'.
-func armLanes(lanes []traffic.Lane, configured []subsets.Arm) (described []router.ArmLane) {
+func armLanes(lanes []traffic.Lane, configured []subsets.ArmCopy) (described []router.ArmLane) {
 	for _, lane := range lanes {
 		if lane.Role == traffic.Stable || lane.Role == traffic.Canary {
 			continue
 		}
 		arm := router.ArmLane{ID: lane.ID, Role: lane.Role}
-		if i := slices.IndexFunc(configured, func(arm subsets.Arm) bool { return arm.ID == lane.ID }); i >= 0 {
+		if i := slices.IndexFunc(configured, func(arm subsets.ArmCopy) bool { return arm.ID == lane.ID }); i >= 0 {
 			arm.Bare = configured[i].Bare
 			if j := slices.IndexFunc(lanes, func(model traffic.Lane) bool { return model.ID == configured[i].Like }); j >= 0 {
 				arm.Like = lanes[j].Role

@@ -37,7 +37,7 @@ func UpdateMarks(c *Config, r *Routing, objects router.Objects, planned []patch.
 		}
 		if recorded := marks.Instance(object, owner); recorded+c.common.InstanceID != "" {
 			if id := c.instanceFor(object); id != recorded {
-				add(writeInstance(kinds.Kind(ref.APIVersion+"/"+ref.Kind), object, owner, id))
+				add(writeInstance(kinds.Of(ref), object, owner, id))
 			}
 		}
 	}
@@ -65,7 +65,7 @@ func (c *Config) instanceFor(object metav1.Object) string {
 	for i := range c.Routers {
 		providers[i] = c.Routers[i].Provider
 	}
-	if !slices.Contains(markedBy(object, providers), c.common.Owner) {
+	if !isMarkedBy(c.common.Owner, object, providers) {
 		return ""
 	}
 	return c.common.InstanceID

@@ -16,19 +16,35 @@ import (
 	"github.com/trafficshift/trafficshift/subsets"
 )
 
-// Owners returns the Rollouts that have marked an object, sorted.
-func Owners(object metav1.Object, providers []router.Provider) []patch.Ref {
+// Owners returns the objects of a kind that have marked an object, sorted.
+func Owners(object metav1.Object, kind kinds.Kind, providers []router.Provider) []patch.Ref {
 	annotations := object.GetAnnotations()
-	owners := append(markedBy(object, providers), marks.Rollouts(object, append(marks.Keys(annotations, marks.Instances), marks.Keys(annotations, marks.Retreats)...)...)...)
+	noted := marks.Owners(object, append(marks.Keys(annotations, marks.Instances), marks.Keys(annotations, marks.Retreats)...)...)
+	owners := ofKind(kind, append(markedBy(object, providers), noted...))
 	slices.SortFunc(owners, func(a, b patch.Ref) int {
 		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	})
 	return slices.Compact(owners)
 }
 
-// markedBy returns the Rollouts that own some part of an object.
+// ofKind returns the owners that are of a kind, in that kind's version.
+func ofKind(kind kinds.Kind, owners []patch.Ref) (kept []patch.Ref) {
+	for _, owner := range owners {
+		if kinds.GroupKindOf(owner.APIVersion, owner.Kind) == kind.GroupKind() {
+			kept = append(kept, kind.Named(owner.Namespace, owner.Name))
+		}
+	}
+	return kept
+}
+
+// isMarkedBy reports whether an owner has some part of an object.
+func isMarkedBy(owner patch.Ref, object metav1.Object, providers []router.Provider) bool {
+	return slices.Contains(ofKind(kinds.Of(owner), markedBy(object, providers)), owner)
+}
+
+// markedBy returns all who own some part of an object.
 func markedBy(object metav1.Object, providers []router.Provider) []patch.Ref {
-	owners := marks.Rollouts(object, object.GetAnnotations()[marks.ManagedBy])
+	owners := marks.Owners(object, object.GetAnnotations()[marks.ManagedBy])
 	for _, provider := range providers {
 		owners = append(owners, provider.Owners(object)...)
 	}
@@ -43,9 +59,9 @@ func Release(kind kinds.Kind, object metav1.Object, owner patch.Ref, c *Config, 
 	}
 	isNamed := slices.ContainsFunc(c.Needs(), names)
 	switch _, retreated := record.RetreatOn(object, owner); {
-	case slices.Contains(markedBy(object, providers), owner) && isNamed:
+	case isMarkedBy(owner, object, providers) && isNamed:
 		return releaseLanes(kind.Name(), object, c, names)
-	case slices.Contains(markedBy(object, providers), owner):
+	case isMarkedBy(owner, object, providers):
 		return releaseAll(kind.Name(), object, owner, providers)
 	// A caller's router knows nothing of the other marks, which therefore go last.
 	case kind.APIVersion() == "":

@@ -43,7 +43,7 @@ func AppendIfMarked(marked []Marked, ref patch.Ref, object metav1.Object, owner 
 	if !found || slices.ContainsFunc(marked, func(m Marked) bool { return m.Object == object }) {
 		return marked
 	}
-	return append(marked, Marked{retreat, kinds.Kind(ref.APIVersion + "/" + ref.Kind), object})
+	return append(marked, Marked{retreat, kinds.Of(ref), object})
 }
 
 // Remove returns the write that takes the mark off.

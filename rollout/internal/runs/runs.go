@@ -44,7 +44,7 @@ func Experiment(facts *snapshot.Snapshot, name string, step *v1alpha1.Experiment
 	ro := facts.Rollout
 	ex := &v1alpha1.Experiment{
 		TypeMeta:   kinds.Experiment.TypeMeta(),
-		ObjectMeta: metav1.ObjectMeta{Namespace: ro.Namespace, Name: name, OwnerReferences: []metav1.OwnerReference{kinds.Rollout.Controller(ro)}},
+		ObjectMeta: metav1.ObjectMeta{Namespace: ro.Namespace, Name: name, OwnerReferences: []metav1.OwnerReference{facts.Kind().Controller(ro)}},
 		Spec: v1alpha1.ExperimentSpec{
 			Duration: step.Duration, ProgressDeadlineSeconds: ro.Spec.ProgressDeadlineSeconds, ScaleDownDelaySeconds: step.ScaleDownDelaySeconds,
 			DryRun: step.DryRun, AnalysisRunMetadata: step.AnalysisRunMetadata,

@@ -28,6 +28,9 @@ func Needs(source Source, strategy Outliner) []patch.Query {
 func specNeeds(source Source, outline Outline) []patch.Query {
 	ro := source.Rollout
 	queries := []patch.Query{store.OwnedBy(kinds.ReplicaSet, ro), store.OwnedBy(kinds.AnalysisRun, ro), store.OwnedBy(kinds.Experiment, ro)}
+	if !source.UsesRuns(&outline) {
+		queries = queries[:1]
+	}
 	add := func(kind kinds.Kind, name string) {
 		if kind != "" && name != "" {
 			queries = append(queries, store.Named(kind, ro.Namespace, name))

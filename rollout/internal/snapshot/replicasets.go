@@ -113,7 +113,7 @@ func (s *Snapshot) readReplicaSets() ReplicaSets {
 			return false
 		}
 		if metav1.GetControllerOfNoCopy(rs) != nil {
-			return kinds.Rollout.Controls(s.Rollout, rs)
+			return s.Kind().Controls(s.Rollout, rs)
 		}
 		if s.Selector == nil || s.Selector.Size() == 0 || rs.DeletionTimestamp != nil || s.Workload != nil && s.Workload.Object == rs {
 			return false

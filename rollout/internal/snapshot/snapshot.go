@@ -12,16 +12,18 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/gate"
 	"github.com/trafficshift/trafficshift/internal/conditions"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/internal/owned/analysis"
 	"github.com/trafficshift/trafficshift/internal/owned/arms"
+	"github.com/trafficshift/trafficshift/internal/steps"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/owner"
 	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/router"
-	"github.com/trafficshift/trafficshift/steps"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -44,6 +46,7 @@ type Source struct {
 	FieldManager string
 	// Measurer is nil if another controller measures the AnalysisRuns.
 	Measurer *analysis.Measurer
+	Plugins  map[string]gate.Func
 }
 
 // Snapshot is what the objects say.
@@ -134,11 +137,21 @@ func (s Source) Configure(spec routing.Spec, former record.Steered) routing.Conf
 }
 
 func (s Source) ownedExperiments() []*v1alpha1.Experiment {
-	return store.Owned[*v1alpha1.Experiment](s.Objects, kinds.Experiment, kinds.Rollout, s.Rollout)
+	return store.Owned[*v1alpha1.Experiment](s.Objects, kinds.Experiment, s.Kind(), s.Rollout)
 }
 
-// Ref returns the Rollout's reference.
-func (s Source) Ref() patch.Ref { return kinds.Rollout.Ref(s.Rollout) }
+// Kind is [owner.Kind].
+func (s Source) Kind() kinds.Kind { return owner.Kind(s.Rollout) }
+
+// Ref is [owner.Ref].
+func (s Source) Ref() patch.Ref { return owner.Ref(s.Rollout) }
+
+// UsesRuns reports whether there may be AnalysisRuns or Experiments. An owner of another
+// kind is asked for none until it has had some, so it needs neither their CRDs nor access.
+func (s Source) UsesRuns(outline *Outline) bool {
+	return s.Rollout.Paths == nil || s.Record.UsesRuns || outline.Background != nil ||
+		slices.ContainsFunc(outline.Steps, func(step v1alpha1.Step) bool { return step.Analysis != nil || step.Experiment != nil })
+}
 
 // Problem returns a problem with a field of the Rollout.
 func (s Source) Problem(field, detail, fix string) traffic.Problem {
@@ -147,7 +160,7 @@ func (s Source) Problem(field, detail, fix string) traffic.Problem {
 
 // Runs returns the Rollout's AnalysisRuns.
 func (s Source) Runs() analysis.Runs {
-	return analysis.Runs{Objects: s.Objects, OwnerKind: kinds.Rollout, Owner: s.Rollout, Measurer: s.Measurer}
+	return analysis.Runs{Objects: s.Objects, OwnerKind: s.Kind(), Owner: s.Rollout, Measurer: s.Measurer}
 }
 
 func (s *Snapshot) lanePods() routing.Pods {

@@ -127,7 +127,7 @@ func (w *Workload) ID() string { return cmp.Or(w.Hash, "(workload)") }
 // Revision returns the workload as package traffic sees it.
 func (w *Workload) Revision() traffic.Revision {
 	revision := traffic.Revision{
-		Hash: w.ID(), HashLabel: appsv1.DefaultDeploymentUniqueLabelKey, Mixed: w.Hash == "", Name: w.Name(), Origin: traffic.Adopted,
+		Hash: w.ID(), HashLabel: appsv1.DefaultDeploymentUniqueLabelKey, Mixed: w.Hash == "", Object: w.Kind.Ref(w.Object), Name: w.Name(), Origin: traffic.Adopted,
 		Replicas: w.Replicas, Available: w.available, Ready: w.ready, Labels: w.RunningTemplate().Labels,
 	}
 	for _, rs := range w.Sets {

@@ -11,6 +11,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/conditions"
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/owner"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -23,7 +24,7 @@ func Refuse(ro *v1alpha1.Rollout, facts *snapshot.Snapshot, problem *traffic.Pro
 		workload, unanswered = facts.Workload, outage(facts)
 	}
 	status, message := acknowledged(ro, workload), invalidMessage(ro, problem)
-	wait := traffic.Wait{Reason: traffic.WaitInvalidSpec, Message: problem.Error()}
+	wait := traffic.Wait{Reason: traffic.WaitInvalidSpec, Message: problem.Error(), Object: problem.Object}
 	c := conditions.Editor{List: status.Conditions, Now: metav1.NewTime(now.Truncate(time.Second))}
 	c.Set(conditions.InvalidSpec, corev1.ConditionTrue, conditions.InvalidSpec, message)
 	c.Set(conditions.Waiting, corev1.ConditionTrue, string(wait.Reason), wait.Message)
@@ -49,7 +50,7 @@ func outage(facts *snapshot.Snapshot) string {
 }
 
 func invalidMessage(ro *v1alpha1.Rollout, problem *traffic.Problem) string {
-	return "The Rollout " + strconv.Quote(ro.Name) + " is invalid: " + problem.Error()
+	return "The " + owner.Kind(ro).Name() + " " + strconv.Quote(ro.Name) + " is invalid: " + problem.Error()
 }
 
 // invalidEvents warns of a problem, if there is one, when it is first reported.
@@ -57,5 +58,5 @@ func invalidEvents(ro *v1alpha1.Rollout, problem *traffic.Problem) []patch.Event
 	if problem == nil || conditions.Message(ro.Status.Conditions, conditions.InvalidSpec) == invalidMessage(ro, problem) {
 		return nil
 	}
-	return []patch.Event{edit.Warning(conditions.InvalidSpec, invalidMessage(ro, problem))}
+	return []patch.Event{edit.Warning(patch.ReasonInvalidSpec, invalidMessage(ro, problem))}
 }

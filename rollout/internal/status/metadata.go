@@ -5,10 +5,10 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
-	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/handback"
+	"github.com/trafficshift/trafficshift/rollout/internal/owner"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 )
@@ -29,7 +29,7 @@ func ownMetadata(facts *snapshot.Snapshot, at *progress.Progress, status *v1alph
 	if at.Current != nil {
 		m.revision = strconv.FormatInt(at.Number, 10)
 	}
-	if facts.Rollout.Spec.Replicas == nil && facts.Rollout.SpecError == nil {
+	if facts.Rollout.Spec.Replicas == nil && facts.Rollout.SpecError == nil && facts.Rollout.Paths == nil {
 		m.replicas = &facts.Replicas
 	}
 	return m
@@ -55,5 +55,5 @@ func writeMetadata(ro *v1alpha1.Rollout, m metadata) []patch.Write {
 	if handback.SetFinalizer(&e, ro, m.finalizer); m.replicas != nil {
 		e.Set("/spec/replicas", *m.replicas)
 	}
-	return []patch.Write{e.Write(kinds.Rollout, ro, reason)}
+	return []patch.Write{e.Write(owner.Kind(ro), ro, reason)}
 }

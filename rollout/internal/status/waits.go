@@ -1,40 +1,46 @@
 package status
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/conditions"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/steps"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
-	"github.com/trafficshift/trafficshift/steps"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
 // Waits returns all that the Rollout waits for, most telling first: what only a
 // person can end, then the moves, then the step.
 func Waits(facts *snapshot.Snapshot, at *progress.Progress, problem *traffic.Problem, moves *traffic.Plan, own *traffic.Writes, experiments []traffic.Wait) (waits []traffic.Wait) {
-	add := func(reason traffic.WaitReason, message string) {
-		waits = append(waits, traffic.Wait{Reason: reason, Message: message})
+	addFor := func(object patch.Ref, reason traffic.WaitReason, message string) {
+		waits = append(waits, traffic.Wait{Reason: reason, Message: message, Object: object, Revision: at.Hash})
 	}
-	spec := &facts.Rollout.Spec
+	add := func(reason traffic.WaitReason, message string) { addFor(facts.Ref(), reason, message) }
+	spec, namespace := &facts.Rollout.Spec, facts.Rollout.Namespace
 	switch {
 	case problem != nil:
-		add(traffic.WaitInvalidSpec, problem.Error())
+		addFor(problem.Object, traffic.WaitInvalidSpec, problem.Error())
 	case facts.Rollout.DeletionTimestamp != nil:
 		add(traffic.WaitHeld, "the Rollout is being deleted; that goes on when "+facts.Workload.Name()+" has all the traffic")
 	case at.Current == nil && !at.Abort:
-		add(traffic.WaitPods, "ReplicaSet "+at.CurrentName(facts)+" is being created; continues when it exists")
+		addFor(kinds.ReplicaSet.Named(namespace, at.CurrentName(facts)), traffic.WaitPods, "ReplicaSet "+at.CurrentName(facts)+" is being created; continues when it exists")
 	case at.HasWrongGates(facts):
-		add(traffic.WaitPods, at.NameOf(at.Current)+" has the readiness gates of the other lane; continues when its pods have gone")
+		addFor(kinds.ReplicaSet.Named(namespace, at.CurrentName(facts)), traffic.WaitPods, at.NameOf(at.Current)+" has the readiness gates of the other lane; continues when its pods have gone")
 	case at.Baseline == progress.Adoption && facts.Replicas == 0:
 		add(traffic.WaitHeld, facts.Workload.Name()+" keeps the traffic while spec.replicas is 0; continues when that is raised")
 	}
-	if refused := facts.Condition(conditions.Refused); refused != nil && isRetried(refused.Message, moves, own) {
-		add(traffic.WaitRefused, refused.Message+"; continues when the server accepts it")
+	if refused := facts.Condition(conditions.Refused); refused != nil {
+		if target, found := retried(refused.Message, moves, own); found {
+			addFor(target, traffic.WaitRefused, refused.Message+"; continues when the server accepts it")
+		}
 	}
 	if at.Baseline == progress.StableGone {
 		add(traffic.WaitHeld, standInMessage(facts, at))
@@ -57,10 +63,14 @@ func Waits(facts *snapshot.Snapshot, at *progress.Progress, problem *traffic.Pro
 	for _, pause := range pauses(facts, at) {
 		waits = append(waits, pauseWait(facts, at, pause))
 	}
+	if r := at.PluginRecord(facts); r != nil && !r.Phase.Finished() {
+		answer := strings.TrimSuffix(fmt.Sprintf("the plugin %q has not passed step %d yet: %s", r.Name, at.Steps.Index+1, r.Message), ": ")
+		add(traffic.WaitPlugin, answer+"; continues when it does, or on promote")
+	}
 	waits = append(waits, runWaits(facts, at)...)
 	waits = append(waits, experiments...)
 	if at.RestartPending(facts) && at.Now.Before(spec.RestartAt.Time) {
-		waits = append(waits, traffic.Wait{Reason: traffic.WaitPaused, Message: "spec.restartAt is still ahead; continues when that time has come", Until: spec.RestartAt.Time})
+		waits = append(waits, traffic.Wait{Reason: traffic.WaitPaused, Message: "spec.restartAt is still ahead; continues when that time has come", Until: spec.RestartAt.Time, Object: facts.Ref()})
 	}
 	slices.SortStableFunc(waits, func(a, b traffic.Wait) int { return rank(a.Reason) - rank(b.Reason) })
 	return waits
@@ -88,18 +98,22 @@ func rank(reason traffic.WaitReason) int {
 	return 0
 }
 
-// isRetried reports whether this plan has the write that a refusal is about.
-func isRetried(refusal string, moves *traffic.Plan, own *traffic.Writes) bool {
+// retried returns the target of the write that a refusal is about, if this plan has that write.
+func retried(refusal string, moves *traffic.Plan, own *traffic.Writes) (target patch.Ref, found bool) {
 	writes := slices.Concat(moves.Changes.Writes, slices.Collect(maps.Values(own.Scales)), own.Evictions, slices.Concat(own.Others...))
-	return slices.ContainsFunc(writes, func(w patch.Write) bool { return w.IsAbout(refusal) })
+	if i := slices.IndexFunc(writes, func(w patch.Write) bool { return w.IsAbout(refusal) }); i >= 0 {
+		return writes[i].Target, true
+	}
+	return target, false
 }
 
 // runWaits returns what the analyses, and an experiment that has not been
 // created, wait for.
 func runWaits(facts *snapshot.Snapshot, at *progress.Progress) (waits []traffic.Wait) {
-	add := func(message string) {
-		waits = append(waits, traffic.Wait{Reason: traffic.WaitAnalysis, Message: message})
+	addFor := func(object patch.Ref, message string) {
+		waits = append(waits, traffic.Wait{Reason: traffic.WaitAnalysis, Message: message, Object: object, Revision: at.Hash})
 	}
+	add := func(message string) { addFor(facts.Ref(), message) }
 	unstarted := func(what string, spec *v1alpha1.Analysis) {
 		if spec == nil {
 			return
@@ -123,11 +137,11 @@ func runWaits(facts *snapshot.Snapshot, at *progress.Progress) (waits []traffic.
 	}
 	if run := at.Steps.StepRun; run != nil && !run.Status.Finished() && !at.Abort {
 		live, _ := facts.Runs().Get(run.Name)
-		add("AnalysisRun " + run.Name + " is " + string(run.Status) + facts.Runs().Awaited(live, at.Now))
+		addFor(kinds.AnalysisRun.Named(facts.Rollout.Namespace, run.Name), "AnalysisRun "+run.Name+" is "+string(run.Status)+facts.Runs().Awaited(live, at.Now))
 	}
 	if run := at.Steps.BackgroundRun; run != nil && at.AwaitsEvidence {
 		live, _ := facts.Runs().Get(run.Name)
-		add("AnalysisRun " + run.Name + ", the background analysis, " + at.Unproven(facts) + facts.Runs().Awaited(live, at.Now) + ", or on promote --full")
+		addFor(kinds.AnalysisRun.Named(facts.Rollout.Namespace, run.Name), "AnalysisRun "+run.Name+", the background analysis, "+at.Unproven(facts)+facts.Runs().Awaited(live, at.Now)+", or on promote --full")
 	}
 	if spec := at.StepExperiment(facts); spec != nil && at.Steps.Experiment == "" {
 		if lacks := at.ExperimentLacks(facts, spec); lacks != "" {
@@ -164,7 +178,7 @@ func pauses(facts *snapshot.Snapshot, at *progress.Progress) []v1alpha1.PauseCon
 }
 
 func pauseWait(facts *snapshot.Snapshot, at *progress.Progress, pause v1alpha1.PauseCondition) traffic.Wait {
-	wait, step := traffic.Wait{Reason: traffic.WaitPaused}, at.Step(facts)
+	wait, step := traffic.Wait{Reason: traffic.WaitPaused, Object: facts.Ref(), Revision: at.Hash}, at.Step(facts)
 	if pause.Reason != facts.Outline.PauseReason || step == nil || step.Pause == nil {
 		wait.Message = at.NameOf(at.Current) + " is paused by " + string(pause.Reason) + "; continues on promote, or ends on abort"
 		return wait

@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/conditions"
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
-	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/owner"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
 	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
@@ -41,25 +42,31 @@ func same(a, b *v1alpha1.RolloutStatus) bool {
 
 func writeStatus(ro *v1alpha1.Rollout, status *v1alpha1.RolloutStatus, events ...patch.Event) []patch.Write {
 	var p edit.Patch
-	if edit.Fields(&p, "/status", &ro.Status, status); p.Empty() {
+	if edit.Fields(&p, owner.StatusPath(ro), &ro.Status, status); p.Empty() {
 		return nil
 	}
 	reason := "report " + strings.TrimSuffix(string(status.Phase)+": "+status.Message, ": ")
-	write := p.Write(kinds.Rollout, ro, reason, events...)
+	write := p.Write(owner.Kind(ro), ro, reason, events...)
+	// Only a merge patch can make the objects above a path, which may or may not be there.
+	if ro.Paths != nil && reflect.ValueOf(&ro.Status).Elem().IsZero() {
+		body := owner.StatusPath(ro).Around(status)
+		body["metadata"] = metav1.ObjectMeta{ResourceVersion: ro.ResourceVersion}
+		write.Verb, write.Body = patch.MergePatch, edit.JSON(body)
+	}
 	write.Subresource = "status"
 	return []patch.Write{write}
 }
 
 // Refusals says where patch.Apply is to report a write that is refused.
 func Refusals(facts *snapshot.Snapshot, at *progress.Progress, status *v1alpha1.RolloutStatus) *patch.Refusals {
-	return &patch.Refusals{Object: facts.Ref(), Condition: conditions.Refused, Time: at.Time(), Reported: conditions.Message(status.Conditions, conditions.Refused)}
+	return &patch.Refusals{Object: facts.Ref(), StatusPath: string(owner.StatusPath(facts.Rollout)), Condition: conditions.Refused, Time: at.Time(), Reported: conditions.Message(status.Conditions, conditions.Refused)}
 }
 
 // Warnings returns the events about fields that have no effect, when the spec is new.
 func Warnings(facts *snapshot.Snapshot, strategy validate.Strategy) (events []patch.Event) {
 	if ro := facts.Rollout; ro.Status.ObservedGeneration != strconv.FormatInt(ro.Generation, 10) {
 		for _, problem := range strategy.Ineffective(facts) {
-			events = append(events, edit.Warning("FieldHasNoEffect", problem.Error()))
+			events = append(events, edit.Warning(patch.ReasonFieldHasNoEffect, problem.Error()))
 		}
 	}
 	return events

@@ -2,10 +2,12 @@
 package validate
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/owned/arms"
+	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/rollout/internal/runs"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 	"github.com/trafficshift/trafficshift/router"
@@ -56,7 +58,7 @@ func twoStrategies(source snapshot.Source) *traffic.Problem {
 	return new(source.Problem("spec.strategy", "has both canary and blueGreen", "keep one of them"))
 }
 
-// checkRuns builds every run and experiment that an update would.
+// checkRuns builds every run and experiment that an update would, and looks for its plugins.
 func checkRuns(facts *snapshot.Snapshot) (problems []traffic.Problem) {
 	note := func(field string, problem *traffic.Problem) {
 		if problem != nil {
@@ -72,6 +74,11 @@ func checkRuns(facts *snapshot.Snapshot) (problems []traffic.Problem) {
 		if step.Analysis != nil {
 			_, problem := runs.Analysis(facts, step.Analysis, true, runs.SpecArguments(facts))
 			note(outline.AnalysisField(i), problem)
+		}
+		if step.Plugin != nil && facts.Plugins[step.Plugin.Name] == nil {
+			note(outline.StepField(i)+".plugin", &traffic.Problem{
+				Detail: fmt.Sprintf("this controller has no step plugin %q", step.Plugin.Name), Fix: "remove the step, give the controller that plugin, or " + routing.LeaveToUpstream,
+			})
 		}
 		if step.Experiment != nil {
 			note(outline.StepField(i)+".experiment", checkExperiment(facts, step.Experiment))

@@ -7,7 +7,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/conditions"
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
@@ -39,9 +38,9 @@ func createCurrent(facts *snapshot.Snapshot, at *progress.Progress) patch.Write 
 	rs := replicasets.New(metav1.ObjectMeta{
 		Namespace: ro.Namespace, Name: facts.SetName(at.Hash),
 		Annotations:     edit.With(annotations, replicasets.RoleMetadataAnnotation, replicasets.EncodeRoleMetadata(role)),
-		OwnerReferences: []metav1.OwnerReference{kinds.Rollout.Controller(ro)},
+		OwnerReferences: []metav1.OwnerReference{facts.Kind().Controller(ro)},
 	}, facts.Selector, &template, at.Hash)
 	rs.Spec.MinReadySeconds = ro.Spec.MinReadySeconds
-	events := append(warnIfSmaller(facts), edit.Normal(conditions.ReasonCreated, fmt.Sprintf("Created ReplicaSet %s (revision %d)", rs.Name, at.Number)))
+	events := append(warnIfSmaller(facts), edit.Normal(patch.ReasonReplicaSetCreated, fmt.Sprintf("Created ReplicaSet %s (revision %d)", rs.Name, at.Number)))
 	return edit.Create(kinds.ReplicaSet, rs, "create "+at.NameOf(nil)+" with no pods: the template is new", events...)
 }

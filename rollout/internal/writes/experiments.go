@@ -29,7 +29,7 @@ func createExperiment(facts *snapshot.Snapshot, at *progress.Progress, report *v
 	}
 	ex.Labels = edit.With(facts.Rollout.Labels, v1alpha1.HashLabel, at.Hash)
 	ex.Annotations[v1alpha1.RevisionAnnotation], ex.Annotations[arms.StepAnnotation] = strconv.FormatInt(at.Number, 10), strconv.Itoa(at.Steps.Index)
-	return []patch.Write{edit.Create(kinds.Experiment, ex, "start Experiment "+name+": the update has come to it", edit.Normal("ExperimentCreated", "Created Experiment "+name))}
+	return []patch.Write{edit.Create(kinds.Experiment, ex, "start Experiment "+name+": the update has come to it", edit.Normal(patch.ReasonExperimentCreated, "Created Experiment "+name))}
 }
 
 // planExperiments runs the current Experiment, and winds down all others.

@@ -10,11 +10,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/conditions"
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/owner"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -127,10 +127,10 @@ func (u *setUpdate) adopt(ro *v1alpha1.Rollout) {
 	if metav1.GetControllerOfNoCopy(u.rs) != nil {
 		return
 	}
-	if owner := kinds.Rollout.Controller(ro); len(u.rs.OwnerReferences) == 0 {
-		u.patch.Set("/metadata/ownerReferences", []metav1.OwnerReference{owner})
+	if controller := owner.Kind(ro).Controller(ro); len(u.rs.OwnerReferences) == 0 {
+		u.patch.Set("/metadata/ownerReferences", []metav1.OwnerReference{controller})
 	} else {
-		u.patch.Set("/metadata/ownerReferences/-", owner)
+		u.patch.Set("/metadata/ownerReferences/-", controller)
 	}
 	u.because("adopt revision %d: it has no owner")
 }
@@ -229,6 +229,6 @@ func (u *setUpdate) scale(scale *traffic.Scale, replicas int32) {
 	u.reasons = append(u.reasons, scale.Reason)
 	if was := u.rs.Replicas(); scale.Replicas != was {
 		u.annotations[replicasets.DesiredReplicasAnnotation] = strconv.Itoa(int(replicas))
-		u.events = append(u.events, edit.Normal(conditions.ReasonScaling, fmt.Sprintf("Scaled ReplicaSet %s (revision %d) from %d to %d", u.rs.Name, u.number, was, scale.Replicas)))
+		u.events = append(u.events, edit.Normal(patch.ReasonScaling, fmt.Sprintf("Scaled ReplicaSet %s (revision %d) from %d to %d", u.rs.Name, u.number, was, scale.Replicas)))
 	}
 }

@@ -41,7 +41,7 @@ func workloadTest(w *snapshot.Workload) patch.Write {
 
 func warnIfSmaller(facts *snapshot.Snapshot) []patch.Event {
 	if w := facts.Workload; w.HasPods() && facts.Replicas < w.Replicas && w.ScaleDown != v1alpha1.ScaleDownNever {
-		return []patch.Event{edit.Warning("SmallerThanWorkload", fmt.Sprintf(
+		return []patch.Event{edit.Warning(patch.ReasonSmallerThanWorkload, fmt.Sprintf(
 			"%d replicas take over from the %d of %s; raise spec.replicas if the traffic needs them all", facts.Replicas, w.Replicas, w.Name()))}
 	}
 	return nil

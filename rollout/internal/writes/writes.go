@@ -14,6 +14,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/owner"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
 	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
@@ -31,7 +32,7 @@ type Experiments struct {
 // report is the status that arguments of new runs are taken from.
 func For(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, report *v1alpha1.RolloutStatus) (traffic.Writes, Experiments) {
 	w := traffic.Writes{
-		Owner: kinds.Rollout.Guard(facts.Rollout), Binds: at.Binds(facts),
+		Owner: facts.Kind().Guard(facts.Rollout), Binds: at.Binds(facts),
 		// The running size is spelt out from the ReplicaSets.
 		Decides:    at.Decides(facts) || facts.Rollout.Spec.Replicas == nil,
 		AbortIsNew: at.Abort && !facts.Rollout.Status.Abort,
@@ -113,9 +114,10 @@ func retreatTests(facts *snapshot.Snapshot, at *progress.Progress) (tests []patc
 	// holds only if nothing has happened since.
 	if stored := &facts.Rollout.Status; !at.TimedOutNow && stored.CurrentPodHash != "" {
 		var p edit.Patch
-		p.Test("/status/currentPodHash", stored.CurrentPodHash)
-		edit.TestOmitEmpty(&p, "/status/stableRS", stored.StableRS)
-		tests = append(tests, p.WriteIfTestsPass(kinds.Rollout, facts.Rollout, "test whether it is in the same update"))
+		status := owner.StatusPath(facts.Rollout)
+		p.Test(status.Key("currentPodHash"), stored.CurrentPodHash)
+		edit.TestOmitEmpty(&p, status.Key("stableRS"), stored.StableRS)
+		tests = append(tests, p.WriteIfTestsPass(facts.Kind(), facts.Rollout, "test whether it is in the same update"))
 	}
 	return tests
 }

@@ -64,7 +64,16 @@ func (t *trial) aborts() bool {
 		o := t.Before.Get(t.app.Key.Sibling(object.AnalysisRun, run.Name))
 		return o != nil && (PhaseOf(o) == v1alpha1.AnalysisFailed || PhaseOf(o) == v1alpha1.AnalysisError)
 	}
-	return t.aborted || ro.Status.Abort ||
+	// A plugin may fail its step in the plan that comes to it.
+	mayFail := func(step v1alpha1.Step) bool {
+		if step.Plugin == nil {
+			return false
+		}
+		plugin, known := t.plugins[step.Plugin.Name]
+		return plugin.Fails || !known
+	}
+	steps := t.app.Canary.Steps[t.app.Step():]
+	return t.aborted || ro.Status.Abort || slices.ContainsFunc(steps[:min(2, len(steps))], mayFail) ||
 		failed(ro.Status.BlueGreen.PrePromotionAnalysisRunStatus) || failed(ro.Status.BlueGreen.PostPromotionAnalysisRunStatus) ||
 		failed(ro.Status.Canary.CurrentBackgroundAnalysisRunStatus) || failed(ro.Status.Canary.CurrentStepAnalysisRunStatus) ||
 		ro.Spec.ProgressDeadlineAbort && ro.Status.Phase == v1alpha1.RolloutProgressing && slices.ContainsFunc(ro.Status.Conditions, expired)

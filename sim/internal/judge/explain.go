@@ -48,6 +48,15 @@ func (j *Judge) Idle(w object.World, i int) string {
 	return ""
 }
 
+// Untold is G5 for the i-th Rollout while a write to target is refused again and again:
+// the status must tell of a refusal. It returns "" if so.
+func (j *Judge) Untold(w object.World, i int, target object.Key) string {
+	if app := j.App(w, i); !strings.Contains(app.Rollout.Status.Message, "refused") {
+		return fmt.Sprintf("writes to %s are refused, and status.message of %s does not say so: %q", target, app.Key, app.Rollout.Status.Message)
+	}
+	return ""
+}
+
 func explained(status *v1alpha1.RolloutStatus) bool {
 	explains := func(text string) bool { return specific.MatchString(text) && ending.MatchString(text) }
 	own := status.Message

@@ -37,7 +37,7 @@ func (t *trial) flows(c *change) []flow {
 		}
 	}
 	send(&dataplane.Request{Router: t.app.Entry(c.after.Routing)}, true)
-	probe := func(router *dataplane.Router) {
+	probe := func(router *dataplane.RouteTable) {
 		if router != nil {
 			for _, request := range router.Probes {
 				send(request, false)

@@ -48,7 +48,7 @@ func show(values ...any) string {
 func changedForeign(w Write, apps []dataplane.App) string {
 	before, after := w.Before.Get(w.Target), w.After.Get(w.Target)
 	switch {
-	case before == nil || controllersOwn(w.Before, before) || after == nil && before.Kind == object.Rollout && before.Terminating():
+	case before == nil || controllersOwn(w.Before, before) || after == nil && object.IsRollout(before.Kind) && before.Terminating():
 		return ""
 	case after == nil:
 		return w.Target.String() + " is not the controller's to delete"
@@ -78,7 +78,7 @@ func controllersOwn(w object.World, o *object.Object) bool {
 		o = w.OwnerOf(o)
 	}
 	owner := o.Owner()
-	return owner != nil && (owner.Kind == object.Rollout || owner.Kind == object.Experiment)
+	return owner != nil && (object.IsRollout(owner.Kind) || owner.Kind == object.Experiment)
 }
 
 // usersPart returns what of an object belongs to its user.

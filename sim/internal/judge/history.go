@@ -28,6 +28,7 @@ type history struct {
 	// approvedBefore were superseded after their switch was approved, and before any abort.
 	approvedBefore []string
 	runs           []run
+	plugins        map[string]Plugin
 	update
 }
 

@@ -74,7 +74,7 @@ func New(rollouts []*object.Object, timing Timing) Judge {
 	j := Judge{timing: timing}
 	for _, o := range rollouts {
 		app := dataplane.AppOf(nil, o)
-		j.subjects = append(j.subjects, subject{latest: o, strategies: strategies{asked: app.Strategy, inForce: app.Strategy, valid: o}, demand: app.Replicas()})
+		j.subjects = append(j.subjects, subject{latest: o, strategies: strategies{asked: app.Strategy, inForce: app.Strategy, valid: o}, demand: app.Replicas(), history: history{plugins: timing.Plugins}})
 	}
 	return j
 }

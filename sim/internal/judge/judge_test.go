@@ -82,7 +82,7 @@ func revision(hash string, replicas int) write {
 
 // newBench is at the first step of an update from v1, with four pods, to v2,
 // with one. The steps are 25%, pause, 50%, analysis.
-func newBench(t *testing.T, router fixture.Router) *bench {
+func newBench(t *testing.T, router fixture.Routing) *bench {
 	t.Helper()
 	b := &bench{T: t, cluster: kube.Cluster{Now: time.Unix(1e9, 0)}}
 	app := fixture.App{Router: router, Replicas: 4, Steps: []string{"setWeight: 25", "pause: {}", "setWeight: 50", "analysis: {templates: [{templateName: check}]}"}}
@@ -190,7 +190,7 @@ func TestWrites(t *testing.T) {
 	rules := func(rules ...judge.Rule) []judge.Rule { return rules }
 	tests := []struct {
 		name   string
-		router fixture.Router
+		router fixture.Routing
 		// Proxies have seen all of settled, but perhaps none of recent.
 		settled, recent writes
 		write           write

@@ -41,7 +41,7 @@ func (o ownership) isArm(lane dataplane.Lane) bool {
 				})
 			}
 			return !slices.ContainsFunc(w.In(object.ReplicaSet, lane.Namespace), func(rs *object.Object) bool {
-				return rs.Meta.Labels[v1alpha1.HashLabel] == hash && rs.Owner() != nil && rs.Owner().Kind == object.Rollout
+				return rs.Meta.Labels[v1alpha1.HashLabel] == hash && rs.Owner() != nil && object.IsRollout(rs.Owner().Kind)
 			})
 		}
 	}

@@ -21,6 +21,8 @@ func (h *history) advance(app dataplane.App, to int, pauses []v1alpha1.PauseCond
 			return fmt.Sprintf("step %d is a pause that has neither run out nor been promoted", h.passed)
 		case step.Analysis != nil && !h.proves(app, h.passed, now):
 			return fmt.Sprintf("step %d is an analysis, and no AnalysisRun of this revision and this spec has succeeded", h.passed)
+		case step.Plugin != nil && !h.pluginPassed(app, step.Plugin.Name, now):
+			return fmt.Sprintf("step %d is a plugin's, and that has not passed it", h.passed)
 		case step.Experiment != nil && !h.hasEvidence(app, h.passed):
 			return fmt.Sprintf("step %d is an experiment, and none of this revision and this spec has succeeded", h.passed)
 		}
@@ -39,6 +41,15 @@ func (h *history) finish(app dataplane.App, pauses []v1alpha1.PauseCondition, no
 		return fmt.Sprintf("revision %s becomes stable although its background analysis has no successful, current measurements of it", h.revision)
 	}
 	return h.lacksVerdict(app, now)
+}
+
+// pluginPassed has only the status to go by for a plugin that a test has brought along.
+func (h *history) pluginPassed(app dataplane.App, name string, now time.Time) bool {
+	known := h.plugins[name]
+	return !known.Fails && !h.entered.Truncate(time.Second).Add(known.After).After(now) &&
+		slices.ContainsFunc(app.Rollout.Status.Canary.StepPluginStatuses, func(r v1alpha1.StepPluginStatus) bool {
+			return int(r.Index) == h.passed && r.Name == name && r.Phase == v1alpha1.StepPluginSuccessful
+		})
 }
 
 func (h *history) elapsed(pause *v1alpha1.Pause, conditions []v1alpha1.PauseCondition, now time.Time) bool {

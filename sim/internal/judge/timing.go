@@ -14,6 +14,14 @@ type Timing struct {
 	// Lag is how long a proxy may hold on to a part of an old routing, and ALBLag
 	// the same for an ALB's Ingress.
 	Lag, ALBLag time.Duration
+	// Plugins are the step plugins whose answers are known, by name.
+	Plugins map[string]Plugin
+}
+
+// Plugin is a step plugin that gives its verdict after a time.
+type Plugin struct {
+	After time.Duration
+	Fails bool
 }
 
 func (t Timing) lagOf(part dataplane.Part) time.Duration {

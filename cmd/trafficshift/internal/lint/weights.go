@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/trafficshift/trafficshift/internal/inventory"
-	"github.com/trafficshift/trafficshift/steps"
+	"github.com/trafficshift/trafficshift/internal/steps"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 

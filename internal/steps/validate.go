@@ -81,14 +81,12 @@ func (v *validator) bounds() {
 }
 
 func (v *validator) step(step *v1alpha1.Step) {
-	exclusive := count(step.SetWeight != nil, step.Pause != nil, step.Experiment != nil, step.Analysis != nil)
+	exclusive := count(step.SetWeight != nil, step.Pause != nil, step.Experiment != nil, step.Analysis != nil, step.Plugin != nil)
 	switch {
-	case step.Plugin != nil:
-		v.add(".plugin", fmt.Sprintf("step plugins, here %q, are not supported", step.Plugin.Name), "remove the step, or leave this Rollout to upstream's controller")
 	case *step == v1alpha1.Step{}:
 		v.add("", "the step is empty, or its key is misspelt", "give it setWeight, pause (as pause: {}), experiment, analysis, setCanaryScale, setHeaderRoute or setMirrorRoute")
 	case exclusive > 1:
-		v.add("", "has more than one of setWeight, pause, experiment and analysis", "give each its own step")
+		v.add("", "has more than one of setWeight, pause, experiment, analysis and plugin", "give each its own step")
 	}
 	if v.number(".setWeight", step.SetWeight, v.total); step.SetWeight != nil {
 		v.weight = *step.SetWeight

@@ -18,7 +18,7 @@ type Progress struct {
 	Resumed bool
 	// PausedAt is when the pause began, if it has.
 	PausedAt time.Time
-	// Result is the phase of the step's AnalysisRun or Experiment.
+	// Result is the phase of the step's AnalysisRun, Experiment or plugin.
 	Result v1alpha1.AnalysisPhase
 }
 
@@ -30,6 +30,8 @@ func Done(step *v1alpha1.Step, progress Progress, now time.Time) bool {
 		return progress.Resumed || timed && !progress.PausedAt.IsZero() && !now.Before(progress.PausedAt.Add(length))
 	case step.Experiment != nil, step.Analysis != nil:
 		return progress.Result == v1alpha1.AnalysisSuccessful
+	case step.Plugin != nil:
+		return progress.Result == v1alpha1.AnalysisSuccessful && progress.Reached
 	}
 	return progress.Reached
 }
