@@ -10,12 +10,15 @@
 // and the same time give the same bytes. The guarantees hold after every
 // single write, however stale the reader's cache was.
 //
+// A [Kind] describes a custom resource of your own in a Rollout's terms, and package
+// rollouttest tests the controller that runs it.
+//
 // The caller must:
 //
 //  1. Have one writer for a Rollout at a time.
 //  2. Hand the whole of [Plan.Changes] to [patch.Apply], with a client that
 //     reads guards from the server and not from a cache.
-//  3. Take the time after Gather, so that no change looks older than it is.
+//  3. Take the time after Gather, as [PlanFor] does, so that no change looks older than it is.
 //  4. Plan again when an object that was read changes, after
 //     [Plan.RequeueAfter], and after an error.
 //  5. Call [ReleaseInstance] for each object that has [Owners], when the object

@@ -13,8 +13,9 @@
 // values that a proxy may still hold, no more requests go unanswered, no
 // revision gets more than it is allowed, and none is overloaded.
 //
-// Package rollout calls Next for a Rollout. A controller with a resource of its
-// own calls it directly, and must:
+// Package rollout calls Next, for a Rollout or for a resource of your own: see
+// rollout.Kind, which adds revisions, steps, aborts and the status. A controller
+// that calls Next directly gets safe moves and none of those, and must:
 //
 //  1. Create each wanted revision itself, with no pods.
 //  2. Store [Plan.Record] before any other write, and hand it back in the next

@@ -19,11 +19,11 @@ func build(t testing.TB, program []byte) *exec.Cmd {
 	return exec.Command(binary)
 }
 
-// testEmbeddingPage runs the program that docs/embedding.md opens with.
+// testEmbeddingPage runs the whole program in docs/embedding.md.
 func testEmbeddingPage(c *cluster, u user) {
 	page, err := os.ReadFile("../../docs/embedding.md")
 	check(u.t, err)
-	program := regexp.MustCompile("(?s)```go\n(.*?)```").FindSubmatch(page)[1]
+	program := regexp.MustCompile("(?s)```go\n(package main.*?)```").FindSubmatch(page)[1]
 	if lines := bytes.Count(program, []byte("\n")); lines > 25 {
 		u.t.Errorf("the program has %d lines, want at most 25", lines)
 	}

@@ -17,7 +17,7 @@ var ofLimits = []safeguard{
 	never("alb: group stickiness stays under target stickiness", "alb/stickiness.go", "in.stickyTargets != (patch.Ref{})"),
 	never("sticky: a target group keeps a pod", "traffic/model.go", "l.sticky"),
 	never("sticky: no group is dropped onto a dead stable", "traffic/sticky.go", "s.loses(s.with(s.next))"),
-	always("sticky: a drop settles before the group is named again", "traffic/sticky.go", `s.settled(s.routesSettleAt(), "naming "+l.ID.String())`),
+	always("sticky: a drop settles before the group is named again", "traffic/sticky.go", `s.settled(s.routesSettleAt(), l.action("naming "+l.ID.String()))`),
 	always("register: a restart waits for the last new target", "traffic/evict.go", "!p.podsRegister"),
 	never("register: the last old pod waits", "traffic/model.go", "podsRegister && p.pooled"),
 }
