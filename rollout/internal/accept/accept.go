@@ -63,15 +63,21 @@ func Asked(source snapshot.Source, choose Chooser) Result {
 	return a.asked()
 }
 
-// Named returns the lanes and routers that the record holds on to. That is not
-// known until a plan has seen the spec, and has found some spec valid.
+// Named returns the lanes and routers that the record holds on to, and those of a spec
+// that a plan may accept before it can store that. They are not known until a plan has
+// seen the spec, and has found some spec valid.
 func Named(source snapshot.Source, choose Chooser) (config routing.Config, known bool) {
 	a, ro := newAcceptor(source, choose), source.Rollout
 	if a.source.Recovered || a.source.Record.Guessed || ro.Status.ObservedGeneration != strconv.FormatInt(ro.Generation, 10) {
 		return config, false
 	}
-	config, known = a.acceptedRouting()
-	return config, known && len(config.Problems) == 0
+	if config, known = a.acceptedRouting(); !known || len(config.Problems) > 0 {
+		return config, false
+	}
+	if asked, found := a.routingOf(a.proposal(ro)); found && len(asked.Problems) == 0 {
+		return asked, true
+	}
+	return config, true
 }
 
 // Needs returns the queries that [Spec] depends on and the source has no answer to.
@@ -178,11 +184,15 @@ func (a *acceptor) acceptedRouting() (config routing.Config, found bool) {
 	if !found {
 		return config, false
 	}
-	chosen, refusal := a.choose(accepted)
+	return a.routingOf(accepted)
+}
+
+func (a *acceptor) routingOf(source snapshot.Source) (config routing.Config, found bool) {
+	chosen, refusal := a.choose(source)
 	if refusal != nil {
 		return config, false
 	}
-	return accepted.Configure(chosen.Outline(false).Routing, accepted.Record.Former), true
+	return source.Configure(chosen.Outline(false).Routing, source.Record.Former), true
 }
 
 // accepted returns the source with the spec that the record has, if it has one.
