@@ -31,9 +31,9 @@ func (s *Snapshot) size() int32 {
 			running = max(running, s.Workload.Replicas)
 		}
 	}
-	// In a first deploy, one revision's pods go before the next one's come.
-	if last := s.Sets.ByHash(s.Record.Hash); running == 0 && s.Record.StableHash == "" && len(s.Sets) > 0 {
-		running = cmp.Or(last, &s.Sets[len(s.Sets)-1]).notedSize()
+	// With no stable pods, one revision's go before the next one's come.
+	if running == 0 && len(s.Sets) > 1 {
+		running = cmp.Or(s.Sets.ByHash(s.Record.StableHash), s.Sets.ByHash(s.Record.Hash), &s.Sets[len(s.Sets)-1]).notedSize()
 	}
 	return min(cmp.Or(running, 1), limits.Pods)
 }
