@@ -16,12 +16,15 @@ type earlier struct {
 	*dataplane.Strategy
 	// followed means that its lanes and routes have been steered, and are not released yet.
 	followed bool
+	// rested means that only stable has had pods since it left the spec. Its lanes could
+	// have been released then, so a later update does not make that wrong.
+	rested bool
 }
 
 func (s *strategies) note(strategy *dataplane.Strategy, steered bool) {
 	switch i := slices.IndexFunc(s.earlier, func(e earlier) bool { return e.Text == strategy.Text && e.Steering == strategy.Steering }); {
 	case i < 0:
-		s.earlier = append(slices.Clip(s.earlier), earlier{strategy, steered})
+		s.earlier = append(slices.Clip(s.earlier), earlier{Strategy: strategy, followed: steered})
 	case steered:
 		s.follow(i, true)
 	}
@@ -30,7 +33,14 @@ func (s *strategies) note(strategy *dataplane.Strategy, steered bool) {
 func (s *strategies) follow(i int, followed bool) {
 	if s.earlier[i].followed != followed {
 		s.earlier = slices.Clone(s.earlier)
-		s.earlier[i].followed = followed
+		s.earlier[i].followed, s.earlier[i].rested = followed, false
+	}
+}
+
+func (s *strategies) rest(i int, rested bool) {
+	if s.earlier[i].rested != rested {
+		s.earlier = slices.Clone(s.earlier)
+		s.earlier[i].rested = rested
 	}
 }
 
@@ -59,8 +69,10 @@ func (s *subject) followEarlier(c event) {
 		}
 		switch {
 		case e.Steering == s.inForce.Steering:
+			s.rest(i, false)
 		case e.followed:
-			s.follow(i, (s.runsOthers(c.after, app) || !released(c.after)) && app.Under(c.after, e.Strategy).Resolves(dataplane.RoutingOf(c.after)))
+			s.rest(i, e.rested || !s.runsOthers(c.after, app))
+			s.follow(i, (!s.earlier[i].rested || !released(c.after)) && app.Under(c.after, e.Strategy).Resolves(dataplane.RoutingOf(c.after)))
 		case c.planOf == app.Key:
 			s.follow(i, released(c.before) && !released(c.after))
 		}

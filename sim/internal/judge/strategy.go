@@ -54,7 +54,7 @@ func (s *strategies) appendMemory(text []byte) []byte {
 	}
 	for _, e := range s.earlier {
 		if e.followed && e.Steering != s.inForce.Steering {
-			text = append(text, e.Steering...)
+			text = fmt.Append(text, e.Steering, e.rested)
 		}
 	}
 	return text
