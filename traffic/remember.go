@@ -55,7 +55,7 @@ func (p *planner) laneOf(key partKey) int {
 func (p *planner) recall(picture *Picture) {
 	p.unrecorded = picture.Unrecorded
 	for i := range p.revisions {
-		if r := &p.revisions[i]; r.Origin != Adopted && len(p.lanes) > 0 || p.world.lanes[p.pool].registers {
+		if r := &p.revisions[i]; r.Origin != Adopted && len(p.lanes) > 0 || p.podsRegister {
 			p.recallPods(r)
 		}
 	}
@@ -107,7 +107,7 @@ func (p *planner) withoutNewPods(lag time.Duration, registers bool) (known []may
 // seen. It is zero if there is none, or it served before the rollout did.
 func (r *revision) readySince() (since time.Time, seen bool) {
 	switch {
-	case r.ready == 0 || r.Origin == Adopted:
+	case r.ready == 0 || r.Origin == Adopted && !r.pods.holds(noPods):
 		return time.Time{}, false
 	// The pods that were read may be from before it had none.
 	case !r.FirstReady.IsZero() && (r.pods.last != somePods || !r.pods.holds(noPods) || r.FirstReady.After(r.pods.since)):
