@@ -32,6 +32,9 @@ func (p *planner) movePods() {
 	}
 	// In a pool the old pods go first, and what is left is shared out afterwards.
 	if p.pooled && retired {
+		if p.abortsByPods() { // that waits for no other write
+			p.shrink(p.canary, p.goal(p.canary))
+		}
 		p.plan.Reached = false
 		return
 	}

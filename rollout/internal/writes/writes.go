@@ -104,6 +104,13 @@ func retreatTests(facts *snapshot.Snapshot, at *progress.Progress) (tests []patc
 	for _, rs := range facts.Sets {
 		tests = append(tests, replicasets.PodsTest(rs.ReplicaSet))
 	}
+	for _, e := range facts.Experiments {
+		for _, arm := range e.Arms {
+			if arm.ReplicaSet != nil {
+				tests = append(tests, replicasets.PodsTest(arm.ReplicaSet))
+			}
+		}
+	}
 	if w := facts.Workload; w != nil && w.Kind != kinds.PodTemplate {
 		for _, rs := range w.Counted {
 			tests = append(tests, replicasets.PodsTest(rs))
