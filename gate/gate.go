@@ -22,7 +22,8 @@ type Call struct {
 	Rollout *v1alpha1.Rollout
 	Owner   patch.Ref
 	// Revision is the hash of the new pods, and Step the index of the step. Attempt
-	// differs after a retry.
+	// differs after a retry, but starts over if the status is lost: to tell one question
+	// from another, compare Started too.
 	Revision      string
 	Step, Attempt int
 	// Config is the step's config, if it has one.

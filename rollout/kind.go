@@ -54,24 +54,28 @@ func SpecOf[T any](spec func(*T) v1alpha1.RolloutSpec) func(metav1.Object) (v1al
 // For returns the Rollout that stands for an object, for [Gather] and the commands.
 // Their writes go to the object. The Rollout itself is never stored.
 func (k *Kind) For(object metav1.Object) (*v1alpha1.Rollout, error) {
-	found, _, err := store.Normalize(object)
-	if err := cmp.Or(k.Check(), err); err != nil {
+	var tree map[string]any
+	if err := cmp.Or(k.Check(), store.Convert(object, &tree)); err != nil {
 		return nil, err
 	}
-	if _, untyped := object.(*unstructured.Unstructured); untyped && found != k.GroupKind() {
+	// A typed client leaves the kind out.
+	switch found := (&unstructured.Unstructured{Object: tree}).GroupVersionKind().GroupKind(); {
+	case tree == nil:
+		return nil, errors.New("an object is nil")
+	case !found.Empty() && found != k.GroupKind():
 		return nil, fmt.Errorf("%s is of the kind %s, and not %s", object.GetName(), found, k.GroupKind())
 	}
-	paths := &v1alpha1.Paths{Spec: k.SpecPath, Status: cmp.Or(k.StatusPath, "/status")}
-	var tree map[string]any
-	if err := store.Convert(object, &tree); err != nil {
-		return nil, err
+	if ro, ok := object.(*v1alpha1.Rollout); ok && ro.Paths != nil {
+		return ro, nil
 	}
+	paths := &v1alpha1.Paths{Spec: k.SpecPath, Status: cmp.Or(k.StatusPath, "/status")}
 	status, _, _ := unstructured.NestedFieldNoCopy(tree, edit.Path(paths.Status).Keys()...) // a missing one is empty
 	ro := &v1alpha1.Rollout{}
 	if err := ro.UnmarshalJSON(edit.JSON(map[string]any{"metadata": tree["metadata"], "status": status})); err != nil {
 		return nil, fmt.Errorf("%s: %w", k.kind().Ref(object), err)
 	}
 	ro.TypeMeta, ro.Paths = k.kind().TypeMeta(), paths
+	var err error
 	if ro.Spec, err = k.Spec(object); err != nil {
 		ro.Spec, ro.SpecError = v1alpha1.RolloutSpec{}, &v1alpha1.FieldError{Field: "spec", Detail: err.Error()}
 	}
@@ -80,7 +84,9 @@ func (k *Kind) For(object metav1.Object) (*v1alpha1.Rollout, error) {
 
 // Check returns what is wrong with the description, or nil.
 func (k *Kind) Check() error {
-	isUnder := func(path, root string) bool { return path == "" || strings.HasPrefix(path+"/", root+"/") }
+	isUnder := func(path, root string) bool {
+		return path == "" || strings.HasPrefix(path+"/", root+"/") && !strings.Contains(path+"/", "//")
+	}
 	switch {
 	case k.Group == "" || k.Version == "" || k.Kind == "":
 		return fmt.Errorf("Kind.GroupVersionKind is %q; give all three parts", k.GroupVersionKind)

@@ -27,6 +27,7 @@ func TestMistakesInAKindAreNamed(t *testing.T) {
 		"Kind.GroupVersionKind":    func(k *Kind) { k.Version = "" },
 		"Kind.Spec is nil":         func(k *Kind) { k.Spec = nil },
 		`StatusPath is "rollout"`:  func(k *Kind) { k.StatusPath = "rollout" },
+		`StatusPath is "/status/"`: func(k *Kind) { k.StatusPath = "/status/" },
 		`SpecPath is "/specs"`:     func(k *Kind) { k.SpecPath = "/specs" },
 		"and not Shop.example.com": func(k *Kind) { k.Kind = "Shop" },
 	} {

@@ -11,17 +11,27 @@ import (
 // Progress is where an update is once a plan's status has been written.
 type Progress struct {
 	Phase v1alpha1.RolloutPhase
-	// Revision is the hash of the pods that the update leads to, and Stable that of the
-	// last ones that were promoted. They are equal at rest.
-	Revision, Stable string
-	Aborted          bool
-	// Step is the index of the step in hand, or Steps after the last. The steps of a
-	// blue-green update are its gates.
-	Step, Steps int
-	// Gate is what that step has to pass.
+	Position
+	// Stable is the hash of the last pods that were promoted. At rest it is Revision.
+	Stable  string
+	Aborted bool
+	// Steps counts the steps. Those of a blue-green update are its gates.
+	Steps int
+	// Gate is what the step in hand has to pass.
 	Gate Gate
 	// Weights are those from before the plan's writes.
 	Weights Weights
+}
+
+// Position is one step of one attempt at an update: what [PromoteAt] approves.
+type Position struct {
+	// Revision is the hash of the pods that the update leads to.
+	Revision string
+	// Step is the index of the step in hand, or [Progress.Steps] after the last. Attempt
+	// differs after a retry.
+	Step, Attempt int
+	// StepHash differs after an edit of a canary's steps.
+	StepHash string
 }
 
 // Gate is something that an update has to pass. The zero value is none.
@@ -48,8 +58,8 @@ type Weights struct{ Stable, Canary, Arms int32 }
 
 func progressOf(facts *snapshot.Snapshot, at *progress.Progress, status *v1alpha1.RolloutStatus) Progress {
 	return Progress{
-		Phase: status.Phase, Revision: at.Hash, Stable: at.StableHash, Aborted: at.Abort,
-		Step: at.Steps.Index, Steps: len(facts.Outline.Steps), Gate: gateOf(facts, at), Weights: weightsOf(facts, at, status),
+		Position: Position{Revision: at.Hash, Step: at.Steps.Index, Attempt: at.Attempt, StepHash: status.CurrentStepHash},
+		Phase:    status.Phase, Stable: at.StableHash, Aborted: at.Abort, Steps: len(facts.Outline.Steps), Gate: gateOf(facts, at), Weights: weightsOf(facts, at, status),
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/owner"
+	"github.com/trafficshift/trafficshift/rollout/internal/record"
 )
 
 // Promote ends a pause step, a blue-green pause or an inconclusive pause. If there
@@ -45,24 +46,32 @@ func Promote(rollout metav1.Object) (patch.Changes, error) {
 	})
 }
 
-// PromoteAt is [Promote] for an approval that was given earlier, to the
-// [Progress.Revision] and the [Progress.Step] of some plan. It returns an error that
-// wraps [patch.ErrStale] if rollout is elsewhere. A blue-green update has one approval,
-// so its step is not compared.
-func PromoteAt(rollout metav1.Object, revision string, step int) (patch.Changes, error) {
+// PromoteAt is [Promote] for an approval that was given earlier, to the [Position] in some
+// plan's [Progress]. Its error wraps [patch.ErrStale] if rollout is elsewhere, or aborted.
+// It also fails if a blue-green update does not await an approval yet.
+func PromoteAt(rollout metav1.Object, approved Position) (patch.Changes, error) {
 	ro, err := store.Expect[*v1alpha1.Rollout](kinds.Rollout, rollout)
 	if err != nil {
 		return patch.Changes{}, err
 	}
-	if index := ro.Status.CurrentStepIndex; ro.Status.CurrentPodHash != revision || index != nil && int(*index) != step {
-		return patch.Changes{}, fmt.Errorf("%w: the approval is for %s at step index %d, and %s has %s at %d",
-			patch.ErrStale, revision, step, owner.Ref(ro), ro.Status.CurrentPodHash, ptr.Deref(index, 0))
+	status, stored := &ro.Status, record.Load(&ro.Status)
+	at := Position{Revision: status.CurrentPodHash, Step: int(ptr.Deref(status.CurrentStepIndex, int32(stored.Index))), Attempt: stored.Attempt, StepHash: status.CurrentStepHash}
+	switch {
+	case status.Abort || status.AbortedAt != nil:
+		return patch.Changes{}, fmt.Errorf("%w: the update of %s has been aborted", patch.ErrStale, owner.Ref(ro))
+	case at != approved:
+		return patch.Changes{}, fmt.Errorf("%w: the approval is for %+v, and %s is at %+v", patch.ErrStale, approved, owner.Ref(ro), at)
 	}
-	return Promote(ro)
+	changes, err := Promote(ro)
+	if err == nil && len(changes.Writes) == 0 {
+		err = fmt.Errorf("%s awaits no approval; approve it once it is paused", owner.Ref(ro))
+	}
+	return changes, err
 }
 
 // PromoteFull skips all remaining steps and analyses of the revision that rollout
-// shows, but not the wait for pods. It also unsets spec.paused.
+// shows, but not the wait for pods. It also unsets spec.paused. If that revision has
+// been replaced or aborted by the time that it is sent, [patch.Apply] returns [patch.ErrStale].
 func PromoteFull(rollout metav1.Object) (patch.Changes, error) {
 	return approve(rollout, "promote fully", func(ro *v1alpha1.Rollout, p *edit.Patch) {
 		if ro.Status.CurrentPodHash != ro.Status.StableRS {
@@ -71,7 +80,8 @@ func PromoteFull(rollout metav1.Object) (patch.Changes, error) {
 	})
 }
 
-// approve binds a change of the status, and the end of spec.paused, to the revision in hand.
+// approve binds a change of the status, and the end of spec.paused, to the revision
+// in hand. It must not undo an abort that the user has not seen.
 func approve(rollout metav1.Object, command string, change func(*v1alpha1.Rollout, *edit.Patch)) (changes patch.Changes, err error) {
 	ro, err := store.Expect[*v1alpha1.Rollout](kinds.Rollout, rollout)
 	if err != nil {
@@ -80,6 +90,7 @@ func approve(rollout metav1.Object, command string, change func(*v1alpha1.Rollou
 	var status, spec edit.Patch
 	if hash := ro.Status.CurrentPodHash; hash != "" {
 		status.Test(owner.StatusPath(ro).Key("currentPodHash"), hash)
+		status.Test(owner.StatusPath(ro).Key("abortedAt"), ro.Status.AbortedAt)
 		spec.Test(owner.StatusPath(ro).Key("currentPodHash"), hash)
 		change(ro, &status)
 	}

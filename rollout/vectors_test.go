@@ -186,6 +186,7 @@ func TestReplicaVectorsWithoutRouter(t *testing.T) {
 			"G5: unready pods make room even while an older ReplicaSet has to keep its ready ones; upstream stops for good",
 			map[int]counts{54: {0, 6}, 56: {0, 1}, 76: {1, 6}, 96: {2, 1}},
 		},
+		departure{"G6: an aborted revision does not wait for an older one's pods to go", map[int]counts{60: {1, 7}}},
 		departure{"G8: the room goes to stable while the new pods have left the application far short", map[int]counts{83: {15, 7}}},
 	)
 }

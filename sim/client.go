@@ -90,6 +90,16 @@ func (c *client) Write(_ context.Context, w patch.Write) error {
 	return nil
 }
 
+// userClient sends a test's commands.
+type userClient struct{ *client }
+
+// UserClient returns a client whose writes are a user's.
+func (r *Run) UserClient() patch.Client { return userClient{&client{Run: r}} }
+
+func (c userClient) Write(_ context.Context, w patch.Write) error {
+	return c.write(kubectl, w.Verb, object.KeyOf(w.Target), w.Subresource, w.Body)
+}
+
 func describeFailure(w patch.Write, err error) string {
 	return fmt.Sprintf("%s %s: %v", w.Verb, w.Target, err)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"regexp"
 	"slices"
 	"time"
@@ -72,12 +73,29 @@ func (r *Run) user() User {
 
 // request takes a step for which [scenario.Step.IsRequest] holds.
 func (r *Run) request(step scenario.Step, subject int) error {
-	err := r.user().Do(step, r.App(subject))
+	app := r.App(subject)
+	err := r.user().Do(step, app)
+	if err == nil && r.scenario.OwnKind != nil && (step.SetImage != "" || step.Scale != nil) {
+		err = tookEffect(step, app, r.App(subject), r.scenario.OwnKind)
+	}
 	if err == nil && step.Delete != nil {
 		// No controller could know of a lost pod before its ReplicaSet does.
 		_, err = r.sync()
 	}
 	return err
+}
+
+// tookEffect finds a mistaken path, with which a test would pass without an update.
+// A kind may derive its image or its size from the value, so any change will do.
+func tookEffect(step scenario.Step, was, is dataplane.App, own *object.OwnKind) error {
+	switch {
+	case is.Rollout.SpecError != nil, is.Rollout.Generation == was.Rollout.Generation:
+	case step.SetImage != "" && is.Image() != step.SetImage && reflect.DeepEqual(is.Template, was.Template):
+		return fmt.Errorf("writing %q to %s changes no pod; correct Controller.ImagePath", step.SetImage, own.ImagePath)
+	case step.Scale != nil && is.Replicas() != *step.Scale && is.Replicas() == was.Replicas():
+		return fmt.Errorf("writing %d to %s does not change replicas; correct Controller.ReplicasPath", *step.Scale, own.ReplicasPath)
+	}
+	return nil
 }
 
 // write sends a request that is not the controller's.

@@ -15,7 +15,7 @@ import (
 )
 
 // Cluster is a simulated cluster for table tests. It implements [patch.Cluster], and
-// judges every write that it is sent. Its time passes only when it is told to. It is
+// judges every write that it is sent as a controller's. Its time passes only when it is told to. It is
 // not safe for concurrent use.
 type Cluster struct {
 	patch.Cluster
@@ -57,7 +57,16 @@ func (c *Cluster) Play(steps ...string) error {
 }
 
 // Advance lets time pass, in which pods start and no controller runs.
-func (c *Cluster) Advance(d time.Duration) error { return c.run.Advance(d) }
+func (c *Cluster) Advance(d time.Duration) error {
+	if d < 0 {
+		return fmt.Errorf("cannot advance by %s; give a time that is not negative", d)
+	}
+	return c.run.Advance(d)
+}
+
+// User returns a client for commands such as [rollout.Promote]. Its writes count as a
+// user's, and are not judged.
+func (c *Cluster) User() patch.Client { return c.run.UserClient() }
 
 // Err returns the violations since it was last called, each of which wraps [ErrViolation].
 func (c *Cluster) Err() error {

@@ -99,29 +99,97 @@ func shop(t *testing.T, steps ...string) *rollouttest.Cluster {
 
 var web = patch.Ref{APIVersion: v1alpha1.APIVersion, Kind: "Rollout", Namespace: "default", Name: "web"}
 
+func read(t *testing.T, cluster *rollouttest.Cluster) metav1.Object {
+	return must(cluster.Read(t.Context(), patch.Query{Ref: web}))[0]
+}
+
+func position(t *testing.T, cluster *rollouttest.Cluster) rollout.Position {
+	return must(rollout.PlanFor(t.Context(), cluster, web, rollout.Options{})).Progress.Position
+}
+
 func TestALateApprovalApprovesNothingElse(t *testing.T) {
-	for name, meanwhile := range map[string]string{"another revision": "setImage: web:v3", "another step": "do: promote"} {
+	for name, c := range map[string]struct {
+		meanwhile []string
+		endsFull  bool
+	}{
+		"another revision": {[]string{"setImage: web:v3"}, true},
+		"an abort":         {[]string{"do: abort"}, true},
+		"another step":     {[]string{"do: promote"}, false},
+		"another attempt":  {[]string{"do: abort", "wait: 1m", "do: retry"}, false},
+		"other steps":      {[]string{"patch: {object: Rollout/web, json: [{op: replace, path: /spec/strategy/canary/steps/1, value: {pause: {duration: 1h}}}]}"}, false},
+	} {
 		t.Run(name, func(t *testing.T) {
 			cluster := shop(t, "wait: 1m")
-			read := func() metav1.Object { return must(cluster.Read(t.Context(), patch.Query{Ref: web}))[0] }
-			approved := must(rollout.PlanFor(t.Context(), cluster, web, rollout.Options{})).Progress
-			late := []patch.Changes{must(rollout.Promote(read())), must(rollout.PromoteAt(read(), approved.Revision, approved.Step))}
-			if name == "another revision" {
-				late = append(late, must(rollout.PromoteFull(read())))
+			ro, approved := read(t, cluster), position(t, cluster)
+			late := []patch.Changes{must(rollout.Promote(ro)), must(rollout.PromoteAt(ro, approved))}
+			if c.endsFull {
+				late = append(late, must(rollout.PromoteFull(ro)))
 			}
-			if err := cluster.Play(meanwhile, "wait: 1m"); err != nil {
+			if err := cluster.Play(append(c.meanwhile, "wait: 1m")...); err != nil {
 				t.Fatal(err)
 			}
-			before := read()
+			ro = read(t, cluster)
 			for _, changes := range late {
-				if _, err := patch.Apply(t.Context(), cluster, changes); !errors.Is(err, patch.ErrStale) || read() != before {
+				if _, err := patch.Apply(t.Context(), cluster.User(), changes); !errors.Is(err, patch.ErrStale) || read(t, cluster) != ro {
 					t.Errorf("%s: got %v, want ErrStale and no change", changes.Writes[0].Reason, err)
 				}
 			}
-			if _, err := rollout.PromoteAt(read(), approved.Revision, approved.Step); !errors.Is(err, patch.ErrStale) {
+			if _, err := rollout.PromoteAt(ro, approved); !errors.Is(err, patch.ErrStale) {
 				t.Errorf("PromoteAt: got %v, want ErrStale", err)
 			}
 		})
+	}
+}
+
+func TestABlueGreenApprovalIsForItsPause(t *testing.T) {
+	cluster := must(rollouttest.NewCluster([]byte(blueGreenApp), rollouttest.Options{}))
+	if err := cluster.Play("wait: 1m", "setImage: web:v2", "wait: 0s"); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := rollout.PromoteAt(read(t, cluster), position(t, cluster)); err == nil || !strings.Contains(err.Error(), "awaits no approval") {
+		t.Errorf("before the pause: got %v", err)
+	}
+	if err := cluster.Play("wait: 1m"); err != nil {
+		t.Fatal(err)
+	}
+	must(patch.Apply(t.Context(), cluster.User(), must(rollout.PromoteAt(read(t, cluster), position(t, cluster)))))
+	if err := cluster.Play("wait: 1m"); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(map[string]float64{"web:v2": 100}, must(cluster.Shares("web"))); diff != "" {
+		t.Error(diff)
+	}
+}
+
+const blueGreenApp = `
+apiVersion: v1
+kind: Service
+metadata: {name: web}
+spec: {selector: {app: web}, ports: [{port: 80}]}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata: {name: web}
+spec:
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec: {containers: [{name: web, image: "web:v1"}]}
+  strategy: {blueGreen: {activeService: web, autoPromotionEnabled: false}}
+`
+
+func TestAMistakenPathIsNamed(t *testing.T) {
+	app := fixture.App{Router: fixture.Subsets, Replicas: 4}
+	controller := controllerOf(releases, rollout.Options{})
+	controller.ImagePath, controller.ReplicasPath = "/spec/imag", "/spec/replica"
+	cluster := must(rollouttest.NewCluster([]byte(asRelease.Replace(app.YAML())), rollouttest.Options{Controller: controller}))
+	for step, want := range map[string]string{"setImage: web:v2": "ImagePath", "scale: 2": "ReplicasPath"} {
+		if err := cluster.Play(step); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want an error that names %s", step, err, want)
+		}
+	}
+	if cluster.Advance(-time.Second) == nil {
+		t.Error("time went back")
 	}
 }
 
@@ -135,6 +203,7 @@ func TestAPlanSaysWhereTheUpdateIs(t *testing.T) {
 		t.Helper()
 		got := plan()
 		want.Revision, want.Stable, want.Steps = at.Revision, at.Stable, 4
+		want.Attempt, want.StepHash = 2, at.StepHash
 		wait.Message, wait.Revision = got.Waits[0].Message, at.Revision
 		if diff := cmp.Diff(want, got.Progress) + cmp.Diff(wait, got.Waits[0]); diff != "" || at.Revision == at.Stable {
 			t.Error(diff)
@@ -151,7 +220,7 @@ func TestAPlanSaysWhereTheUpdateIs(t *testing.T) {
 	if err := cluster.Play("wait: 1m"); err != nil {
 		t.Fatal(err)
 	}
-	paused := rollout.Progress{Phase: v1alpha1.RolloutPaused, Step: 1, Gate: rollout.Gate{Kind: rollout.GatePause}, Weights: rollout.Weights{Stable: 75, Canary: 25}}
+	paused := rollout.Progress{Phase: v1alpha1.RolloutPaused, Position: rollout.Position{Step: 1}, Gate: rollout.Gate{Kind: rollout.GatePause}, Weights: rollout.Weights{Stable: 75, Canary: 25}}
 	check(paused, traffic.Wait{Reason: traffic.WaitPaused, Object: web})
 }
 

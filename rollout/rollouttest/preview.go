@@ -20,6 +20,9 @@ import (
 // Those that are deleted or evicted are left out, and new ones come last. No guard is
 // confirmed, and nothing that a server adds, such as a resourceVersion, changes.
 func Preview(changes patch.Changes, objects ...metav1.Object) ([]metav1.Object, error) {
+	if slices.Contains(objects, nil) {
+		return nil, errors.New("an object is nil")
+	}
 	objects = slices.Clone(objects)
 	for _, w := range changes.Writes {
 		i := slices.IndexFunc(objects, func(o metav1.Object) bool {

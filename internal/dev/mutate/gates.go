@@ -5,7 +5,7 @@ var ofGates = []safeguard{
 	never("step: none is passed while requests go unanswered", progress+"advance.go", "moves.IsWaiting(traffic.WaitUnanswered)"),
 	never("step: passing one is guarded", progress+"progress.go", "p.Steps.Index > stored.Index && !p.SkipsSteps"),
 	never("promote: the background analysis has measured", progress+"advance.go", "at.AwaitsEvidence"),
-	never("promote: it is for one revision", "rollout/promote.go", "ro.Status.CurrentPodHash != revision"),
+	never("promote: it is for one revision", "rollout/promote.go", "at != approved"),
 	{"promote: one that comes late fails", "rollout/promote.go", `status.Test(owner.StatusPath(ro).Key("currentPodHash"), hash)`, ""},
 	never("plugin: its failure aborts", progress+"plugins.go", "last.Phase == v1alpha1.StepPluginFailed"),
 	never("run: it belongs to its spec", progress+"results.go", "!analysis.IsFrom(run, analysis.Digest(spec))"),
