@@ -18,7 +18,14 @@ func (p *planner) evict() {
 			continue
 		}
 		what := p.onRevision(i, "restarting "+r.Name)
-		less := func(pods int64) move { return move{pods: p.withReady(i, r.ready-int32(pods)), evicts: true} }
+		less := func(pods int64) move {
+			groups := p.withReady(i, r.ready-int32(pods))
+			// A threshold lets traffic come early. It is no leave to take pods away.
+			if i == p.canary && groups[i].minReady > 0 {
+				groups[i].minReady = max(groups[i].minReady, r.target.Pods)
+			}
+			return move{pods: groups, evicts: true}
+		}
 		pods := p.furthest(int64(min(r.Outdated, r.ready, p.world.slack-p.unavailable())), less, isAdmittedInTime)
 		if pods == 0 || p.unread != "" || r.Available > r.Replicas {
 			p.hold(what.lacking(r, p.available(i), r.Replicas), fmt.Sprintf("%d of its %d pods are ready, and no more may be missing; continues when others are ready", p.available(i), r.Replicas))
