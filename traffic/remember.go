@@ -138,8 +138,9 @@ func (p *planner) recallLane(i int) {
 		// The other labels may be another object's, which arrives by itself.
 		case wasCutOff || p.isCutOff(i):
 			selection.held = append(selection.held, held, maybe[groupSet]{until: held.until}, maybe[groupSet]{value: p.selectedBy(cmp.Or(l.Hash, unpinned)), until: held.until})
+		case held.value&l.misses != 0:
+			selection.held = append(selection.held, held, maybe[groupSet]{value: held.value &^ l.misses, until: held.until})
 		default:
-			held.value &^= l.misses
 			selection.held = append(selection.held, held)
 		}
 	}
