@@ -71,9 +71,11 @@ func TestAPromoteDoesNotHideAFailure(t *testing.T) {
 	ro, objects := updating("{steps: [{analysis: "+once+"}, {pause: {}}]}", 0)
 	ro.Status.CurrentStepIndex = new(int32(1))
 	ro.Status.Canary.CurrentStepAnalysisRunStatus = &v1alpha1.CurrentAnalysisRun{Name: "web-new-2-0", Status: v1alpha1.AnalysisRunning}
-	run := newRun(ro, "web-new-2-0", analysis.Digest(ro.Spec.Strategy.Canary.Steps[0].Analysis), "status: {phase: Failed}")
-	if status := nextStatus(ro, append(objects, run)...); !status.Abort {
-		t.Errorf("the update goes on: %s", status.Message)
+	for cause, fields := range map[string]string{"is Failed": "status: {phase: Failed}", "is Error: status.phase": "status: {phase: 7}"} {
+		run := newRun(ro, "web-new-2-0", analysis.Digest(ro.Spec.Strategy.Canary.Steps[0].Analysis), fields)
+		if status := nextStatus(ro, append(objects, run)...); !status.Abort || !strings.Contains(status.Message, cause) {
+			t.Errorf("want an abort because the run %s, got: %s", cause, status.Message)
+		}
 	}
 }
 

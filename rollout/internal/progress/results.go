@@ -40,8 +40,9 @@ func (p *Progress) storedFailure(facts *snapshot.Snapshot) string {
 	}
 	stored := &facts.Outline.Stored
 	for _, name := range slices.Concat(stored.RunNames(), facts.Outline.UnfinishedRuns) {
-		if run, _ := facts.Runs().Get(name); run != nil && snapshot.HasFailed(run.Status.Phase) {
-			return failure(facts, "AnalysisRun "+name, run.Status.Phase, run.Status.Message)
+		run, _ := facts.Runs().Get(name)
+		if phase, message := analysis.Phase(run); snapshot.HasFailed(phase) {
+			return failure(facts, "AnalysisRun "+name, phase, message)
 		}
 	}
 	for name := range facts.Record.OpenRuns.All() {
