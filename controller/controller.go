@@ -21,13 +21,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
+	"github.com/trafficshift/trafficshift/internal/routing/marks"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout"
 	"github.com/trafficshift/trafficshift/router"
 )
 
 const (
-	defaultFieldManager = "rollouts-controller"
+	defaultFieldManager = marks.DefaultFieldManager
 	defaultWorkers      = 8
 )
 

@@ -19,6 +19,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/trafficshift/trafficshift/internal/routing/marks"
 	"github.com/trafficshift/trafficshift/patch"
 )
 
@@ -30,7 +31,7 @@ import (
 // there is none, it is unstructured, which a manager's client does not cache by default.
 // Writes have the field manager "rollouts-controller", which plans expect by default.
 func For(c client.Client, live client.Reader) patch.Cluster {
-	return cluster{client.WithFieldOwner(c, "rollouts-controller"), live}
+	return cluster{client.WithFieldOwner(c, marks.DefaultFieldManager), live}
 }
 
 type cluster struct {

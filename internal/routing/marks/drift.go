@@ -13,11 +13,14 @@ import (
 	"github.com/trafficshift/trafficshift/patch"
 )
 
+// DefaultFieldManager is the name under which a controller writes. It is upstream's.
+const DefaultFieldManager = "rollouts-controller"
+
 // Drift returns the event for repairing a field, which names the manager that
 // wrote it last. There is none if that was self, or if nobody is recorded.
 func Drift(kind kinds.Kind, object metav1.Object, field, self string) []patch.Event {
 	// Upstream's name is the default because users' GitOps settings have it.
-	self = cmp.Or(self, "rollouts-controller")
+	self = cmp.Or(self, DefaultFieldManager)
 	writers := slices.DeleteFunc(slices.Clone(object.GetManagedFields()), func(entry metav1.ManagedFieldsEntry) bool {
 		return entry.Subresource != "" || entry.FieldsV1 == nil
 	})

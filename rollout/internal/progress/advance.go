@@ -53,7 +53,7 @@ func (p *Progress) observed(facts *snapshot.Snapshot, moves *traffic.Plan) steps
 	if e := facts.Experiment(p.Steps.Experiment); e != nil {
 		seen.Result = e.Status.Phase
 	}
-	if r := p.PluginRecord(facts); r != nil {
+	if r := p.pluginRecord(facts); r != nil {
 		seen.Result = v1alpha1.AnalysisPhase(r.Phase)
 	}
 	return seen

@@ -30,7 +30,7 @@ func (p *Progress) HighWater(facts *snapshot.Snapshot) (reached record.Reached, 
 // verdict. The deadline starts anew afterwards.
 func (p *Progress) WaitsForOthers(facts *snapshot.Snapshot) bool {
 	step := p.Step(facts)
-	atGate := step != nil && (step.Pause != nil || p.pluginRuns(facts) || step.Analysis != nil && p.Steps.StepRun != nil || step.Experiment != nil && p.Steps.Experiment != "")
+	atGate := step != nil && (step.Pause != nil || p.AwaitedPlugin(facts) != nil || step.Analysis != nil && p.Steps.StepRun != nil || step.Experiment != nil && p.Steps.Experiment != "")
 	return atGate || p.AwaitsEvidence && p.Steps.BackgroundRun != nil || p.Paused(facts) || p.Phase == Held || p.Abort || facts.Replicas == 0
 }
 

@@ -15,17 +15,17 @@ import (
 
 const maxPluginMessage = 1000
 
-// StepPlugin returns the plugin of the step in hand, or nil.
-func (p *Progress) StepPlugin(facts *snapshot.Snapshot) *v1alpha1.PluginStep {
+// stepPlugin returns the plugin of the step in hand, or nil.
+func (p *Progress) stepPlugin(facts *snapshot.Snapshot) *v1alpha1.PluginStep {
 	if step := p.Step(facts); step != nil {
 		return step.Plugin
 	}
 	return nil
 }
 
-// PluginRecord returns what is recorded of the plugin step in hand, or nil.
-func (p *Progress) PluginRecord(facts *snapshot.Snapshot) *v1alpha1.StepPluginStatus {
-	if step := p.StepPlugin(facts); step != nil {
+// pluginRecord returns what is recorded of the plugin step in hand, or nil.
+func (p *Progress) pluginRecord(facts *snapshot.Snapshot) *v1alpha1.StepPluginStatus {
+	if step := p.stepPlugin(facts); step != nil {
 		for i, r := range p.Plugins {
 			if int(r.Index) == p.Steps.Index && r.Name == step.Name && r.Operation == v1alpha1.StepPluginRun {
 				return &p.Plugins[i]
@@ -45,14 +45,14 @@ func (p *Progress) keepPlugins(keep func(v1alpha1.StepPluginStatus) bool) {
 // followPlugin asks the plugin of the step in hand, and acts on its verdict. One that
 // has been asked before can fail a paused update too.
 func (p *Progress) followPlugin(facts *snapshot.Snapshot) {
-	step := p.StepPlugin(facts)
+	step := p.stepPlugin(facts)
 	p.keepPlugins(func(r v1alpha1.StepPluginStatus) bool {
 		return r.Phase.Finished() || facts.SpecUnknown || step != nil && int(r.Index) == p.Steps.Index
 	})
 	if step == nil {
 		return
 	}
-	last, decide := p.PluginRecord(facts), facts.Plugins[step.Name]
+	last, decide := p.pluginRecord(facts), facts.Plugins[step.Name]
 	if decide != nil && (last == nil && p.goesOn() && p.Current != nil || last != nil && !last.Phase.Finished()) {
 		next := p.askPlugin(facts, decide, ptr.Deref(last, v1alpha1.StepPluginStatus{Index: int32(p.Steps.Index), Name: step.Name, Operation: v1alpha1.StepPluginRun}))
 		p.keepPlugins(func(r v1alpha1.StepPluginStatus) bool { return r.Index != next.Index })
@@ -69,7 +69,7 @@ func (p *Progress) askPlugin(facts *snapshot.Snapshot, decide gate.Func, r v1alp
 	now := new(p.Time())
 	r.StartedAt = cmp.Or(r.StartedAt, now)
 	call := gate.Call{Rollout: facts.Rollout, Owner: facts.Ref(), Revision: p.Hash, Step: p.Steps.Index, Attempt: p.Attempt, Started: r.StartedAt.Time, Now: p.Now}
-	if config := p.StepPlugin(facts).Config; config != nil {
+	if config := p.stepPlugin(facts).Config; config != nil {
 		call.Config = config.Raw
 	}
 	verdict := decide(call)
@@ -91,7 +91,10 @@ func (p *Progress) askPlugin(facts *snapshot.Snapshot, decide gate.Func, r v1alp
 	return r
 }
 
-func (p *Progress) pluginRuns(facts *snapshot.Snapshot) bool {
-	r := p.PluginRecord(facts)
-	return r != nil && !r.Phase.Finished()
+// AwaitedPlugin returns the record of the plugin step in hand if it has no verdict yet, or nil.
+func (p *Progress) AwaitedPlugin(facts *snapshot.Snapshot) *v1alpha1.StepPluginStatus {
+	if r := p.pluginRecord(facts); r != nil && !r.Phase.Finished() {
+		return r
+	}
+	return nil
 }

@@ -57,11 +57,11 @@ func Release(kind kinds.Kind, object metav1.Object, owner patch.Ref, c *Config, 
 	names := func(q patch.Query) bool {
 		return q.Kind == kind.Name() && q.Namespace == object.GetNamespace() && (q.Name == object.GetName() || q.Name == "")
 	}
-	isNamed := slices.ContainsFunc(c.Needs(), names)
+	isNamed, isMarked := slices.ContainsFunc(c.Needs(), names), isMarkedBy(owner, object, providers)
 	switch _, retreated := record.RetreatOn(object, owner); {
-	case isMarkedBy(owner, object, providers) && isNamed:
+	case isMarked && isNamed:
 		return releaseLanes(kind.Name(), object, c, names)
-	case isMarkedBy(owner, object, providers):
+	case isMarked:
 		return releaseAll(kind.Name(), object, owner, providers)
 	// A caller's router knows nothing of the other marks, which therefore go last.
 	case kind.APIVersion() == "":

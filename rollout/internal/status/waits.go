@@ -63,7 +63,7 @@ func Waits(facts *snapshot.Snapshot, at *progress.Progress, problem *traffic.Pro
 	for _, pause := range pauses(facts, at) {
 		waits = append(waits, pauseWait(facts, at, pause))
 	}
-	if r := at.PluginRecord(facts); r != nil && !r.Phase.Finished() {
+	if r := at.AwaitedPlugin(facts); r != nil {
 		answer := strings.TrimSuffix(fmt.Sprintf("the plugin %q has not passed step %d yet: %s", r.Name, at.Steps.Index+1, r.Message), ": ")
 		add(traffic.WaitPlugin, answer+"; continues when it does, or on promote")
 	}
