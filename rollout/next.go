@@ -23,6 +23,9 @@ type Plan struct {
 	Waits []traffic.Wait
 	// RequeueAfter is when to plan again if no object changes, or 0 for never.
 	RequeueAfter time.Duration
+	// Awaited are the changes that some proxy may still lack. A caller that can tell plans
+	// again with [Options.Signs] of them, and applies only that plan.
+	Awaited []traffic.Change
 	// Progress is empty if no update is looked after, but for the Phase of an invalid Rollout.
 	Progress Progress
 }
@@ -84,7 +87,7 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 	outcome.Unfinished, outcome.Warnings = chosen.Unfinished(facts, at, report), status.Warnings(facts, chosen)
 	concluded, next := status.Conclude(facts, at, &outcome, report)
 	own.Report, concluded = status.Write(facts, at, &outcome, concluded, next)
-	plan := Plan{Changes: moves.Order(own), Waits: outcome.Waits, Progress: progressOf(facts, at, &concluded)}
+	plan := Plan{Changes: moves.Order(own), Waits: outcome.Waits, Awaited: moves.Awaited, Progress: progressOf(facts, at, &concluded)}
 	if len(plan.Changes.Writes) > 0 {
 		writes.MarkRetreats(facts, at, plan.Changes.Writes)
 		plan.Changes.Refusals = status.Refusals(facts, at, &concluded)

@@ -47,6 +47,9 @@ type Options struct {
 	// ALBSettle is how long a change of an ALB's rules takes, and pods take to
 	// become healthy in a target group. It defaults to 60 seconds, and a negative time means no wait.
 	ALBSettle time.Duration
+	// Signs say of the changes in [Plan.Awaited] that they have reached the proxies, or
+	// have not. They are for one Rollout, and with none the settle times decide.
+	Signs []traffic.Sign
 	// FieldManager is the name under which the caller writes, so that a
 	// revert by another can be told. It defaults to "rollouts-controller".
 	FieldManager string
@@ -63,5 +66,5 @@ type Options struct {
 type Measurer = analysis.Measurer
 
 func (o Options) settleTimes() traffic.Options {
-	return traffic.Options{Settle: o.Settle, TargetGroupSettle: o.ALBSettle}
+	return traffic.Options{Settle: o.Settle, TargetGroupSettle: o.ALBSettle, Signs: o.Signs}
 }

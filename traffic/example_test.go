@@ -85,7 +85,7 @@ func Example_ownCRD() {
 		fmt.Println(string(write.Body))
 	}
 	// Output:
-	// waiting for the last change to reach the proxies before moving traffic to subset new
+	// waiting until 00:00:12 UTC for the last change to reach the proxies before moving traffic to subset new
 	// VirtualService prod/shop - shift to subset old 75%, subset new 25%
 	// [{"op":"replace","path":"/metadata/resourceVersion","value":"7"},{"op":"add","path":"/spec/http/0/route/0/weight","value":75},{"op":"add","path":"/spec/http/0/route/1/weight","value":25}]
 }

@@ -118,7 +118,7 @@ func (p *planner) isDueToGrow(revision int) bool {
 			return false
 		}
 		// A pod gets its readiness gates from the selectors that the webhook knows.
-		if p.lanes[i].Hash != r.Hash && !serving || !p.settled(l.history.settledAt(p.settle), what) {
+		if p.lanes[i].Hash != r.Hash && !serving || !p.settled(p.settledAt(&l.history, p.settle), what) {
 			return false
 		}
 	}

@@ -29,7 +29,7 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 		return ""
 	}
 	p.plan.Routed = false
-	if missing && (p.available(p.canary) == 0 || !p.try(move{route: &routeChange{to: oneLeg(i)}}, p.lanes[i].action("opening a route to "+p.lanes[i].ID.String()))) {
+	if missing && (r.Rejected != "" || p.available(p.canary) == 0 || !p.try(move{route: &routeChange{to: oneLeg(i)}}, p.lanes[i].action("opening a route to "+p.lanes[i].ID.String()))) {
 		return ""
 	}
 	split.SetManaged, split.Managed = true, wanted

@@ -22,6 +22,8 @@ type Options struct {
 	Settle time.Duration
 	// TargetGroupSettle is for load balancers. See [Routing.TargetGroups].
 	TargetGroupSettle time.Duration
+	// Signs shorten or lengthen those times, for the changes of [Plan.Awaited].
+	Signs []Sign
 }
 
 // Plan is the moves that are safe now, in any prefix of this order: Changes,
@@ -60,6 +62,9 @@ type Plan struct {
 	Spare int32
 	// SettledAt is when every proxy will have the lanes and routes that were read.
 	SettledAt time.Time
+	// Awaited are the changes that some proxy may lack, for all that was known before
+	// [Options.Signs]. At rest there are none.
+	Awaited []Change
 
 	// Record is to be stored before any other write. It is opaque.
 	Record string
@@ -96,7 +101,7 @@ func Next(picture Picture, want Want, now time.Time, options Options) (Plan, err
 	if err := check(&picture, &want); err != nil {
 		return Plan{}, err
 	}
-	p := planner{want: want, now: now, settle: cmp.Or(options.Settle, DefaultSettle), targetGroupSettle: cmp.Or(options.TargetGroupSettle, DefaultTargetGroupSettle)}
+	p := planner{want: want, now: now, signs: options.Signs, settle: cmp.Or(options.Settle, DefaultSettle), targetGroupSettle: cmp.Or(options.TargetGroupSettle, DefaultTargetGroupSettle)}
 	if p.observe(&picture); p.groups > maxGroups {
 		return Plan{}, fmt.Errorf("traffic: %d revisions, arms and parts are wanted or selected, and the limit is %d", p.groups, maxGroups)
 	}
@@ -104,6 +109,7 @@ func Next(picture Picture, want Want, now time.Time, options Options) (Plan, err
 	p.model(picture.TargetGroups)
 	p.recall(&picture)
 	p.modelClaims()
+	p.world.urgent = len(p.plan.Awaited) > 0 && (want.Aborted || p.world.hasHarm())
 
 	unanswered := p.unanswered()
 	p.checkCanary()
@@ -117,6 +123,7 @@ func Next(picture Picture, want Want, now time.Time, options Options) (Plan, err
 
 	p.checkReach()
 	p.checkSwitch()
+	p.holdSteps()
 	if p.plan.CanaryServes && now.Before(p.plan.CanaryServesAt) {
 		p.plan.CanaryServes = false
 	} else {
@@ -139,8 +146,9 @@ type planner struct {
 	want                      Want
 	now                       time.Time
 	settle, targetGroupSettle time.Duration
-	// unread, if set, says what is not known.
-	unread string
+	signs                     []Sign
+	// unread, if set, says what is not known, and unarrived what a sign says has not arrived.
+	unread, unarrived string
 	// overcounted says that some revision's status and pods disagree.
 	overcounted bool
 

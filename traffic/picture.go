@@ -214,6 +214,12 @@ type Routing struct {
 	NeedsUpkeep bool
 	// Partial says that some routes could not be read. See [Picture.Unread].
 	Partial bool
+	// Behind, if set, says that the router has not read these routes yet, and how that
+	// shows. It is a [Pending] for each change.
+	Behind string
+	// Rejected, if set, says why the router does not serve them as written, and what would
+	// mend that. No traffic then leaves the stable lane, and no step completes.
+	Rejected string
 }
 
 // Smallest returns the least weight out of total that every steered route can

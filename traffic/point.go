@@ -64,7 +64,7 @@ func (p *planner) isDue(i, pin int) bool {
 	what := l.action("pointing " + l.ID.String() + " at " + p.nameOf(pin))
 	switch {
 	// What it reaches at a proxy that has its earlier labels is not known.
-	case (p.isCutOff(i) || p.selects[i] == everything && l.history.holds(unpinned+cutOff)) && l.ID.Subset != "" && !p.settled(l.history.settledAt(p.settle), what):
+	case (p.isCutOff(i) || p.selects[i] == everything && l.history.holds(unpinned+cutOff)) && l.ID.Subset != "" && !p.settled(p.settledAt(&l.history, p.settle), what):
 		return false
 	case p.isEmptied(l):
 	case pin == everything:
@@ -92,10 +92,10 @@ func (p *planner) isDue(i, pin int) bool {
 	// The lane may be the host of a subset that has been let go, or that a lost record named.
 	case p.switched && !p.want.Aborted:
 		if p.selects[i] == everything && l.history.holds(notKnown) {
-			return p.settled(l.history.settledAt(p.settle), what)
+			return p.settled(p.settledAt(&l.history, p.settle), what)
 		}
 		return !slices.ContainsFunc(p.lanes, func(l lane) bool {
-			return l.other && l.ID.Subset != "" && !p.settled(l.history.settledAt(p.settle), what)
+			return l.other && l.ID.Subset != "" && !p.settled(p.settledAt(&l.history, p.settle), what)
 		})
 	}
 	return true

@@ -131,7 +131,7 @@ func (p *planner) checkReach() {
 		}
 		if l.Role == Canary && (p.canaryRuns() || p.isEmptied(l)) && p.plan.CanaryServes {
 			p.plan.CanaryServes = owner == p.canary && p.serves(i) || p.isEmptied(l) && l.Hash == p.want.Canary.Hash
-			p.plan.CanaryServesAt = later(p.plan.CanaryServesAt, l.history.settledAt(p.settle))
+			p.plan.CanaryServesAt = later(p.plan.CanaryServesAt, p.settledAt(&l.history, p.settle))
 		}
 	}
 	for j := range p.revisions {

@@ -13,13 +13,15 @@ import (
 //	KEY=VALUE@TIME      the part has been seen so since then
 //	KEY<VALUE@TIME      it was so before, until a change that was seen then
 //	KEY>VALUE@VERSIONS  a plan writes this to objects that have those resourceVersions
+//	KEY^ARRIVAL@TIME    the last sign said so, and a Pending ended then, if a time is given
 //
-// The last is stored before the write. So if a sync reverts that before any plan
+// The third is stored before the write. So if a sync reverts that before any plan
 // has seen it, the value still counts as held.
 const (
 	isSince    = '='
 	wasUntil   = '<'
 	isToBecome = '>'
+	hasSign    = '^'
 )
 
 // notKnown is the value of a part before it was first seen.
@@ -53,6 +55,9 @@ type history struct {
 	last string
 	// next is a value that is being written, to objects that have some versions.
 	next, versions string
+	// arrival is what the last sign of this version said, and resumed when a Pending ended.
+	arrival Arrival
+	resumed time.Time
 	// changed says that the stored record is out of date.
 	changed bool
 }
@@ -72,7 +77,7 @@ type item struct {
 func itemsOf(record string) []item {
 	items := make([]item, 0, strings.Count(record, " ")+1)
 	for text := range strings.SplitSeq(record, " ") {
-		if i := strings.IndexAny(text, "=<>"); i >= 0 {
+		if i := strings.IndexAny(text, "=<>^"); i >= 0 {
 			value, after, _ := strings.Cut(text[i+1:], "@")
 			items = append(items, item{parseKey(text[:i]), value, after, text[i]})
 		}
@@ -84,14 +89,15 @@ func itemsOf(record string) []item {
 // long its changes take to arrive, and versions returns those of its objects.
 func (h *history) recall(record []item, now time.Time, lag time.Duration, versions func() string) {
 	hold := func(value string, at time.Time) {
-		if now.Before(at.Add(lag)) {
+		if now.Before(later(at, h.timerStart(now)).Add(lag)) {
 			h.hold(value, at)
 		}
 	}
 	h.last, h.since = notKnown, now
-	explained, written := false, false
+	h.recallSign(record, now)
+	explained, written := h.arrival == Arrived, false
 	for _, it := range record {
-		if it.key != h.key {
+		if it.key != h.key || it.relation == hasSign {
 			continue
 		}
 		switch at, err := time.Parse(time.RFC3339Nano, it.after); {
@@ -118,7 +124,51 @@ func (h *history) recall(record []item, now time.Time, lag time.Duration, versio
 		hold(h.last, now)
 		h.since = now
 	}
-	h.changed = h.changed || written || h.last != h.value
+	if written || h.last != h.value {
+		h.renew()
+	}
+}
+
+func (h *history) recallSign(record []item, now time.Time) {
+	if i := slices.IndexFunc(record, func(it item) bool { return it.key == h.key && it.relation == hasSign }); i >= 0 {
+		h.arrival = Arrival(record[i].value)
+		if at, err := time.Parse(time.RFC3339Nano, record[i].after); err == nil && !at.After(now) {
+			h.resumed = at
+		} else if record[i].after != "" {
+			h.arrival = Pending
+		}
+	}
+}
+
+// renew notes a new version, which no earlier sign has seen arrive.
+func (h *history) renew() {
+	if h.changed = true; h.arrival != Pending {
+		h.arrival = ""
+	}
+}
+
+// version names the last change, by when it was seen.
+func (h *history) version() string {
+	last := slices.MaxFunc(h.held, func(a, b ended) int { return a.at.Compare(b.at) })
+	return h.key.String() + "@" + last.at.UTC().Format(time.RFC3339Nano)
+}
+
+// take notes what a sign says, or with "" that there is none.
+func (h *history) take(arrival Arrival, now time.Time) {
+	if arrival == h.arrival || arrival == "" && h.arrival != Pending {
+		return
+	}
+	if h.resumed, h.arrival, h.changed = h.timerStart(now), arrival, true; arrival == Arrived {
+		h.held, h.resumed = nil, time.Time{}
+	}
+}
+
+// timerStart returns the time before which no settle time counts.
+func (h *history) timerStart(now time.Time) time.Time {
+	if h.arrival == Pending {
+		return now
+	}
+	return h.resumed
 }
 
 // hold adds an earlier value, or holds it for longer.
@@ -141,14 +191,6 @@ func (h *history) announce(value, versions string) {
 	}
 }
 
-// settledAt returns when no proxy has an earlier value any more.
-func (h *history) settledAt(lag time.Duration) (at time.Time) {
-	for _, e := range h.held {
-		at = later(at, e.at.Add(lag))
-	}
-	return at
-}
-
 func (h *history) appendTo(items []string) []string {
 	add := func(relation rune, value, after string) {
 		items = append(items, h.key.String()+string(relation)+value+"@"+after)
@@ -156,6 +198,12 @@ func (h *history) appendTo(items []string) []string {
 	add(isSince, h.value, h.since.UTC().Format(time.RFC3339Nano))
 	for _, e := range h.held {
 		add(wasUntil, e.value, e.at.UTC().Format(time.RFC3339Nano))
+	}
+	switch {
+	case len(h.held) > 0 && !h.resumed.IsZero():
+		add(hasSign, string(h.arrival), h.resumed.UTC().Format(time.RFC3339Nano))
+	case len(h.held) > 0 && h.arrival != "", h.arrival == Arrived:
+		add(hasSign, string(h.arrival), "")
 	}
 	if h.versions != "" {
 		add(isToBecome, h.next, h.versions)

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/trafficshift/trafficshift/patch"
 )
 
 // These are the parts that the record has, and their values. A value holds only what
@@ -69,8 +71,8 @@ func (p *planner) recall(picture *Picture) {
 		pool.known = p.withoutNewPods(p.targetGroupSettle, true)
 	}
 	if p.unread != "" && len(p.lanes) == 0 {
-		p.world.lanes[p.pool].held = p.anySelector(time.Time{})
-		p.world.routes = append(p.world.routes, maybe[split]{value: split{legs: oneLeg(p.pool).legs, whole: 1}, guess: true})
+		p.world.lanes[p.pool].held = p.anySelector(span{})
+		p.world.routes = append(p.world.routes, maybe[split]{split{legs: oneLeg(p.pool).legs, whole: 1}, span{guess: true}})
 	}
 	p.recallDemand()
 }
@@ -80,7 +82,15 @@ func (p *planner) recallPods(r *revision) {
 	if r.ready > 0 {
 		r.pods.value = somePods
 	}
-	r.pods.recall(p.stored, p.now, max(p.settle, p.targetGroupSettle), func() string { return "" })
+	lag := p.settle
+	if p.podsRegister {
+		lag = max(lag, p.targetGroupSettle)
+	}
+	if r.pods.recall(p.stored, p.now, lag, func() string { return "" }); r.ready > 0 {
+		p.await(&r.pods, Change{Kind: OfPods, Hash: r.Hash}, "the pods of "+r.Name)
+	} else {
+		r.pods.take("", p.now)
+	}
 }
 
 // withoutNewPods returns what a proxy may know of the pods if it learns of them late:
@@ -88,7 +98,8 @@ func (p *planner) recallPods(r *revision) {
 func (p *planner) withoutNewPods(lag time.Duration, registers bool) (known []maybe[groupSet]) {
 	for i := range p.revisions {
 		since, seen := p.revisions[i].readySince()
-		if !p.now.Before(since.Add(lag)) {
+		unknown := p.heldFor(&p.revisions[i].pods, since, lag)
+		if since.IsZero() || !p.now.Before(unknown.until) || p.revisions[i].pods.arrival == Arrived {
 			continue
 		}
 		older := everyGroup
@@ -98,7 +109,8 @@ func (p *planner) withoutNewPods(lag time.Duration, registers bool) (known []may
 				older &^= p.revisions[j].groups
 			}
 		}
-		known = append(known, maybe[groupSet]{older, since.Add(lag), !seen || !registers})
+		unknown.guess = !seen || !registers
+		known = append(known, maybe[groupSet]{older, unknown})
 	}
 	return known
 }
@@ -127,19 +139,22 @@ func (p *planner) recallLane(i int) {
 	lag := p.lagOf(l)
 	if l.history.recall(p.stored, p.now, lag, func() string { return l.ResourceVersion }); p.unrecorded {
 		l.history.hold(notKnown, p.now)
-		l.history.changed = true
+		l.history.renew()
 	}
+	p.await(&l.history, Change{Kind: OfLane, Lane: l.ID, Hash: l.Hash, Object: patch.Guard{Object: l.Object, ResourceVersion: l.ResourceVersion}}, "the change of "+l.ID.String())
 	for _, e := range l.history.held {
 		selector, wasCutOff := strings.CutSuffix(e.value, cutOff)
-		held := maybe[groupSet]{value: p.selectedBy(selector), until: e.at.Add(lag)}
+		held := maybe[groupSet]{p.selectedBy(selector), p.heldFor(&l.history, e.at, lag)}
+		// A proxy may take a route before it is done with a new destination.
+		held.queued = held.queued && e.value != missing && e.value != notKnown
 		switch {
 		case e.value == notKnown:
-			selection.held = append(selection.held, p.anySelector(held.until)...)
+			selection.held = append(selection.held, p.anySelector(held.span)...)
 		// The other labels may be another object's, which arrives by itself.
 		case wasCutOff || p.isCutOff(i):
-			selection.held = append(selection.held, held, maybe[groupSet]{until: held.until}, maybe[groupSet]{value: p.selectedBy(cmp.Or(l.Hash, unpinned)), until: held.until})
+			selection.held = append(selection.held, held, maybe[groupSet]{0, held.span}, maybe[groupSet]{p.selectedBy(cmp.Or(l.Hash, unpinned)), held.span})
 		case held.value&l.misses != 0:
-			selection.held = append(selection.held, held, maybe[groupSet]{value: held.value &^ l.misses, until: held.until})
+			selection.held = append(selection.held, held, maybe[groupSet]{held.value &^ l.misses, held.span})
 		default:
 			selection.held = append(selection.held, held)
 		}
@@ -148,12 +163,12 @@ func (p *planner) recallLane(i int) {
 		selection.known = append(selection.known, selection.held...)
 	}
 	if l.unregistered {
-		selection.known = append(selection.known, maybe[groupSet]{guess: true})
+		selection.known = append(selection.known, maybe[groupSet]{0, span{guess: true}})
 	}
 	if p.unread != "" {
-		selection.held = append(selection.held, p.anySelector(time.Time{})...)
+		selection.held = append(selection.held, p.anySelector(span{})...)
 	}
-	p.plan.SettledAt = later(p.plan.SettledAt, l.history.settledAt(lag))
+	p.plan.SettledAt = later(p.plan.SettledAt, p.settledAt(&l.history, lag))
 }
 
 // isCutOff reports whether a lane's other labels leave out stable, or all that its hash selects.
@@ -171,10 +186,11 @@ func (p *planner) lagOf(l *lane) time.Duration {
 }
 
 // anySelector stands for a selector that is not known.
-func (p *planner) anySelector(until time.Time) []maybe[groupSet] {
-	all := []maybe[groupSet]{{0, until, true}, {everyGroup, until, true}}
+func (p *planner) anySelector(held span) []maybe[groupSet] {
+	held.guess = true
+	all := []maybe[groupSet]{{0, held}, {everyGroup, held}}
 	for i := range p.world.groups {
-		all = append(all, maybe[groupSet]{only(i), until, true})
+		all = append(all, maybe[groupSet]{only(i), held})
 	}
 	return all
 }
@@ -184,28 +200,31 @@ func (p *planner) recallRoutes() {
 	lag := p.routesLag()
 	if p.routes.recall(p.stored, p.now, lag, p.routesVersions); p.unrecorded {
 		p.routes.hold(notKnown, p.now)
-		p.routes.changed = true
+		p.routes.renew()
 	}
+	p.await(&p.routes, Change{Kind: OfRoutes}, "the routes")
 	for _, e := range p.routes.held {
+		held := p.heldFor(&p.routes, e.at, lag)
 		splits, known := p.decode(e.value)
 		if !known {
-			p.guessRoutes(e.at.Add(lag))
+			p.guessRoutes(held)
 		}
 		for _, s := range splits {
-			p.world.routes = append(p.world.routes, maybe[split]{value: s, until: e.at.Add(lag)})
+			p.world.routes = append(p.world.routes, maybe[split]{s, held})
 		}
 	}
 	if p.unread != "" {
-		p.guessRoutes(time.Time{})
+		p.guessRoutes(span{})
 	}
 	p.plan.SettledAt = later(p.plan.SettledAt, p.routesSettleAt())
 }
 
 // guessRoutes stands for routes that are not known: any lane may have everything.
-func (p *planner) guessRoutes(until time.Time) {
+func (p *planner) guessRoutes(held span) {
+	held.guess = true
 	for i := range p.lanes {
-		if l := &p.lanes[i]; l.routed || until.IsZero() && !l.other {
-			p.world.routes = append(p.world.routes, maybe[split]{split{legs: oneLeg(i).legs, whole: 1}, until, true})
+		if l := &p.lanes[i]; l.routed || held.until.IsZero() && !l.other {
+			p.world.routes = append(p.world.routes, maybe[split]{split{legs: oneLeg(i).legs, whole: 1}, held})
 		}
 	}
 }
@@ -218,14 +237,12 @@ func (p *planner) routesLag() time.Duration {
 	return p.settle
 }
 
-func (p *planner) routesSettleAt() time.Time { return p.routes.settledAt(p.routesLag()) }
+func (p *planner) routesSettleAt() time.Time { return p.settledAt(&p.routes, p.routesLag()) }
 
 func (p *planner) routesVersions() string {
 	var versions []string
-	for i := range p.routers {
-		for _, guard := range p.routers[i].Guards {
-			versions = append(versions, guard.ResourceVersion)
-		}
+	for _, guard := range p.routeGuards() {
+		versions = append(versions, guard.ResourceVersion)
 	}
 	return strings.Join(versions, ",")
 }
@@ -303,7 +320,7 @@ func (p *planner) record(stored string) string {
 	for h := range histories {
 		changed = changed || h.changed
 		// Only pods say by themselves that they have changed.
-		p.plan.RecordDue = p.plan.RecordDue || h.changed && (h.key.kind != podsKey || p.settling)
+		p.plan.RecordDue = p.plan.RecordDue || h.changed && (h.key.kind != podsKey || p.settling || h.arrival != "" || !h.resumed.IsZero())
 	}
 	if !changed {
 		return stored

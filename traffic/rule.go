@@ -53,8 +53,10 @@ func (w *world) admit(m move) *refusal {
 	routes := t.routes()
 	rescued := slices.ContainsFunc(routes, t.rescues)
 	t.skipsGuesses = m.retreat || rescued
+	// Pods that go for no cure can wait for a sign.
+	t.skipsOverdue = w.urgent && (m.pods == nil || m.asIf != nil || m.retreat || w.redirects(m, epsilon))
 	for _, route := range routes {
-		if (!route.guess || !t.skipsGuesses) && (m.lane == nil || route.value.sendsTo(m.lane.lane)) {
+		if t.counts(route.span) && (m.lane == nil || route.value.sendsTo(m.lane.lane)) {
 			t.rescued = rescued && (!route.isLive() || t.rescues(route))
 			t.take(route.value)
 			t.tryMixes(0, maxStale, refusal{until: route.until, guess: route.guess})
@@ -73,8 +75,14 @@ type trial struct {
 	move          move
 	before, after view
 	// rescued says that the route in hand loses fewer requests at an up-to-date proxy.
-	rescued, skipsGuesses bool
-	refusal               *refusal
+	rescued                    bool
+	skipsGuesses, skipsOverdue bool
+	refusal                    *refusal
+}
+
+// counts reports whether the move has to be safe at a proxy that holds some value.
+func (t *trial) counts(held span) bool {
+	return (!held.guess || !t.skipsGuesses) && (!held.overdue || !t.skipsOverdue) && (!held.queued || t.move.route == nil)
 }
 
 func newTrial(w *world, m move) trial {
@@ -138,7 +146,7 @@ func (t *trial) tryMixes(i, stale int, at refusal) {
 	lane := &t.lanes[i]
 	before, after := t.before.lanes[i], t.after.lanes[i]
 	try := func(other maybe[groupSet], before, after groupSet) {
-		if !other.guess || !t.skipsGuesses {
+		if t.counts(other.span) {
 			t.before.lanes[i], t.after.lanes[i] = before, after
 			t.tryMixes(i+1, stale-1, refusal{until: sooner(at.until, other.until), guess: at.guess || other.guess})
 		}
@@ -166,7 +174,7 @@ func (w *world) apply(m move, until time.Time) {
 	switch {
 	case m.lane != nil:
 		lane := &w.lanes[m.lane.lane]
-		earlier := maybe[groupSet]{value: lane.live, until: until}
+		earlier := maybe[groupSet]{lane.live, span{until: until}}
 		if lane.live, lane.held = m.lane.selects, append(lane.held, earlier); lane.registers {
 			lane.known = append(lane.known, earlier)
 		}

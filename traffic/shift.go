@@ -93,7 +93,7 @@ func (s *shift) approachWant() {
 		}
 	}
 	for k, i := range r.lanes {
-		if k != r.stable && s.serves(i) && max(0, s.next[k]) < s.asked(k) && s.next[k] == start[k] {
+		if k != r.stable && r.Rejected == "" && s.serves(i) && max(0, s.next[k]) < s.asked(k) && s.next[k] == start[k] {
 			s.raise(k, s.asked(k))
 		}
 		s.name(k)
@@ -192,7 +192,7 @@ func (s *shift) lower(k int, weight int64) {
 	case s.behind(to) == 0 && s.want.Replicas > 0 && !frees:
 		s.hold(what, cmp.Or(s.whyMissed(&s.lanes[to], s.stable), s.revisions[s.stable].Name+" has no ready pod; continues when one is ready"))
 	// An orphaned arm's pods are not in the picture, and may serve until the targets have registered.
-	case s.lanes[from].isArm() && s.selects[from] == nothing && s.lanes[to].targetGroup && !s.settled(s.lanes[to].history.settledAt(s.targetGroupSettle), what):
+	case s.lanes[from].isArm() && s.selects[from] == nothing && s.lanes[to].targetGroup && !s.settled(s.settledAt(&s.lanes[to].history, s.targetGroupSettle), what):
 	default:
 		s.approach(k, weight, true, what)
 	}

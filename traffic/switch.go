@@ -47,7 +47,7 @@ func (p *planner) checkSwitch() {
 		case !p.reaches(i, p.canary) || p.selects[i] != p.canary:
 			p.plan.Routed, p.plan.Reached, p.plan.CanaryServes = false, false, false
 		default:
-			p.plan.CanaryServesAt = later(p.plan.CanaryServesAt, l.history.settledAt(p.lagOf(l)))
+			p.plan.CanaryServesAt = later(p.plan.CanaryServesAt, p.settledAt(&l.history, p.lagOf(l)))
 		}
 	}
 }

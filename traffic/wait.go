@@ -113,10 +113,15 @@ func (p *planner) hold(what action, why string) {
 func (p *planner) settled(at time.Time, what action) bool {
 	if p.now.Before(at) {
 		p.settling = true
-		p.wait(what, WaitSettle, at, "waiting for the last change to reach the proxies before "+what.doing)
+		p.wait(what, WaitSettle, at, SettleMessage(at, what.doing))
 		return false
 	}
 	return true
+}
+
+// SettleMessage words a [WaitSettle] that ends at a time, and holds up doing something.
+func SettleMessage(until time.Time, doing string) string {
+	return "waiting until " + until.Add(time.Second-1).UTC().Format(time.TimeOnly) + " UTC for the last change to reach the proxies before " + doing
 }
 
 // IsWaiting reports whether one of the plan's waits has a reason.

@@ -17,6 +17,8 @@ type world struct {
 	// routes has the live ones, and those that a proxy may still hold.
 	routes []maybe[split]
 	limits
+	// urgent says that there is an abort or a harm, whose moves wait for no sign.
+	urgent bool
 }
 
 // indexOf returns the place of a live route, or -1.
@@ -78,14 +80,21 @@ func (s groupSet) readyIn(groups []group) (pods int32) {
 // maybe is a value that a proxy may have.
 type maybe[T any] struct {
 	value T
-	// until is when no proxy has it any more. It is zero for a live value, and for
-	// a guess that time does not end.
+	span
+}
+
+// span is for how long, and why, a proxy may have a value. It is zero for a live one.
+type span struct {
+	// until is when no proxy has it any more. It is zero for a guess that time does not end.
 	until time.Time
 	// guess says that it stands for a value that is not known.
 	guess bool
+	// overdue says that only a sign keeps it past its time, and queued that a proxy
+	// drops it before it takes a later route.
+	overdue, queued bool
 }
 
-func (m *maybe[T]) isLive() bool { return m.until.IsZero() && !m.guess }
+func (s span) isLive() bool { return s.until.IsZero() && !s.guess }
 
 // selection is the pods that a lane sends its requests to.
 type selection struct {

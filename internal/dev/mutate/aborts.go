@@ -20,6 +20,6 @@ var ofAborts = []safeguard{
 	never("groups: the tests must pass", "patch/apply.go", "a.client.Write(ctx, test) != nil"),
 	never("groups: those that come after a failed one stop", "patch/apply.go", "a.stopped[name]"),
 	never("groups: a refusal is reported", "patch/apply.go", "changes.Refusals != nil"),
-	never("abort: it waits for no guess", rule, "m.retreat"),
+	{"abort: it waits for no guess", rule, "m.retreat || rescued", "rescued"},
 	never("abort: without a router, the canary's pods are a retreat", "traffic/pods.go", "p.retreatsByPods(i)"),
 }

@@ -20,7 +20,7 @@ var ofBlueGreen = []safeguard{
 	always("blue-green: a lost status promotes nothing", "traffic/stable.go", "!p.Switched"),
 	never("blue-green: a dead lane takes the first pod", "traffic/switch.go", "ready > 0 && p.behind(i) == 0 || ready > p.behind(i) && p.selects[i] == p.stable && p.isFarShort(p.stable, 1)"),
 	always("blue-green: a dead revision loses the lane", "traffic/switch.go", "p.revisions[p.canary].ready > 0 && (!p.isFarShort(p.canary, 1) || p.isFarShort(p.stable, 1) || p.revisions[p.stable].Mixed)"),
-	{"blue-green: an analysis waits for the switch to settle", "traffic/switch.go", "l.history.settledAt(p.lagOf(l))", "p.now"},
+	{"blue-green: an analysis waits for the switch to settle", "traffic/switch.go", "p.settledAt(&l.history, p.lagOf(l))", "p.now"},
 	never("blue-green: gated pods are selected early", "traffic/targets.go", "p.gatedCanary"),
 	never("blue-green: a target group selects both revisions first", "traffic/point.go", "p.switched || l.unmanaged && !l.steered"),
 }

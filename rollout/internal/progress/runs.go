@@ -85,7 +85,7 @@ func (p *Progress) WaitsToMeasure(facts *snapshot.Snapshot, moves *traffic.Plan)
 	}
 	return []traffic.Wait{{
 		Reason: traffic.WaitSettle, Until: moves.CanaryServesAt, Object: facts.Ref(), Revision: p.Hash,
-		Message: "waiting for the last change to reach the proxies before an analysis of " + p.NameOf(p.Current) + " starts",
+		Message: traffic.SettleMessage(moves.CanaryServesAt, "an analysis of "+p.NameOf(p.Current)+" starts"),
 	}}
 }
 
