@@ -11,6 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/routing/routes"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/router"
 )
@@ -30,7 +31,7 @@ func (Provider) Registers(namespace string, podLabels map[string]string, objects
 		}
 	}
 	for _, object := range objects.List(kinds.Service.Named(namespace, "")) {
-		if service, ok := object.(*corev1.Service); ok && maySelect(service, podLabels) && (slices.Contains(targets, service.Name) || getsNLB(service)) {
+		if service, ok := object.(*corev1.Service); ok && routes.MaySelect(service, podLabels) && (slices.Contains(targets, service.Name) || getsNLB(service)) {
 			return true
 		}
 	}
@@ -75,18 +76,6 @@ func servicesOf(in *networkingv1.Ingress) (services []string) {
 		}
 	}
 	return services
-}
-
-// maySelect leaves aside the labels that the template lacks, such as a hash or a role's.
-func maySelect(service *corev1.Service, podLabels map[string]string) (shared bool) {
-	for key, value := range service.Spec.Selector {
-		have, ok := podLabels[key]
-		if ok && have != value {
-			return false
-		}
-		shared = shared || ok
-	}
-	return shared
 }
 
 func getsNLB(service *corev1.Service) bool {

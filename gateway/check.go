@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -30,6 +31,7 @@ const (
 
 var (
 	plainPath   = regexp.MustCompile(`^/(?:[-A-Za-z0-9/._~!$&'()*+,;=:@]|%[0-9a-fA-F]{2})*$`)
+	plainValue  = regexp.MustCompile(`^[!-~]+(?:[\t ][!-~]+)*$`)
 	uncleanPath = regexp.MustCompile(`//|/\.\.?(/|$)|%2[fF]`)
 )
 
@@ -39,10 +41,15 @@ func (r *steering) CheckUpdate(update router.Update, objects router.Objects) []t
 		if problem := r.checkPorts(rt, objects); problem != nil {
 			return []traffic.Problem{*problem}
 		}
+		for _, rule := range rt.steered {
+			if by, shadowed := rt.shadowOf(rule.index); shadowed && !rt.leaving {
+				return []traffic.Problem{routes.Shadowed(r.spec.Owner, rt.served().Ref(rt.object), "spec.rules", rule.index, by)}
+			}
+		}
 	}
 	for _, e := range update.Experiments {
 		for _, rt := range r.routes {
-			if found := r.checkArms(rt, e.Arms); found != nil {
+			if found := cmp.Or(r.checkArms(rt, e.Arms), r.checkBackendTLS()); found != nil {
 				return []traffic.Problem{{Object: r.spec.Owner, Field: e.Field, Detail: found.detail, Fix: found.fix}}
 			}
 		}
@@ -99,7 +106,31 @@ func (r *steering) checkOpening(wanted []traffic.ManagedRoute) *obstacle {
 			return &obstacle{rt.String() + ": " + found.detail, found.fix}
 		}
 	}
+	for i := range wanted {
+		if found := r.checkReach(&wanted[i]); found != nil {
+			return found
+		}
+	}
 	return nil
+}
+
+// checkReach refuses a managed route for which no rule would be written, as its
+// step would pass with no request.
+func (r *steering) checkReach(managed *traffic.ManagedRoute) *obstacle {
+	why := "no steered rule has any of them"
+	for _, rt := range r.routes {
+		if !rt.opens(managed) {
+			continue
+		}
+		n := &narrowing{steering: r, rt: rt, rivals: r.rivalsOf(rt), shields: map[int][]narrowed{}}
+		if slices.ContainsFunc(rt.steered, func(rule steeredRule) bool { return len(n.matchesFor(managed, rule.index, nil)) > 0 }) {
+			return nil
+		}
+		if other := n.coveredBy; other != nil {
+			why = fmt.Sprintf("spec.rules[%d] of %s takes them", other.index, other.route)
+		}
+	}
+	return &obstacle{fmt.Sprintf("route %q would get none of the requests that it asks for: %s", managed.Name, why), "change the step's match, or the rules"}
 }
 
 func (r *steering) checkStep(managed *traffic.ManagedRoute) *obstacle {
@@ -127,6 +158,9 @@ func checkSpelling(managed *traffic.ManagedRoute) *obstacle {
 		for _, header := range headersOf(m) {
 			if !routes.IsHeaderName(header.name) || len(header.name) > maxHeaderName || len(header.value) > maxHeaderValue {
 				return &obstacle{fmt.Sprintf("the header %q is none that a route can test", header.name), fmt.Sprintf("use an ordinary header name, and a value of at most %d bytes", maxHeaderValue)}
+			}
+			if !plainValue.MatchString(header.value) {
+				return &obstacle{fmt.Sprintf("the value %q of header %q is none that a route can test", header.value, header.name), "use printable ASCII, with no blank at either end and no two in a row"}
 			}
 		}
 	}

@@ -95,9 +95,13 @@ func (c *choice) lists(spec *router.Spec) bool {
 }
 
 // hasRivalsElsewhere reports whether the routes of every namespace are needed: a
-// mirror's longer path or method may outrank any of them on a shared parent.
+// copy of a rule may outrank any of them on a shared parent.
 func (c *choice) hasRivalsElsewhere(steps []v1alpha1.Step) bool {
-	return !c.empty() && hasMatches(c.kind) && slices.ContainsFunc(steps, func(step v1alpha1.Step) bool { return step.SetMirrorRoute != nil })
+	return !c.empty() && hasMatches(c.kind) && slices.ContainsFunc(steps, opensRoute)
+}
+
+func opensRoute(step v1alpha1.Step) bool {
+	return step.SetMirrorRoute != nil || step.SetHeaderRoute != nil
 }
 
 func hasMatches(kind kinds.Kind) bool { return kind == httpRoute || kind == grpcRoute }

@@ -152,6 +152,12 @@ func TestMistakesAreNamed(t *testing.T) {
 		{want: "would have 17 backends", objects: objects{http(strings.Replace(plain, "[", "["+strings.Repeat("{name: other}, ", 13), 1))}},
 		{want: "would outrank spec.rules[0] of HTTPRoute team/other", wanted: mirror("[{method: {exact: GET}}]"), objects: objects{http(plain), elsewhere}},
 		{want: `the header ":method"`, wanted: traffic.ManagedRoute{Name: "testers", Matches: []traffic.Match{{Headers: map[string]traffic.StringMatch{":method": {Exact: "GET"}}}}}},
+		{want: `the value "Zoë" of header "x-a"`, wanted: header("x-a: {exact: Zoë}")},
+		{want: `the value "a  b"`, wanted: header("x-a: {exact: 'a  b'}")},
+		{want: `the value " a"`, wanted: header("x-a: {exact: ' a'}")},
+		{want: "no steered rule has any of them", objects: objects{http("{matches: [{path: {value: /a}}], " + lanes + "}")}, wanted: mirror("[{path: {prefix: /b}}]")},
+		{want: "spec.rules[1] of HTTPRoute prod/web takes them", objects: objects{http(plain, "{matches: [{path: {value: /pay}}]}")}, wanted: mirror("[{path: {prefix: /pay/cards}}]")},
+		{want: "no request reaches it", objects: objects{http("{matches: [{path: {value: /}}]}", plain)}},
 		{want: `the method "get"`, wanted: mirror("[{method: {exact: get}}]")},
 		{want: `the path "api"`, wanted: mirror("[{path: {prefix: api}}]")},
 		{want: `the path "/a//b"`, wanted: mirror("[{path: {exact: /a//b}}]")},
@@ -203,17 +209,30 @@ func TestCopies(t *testing.T) {
 		want       []string
 	}{
 		"every header is needed, and a prefix is quoted": {"HTTPRoute", plain, header("x-a: {exact: b}", "x-c: {prefix: d.}"), []string{plain,
-			`{name: testers, matches: [{` + root + `, headers: [{type: Exact, name: x-a, value: b}, {type: RegularExpression, name: x-c, value: 'd\..*'}]}], ` + toCanary + `}`,
+			`{name: testers, matches: [{` + root + `, headers: [{type: Exact, name: x-a, value: b}, {type: RegularExpression, name: x-c, value: '^d\..*$'}]}], ` + toCanary + `}`,
 		}},
 		"a header is tested once, and the copy then goes first": {"HTTPRoute", withHeader("type: RegularExpression, value: b+"), header("X-A: {exact: bb}"), []string{
 			"{name: testers, matches: [{" + root + ", headers: [{type: Exact, name: x-a, value: bb}]}], " + toCanary + "}", withHeader("type: RegularExpression, value: b+"),
 		}},
-		"a match that the step contradicts is skipped": {"HTTPRoute", withHeader("value: b"), header("x-a: {exact: c}"), []string{withHeader("value: b")}},
+		"a match that the step contradicts is skipped": {"HTTPRoute", withHeader("value: b") + ", " + plain, header("x-a: {exact: c}"), []string{
+			withHeader("value: b"), plain, "{name: testers, matches: [{" + root + ", headers: [{type: Exact, name: x-a, value: c}]}], " + toCanary + "}",
+		}},
+		"an expression must match all of a value": {"HTTPRoute", plain, header("x-a: {regex: '^a|b$'}", "x-b: {regex: '^a+$'}", `x-c: {regex: 'a\$'}`), []string{plain,
+			`{name: testers, matches: [{` + root + `, headers: [{type: RegularExpression, name: x-a, value: '^(?:^a|b$)$'},
+				{type: RegularExpression, name: x-b, value: '^a+$'}, {type: RegularExpression, name: x-c, value: '^a\$$'}]}], ` + toCanary + `}`,
+		}},
+		"the rule's own expression is no conflict": {"HTTPRoute", withHeader("type: RegularExpression, value: b+"), header("x-a: {regex: b+}"), []string{
+			"{name: testers, matches: [{" + root + ", headers: [{type: RegularExpression, name: x-a, value: ^b+$}]}], " + toCanary + "}", withHeader("type: RegularExpression, value: b+"),
+		}},
+		"a session's header is kept": {"HTTPRoute", "{sessionPersistence: {sessionName: s, type: Header}, " + lanes + "}", mirror("[{method: {exact: GET}}]"), []string{
+			"{sessionPersistence: {sessionName: s, type: Header}, " + lanes + "}",
+			"{name: shadow, sessionPersistence: {sessionName: s, type: Header}, matches: [{" + root + ", method: GET}], " + mirrored + "}",
+		}},
 		"a session's name is not shared": {"HTTPRoute", "{sessionPersistence: {sessionName: s, type: Cookie}, " + lanes + "}", mirror("[{method: {prefix: PO}}]"), []string{
 			"{sessionPersistence: {sessionName: s, type: Cookie}, " + lanes + "}", "{name: shadow, sessionPersistence: {type: Cookie}, matches: [{" + root + ", method: POST}], " + mirrored + "}",
 		}},
-		"so is one whose requests are another rule's": {"HTTPRoute", plain + ", {matches: [{path: {value: /pay}}]}", mirror("[{path: {prefix: /pay/cards}}]"), []string{
-			plain, "{matches: [{path: {value: /pay}}]}",
+		"so is one whose requests are another rule's": {"HTTPRoute", plain + ", {matches: [{path: {value: /pay}}]}", mirror("[{path: {prefix: /pay/cards}}, {path: {prefix: /a}}]"), []string{
+			plain, "{matches: [{path: {value: /pay}}]}", "{name: shadow, matches: [{path: {type: PathPrefix, value: /a}}], " + mirrored + "}",
 		}},
 		"a mirror of everything goes first": {"HTTPRoute", plain, mirror("[{path: {prefix: /}}]"), []string{"{name: shadow, matches: [{" + root + "}], " + mirrored + "}", plain}},
 		"a rewritten prefix moves with the match": {"HTTPRoute", rewriting, mirror("[{path: {prefix: /api/orders}}, {path: {exact: /api/cart}}, {path: {prefix: /apiary}}]"), []string{

@@ -29,7 +29,7 @@ func (r *steering) copies(rt *route, wanted []traffic.ManagedRoute, split [][]in
 	if len(wanted) == 0 {
 		return nil, nil
 	}
-	n := r.newNarrowing(rt)
+	n := &narrowing{steering: r, rt: rt, rivals: r.rivalsOf(rt)}
 	var shields, copies []ruleCopy
 	for i := range wanted {
 		managed := &wanted[i]
@@ -43,10 +43,13 @@ func (r *steering) copies(rt *route, wanted []traffic.ManagedRoute, split [][]in
 		var own, kept []ruleCopy
 		for _, steered := range rt.steered {
 			rule := r.toCanary(rt, rt.rule(steered.index), managed, r.weightsAfter(steered, split))
-			own = append(own, rt.narrowedCopies(steered.index, rule, n.matchesFor(managed, steered.index, wanted))...)
+			own = append(own, n.copiesOf(steered.index, rule, n.matchesFor(managed, steered.index, wanted))...)
 		}
 		for _, index := range slices.Sorted(maps.Keys(n.shields)) {
-			kept = append(kept, rt.narrowedCopies(index, rt.rule(index), n.shields[index])...)
+			kept = append(kept, n.copiesOf(index, rt.rule(index), n.shields[index])...)
+		}
+		if managed.Mirror && len(own) > 0 {
+			n.obstacle = cmp.Or(n.obstacle, rt.checkMirrors(r.objects))
 		}
 		rt.name(slices.Concat(own, kept), managed.Name, r.spec.ManagedRoutes)
 		shields, copies = append(shields, kept...), append(copies, own...)
@@ -77,11 +80,31 @@ func (r *steering) toCanary(rt *route, rule jsontree.Tree, managed *traffic.Mana
 	return jsontree.With(rule, jsontree.Tree{"backendRefs": backends, "filters": append(slices.Clip(jsontree.List(rule["filters"])), mirror)})
 }
 
+// copiesOf is narrowedCopies, for a rule that may have to stay the only one of its name.
+func (n *narrowing) copiesOf(index int, rule jsontree.Tree, matches []narrowed) []ruleCopy {
+	if len(matches) > 0 {
+		n.obstacle = cmp.Or(n.obstacle, n.rt.checkPolicies(index, n.objects))
+	}
+	return n.rt.narrowedCopies(index, rule, matches)
+}
+
+// withOwnSession returns a rule whose cookie the gateway names. A header's name
+// stays, as clients send that.
+func withOwnSession(rule jsontree.Tree) jsontree.Tree {
+	session := jsontree.Object(rule["sessionPersistence"])
+	if session == nil || session["type"] == "Header" {
+		return rule
+	}
+	session = jsontree.With(session, jsontree.Tree{"sessionName": nil})
+	if cookie := jsontree.Object(session["cookie"]); cookie != nil {
+		session["cookie"] = jsontree.With(cookie, jsontree.Tree{"name": nil})
+	}
+	return jsontree.With(rule, jsontree.Tree{"sessionPersistence": session})
+}
+
 // narrowedCopies returns rule, which was made from the one at index, with other matches.
 func (rt *route) narrowedCopies(index int, rule jsontree.Tree, matches []narrowed) (copies []ruleCopy) {
-	if session := jsontree.Object(rule["sessionPersistence"]); session != nil {
-		rule = jsontree.With(rule, jsontree.Tree{"sessionPersistence": jsontree.With(session, jsontree.Tree{"sessionName": nil})})
-	}
+	rule = withOwnSession(rule)
 	for i := range matches {
 		m := &matches[i]
 		next := ruleCopy{after: rt.usersRulesBefore(len(rt.rules))}

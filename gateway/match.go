@@ -24,10 +24,25 @@ type test struct {
 	value string
 }
 
+// anchored returns a test whose expression must match all of a value. Envoy reads
+// any expression so, but Traefik searches for it.
+func (t test) anchored() test {
+	switch {
+	case t.testType != regex:
+	case strings.Contains(t.value, "|"):
+		t.value = "^(?:" + t.value + ")$"
+	default:
+		if t.value = "^" + strings.TrimPrefix(t.value, "^"); !strings.HasSuffix(t.value, "$") || strings.HasSuffix(t.value, `\$`) {
+			t.value += "$"
+		}
+	}
+	return t
+}
+
 // implies reports whether every value that passes t is known to pass other.
 func (t test) implies(other test) bool {
 	switch {
-	case t == other, other == test{}, other == test{pathPrefix, "/"}:
+	case t == other, t == other.anchored(), other == test{}, other == test{pathPrefix, "/"}:
 		return true
 	case other.testType == pathPrefix && t.testType != regex:
 		// A prefix goes by whole segments.

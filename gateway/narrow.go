@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -30,59 +29,8 @@ type narrowing struct {
 	// from it. A copy of that rule keeps them where they were.
 	shields  map[int][]narrowed
 	obstacle *obstacle
-}
-
-// rival is a match that competes for the same requests.
-type rival struct {
-	match
-	route *route
-	index int
-}
-
-func (r *steering) newNarrowing(rt *route) *narrowing {
-	n := &narrowing{steering: r, rt: rt}
-	for _, other := range slices.Concat(r.routes, r.others) {
-		if other != rt && !rt.competesWith(other) {
-			continue
-		}
-		for index := range other.rules {
-			if !slices.Contains(other.managed, index) {
-				for _, m := range other.matchesOf(other.rule(index)) {
-					n.rivals = append(n.rivals, rival{m, other, index})
-				}
-			}
-		}
-	}
-	return n
-}
-
-// competesWith reports whether two routes have a parent and a hostname in common.
-// A more specific hostname wins whatever the matches are.
-func (rt *route) competesWith(other *route) bool {
-	shares := func(a, b []string) bool {
-		return len(a)+len(b) == 0 || slices.ContainsFunc(a, func(item string) bool { return slices.Contains(b, item) })
-	}
-	return rt.kind == other.kind && shares(rt.parents(), other.parents()) && shares(rt.hostnames(), other.hostnames())
-}
-
-func (rt *route) parents() (parents []string) {
-	for _, item := range jsontree.List(rt.spec()["parentRefs"]) {
-		parent := jsontree.Object(item)
-		parents = append(parents, cmp.Or(jsontree.Text(parent["kind"]), "Gateway")+"/"+
-			cmp.Or(jsontree.Text(parent["namespace"]), rt.object.GetNamespace())+"/"+jsontree.Text(parent["name"]))
-	}
-	return parents
-}
-
-func (rt *route) hostnames() (names []string) {
-	for _, name := range jsontree.List(rt.spec()["hostnames"]) {
-		names = append(names, jsontree.Text(name))
-	}
-	return names
-}
-
-func (rt *route) isOlderThan(other *route) bool {
-	return cmp.Or(rt.object.GetCreationTimestamp().Compare(other.object.GetCreationTimestamp().Time), cmp.Compare(rt.String(), other.String())) < 0
+	// coveredBy is the last rival that had all the requests of a copy.
+	coveredBy *rival
 }
 
 func (n *narrowing) refuse(detail, fix string) {
@@ -137,15 +85,16 @@ func addMatch(matches []narrowed, m narrowed) []narrowed {
 func (n *narrowing) wins(m *narrowed, managed *traffic.ManagedRoute, index int) bool {
 	var robbed []rival
 	for _, other := range n.rivals {
-		first := other.route == n.rt && other.index < index || other.route != n.rt && other.route.isOlderThan(n.rt)
+		first := other.winsTies || other.route == n.rt && other.index < index
 		if order := other.compare(&m.from); order < 0 || order == 0 && !first || other.route == n.rt && other.index == index {
 			continue
 		}
-		if other.covers(&m.match) {
+		if other.everywhere && other.covers(&m.match) && (other.compare(&m.from) > 0 || !other.losesTies) {
+			n.coveredBy = &other
 			return false
 		}
 		// Our copies stand after the user's rules, and so lose a tie with them.
-		if order := m.compare(&other.match); (order > 0 || order == 0 && other.route != n.rt && !first) && !other.isCopiedFor(managed) {
+		if order := m.compare(&other.match); (order > 0 || order == 0 && other.losesTies) && !other.isCopiedFor(managed) {
 			robbed = append(robbed, other)
 		}
 	}
@@ -166,6 +115,6 @@ func (n *narrowing) shield(other *rival, m *narrowed, managed *traffic.ManagedRo
 		n.shields[other.index] = addMatch(n.shields[other.index], narrowed{both, other.match})
 	default:
 		n.refuse(fmt.Sprintf("route %q would outrank spec.rules[%d] of %s, and take some of its requests", managed.Name, other.index, other.route),
-			"change the step's match, or give that rule a longer path")
+			"change the step's match, give that rule a longer path, or give each route its own sectionName")
 	}
 }

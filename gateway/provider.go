@@ -37,24 +37,12 @@ func (Provider) Configure(spec router.Spec, objects router.Objects) (setup route
 	if c == nil {
 		return setup, problems
 	}
-	namespace := cmp.Or(c.Namespace, spec.Owner.Namespace)
+	needs := needs{spec: &spec, namespace: cmp.Or(c.Namespace, spec.Owner.Namespace), steps: stepsOf(&spec, objects), objects: objects}
 	for _, choice := range c.choices() {
-		if choice.lists(&spec) {
-			setup.Needs = append(setup.Needs, patch.Query{Ref: choice.kind.Named(namespace, "")})
-		}
-		if choice.hasRivalsElsewhere(stepsOf(&spec, objects)) {
-			setup.UpdateNeeds = append(setup.UpdateNeeds, patch.Query{Ref: choice.kind.Named("", "")})
-		}
-		if spec.ShrinksStable && !choice.empty() {
-			setup.UpdateNeeds = append(setup.UpdateNeeds, patch.Query{Ref: choice.kind.Named(namespace, "")})
-		}
-		for _, named := range choice.named {
-			if named.Name != "" {
-				setup.Needs = append(setup.Needs, patch.Query{Ref: choice.kind.Named(namespace, named.Name)})
-			}
-		}
+		needs.addRoutes(&choice)
 	}
-	return setup, c.check(&spec)
+	needs.addForArms()
+	return needs.Setup, c.check(&spec)
 }
 
 // Read implements [router.Provider].
@@ -63,7 +51,7 @@ func (Provider) Read(spec router.Spec, lanes router.Lanes, objects router.Object
 	if c == nil {
 		return nil, problems
 	}
-	r := &steering{spec: spec, label: c.label(), steps: stepsOf(&spec, objects)}
+	r := &steering{spec: spec, label: c.label(), steps: stepsOf(&spec, objects), objects: objects}
 	for _, choice := range c.choices() {
 		problems = append(problems, r.find(&choice, cmp.Or(c.Namespace, spec.Owner.Namespace), objects)...)
 	}
@@ -75,6 +63,7 @@ func (Provider) Read(spec router.Spec, lanes router.Lanes, objects router.Object
 	if !slices.ContainsFunc(r.routing.Routes, func(route traffic.Route) bool { return route.Kind == traffic.Steered }) {
 		return nil, problems
 	}
+	r.noteBalancers()
 	r.routing.Partial = problems != nil
 	return r, problems
 }

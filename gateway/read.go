@@ -24,6 +24,8 @@ type steering struct {
 	// steps tell the rules that upstream's plugin left without a name.
 	steps []v1alpha1.Step
 	arms  []router.ArmLane
+	// objects is nil in a release.
+	objects router.Objects
 
 	routes []*route
 	// others are the routes beside them, as far as they were listed.
@@ -160,8 +162,8 @@ func (r *steering) readMirrors(rt *route, parent jsontree.Tree, managed bool) {
 
 // laneOf returns the index of the lane that a backend is, or -1.
 func (r *steering) laneOf(rt *route, backend jsontree.Tree) int {
-	name, namespace := jsontree.Text(backend["name"]), cmp.Or(jsontree.Text(backend["namespace"]), rt.object.GetNamespace())
-	if name == "" || jsontree.Text(backend["group"]) != "" || cmp.Or(jsontree.Text(backend["kind"]), "Service") != "Service" || namespace != r.spec.Owner.Namespace {
+	name := rt.serviceOf(backend, r.spec.Owner.Namespace)
+	if name == "" {
 		return -1
 	}
 	return slices.Index(r.routing.Lanes, traffic.LaneID{Service: name})

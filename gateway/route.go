@@ -66,6 +66,16 @@ func rulePath(index int) edit.Path { return edit.Path("/spec/rules").Index(index
 
 func backendsOf(rule jsontree.Tree) []any { return jsontree.List(rule["backendRefs"]) }
 
+// serviceOf returns the name of a backend that is a Service of a namespace, or "".
+func (rt *route) serviceOf(backend jsontree.Tree, namespace string) string {
+	// Linkerd's routes spell out the core group.
+	if cmp.Or(jsontree.Text(backend["group"]), "core") != "core" || cmp.Or(jsontree.Text(backend["kind"]), "Service") != "Service" ||
+		cmp.Or(jsontree.Text(backend["namespace"]), rt.object.GetNamespace()) != namespace {
+		return ""
+	}
+	return jsontree.Text(backend["name"])
+}
+
 // weightOf has the server's default. Unlike in a VirtualService, a lone backend
 // at 0 gets nothing.
 func weightOf(backend jsontree.Tree) int64 {

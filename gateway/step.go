@@ -59,7 +59,7 @@ func testOf(m traffic.StringMatch) test {
 
 func headersOf(m traffic.Match) (headers []field) {
 	for _, name := range slices.Sorted(maps.Keys(m.Headers)) {
-		headers = append(headers, field{name, cmp.Or(testOf(m.Headers[name]), test{regex, ".*"})})
+		headers = append(headers, field{name, cmp.Or(testOf(m.Headers[name]).anchored(), test{regex, ".*"})})
 	}
 	return headers
 }

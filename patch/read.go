@@ -16,6 +16,9 @@ type Query struct {
 	// Controller narrows a list to the objects whose controlling owner has
 	// this UID. A Reader may ignore it and return more.
 	Controller types.UID `json:"controller,omitempty"`
+	// Optional says that the plan can do without the answer: if you may not read
+	// the objects, answer with none. A Reader is never given it.
+	Optional bool `json:"optional,omitempty"`
 }
 
 // Reader answers queries, usually from a cache, which may be stale.

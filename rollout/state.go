@@ -37,6 +37,7 @@ func NewState(rollout metav1.Object, routers ...router.Provider) (*State, error)
 		return nil, err
 	}
 	state := &State{rollout: typed, stored: record.Load(&typed.Status), routers: withBuiltInRouters(routers)}
+	state.objects.Urgent = typed.Status.Abort
 	return state, state.objects.Add(typed)
 }
 

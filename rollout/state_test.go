@@ -12,8 +12,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	networking "istio.io/api/networking/v1alpha3"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/patch"
@@ -116,5 +118,34 @@ func TestAFailedReadIsNotAnAbsence(t *testing.T) {
 	}
 	if changes, err := ReleaseInstance(t.Context(), broken, newRule("a", "a"), ""); !errors.Is(err, broken.error) || changes.Writes != nil {
 		t.Errorf("Release: got %v and %v", changes, err)
+	}
+}
+
+// gatewayless fails for Gateways alone.
+type gatewayless struct {
+	cache
+	error
+}
+
+func (c gatewayless) Read(ctx context.Context, q patch.Query) ([]metav1.Object, error) {
+	if q.Kind == "Gateway" {
+		return nil, c.error
+	}
+	return c.cache.Read(ctx, q)
+}
+
+func TestAnOptionalKindStopsNoAbort(t *testing.T) {
+	ro := newRollout(1, "{stableService: a, canaryService: b, trafficRouting: {plugins: {argoproj-labs/gatewayAPI: {httpRoute: web}}}}")
+	objects := cache{decode[unstructured.Unstructured](
+		"{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {namespace: prod, name: web}, spec: {parentRefs: [{name: edge}]}}")}
+	forbidden, broken := apierrors.NewForbidden(schema.GroupResource{}, "edge", errors.New("no role")), errors.New("no answer")
+	for _, test := range []struct {
+		failure, want error
+		abort         bool
+	}{{failure: forbidden}, {failure: broken, want: broken}, {failure: broken, abort: true}} {
+		ro.Status.Abort = test.abort
+		if _, err := Gather(t.Context(), gatewayless{objects, test.failure}, ro); !errors.Is(err, test.want) {
+			t.Errorf("%+v: got %v", test, err)
+		}
 	}
 }

@@ -11,3 +11,10 @@ type Balancer interface {
 	// Registers reports whether pods with some labels are among its targets.
 	Registers(namespace string, podLabels map[string]string, objects Objects) bool
 }
+
+// IndirectBalancer is a [Balancer] whose answers lead to more queries.
+type IndirectBalancer interface {
+	Balancer
+	// FurtherNeeds is called again with what it brought, until it needs nothing more.
+	FurtherNeeds(namespace string, objects Objects) []patch.Query
+}

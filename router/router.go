@@ -92,3 +92,9 @@ type Objects interface {
 	// none, oldest first.
 	List(ref patch.Ref) []metav1.Object
 }
+
+// PartialObjects are [Objects] that can tell what is absent from what could not be read.
+type PartialObjects interface {
+	// Unread reports whether an optional query for ref failed.
+	Unread(ref patch.Ref) bool
+}

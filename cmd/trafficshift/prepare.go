@@ -21,14 +21,14 @@ func preparePlay(ctx context.Context, documents []manifest.Document) (*scenario.
 		s, err := scenario.Parse(documents)
 		return s, []lint.Finding{}, err
 	}
-	return prepareManifests(ctx, documents, isInvalid)
+	return prepareManifests(ctx, documents, false, isInvalid)
 }
 
 // prepareSearch takes plain manifests, or those of a scenario. It returns no
 // scenario if errors leave nothing to search.
 func prepareSearch(ctx context.Context, documents []manifest.Document) (*scenario.Scenario, []lint.Finding, error) {
 	if !scenario.Is(documents) {
-		return prepareManifests(ctx, documents, isError)
+		return prepareManifests(ctx, documents, false, isError)
 	}
 	s, err := scenario.Parse(documents)
 	if err != nil {
@@ -48,7 +48,7 @@ func prepareSearch(ctx context.Context, documents []manifest.Document) (*scenari
 		}
 		manifests = append(manifests, d)
 	}
-	_, findings, err := prepareManifests(ctx, manifests, isError)
+	_, findings, err := prepareManifests(ctx, manifests, true, isError)
 	if slices.ContainsFunc(findings, isError) {
 		s = nil
 	}
@@ -61,11 +61,12 @@ func isError(f lint.Finding) bool { return f.Severity == lint.Error }
 
 // prepareManifests returns the update of some manifests, and their mistakes. It
 // leaves out each Rollout that a finding stops, and returns no update if that is all.
-func prepareManifests(ctx context.Context, documents []manifest.Document, stops func(lint.Finding) bool) (*scenario.Scenario, []lint.Finding, error) {
+func prepareManifests(ctx context.Context, documents []manifest.Document, wholeCluster bool, stops func(lint.Finding) bool) (*scenario.Scenario, []lint.Finding, error) {
 	inv, err := inventory.New(documents)
 	if err != nil {
 		return nil, nil, err
 	}
+	inv.Whole = wholeCluster
 	findings, err := lint.Check(ctx, inv)
 	if err != nil {
 		return nil, nil, err

@@ -16,6 +16,7 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/fielderror"
 	"github.com/trafficshift/trafficshift/internal/manifest"
+	"github.com/trafficshift/trafficshift/internal/routing/gatewayapi"
 )
 
 const istioGroup, gatewayGroup = "networking.istio.io", "gateway.networking.k8s.io"
@@ -50,6 +51,11 @@ func blank(kind string) (string, metav1.Object) {
 	case "HTTPRoute", "GRPCRoute", "TCPRoute", "TLSRoute":
 		return gatewayGroup + "/v1", &unstructured.Unstructured{}
 	}
+	for _, known := range append(gatewayapi.RulePolicies(), gatewayapi.Gateway, gatewayapi.GatewayClass, gatewayapi.BackendTLSPolicy) {
+		if known.Name() == kind {
+			return known.APIVersion(), &unstructured.Unstructured{}
+		}
+	}
 	return "", nil
 }
 
@@ -77,7 +83,7 @@ var helmAction = regexp.MustCompile(`\{\{-?\s*(?:include\s+\\"|(?:[^{}]*[\s($])?
 // decode returns source in the form that a controller would cache.
 func decode(source *unstructured.Unstructured) (metav1.Object, error) {
 	want, object := blank(source.GetKind())
-	hasVersions := group(want) == istioGroup || group(want) == gatewayGroup
+	_, hasVersions := object.(*unstructured.Unstructured)
 	if found := source.GetAPIVersion(); found != want && (!hasVersions || group(found) != group(want)) {
 		return nil, fmt.Errorf("apiVersion: found %q; use %q", found, want)
 	}

@@ -9,11 +9,13 @@ import (
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/inventory/internal/schema"
 	"github.com/trafficshift/trafficshift/internal/manifest"
+	"github.com/trafficshift/trafficshift/internal/routing/gatewayapi"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -28,6 +30,10 @@ type Inventory struct {
 	Rollouts []*v1alpha1.Rollout
 	// Documents are those that were not ignored, each once and with its namespace.
 	Documents []manifest.Document
+	// Whole says that the documents are all of a cluster, as a scenario's are.
+	Whole bool
+	// UnreadPolicies are ignored objects that apply to others as Gateway API's policies do.
+	UnreadPolicies []*unstructured.Unstructured
 
 	items map[key]Item
 	lists map[listKey][]metav1.Object
@@ -78,6 +84,7 @@ func New(documents []manifest.Document) (*Inventory, error) {
 	home := homeNamespace(documents)
 	for _, d := range documents {
 		if Ignores(d) {
+			inv.addIfPolicy(d, home)
 			continue
 		}
 		if err := inv.add(d, home); err != nil {
@@ -92,6 +99,14 @@ func New(documents []manifest.Document) (*Inventory, error) {
 		inv.index(item)
 	}
 	return inv, nil
+}
+
+func (inv *Inventory) addIfPolicy(d manifest.Document, home string) {
+	if len(gatewayapi.Targets(d.Object)) > 0 {
+		object := d.Object.DeepCopy()
+		object.SetNamespace(cmp.Or(object.GetNamespace(), home))
+		inv.UnreadPolicies = append(inv.UnreadPolicies, object)
+	}
 }
 
 func title(d manifest.Document) string {
@@ -132,7 +147,7 @@ func (inv *Inventory) add(d manifest.Document, home string) error {
 	}
 	item, kind := Item{d, object, unknown}, d.Object.GetKind()
 	object.SetNamespace(cmp.Or(object.GetNamespace(), home))
-	if kind == "ClusterAnalysisTemplate" {
+	if kind == "ClusterAnalysisTemplate" || kind == "GatewayClass" {
 		object.SetNamespace("")
 	}
 	item.Document.Object.SetNamespace(object.GetNamespace())

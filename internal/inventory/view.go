@@ -2,13 +2,17 @@ package inventory
 
 import (
 	"context"
+	"errors"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/routing/gatewayapi"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -34,6 +38,10 @@ func (v *View) Read(_ context.Context, q patch.Query) (found []metav1.Object, _ 
 	}
 	if len(found) == 0 {
 		v.Empty = append(v.Empty, q)
+	}
+	// Somebody else's manifests have the Gateway, so it is unknown and not absent.
+	if len(found) == 0 && !v.Whole && q.Kind == gatewayapi.Gateway.Name() {
+		return nil, apierrors.NewForbidden(schema.GroupResource{Group: gatewayGroup, Resource: "gateways"}, q.Name, errors.New("it is not among the manifests"))
 	}
 	return found, nil
 }

@@ -177,6 +177,7 @@ func (in *ingressReader) destinations(backend *networkingv1.IngressServiceBacken
 }
 
 // TargetGroup is a Service that a rule of an ALB's Ingress sends to, at any weight.
+// For a load balancer's Gateway, Ingress names the route.
 type TargetGroup struct {
 	Namespace, Ingress, Service string
 
@@ -190,6 +191,16 @@ func TargetGroups(w object.World) []TargetGroup {
 		for _, name := range RouterOf(ingress).groups {
 			if service := object.As[corev1.Service](w.Get(ingress.Sibling(object.Service, name))); service != nil {
 				groups = append(groups, TargetGroup{ingress.Namespace, ingress.Name, name, service.Spec.Selector})
+			}
+		}
+	}
+	for _, g := range balancedRoutes(w) {
+		for _, route := range g.Routes {
+			for _, d := range route.Destinations {
+				service := object.As[corev1.Service](w.Get(object.Key{Kind: object.Service, Namespace: d.Namespace, Name: d.Service}))
+				if service != nil && !slices.ContainsFunc(groups, func(t TargetGroup) bool { return t.Ingress == g.key.Name && t.Service == d.Service }) {
+					groups = append(groups, TargetGroup{d.Namespace, g.key.Name, d.Service, service.Spec.Selector})
+				}
 			}
 		}
 	}

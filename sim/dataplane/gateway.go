@@ -23,12 +23,14 @@ type gatewayRoute struct {
 	key         object.Key
 	meta        *metav1.ObjectMeta
 	matches     []compiledMatch
-	err         error
+	// reporters are the controllers in its status.
+	reporters []string
+	err       error
 }
 
 type gatewayRef struct {
-	Group, Kind, Namespace, Name string
-	Port                         int
+	Group, Kind, Namespace, Name, SectionName string
+	Port                                      int
 }
 
 type gatewayRule struct {
@@ -147,6 +149,13 @@ func readGatewayRoute(o *object.Object) *gatewayRoute {
 	g := &gatewayRoute{key: o.Key, meta: o.Meta}
 	g.err = json.Unmarshal(o.Spec(), g)
 	g.RouteTable = &RouteTable{hosts: g.Hostnames, source: string(o.Spec()), gateway: g}
+	var status struct {
+		Parents []struct{ ControllerName string }
+	}
+	_ = json.Unmarshal(o.Status(), &status) // most have none
+	for _, parent := range status.Parents {
+		g.reporters = append(g.reporters, parent.ControllerName)
+	}
 	for i := range g.Rules {
 		route, matches := g.resolve(&g.Rules[i]), g.Rules[i].Matches
 		if g.Routes = append(g.Routes, route); len(matches) == 0 {
@@ -191,17 +200,18 @@ func (g *gatewayRoute) resolve(rule *gatewayRule) *Route {
 
 // laneOf gives the zero Lane for a backend that is no Service.
 func (g *gatewayRoute) laneOf(ref gatewayRef) Lane {
-	if ref.Group != "" || ref.Kind != "Service" {
+	if ref.Group != "" && ref.Group != "core" || ref.Kind != "Service" {
 		return Lane{}
 	}
 	return Lane{Namespace: cmp.Or(ref.Namespace, g.key.Namespace), Service: ref.Name}
 }
 
+// hasParent reports whether a route is on every listener of another's first parent.
 func (g *gatewayRoute) hasParent(of *gatewayRoute) bool {
 	return len(of.ParentRefs) > 0 && slices.ContainsFunc(g.ParentRefs, func(ref gatewayRef) bool {
 		first := of.ParentRefs[0]
-		return ref.Kind == first.Kind && ref.Name == first.Name && ref.Port == first.Port &&
-			cmp.Or(ref.Namespace, g.key.Namespace) == cmp.Or(first.Namespace, of.key.Namespace)
+		return ref.Kind == first.Kind && ref.Name == first.Name && cmp.Or(ref.Namespace, g.key.Namespace) == cmp.Or(first.Namespace, of.key.Namespace) &&
+			(ref.Port == 0 || ref.Port == first.Port) && (ref.SectionName == "" || ref.SectionName == first.SectionName)
 	})
 }
 

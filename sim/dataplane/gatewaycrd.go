@@ -82,6 +82,12 @@ func (m *gatewayMatch) validate() error {
 		if i == 16 || slices.ContainsFunc(m.Headers[:i], func(other gatewayTest) bool { return other.Name == header.Name }) {
 			return errors.New("a match has at most 16 headers, each once")
 		}
+		// This is the experimental channel's rule.
+		if words := strings.Split(strings.ReplaceAll(header.Value, "\t", " "), " "); slices.ContainsFunc(words, func(word string) bool {
+			return word == "" || strings.ContainsFunc(word, func(r rune) bool { return r < '!' || r > '~' })
+		}) {
+			return fmt.Errorf("the header value %q is not printable ASCII with single inner blanks", header.Value)
+		}
 	}
 	return nil
 }

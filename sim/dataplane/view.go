@@ -14,10 +14,14 @@ type View struct {
 	Pods    []*Pod
 	// Registering makes a target group answer only once it has a healthy target.
 	Registering bool
+
+	balanced []*gatewayRoute
 }
 
 // ViewOf returns what an up-to-date proxy sees.
-func ViewOf(w object.World) View { return View{Routing: RoutingOf(w), Pods: Serving(w)} }
+func ViewOf(w object.World) View {
+	return View{Routing: RoutingOf(w), Pods: Serving(w), balanced: balancedRoutes(w)}
+}
 
 // Outcome is where the requests of one route end.
 type Outcome struct {
@@ -80,11 +84,12 @@ func (v View) leg(route *Route, d Destination) Leg {
 	if service == nil || len(service.Selector) == 0 || leg.Part == nil {
 		return leg
 	}
+	registers := route.alb || slices.ContainsFunc(v.balanced, func(g *gatewayRoute) bool { return g.key == router })
 	healthy := func(t object.Target) bool { return t.Healthy && t.Ingress == router.Name && t.Service == d.Service }
 	for _, pod := range v.Pods {
 		if pod.Namespace == service.Lane.Namespace && object.Selects(leg.Part.Selector, pod.Labels) && (d.Subset == "" || object.Selects(service.Selector, pod.Labels)) {
 			leg.Pods = append(leg.Pods, pod)
-			leg.Answered = leg.Answered || !v.Registering || !route.alb || slices.ContainsFunc(pod.targets, healthy)
+			leg.Answered = leg.Answered || !v.Registering || !registers || slices.ContainsFunc(pod.targets, healthy)
 		}
 	}
 	return leg

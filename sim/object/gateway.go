@@ -8,7 +8,13 @@ const (
 	TLSRoute  = "TLSRoute"
 )
 
-const gatewayVersion = "gateway.networking.k8s.io/v1"
+// The parents of routes, and their classes.
+const (
+	Gateway      = "Gateway"
+	GatewayClass = "GatewayClass"
+)
+
+const gatewayVersion, envoyVersion = "gateway.networking.k8s.io/v1", "gateway.envoyproxy.io/v1alpha1"
 
 // GatewayKinds are the routes of Gateway API.
 var GatewayKinds = []string{HTTPRoute, GRPCRoute, TCPRoute, TLSRoute}

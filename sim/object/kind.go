@@ -78,6 +78,16 @@ var types = []Type{
 	{Kind: PodDisruptionBudget, APIVersion: "policy/v1", Plural: "poddisruptionbudgets", StatusApart: true, empty: empty[policyv1.PodDisruptionBudget]},
 	{Kind: ResourceQuota, APIVersion: "v1", Plural: "resourcequotas", StatusApart: true, empty: empty[corev1.ResourceQuota]},
 	{Kind: LimitRange, APIVersion: "v1", Plural: "limitranges", empty: empty[corev1.LimitRange]},
+	{Kind: Gateway, APIVersion: gatewayVersion, Plural: "gateways", Custom: true},
+	{Kind: GatewayClass, APIVersion: gatewayVersion, Plural: "gatewayclasses", Custom: true, ClusterScoped: true},
+	{Kind: "BackendTLSPolicy", APIVersion: gatewayVersion, Plural: "backendtlspolicies", Custom: true},
+	{Kind: "SecurityPolicy", APIVersion: envoyVersion, Plural: "securitypolicies", Custom: true},
+	{Kind: "BackendTrafficPolicy", APIVersion: envoyVersion, Plural: "backendtrafficpolicies", Custom: true},
+	{Kind: "EnvoyExtensionPolicy", APIVersion: envoyVersion, Plural: "envoyextensionpolicies", Custom: true},
+	{Kind: "TrafficPolicy", APIVersion: "gateway.kgateway.dev/v1alpha1", Plural: "trafficpolicies", Custom: true},
+	{Kind: "AgentgatewayPolicy", APIVersion: "agentgateway.dev/v1alpha1", Plural: "agentgatewaypolicies", Custom: true},
+	{Kind: "AuthPolicy", APIVersion: "kuadrant.io/v1", Plural: "authpolicies", Custom: true},
+	{Kind: "RateLimitPolicy", APIVersion: "kuadrant.io/v1", Plural: "ratelimitpolicies", Custom: true},
 }
 
 func empty[T any, P interface {

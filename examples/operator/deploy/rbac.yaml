@@ -63,6 +63,23 @@ rules:
   - apiGroups: [gateway.networking.k8s.io]
     resources: [httproutes, grpcroutes, tcproutes, tlsroutes]
     verbs: [get, list, watch, patch]
+  # These say what a gateway can do, and which rules must not be copied. Without
+  # them, the steps that depend on that are refused.
+  - apiGroups: [gateway.networking.k8s.io]
+    resources: [gateways, gatewayclasses, backendtlspolicies]
+    verbs: [get, list, watch]
+  - apiGroups: [gateway.envoyproxy.io]
+    resources: [securitypolicies, backendtrafficpolicies, envoyextensionpolicies]
+    verbs: [list, watch]
+  - apiGroups: [gateway.kgateway.dev]
+    resources: [trafficpolicies]
+    verbs: [list, watch]
+  - apiGroups: [agentgateway.dev]
+    resources: [agentgatewaypolicies]
+    verbs: [list, watch]
+  - apiGroups: [kuadrant.io]
+    resources: [authpolicies, ratelimitpolicies]
+    verbs: [list, watch]
   # Only NGINX's canary Ingresses are created and deleted.
   - apiGroups: [networking.k8s.io]
     resources: [ingresses]

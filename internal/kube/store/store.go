@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -24,6 +25,10 @@ type Store struct {
 	// and a map by kind and namespace too takes twice as long to fill.
 	lastNamed map[string]int
 	answered  map[patch.Query]bool
+	// unread has the optional queries that could not be answered.
+	unread []patch.Ref
+	// Urgent has any failure of an optional query, and not only a refusal, leave it unread.
+	Urgent bool
 	// Complete says that whatever was not added does not exist.
 	Complete bool
 }
@@ -100,11 +105,7 @@ func (s *Store) Unanswered(queries []patch.Query) (open []patch.Query) {
 func (s *Store) Fill(ctx context.Context, reader patch.Reader, needs func() []patch.Query) error {
 	for queries := needs(); len(queries) > 0; queries = needs() {
 		for _, q := range queries {
-			objects, err := reader.Read(ctx, q)
-			if err == nil {
-				err = s.Answer(q, objects...)
-			}
-			if err != nil {
+			if err := s.read(ctx, reader, q); err != nil {
 				return fmt.Errorf("read %s: %w", q.Ref, err)
 			}
 		}
@@ -112,6 +113,21 @@ func (s *Store) Fill(ctx context.Context, reader patch.Reader, needs func() []pa
 	s.Complete = true
 	return nil
 }
+
+func (s *Store) read(ctx context.Context, reader patch.Reader, q patch.Query) error {
+	objects, err := reader.Read(ctx, patch.Query{Ref: q.Ref, Controller: q.Controller})
+	switch {
+	case err == nil:
+		return s.Answer(q, objects...)
+	case q.Optional && (s.Urgent || apierrors.IsForbidden(err)):
+		s.unread = append(s.unread, q.Ref)
+		return s.Answer(q)
+	}
+	return err
+}
+
+// Unread reports whether an optional query failed, so that its objects may exist.
+func (s *Store) Unread(ref patch.Ref) bool { return slices.Contains(s.unread, ref) }
 
 // ErrNoState is the error for a State that was not made by its package.
 var ErrNoState = errors.New("the state is empty; make it with Gather")

@@ -2,8 +2,10 @@
 package routes
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -21,4 +23,14 @@ func WithoutArms(weights []int64) []int64 {
 		weights[Stable], weights[k] = weights[Stable]+max(0, weights[k]), traffic.Unnamed
 	}
 	return weights
+}
+
+// Shadowed returns the problem that no request reaches a steered route, so that
+// every step would pass with no traffic. list is the field that has the routes.
+func Shadowed(owner, object patch.Ref, list string, index, by int) traffic.Problem {
+	return traffic.Problem{
+		Object: object, Field: fmt.Sprintf("%s[%d]", list, index),
+		Detail: fmt.Sprintf("%s %s steers it, but %s[%d] comes first and matches the same requests, so no request reaches it", owner.Kind, owner.Name, list, by),
+		Fix:    "move it before that one, or narrow that one's match",
+	}
 }

@@ -40,9 +40,15 @@ func (s *Snapshot) passingNeeds() (queries []patch.Query) {
 			queries = append(queries, s.Config.Routers[i].UpdateNeeds...)
 		}
 	}
+	if !s.replacesPods() {
+		return queries
+	}
 	for _, provider := range s.Providers {
-		if balancer, ok := provider.(router.Balancer); ok && s.replacesPods() {
+		if balancer, ok := provider.(router.Balancer); ok {
 			queries = append(queries, balancer.BalancerNeeds(s.Rollout.Namespace)...)
+		}
+		if balancer, ok := provider.(router.IndirectBalancer); ok {
+			queries = append(queries, balancer.FurtherNeeds(s.Rollout.Namespace, s.Objects)...)
 		}
 	}
 	return queries
@@ -90,6 +96,10 @@ func (o oneService) List(kind patch.Ref) []metav1.Object {
 // load balancer. Its pods then tell since when they register, if no record can.
 func (s *Snapshot) takesAbortByBalancer(rs *ReplicaSet) bool {
 	return s.Rollout.Status.Abort && rs.Hash == s.Record.StableHash && slices.ContainsFunc(s.Config.Routers, func(r routing.Router) bool {
+		// Only some of an indirect one's routes are a load balancer's.
+		if balancer, ok := r.Provider.(router.IndirectBalancer); ok {
+			return balancer.Registers(s.Rollout.Namespace, s.Template.Labels, s.Objects)
+		}
 		_, isBalancer := r.Provider.(router.Balancer)
 		return isBalancer
 	})

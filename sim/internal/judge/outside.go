@@ -10,10 +10,13 @@ import (
 
 // These are harms that the API server lets through, and no count of pods shows.
 
-// stopsLoadBalancer finds a write that gives an Ingress a rule which AWS refuses.
+// stopsLoadBalancer finds a write that gives a router a rule which AWS, or its gateway, refuses.
 func stopsLoadBalancer(w Write) string {
 	if why := dataplane.RefusedByAWS(w.After, w.After.Get(w.Target)); why != "" && dataplane.RefusedByAWS(w.Before, w.Before.Get(w.Target)) == "" {
 		return fmt.Sprintf("AWS refuses %s: %s", w.Target, why)
+	}
+	if why := dataplane.RefusedByGateway(w.After, w.After.Get(w.Target)); why != "" && dataplane.RefusedByGateway(w.Before, w.Before.Get(w.Target)) == "" {
+		return fmt.Sprintf("the gateway fails %s: %s", w.Target, why)
 	}
 	return ""
 }

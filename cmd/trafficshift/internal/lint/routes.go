@@ -35,6 +35,8 @@ type backend struct {
 	object patch.Ref
 	field  string
 	subset string
+	// rule is the name of a Gateway API rule.
+	rule string
 	// port is zero if the route gives none.
 	port intstr.IntOrString
 	// portField is where the port stands, if that is not field.port.
@@ -160,20 +162,22 @@ func serviceOf(host, namespace string) (patch.Ref, bool) {
 }
 
 func (index *routeIndex) addGatewayRoute(ref patch.Ref, spec jsontree.Tree) {
-	add := func(field string, target jsontree.Tree, idle bool) {
-		if target != nil && jsontree.Text(target["group"]) == "" && cmp.Or(jsontree.Text(target["kind"]), "Service") == "Service" {
-			index.add(cmp.Or(jsontree.Text(target["namespace"]), ref.Namespace), jsontree.Text(target["name"]), backend{object: ref, field: field, port: portOf(target["port"]), idle: idle})
+	add := func(field string, rule, target jsontree.Tree, idle bool) {
+		if target != nil && cmp.Or(jsontree.Text(target["group"]), "core") == "core" && cmp.Or(jsontree.Text(target["kind"]), "Service") == "Service" {
+			index.add(cmp.Or(jsontree.Text(target["namespace"]), ref.Namespace), jsontree.Text(target["name"]), backend{
+				object: ref, field: field, rule: jsontree.Text(rule["name"]), port: portOf(target["port"]), idle: idle,
+			})
 		}
 	}
 	for i, item := range jsontree.List(spec["rules"]) {
 		rule := jsontree.Object(item)
 		for j, item := range jsontree.List(rule["backendRefs"]) {
 			target := jsontree.Object(item)
-			add(fmt.Sprintf("spec.rules[%d].backendRefs[%d]", i, j), target, target["weight"] != nil && jsontree.Number(target["weight"]) == 0)
+			add(fmt.Sprintf("spec.rules[%d].backendRefs[%d]", i, j), rule, target, target["weight"] != nil && jsontree.Number(target["weight"]) == 0)
 		}
 		for j, filter := range jsontree.List(rule["filters"]) {
 			mirror := jsontree.Object(jsontree.Object(filter)["requestMirror"])
-			add(fmt.Sprintf("spec.rules[%d].filters[%d].requestMirror.backendRef", i, j), jsontree.Object(mirror["backendRef"]), true)
+			add(fmt.Sprintf("spec.rules[%d].filters[%d].requestMirror.backendRef", i, j), rule, jsontree.Object(mirror["backendRef"]), true)
 		}
 	}
 }
