@@ -103,7 +103,7 @@ func (r *Run) runRollouts(ctx context.Context) error {
 	settle, albSettle := r.scenario.Settles()
 	for _, o := range r.cache.view(object.Rollout, r.cluster.World) {
 		options := rollout.Options{Settle: settle, ALBSettle: albSettle, InstanceID: r.instanceFor(o), Plugins: r.plugins()}
-		plan, err := r.planner(ctx, reader{r}, o.Value(), r.cluster.Now, options)
+		plan, err := r.planWithSigns(ctx, o, options)
 		if err != nil {
 			return err
 		}

@@ -70,7 +70,7 @@ func (d digest) labels(labels map[string]string) digest {
 // keeps only how much of the wait that it starts is left. Of the progress
 // deadline, which a search either outlasts or stays far from, it keeps nothing.
 func (r *Run) Fingerprint() uint64 {
-	d := digest(0).number(int64(r.controller.cut)).text(r.controller.denied...)
+	d := digest(0).number(int64(r.controller.cut)).text(r.controller.denied...).number(r.left(r.cluster.FrozenUntil, 0))
 	for _, c := range r.churns {
 		d = d.text(c.kind).number(int64(c.every)).number(r.left(c.next, 0))
 	}
@@ -226,13 +226,15 @@ func recordOf(ro *v1alpha1.Rollout) (stored record) {
 
 func (r *Run) digestRecord(stored record) digest {
 	d := digest(0).text(stored.spec).bytes(stored.Accepted).bytes(stored.History).number(stored.Update.Step).flags(stored.Update.Aborted, stored.Update.Approved, stored.Update.Fast)
+	// A sign that is late keeps values past their time.
+	signed := strings.Contains(stored.Seen, "^")
 	for item := range strings.FieldsSeq(stored.Seen) {
 		value, after, _ := strings.Cut(item, "@")
 		at, _ := time.Parse(time.RFC3339Nano, after) // a malformed one has passed
 		switch left := r.left(at, r.scenario.LongestSettle()); {
 		case strings.Contains(value, ">"):
 			d = d.text(value).flags(r.seesVersions(after))
-		case left > 0 || !strings.Contains(value, "<"):
+		case left > 0 || signed || !strings.Contains(value, "<"):
 			d = d.text(value).number(left)
 		}
 	}

@@ -111,6 +111,8 @@ func (r *Run) hinder(step scenario.Step) {
 		c.refuse = step.Refuse
 	case step.Deny != nil:
 		c.denied, c.due, c.backoffs = step.Deny, true, nil
+	case step.Freeze > 0:
+		r.freeze(time.Duration(step.Freeze))
 	case step.Cut > 0:
 		c.cut = step.Cut
 	case step.Lag != nil:

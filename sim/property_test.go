@@ -45,7 +45,7 @@ func save(t *rapid.T, scenario []byte) {
 
 // playRandomly plays a generated script on a generated Rollout, and then lets
 // it finish. A failure shows the scenario file that replays it.
-func playRandomly(t *rapid.T, planner sim.Planner, draw func(*rapid.T) fixture.App) {
+func playRandomly(t *rapid.T, planner sim.Planner, draw func(*rapid.T) fixture.App, signs *scenario.Signs) {
 	app := draw(t)
 	s, err := scenario.Default(fixture.Documents(t, app.YAML()))
 	if err != nil {
@@ -56,6 +56,9 @@ func playRandomly(t *rapid.T, planner sim.Planner, draw func(*rapid.T) fixture.A
 	}
 	s.Plugins = map[string]scenario.Plugin{"pass": {After: scenario.Duration(2 * time.Second)}, "fail": {After: scenario.Duration(time.Second), Fails: true}}
 	s.About, s.Script, s.ProxyLag = "", nil, scenario.Duration(s.LongestSettle())
+	if s.Signs = signs; signs != nil && app.Router != fixture.ALB {
+		s.ProxyLag /= scenario.Duration(pick(t, "proxies are faster by", 1, 4))
+	}
 	run, err := sim.Start(s, planner)
 	if err != nil {
 		t.Fatal(err)
@@ -76,6 +79,9 @@ func playRandomly(t *rapid.T, planner sim.Planner, draw func(*rapid.T) fixture.A
 		do(finish, scenario.Step{SetImage: "web:v2"})
 	}
 	for range rapid.IntRange(0, 25).Draw(t, "steps") {
+		if signs != nil && rapid.IntRange(0, 7).Draw(t, "freeze") == 7 {
+			do(scenario.Step{Freeze: scenario.Duration(pick(t, "for", time.Second, 5*time.Second, 45*time.Second))})
+		}
 		switch rapid.IntRange(0, 7).Draw(t, "one in eight") {
 		case 7:
 			do(drawDamage(t, s, run, app.Router)...)
@@ -101,14 +107,24 @@ func TestGuaranteesHold(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		// Checking purity triples the time, so one run in four does it.
-		playRandomly(t, pick(t, "planner", sim.Library, sim.Library, sim.Library, checkingPurity(t)), drawApp)
+		playRandomly(t, pick(t, "planner", sim.Library, sim.Library, sim.Library, checkingPurity(t)), drawApp, nil)
 	})
 }
 
 func TestGuaranteesHoldInBlueGreen(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
-		playRandomly(t, pick(t, "planner", sim.Library, sim.Library, sim.Library, checkingPurity(t)), drawBlueGreen)
+		playRandomly(t, pick(t, "planner", sim.Library, sim.Library, sim.Library, checkingPurity(t)), drawBlueGreen, nil)
+	})
+}
+
+func TestGuaranteesHoldWithSigns(t *testing.T) {
+	t.Parallel()
+	rapid.Check(t, func(t *rapid.T) {
+		playRandomly(t, sim.Library, drawApp, &scenario.Signs{
+			Say:   pick(t, "say", scenario.SayArrived, scenario.SayQueued, scenario.SayNothing),
+			After: scenario.Duration(pick(t, "after", 0, 100*time.Millisecond, 5*time.Second)),
+		})
 	})
 }
 

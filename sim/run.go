@@ -90,6 +90,7 @@ func Start(s *scenario.Scenario, planner Planner) (*Run, error) {
 		timing.Plugins[name] = judge.Plugin{After: time.Duration(plugin.After), Fails: plugin.Fails}
 	}
 	r.judge = judge.New(subjects, timing)
+	r.judge.EndpointsFirst = s.Signs != nil && s.Signs.Say == scenario.SayQueued
 	r.setImages(s.Images)
 	return r, nil
 }

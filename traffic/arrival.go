@@ -10,7 +10,7 @@ import (
 )
 
 // await lists the change of a part that some proxy may lack, and takes in its sign.
-func (p *planner) await(h *history, change Change, name string) {
+func (p *planner) await(h *history, change Change) {
 	if len(h.held) == 0 {
 		return
 	}
@@ -18,11 +18,23 @@ func (p *planner) await(h *history, change Change, name string) {
 	p.plan.Awaited = append(p.plan.Awaited, change)
 	sign := p.signOf(change.ID)
 	if sign.Arrival == Pending {
-		p.unarrived = cmp.Or(p.unarrived, "waiting for "+name+" to reach the proxies: "+cmp.Or(sign.Missing, "there is no sign of it yet"))
+		p.unarrived = cmp.Or(p.unarrived, p.nameOfChange(&change)+" has not reached the proxies: "+cmp.Or(sign.Missing, "there is no sign of it")+"; continues when it has")
 	} else if p.podsRegister || h.spansObjects() {
 		sign.Arrival = "" // Pods register, and other objects arrive, whatever became of this one.
 	}
 	h.take(sign.Arrival, p.now)
+}
+
+func (p *planner) nameOfChange(change *Change) string {
+	switch {
+	case change.Kind == OfPods:
+		return "the first pod of " + p.nameOf(p.find(change.Hash))
+	case change.Kind == OfLane:
+		return "a change of " + change.Lane.String()
+	case len(change.Routes) == 1:
+		return "a change of " + change.Routes[0].Object.String()
+	}
+	return "a change of a route"
 }
 
 // spansObjects reports whether a lane's change may be one of its host Service too.

@@ -87,7 +87,7 @@ func (p *planner) recallPods(r *revision) {
 		lag = max(lag, p.targetGroupSettle)
 	}
 	if r.pods.recall(p.stored, p.now, lag, func() string { return "" }); r.ready > 0 {
-		p.await(&r.pods, Change{Kind: OfPods, Hash: r.Hash}, "the pods of "+r.Name)
+		p.await(&r.pods, Change{Kind: OfPods, Hash: r.Hash})
 	} else {
 		r.pods.take("", p.now)
 	}
@@ -141,7 +141,7 @@ func (p *planner) recallLane(i int) {
 		l.history.hold(notKnown, p.now)
 		l.history.renew()
 	}
-	p.await(&l.history, Change{Kind: OfLane, Lane: l.ID, Hash: l.Hash, Object: patch.Guard{Object: l.Object, ResourceVersion: l.ResourceVersion}}, "the change of "+l.ID.String())
+	p.await(&l.history, Change{Kind: OfLane, Lane: l.ID, Hash: l.Hash, Object: patch.Guard{Object: l.Object, ResourceVersion: l.ResourceVersion}})
 	for _, e := range l.history.held {
 		selector, wasCutOff := strings.CutSuffix(e.value, cutOff)
 		held := maybe[groupSet]{p.selectedBy(selector), p.heldFor(&l.history, e.at, lag)}
@@ -202,7 +202,7 @@ func (p *planner) recallRoutes() {
 		p.routes.hold(notKnown, p.now)
 		p.routes.renew()
 	}
-	p.await(&p.routes, Change{Kind: OfRoutes}, "the routes")
+	p.await(&p.routes, Change{Kind: OfRoutes})
 	for _, e := range p.routes.held {
 		held := p.heldFor(&p.routes, e.at, lag)
 		splits, known := p.decode(e.value)

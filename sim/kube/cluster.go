@@ -37,6 +37,8 @@ type Cluster struct {
 	Proxy *object.Proxy
 	// OwnKind, if set, takes the place of Rollouts.
 	OwnKind *object.OwnKind
+	// FrozenUntil is when the proxies' control plane runs again.
+	FrozenUntil time.Time
 
 	version int64
 	due     time.Time
@@ -63,6 +65,9 @@ func (c *Cluster) Sync() (bool, error) {
 		c.reportReplicaSets(refusals)
 		c.reportBudgets()
 		c.reportQuotas()
+		if err := c.reportRoutes(); err != nil {
+			return false, err
+		}
 		if c.version == before {
 			return c.version != start, nil
 		}

@@ -34,6 +34,8 @@ type Settings struct {
 	ALBSettle *Duration `json:"albSettle,omitzero"`
 	// ProxyLag is how long proxies may take to learn of a change.
 	ProxyLag Duration `json:"proxyLag,omitzero"`
+	// Signs, if set, is a source of signs that the controller has.
+	Signs *Signs `json:"signs,omitzero"`
 	// Plugins are the step plugins that the controller has, by name.
 	Plugins map[string]Plugin `json:"plugins,omitzero"`
 	// PassOtherGates turns true the readiness gates that are not an ALB's.
@@ -42,6 +44,26 @@ type Settings struct {
 	// for. Otherwise it leaves labelled objects alone.
 	AnyInstance bool `json:"anyInstance,omitzero"`
 }
+
+// Signs is how a source of signs answers. It says "not yet" while the control
+// plane is frozen, and for After from when a change was first seen.
+type Signs struct {
+	Say   Say      `json:"say"`
+	After Duration `json:"after,omitzero"`
+}
+
+// Say is what a source says in the end.
+type Say string
+
+// The values of Say.
+const (
+	// SayArrived goes on with "not yet" until no proxy lags.
+	SayArrived Say = "arrived"
+	// SayQueued is the same, but for Services and pods, which reach a proxy before any later route.
+	SayQueued Say = "queued"
+	// SayNothing leaves the rest to the settle time.
+	SayNothing Say = "nothing"
+)
 
 // Plugin is how a step plugin answers.
 type Plugin struct {
@@ -92,6 +114,7 @@ type Step struct {
 	Handover bool                 `json:"handover,omitzero"`
 	Lag      map[string]Duration  `json:"lag,omitzero"`
 	Stall    map[string]Duration  `json:"stall,omitzero"`
+	Freeze   Duration             `json:"freeze,omitzero"`
 	Refuse   map[string]int       `json:"refuse,omitzero"`
 	Deny     []string             `json:"deny,omitzero"`
 	Churn    map[string]Duration  `json:"churn,omitzero"`

@@ -20,7 +20,7 @@ const minChurn = Duration(100 * time.Millisecond)
 
 // validate finds the mistakes that show without playing.
 func (s *Scenario) validate() error {
-	if err := cmp.Or(s.validateRollouts(), s.validateSettles()); err != nil {
+	if err := cmp.Or(s.validateRollouts(), s.validateSettles(), s.validateSigns()); err != nil {
 		return err
 	}
 	for i, step := range s.Script {
@@ -37,6 +37,16 @@ func (s *Scenario) validateRollouts() error {
 		return errors.New("there is no Rollout among the manifests; add one")
 	case n > maxRollouts:
 		return fmt.Errorf("found %d Rollouts; a simulation takes at most %d", n, maxRollouts)
+	}
+	return nil
+}
+
+func (s *Scenario) validateSigns() error {
+	if s.Signs == nil {
+		return nil
+	}
+	if err := oneOf(string(s.Signs.Say), string(SayArrived), string(SayQueued), string(SayNothing)); err != nil {
+		return fmt.Errorf("signs.say: %w", err)
 	}
 	return nil
 }

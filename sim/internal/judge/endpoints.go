@@ -6,6 +6,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/sim/dataplane"
 	"github.com/trafficshift/trafficshift/sim/object"
 )
@@ -14,6 +15,7 @@ import (
 // endpoints may lack them all.
 type newPods struct {
 	set   object.Key
+	hash  string
 	until time.Time
 }
 
@@ -21,15 +23,25 @@ func (j *Judge) rememberPods(was, is *object.Object, now time.Time) {
 	before, after := object.As[appsv1.ReplicaSet](was), object.As[appsv1.ReplicaSet](is)
 	if before != nil && after != nil && before.Status.ReadyReplicas == 0 && after.Status.ReadyReplicas > 0 {
 		j.newPods = slices.DeleteFunc(slices.Clone(j.newPods), func(p newPods) bool { return !p.until.After(now) })
-		j.newPods = append(j.newPods, newPods{is.Key, now.Add(j.timing.Lag)})
+		j.newPods = append(j.newPods, newPods{is.Key, is.Meta.Labels[v1alpha1.HashLabel], now.Add(j.timing.Lag)})
 	}
+}
+
+// PodsKnownAt returns when every proxy knows of a revision's first pods. Those of a workload count for any.
+func (j *Judge) PodsKnownAt(hash string) (at time.Time) {
+	for _, p := range j.newPods {
+		if p.hash == hash || p.hash == "" {
+			at = p.until
+		}
+	}
+	return at
 }
 
 // aheadOfEndpoints is G2 at a proxy that has a new route or subset before the pods which
 // it leads to. A Service's selector arrives with its pods. An abort does not wait for
 // that proxy, and neither do requests that are unanswered at the others.
 func (t *trial) aheadOfEndpoints() string {
-	if t.current == nil || t.ofPods() || t.Target.Kind == object.Service || t.aborts() || len(t.rescued) > 0 {
+	if t.current == nil || t.ofPods() || t.Target.Kind == object.Service || t.followsEndpoints() || t.aborts() || len(t.rescued) > 0 {
 		return ""
 	}
 	c := change{before: dataplane.ViewOf(t.Before), after: dataplane.ViewOf(t.After)}

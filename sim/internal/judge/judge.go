@@ -45,6 +45,10 @@ type Judge struct {
 	// Limit is the percentage above which no write may lift an image.
 	Limit map[string]float64
 	Keep  []Kept
+	// FrozenUntil is when the proxies' control plane passes on what is written before.
+	FrozenUntil time.Time
+	// EndpointsFirst says that it passes on a Service's pods before any later route.
+	EndpointsFirst bool
 
 	timing   Timing
 	subjects []subject

@@ -18,6 +18,8 @@ const maxProxies = 256
 type StalePart struct {
 	dataplane.Part
 	Until time.Time
+	// due is Until, had the control plane not been frozen.
+	due time.Time
 }
 
 // Stale returns the parts that proxies may hold at a time.
@@ -42,13 +44,35 @@ func (j *Judge) remember(before, after object.World, now time.Time) {
 		}
 		j.rememberPods(was, is, now)
 		for _, part := range replaced(was, is) {
-			until, at := now.Add(j.timing.lagOf(part)), len(j.stale)
+			until, at := j.passedOn(now).Add(j.timing.lagOf(part)), len(j.stale)
 			for at > 0 && j.stale[at-1].Until.After(until) {
 				at--
 			}
-			j.stale = slices.Insert(slices.Clip(j.stale), at, StalePart{part, until})
+			j.stale = slices.Insert(slices.Clip(j.stale), at, StalePart{part, until, now.Add(j.timing.lagOf(part))})
 		}
 	}
+}
+
+// passedOn returns when the control plane begins to pass on a change.
+func (j *Judge) passedOn(made time.Time) time.Time {
+	if j.FrozenUntil.After(made) {
+		return j.FrozenUntil
+	}
+	return made
+}
+
+// cannotMeet reports whether no proxy that has an old part need be safe from the write.
+// An abort or a cure is not to wait until a control plane has thawed.
+func (t *trial) cannotMeet(old StalePart) bool {
+	return t.followsEndpoints() && old.ID.Kind == object.Service || !old.due.After(t.Now) && t.isUrgent()
+}
+
+func (t *trial) followsEndpoints() bool {
+	return t.EndpointsFirst && slices.Contains(object.RouterKinds, t.Target.Kind)
+}
+
+func (t *trial) isUrgent() bool {
+	return !t.ofPods() || t.grown() != nil || t.aborts()
 }
 
 // replaced returns the old versions of the parts that differ between two
@@ -139,7 +163,7 @@ func (t *trial) changes() iter.Seq[*change] {
 			}
 			for k := from[i]; k < len(stale) && len(all) < maxProxies; k++ {
 				old := stale[k].Part
-				if slices.Contains(c.held, old.ID) || slices.ContainsFunc(written, func(p dataplane.Part) bool { return p.ID == old.ID }) {
+				if t.cannotMeet(stale[k]) || slices.Contains(c.held, old.ID) || slices.ContainsFunc(written, func(p dataplane.Part) bool { return p.ID == old.ID }) {
 					continue
 				}
 				next := change{before: c.before, after: c.after, held: append(slices.Clip(c.held), old.ID)}
