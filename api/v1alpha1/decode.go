@@ -9,7 +9,10 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/trafficshift/trafficshift/internal/kube/bounded"
 	"github.com/trafficshift/trafficshift/internal/kube/fielderror"
+	"github.com/trafficshift/trafficshift/internal/kube/limits"
+	"github.com/trafficshift/trafficshift/internal/kube/unknownfields"
 )
 
 // The CRDs accept values that these types do not: they leave parts of a pod
@@ -43,13 +46,17 @@ func (e *FieldError) BarsAbort() bool {
 // UnmarshalJSON reports what does not decode in SpecError and StatusError.
 func (r *Rollout) UnmarshalJSON(data []byte) error {
 	type plain Rollout
-	if *r = (Rollout{}); json.Unmarshal(data, (*plain)(r)) == nil {
-		return nil
+	var err error
+	if *r = (Rollout{}); decodeField("", data, (*plain)(r)) != nil {
+		*r = Rollout{}
+		var raw rawBody
+		raw, err = decodeHeader(data, &r.TypeMeta, &r.ObjectMeta)
+		r.Spec, r.SpecError = decodeRolloutSpec(raw.Spec)
+		r.Status, r.StatusError = decodeStatus[RolloutStatus](raw.Status)
 	}
-	*r = Rollout{}
-	raw, err := decodeHeader(data, &r.TypeMeta, &r.ObjectMeta)
-	r.Spec, r.SpecError = decodeRolloutSpec(raw.Spec)
-	r.Status, r.StatusError = decodeStatus[RolloutStatus](raw.Status)
+	var written struct{ Spec writtenTemplate }
+	_ = json.Unmarshal(data, &written) // SpecError tells of a spec that is no map
+	r.UnknownFields = unknownfields.Of(written.Spec.Template)
 	return err
 }
 
@@ -59,6 +66,11 @@ func (e *Experiment) UnmarshalJSON(data []byte) error {
 	raw, err := decodeHeader(data, &e.TypeMeta, &e.ObjectMeta)
 	e.SpecError = decodeField("spec", raw.Spec, &e.Spec)
 	e.Status, e.StatusError = decodeStatus[ExperimentStatus](raw.Status)
+	var written struct{ Templates []writtenTemplate }
+	_ = json.Unmarshal(raw.Spec, &written) // SpecError tells of that
+	for i := range min(len(written.Templates), len(e.Spec.Templates)) {
+		e.Spec.Templates[i].UnknownFields = unknownfields.Of(written.Templates[i].Template)
+	}
 	return err
 }
 
@@ -101,6 +113,8 @@ func (t *AnalysisTemplate) DecodeError() *FieldError { return t.SpecError }
 
 // DecodeError returns the first field that did not decode, or nil.
 func (t *ClusterAnalysisTemplate) DecodeError() *FieldError { return t.SpecError }
+
+type writtenTemplate struct{ Template json.RawMessage }
 
 // rawBody is the part of an object that a server checks only against its CRD.
 type rawBody struct {
@@ -174,7 +188,10 @@ func decodeField[T any](field string, data json.RawMessage, into *T) *FieldError
 	if data == nil {
 		return nil
 	}
-	err := json.Unmarshal(data, into)
+	data, err := bounded.Unmarshal(data, into)
+	if bounded.IsDeeper(data, limits.Nesting) {
+		err = fielderror.ErrTooDeep
+	}
 	if err == nil {
 		return nil
 	}

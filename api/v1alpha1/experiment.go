@@ -56,6 +56,8 @@ type ExperimentTemplate struct {
 	Selector        *metav1.LabelSelector  `json:"selector"`
 	Template        corev1.PodTemplateSpec `json:"template"`
 	Service         *TemplateService       `json:"service,omitempty"`
+	// UnknownFields is as in a [Rollout], for Template.
+	UnknownFields string `json:"-"`
 }
 
 // TemplateService asks for a Service that selects an arm's pods.

@@ -22,6 +22,9 @@ type Rollout struct {
 	SpecError *FieldError `json:"-"`
 	// StatusError says the same of Status.
 	StatusError *FieldError `json:"-"`
+	// UnknownFields has, as JSON, the fields of spec.template that k8s.io/api lacks.
+	// Decoding sets it, so that they reach the ReplicaSet.
+	UnknownFields string `json:"-"`
 	// Paths is set if this only describes an object of another kind, whose TypeMeta
 	// and ObjectMeta it has.
 	Paths *Paths `json:"-"`

@@ -14,7 +14,12 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/trafficshift/trafficshift/internal/kube/limits"
 )
+
+// ErrTooDeep is the error for a document past [limits.Nesting].
+var ErrTooDeep = errors.New("is nested more than " + strconv.Itoa(limits.Nesting) + " levels deep")
 
 // Explain returns the field of data that err is about, such as "ports[1].port",
 // and what is wrong with it. The field is empty if it is all of data, or unknown.
@@ -40,6 +45,11 @@ func Explain(data []byte, err error) (field, detail string) {
 	if errors.Is(err, resource.ErrFormatWrong) || errors.Is(err, resource.ErrSuffix) || errors.Is(err, resource.ErrNumeric) {
 		if n := root.find(node.isBadQuantity); n != nil {
 			return n.explain("a quantity such as 500m or 64Mi")
+		}
+	}
+	if errors.Is(err, ErrTooDeep) {
+		if n := root.find(func(n node) bool { return n.depth == limits.Nesting }); n != nil {
+			return fmt.Sprintf("%.60s…", strings.TrimPrefix(n.path, ".")), err.Error()
 		}
 	}
 	return "", strings.TrimPrefix(err.Error(), "json: ")
@@ -72,14 +82,12 @@ func expected(mismatch *json.UnmarshalTypeError) string {
 	return "a whole number"
 }
 
-// maxDepth is beyond any field of an API object.
-const maxDepth = 40
-
 // node is a value and its place in the document.
 type node struct {
 	value any
 	// names are the keys that lead to it.
 	names []string
+	depth int
 	// path has the indexes too. Only a node that was found has one.
 	path string
 }
@@ -89,20 +97,20 @@ func (n node) find(matches func(node) bool) *node {
 	if matches(n) {
 		return &n
 	}
+	if n.depth == limits.Nesting {
+		return nil
+	}
 	switch value := n.value.(type) {
 	case []any:
 		for i, item := range value {
-			if found := (node{value: item, names: n.names}).find(matches); found != nil {
+			if found := (node{value: item, names: n.names, depth: n.depth + 1}).find(matches); found != nil {
 				found.path = "[" + strconv.Itoa(i) + "]" + found.path
 				return found
 			}
 		}
 	case map[string]any:
-		if len(n.names) == maxDepth {
-			return nil
-		}
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			if found := (node{value: value[key], names: append(n.names, key)}).find(matches); found != nil {
+			if found := (node{value: value[key], names: append(n.names, key), depth: n.depth + 1}).find(matches); found != nil {
 				found.path = "." + key + found.path
 				return found
 			}

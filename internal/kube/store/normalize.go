@@ -15,8 +15,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/bounded"
 	"github.com/trafficshift/trafficshift/internal/kube/fielderror"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/unknownfields"
 	"github.com/trafficshift/trafficshift/patch"
 )
 
@@ -141,11 +143,20 @@ func as[T any, P interface {
 // Convert decodes an object's JSON into another type. An error names the field.
 func Convert(object metav1.Object, into any) error {
 	data, err := json.Marshal(object)
-	if err == nil {
-		err = json.Unmarshal(data, into)
-	}
 	if err != nil {
-		return fielderror.Error(data, err)
+		return err
+	}
+	return Decode(data, into)
+}
+
+// Decode decodes an object, and notes what a workload's Go type cannot hold of its
+// template. An error names the field.
+func Decode(data []byte, into any) error {
+	if read, err := bounded.Unmarshal(data, into); err != nil {
+		return fielderror.Error(read, err)
+	}
+	if object, ok := into.(metav1.Object); ok {
+		unknownfields.Note(object, data, v1alpha1.HashLabel)
 	}
 	return nil
 }

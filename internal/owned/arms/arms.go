@@ -124,6 +124,9 @@ func Observe(objects *store.Store, ex *v1alpha1.Experiment, measurer *analysis.M
 		runs: analysis.Runs{Objects: objects, OwnerKind: kinds.Experiment, Owner: ex, Measurer: measurer},
 		sets: store.Owned[*appsv1.ReplicaSet](objects, kinds.ReplicaSet, kinds.Experiment, ex),
 	}
+	for i, rs := range e.sets {
+		e.sets[i] = replicasets.Labelled(rs)
+	}
 	for i := range ex.Spec.Templates[:min(len(ex.Spec.Templates), limits.Items)] {
 		e.Arms = append(e.Arms, e.observeArm(&ex.Spec.Templates[i]))
 	}

@@ -118,7 +118,7 @@ func (e *Experiment) start(arm *Arm) (writes []patch.Write) {
 	if arm.ReplicaSet == nil {
 		rs := replicasets.New(meta, arm.Selector, &arm.Template, arm.Hash)
 		rs.Spec.MinReadySeconds = arm.MinReadySeconds
-		writes = append(writes, edit.Create(kinds.ReplicaSet, rs, "create arm "+arm.Name+" with no pods"))
+		writes = append(writes, replicasets.Create(rs, arm.UnknownFields, "create arm "+arm.Name+" with no pods"))
 	}
 	if ports := portsOf(&arm.Template.Spec); arm.ServiceName != "" && arm.OwnService == nil && !arm.ServiceTaken && !arm.ServiceIsLane && ports != nil {
 		meta.Name = arm.ServiceName

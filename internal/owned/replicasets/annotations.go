@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/unknownfields"
 )
 
 // The annotations that planning keeps on a ReplicaSet. docs/stored.md has their formats.
@@ -40,7 +41,7 @@ func IsInherited(key string) bool {
 	switch key {
 	case corev1.LastAppliedConfigAnnotation, "notified.notifications.argoproj.io", v1alpha1.RevisionAnnotation, RevisionHistoryAnnotation,
 		DesiredReplicasAnnotation, RoleMetadataAnnotation, WorkloadGenerationAnnotation, DigestAnnotation, ChecksumAnnotation, DeadlineAnnotation,
-		StableAnnotation, AbortedAnnotation, StandInAnnotation:
+		StableAnnotation, AbortedAnnotation, StandInAnnotation, unknownfields.Annotation:
 		return false
 	}
 	return true

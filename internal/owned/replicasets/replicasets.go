@@ -13,6 +13,7 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/unknownfields"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -103,4 +104,31 @@ func New(meta metav1.ObjectMeta, selector *metav1.LabelSelector, template *corev
 	rs.Spec.Template.Labels = edit.With(template.Labels, v1alpha1.HashLabel, hash)
 	rs.Spec.Selector.MatchLabels = edit.With(selector.MatchLabels, v1alpha1.HashLabel, hash)
 	return rs
+}
+
+// Create returns the write that creates a ReplicaSet, whose template also has some unknown fields.
+func Create(rs *appsv1.ReplicaSet, unknown, reason string, events ...patch.Event) patch.Write {
+	rs.Annotations = edit.With(rs.Annotations, unknownfields.Annotation, unknown)
+	w := edit.Create(kinds.ReplicaSet, rs, reason, events...)
+	w.Body = unknownfields.Restore(w.Body, unknown, "spec", "template")
+	return w
+}
+
+// SelectedHash returns the hash in a ReplicaSet's selector, which cannot change, or "".
+func SelectedHash(rs *appsv1.ReplicaSet) string {
+	if rs.Spec.Selector == nil {
+		return ""
+	}
+	return rs.Spec.Selector.MatchLabels[v1alpha1.HashLabel]
+}
+
+// Labelled returns a ReplicaSet or, if it has lost the labels that [New] gave it, a
+// shallow copy that has them. Without them its pods would be nobody's.
+func Labelled(rs *appsv1.ReplicaSet) *appsv1.ReplicaSet {
+	if rs.Labels[v1alpha1.HashLabel] != "" || SelectedHash(rs) == "" {
+		return rs
+	}
+	labelled := *rs
+	labelled.Labels = edit.Merged(rs.Labels, rs.Spec.Selector.MatchLabels)
+	return &labelled
 }

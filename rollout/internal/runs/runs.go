@@ -37,7 +37,19 @@ func Analysis(facts *snapshot.Snapshot, spec *v1alpha1.Analysis, mustEnd bool, s
 }
 
 // Templates maps each specRef to the pod template that its arms copy.
-type Templates map[string]*corev1.PodTemplateSpec
+type Templates map[string]Template
+
+// Template is a pod template, and the fields that its type lacks.
+type Template struct {
+	Known   *corev1.PodTemplateSpec
+	Unknown string
+}
+
+// SpecTemplates returns the Rollout's own template for either specRef.
+func SpecTemplates(facts *snapshot.Snapshot) Templates {
+	own := Template{facts.Template, facts.UnknownFields}
+	return Templates{"stable": own, "canary": own}
+}
 
 // Experiment returns a step's Experiment.
 func Experiment(facts *snapshot.Snapshot, name string, step *v1alpha1.ExperimentStep, templates Templates, source *Arguments) (*v1alpha1.Experiment, *traffic.Problem) {
@@ -72,8 +84,8 @@ func Experiment(facts *snapshot.Snapshot, name string, step *v1alpha1.Experiment
 	return ex, nil
 }
 
-func buildArm(facts *snapshot.Snapshot, arm v1alpha1.ExperimentStepTemplate, source *corev1.PodTemplateSpec) v1alpha1.ExperimentTemplate {
-	template, config := *podtemplate.WithoutLabel(source, v1alpha1.HashLabel), &facts.Config
+func buildArm(facts *snapshot.Snapshot, arm v1alpha1.ExperimentStepTemplate, source Template) v1alpha1.ExperimentTemplate {
+	template, config := *podtemplate.WithoutLabel(source.Known, v1alpha1.HashLabel), &facts.Config
 	template.Labels, template.Annotations = edit.Merged(template.Labels, arm.Metadata.Labels), edit.Merged(template.Annotations, arm.Metadata.Annotations)
 	// An arm's pods are in no lane's target group but their own.
 	template.Spec.ReadinessGates = facts.WithoutGates(template.Spec.ReadinessGates,
@@ -82,6 +94,7 @@ func buildArm(facts *snapshot.Snapshot, arm v1alpha1.ExperimentStepTemplate, sou
 	selector.MatchLabels = edit.Merged(selector.MatchLabels, arm.Metadata.Labels)
 	built := v1alpha1.ExperimentTemplate{
 		Name: arm.Name, Replicas: arm.Replicas, MinReadySeconds: facts.Rollout.Spec.MinReadySeconds, Selector: selector, Template: template, Service: arm.Service,
+		UnknownFields: source.Unknown,
 	}
 	if arm.Weight != nil && built.Service == nil && config.SendsToServices() {
 		built.Service = &v1alpha1.TemplateService{}

@@ -3,10 +3,12 @@ package snapshot
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/conditions"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
@@ -43,7 +45,7 @@ func (s *Snapshot) keepInHand() {
 	if s.Desired.Earlier {
 		template := podtemplate.WithoutLabel(&rs.Spec.Template, v1alpha1.HashLabel)
 		template.ObjectMeta = replicasets.WithRoleMetadata(template.ObjectMeta, s.Template, nil, replicasets.RoleMetadata(rs.ReplicaSet))
-		s.Template = template
+		s.Template, s.UnknownFields = template, rs.UnknownFields()
 	}
 }
 
@@ -52,10 +54,10 @@ func (s *Snapshot) keepInHand() {
 func (s *Snapshot) findDesired() Desired {
 	stored := &s.Rollout.Status
 	last := s.Sets.ByHash(s.Record.Hash)
-	if last != nil && last.Annotations[replicasets.ChecksumAnnotation] != "" && last.Annotations[replicasets.ChecksumAnnotation] == podtemplate.Checksum(s.Template) {
+	if last != nil && last.Annotations[replicasets.ChecksumAnnotation] != "" && last.Annotations[replicasets.ChecksumAnnotation] == podtemplate.Checksum(s.Template) && s.hasUnknownFields(last) {
 		return Desired{Set: last, Hash: last.Hash}
 	}
-	encoded := podtemplate.Encode(s.Template)
+	encoded := append(podtemplate.Encode(s.Template), s.UnknownFields...)
 	d := Desired{Hash: encoded.Hash(stored.CollisionCount), Digest: encoded.Digest()}
 	byHash := s.Sets.ByHash(d.Hash)
 	// Only a digest tells a collision: webhooks may have changed the template.
@@ -85,7 +87,7 @@ func (s *Snapshot) findDesired() Desired {
 // aside what depends on its role: metadata, anti-affinity and a lane's gates.
 func (s *Snapshot) hasTemplate(rs *ReplicaSet) bool {
 	have, want := rs.Spec.Template, *s.Template
-	if len(have.Spec.Containers) != len(want.Spec.Containers) {
+	if len(have.Spec.Containers) != len(want.Spec.Containers) || !s.hasUnknownFields(rs) {
 		return false
 	}
 	have.ObjectMeta = replicasets.WithRoleMetadata(have.ObjectMeta, s.Template, nil, replicasets.RoleMetadata(rs.ReplicaSet))
@@ -99,4 +101,19 @@ func (s *Snapshot) hasTemplate(rs *ReplicaSet) bool {
 		}
 	}
 	return podtemplate.Equal(&have, &want)
+}
+
+// hasUnknownFields reports whether a ReplicaSet was made with the template's. One that
+// says otherwise is taken to be, if it was found current for this very spec: upstream
+// notes none, and which fields are unknown changes with k8s.io/api.
+func (s *Snapshot) hasUnknownFields(rs *ReplicaSet) bool {
+	if rs.UnknownFields() == s.UnknownFields {
+		return true
+	}
+	stored := &s.Rollout.Status
+	isObserved := func(object metav1.Object, generation string) bool {
+		return object.GetGeneration() > 0 && strconv.FormatInt(object.GetGeneration(), 10) == generation
+	}
+	return rs.Hash == stored.CurrentPodHash && s.Condition(conditions.InvalidSpec) == nil && isObserved(s.Rollout, stored.ObservedGeneration) &&
+		(s.Workload == nil || isObserved(s.Workload.Object, stored.WorkloadObservedGeneration))
 }

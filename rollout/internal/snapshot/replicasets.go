@@ -11,6 +11,7 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/kube/unknownfields"
 	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -25,6 +26,8 @@ type ReplicaSet struct {
 	Hash   string
 	Number int64
 	Marks  Marks
+	// Stored is the object as it was read, which may lack labels that ReplicaSet has.
+	Stored *appsv1.ReplicaSet
 	// Pods are read only while something is to be done to them.
 	Pods []*corev1.Pod
 	// readyPods counts the ready ones among Pods, during a restart.
@@ -56,6 +59,9 @@ func (rs *ReplicaSet) Available() int32 {
 	}
 	return replicasets.Available(rs.ReplicaSet)
 }
+
+// UnknownFields returns those that its template was given.
+func (rs *ReplicaSet) UnknownFields() string { return rs.Annotations[unknownfields.Annotation] }
 
 // Revision returns the ReplicaSet as package traffic sees it, with no name.
 func (rs *ReplicaSet) Revision() traffic.Revision {
@@ -109,7 +115,8 @@ func (sets ReplicaSets) Counts() (sums appsv1.ReplicaSetStatus) {
 // readReplicaSets returns the Rollout's own, and the ownerless ones to adopt.
 func (s *Snapshot) readReplicaSets() ReplicaSets {
 	return NewReplicaSets(store.List(s.Objects, kinds.ReplicaSet, func(rs *appsv1.ReplicaSet) bool {
-		if rs.Labels[v1alpha1.HashLabel] == "" || rs.Namespace != s.Rollout.Namespace {
+		labels := replicasets.Labelled(rs).Labels
+		if labels[v1alpha1.HashLabel] == "" || rs.Namespace != s.Rollout.Namespace {
 			return false
 		}
 		if metav1.GetControllerOfNoCopy(rs) != nil {
@@ -118,7 +125,7 @@ func (s *Snapshot) readReplicaSets() ReplicaSets {
 		if s.Selector == nil || s.Selector.Size() == 0 || rs.DeletionTimestamp != nil || s.Workload != nil && s.Workload.Object == rs {
 			return false
 		}
-		matches, _ := podtemplate.Selects(s.Selector, rs.Labels) // validation reports a bad selector
+		matches, _ := podtemplate.Selects(s.Selector, labels) // validation reports a bad selector
 		return matches
 	}))
 }
@@ -126,7 +133,8 @@ func (s *Snapshot) readReplicaSets() ReplicaSets {
 // NewReplicaSets reads the hashes, numbers and marks of some ReplicaSets.
 func NewReplicaSets(list []*appsv1.ReplicaSet) ReplicaSets {
 	sets := make(ReplicaSets, len(list))
-	for i, rs := range list {
+	for i, stored := range list {
+		rs := replicasets.Labelled(stored)
 		number := func(key string) (n int64) {
 			if text := rs.Annotations[key]; text != "" {
 				n, _ = strconv.ParseInt(text, 10, 32) // a mangled one counts as none
@@ -134,7 +142,7 @@ func NewReplicaSets(list []*appsv1.ReplicaSet) ReplicaSets {
 			return n
 		}
 		sets[i] = ReplicaSet{
-			ReplicaSet: rs, Hash: rs.Labels[v1alpha1.HashLabel], Number: number(v1alpha1.RevisionAnnotation),
+			ReplicaSet: rs, Stored: stored, Hash: rs.Labels[v1alpha1.HashLabel], Number: number(v1alpha1.RevisionAnnotation),
 			Marks: Marks{number(replicasets.StableAnnotation), rs.Annotations[replicasets.AbortedAnnotation], rs.Annotations[replicasets.StandInAnnotation]},
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/conditions"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/kube/unknownfields"
 	"github.com/trafficshift/trafficshift/internal/owned/analysis"
 	"github.com/trafficshift/trafficshift/internal/owned/arms"
 	"github.com/trafficshift/trafficshift/internal/steps"
@@ -58,6 +59,8 @@ type Snapshot struct {
 	// Template and Selector are the Rollout's own, or its workload's.
 	Template *corev1.PodTemplateSpec
 	Selector *metav1.LabelSelector
+	// UnknownFields are those of Template, as package unknownfields has them.
+	UnknownFields string
 	// Workload is nil unless spec.workloadRef names one that exists.
 	Workload *Workload
 
@@ -99,9 +102,10 @@ func Take(source Source, strategy Outliner) *Snapshot {
 // readRevisions reads as much as it takes to know the ReplicaSets.
 func readRevisions(source Source, strategy Outliner) *Snapshot {
 	ro := source.Rollout
-	s := &Snapshot{Source: source, Template: &ro.Spec.Template, Selector: ro.Spec.Selector}
+	s := &Snapshot{Source: source, Template: &ro.Spec.Template, Selector: ro.Spec.Selector, UnknownFields: ro.UnknownFields}
 	if s.Workload = readWorkload(ro, s.Objects); s.Workload != nil {
 		s.Template, s.Selector = s.Workload.Template, cmp.Or(s.Selector, s.Workload.Selector)
+		s.UnknownFields = s.Workload.Object.GetAnnotations()[unknownfields.Annotation]
 	}
 	s.Sets = s.readReplicaSets()
 	s.Replicas = s.size()

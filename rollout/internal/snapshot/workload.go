@@ -99,6 +99,14 @@ func (w *Workload) readDeployment(d *appsv1.Deployment, objects *store.Store) {
 	}
 }
 
+// Running returns the object that has [Workload.RunningTemplate].
+func (w *Workload) Running() metav1.Object {
+	if len(w.Sets) == 0 {
+		return w.Object
+	}
+	return w.Sets[0]
+}
+
 // RunningTemplate returns the template of the workload's oldest pods.
 func (w *Workload) RunningTemplate() *corev1.PodTemplateSpec {
 	if len(w.Sets) == 0 {

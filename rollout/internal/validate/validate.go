@@ -88,7 +88,7 @@ func checkRuns(facts *snapshot.Snapshot) (problems []traffic.Problem) {
 }
 
 func checkExperiment(facts *snapshot.Snapshot, step *v1alpha1.ExperimentStep) *traffic.Problem {
-	templates := runs.Templates{"stable": facts.Template, "canary": facts.Template}
+	templates := runs.SpecTemplates(facts)
 	ex, problem := runs.Experiment(facts, facts.Rollout.Name+"-check", step, templates, runs.SpecArguments(facts))
 	if problem != nil {
 		return problem

@@ -8,7 +8,6 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
-	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/patch"
@@ -42,5 +41,5 @@ func createCurrent(facts *snapshot.Snapshot, at *progress.Progress) patch.Write 
 	}, facts.Selector, &template, at.Hash)
 	rs.Spec.MinReadySeconds = ro.Spec.MinReadySeconds
 	events := append(warnIfSmaller(facts), edit.Normal(patch.ReasonReplicaSetCreated, fmt.Sprintf("Created ReplicaSet %s (revision %d)", rs.Name, at.Number)))
-	return edit.Create(kinds.ReplicaSet, rs, "create "+at.NameOf(nil)+" with no pods: the template is new", events...)
+	return replicasets.Create(rs, facts.UnknownFields, "create "+at.NameOf(nil)+" with no pods: the template is new", events...)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/unknownfields"
 	"github.com/trafficshift/trafficshift/internal/owned/arms"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
@@ -29,7 +30,11 @@ func createExperiment(facts *snapshot.Snapshot, at *progress.Progress, report *v
 	}
 	ex.Labels = edit.With(facts.Rollout.Labels, v1alpha1.HashLabel, at.Hash)
 	ex.Annotations[v1alpha1.RevisionAnnotation], ex.Annotations[arms.StepAnnotation] = strconv.FormatInt(at.Number, 10), strconv.Itoa(at.Steps.Index)
-	return []patch.Write{edit.Create(kinds.Experiment, ex, "start Experiment "+name+": the update has come to it", edit.Normal(patch.ReasonExperimentCreated, "Created Experiment "+name))}
+	w := edit.Create(kinds.Experiment, ex, "start Experiment "+name+": the update has come to it", edit.Normal(patch.ReasonExperimentCreated, "Created Experiment "+name))
+	for i := range ex.Spec.Templates {
+		w.Body = unknownfields.Restore(w.Body, ex.Spec.Templates[i].UnknownFields, "spec", "templates", strconv.Itoa(i), "template")
+	}
+	return []patch.Write{w}
 }
 
 // planExperiments runs the current Experiment, and winds down all others.
@@ -43,14 +48,14 @@ func planExperiments(facts *snapshot.Snapshot, at *progress.Progress, moves *tra
 }
 
 func armTemplates(facts *snapshot.Snapshot, at *progress.Progress) runs.Templates {
-	templates := runs.Templates{"stable": facts.Template, "canary": facts.Template}
+	templates := runs.SpecTemplates(facts)
 	if at.Current != nil {
-		templates["canary"] = &at.Current.Spec.Template
+		templates["canary"] = runs.Template{Known: &at.Current.Spec.Template, Unknown: at.Current.UnknownFields()}
 	}
 	if at.Stable != nil {
-		templates["stable"] = &at.Stable.Spec.Template
+		templates["stable"] = runs.Template{Known: &at.Stable.Spec.Template, Unknown: at.Stable.UnknownFields()}
 	} else if at.Baseline == progress.Adoption {
-		templates["stable"] = facts.Workload.RunningTemplate()
+		templates["stable"] = runs.Template{Known: facts.Workload.RunningTemplate(), Unknown: facts.Workload.Running().GetAnnotations()[unknownfields.Annotation]}
 	}
 	return templates
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/unknownfields"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/owner"
@@ -90,6 +91,10 @@ func (u *setUpdate) keepUp(facts *snapshot.Snapshot, at *progress.Progress, mayR
 	if u.mark(at.Marks(facts, u.rs)); facts.SpecUnknown || facts.Rollout.DeletionTimestamp != nil {
 		return
 	}
+	if u.rs.Stored != u.rs.ReplicaSet {
+		u.patch.Map("/metadata/labels", u.rs.Stored.Labels, u.rs.Labels)
+		u.because("give revision %d its labels back")
+	}
 	if u.adopt(facts.Rollout); mayRelabel {
 		u.setRoleMetadata(at.RoleMetadata(facts, u.rs), facts.Template)
 	}
@@ -101,6 +106,7 @@ func (u *setUpdate) keepUp(facts *snapshot.Snapshot, at *progress.Progress, mayR
 	// A held Rollout's annotations may be about a revision that has not begun.
 	if facts.InHand == "" {
 		u.followRollout(facts.Rollout)
+		u.noteUnknownFields(facts.UnknownFields)
 	}
 }
 
@@ -176,6 +182,13 @@ func (u *setUpdate) followRollout(ro *v1alpha1.Rollout) {
 	if u.rs.Spec.MinReadySeconds != ro.Spec.MinReadySeconds {
 		u.patch.Set("/spec/minReadySeconds", ro.Spec.MinReadySeconds)
 		u.because("update minReadySeconds of revision %d")
+	}
+}
+
+func (u *setUpdate) noteUnknownFields(fields string) {
+	if u.rs.UnknownFields() != fields {
+		u.annotations = edit.With(u.annotations, unknownfields.Annotation, fields)
+		u.because("note the fields of revision %d that this controller does not know")
 	}
 }
 
