@@ -85,6 +85,7 @@ func (o *Options) assignRuns(changes patch.Changes) patch.Changes {
 func (r *reconciler) planAnalysis(subject patch.Ref, run *v1alpha1.AnalysisRun) plan {
 	if !r.options.measures(run) {
 		r.measurer.forget(subject)
+		r.metrics.forget(subject)
 		return plan{object: run}
 	}
 	options := analysis.Options{Providers: slices.Collect(maps.Keys(r.measurer.providers))}
@@ -94,6 +95,7 @@ func (r *reconciler) planAnalysis(subject patch.Ref, run *v1alpha1.AnalysisRun) 
 		r.measurer.log.Error(err, "cannot measure an analysis")
 	}
 	r.measurer.follow(subject, run, &next)
+	r.metrics.observe(subject, run, nil, time.Now())
 	return plan{
 		Plan: rollout.Plan{Changes: next.Changes, RequeueAfter: next.RequeueAfter}, object: run,
 		failsRun: !run.Status.Phase.Finished() && aborts(next.Phase),

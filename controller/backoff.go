@@ -1,6 +1,11 @@
 package controller
 
 import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
 	"sync"
 	"time"
 
@@ -12,7 +17,47 @@ import (
 const (
 	firstBackoff = 5 * time.Millisecond
 	maxBackoff   = time.Minute
+	// outageBackoff is the longest backoff while the server is down, so that its return is soon noticed.
+	outageBackoff = time.Second
 )
+
+// isOutage reports whether a request failed for want of a server to look at it.
+func isOutage(err error) bool {
+	if _, unanswered := errors.AsType[*url.Error](err); unanswered {
+		return true
+	}
+	return slices.Contains([]int32{http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout}, codeOf(err))
+}
+
+// mayHaveLanded reports whether a write that failed may have been stored all the same.
+func mayHaveLanded(err error) bool { return codeOf(err)/100 != 4 }
+
+// codeOf returns the status code of the server's answer, or 0.
+func codeOf(err error) int32 {
+	if answer, ok := errors.AsType[*apierrors.StatusError](err); ok {
+		return answer.ErrStatus.Code
+	}
+	return 0
+}
+
+// nextBackoff returns the delay that follows last, after one more failure.
+func nextBackoff(last time.Duration, err error) time.Duration {
+	// A server that sheds load is up, and is not helped by more of it.
+	if isOutage(err) && !apierrors.IsTooManyRequests(err) {
+		return min(max(2*last, firstBackoff), outageBackoff)
+	}
+	return min(max(2*last, firstBackoff), maxBackoff)
+}
+
+// sleep returns false if ctx ends first.
+func sleep(ctx context.Context, delay time.Duration) bool {
+	select {
+	case <-time.After(delay):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
 
 // attempt is what one subject tries to do to one object. Without a target it
 // stands for the subject's reads.
@@ -49,7 +94,7 @@ func (b *backoffs) failed(a attempt, err error, now time.Time) time.Duration {
 	}
 	seconds, _ := apierrors.SuggestsClientDelay(err)
 	asked := time.Duration(seconds) * time.Second
-	delay := min(max(2*b.bySubject[a.subject][a.target].delay, firstBackoff), maxBackoff)
+	delay := nextBackoff(b.bySubject[a.subject][a.target].delay, err)
 	b.bySubject[a.subject][a.target] = backoff{delay: delay, notBefore: now.Add(asked), refusal: err}
 	return max(delay, asked)
 }

@@ -10,16 +10,20 @@ import (
 	"github.com/go-logr/logr"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	toolscache "k8s.io/client-go/tools/cache"
 
 	"github.com/trafficshift/trafficshift/patch"
 )
 
-// rediscover is how often a kind that has not been found is looked for again.
-const rediscover = 10 * time.Second
+const (
+	// rediscover is how often a kind that has not been found is looked for again.
+	rediscover = 10 * time.Second
+	// firstRelist is the least time between the end of a watch and the next list.
+	firstRelist = 200 * time.Millisecond
+)
 
-// errNotListed is the answer to a query while its kind's first list is under way.
-var errNotListed = errors.New("its first list has not arrived")
+// errNotListed is the answer to a query while its kind's first list, or
+// the first fetch of its workload, is under way.
+var errNotListed = errors.New("it is not cached yet")
 
 // kindCache follows the objects of one scope. It shares no lock with the
 // others, so a kind that hangs or is forbidden concerns only those who read it.
@@ -29,6 +33,10 @@ type kindCache struct {
 	listeners func() []listener
 	log       logr.Logger
 
+	mirror    *mirror
+	workloads *workloads
+	answers   answerReader
+
 	// asked is closed by the first query.
 	asked     chan struct{}
 	markAsked func()
@@ -36,44 +44,48 @@ type kindCache struct {
 	again chan struct{}
 
 	mu sync.Mutex
-	// objects is nil until the first list has arrived.
-	objects toolscache.Indexer
+	// listed says that the first list has arrived.
+	listed bool
 	// failure is why the objects are not being followed, if they are not.
 	failure error
-	// stateChanged is closed, and replaced, when objects or failure is set.
+	// stateChanged is closed, and replaced, when listed or failure is set.
 	stateChanged chan struct{}
 }
 
-func newKindCache(s scope, server *apiServer, listeners func() []listener, log logr.Logger) *kindCache {
+func newKindCache(s scope, server *apiServer, keep func(metav1.Object) metav1.Object, listeners func() []listener, log logr.Logger) *kindCache {
 	asked := make(chan struct{})
-	return &kindCache{
+	c := &kindCache{
 		scope: s, server: server, listeners: listeners, log: log.WithValues("kind", s.kind.GroupKind().String(), "namespace", s.namespace),
 		asked: asked, markAsked: sync.OnceFunc(func() { close(asked) }), again: make(chan struct{}, 1), stateChanged: make(chan struct{}),
 	}
+	c.mirror = &mirror{objects: newIndexer(), keep: keep, changed: c.changed, listed: func() { c.setState(func() { c.listed = true }) }}
+	c.workloads = newWorkloads(c.fetch, func(s *stub) { c.changed(s, s) })
+	return c
 }
 
 // run follows the objects until ctx ends.
 func (c *kindCache) run(ctx context.Context) {
-	resource, found := c.awaitResource(ctx)
-	if !found {
-		return
-	}
-	informer, err := c.server.newInformer(c.scope, resource, informerEvents{changed: c.changed, watching: c.watching, failed: c.failed})
-	if err != nil {
-		c.failed(err)
-		return
-	}
-	c.setState(func() { c.failure = nil })
-	var running sync.WaitGroup
-	defer running.Wait()
-	running.Go(func() { informer.RunWithContext(ctx) })
-	if !toolscache.WaitForCacheSync(ctx.Done(), informer.HasSynced) {
-		return
-	}
-	c.setState(func() { c.objects = informer.GetIndexer() })
-	// The first list is told of only now that its objects can be read.
-	for _, object := range c.all() {
-		c.changed(nil, object)
+	for delay := time.Duration(0); sleep(ctx, delay); {
+		resource, found := c.awaitResource(ctx)
+		if !found {
+			return
+		}
+		began := time.Now()
+		err := c.listAndWatch(ctx, resource)
+		if ctx.Err() != nil {
+			return
+		}
+		// Its CRD has been deleted, or serves other versions now.
+		if apierrors.IsNotFound(err) {
+			c.server.forget(c.kind)
+		}
+		if err != nil {
+			c.failed(err)
+		}
+		if time.Since(began) > rediscover {
+			delay = 0
+		}
+		delay = min(max(nextBackoff(delay, err), firstRelist), rediscover)
 	}
 }
 
@@ -105,9 +117,10 @@ func (c *kindCache) awaitResource(ctx context.Context) (resource metav1.APIResou
 			case <-ctx.Done():
 			}
 		}
-		select {
-		case <-time.After(rediscover):
-		case <-ctx.Done():
+		if !missing && isOutage(err) {
+			sleep(ctx, outageBackoff)
+		} else {
+			sleep(ctx, rediscover)
 		}
 	}
 }
@@ -123,6 +136,9 @@ func (c *kindCache) lookAgain() {
 }
 
 func (c *kindCache) changed(before, after metav1.Object) {
+	if after == nil {
+		c.workloads.forget(before)
+	}
 	for _, l := range c.listeners() {
 		l.changed(c.kind, before, after)
 	}
@@ -135,9 +151,9 @@ func (c *kindCache) watching() {
 }
 
 func (c *kindCache) failed(err error) {
-	c.log.Error(err, "cannot follow a kind")
-	if apierrors.IsNotFound(err) {
-		err = errNoSuchKind // Its CRD has been deleted.
+	// An outage is tried every second, and logged once.
+	if !isOutage(err) || !isOutage(c.check()) {
+		c.log.Error(err, "cannot follow a kind")
 	}
 	c.setState(func() { c.failure = err })
 }
@@ -145,11 +161,11 @@ func (c *kindCache) failed(err error) {
 // setState makes a change, and tells those who wait for a first answer.
 func (c *kindCache) setState(change func()) {
 	c.mu.Lock()
-	hadObjects := c.objects != nil
+	wasListed := c.listed
 	change()
 	close(c.stateChanged)
 	c.stateChanged = make(chan struct{})
-	tell := !hadObjects && (c.objects != nil || c.failure != nil)
+	tell := !wasListed && (c.listed || c.failure != nil)
 	c.mu.Unlock()
 	if tell {
 		for _, l := range c.listeners() {
@@ -164,18 +180,18 @@ func (c *kindCache) nextState() <-chan struct{} {
 	return c.stateChanged
 }
 
-// state returns the objects, which may be stale or nil, and why they are.
-func (c *kindCache) state() (toolscache.Indexer, error) {
+// state reports whether there are objects, which may be stale, and why they are.
+func (c *kindCache) state() (listed bool, _ error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	failure := c.failure
-	if failure == nil && c.objects == nil {
+	if failure == nil && !c.listed {
 		failure = errNotListed
 	}
 	if failure != nil {
 		failure = fmt.Errorf("read the kind %s: %w", c.kind.Kind, failure)
 	}
-	return c.objects, failure
+	return c.listed, failure
 }
 
 // check returns nil if the objects are listed and being watched.
@@ -187,19 +203,15 @@ func (c *kindCache) check() error {
 // answer never waits. Stale objects are an answer too.
 func (c *kindCache) answer(q patch.Query) ([]metav1.Object, error) {
 	c.markAsked()
-	objects, err := c.state()
-	switch {
-	case objects != nil:
-		return lookUp(objects, q)
-	case errors.Is(err, errNoSuchKind):
+	switch listed, err := c.state(); {
+	case errors.Is(err, errNoSuchKind) && !listed:
 		return nil, nil
+	case !listed:
+		return nil, err
 	}
-	return nil, err
-}
-
-func (c *kindCache) all() []metav1.Object {
-	if objects, _ := c.state(); objects != nil {
-		return asObjects(objects.List())
+	found, err := c.mirror.lookUp(q)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	return c.workloads.resolve(q, found)
 }

@@ -8,6 +8,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -48,12 +49,14 @@ func NewClient(mgr manager.Manager, options ClientOptions) (*Client, error) {
 
 // ResourceVersion implements [patch.Client].
 func (c *Client) ResourceVersion(ctx context.Context, object patch.Ref) (string, error) {
-	request, err := c.toCollection(ctx, c.server.metadata.Get(), object)
-	if err != nil {
-		return "", err
-	}
 	var found metav1.PartialObjectMetadata
-	err = request.Name(object.Name).SetHeader("Accept", acceptMetadata).Timeout(readTimeout).Do(ctx).Into(&found)
+	err := c.inServedVersion(object, func() error {
+		request, err := c.server.toCollection(ctx, c.server.metadata.Get(), object)
+		if err != nil {
+			return err
+		}
+		return request.Name(object.Name).SetHeader("Accept", acceptMetadata).Timeout(readTimeout).Do(ctx).Into(&found)
+	})
 	return found.ResourceVersion, err
 }
 
@@ -61,6 +64,28 @@ func (c *Client) ResourceVersion(ctx context.Context, object patch.Ref) (string,
 // of a retry the plan may be another. If the server asks for a delay, the
 // caller owes it: see [apierrors.SuggestsClientDelay].
 func (c *Client) Write(ctx context.Context, w patch.Write) error {
+	_, err := c.store(ctx, w)
+	return err
+}
+
+func (c *Client) store(ctx context.Context, w patch.Write) (metav1.Object, error) {
+	var answer rest.Result
+	err := c.inServedVersion(w.Target, func() error {
+		request, err := c.requestFor(ctx, w)
+		if err != nil {
+			return err
+		}
+		answer = request.Param("fieldManager", c.fieldManager).SetHeader("Accept", acceptMetadata).MaxRetries(0).Timeout(writeTimeout).Do(ctx)
+		return answer.Error()
+	})
+	stored := &metav1.PartialObjectMetadata{}
+	if err == nil && w.Subresource == "" && w.Verb != patch.Delete && answer.Into(stored) == nil && stored.ResourceVersion != "" {
+		return stored, nil
+	}
+	return nil, err
+}
+
+func (c *Client) requestFor(ctx context.Context, w patch.Write) (*rest.Request, error) {
 	var request *rest.Request
 	switch w.Verb {
 	case patch.Create:
@@ -72,25 +97,53 @@ func (c *Client) Write(ctx context.Context, w patch.Write) error {
 	case patch.MergePatch:
 		request = c.server.metadata.Patch(types.MergePatchType)
 	default:
-		return fmt.Errorf("unknown verb %q", w.Verb)
+		return nil, fmt.Errorf("unknown verb %q", w.Verb)
 	}
-	request, err := c.toCollection(ctx, request, w.Target)
-	if err != nil {
-		return err
-	}
-	if w.Subresource != "" {
+	request, err := c.server.toCollection(ctx, request, w.Target)
+	switch {
+	case err != nil:
+		return nil, err
+	case w.Subresource != "":
 		request.Name(w.Target.Name).SubResource(w.Subresource)
-	} else if w.Verb != patch.Create {
+	case w.Verb != patch.Create:
 		request.Name(w.Target.Name)
+	default:
+		w.Body, err = c.asServed(ctx, w)
 	}
-	return request.Param("fieldManager", c.fieldManager).SetHeader("Accept", acceptMetadata).Body([]byte(w.Body)).
-		MaxRetries(0).Timeout(writeTimeout).Do(ctx).Error()
+	return request.Body([]byte(w.Body)), err
+}
+
+// asServed returns a new object with the apiVersion that it is sent to.
+func (c *Client) asServed(ctx context.Context, w patch.Write) ([]byte, error) {
+	kind := kindOf(w.Target)
+	resource, err := c.server.resourceOf(ctx, kind)
+	if err != nil || resource.Version == kind.Version {
+		return w.Body, err
+	}
+	var object unstructured.Unstructured
+	if err := object.UnmarshalJSON(w.Body); err != nil {
+		return nil, err
+	}
+	object.SetGroupVersionKind(kind.GroupKind().WithVersion(resource.Version))
+	return object.MarshalJSON()
+}
+
+// inServedVersion sends a request once more if its version of the API has been withdrawn.
+// That answer is a 404 too, but unlike that for a missing object it names none.
+func (c *Client) inServedVersion(object patch.Ref, send func() error) error {
+	err := send()
+	answer, _ := errors.AsType[*apierrors.StatusError](err)
+	if apierrors.IsNotFound(err) && (apierrors.IsUnexpectedServerError(err) || answer.ErrStatus.Details == nil || answer.ErrStatus.Details.Name == "") {
+		c.server.forget(kindOf(object))
+		return send()
+	}
+	return err
 }
 
 // toCollection addresses a request to an object's kind in its namespace.
-func (c *Client) toCollection(ctx context.Context, request *rest.Request, object patch.Ref) (*rest.Request, error) {
+func (s *apiServer) toCollection(ctx context.Context, request *rest.Request, object patch.Ref) (*rest.Request, error) {
 	kind := kindOf(object)
-	resource, err := c.server.resourceOf(ctx, kind)
+	resource, err := s.resourceOf(ctx, kind)
 	if errors.Is(err, errNoSuchKind) {
 		return nil, apierrors.NewNotFound(schema.GroupResource{Group: kind.Group, Resource: kind.Kind}, object.Name)
 	}

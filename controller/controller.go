@@ -13,6 +13,7 @@ import (
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -67,6 +68,9 @@ type Options struct {
 	// OnEvent is given each Event that is recorded, in order. It has a goroutine of its own,
 	// so it may be slow, but Events are dropped while 1,000 wait for it.
 	OnEvent func(*corev1.Event)
+	// Notify is given each Event too, with the object as it was before the write that the
+	// Event tells of. Plans call it, so it must not block, and must not modify the object.
+	Notify func(object metav1.Object, event patch.Event)
 	// FieldManager is the name on writes and Events. It defaults to
 	// "rollouts-controller", which is upstream's.
 	FieldManager string
@@ -83,7 +87,7 @@ func (o *Options) runsNamespace(namespace string) bool {
 }
 
 // Add adds the controller to a manager that has not started. It also adds a
-// readiness check, and registers the Rollouts' metrics with controller-runtime.
+// readiness and a health check, and registers its metrics with controller-runtime.
 //
 // The controller has its own cache, so the manager's scheme and cache need no
 // settings. Add makes no request, and the cluster's CRDs may come later.
@@ -135,6 +139,7 @@ func Add(mgr manager.Manager, options Options) error {
 		r.wakes.queue = queue.(priorityqueue.PriorityQueue[patch.Ref])
 		r.measurer.leading, r.measurer.wake = ctx, queue.Add
 		r.plugins.leading, r.plugins.wake = ctx, queue.Add
+		r.pulse.start(r.wakes.wakeFirst)
 		r.objects.Watch(kinds...) // CRDs may have come while this was a standby.
 		r.objects.subscribe(r.wakes)
 		return nil
@@ -142,6 +147,7 @@ func Add(mgr manager.Manager, options Options) error {
 	return errors.Join(
 		c.Watch(source.TypedFunc[patch.Ref](lead)),
 		mgr.AddReadyzCheck(name, func(*http.Request) error { return r.objects.check(options.ownerKind(), kinds) }),
+		mgr.AddHealthzCheck(name, func(*http.Request) error { return errors.Join(r.pulse.check(), r.objects.checkProgress()) }),
 		metrics.Registry.Register(r.metrics),
 	)
 }
@@ -151,7 +157,7 @@ func newReconciler(mgr manager.Manager, options Options) (*reconciler, error) {
 	if err != nil {
 		return nil, err
 	}
-	objects, err := addReader(mgr, server, options.Namespaces)
+	objects, err := addReader(mgr, server, options.Namespaces, keepForPlans)
 	if err != nil {
 		return nil, err
 	}
@@ -173,7 +179,10 @@ func newReconciler(mgr manager.Manager, options Options) (*reconciler, error) {
 		measurer: &measurer{providers: providers, secrets: server.readSecrets, turns: newTurns(), log: mgr.GetLogger(), runs: map[patch.Ref]*runWork{}},
 		plugins:  &pluginRunner{calls: map[patch.Ref]*pluginCall{}},
 		backoffs: newBackoffs(),
-		metrics:  newRolloutMetrics(),
+		undone:   newUndoneWrites(),
+		rivals:   &rivals{fieldManager: options.FieldManager, rollouts: map[patch.Ref]expectation{}},
+		metrics:  newSubjectMetrics(),
+		pulse:    newPulse(&options),
 	}
 	r.planning.Plugins = r.plugins.wrap(options.Plugins)
 	r.wakes = newWaker(&r.options, workers.interrupt)

@@ -2,14 +2,18 @@ package controller
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/tools/record"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/patch"
 )
 
@@ -32,7 +36,9 @@ func addRecorder(mgr manager.Manager, server *apiServer, component string, onEve
 	}
 	// By default an object gets 25 Events and then one every five minutes,
 	// which a single update would use up. Few Events recur, so few are remembered.
-	broadcaster := record.NewBroadcaster(record.WithCorrelatorOptions(record.CorrelatorOptions{BurstSize: 200, QPS: 0.1, LRUCacheSize: 512}))
+	// And from the tenth with one reason they would be merged, whatever they say.
+	const burst = 200
+	broadcaster := record.NewBroadcaster(record.WithCorrelatorOptions(record.CorrelatorOptions{BurstSize: burst, QPS: 0.1, MaxEvents: burst, LRUCacheSize: 512}))
 	broadcaster.StartRecordingToSink(&coreclient.EventSinkImpl{Interface: client.Events("")})
 	if onEvent != nil {
 		broadcaster.StartEventWatcher(func(event *corev1.Event) { onEvent(event.DeepCopy()) })
@@ -52,6 +58,17 @@ func (r recorder) record(ref patch.Ref, uid types.UID, events []patch.Event) {
 	}
 }
 
-func failureEvent(err error) patch.Event {
-	return patch.Event{Type: corev1.EventTypeWarning, Reason: patch.ReasonReconcileFailed, Message: err.Error()}
+// failureEvents tells of a failed reconcile, and again under upstream's reasons for some of its writes.
+func failureEvents(err error, writes []failedWrite) []patch.Event {
+	events := []patch.Event{edit.Warning(patch.ReasonReconcileFailed, err.Error())}
+	for _, w := range writes {
+		message := fmt.Sprintf("%s %s: %v", w.Verb, w.Target, w.err)
+		switch {
+		case w.Verb == patch.Create && w.Target.Kind == "ReplicaSet":
+			events = append(events, edit.Warning(patch.ReasonReplicaSetCreateError, message))
+		case slices.ContainsFunc(routingKinds, func(kind schema.GroupVersionKind) bool { return kind.GroupKind() == kindOf(w.Target).GroupKind() }):
+			events = append(events, edit.Warning(patch.ReasonTrafficRoutingError, message))
+		}
+	}
+	return events
 }

@@ -2,79 +2,102 @@ package controller
 
 import (
 	"context"
-	"errors"
+	"net/http"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metainternalversion "k8s.io/apimachinery/pkg/apis/meta/internalversion"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/dynamic"
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/patch"
 )
 
-const controllerIndex = "controller"
-
-// informerEvents are what an informer reports.
-type informerEvents struct {
-	// changed is not called for the objects of the first list.
-	changed func(before, after metav1.Object)
-	// watching says that the server has accepted a watch.
-	watching func()
-	// failed says that a list or a watch has failed. The informer tries again.
-	failed func(error)
-}
-
-// newInformer returns an informer that has not started, and never resyncs.
-func (s *apiServer) newInformer(of scope, resource metav1.APIResource, events informerEvents) (toolscache.SharedIndexInformer, error) {
+// listAndWatch fills the mirror and keeps it up to date, until a new list is needed.
+// An informer would go on by itself, but with the same version of the API, and
+// only after up to a minute.
+func (c *kindCache) listAndWatch(ctx context.Context, resource metav1.APIResource) error {
+	of := c.scope
 	if !resource.Namespaced {
 		of.namespace = metav1.NamespaceAll
 	}
 	of.kind.Version = resource.Version
-	source, example, err := s.listWatch(of, resource.Name)
+	source, example, err := c.server.listWatch(of, resource.Name, c.answers.through(c.server.http))
+	if err != nil {
+		return err
+	}
+	defer c.answers.end()
+	return toolscache.NewReflectorWithOptions(&toolscache.ListWatch{
+		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+			return c.listPage(ctx, source, options)
+		},
+		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+			return c.watchWhenUp(ctx, source, options)
+		},
+	}, example, c.mirror, toolscache.ReflectorOptions{Name: of.kind.Kind, TypeDescription: of.kind.Kind}).ListAndWatchWithContext(ctx)
+}
+
+// listPage returns what is kept of one page, so that no list is ever whole in memory.
+func (c *kindCache) listPage(ctx context.Context, source *toolscache.ListWatch, options metav1.ListOptions) (runtime.Object, error) {
+	ctx, cancel := context.WithTimeout(ctx, listTimeout)
+	defer cancel()
+	// For "0" the server ignores the limit, and may answer with less than we have seen.
+	options.ResourceVersion = ""
+	page, err := source.ListWithContext(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	informer := toolscache.NewSharedIndexInformerWithOptions(withDeadlines(source, events.watching), example, toolscache.SharedIndexInformerOptions{
-		Indexers:          toolscache.Indexers{toolscache.NamespaceIndex: toolscache.MetaNamespaceIndexFunc, controllerIndex: controllerOf},
-		ObjectDescription: of.kind.Kind,
+	header, err := meta.ListAccessor(page)
+	if err != nil {
+		return nil, err
+	}
+	kept := &metainternalversion.List{ListMeta: metav1.ListMeta{ResourceVersion: header.GetResourceVersion(), Continue: header.GetContinue()}}
+	return kept, meta.EachListItemWithAlloc(page, func(item runtime.Object) error {
+		kept.Items = append(kept.Items, c.mirror.keep(item.(metav1.Object)).(runtime.Object))
+		return nil
 	})
-	_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerDetailedFuncs{
-		AddFunc: func(item any, isInInitialList bool) {
-			if !isInInitialList {
-				events.changed(nil, item.(metav1.Object))
-			}
-		},
-		UpdateFunc: func(before, after any) { events.changed(before.(metav1.Object), after.(metav1.Object)) },
-		DeleteFunc: func(item any) {
-			if tombstone, ok := item.(toolscache.DeletedFinalStateUnknown); ok {
-				item = tombstone.Obj
-			}
-			if object, ok := item.(metav1.Object); ok {
-				events.changed(object, nil)
-			}
-		},
+}
+
+// watchWhenUp outlasts an outage, as the reflector's own retries are up to a minute apart.
+func (c *kindCache) watchWhenUp(ctx context.Context, source *toolscache.ListWatch, options metav1.ListOptions) (w watch.Interface, err error) {
+	ended := wait.PollUntilContextCancel(ctx, outageBackoff, true, func(context.Context) (bool, error) {
+		if w, err = startWatch(ctx, source, options); err == nil {
+			c.watching()
+		} else if isOutage(err) && ctx.Err() == nil {
+			c.failed(err)
+			return false, nil
+		}
+		return true, nil
 	})
-	return informer, errors.Join(err, informer.SetTransform(dropManagedFields),
-		informer.SetWatchErrorHandlerWithContext(func(ctx context.Context, _ *toolscache.Reflector, err error) {
-			if ctx.Err() == nil {
-				events.failed(err)
-			}
-		}))
+	if ended != nil {
+		return nil, ended
+	}
+	return w, err
+}
+
+func startWatch(ctx context.Context, source *toolscache.ListWatch, options metav1.ListOptions) (watch.Interface, error) {
+	ctx, cancel := context.WithTimeout(ctx, watchTimeout)
+	unanswered := time.AfterFunc(listTimeout, cancel)
+	defer unanswered.Stop()
+	w, err := source.WatchWithContext(ctx, options)
+	if err != nil {
+		cancel()
+	}
+	return w, err
 }
 
 // listWatch returns a scope's objects in the form that planning reads in place,
 // and an example of that form.
-func (s *apiServer) listWatch(of scope, resource string) (*toolscache.ListWatch, runtime.Object, error) {
+func (s *apiServer) listWatch(of scope, resource string, httpClient *http.Client) (*toolscache.ListWatch, runtime.Object, error) {
 	if !s.scheme.Recognizes(of.kind) {
-		client, err := dynamic.NewForConfigAndClient(s.config, s.http)
+		client, err := dynamic.NewForConfigAndClient(s.config, httpClient)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -86,7 +109,7 @@ func (s *apiServer) listWatch(of scope, resource string) (*toolscache.ListWatch,
 			WatchFuncWithContext: objects.Watch,
 		}, &unstructured.Unstructured{}, nil
 	}
-	client, err := apiutil.RESTClientForGVK(of.kind, false, false, s.config, serializer.NewCodecFactory(s.scheme), s.http)
+	client, err := apiutil.RESTClientForGVK(of.kind, false, false, s.config, serializer.NewCodecFactory(s.scheme), httpClient)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -96,72 +119,4 @@ func (s *apiServer) listWatch(of scope, resource string) (*toolscache.ListWatch,
 			options.LabelSelector = v1alpha1.HashLabel // Most pods of a cluster are not ours.
 		}
 	}), example, err
-}
-
-func withDeadlines(source *toolscache.ListWatch, watching func()) *toolscache.ListWatch {
-	return &toolscache.ListWatch{
-		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-			ctx, cancel := context.WithTimeout(ctx, listTimeout)
-			defer cancel()
-			return source.ListWithContext(ctx, options)
-		},
-		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
-			ctx, cancel := context.WithTimeout(ctx, watchTimeout)
-			unanswered := time.AfterFunc(listTimeout, cancel)
-			defer unanswered.Stop()
-			w, err := source.WatchWithContext(ctx, options)
-			if err != nil {
-				cancel()
-				return nil, err
-			}
-			watching()
-			return w, nil
-		},
-	}
-}
-
-// dropManagedFields halves most objects. Routers and lanes keep theirs, because
-// a drift event names who reverted them.
-func dropManagedFields(item any) (any, error) {
-	switch object := item.(type) {
-	case *corev1.Service, *networkingv1.Ingress, *unstructured.Unstructured:
-	case metav1.Object:
-		object.SetManagedFields(nil)
-	}
-	return item, nil
-}
-
-func controllerOf(item any) ([]string, error) {
-	object := item.(metav1.Object)
-	if owner := metav1.GetControllerOfNoCopy(object); owner != nil {
-		return []string{object.GetNamespace() + "/" + string(owner.UID)}, nil
-	}
-	return nil, nil
-}
-
-func lookUp(indexer toolscache.Indexer, q patch.Query) ([]metav1.Object, error) {
-	if q.Name != "" {
-		item, exists, err := indexer.GetByKey(toolscache.NewObjectName(q.Namespace, q.Name).String())
-		if !exists {
-			return nil, err
-		}
-		return []metav1.Object{item.(metav1.Object)}, nil
-	}
-	if q.Namespace == metav1.NamespaceAll && q.Controller == "" {
-		return asObjects(indexer.List()), nil
-	}
-	index, key := toolscache.NamespaceIndex, q.Namespace
-	if q.Controller != "" {
-		index, key = controllerIndex, q.Namespace+"/"+string(q.Controller)
-	}
-	items, err := indexer.ByIndex(index, key)
-	return asObjects(items), err
-}
-
-func asObjects(items []any) []metav1.Object {
-	objects := make([]metav1.Object, len(items))
-	for i, item := range items {
-		objects[i] = item.(metav1.Object)
-	}
-	return objects
 }

@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -64,4 +65,12 @@ func routerLabel(ro *v1alpha1.Rollout) string {
 	default:
 		return key
 	}
+}
+
+func analysisPhaseLabel(phase v1alpha1.AnalysisPhase) string {
+	return string(cmp.Or(phase, v1alpha1.AnalysisPending))
+}
+
+func providerLabel(key string) string {
+	return cmp.Or(map[string]string{"prometheus": "Prometheus", "datadog": "Datadog", "web": "Web", "job": "Job"}[key], key)
 }

@@ -77,10 +77,7 @@ func (l *Lease) fence(client *http.Client) *http.Client {
 		return client
 	}
 	fenced := *client
-	fenced.Transport = fencedTransport{client.Transport, l}
-	if client.Transport == nil {
-		fenced.Transport = fencedTransport{http.DefaultTransport, l}
-	}
+	fenced.Transport = fencedTransport{transportOf(client), l}
 	return &fenced
 }
 

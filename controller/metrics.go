@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -33,17 +34,20 @@ var (
 	abortMetric       = describe("trafficshift_rollout_abort_seconds", "How long the last abort took until the canary had no traffic.")
 )
 
-// rolloutMetrics is a prometheus.Collector of what the last plans saw. So only
-// the leader reports, and only on its own Rollouts.
-type rolloutMetrics struct {
+// subjectMetrics is a prometheus.Collector of what the last plans saw. So only
+// the leader reports, and only on its own Rollouts, Experiments and runs.
+type subjectMetrics struct {
 	mu       sync.Mutex
-	rollouts map[patch.Ref]*observedRollout
+	subjects map[patch.Ref]*observed
 }
 
-type observedRollout struct {
-	rollout *v1alpha1.Rollout
-	wait    traffic.WaitReason
-	events  map[eventClass]int
+type observed struct {
+	object     metav1.Object
+	reconciles reconciles
+
+	// The rest is for Rollouts.
+	wait   traffic.WaitReason
+	events map[eventClass]int
 	// abortSeen is when an abort was first seen, for as long as the canary has traffic.
 	abortSeen time.Time
 	// lastAbort is 0 until an abort has taken the traffic off.
@@ -52,19 +56,23 @@ type observedRollout struct {
 
 type eventClass struct{ eventType, reason string }
 
-func newRolloutMetrics() *rolloutMetrics {
-	return &rolloutMetrics{rollouts: map[patch.Ref]*observedRollout{}}
+func newSubjectMetrics() *subjectMetrics {
+	return &subjectMetrics{subjects: map[patch.Ref]*observed{}}
 }
 
-func (m *rolloutMetrics) observe(subject patch.Ref, ro *v1alpha1.Rollout, p *plan, now time.Time) {
+func (m *subjectMetrics) observe(subject patch.Ref, object metav1.Object, p *plan, now time.Time) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	o := m.rollouts[subject]
-	if o == nil || o.rollout.UID != ro.UID {
-		o = &observedRollout{events: map[eventClass]int{}}
-		m.rollouts[subject] = o
+	o := m.subjects[subject]
+	if o == nil || o.object.GetUID() != object.GetUID() {
+		o = &observed{events: map[eventClass]int{}}
+		m.subjects[subject] = o
 	}
-	o.rollout, o.wait = ro, ""
+	o.object, o.wait = object, ""
+	ro, isRollout := object.(*v1alpha1.Rollout)
+	if !isRollout {
+		return
+	}
 	if len(p.Waits) > 0 {
 		o.wait = p.Waits[0].Reason
 	}
@@ -86,72 +94,101 @@ func canaryHasTraffic(ro *v1alpha1.Rollout) bool {
 	return ro.Status.UpdatedReplicas > 0
 }
 
-func (m *rolloutMetrics) count(subject patch.Ref, events []patch.Event) {
+func (m *subjectMetrics) count(subject patch.Ref, took time.Duration, failed bool, events []patch.Event) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if o := m.rollouts[subject]; o != nil {
+	if o := m.subjects[subject]; o != nil {
+		o.reconciles.add(took, failed)
 		for _, event := range events {
 			o.events[eventClass{event.Type, event.Reason}]++
 		}
 	}
 }
 
-func (m *rolloutMetrics) forget(subject patch.Ref) {
+func (m *subjectMetrics) forget(subject patch.Ref) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	delete(m.rollouts, subject)
+	delete(m.subjects, subject)
 }
 
 // Describe describes nothing, which lets one process register several instances.
-func (m *rolloutMetrics) Describe(chan<- *prometheus.Desc) {}
+func (m *subjectMetrics) Describe(chan<- *prometheus.Desc) {}
 
 // Collect holds no lock while it sends, as every plan needs that lock.
-func (m *rolloutMetrics) Collect(to chan<- prometheus.Metric) {
+func (m *subjectMetrics) Collect(to chan<- prometheus.Metric) {
 	m.mu.Lock()
-	all := slices.Collect(maps.Values(m.rollouts))
+	all := slices.Collect(maps.Values(m.subjects))
 	m.mu.Unlock()
-	for _, o := range all {
+	for _, live := range all {
 		m.mu.Lock()
-		metrics := o.metrics()
+		o := *live
+		o.events = maps.Clone(o.events)
 		m.mu.Unlock()
-		for _, metric := range metrics {
+		for _, metric := range o.metrics() {
 			to <- metric
 		}
 	}
 }
 
-func (o *observedRollout) metrics() (all []prometheus.Metric) {
-	ro, status := o.rollout, &o.rollout.Status
-	add := func(desc *prometheus.Desc, valueType prometheus.ValueType, value float64, labels ...string) {
-		all = append(all, prometheus.MustNewConstMetric(desc, valueType, value, append([]string{ro.Namespace, ro.Name}, labels...)...))
+func (o *observed) metrics() []prometheus.Metric {
+	s := series{of: o.object}
+	switch object := o.object.(type) {
+	case *v1alpha1.Rollout:
+		s.addRollout(object, o)
+		s.addReconciles(rolloutReconciles, &o.reconciles)
+	case *v1alpha1.AnalysisRun:
+		s.addRun(object)
+		s.addReconciles(runReconciles, &o.reconciles)
+	case *v1alpha1.Experiment:
+		s.addExperiment(object)
+		s.addReconciles(experimentReconciles, &o.reconciles)
 	}
-	gauge := func(desc *prometheus.Desc, value int32, labels ...string) {
-		add(desc, prometheus.GaugeValue, float64(value), labels...)
-	}
-	strategy, phase := strategyLabel(ro), phaseLabel(ro)
-	gauge(infoMetric, 1, strategy, routerLabel(ro), phase)
-	for _, other := range phaseLabels {
-		if other == phase {
-			gauge(phaseMetric, 1, strategy, other)
+	return s.all
+}
+
+// series gathers the metrics of one object.
+type series struct {
+	of  metav1.Object
+	all []prometheus.Metric
+}
+
+func (s *series) add(desc *prometheus.Desc, valueType prometheus.ValueType, value float64, labels ...string) {
+	s.all = append(s.all, prometheus.MustNewConstMetric(desc, valueType, value, append([]string{s.of.GetNamespace(), s.of.GetName()}, labels...)...))
+}
+
+func (s *series) gauge(desc *prometheus.Desc, value int32, labels ...string) {
+	s.add(desc, prometheus.GaugeValue, float64(value), labels...)
+}
+
+// oneOf adds a 1 for the current phase and a 0 for the others, as the last label.
+func (s *series) oneOf(desc *prometheus.Desc, phases []string, current string, labels ...string) {
+	for _, phase := range phases {
+		if phase == current {
+			s.gauge(desc, 1, append(labels, phase)...)
 		} else {
-			gauge(phaseMetric, 0, strategy, other)
+			s.gauge(desc, 0, append(labels, phase)...)
 		}
 	}
-	gauge(desiredMetric, ptr.Deref(ro.Spec.Replicas, max(status.HPAReplicas, 1)))
-	gauge(updatedMetric, status.UpdatedReplicas)
-	gauge(availableMetric, status.AvailableReplicas)
-	gauge(unavailableMetric, max(status.Replicas-status.AvailableReplicas, 0))
+}
+
+func (s *series) addRollout(ro *v1alpha1.Rollout, o *observed) {
+	status, strategy, phase := &ro.Status, strategyLabel(ro), phaseLabel(ro)
+	s.gauge(infoMetric, 1, strategy, routerLabel(ro), phase)
+	s.oneOf(phaseMetric, phaseLabels, phase, strategy)
+	s.gauge(desiredMetric, ptr.Deref(ro.Spec.Replicas, max(status.HPAReplicas, 1)))
+	s.gauge(updatedMetric, status.UpdatedReplicas)
+	s.gauge(availableMetric, status.AvailableReplicas)
+	s.gauge(unavailableMetric, max(status.Replicas-status.AvailableReplicas, 0))
 	if weights := status.Canary.Weights; weights != nil {
-		gauge(weightMetric, weights.Canary.Weight)
+		s.gauge(weightMetric, weights.Canary.Weight)
 	}
 	if o.wait != "" {
-		gauge(waitMetric, 1, string(o.wait))
+		s.gauge(waitMetric, 1, string(o.wait))
 	}
 	if o.lastAbort > 0 {
-		add(abortMetric, prometheus.GaugeValue, o.lastAbort.Seconds())
+		s.add(abortMetric, prometheus.GaugeValue, o.lastAbort.Seconds())
 	}
 	for class, count := range o.events {
-		add(eventsMetric, prometheus.CounterValue, float64(count), class.eventType, class.reason)
+		s.add(eventsMetric, prometheus.CounterValue, float64(count), class.eventType, class.reason)
 	}
-	return all
 }

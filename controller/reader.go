@@ -11,12 +11,13 @@ import (
 	"github.com/go-logr/logr"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/trafficshift/trafficshift/patch"
 )
 
-// Reader is a [patch.Reader] that hands out the objects of informers, without
+// Reader is a [patch.Reader] that hands out the objects that it watches, without
 // a copy. A kind is watched from the first time that it is asked for.
 //
 // The kinds of package v1alpha1 and of the core, apps and networking groups have
@@ -26,7 +27,9 @@ import (
 type Reader struct {
 	server     *apiServer
 	namespaces []string
-	log        logr.Logger
+	// keep returns what is cached of an object.
+	keep func(metav1.Object) metav1.Object
+	log  logr.Logger
 
 	// mu is never held during a request.
 	mu        sync.Mutex
@@ -59,11 +62,11 @@ func NewReader(mgr manager.Manager, namespaces ...string) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return addReader(mgr, server, namespaces)
+	return addReader(mgr, server, namespaces, keepContent)
 }
 
-func addReader(mgr manager.Manager, server *apiServer, namespaces []string) (*Reader, error) {
-	r := &Reader{server: server, namespaces: slices.Clone(namespaces), log: mgr.GetLogger(), caches: map[scope]*kindCache{}}
+func addReader(mgr manager.Manager, server *apiServer, namespaces []string, keep func(metav1.Object) metav1.Object) (*Reader, error) {
+	r := &Reader{server: server, namespaces: slices.Clone(namespaces), keep: keep, log: mgr.GetLogger(), caches: map[scope]*kindCache{}}
 	return r, mgr.Add(onEveryReplica(r.run))
 }
 
@@ -122,6 +125,23 @@ func (r *Reader) readNow(q patch.Query) ([]metav1.Object, error) {
 	return r.cacheFor(kindOf(q.Ref), q.Namespace).answer(q)
 }
 
+// cachedVersion returns the resourceVersion of an object, or "". It starts no watch.
+func (r *Reader) cachedVersion(object patch.Ref) string {
+	kind := kindOf(object).GroupKind()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for of, c := range r.caches {
+		// A write names the version that is served, and a query the one that it knows.
+		if of.kind.GroupKind() != kind {
+			continue
+		}
+		if found := c.mirror.get(toolscache.NewObjectName(object.Namespace, object.Name)); found != nil {
+			return found.GetResourceVersion()
+		}
+	}
+	return ""
+}
+
 // spansCaches reports whether a query lists every namespace, of which a Reader
 // without cluster-wide permission sees only its own.
 func (r *Reader) spansCaches(q patch.Query) bool {
@@ -176,7 +196,7 @@ func (r *Reader) subscribe(l listener) {
 	caches := slices.Collect(maps.Values(r.caches))
 	r.mu.Unlock()
 	for _, c := range caches {
-		for _, object := range c.all() {
+		for _, object := range c.mirror.all() {
 			l.changed(c.kind, nil, object)
 		}
 	}
@@ -221,7 +241,7 @@ func (r *Reader) cacheFor(kind schema.GroupVersionKind, namespace string) *kindC
 	defer r.mu.Unlock()
 	c, known := r.caches[key]
 	if !known {
-		c = newKindCache(key, r.server, r.subscribers, r.log)
+		c = newKindCache(key, r.server, r.keep, r.subscribers, r.log)
 		r.caches[key] = c
 		if r.launch != nil {
 			r.launch(c)

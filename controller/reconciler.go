@@ -34,7 +34,10 @@ type reconciler struct {
 	measurer *measurer
 	plugins  *pluginRunner
 	backoffs *backoffs
-	metrics  *rolloutMetrics
+	undone   *undoneWrites
+	rivals   *rivals
+	metrics  *subjectMetrics
+	pulse    *pulse
 }
 
 // plan is what to do for one subject.
@@ -55,23 +58,27 @@ func (p *plan) retreats() bool {
 type outcome struct {
 	plan
 	events []patch.Event
-	// retryAfter is the backoff of the writes that were refused, if any were.
-	retryAfter time.Duration
+	// sent is empty if nothing was.
+	sent sender
 }
 
 // Reconcile plans for one subject and applies the plan. It returns no error, as
 // controller-runtime would then drop the plan's own time and back off by subject.
 func (r *reconciler) Reconcile(ctx context.Context, subject patch.Ref) (reconcile.Result, error) {
+	began := time.Now()
+	defer r.pulse.reconciled(subject)
 	done, err := r.planAndApply(ctx, subject)
 	if done.object == nil {
 		r.backoffs.forget(subject)
+		r.undone.forget(subject)
+		r.rivals.forget(subject)
 		r.measurer.forget(subject)
 		r.plugins.forget(subject)
 		r.metrics.forget(subject)
 		return reconcile.Result{}, nil
 	}
 
-	logger, reads, retryAfter := log.FromContext(ctx), attempt{subject: subject}, time.Duration(0)
+	logger, reads, retryAfter, failed := log.FromContext(ctx), attempt{subject: subject}, time.Duration(0), false
 	switch {
 	case err == nil:
 		logger.V(1).Info("planned", "waits", done.Waits)
@@ -81,15 +88,24 @@ func (r *reconciler) Reconcile(ctx context.Context, subject patch.Ref) (reconcil
 	case errors.Is(err, patch.ErrStale), errors.Is(err, errBusy), errors.Is(err, errLeaseLapsed), errors.Is(err, context.Canceled):
 		logger.V(1).Info("planning again", "cause", err)
 		retryAfter = replan
+	case done.sent.held > 0 && len(done.sent.failed) == 0 && errors.Is(err, patch.ErrUndone):
+		logger.V(1).Info("holding a write back", "cause", err)
+		retryAfter = done.sent.retryAfter
 	default:
-		if retryAfter = done.retryAfter; retryAfter == 0 {
+		if retryAfter, failed = done.sent.retryAfter, true; retryAfter == 0 {
 			retryAfter = r.backoffs.failed(reads, err, time.Now())
 		}
 		logger.Error(err, "reconcile failed", "retryAfter", retryAfter)
-		done.events = append(done.events, failureEvent(err))
+		done.events = append(done.events, failureEvents(err, done.sent.failed)...)
 	}
-	r.events.record(subject, done.object.GetUID(), done.events)
-	r.metrics.count(subject, done.events)
+	events := slices.Concat(r.rivals.warnings(subject), done.events)
+	r.events.record(subject, done.object.GetUID(), events)
+	r.metrics.count(subject, time.Since(began), failed, events)
+	if notify := r.options.Notify; notify != nil {
+		for _, event := range events {
+			notify(done.object, event)
+		}
+	}
 	return reconcile.Result{RequeueAfter: earlier(retryAfter, done.RequeueAfter), Priority: new(ordinaryPriority)}, nil
 }
 
@@ -98,6 +114,9 @@ func (r *reconciler) planAndApply(ctx context.Context, subject patch.Ref) (outco
 	ordinary, done := r.workers.interruptible(ctx, subject)
 	defer done()
 	p, err := r.plan(ctx, subject)
+	if err == nil {
+		r.undone.retain(subject, p.Changes.Writes, time.Now())
+	}
 	if err != nil || len(p.Changes.Writes) == 0 {
 		return outcome{plan: p}, err
 	}
@@ -118,9 +137,9 @@ func (r *reconciler) planAndApply(ctx context.Context, subject patch.Ref) (outco
 	if !p.retreats() {
 		ctx = ordinary
 	}
-	client := &sender{Client: r.client, subject: subject, backoffs: r.backoffs}
-	events, err := patch.Apply(ctx, client, p.Changes)
-	return outcome{plan: p, events: events, retryAfter: client.retryAfter}, err
+	client := sender{storingClient: r.client, subject: subject, backoffs: r.backoffs, undone: r.undone, rivals: r.rivals, cachedVersion: r.objects.cachedVersion}
+	events, err := patch.Apply(ctx, &client, p.Changes)
+	return outcome{plan: p, events: events, sent: client}, err
 }
 
 // plan reads only what is cached, so it waits for no request.
@@ -148,11 +167,18 @@ func (r *reconciler) plan(ctx context.Context, subject patch.Ref) (p plan, err e
 		}
 		if object.Labels[v1alpha1.InstanceIDLabel] == r.options.InstanceID {
 			r.metrics.observe(subject, object, &p, time.Now())
+			r.rivals.observe(subject, object, time.Now())
 		} else {
 			r.metrics.forget(subject)
+			r.rivals.forget(subject)
 		}
 	case *v1alpha1.Experiment:
 		p.Plan, err = r.planExperiment(ctx, reader, object)
+		if object.Labels[v1alpha1.InstanceIDLabel] == r.options.InstanceID {
+			r.metrics.observe(subject, object, &p, time.Now())
+		} else {
+			r.metrics.forget(subject)
+		}
 	case *v1alpha1.AnalysisRun:
 		return r.planAnalysis(subject, object), nil
 	default:

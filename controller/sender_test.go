@@ -8,6 +8,7 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/trafficshift/trafficshift/patch"
@@ -25,6 +26,10 @@ func (a *answers) Write(_ context.Context, w patch.Write) error {
 	return a.byName[w.Target.Name]
 }
 
+func (a *answers) store(ctx context.Context, w patch.Write) (metav1.Object, error) {
+	return nil, a.Write(ctx, w)
+}
+
 func change(name string) patch.Write {
 	return patch.Write{Verb: patch.JSONPatch, Target: patch.Ref{Name: name}, Body: []byte(`[{"op": "test"}, {"op": "add"}]`)}
 }
@@ -32,7 +37,7 @@ func change(name string) patch.Write {
 // send sends one plan's writes, and returns its backoff.
 func send(t *testing.T, b *backoffs, server *answers, writes ...patch.Write) time.Duration {
 	t.Helper()
-	s := &sender{Client: server, backoffs: b}
+	s := &sender{storingClient: server, backoffs: b, undone: newUndoneWrites(), rivals: &rivals{}, cachedVersion: func(patch.Ref) string { return "" }}
 	for _, w := range writes {
 		if err := s.Write(t.Context(), w); !errors.Is(err, server.byName[w.Target.Name]) {
 			t.Errorf("got %v, want the server's answer", err)

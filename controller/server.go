@@ -32,7 +32,7 @@ const (
 	writeTimeout = 40 * time.Second
 	// listTimeout is for a list, and for the start of a watch.
 	listTimeout = time.Minute
-	// watchTimeout outlasts the 10 minutes after which an informer asks the
+	// watchTimeout outlasts the 10 minutes after which a reflector asks the
 	// server to end a watch.
 	watchTimeout = 11 * time.Minute
 )
@@ -72,6 +72,13 @@ func connect(config *rest.Config, httpClient *http.Client) (*apiServer, error) {
 	return s, nil
 }
 
+func transportOf(client *http.Client) http.RoundTripper {
+	if client.Transport == nil {
+		return http.DefaultTransport
+	}
+	return client.Transport
+}
+
 // resourceOf returns the resource that serves a kind, with its version, or
 // errNoSuchKind. The version is the one asked for, or else another of the group:
 // Gateway API's kinds came to v1 in different releases.
@@ -93,6 +100,9 @@ func (s *apiServer) resourceOf(ctx context.Context, kind schema.GroupVersionKind
 	}
 	return resource, err
 }
+
+// forget has a kind discovered again, as the version that was found is no longer served.
+func (s *apiServer) forget(kind schema.GroupVersionKind) { s.resources.Delete(kind) }
 
 func (s *apiServer) discover(ctx context.Context, kind schema.GroupVersionKind) (metav1.APIResource, error) {
 	var served metav1.APIResourceList

@@ -76,7 +76,7 @@ func (w *waker) changed(kind schema.GroupVersionKind, before, after metav1.Objec
 	}
 	for subject := range woken {
 		w.interrupt(subject)
-		w.queue.AddWithOpts(priorityqueue.AddOpts{Priority: new(abortPriority)}, subject)
+		w.wakeFirst(subject)
 	}
 }
 
@@ -120,6 +120,11 @@ func (w *waker) answerable(kind schema.GroupVersionKind) {
 // wake queues subjects at once. The queue keeps the slice.
 func (w *waker) wake(subjects ...patch.Ref) {
 	w.queue.AddWithOpts(priorityqueue.AddOpts{}, subjects...)
+}
+
+// wakeFirst queues a subject ahead of the ordinary ones.
+func (w *waker) wakeFirst(subject patch.Ref) {
+	w.queue.AddWithOpts(priorityqueue.AddOpts{Priority: new(abortPriority)}, subject)
 }
 
 // track returns the reader for one plan of subject.

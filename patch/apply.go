@@ -14,6 +14,10 @@ import (
 // wrong: read again and plan again.
 var ErrStale = errors.New("the plan is stale")
 
+// ErrUndone may be wrapped by a [Client] whose write the server has accepted and not
+// stored, as when a mutating webhook puts a field back. It counts as a refusal.
+var ErrUndone = errors.New("did not stick")
+
 // Client talks to the API server. Its methods return the server's errors as
 // they are, so that k8s.io/apimachinery/pkg/api/errors recognises them.
 type Client interface {
@@ -138,8 +142,8 @@ func (a *application) send(ctx context.Context, w Write) bool {
 		return false
 	}
 	a.note(fmt.Errorf("%s %s: %w", w.Verb, w.Target, err))
-	if answer := apierrors.APIStatus(nil); errors.As(err, &answer) {
-		a.refused = append(a.refused, refusal{w, answer.Status()})
+	if r, refused := refusalOf(w, err); refused {
+		a.refused = append(a.refused, r)
 	}
 	return false
 }

@@ -3,10 +3,12 @@ package patch
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -45,7 +47,8 @@ type Refusals struct {
 
 // IsAbout reports whether the message of a refusal is about a write like w.
 func (w *Write) IsAbout(message string) bool {
-	return strings.HasPrefix(message, w.request()+" was refused ")
+	rest, found := strings.CutPrefix(message, w.request()+" ")
+	return found && (strings.HasPrefix(rest, "was refused ") || strings.HasPrefix(rest, ErrUndone.Error()))
 }
 
 func (w *Write) request() string {
@@ -58,28 +61,37 @@ func (w *Write) request() string {
 // maxWords keeps a server's answer, which may quote the whole object, short.
 const maxWords = 1000
 
-// refusal is a write that the server has answered with an error.
+// refusal is a write that the server has answered with an error, or has not stored.
 type refusal struct {
-	write  Write
-	status metav1.Status
+	write Write
+	// heading leaves out the server's words. Those may differ every time, and each
+	// report would then cause the next.
+	heading, words string
 }
 
-// heading leaves out the server's words. Those may differ every time, and each
-// report would then cause the next.
-func (r *refusal) heading() string {
-	return r.write.request() + " was refused (" + strconv.Itoa(int(r.status.Code)) + "): "
-}
-
-func (r *refusal) message() string {
-	words := r.status.Message
-	if r.status.Details != nil {
-		for _, cause := range r.status.Details.Causes {
+func refusalOf(w Write, err error) (_ refusal, refused bool) {
+	if errors.Is(err, ErrUndone) {
+		heading := ErrUndone.Error() + ": "
+		return refusal{w, w.request() + " " + heading, strings.TrimPrefix(err.Error(), heading)}, true
+	}
+	var answer apierrors.APIStatus
+	if !errors.As(err, &answer) {
+		return refusal{}, false
+	}
+	status := answer.Status()
+	words := status.Message
+	if status.Details != nil {
+		for _, cause := range status.Details.Causes {
 			if !strings.Contains(words, cause.Message) {
 				words += " " + cause.Message
 			}
 		}
 	}
-	return r.heading() + strings.ToValidUTF8(words[:min(len(words), maxWords)], "")
+	return refusal{w, w.request() + " was refused (" + strconv.Itoa(int(status.Code)) + "): ", words}, true
+}
+
+func (r *refusal) message() string {
+	return r.heading + strings.ToValidUTF8(r.words[:min(len(r.words), maxWords)], "")
 }
 
 // report returns the write that tells of the first refusal, unless one of them
@@ -87,7 +99,7 @@ func (r *refusal) message() string {
 func (to *Refusals) report(refused []refusal) (Write, bool) {
 	// A status that cannot be written cannot say so.
 	refused = slices.DeleteFunc(slices.Clone(refused), func(r refusal) bool { return r.write.Target == to.Object && r.write.Subresource == "status" })
-	if len(refused) == 0 || slices.ContainsFunc(refused, func(r refusal) bool { return strings.HasPrefix(to.Reported, r.heading()) }) {
+	if len(refused) == 0 || slices.ContainsFunc(refused, func(r refusal) bool { return strings.HasPrefix(to.Reported, r.heading) }) {
 		return Write{}, false
 	}
 	condition := map[string]any{

@@ -27,6 +27,10 @@ const (
 	ReasonFieldHasNoEffect    = "FieldHasNoEffect"
 	ReasonSmallerThanWorkload = "SmallerThanWorkload"
 	ReasonDriftRepaired       = "DriftRepaired"
-	// ReasonReconcileFailed is recorded by package controller, and by no plan.
-	ReasonReconcileFailed = "ReconcileFailed"
+
+	// These are recorded by package controller, and by no plan.
+	ReasonReconcileFailed       = "ReconcileFailed"
+	ReasonReplicaSetCreateError = "ReplicaSetCreateError"
+	ReasonTrafficRoutingError   = "TrafficRoutingError"
+	ReasonAnotherController     = "AnotherController"
 )

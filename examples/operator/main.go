@@ -2,7 +2,6 @@
 package main
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"log/slog"
@@ -14,7 +13,6 @@ import (
 	"github.com/go-logr/logr"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
-	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
@@ -63,7 +61,7 @@ func run(s *settings) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(controller.Add(mgr, s.controller), mgr.AddHealthzCheck("ping", healthz.Ping)); err != nil {
+	if err := controller.Add(mgr, s.controller); err != nil {
 		return err
 	}
 	return mgr.Start(signals.SetupSignalHandler())
