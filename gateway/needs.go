@@ -73,3 +73,9 @@ func (n *needs) addForArms() {
 		n.UpdateNeeds = append(n.UpdateNeeds, patch.Query{Ref: gatewayapi.BackendTLSPolicy.Named(n.spec.Owner.Namespace, ""), Optional: true})
 	}
 }
+
+func (n *needs) addGrants() {
+	if n.namespace != n.spec.Owner.Namespace {
+		n.UpdateNeeds = append(n.UpdateNeeds, patch.Query{Ref: gatewayapi.ReferenceGrant.Named(n.spec.Owner.Namespace, ""), Optional: true})
+	}
+}

@@ -30,13 +30,17 @@ func (p parent) isGateway() bool { return p.kind == gatewayapi.Gateway.Name() &&
 
 func (rt *route) parents() (parents []parent) {
 	for _, item := range jsontree.List(rt.spec()["parentRefs"]) {
-		ref := jsontree.Object(item)
-		parents = append(parents, parent{
-			kind: cmp.Or(jsontree.Text(ref["kind"]), gatewayapi.Gateway.Name()), namespace: cmp.Or(jsontree.Text(ref["namespace"]), rt.object.GetNamespace()),
-			name: jsontree.Text(ref["name"]), section: jsontree.Text(ref["sectionName"]), port: jsontree.Number(ref["port"]),
-		})
+		parents = append(parents, rt.parentOf(item))
 	}
 	return parents
+}
+
+func (rt *route) parentOf(parentRef any) parent {
+	ref := jsontree.Object(parentRef)
+	return parent{
+		kind: cmp.Or(jsontree.Text(ref["kind"]), gatewayapi.Gateway.Name()), namespace: cmp.Or(jsontree.Text(ref["namespace"]), rt.object.GetNamespace()),
+		name: jsontree.Text(ref["name"]), section: jsontree.Text(ref["sectionName"]), port: jsontree.Number(ref["port"]),
+	}
 }
 
 // parentNeeds returns the queries for a route's Gateways and then for their classes.

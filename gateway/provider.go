@@ -42,6 +42,7 @@ func (Provider) Configure(spec router.Spec, objects router.Objects) (setup route
 		needs.addRoutes(&choice)
 	}
 	needs.addForArms()
+	needs.addGrants()
 	return needs.Setup, c.check(&spec)
 }
 

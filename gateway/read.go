@@ -81,6 +81,7 @@ func (r *steering) read(lanes router.Lanes) (problems []traffic.Problem) {
 	}
 	for _, rt := range r.routes {
 		r.routing.Guards = append(r.routing.Guards, rt.served().Guard(rt.object))
+		r.readStatus(rt)
 		if problem := r.readRules(rt); problem != nil && !rt.leaving {
 			problems = append(problems, *problem)
 		}

@@ -13,8 +13,10 @@ import (
 
 // readStatus notes the first parent that is behind, and the first that rejects a route.
 func (r *steering) readStatus(rt *route) {
-	for _, item := range jsontree.List(rt.spec()["parentRefs"]) {
-		parent := rt.parentOf(item)
+	if rt.object.Object["status"] == nil {
+		return
+	}
+	for _, parent := range rt.parents() {
 		conditions := rt.conditionsOf(parent)
 		if seen := observedGeneration(conditions); 0 < seen && seen < rt.object.GetGeneration() {
 			r.routing.Behind = cmp.Or(r.routing.Behind, fmt.Sprintf("the controller of %s has read generation %d of %s, and not yet %d", parent, seen, rt, rt.object.GetGeneration()))
@@ -27,28 +29,12 @@ func (r *steering) readStatus(rt *route) {
 	}
 }
 
-// parentRef is one of a route's, with the server's defaults.
-type parentRef struct {
-	kind, namespace, name, section string
-	port                           int64
-}
-
-func (p parentRef) String() string { return p.kind + " " + p.namespace + "/" + p.name }
-
-func (rt *route) parentOf(item any) parentRef {
-	ref := jsontree.Object(item)
-	return parentRef{
-		cmp.Or(jsontree.Text(ref["kind"]), "Gateway"), cmp.Or(jsontree.Text(ref["namespace"]), rt.object.GetNamespace()),
-		jsontree.Text(ref["name"]), jsontree.Text(ref["sectionName"]), jsontree.Number(ref["port"]),
-	}
-}
-
 // conditionsOf returns the newest that were reported for a parent: a controller that was
 // replaced leaves its own behind. A parent that no controller serves has none.
-func (rt *route) conditionsOf(parent parentRef) (newest []any) {
+func (rt *route) conditionsOf(p parent) (newest []any) {
 	for _, item := range jsontree.List(jsontree.Object(rt.object.Object["status"])["parents"]) {
 		entry := jsontree.Object(item)
-		if conditions := jsontree.List(entry["conditions"]); rt.parentOf(entry["parentRef"]) == parent && observedGeneration(conditions) >= observedGeneration(newest) {
+		if conditions := jsontree.List(entry["conditions"]); rt.parentOf(entry["parentRef"]) == p && observedGeneration(conditions) >= observedGeneration(newest) {
 			newest = conditions
 		}
 	}

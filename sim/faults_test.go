@@ -3,6 +3,8 @@ package sim_test
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -86,4 +88,17 @@ func TestPatchesOfTestsAlone(t *testing.T) {
 func TestATypoIsCorrectedWhenNothingElseHelps(t *testing.T) {
 	typo := "patch: {object: Rollout/web, merge: {spec: {strategy: {canary: {trafficRouting: {istio: {virtualService: {routes: [primry]}}}}}}}}"
 	mustPass(t, parse(t, script(typo, "setImage: web:v2", "hold: {share: {web:v2: 0}, for: 20s}", "finish: true", "await: {share: {web:v2: 100}}")))
+}
+
+func TestAFrozenControlPlaneLosesRequestsWithoutSigns(t *testing.T) {
+	text, err := os.ReadFile(filepath.Join(testdata, "scenarios", "frozen-control-plane.yaml"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := parse(t, string(text))
+	s.Signs = nil
+	result, err := sim.Play(s)
+	if err != nil || result.Passed() || result.Violations[0].Guarantee != "G2" {
+		t.Errorf("want pods taken from under traffic; got %v, %+v", err, result.Violations)
+	}
 }

@@ -85,13 +85,13 @@ func (p *planner) settledAt(h *history, lag time.Duration) (at time.Time) {
 // holdSteps keeps an update from going on by routes that the proxies do not have.
 func (p *planner) holdSteps() {
 	if p.unarrived != "" {
-		p.plan.Waits = slices.Insert(p.plan.Waits, 0, Wait{Reason: WaitSettle, Message: p.unarrived})
+		p.plan.Waits = slices.Insert(p.plan.Waits, 0, Wait{Reason: WaitArrival, Message: p.unarrived})
 	}
 	rejected := slices.IndexFunc(p.routers, func(r router) bool { return r.Rejected != "" && p.canary != nothing })
 	if p.want.Aborted || p.unarrived == "" && rejected < 0 {
 		return
 	}
 	if p.plan.Routed, p.plan.Reached = false, false; rejected >= 0 {
-		p.plan.Waits = slices.Insert(p.plan.Waits, 0, Wait{Reason: WaitHeld, Message: p.routers[rejected].Rejected})
+		p.plan.Waits = slices.Insert(p.plan.Waits, 0, Wait{Reason: WaitRejected, Message: p.routers[rejected].Rejected})
 	}
 }

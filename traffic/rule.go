@@ -33,11 +33,9 @@ type routeChange struct{ from, to split }
 // refusal is the harm that a move would do.
 type refusal struct {
 	harm
-	// until is when no proxy can come to that harm any more, or zero if time alone
-	// does not bring that about.
-	until time.Time
-	// guess says that it takes a value which is not known.
-	guess bool
+	// span is that of the proxies which could come to it. Its until is zero if time alone
+	// does not end them.
+	span
 }
 
 // admit returns nil if a move is safe now. Otherwise it returns the refusal that ends last.
@@ -59,7 +57,7 @@ func (w *world) admit(m move) *refusal {
 		if t.counts(route.span) && (m.lane == nil || route.value.sendsTo(m.lane.lane)) {
 			t.rescued = rescued && (!route.isLive() || t.rescues(route))
 			t.take(route.value)
-			t.tryMixes(0, maxStale, refusal{until: route.until, guess: route.guess})
+			t.tryMixes(0, maxStale, refusal{span: route.span})
 		}
 	}
 	return t.refusal
@@ -148,7 +146,7 @@ func (t *trial) tryMixes(i, stale int, at refusal) {
 	try := func(other maybe[groupSet], before, after groupSet) {
 		if t.counts(other.span) {
 			t.before.lanes[i], t.after.lanes[i] = before, after
-			t.tryMixes(i+1, stale-1, refusal{until: sooner(at.until, other.until), guess: at.guess || other.guess})
+			t.tryMixes(i+1, stale-1, refusal{span: at.and(other.span)})
 		}
 	}
 	// A proxy that holds an earlier selector has been judged for the moves since.

@@ -23,6 +23,8 @@ func (p *planner) admits(m move, what action) bool {
 	switch {
 	case refused == nil:
 		return true
+	case refused.overdue && p.unarrived != "":
+		p.settling = true
 	case !refused.until.IsZero():
 		p.settled(refused.until, what)
 	case refused.guess && p.unread != "":

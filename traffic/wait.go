@@ -32,6 +32,8 @@ const (
 	WaitPods WaitReason = "WaitingForPods"
 	// WaitSettle: proxies may not have seen the last change yet.
 	WaitSettle WaitReason = "Settling"
+	// WaitArrival: a [Sign] says that they have not.
+	WaitArrival WaitReason = "NotArrived"
 	// WaitScaleDownDelay: a revision without traffic keeps its pods for a time.
 	WaitScaleDownDelay WaitReason = "ScaleDownDelay"
 	// WaitHeld: a move would drop, overload or over-expose traffic.
@@ -48,6 +50,8 @@ const (
 	WaitUnanswered WaitReason = "Unanswered"
 	// WaitRefused: the API server has refused a write.
 	WaitRefused WaitReason = "Refused"
+	// WaitRejected: a router does not serve a route as it is written.
+	WaitRejected WaitReason = "RouteRejected"
 	// WaitInvalidSpec: there is a [Problem].
 	WaitInvalidSpec WaitReason = "InvalidSpec"
 )
@@ -112,8 +116,10 @@ func (p *planner) hold(what action, why string) {
 // settled reports whether at has come. If not, it adds a wait for doing what.
 func (p *planner) settled(at time.Time, what action) bool {
 	if p.now.Before(at) {
-		p.settling = true
-		p.wait(what, WaitSettle, at, SettleMessage(at, what.doing))
+		// While a change is pending its time has not begun.
+		if p.settling = true; p.unarrived == "" || p.world.urgent {
+			p.wait(what, WaitSettle, at, SettleMessage(at, what.doing))
+		}
 		return false
 	}
 	return true
@@ -128,3 +134,6 @@ func SettleMessage(until time.Time, doing string) string {
 func (p *Plan) IsWaiting(reason WaitReason) bool {
 	return slices.ContainsFunc(p.Waits, func(w Wait) bool { return w.Reason == reason })
 }
+
+// AwaitsProxies reports whether the plan waits for a change to reach them.
+func (p *Plan) AwaitsProxies() bool { return p.IsWaiting(WaitSettle) || p.IsWaiting(WaitArrival) }

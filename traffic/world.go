@@ -96,6 +96,11 @@ type span struct {
 
 func (s span) isLive() bool { return s.until.IsZero() && !s.guess }
 
+// and returns the span of a proxy that has two values.
+func (s span) and(other span) span {
+	return span{until: sooner(s.until, other.until), guess: s.guess || other.guess, overdue: s.overdue || other.overdue}
+}
+
 // selection is the pods that a lane sends its requests to.
 type selection struct {
 	live groupSet

@@ -22,6 +22,13 @@ func TestCheckKnowsHowRoutersBehave(t *testing.T) {
 		refusal string
 	}{
 		{"gateway-copy-takes-another-hosts-requests", nil, "would outrank spec.rules[0] of HTTPRoute default/office"},
+		{"gateway-grant-lacks-the-canary", nil, `and none for Service "till-canary"`},
+		{"gateway-grant-lacks-the-canary", []string{"kind: Service, name: till-stable}]", "kind: Service}]"}, ""},
+		{"gateway-grant-lacks-the-canary", []string{"kind: HTTPRoute, namespace: edge", "kind: GRPCRoute, namespace: edge"}, ""},
+		{"gateway-grant-lacks-the-canary", []string{
+			"name: till-stable}]", `name: till-stable}, {group: "", kind: Service, name: till-canary}]`,
+			"setWeight: 50", "experiment: {duration: 5s, templates: [{name: trial, specRef: canary, weight: 10}]}",
+		}, "none for the Service of an arm"},
 		{"gateway-header-prefix-is-not-anchored", nil, ""},
 		{"gateway-header-value-not-ascii", nil, "use printable ASCII"},
 		{"gateway-mirror-unsupported", nil, "trafficshift/gateway-mirrors"},

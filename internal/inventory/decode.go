@@ -51,7 +51,7 @@ func blank(kind string) (string, metav1.Object) {
 	case "HTTPRoute", "GRPCRoute", "TCPRoute", "TLSRoute":
 		return gatewayGroup + "/v1", &unstructured.Unstructured{}
 	}
-	for _, known := range append(gatewayapi.RulePolicies(), gatewayapi.Gateway, gatewayapi.GatewayClass, gatewayapi.BackendTLSPolicy) {
+	for _, known := range append(gatewayapi.RulePolicies(), gatewayapi.Gateway, gatewayapi.GatewayClass, gatewayapi.BackendTLSPolicy, gatewayapi.ReferenceGrant) {
 		if known.Name() == kind {
 			return known.APIVersion(), &unstructured.Unstructured{}
 		}

@@ -19,7 +19,7 @@ type group struct {
 // starts returns, for each group, a run in which the manifests have just been applied.
 func starts(s *scenario.Scenario, planner sim.Planner) ([]*node, error) {
 	whole := &scenario.Scenario{
-		Settings: scenario.Settings{Settle: s.Settle, ALBSettle: s.ALBSettle, ProxyLag: scenario.Duration(s.LongestSettle()), Plugins: s.Plugins, PassOtherGates: true, AnyInstance: true},
+		Settings: scenario.Settings{Settle: s.Settle, ALBSettle: s.ALBSettle, ProxyLag: scenario.Duration(s.LongestSettle()), Signs: s.Signs, Plugins: s.Plugins, PassOtherGates: true, AnyInstance: true},
 		Plugged:  s.Plugged, Manifests: s.Manifests,
 	}
 	parts, err := whole.Split()

@@ -16,12 +16,16 @@ const (
 )
 
 // hindrances deny the writes of one resource, or keep one kind changing, until
-// the run can go no further.
+// the run can go no further. Or they freeze the proxies' control plane.
 func (g *group) hindrances(n *node) []fault {
 	if n.run.Hindered() {
 		return nil
 	}
 	faults := []fault{{step: scenario.Step{Deny: []string{object.TypeOf(g.scenario.OwnKind.RolloutKind()).Plural + "/status"}}}}
+	// With no signs, nothing is promised of proxies that lag past the settle time.
+	if g.scenario.Signs != nil && !n.run.Frozen() {
+		faults = append(faults, fault{step: scenario.Step{Freeze: 4 * g.stall()}})
+	}
 	kinds := []string{object.ReplicaSet}
 	for i := range g.scenario.Rollouts() {
 		app := n.run.App(i)

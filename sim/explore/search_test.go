@@ -125,21 +125,36 @@ func TestSearch(t *testing.T) {
 	fewer := max(1, *faults-1)
 	for _, c := range deep {
 		if c.stage != nil && !*whole && *faults > fewer {
-			search(t, c.name+"-stage", c.app, explore.Options{Faults: *faults, While: c.stage, Everywhere: *everywhere})
-			search(t, c.name, c.app, explore.Options{Faults: fewer, Everywhere: *everywhere})
+			search(t, c.name+"-stage", manifests(t, c.app), explore.Options{Faults: *faults, While: c.stage, Everywhere: *everywhere})
+			search(t, c.name, manifests(t, c.app), explore.Options{Faults: fewer, Everywhere: *everywhere})
 		} else {
-			search(t, c.name, c.app, explore.Options{Faults: *faults, Everywhere: *everywhere})
+			search(t, c.name, manifests(t, c.app), explore.Options{Faults: *faults, Everywhere: *everywhere})
 		}
 	}
 	for _, c := range wide {
-		search(t, c.name, c.app, explore.Options{Faults: fewer, Everywhere: *everywhere})
+		search(t, c.name, manifests(t, c.app), explore.Options{Faults: fewer, Everywhere: *everywhere})
 	}
 }
 
-func search(t *testing.T, name string, app fixture.App, options explore.Options) {
+func TestSearchWithSigns(t *testing.T) {
+	for name, c := range map[string]struct {
+		router fixture.Routing
+		signs  scenario.Signs
+	}{
+		"early": {fixture.Services, scenario.Signs{Say: scenario.SayQueued}},
+		"late":  {fixture.Subsets, scenario.Signs{Say: scenario.SayArrived, After: scenario.Duration(3 * time.Second)}},
+		"never": {fixture.Gateway, scenario.Signs{Say: scenario.SayNothing}},
+	} {
+		s := manifests(t, fixture.App{Router: c.router, Replicas: 2, Canary: dynamic, Steps: []string{"setWeight: 50"}})
+		s.Signs = &c.signs
+		search(t, name, s, explore.Options{Faults: max(1, *faults-1), Everywhere: *everywhere})
+	}
+}
+
+func search(t *testing.T, name string, s *scenario.Scenario, options explore.Options) {
 	t.Helper()
 	t.Run(name, func(t *testing.T) {
-		report, err := explore.Search(t.Context(), manifests(t, app), options)
+		report, err := explore.Search(t.Context(), s, options)
 		if err != nil {
 			t.Fatal(err)
 		}

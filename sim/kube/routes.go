@@ -41,6 +41,7 @@ func (c *Cluster) reportRoute(o *object.Object) error {
 	}
 	next, err := object.Decode(o.Key, object.Marshal(route.Object), nil)
 	if err == nil {
+		next.Meta, next.Managers = new(*o.Meta), o.Managers
 		c.store(next)
 	}
 	return err

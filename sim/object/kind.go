@@ -80,6 +80,7 @@ var types = []Type{
 	{Kind: LimitRange, APIVersion: "v1", Plural: "limitranges", empty: empty[corev1.LimitRange]},
 	{Kind: Gateway, APIVersion: gatewayVersion, Plural: "gateways", Custom: true},
 	{Kind: GatewayClass, APIVersion: gatewayVersion, Plural: "gatewayclasses", Custom: true, ClusterScoped: true},
+	{Kind: "ReferenceGrant", APIVersion: "gateway.networking.k8s.io/v1beta1", Plural: "referencegrants", Custom: true},
 	{Kind: "BackendTLSPolicy", APIVersion: gatewayVersion, Plural: "backendtlspolicies", Custom: true},
 	{Kind: "SecurityPolicy", APIVersion: envoyVersion, Plural: "securitypolicies", Custom: true},
 	{Kind: "BackendTrafficPolicy", APIVersion: envoyVersion, Plural: "backendtrafficpolicies", Custom: true},

@@ -66,7 +66,7 @@ rules:
   # These say what a gateway can do, and which rules must not be copied. Without
   # them, the steps that depend on that are refused.
   - apiGroups: [gateway.networking.k8s.io]
-    resources: [gateways, gatewayclasses, backendtlspolicies]
+    resources: [gateways, gatewayclasses, backendtlspolicies, referencegrants]
     verbs: [get, list, watch]
   - apiGroups: [gateway.envoyproxy.io]
     resources: [securitypolicies, backendtrafficpolicies, envoyextensionpolicies]

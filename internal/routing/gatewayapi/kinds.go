@@ -8,6 +8,7 @@ const (
 	Gateway          kinds.Kind = "gateway.networking.k8s.io/v1/Gateway"
 	GatewayClass     kinds.Kind = "gateway.networking.k8s.io/v1/GatewayClass"
 	BackendTLSPolicy kinds.Kind = "gateway.networking.k8s.io/v1/BackendTLSPolicy"
+	ReferenceGrant   kinds.Kind = "gateway.networking.k8s.io/v1beta1/ReferenceGrant"
 )
 
 // RulePolicies returns the kinds of policy that are known to pick one rule of a route by its name.

@@ -44,7 +44,7 @@ func (p *Progress) DeadlineRuns(facts *snapshot.Snapshot, moves *traffic.Plan) b
 		return true
 	}
 	moving := moves.Moves() && facts.Condition(conditions.Refused) == nil
-	return !moving && !moves.IsWaiting(traffic.WaitSettle) && (p.Updating() || !moves.IsWaiting(traffic.WaitScaleDownDelay))
+	return !moving && !moves.AwaitsProxies() && (p.Updating() || !moves.IsWaiting(traffic.WaitScaleDownDelay))
 }
 
 // TimedOut reports whether the deadline has passed with no progress.

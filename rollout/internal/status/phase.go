@@ -68,7 +68,7 @@ func otherProblem(facts *snapshot.Snapshot, reported *traffic.Problem) string {
 
 // isTrouble reports whether a wait must be told whatever else the status says.
 func isTrouble(reason traffic.WaitReason) bool {
-	return reason == traffic.WaitUnanswered || reason == traffic.WaitRefused
+	return reason == traffic.WaitUnanswered || reason == traffic.WaitRefused || reason == traffic.WaitArrival
 }
 
 // trouble returns those waits as the end of a message.

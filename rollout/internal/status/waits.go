@@ -154,7 +154,7 @@ func runWaits(facts *snapshot.Snapshot, at *progress.Progress) (waits []traffic.
 // moveWaits puts first the move that is held back when nothing else goes on, and
 // adds the way out if the steps are what holds it.
 func moveWaits(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan) []traffic.Wait {
-	if moves.Reached || at.Abort || facts.InHand != "" || at.Restarting(facts) || moves.Moves() || moves.IsWaiting(traffic.WaitSettle) {
+	if moves.Reached || at.Abort || facts.InHand != "" || at.Restarting(facts) || moves.Moves() || moves.AwaitsProxies() {
 		return moves.Waits
 	}
 	held := slices.IndexFunc(moves.Waits, func(w traffic.Wait) bool { return w.Reason == traffic.WaitHeld })
