@@ -79,6 +79,8 @@ type ingress struct {
 	foreign int
 	// stickyTargets, if set, has target stickiness, which the action cannot have.
 	stickyTargets patch.Ref
+	// login, if set, would be lost with a second target group.
+	login serviceLogin
 }
 
 // Read returns a router for the Ingresses that can be steered, and the

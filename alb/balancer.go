@@ -21,8 +21,8 @@ func (Provider) BalancerNeeds(namespace string) []patch.Query {
 	return []patch.Query{{Ref: kinds.Ingress.Named(namespace, "")}, {Ref: kinds.Service.Named(namespace, "")}}
 }
 
-// Registers implements [router.Balancer], for an ALB's Ingresses and for the
-// Services that get an NLB.
+// Registers implements [router.Balancer], for an ALB's Ingresses and for the Services
+// that get an NLB. Google's Ingresses and endpoint groups register pods likewise.
 func (Provider) Registers(namespace string, podLabels map[string]string, objects router.Objects) bool {
 	var targets []string
 	for _, object := range objects.List(kinds.Ingress.Named(namespace, "")) {
@@ -31,7 +31,7 @@ func (Provider) Registers(namespace string, podLabels map[string]string, objects
 		}
 	}
 	for _, object := range objects.List(kinds.Service.Named(namespace, "")) {
-		if service, ok := object.(*corev1.Service); ok && routes.MaySelect(service, podLabels) && (slices.Contains(targets, service.Name) || getsNLB(service)) {
+		if service, ok := object.(*corev1.Service); ok && routes.MaySelect(service, podLabels) && (slices.Contains(targets, service.Name) || getsNLB(service) || hasEndpointGroup(service)) {
 			return true
 		}
 	}
@@ -56,7 +56,7 @@ func mayBeALB(in *networkingv1.Ingress) bool {
 		}
 	}
 	class := cmp.Or(in.Annotations["kubernetes.io/ingress.class"], ptr.Deref(in.Spec.IngressClassName, ""))
-	return class == "" || strings.Contains(class, "alb") ||
+	return class == "" || strings.Contains(class, "alb") || strings.HasPrefix(class, "gce") ||
 		slices.ContainsFunc(backends(in), func(backend networkingv1.IngressServiceBackend) bool { return actionOf(&backend) != "" })
 }
 
@@ -81,10 +81,23 @@ func servicesOf(in *networkingv1.Ingress) (services []string) {
 func getsNLB(service *corev1.Service) bool {
 	const prefix = "service.beta.kubernetes.io/aws-load-balancer-"
 	if class := service.Spec.LoadBalancerClass; class != nil {
-		return *class == "service.k8s.aws/nlb"
+		return *class == "service.k8s.aws/nlb" || *class == "eks.amazonaws.com/nlb"
 	}
-	kind := service.Annotations[prefix+"type"]
-	return kind == "nlb-ip" || kind == "external" && service.Annotations[prefix+"nlb-target-type"] != ""
+	kind, targets := service.Annotations[prefix+"type"], service.Annotations[prefix+"nlb-target-type"]
+	if kind == "nlb-ip" || kind == "external" && targets != "" {
+		return true
+	}
+	// EKS Auto Mode needs no class. Its settings, or the name of what it has built, give it away.
+	return service.Spec.Type == corev1.ServiceTypeLoadBalancer && (kind == "external" || targets != "" || service.Annotations[prefix+"scheme"] != "" ||
+		slices.ContainsFunc(service.Status.LoadBalancer.Ingress, func(at corev1.LoadBalancerIngress) bool {
+			return strings.HasPrefix(at.Hostname, "k8s-") && strings.Contains(at.Hostname, ".elb.")
+		}))
+}
+
+// hasEndpointGroup leaves aside {"ingress": true}, which GKE puts on every Service.
+// That makes a group only for an Ingress.
+func hasEndpointGroup(service *corev1.Service) bool {
+	return service.Annotations["cloud.google.com/neg-status"] != "" || strings.Contains(service.Annotations["cloud.google.com/neg"], `"exposed_ports"`)
 }
 
 // OthersSendToStable implements [router.Surveyor], for the Ingresses of the Rollout's namespace.

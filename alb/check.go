@@ -105,6 +105,10 @@ func (r *Ingresses) checkCount(count int, field string) []traffic.Problem {
 		return nil
 	}
 	for _, in := range r.ingresses {
+		// A header route has one target group, and so another login than its original.
+		if problem := in.checkLogin(); problem != nil {
+			return []traffic.Problem{*problem}
+		}
 		if paths := count * r.steeredPaths(in); paths == 0 || 4*paths > limits.Operations {
 			return r.problems(field, fmt.Sprintf("Ingress %q would need %d header paths", in.Name, paths), "give the backend a path, not only the default, and at most 2,500 in all")
 		}

@@ -243,19 +243,72 @@ func TestWhichPodsRegister(t *testing.T) {
 		object.Spec.IngressClassName, object.Spec.Rules[0].HTTP.Paths[0].Backend.Service.Port.Name = &class, "http"
 		return object
 	}
+	balanced := func(class *string, hostname string, annotations ...string) cluster {
+		object := service("stable", annotations...)
+		object.Spec.Type, object.Spec.LoadBalancerClass = corev1.ServiceTypeLoadBalancer, class
+		object.Status.LoadBalancer.Ingress = []corev1.LoadBalancerIngress{{Hostname: hostname}}
+		return cluster{object}
+	}
+	const neg = "cloud.google.com/neg"
 	for name, c := range map[string]struct {
 		objects cluster
 		want    bool
 	}{
-		"by a path":        {cluster{direct("alb"), service("stable")}, true},
-		"by an action":     {cluster{edge(",Prefix / web", forward(stableGroup, "")), service("stable")}, true},
-		"by an NLB":        {cluster{service("stable", "service.beta.kubernetes.io/aws-load-balancer-type: nlb-ip")}, true},
-		"another proxy":    {cluster{direct("nginx"), service("stable")}, false},
-		"another's pods":   {cluster{edge(",Prefix / web", forward(`{"serviceName":"legacy"}`, "")), service("legacy"), service("stable")}, false},
-		"no load balancer": {cluster{service("stable")}, false},
+		"by a path":             {cluster{direct("alb"), service("stable")}, true},
+		"by an action":          {cluster{edge(",Prefix / web", forward(stableGroup, "")), service("stable")}, true},
+		"by an NLB":             {cluster{service("stable", "service.beta.kubernetes.io/aws-load-balancer-type: nlb-ip")}, true},
+		"by Auto Mode's class":  {balanced(new("eks.amazonaws.com/nlb"), ""), true},
+		"by its settings":       {balanced(nil, "", "service.beta.kubernetes.io/aws-load-balancer-scheme: internal"), true},
+		"by what it has built":  {balanced(nil, "k8s-prod-stable-1.elb.eu-west-1.amazonaws.com"), true},
+		"another balancer":      {balanced(nil, "lb.example"), false},
+		"by an endpoint group":  {cluster{service("stable", neg+`: {"exposed_ports": {"80": {}}}`)}, true},
+		"by a group's status":   {cluster{service("stable", neg+"-status: {}")}, true},
+		"by Google's Ingress":   {cluster{direct("gce-internal"), service("stable", neg+`: {"ingress": true}`)}, true},
+		"GKE's default, unused": {cluster{service("stable", neg+`: {"ingress": true}`)}, false},
+		"another proxy":         {cluster{direct("nginx"), service("stable")}, false},
+		"another's pods":        {cluster{edge(",Prefix / web", forward(`{"serviceName":"legacy"}`, "")), service("legacy"), service("stable")}, false},
+		"no load balancer":      {cluster{service("stable")}, false},
 	} {
 		if got := (alb.Provider{}).Registers("prod", map[string]string{"app": "stable"}, c.objects); got != c.want {
 			t.Errorf("%s: got %v", name, got)
 		}
+	}
+}
+
+func TestAServicesLoginIsNotLost(t *testing.T) {
+	const lost, oidc = "ignores a Service's login settings", "auth-type: oidc"
+	for name, c := range map[string]struct {
+		ingress, stable, canary []string
+		want                    string
+	}{
+		"on stable":          {stable: []string{oidc}, want: lost},
+		"on the canary":      {canary: []string{oidc}, want: lost},
+		"on the Ingress too": {ingress: []string{oidc}, stable: []string{oidc}},
+		"another scope":      {ingress: []string{oidc}, stable: []string{"auth-scope: staff"}, want: lost},
+		"turned off":         {ingress: []string{oidc}, canary: []string{"auth-type: none"}, want: lost},
+		"none at all":        {stable: []string{"auth-type: none", "auth-scope: staff"}},
+		"the user's word":    {ingress: []string{"trafficshift/alb-ignore-service-auth: true"}, stable: []string{oidc}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			objects := cluster{edge(",Prefix / web", c.ingress...), service("stable", c.stable...), service("canary", c.canary...)}
+			objects.expect(t, "", router.Update{}, c.want)
+			if written, _ := objects.routes(t, "").CompareManaged(testers("a=1")); written != (c.want == "") {
+				t.Errorf("a header route would be written: %t", written)
+			}
+		})
+	}
+}
+
+func TestPathsThatAreExpressions(t *testing.T) {
+	for rules, want := range map[string]string{
+		",Glob /.* other,Glob /api web":       "is a catch-all",
+		",Glob /^/(.*)$ other,Glob /api web":  "is a catch-all",
+		",Glob /* other,Glob /api web":        "",
+		",Glob /^/a*b*c*d?e?f?g?h web":        "",
+		",Prefix / other,Glob /^/api/.*$ web": "is a catch-all",
+	} {
+		t.Run(rules, func(t *testing.T) {
+			cluster{edge(rules, "use-regex-path-match: true")}.expect(t, "", router.Update{}, want)
+		})
 	}
 }

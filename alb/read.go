@@ -56,7 +56,7 @@ func (r *Ingresses) targetsOf(object *networkingv1.Ingress, backend networkingv1
 
 func (r *Ingresses) read(in ingress) {
 	steered, _ := parseAction(in.Annotations[r.actionKey(r.config.Action)])
-	in.stickyTargets = r.findStickyTargets(in, steered)
+	in.stickyTargets, in.login = r.findStickyTargets(in, steered), r.findServiceLogin(in)
 	for _, t := range steered.targets() {
 		if r.laneOf(t.service) < 0 {
 			in.foreign++
@@ -64,7 +64,7 @@ func (r *Ingresses) read(in ingress) {
 	}
 	route := r.weigh(traffic.Steered, steered.targets())
 	route.Sticky, route.MaxLanes = steered.sticky() || r.wantsStickiness(steered), max(1, maxTargetGroups-in.foreign)
-	if in.stickyTargets != (patch.Ref{}) && !steered.sticky() {
+	if in.stickyTargets != (patch.Ref{}) && !steered.sticky() || in.login != (serviceLogin{}) {
 		route.MaxLanes = 1
 	}
 	r.routing.Routes = append(r.routing.Routes, route)

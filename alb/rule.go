@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	networkingv1 "k8s.io/api/networking/v1"
@@ -61,6 +62,12 @@ func pathType(path networkingv1.HTTPIngressPath) networkingv1.PathType {
 	return ptr.Deref(path.PathType, networkingv1.PathTypeImplementationSpecific)
 }
 
+// isRegex reports whether a path, less its first character, is an expression.
+func (r *Ingresses) isRegex(in ingress, path networkingv1.HTTPIngressPath) bool {
+	on, _ := strconv.ParseBool(in.Annotations[r.config.Prefix+"/use-regex-path-match"])
+	return on && path.Path != "" && pathType(path) == networkingv1.PathTypeImplementationSpecific
+}
+
 // patterns returns the values that a path becomes.
 func patterns(path networkingv1.HTTPIngressPath) []string {
 	switch prefix := strings.TrimSuffix(path.Path, "/"); {
@@ -76,12 +83,14 @@ func patterns(path networkingv1.HTTPIngressPath) []string {
 }
 
 // excess says which limit a path's rule would break, or returns "".
-func excess(host string, path networkingv1.HTTPIngressPath, annotated []condition) string {
+func excess(host string, path networkingv1.HTTPIngressPath, isRegex bool, annotated []condition) string {
 	hosts, paths := condition{field: "host-header"}, condition{field: "path-pattern"}
 	if host != "" {
 		hosts.add(host)
 	}
-	paths.add(patterns(path)...)
+	if paths.add(patterns(path)...); isRegex {
+		paths.wildcards = 0
+	}
 	all := []condition{hosts, paths}
 	for _, c := range annotated {
 		if i := slices.IndexFunc(all[:2], func(own condition) bool { return own.field == c.field }); i >= 0 {
@@ -114,7 +123,7 @@ func (r *Ingresses) firstExcess(in ingress, conditions []condition) string {
 			if actionOf(path.Backend.Service) != r.config.Action {
 				continue
 			}
-			if over := excess(rule.Host, path, conditions); over != "" {
+			if over := excess(rule.Host, path, r.isRegex(in, path), conditions); over != "" {
 				return fmt.Sprintf("a rule for %q with %s", rule.Host+path.Path, over)
 			}
 		}

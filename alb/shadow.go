@@ -2,6 +2,7 @@ package alb
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	networkingv1 "k8s.io/api/networking/v1"
@@ -28,11 +29,18 @@ func (p place) precedes(other place) bool {
 	}
 }
 
+// anyPath matches the usual ways to write an expression for every path.
+var anyPath = regexp.MustCompile(`^\^?(/?\.\*|/?\(\.\*\)|\(/\.\*\)|\.\+|\(\.\+\))\$?$`)
+
 // catchesAll reports whether a path takes all the requests of its host. A
 // redirect may not: the controller leaves it off a listener where it would loop.
 func (r *Ingresses) catchesAll(in ingress, path networkingv1.HTTPIngressPath) bool {
 	values, backend := patterns(path), path.Backend.Service
-	if len(values) > 1 || len(values) == 1 && values[0] != "/*" && values[0] != "*" || backend == nil || in.Annotations[r.conditionsKey(backend.Name)] != "" {
+	everyPath := len(values) == 0 || len(values) == 1 && (values[0] == "/*" || values[0] == "*")
+	if r.isRegex(in, path) {
+		everyPath = anyPath.MatchString(path.Path[1:])
+	}
+	if !everyPath || backend == nil || in.Annotations[r.conditionsKey(backend.Name)] != "" {
 		return false
 	}
 	return !strings.Contains(strings.ToLower(in.Annotations[r.actionKey(actionOf(backend))]), `"redirect"`)

@@ -15,7 +15,7 @@ import (
 func (r rolloutRoutes) CheckUpdate(update router.Update, objects router.Objects) []traffic.Problem {
 	problems := r.checkGates(update, objects)
 	for _, in := range r.ingresses {
-		for _, problem := range [...]*traffic.Problem{r.checkPaths(in), r.checkGroups(in, update), r.checkStickiness(in, update)} {
+		for _, problem := range [...]*traffic.Problem{in.checkLogin(), r.checkPaths(in), r.checkGroups(in, update), r.checkStickiness(in, update)} {
 			if problem != nil {
 				problems = append(problems, *problem)
 			}

@@ -63,6 +63,11 @@ func (in *ingresses) annotationsFor(p *pair, weights []int64, header map[string]
 	if class := p.users.Annotations[classAnnotation]; class != "" {
 		ours[classAnnotation] = class
 	}
+	for key, value := range p.users.Annotations {
+		if _, set := ours[key]; !set && in.isBackendSetting(key) {
+			ours[key] = value
+		}
+	}
 	maps.Copy(ours, header)
 	in.setWeights(ours, weights)
 	ours[in.keys.canary] = "true"
@@ -75,6 +80,13 @@ func (in *ingresses) annotationsFor(p *pair, weights []int64, header map[string]
 		}
 	}
 	return ours
+}
+
+// isBackendSetting reports whether the proxy reads an annotation from the canary
+// Ingress itself. It takes all others from the user's.
+func (in *ingresses) isBackendSetting(key string) bool {
+	prefix, name, _ := strings.Cut(key, "/")
+	return prefix == in.config.prefix() && (name == "service-upstream" || name == "load-balance" || strings.HasPrefix(name, "upstream-hash-by"))
 }
 
 // hasAdded reports whether an annotation is ours to remove. Upstream keeps no

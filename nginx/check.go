@@ -3,32 +3,31 @@ package nginx
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
-	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
 // CheckUpdate implements [router.Routes].
 func (in *ingresses) CheckUpdate(update router.Update, objects router.Objects) []traffic.Problem {
-	service, _ := objects.Get(patch.Ref{APIVersion: "v1", Kind: "Service", Namespace: in.spec.Owner.Namespace, Name: in.service(canary)}).(*corev1.Service)
+	service := in.canaryService(objects)
 	for _, p := range in.pairs {
+		if p.misread != nil {
+			return []traffic.Problem{in.spec.Problem(p.field, p.misread.detail, p.misread.fix)}
+		}
 		if p.users == nil || service == nil {
 			continue
 		}
 		for _, port := range portsTo(p.users, in.service(stable)) {
-			if !slices.ContainsFunc(service.Spec.Ports, func(have corev1.ServicePort) bool {
-				return have.Port == port.Number || port.Name != "" && have.Name == port.Name
-			}) {
-				name := port.Name + strings.TrimPrefix(fmt.Sprint(port.Number), "0")
+			if indexOfPort(service, port) < 0 {
 				return []traffic.Problem{in.spec.Problem(p.field,
-					fmt.Sprintf("Ingress %q sends to port %q, which Service %q lacks", p.users.Name, name, service.Name), "give both Services that port")}
+					fmt.Sprintf("Ingress %q sends to port %q, which Service %q lacks", p.users.Name, nameOf(port), service.Name), "give both Services that port")}
 			}
 		}
+	}
+	if detail, fix := in.checkSpelling(in.config.annotations()); detail != "" {
+		return []traffic.Problem{in.spec.Problem("", detail, fix)}
 	}
 	return update.CheckOpenings(func(wanted []traffic.ManagedRoute, field string) []traffic.Problem {
 		if detail, fix := in.checkHeaderRoutes(wanted); detail != "" {
@@ -67,7 +66,22 @@ func (in *ingresses) checkHeaderRoutes(wanted []traffic.ManagedRoute) (detail, f
 	if !plainHeader.MatchString(header) {
 		return fmt.Sprintf("the header %q is none that ingress-nginx can test", header), "use only letters, digits, hyphens and underscores"
 	}
+	return in.checkSpelling(in.annotationsOf(first))
+}
+
+// checkSpelling finds a header test that ingress-nginx would drop, with only a line in its log.
+func (in *ingresses) checkSpelling(annotations map[string]string) (detail, fix string) {
+	if value := annotations[in.keys.value]; !plainValue.MatchString(value) {
+		return fmt.Sprintf("ingress-nginx would drop the header value %q", value), "use only letters, digits, blanks and -._~/:"
+	}
+	if pattern := annotations[in.keys.pattern]; !plainPattern.MatchString(pattern) {
+		return fmt.Sprintf("ingress-nginx would drop the header pattern %q", pattern), `use only letters, digits and -._~/:^$[](){}*+?|&=\`
+	}
 	return "", ""
 }
 
-var plainHeader = regexp.MustCompile(`^[-\w]+$`)
+var (
+	plainHeader  = regexp.MustCompile(`^[-\w]+$`)
+	plainValue   = regexp.MustCompile(`^[-\w.~/: ]*$`)
+	plainPattern = regexp.MustCompile(`^[-\w.~/:^$\[\](){}*+?|&=\\]*$`)
+)

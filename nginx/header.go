@@ -11,9 +11,14 @@ import (
 // CheckUpdate refuses those.
 func (in *ingresses) headerTest(p *pair, wanted []traffic.ManagedRoute) map[string]string {
 	route := headerRouteOf(wanted)
-	if refusal, _ := in.checkHeaderRoutes(wanted); route == nil || p.field == "" || refusal != "" {
+	// The oldest canary Ingress speaks for all, so one that is leaving keeps the test until it is idle.
+	if refusal, _ := in.checkHeaderRoutes(wanted); route == nil || refusal != "" || p.field == "" && in.routing.Routes[p.route].Weights[canary] == 0 {
 		return nil
 	}
+	return in.annotationsOf(route)
+}
+
+func (in *ingresses) annotationsOf(route *traffic.ManagedRoute) map[string]string {
 	test, pattern := map[string]string{routeAnnotation: route.Name}, ""
 	for _, match := range route.Matches {
 		for name, value := range match.Headers {

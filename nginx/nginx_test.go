@@ -115,6 +115,14 @@ func TestMistakesAreNamed(t *testing.T) {
 		{want: `tests both "a" and "b"`, wanted: "[{name: testers, matches: [{headers: {a: {exact: x}}}, {headers: {b: {exact: x}}}]}]"},
 		{want: "would both be open", wanted: "[{name: a, matches: [{headers: {a: {exact: x}}}]}, {name: b}]"},
 		{want: `the header ":path"`, wanted: `[{name: a, matches: [{headers: {":path": {exact: x}}}]}]`},
+		{want: `drop the header value "a@b"`, wanted: `[{name: a, matches: [{headers: {a: {exact: a@b}}}]}]`},
+		{want: `drop the header pattern "^(?:a b.*)$"`, wanted: `[{name: a, matches: [{headers: {a: {prefix: a b}}}]}]`},
+		{want: `drop the header pattern`, wanted: `[{name: a, matches: [{headers: {a: {regex: 'a{1,2}'}}}]}]`},
+		{want: `drop the header value "a,b"`, config: "{stableIngress: shop, additionalIngressAnnotations: {canary-by-header: a, canary-by-header-value: 'a,b'}}"},
+		{want: `"trial" sends to Service "canary" too`, objects: objects{users(), ingress("trial", "", "{name: canary, port: {number: 80}}")}},
+		{want: `"trial" sends to Service "canary" too`, objects: objects{users(), decode[networkingv1.Ingress](
+			"{metadata: {namespace: prod, name: trial}, spec: {defaultBackend: {service: {name: canary, port: {number: 80}}}}}")}},
+		{want: `"beta" is another canary`, objects: objects{users(), ingress("beta", "annotations: {"+prefix+`canary: "true"}`, "{name: beta}")}},
 		{want: `already test the header "own"`, config: "{stableIngress: shop, additionalIngressAnnotations: {canary-by-header: own}}", wanted: "[{name: a}]"},
 	} {
 		if test.config == "" {
@@ -133,6 +141,14 @@ func TestMistakesAreNamed(t *testing.T) {
 				t.Errorf("%s: the route would be written all the same", test.want)
 			}
 		}
+	}
+}
+
+func TestAnotherBackendIsNoConflict(t *testing.T) {
+	own, otherClass := users(), ingress("trial", "", "{name: canary, port: {number: 80}}")
+	own.Spec.IngressClassName, otherClass.Spec.IngressClassName = new("public"), new("office")
+	if _, problems := read(byName, nil, own, otherClass, ingress("metrics", "", "{name: canary, port: {number: 9090}}")); problems != nil {
+		t.Error(problems)
 	}
 }
 

@@ -2,6 +2,7 @@
 // each of the user's Ingresses, which it never writes, it keeps a second one
 // that sends a part of the same requests to the canary Service.
 //
+// ingress-nginx is retired, so this package is mended but gains nothing new.
 // It imports only public packages, and is the example of docs/routers.md.
 package nginx
 
@@ -55,6 +56,9 @@ func (c *config) prefix() string { return cmp.Or(c.AnnotationPrefix, "nginx.ingr
 // annotations returns those that the user wants on the canary Ingress.
 func (c *config) annotations() map[string]string {
 	all := map[string]string{}
+	if len(c.AdditionalIngressAnnotations)+len(c.CanaryIngressAnnotations) == 0 {
+		return all
+	}
 	for _, key := range slices.Sorted(maps.Keys(c.AdditionalIngressAnnotations)) {
 		value := c.AdditionalIngressAnnotations[key]
 		if !strings.HasPrefix(key, c.prefix()) {
@@ -80,12 +84,14 @@ func (Provider) Configure(spec router.Spec, objects router.Objects) (router.Setu
 	if problems != nil {
 		return router.Setup{}, problems
 	}
-	// The first finds the canary Ingress of a name that has left the list.
-	needs := []patch.Query{{Ref: ingressRef(spec.Owner.Namespace, ""), Controller: objects.Get(spec.Owner).GetUID()}}
+	// In an update, any Ingress of the namespace may name one of our backends. The
+	// second query finds the canary Ingress of a name that has left the list.
+	all := ingressRef(spec.Owner.Namespace, "")
+	queries := append(make([]patch.Query, 0, 4), patch.Query{Ref: all}, patch.Query{Ref: all, Controller: objects.Get(spec.Owner).GetUID()})
 	for _, name := range c.names {
-		needs = append(needs, patch.Query{Ref: ingressRef(spec.Owner.Namespace, name)}, patch.Query{Ref: canaryRef(spec.Owner, name)})
+		queries = append(queries, patch.Query{Ref: ingressRef(spec.Owner.Namespace, name)}, patch.Query{Ref: canaryRef(spec.Owner, name)})
 	}
-	return router.Setup{Needs: needs}, nil
+	return router.Setup{UpdateNeeds: queries[:1:1], Needs: queries[1:]}, nil
 }
 
 func (c *config) check(spec *router.Spec) []traffic.Problem {

@@ -38,6 +38,8 @@ type pair struct {
 	field string
 	// route is the pair's index in [traffic.Routing.Routes].
 	route int
+	// misread is set if the proxy may ignore ours.
+	misread *misreading
 }
 
 // Read implements [router.Provider].
@@ -51,9 +53,21 @@ func (Provider) Read(spec router.Spec, lanes router.Lanes, objects router.Object
 	for field, name := range c.names {
 		problems = append(problems, in.addNamed(field, name, objects)...)
 	}
-	for _, object := range objects.List(ingressRef(spec.Owner.Namespace, "")) {
-		if ours, ok := object.(*networkingv1.Ingress); ok && metav1.IsControlledBy(ours, in.owner) && !in.has(ours.Name) && (Provider{}).Owners(ours) != nil {
-			in.add(pair{ours: ours, ref: ingressRef(ours.Namespace, ours.Name)})
+	listed := objects.List(ingressRef(spec.Owner.Namespace, ""))
+	neighbours := make([]*networkingv1.Ingress, 0, len(listed))
+	for _, object := range listed {
+		ingress, ok := object.(*networkingv1.Ingress)
+		if !ok {
+			continue
+		}
+		if neighbours = append(neighbours, ingress); metav1.IsControlledBy(ingress, in.owner) && !in.has(ingress.Name) && (Provider{}).Owners(ingress) != nil {
+			in.add(pair{ours: ingress, ref: ingressRef(ingress.Namespace, ingress.Name)})
+		}
+	}
+	for i := range in.pairs {
+		// Stable may then have every request, whatever the weight says.
+		if in.pairs[i].misread = in.findMisreading(&in.pairs[i], neighbours, objects); in.pairs[i].misread != nil {
+			in.routing.Routes = append(in.routing.Routes, traffic.Route{Kind: traffic.Fixed, Weights: []int64{1, traffic.Unnamed}})
 		}
 	}
 	if len(in.pairs) == 0 {
@@ -88,7 +102,7 @@ func (in *ingresses) addNamed(field, name string, objects router.Objects) (probl
 		return refuse(p.ref.String()+" exists, and this Rollout does not control it", "delete it, or rename your Ingress")
 	case !exists:
 		problems = []traffic.Problem{in.spec.Missing(field, ref)}
-	case users.Annotations[in.keys.canary] == "true":
+	case in.isCanary(users):
 		problems = refuse(ref.String()+" is itself a canary Ingress", "name the Ingress that it belongs to")
 	case len(portsTo(users, in.service(stable))) == 0:
 		problems = refuse(fmt.Sprintf("%s has no path to Service %q", ref, in.service(stable)), "send a path to the stable Service")
@@ -103,10 +117,10 @@ func (in *ingresses) addNamed(field, name string, objects router.Objects) (probl
 	return problems
 }
 
-// isOrphan reports whether a Rollout of this name has left a canary Ingress
-// behind, as kubectl delete --cascade=orphan makes it do.
+// isOrphan reports whether a canary Ingress has lost its Rollout, as it does by
+// kubectl delete --cascade=orphan or a restore from backup.
 func (in *ingresses) isOrphan(ours *networkingv1.Ingress) bool {
-	return len(ours.OwnerReferences) == 0 && ours.Annotations[addedAnnotation] != "" && len(portsTo(ours, in.service(canary))) > 0
+	return len(ours.OwnerReferences) == 0 && (in.isCanary(ours) || ours.Annotations[addedAnnotation] != "") && len(portsTo(ours, in.service(canary))) > 0
 }
 
 func (in *ingresses) service(lane int) string { return in.routing.Lanes[lane].Service }

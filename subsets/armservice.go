@@ -106,7 +106,7 @@ func inherited(metadata map[string]string) map[string]string {
 // asksForLoadBalancer is true of the annotations by which a Service of any type
 // can get a load balancer, which may be public, or claim the original's.
 func asksForLoadBalancer(key string) bool {
-	return strings.HasPrefix(key, "service.beta.kubernetes.io/")
+	return strings.HasPrefix(key, "service.beta.kubernetes.io/") || key == "cloud.google.com/neg"
 }
 
 func withoutNodePorts(ports []corev1.ServicePort) []corev1.ServicePort {

@@ -60,14 +60,15 @@ func (c *albCondition) accepts(r *Request) bool {
 // ingressReader turns an Ingress into the rules of a load balancer.
 type ingressReader struct {
 	RouteTable
-	key object.Key
-	alb bool
+	ingress *object.Object
+	key     object.Key
+	alb     bool
 	// settings are the annotations by name, whatever their prefix.
 	settings map[string]string
 }
 
 func readIngress(o *object.Object) *RouteTable {
-	in := &ingressReader{RouteTable: RouteTable{source: string(o.Spec())}, key: o.Key, alb: isALB(o), settings: map[string]string{}}
+	in := &ingressReader{RouteTable: RouteTable{source: string(o.Spec())}, ingress: o, key: o.Key, alb: isALB(o), settings: map[string]string{}}
 	in.source += strconv.FormatBool(in.alb)
 	for _, key := range slices.Sorted(maps.Keys(o.Meta.Annotations)) {
 		if _, name, _ := strings.Cut(key, "/"); strings.HasPrefix(name, "actions.") || strings.HasPrefix(name, "conditions.") {
@@ -95,15 +96,25 @@ func readIngress(o *object.Object) *RouteTable {
 // isALB tells whose an Ingress is. The cluster holds no IngressClasses and their
 // names are free, so only a class that is named otherwise, on an Ingress with none
 // of the load balancer controller's settings, is taken for another proxy's.
+// Google's registers pods likewise.
 func isALB(o *object.Object) bool {
-	spec := &object.As[networkingv1.Ingress](o).Spec
-	class := cmp.Or(o.Meta.Annotations["kubernetes.io/ingress.class"], ptr.Deref(spec.IngressClassName, ""))
+	class := ingressClass(o)
 	for key := range o.Meta.Annotations {
 		if strings.HasPrefix(key, "alb.ingress.kubernetes.io/") {
 			return true
 		}
 	}
-	return class == "" || strings.Contains(class, "alb") || bytes.Contains(o.Spec(), []byte(`"use-annotation"`))
+	return class == "" || strings.Contains(class, "alb") || strings.HasPrefix(class, "gce") || bytes.Contains(o.Spec(), []byte(`"use-annotation"`))
+}
+
+func ingressClass(o *object.Object) string {
+	return cmp.Or(o.Meta.Annotations["kubernetes.io/ingress.class"], ptr.Deref(object.As[networkingv1.Ingress](o).Spec.IngressClassName, ""))
+}
+
+// hasRegexPath reports whether an ALB reads a path, less its first character, as an expression.
+func hasRegexPath(ingress *object.Object, path networkingv1.HTTPIngressPath) bool {
+	on, _ := setting(ingress, "use-regex-path-match")
+	return on == "true" && path.Path != "" && ptr.Deref(path.PathType, networkingv1.PathTypeImplementationSpecific) == networkingv1.PathTypeImplementationSpecific
 }
 
 // pathType is ImplementationSpecific only for an ALB, where that means a glob.
@@ -134,19 +145,25 @@ func (in *ingressReader) add(host string, path networkingv1.HTTPIngressPath) {
 	if prefix := strings.TrimSuffix(path.Path, "/"); in.pathType(path) == networkingv1.PathTypePrefix {
 		patterns = []string{prefix, prefix + "/*"}
 	}
+	takesPath, example := func(path string) bool { return globbed(path, patterns...) }, globExample(path.Path)
+	if hasRegexPath(in.ingress, path) {
+		test := gatewayTest{Type: "RegularExpression", Value: path.Path[1:]}.asStringMatch()
+		takesPath, example = func(path string) bool { return test.accepts(path, false) }, test.example()
+		in.source += " regex"
+	}
 	var conditions []albCondition
 	if setting, ok := in.settings["conditions."+backend.Name]; ok {
 		_ = json.Unmarshal([]byte(setting), &conditions) // malformed ones narrow nothing
 	}
 	in.Routes = append(in.Routes, &Route{
-		Router: in.key, Protocol: HTTP, Name: backend.Name, Destinations: in.destinations(backend), alb: in.alb, path: host + " " + path.Path,
+		Router: in.key, Protocol: HTTP, Name: backend.Name, Destinations: in.destinations(backend), alb: in.alb, path: host + " " + path.Path, backend: *backend,
 		Sticky: backend.Port.Name == "use-annotation" && ReadAction(in.settings["actions."+backend.Name]).ForwardConfig.TargetGroupStickinessConfig.Enabled,
 		accepts: func(r *Request) bool {
-			return globbed(r.path(), patterns...) && (host == "" || r.Host == "" || globbed(r.Host, host)) &&
+			return takesPath(r.path()) && (host == "" || r.Host == "" || globbed(r.Host, host)) &&
 				!slices.ContainsFunc(conditions, func(c albCondition) bool { return !c.accepts(r) })
 		},
 	})
-	probe := &Request{Router: in.key, Host: globExample(host), Path: globExample(path.Path), Headers: map[string]string{}}
+	probe := &Request{Router: in.key, Host: globExample(host), Path: example, Headers: map[string]string{}}
 	for _, c := range conditions {
 		if header := c.HTTPHeaderConfig; len(header.Values) > 0 {
 			probe.Headers[header.HTTPHeaderName] = globExample(header.Values[0])

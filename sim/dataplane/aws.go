@@ -1,6 +1,7 @@
 package dataplane
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -26,6 +27,9 @@ func RefusedByAWS(w object.World, ingress *object.Object) string {
 			}
 			name := path.Backend.Service.Name
 			conditions, _ := setting(ingress, "conditions."+name)
+			if hasRegexPath(ingress, path) {
+				path.Path = "/" // one value, with no wildcards
+			}
 			why := refusedConditions(rule.Host, path, conditions)
 			if action, _ := setting(ingress, "actions."+name); why == "" && path.Backend.Service.Port.Name == "use-annotation" {
 				why = refusedAction(w, ingress, ReadAction(action))
@@ -36,6 +40,28 @@ func RefusedByAWS(w object.World, ingress *object.Object) string {
 		}
 	}
 	return ""
+}
+
+// Logins returns the login that each of an ALB's actions asks for. A Service's
+// counts only while it is the action's one target group.
+func Logins(w object.World, ingress *object.Object) map[string]string {
+	if ingress == nil || ingress.Kind != object.Ingress || ingress.Meta.Annotations["trafficshift/alb-ignore-service-auth"] == "true" {
+		return nil
+	}
+	logins := map[string]string{}
+	for _, route := range RouterOf(ingress).Routes {
+		login, _ := setting(ingress, "auth-type")
+		if len(route.Destinations) == 1 {
+			if service := w.Get(ingress.Sibling(object.Service, route.Destinations[0].Service)); service != nil {
+				own, _ := setting(service, "auth-type")
+				login = cmp.Or(own, login)
+			}
+		}
+		if login != "" && login != "none" {
+			logins[route.Name] = login
+		}
+	}
+	return logins
 }
 
 // setting returns an annotation of the load balancer controller, whatever its prefix.
@@ -113,7 +139,7 @@ func refusedConditions(host string, path networkingv1.HTTPIngressPath, annotatio
 }
 
 // GetsLoadBalancer reports whether an object, which may be nil, is a Service
-// for which the cloud or the load balancer controller builds one.
+// for which the cloud or the load balancer controller builds one, or an endpoint group.
 func GetsLoadBalancer(o *object.Object) bool {
 	service := object.As[corev1.Service](o)
 	if service == nil {
@@ -121,5 +147,7 @@ func GetsLoadBalancer(o *object.Object) bool {
 	}
 	kind, _ := setting(o, "aws-load-balancer-type")
 	_, hasTargets := setting(o, "aws-load-balancer-nlb-target-type")
-	return service.Spec.Type == corev1.ServiceTypeLoadBalancer || service.Spec.LoadBalancerClass != nil || kind == "nlb-ip" || kind == "external" && hasTargets
+	groups, _ := setting(o, "neg")
+	_, hasGroups := setting(o, "neg-status")
+	return hasGroups || strings.Contains(groups, "exposed_ports") || service.Spec.Type == corev1.ServiceTypeLoadBalancer || service.Spec.LoadBalancerClass != nil || kind == "nlb-ip" || kind == "external" && hasTargets
 }

@@ -55,7 +55,7 @@ func balancedRoutes(w object.World) (routes []*gatewayRoute) {
 	for _, kind := range object.GatewayKinds {
 		for _, o := range w.All(kind) {
 			g := RouterOf(o).gateway
-			if slices.ContainsFunc(g.controllers(w), func(name string) bool { return isAWS(name) || name == "networking.gke.io/gateway" }) {
+			if g != nil && slices.ContainsFunc(g.controllers(w), func(name string) bool { return isAWS(name) || name == "networking.gke.io/gateway" }) {
 				routes = append(routes, g)
 			}
 		}
@@ -70,7 +70,7 @@ func (a App) ChoosesBalancer(w object.World) bool {
 
 // RefusedByGateway says why a gateway would fail a route that the API server stores, or returns "".
 func RefusedByGateway(w object.World, o *object.Object) string {
-	if o == nil || !slices.Contains(object.GatewayKinds, o.Kind) {
+	if o == nil || RouterOf(o) == nil || RouterOf(o).gateway == nil {
 		return ""
 	}
 	g := RouterOf(o).gateway

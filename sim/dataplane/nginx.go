@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
+	"unicode"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/sim/object"
@@ -16,7 +18,18 @@ import (
 // byHeader names the route that a canary Ingress's header test makes.
 const byHeader = "canary-by-header"
 
-// canaryIngress is one that ingress-nginx merges into the Ingress with the same
+// ingressFacts decide which canary Ingress, if any, splits an Ingress's requests.
+type ingressFacts struct {
+	class       string
+	created     time.Time
+	passthrough bool
+}
+
+func (f ingressFacts) sharesProxy(other ingressFacts) bool {
+	return f.class == other.class || f.class == "" || other.class == ""
+}
+
+// canaryIngress is one that ingress-nginx merges into the backends that have its
 // hosts and paths. It has no routes of its own.
 type canaryIngress struct {
 	paths []*Route
@@ -31,11 +44,21 @@ func nginxSettings(o *object.Object) map[string]string {
 			settings[name] = o.Meta.Annotations[key]
 		}
 	}
+	// What fails validation counts as unset.
+	for name, allowed := range map[string]string{byHeader + "-value": " ", byHeader + "-pattern": `^$[](){}*+?|&=\`} {
+		if strings.ContainsFunc(settings[name], func(r rune) bool {
+			return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-._~/:"+allowed, r)
+		}) {
+			delete(settings, name)
+		}
+	}
 	return settings
 }
 
 func readAnyIngress(o *object.Object) *RouteTable {
 	router, settings := readIngress(o), nginxSettings(o)
+	passthrough, _ := setting(o, "ssl-passthrough")
+	router.ingress = ingressFacts{ingressClass(o), o.Meta.CreationTimestamp.Time, passthrough == "true"}
 	if settings["canary"] != "true" {
 		for _, route := range router.Routes {
 			route.Sticky = route.Sticky || settings["affinity"] != ""
@@ -54,7 +77,7 @@ func readAnyIngress(o *object.Object) *RouteTable {
 			probes = append(probes, &probe)
 		}
 	}
-	return &RouteTable{Probes: probes, hosts: router.hosts, source: router.source + string(object.Marshal(settings)), canary: c}
+	return &RouteTable{Probes: probes, hosts: router.hosts, ingress: router.ingress, source: router.source + string(object.Marshal(settings)), canary: c}
 }
 
 func (c *canaryIngress) headerTest() stringMatch {
@@ -73,14 +96,9 @@ func (c *canaryIngress) percent() float64 {
 	return min(100, 100*float64(max(0, weight))/float64(max(100, total)))
 }
 
-// merge returns a route of the user's Ingress as the canary makes it for a
-// request, or nil if the canary lacks its path.
-func (c *canaryIngress) merge(route *Route, request *Request) *Route {
-	i := slices.IndexFunc(c.paths, func(own *Route) bool { return own.path == route.path })
-	if i < 0 || len(route.Destinations) != 1 || len(c.paths[i].Destinations) != 1 {
-		return nil
-	}
-	stable, canary := route.Destinations[0].Lane, c.paths[i].Destinations[0].Lane
+// merge returns a route to stable as the canary makes it for a request.
+func (c *canaryIngress) merge(route *Route, canary Lane, request *Request) *Route {
+	stable := route.Destinations[0].Lane
 	merged := *route
 	merged.alb, merged.Needs = false, stable
 	merged.Destinations = []Destination{{stable, 100 - c.percent()}, {canary, c.percent()}}
@@ -90,16 +108,44 @@ func (c *canaryIngress) merge(route *Route, request *Request) *Route {
 	return &merged
 }
 
-// withCanary merges into a route of an Ingress the first canary Ingress that has its path.
+// withCanary merges into a route of an Ingress the oldest canary of its backend.
 func (r Routing) withCanary(route *Route, request *Request) *Route {
+	own := r.Part(PartID{Key: route.Router}).Router.ingress
+	if len(route.Destinations) != 1 || own.passthrough {
+		return route
+	}
+	var oldest *RouteTable
+	var path *Route
 	for i := range r {
-		if router := r[i].Router; router != nil && router.canary != nil && r[i].ID.Namespace == route.Router.Namespace {
-			if merged := router.canary.merge(route, request); merged != nil {
-				return merged
+		router := r[i].Router
+		if router == nil || router.canary == nil || r[i].ID.Namespace != route.Router.Namespace || !own.sharesProxy(router.ingress) ||
+			oldest != nil && !router.ingress.created.Before(oldest.ingress.created) {
+			continue
+		}
+		for _, candidate := range router.canary.paths {
+			splits := func(other *Route, _ ingressFacts) bool {
+				return other.path == candidate.path && other.backend == route.backend
+			}
+			if len(candidate.Destinations) == 1 && r.hasOrdinaryPath(route.Router.Namespace, own, splits) {
+				oldest, path = router, candidate
 			}
 		}
 	}
-	return route
+	// An older ordinary Ingress sets the canary's backend up with no split.
+	if oldest == nil || r.hasOrdinaryPath(route.Router.Namespace, own, func(other *Route, of ingressFacts) bool {
+		return other.backend == path.backend && !of.created.After(oldest.ingress.created)
+	}) {
+		return route
+	}
+	return oldest.canary.merge(route, path.Destinations[0].Lane, request)
+}
+
+// hasOrdinaryPath tries the paths of the Ingresses that are no canaries, at one proxy.
+func (r Routing) hasOrdinaryPath(namespace string, proxy ingressFacts, holds func(*Route, ingressFacts) bool) bool {
+	return slices.ContainsFunc(r, func(p Part) bool {
+		return p.ID.Kind == object.Ingress && p.ID.Namespace == namespace && p.Router != nil && proxy.sharesProxy(p.Router.ingress) &&
+			slices.ContainsFunc(p.Router.Routes, func(route *Route) bool { return holds(route, p.Router.ingress) })
+	})
 }
 
 // besideCanary returns the route that takes a request for a canary Ingress's path.

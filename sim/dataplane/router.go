@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	networkingv1 "k8s.io/api/networking/v1"
+
 	"github.com/trafficshift/trafficshift/sim/object"
 )
 
@@ -16,9 +18,10 @@ type RouteTable struct {
 	Probes []*Request
 
 	// hosts are those that it serves, which may have wildcards. None is all.
-	hosts  []string
-	source string // equal for routers that route alike
-	groups []string
+	hosts   []string
+	source  string // equal for routers that route alike
+	groups  []string
+	ingress ingressFacts
 	// byPath, if set, has the indexes of the routes by how their paths begin.
 	byPath map[string][]int
 
@@ -83,6 +86,7 @@ type Route struct {
 	alb bool
 	// path is an Ingress's host and path.
 	path    string
+	backend networkingv1.IngressServiceBackend
 	gateway *gatewayRoute
 	plugged bool
 }

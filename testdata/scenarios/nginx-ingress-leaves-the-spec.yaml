@@ -1,14 +1,14 @@
 kind: Scenario
 about: >-
-  An Ingress that leaves the list in mid-update gives its traffic back, and its canary Ingress is deleted. So is the
-  other's, once the router has left the spec and the update has ended.
+  An Ingress that leaves the list in mid-update loses its canary Ingress, and is still split with its backend. The
+  other's is deleted once the router has left the spec and the update has ended.
 script:
   - apply: all
   - await: {phase: Healthy}
   - setImage: web:v2
   - await: {phase: Paused, request: {via: Ingress/office}, share: {web:v2: 25}}
   - patch: {object: Rollout/web, json: [{op: remove, path: /spec/strategy/canary/trafficRouting/nginx/stableIngresses/1}]}
-  - await: {request: {via: Ingress/office}, share: {web:v1: 100}, field: [{object: Ingress/web-office-canary, path: .metadata.name, absent: true}]}
+  - await: {request: {via: Ingress/office}, share: {web:v2: 25}, field: [{object: Ingress/web-office-canary, path: .metadata.name, absent: true}]}
   - hold: {phase: Paused, share: {web:v2: 25}, for: 5s}
   - patch: {object: Rollout/web, json: [{op: remove, path: /spec/strategy/canary/trafficRouting}, {op: remove, path: /spec/strategy/canary/scaleDownDelaySeconds}]}
   - finish: true

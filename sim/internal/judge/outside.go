@@ -2,6 +2,7 @@ package judge
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/trafficshift/trafficshift/sim/dataplane"
@@ -26,6 +27,12 @@ func reachesOutside(w Write) string {
 	before, after := w.Before.Get(w.Target), w.After.Get(w.Target)
 	if dataplane.GetsLoadBalancer(after) && !dataplane.GetsLoadBalancer(before) {
 		return w.Target.String() + " gets a load balancer of its own"
+	}
+	for _, action := range slices.Sorted(maps.Keys(dataplane.Logins(w.Before, before))) {
+		remains := after != nil && slices.ContainsFunc(dataplane.RouterOf(after).Routes, func(r *dataplane.Route) bool { return r.Name == action })
+		if remains && dataplane.Logins(w.After, after)[action] == "" {
+			return fmt.Sprintf("backend %q of %s loses its login", action, w.Target)
+		}
 	}
 	if request := dataplane.Overtaken(w.After, before, after); request != nil {
 		return fmt.Sprintf("%s can now take %s, which shares its gateway and host", w.Target, request)

@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/inventory"
@@ -39,6 +40,8 @@ type backend struct {
 	rule string
 	// port is zero if the route gives none.
 	port intstr.IntOrString
+	// byTargetPort says that the proxy finds a port by its targetPort too, as ingress-nginx does.
+	byTargetPort bool
 	// portField is where the port stands, if that is not field.port.
 	portField string
 	// idle says that it answers no request: it is a mirror, or has no weight of the user's.
@@ -86,6 +89,7 @@ func (index *routeIndex) addService(service *corev1.Service) {
 }
 
 func (index *routeIndex) addIngress(ref patch.Ref, in *networkingv1.Ingress) {
+	class := ptr.Deref(in.Spec.IngressClassName, in.Annotations["kubernetes.io/ingress.class"])
 	add := func(field string, b *networkingv1.IngressBackend) {
 		if b == nil || b.Service == nil || b.Service.Port.Name == "use-annotation" {
 			return
@@ -94,7 +98,7 @@ func (index *routeIndex) addIngress(ref patch.Ref, in *networkingv1.Ingress) {
 		if name := b.Service.Port.Name; name != "" {
 			port = intstr.FromString(name)
 		}
-		index.add(ref.Namespace, b.Service.Name, backend{object: ref, field: field + ".service", port: port})
+		index.add(ref.Namespace, b.Service.Name, backend{object: ref, field: field + ".service", port: port, byTargetPort: strings.Contains(class, "nginx")})
 	}
 	add("spec.defaultBackend", in.Spec.DefaultBackend)
 	for i, rule := range in.Spec.Rules {

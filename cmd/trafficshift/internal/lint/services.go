@@ -73,7 +73,8 @@ func (s *subject) names(object patch.Ref) bool {
 func (s *subject) missingPorts(inNamed bool) (problems []traffic.Problem) {
 	for _, service := range s.services() {
 		for _, b := range s.routes.backends[kinds.Service.Ref(service)] {
-			if lacksPort(service, b.port) && s.names(b.object) == inNamed {
+			b.byTargetPort = b.byTargetPort || b.object.Kind == kinds.Ingress.Name() && s.Routing().Nginx != nil && s.names(b.object)
+			if lacksPort(service, &b) && s.names(b.object) == inNamed {
 				problems = append(problems, portProblem(b, service))
 			}
 		}
@@ -82,9 +83,9 @@ func (s *subject) missingPorts(inNamed bool) (problems []traffic.Problem) {
 }
 
 // lacksPort is false of a Service without ports, such as a headless one, which passes any.
-func lacksPort(service *corev1.Service, port intstr.IntOrString) bool {
-	return port != intstr.IntOrString{} && len(service.Spec.Ports) > 0 && !slices.ContainsFunc(service.Spec.Ports, func(have corev1.ServicePort) bool {
-		return port == intstr.FromInt32(have.Port) || port == intstr.FromString(have.Name)
+func lacksPort(service *corev1.Service, b *backend) bool {
+	return b.port != intstr.IntOrString{} && len(service.Spec.Ports) > 0 && !slices.ContainsFunc(service.Spec.Ports, func(have corev1.ServicePort) bool {
+		return b.port == intstr.FromInt32(have.Port) || b.port == intstr.FromString(have.Name) || b.byTargetPort && b.port == have.TargetPort
 	})
 }
 

@@ -1,0 +1,58 @@
+kind: Scenario
+about: >-
+  ingress-nginx drops a header value with an at sign, and then sends the testers to stable, so the step is refused.
+script:
+  - apply: all
+  - wait: 4s
+  - setImage: shop:v2
+  - await: {field: [{object: Rollout/shop, path: .status.message, matches: 'InvalidSpec'}], within: 10s}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: shop-stable}
+spec:
+  selector: {app: shop}
+  ports: [{name: http, port: 80}]
+---
+apiVersion: v1
+kind: Service
+metadata: {name: shop-canary}
+spec:
+  selector: {app: shop}
+  ports: [{name: http, port: 80}]
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: shop
+spec:
+  ingressClassName: nginx
+  rules:
+    - host: shop.example
+      http:
+        paths:
+          - {path: /, pathType: Prefix, backend: {service: {name: shop-stable, port: {number: 80}}}}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata: {name: shop}
+spec:
+  replicas: 4
+  selector: {matchLabels: {app: shop}}
+  template:
+    metadata: {labels: {app: shop}}
+    spec: {containers: [{name: app, image: "shop:v1"}]}
+  strategy:
+    canary:
+      stableService: shop-stable
+      canaryService: shop-canary
+      scaleDownDelaySeconds: 2
+      trafficRouting:
+        nginx: {stableIngress: shop}
+        managedRoutes: [{name: testers}]
+      steps:
+        - setCanaryScale: {replicas: 1}
+        - setHeaderRoute:
+            name: testers
+            match: [{headerName: x-user, headerValue: {exact: "ana@shop.example"}}]
+        - pause: {}
