@@ -45,6 +45,9 @@ type Options struct {
 	// Settle and ALBSettle are as in [rollout.Options]: 12 seconds and a minute
 	// by default, and no wait if negative.
 	Settle, ALBSettle time.Duration
+	// SignSources tell when a change has reached the proxies, or that it has not. With
+	// none, the settle times and the status of Gateway API's routes decide.
+	SignSources []SignSource
 	// Routers are your own, beside those that are built in.
 	Routers []router.Provider
 	// RouterKinds are the kinds that Routers mark. They are watched from the
@@ -139,6 +142,7 @@ func Add(mgr manager.Manager, options Options) error {
 		r.wakes.queue = queue.(priorityqueue.PriorityQueue[patch.Ref])
 		r.measurer.leading, r.measurer.wake = ctx, queue.Add
 		r.plugins.leading, r.plugins.wake = ctx, queue.Add
+		r.signs.start(ctx, queue.Add)
 		r.pulse.start(r.wakes.wakeFirst)
 		r.objects.Watch(kinds...) // CRDs may have come while this was a standby.
 		r.objects.subscribe(r.wakes)
@@ -178,6 +182,7 @@ func newReconciler(mgr manager.Manager, options Options) (*reconciler, error) {
 		workers:  workers,
 		measurer: &measurer{providers: providers, secrets: server.readSecrets, turns: newTurns(), log: mgr.GetLogger(), runs: map[patch.Ref]*runWork{}},
 		plugins:  &pluginRunner{calls: map[patch.Ref]*pluginCall{}},
+		signs:    newSignPollers(options.SignSources),
 		backoffs: newBackoffs(),
 		undone:   newUndoneWrites(),
 		rivals:   &rivals{fieldManager: options.FieldManager, rollouts: map[patch.Ref]expectation{}},

@@ -33,6 +33,7 @@ type reconciler struct {
 	wakes    *waker
 	measurer *measurer
 	plugins  *pluginRunner
+	signs    signPollers
 	backoffs *backoffs
 	undone   *undoneWrites
 	rivals   *rivals
@@ -74,6 +75,7 @@ func (r *reconciler) Reconcile(ctx context.Context, subject patch.Ref) (reconcil
 		r.rivals.forget(subject)
 		r.measurer.forget(subject)
 		r.plugins.forget(subject)
+		r.signs.await(subject, nil)
 		r.metrics.forget(subject)
 		return reconcile.Result{}, nil
 	}
@@ -161,7 +163,7 @@ func (r *reconciler) plan(ctx context.Context, subject patch.Ref) (p plan, err e
 	}
 	switch object := described.(type) {
 	case *v1alpha1.Rollout:
-		p.Plan, err = r.planRollout(ctx, reader, object)
+		p.Plan, err = r.planRollout(ctx, reader, subject, object)
 		if p.Progress.Gate.Kind != rollout.GatePlugin {
 			r.plugins.leave(subject)
 		}
@@ -189,7 +191,7 @@ func (r *reconciler) plan(ctx context.Context, subject patch.Ref) (p plan, err e
 }
 
 // planRollout also plans for a Rollout that is being deleted, as only a plan removes its finalizer.
-func (r *reconciler) planRollout(ctx context.Context, reader patch.Reader, ro *v1alpha1.Rollout) (rollout.Plan, error) {
+func (r *reconciler) planRollout(ctx context.Context, reader patch.Reader, subject patch.Ref, ro *v1alpha1.Rollout) (rollout.Plan, error) {
 	// Gathering for another instance's Rollout would start watches that we do not
 	// need. Its plan only takes our finalizer off.
 	state, err := rollout.NewState(ro)
@@ -199,7 +201,7 @@ func (r *reconciler) planRollout(ctx context.Context, reader patch.Reader, ro *v
 	if err != nil {
 		return rollout.Plan{}, err
 	}
-	return rollout.Next(state, time.Now(), r.planning)
+	return r.signs.plan(subject, state, r.planning)
 }
 
 func (r *reconciler) planExperiment(ctx context.Context, reader patch.Reader, ex *v1alpha1.Experiment) (rollout.Plan, error) {

@@ -87,7 +87,7 @@ func (p *planner) recallPods(r *revision) {
 		lag = max(lag, p.targetGroupSettle)
 	}
 	if r.pods.recall(p.stored, p.now, lag, func() string { return "" }); r.ready > 0 {
-		p.await(&r.pods, Change{Kind: OfPods, Hash: r.Hash})
+		p.await(&r.pods, Change{Kind: OfPods, Hash: r.Hash, Object: patch.Guard{Object: r.Object}})
 	} else {
 		r.pods.take("", p.now)
 	}

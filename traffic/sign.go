@@ -8,7 +8,7 @@ type Change struct {
 	// ID differs for each version of each part of one rollout. It is opaque.
 	ID   string     `json:"id"`
 	Kind ChangeKind `json:"kind"`
-	// Lane is set for [OfLane], and Object is the one that has it.
+	// Lane is set for [OfLane]. Object has that lane or, with no version, the pods.
 	Lane   LaneID      `json:"lane,omitzero"`
 	Object patch.Guard `json:"object,omitzero"`
 	// Hash is what the lane now selects, or the revision that has got its first ready pod.

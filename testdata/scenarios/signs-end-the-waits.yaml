@@ -7,9 +7,9 @@ script:
   - apply: all
   - await: {phase: Healthy}
   - setImage: web:v2
-  - await: {phase: Paused, share: {web:v2: 20}}
+  - await: {phase: Paused, share: {web:v2: 20}, within: 60s}
   - do: promote
-  - await: {phase: Healthy, share: {web:v2: 100}}
+  - await: {phase: Healthy, share: {web:v2: 100}, within: 60s}
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: Rollout
