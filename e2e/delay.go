@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"text/tabwriter"
 	"time"
 
@@ -13,6 +15,7 @@ import (
 	"github.com/trafficshift/trafficshift/e2e/internal/kubelet"
 	"github.com/trafficshift/trafficshift/sim/object"
 	"github.com/trafficshift/trafficshift/sim/scenario"
+	"github.com/trafficshift/trafficshift/traffic"
 )
 
 type delayTask struct{ Times int }
@@ -21,21 +24,35 @@ func delayCommand(o *options) *cobra.Command {
 	cmd := &cobra.Command{Use: "delay", Short: "Measure how long a change takes to reach the client", Args: cobra.NoArgs}
 	busy := cmd.Flags().Bool("busy", false, "keep the mesh's endpoints changing, so that istiod holds its pushes")
 	times := cmd.Flags().Int("times", 20, "how often to make each kind of change")
+	place := placeFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if *times < 1 {
 			return errors.New("--times must be at least 1")
 		}
-		results, err := runJob[[]delay.Result](cmd.Context(), o, "delay", job{Busy: *busy, Delay: &delayTask{*times}})
+		results, err := runJob[[]delay.Result](cmd.Context(), o, "delay", job{Busy: *busy, Istiod: *place, Delay: &delayTask{*times}})
 		if err != nil {
 			return err
 		}
 		table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-		fmt.Fprintln(table, "change\ttimes\tshortest\tmedian\tlongest")
-		for _, r := range results {
-			n := len(r.Delays)
-			fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\n", r.Change, n, r.Delays[0].Round(time.Millisecond), r.Delays[n/2].Round(time.Millisecond), r.Delays[n-1].Round(time.Millisecond))
+		fmt.Fprintln(table, "change\ttimes\tshortest\tmedian\tlongest\tstrays")
+		row := func(name string, delays []time.Duration, strays string) {
+			at := func(i int) time.Duration { return delays[i].Round(time.Millisecond) }
+			fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\t%s\n", name, len(delays), at(0), at(len(delays)/2), at(len(delays)-1), strays)
 		}
-		return table.Flush()
+		var verdict error
+		for _, r := range results {
+			switch row(r.Change, r.Delays, ""); r.Sign {
+			case traffic.Arrived:
+				row("  its sign, "+string(r.Sign), r.SignDelays, strconv.Itoa(r.Strays))
+			case traffic.Queued:
+				row("  its sign, "+string(r.Sign), r.SignDelays, "")
+			default:
+			}
+			if r.Strays > 0 {
+				verdict = errFailed
+			}
+		}
+		return cmp.Or(table.Flush(), verdict)
 	}
 	return cmd
 }

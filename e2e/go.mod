@@ -18,6 +18,12 @@ require (
 )
 
 require (
+	github.com/expr-lang/expr v1.18.1 // indirect
+	github.com/fsnotify/fsnotify v1.9.0 // indirect
+	gomodules.xyz/jsonpatch/v2 v2.4.0 // indirect
+)
+
+require (
 	cel.dev/expr v0.25.3 // indirect
 	cloud.google.com/go/compute/metadata v0.10.0 // indirect
 	github.com/beorn7/perks v1.0.1 // indirect
@@ -58,6 +64,7 @@ require (
 	github.com/prometheus/client_model v0.6.3 // indirect
 	github.com/prometheus/common v0.70.0 // indirect
 	github.com/prometheus/procfs v0.21.1 // indirect
+	github.com/trafficshift/trafficshift/controller v0.0.0
 	github.com/spf13/pflag v1.0.10 // indirect
 	github.com/spiffe/go-spiffe/v2 v2.8.2 // indirect
 	github.com/vishvananda/netns v0.0.5 // indirect
@@ -85,3 +92,5 @@ require (
 )
 
 replace github.com/trafficshift/trafficshift => ..
+
+replace github.com/trafficshift/trafficshift/controller => ../controller

@@ -22,6 +22,8 @@ type job struct {
 	Folders cluster.Folders
 	// Busy keeps the mesh's endpoints changing.
 	Busy bool
+	// Istiod, if set, is where istiod is asked for signs.
+	Istiod istio.Place
 	// Traefik leaves the proxy to the task. Otherwise istiod is started.
 	Traefik bool
 
@@ -92,7 +94,7 @@ func work(in io.Reader, out io.Writer) error {
 	if j.Traefik {
 		s.cluster, err = cluster.Start(ctx, j.Folders, traefik.CRDs)
 	} else if s.cluster, err = cluster.Start(ctx, j.Folders, istio.CRDs); err == nil {
-		s.mesh, err = istio.Start(ctx, s.cluster, j.Busy)
+		s.mesh, err = istio.Start(ctx, s.cluster, j.Busy, j.Istiod)
 	}
 	if err != nil {
 		return err

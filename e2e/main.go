@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/trafficshift/trafficshift/e2e/internal/cluster"
+	"github.com/trafficshift/trafficshift/e2e/internal/istio"
 	"github.com/trafficshift/trafficshift/e2e/internal/sandbox"
 )
 
@@ -70,4 +71,10 @@ func rootCommand() *cobra.Command {
 	flags.DurationVar(&o.timeout, "timeout", 15*time.Minute, "the longest that one run may take")
 	root.AddCommand(playCommand(o), validateCommand(o), delayCommand(o), analysisCommand(o))
 	return root
+}
+
+func placeFlag(cmd *cobra.Command) *istio.Place {
+	place := new(istio.Place)
+	cmd.Flags().TextVar(place, "istiod", place, "ask istiod for signs of arrival, at the address of a `pod` or on loopback")
+	return place
 }

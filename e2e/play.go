@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"text/tabwriter"
 	"time"
 
@@ -22,6 +23,7 @@ import (
 	"github.com/trafficshift/trafficshift/e2e/internal/traefik"
 	"github.com/trafficshift/trafficshift/internal/printable"
 	"github.com/trafficshift/trafficshift/sim/object"
+	"github.com/trafficshift/trafficshift/sim/scenario"
 	"github.com/trafficshift/trafficshift/sim/timeline"
 )
 
@@ -71,6 +73,7 @@ func playCommand(o *options) *cobra.Command {
 	parallel := cmd.Flags().Int("parallel", 2, "how many runs go side by side")
 	mustLose := cmd.Flags().Bool("must-lose", false, "pass only if each run loses requests")
 	mayLose := cmd.Flags().Duration("may-lose", 0, "pass a run that loses requests for no longer than this")
+	place := placeFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if *times < 1 || *parallel < 1 || *settle < 0 {
 			return errors.New("--times and --parallel must be at least 1, and --settle must not be negative")
@@ -83,7 +86,7 @@ func playCommand(o *options) *cobra.Command {
 		group.SetLimit(*parallel)
 		for _, r := range runs {
 			group.Go(func() error {
-				r.outcome, r.err = runJob[playOutcome](cmd.Context(), o, r.name, job{Busy: *busy, Traefik: r.traefik, Play: &r.task})
+				r.outcome, r.err = runJob[playOutcome](cmd.Context(), o, r.name, job{Busy: *busy, Istiod: *place, Traefik: r.traefik, Play: &r.task})
 				fmt.Fprintf(cmd.ErrOrStderr(), "%s has ended\n", printable.Line(r.name))
 				return nil
 			})
@@ -129,6 +132,9 @@ func (t playTask) prepare() (*script.Script, error) {
 	prepared, err := script.Prepare(s)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t.Path, err)
+	}
+	if usesTraefik(prepared) && slices.ContainsFunc(s.Script, func(step scenario.Step) bool { return step.Freeze > 0 }) {
+		return nil, fmt.Errorf("%s: only istiod can be frozen, as Traefik is also the proxy", t.Path)
 	}
 	for _, request := range prepared.Requests {
 		if !usesTraefik(prepared) {
@@ -186,7 +192,7 @@ func summarize(out io.Writer, runs []*playRun, expected expectation, folder stri
 	var broken, verdict error
 	var faults bytes.Buffer
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "run\tsent\tlost\toutage\tearly\tslowest second\trests\tpoints off\tvalidated\tresult")
+	fmt.Fprintln(table, "run\tsent\tlost\toutage\twaited\tearly\tslowest second\trests\tpoints off\tvalidated\tresult")
 	for _, r := range runs {
 		if r.err != nil {
 			broken = errors.Join(broken, r.err)
@@ -196,7 +202,7 @@ func summarize(out io.Writer, runs []*playRun, expected expectation, folder stri
 		if !expected.isMetBy(&r.outcome) {
 			result, verdict = "FAIL", errFailed
 		}
-		fmt.Fprintf(table, "%s\t%d\t%d\t%s\t%d\t%d\t%d\t%.1f\t%d\t%s\n", printable.Line(r.name), t.Sent, t.Lost, t.Outage, t.Early, t.LeastRate, t.Rests, t.Distance, t.Validated, result)
+		fmt.Fprintf(table, "%s\t%d\t%d\t%s\t%s\t%d\t%d\t%d\t%.1f\t%d\t%s\n", printable.Line(r.name), t.Sent, t.Lost, t.Outage, t.Waited, t.Early, t.LeastRate, t.Rests, t.Distance, t.Validated, result)
 		for _, fault := range r.outcome.Faults {
 			fmt.Fprintln(&faults, printable.Line(r.name+": "+fault))
 		}

@@ -34,10 +34,10 @@ type Folders struct {
 // Cluster is etcd, an API server with the CRDs, and a controller manager.
 type Cluster struct {
 	Folders
+	Config  *rest.Config
 	Client  client.Client
 	History *History
 
-	config     *rest.Config
 	kubeconfig string
 	logs       map[string]*os.File
 }
@@ -62,17 +62,17 @@ func Start(ctx context.Context, folders Folders, proxyCRDs string) (*Cluster, er
 	// Without these plugins a pod may name objects that are not among the manifests.
 	server.Configure().Set("disable-admission-plugins", "ServiceAccount,Priority,RuntimeClass").
 		Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none")
-	if c.config, err = env.Start(); err != nil {
+	if c.Config, err = env.Start(); err != nil {
 		return nil, fmt.Errorf("start the control plane: %w", err)
 	}
-	c.config.WarningHandler = rest.NoWarnings{}
+	c.Config.WarningHandler = rest.NoWarnings{}
 	if err := os.WriteFile(c.kubeconfig, env.KubeConfig, 0o600); err != nil {
 		return nil, err
 	}
-	if c.Client, err = client.New(c.config, client.Options{}); err != nil {
+	if c.Client, err = client.New(c.Config, client.Options{}); err != nil {
 		return nil, err
 	}
-	if c.History, err = watch(ctx, c.config, c.Client.RESTMapper()); err != nil {
+	if c.History, err = watch(ctx, c.Config, c.Client.RESTMapper()); err != nil {
 		return nil, err
 	}
 	_, err = c.Run(filepath.Join(folders.Kubernetes, "kube-controller-manager"), nil, "--leader-elect=false", "--secure-port=0", "--kube-api-qps=200",

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -91,4 +92,10 @@ func (p *Process) Stop(ctx context.Context, signal os.Signal) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+}
+
+// Freeze suspends the program for a time, and returns at once.
+func (p *Process) Freeze(length time.Duration) error {
+	time.AfterFunc(length, func() { _ = p.command.Process.Signal(syscall.SIGCONT) }) // It may have ended.
+	return p.command.Process.Signal(syscall.SIGSTOP)
 }

@@ -13,6 +13,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 
+	"github.com/trafficshift/trafficshift/controller"
+	"github.com/trafficshift/trafficshift/controller/istiod"
 	"github.com/trafficshift/trafficshift/e2e/internal/cluster"
 	"github.com/trafficshift/trafficshift/e2e/internal/istio"
 	"github.com/trafficshift/trafficshift/e2e/internal/load"
@@ -20,6 +22,7 @@ import (
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/sim/dataplane"
 	"github.com/trafficshift/trafficshift/sim/object"
+	"github.com/trafficshift/trafficshift/traffic"
 )
 
 //go:embed manifests.yaml
@@ -33,6 +36,8 @@ type change struct {
 	// path is that of the requests which the change moves.
 	path   string
 	target object.Key
+	// lane is the one that it changes, if any.
+	lane traffic.LaneID
 	// patch returns the JSON patch that gives a version all those requests.
 	patch func(version string) string
 }
@@ -45,19 +50,26 @@ func replace(path string) func(string) string {
 	return func(value string) string { return fmt.Sprintf(`[{"op":"replace","path":%q,"value":%q}]`, path, value) }
 }
 
+var routes = key(object.VirtualService, "web")
+
 var changes = []change{
-	{"weights of a VirtualService", "/weights", key(object.VirtualService, "web"), func(version string) string {
+	{"weights of a VirtualService", "/weights", routes, traffic.LaneID{}, func(version string) string {
 		weight := map[string]int{version: 100}
 		return fmt.Sprintf(`[{"op":"add","path":"/spec/http/0/route/0/weight","value":%d},{"op":"add","path":"/spec/http/0/route/1/weight","value":%d}]`, weight["a"], weight["b"])
 	}},
-	{"labels of a subset", "/subset", key(object.DestinationRule, "web"), replace("/spec/subsets/0/labels/version")},
-	{"selector of a Service", "/selector", key(object.Service, "moving"), replace("/spec/selector/version")},
+	{"labels of a subset", "/subset", key(object.DestinationRule, "web"), traffic.LaneID{Subset: "moving"}, replace("/spec/subsets/0/labels/version")},
+	{"selector of a Service", "/selector", key(object.Service, "moving"), traffic.LaneID{Service: "moving"}, replace("/spec/selector/version")},
 }
 
 // Result is the delays of one kind of change, shortest first.
 type Result struct {
 	Change string
 	Delays []time.Duration
+	// Sign is what istiod said in the end, if it was asked, and SignDelays is when.
+	Sign       traffic.Arrival
+	SignDelays []time.Duration
+	// Strays counts the requests that were sent after a sign of arrival, and went the old way.
+	Strays int
 }
 
 // Manifests returns the objects that [Measure] creates.
@@ -86,42 +98,61 @@ func Measure(ctx context.Context, c *cluster.Cluster, mesh *istio.Mesh, manifest
 			return nil, err
 		}
 	}
+	var source controller.SignSource
+	if mesh.Asked {
+		var err error
+		if source, err = istiod.New(c.Config, istio.Namespace); err != nil {
+			return nil, err
+		}
+	}
 	var results []Result
 	for _, change := range changes {
-		send, err := mesh.Connect(ctx, manifests, dataplane.Request{Router: key(object.VirtualService, "web"), Path: change.path})
+		send, err := mesh.Connect(ctx, manifests, dataplane.Request{Router: routes, Path: change.path})
 		if err != nil {
 			return nil, err
 		}
 		stream := load.Start(ctx, send)
-		delays, err := change.measure(ctx, c, stream, n)
+		result, err := change.measure(ctx, c, source, stream, n)
 		stream.Stop()
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", change.name, err)
 		}
-		results = append(results, Result{change.name, delays})
+		results = append(results, result)
 	}
 	return results, nil
 }
 
-func (ch change) measure(ctx context.Context, c *cluster.Cluster, stream *load.Stream, n int) ([]time.Duration, error) {
+func (ch change) measure(ctx context.Context, c *cluster.Cluster, source controller.SignSource, stream *load.Stream, n int) (result Result, err error) {
 	if _, err := awaitArrival(ctx, stream, time.Now(), "a"); err != nil {
-		return nil, err
+		return result, err
 	}
-	var delays []time.Duration
+	result.Change = ch.name
 	for i := range n {
 		time.Sleep(rand.N(100 * time.Millisecond)) // so as not to keep step with anything
-		version, written := []string{"b", "a"}[i%2], time.Now()
+		version, before, written := []string{"b", "a"}[i%2], c.History.World().Get(ch.target), time.Now()
 		if err := c.Write(ctx, manager, patch.JSONPatch, ch.target, "", []byte(ch.patch(version))); err != nil {
-			return nil, err
+			return result, err
+		}
+		var signed time.Time
+		if source != nil {
+			var sign traffic.Sign
+			if sign, signed, err = ch.awaitSign(ctx, c, source, before, version); err != nil {
+				return result, err
+			}
+			result.Sign, result.SignDelays = sign.Arrival, append(result.SignDelays, signed.Sub(written))
+			time.Sleep(200 * time.Millisecond) // for requests that come after it
 		}
 		arrived, err := awaitArrival(ctx, stream, written, version)
 		if err != nil {
-			return nil, err
+			return result, err
 		}
-		delays = append(delays, arrived.Sub(written))
+		if result.Delays = append(result.Delays, arrived.Sub(written)); result.Sign == traffic.Arrived {
+			result.Strays += strays(stream.Since(signed), version)
+		}
 	}
-	slices.Sort(delays)
-	return delays, nil
+	slices.Sort(result.Delays)
+	slices.Sort(result.SignDelays)
+	return result, nil
 }
 
 func awaitArrival(ctx context.Context, stream *load.Stream, since time.Time, version string) (at time.Time, err error) {

@@ -31,7 +31,7 @@ func (m *Mesh) Validate(ctx context.Context, o *object.Object) (refusal string, 
 	if refusal, err := askWebhook(ctx, u); refusal != "" || err != nil {
 		return refusal, err
 	}
-	u.SetNamespace(namespace) // It exists, and has no object of that name.
+	u.SetNamespace(Namespace) // It exists, and has no object of that name.
 	if err = m.cluster.Client.Create(ctx, u, client.DryRunAll); apierrors.IsInvalid(err) {
 		return err.Error(), nil
 	}

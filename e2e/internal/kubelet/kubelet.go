@@ -125,6 +125,8 @@ func (k *Kubelet) syncPod(ctx context.Context, w object.World, o *object.Object)
 		return true, api.Delete(ctx, pod.DeepCopy(), client.GracePeriodSeconds(0), client.Preconditions{UID: &pod.UID})
 	case pod.Spec.NodeName == "":
 		return true, api.SubResource("binding").Create(ctx, pod.DeepCopy(), &corev1.Binding{ObjectMeta: metav1.ObjectMeta{Name: pod.Name}, Target: corev1.ObjectReference{Name: node}})
+	case pod.Spec.NodeName != node:
+		return false, nil
 	case s == nil:
 		return false, k.start(w, o)
 	}

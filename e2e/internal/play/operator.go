@@ -23,9 +23,9 @@ type operator struct {
 	flags   []string
 }
 
-func startOperator(ctx context.Context, c *cluster.Cluster, settings scenario.Settings, instance string) (*operator, error) {
+func startOperator(ctx context.Context, c *cluster.Cluster, settings scenario.Settings, flags []string) (*operator, error) {
 	settle, _ := settings.Settles()
-	o := &operator{cluster: c, flags: []string{"--settle", settle.String(), "--instance-id", instance, "--health-probe-bind-address", probeAddress}}
+	o := &operator{cluster: c, flags: append(flags, "--settle", settle.String(), "--health-probe-bind-address", probeAddress)}
 	if err := o.start(); err != nil {
 		return nil, err
 	}

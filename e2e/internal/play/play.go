@@ -28,14 +28,24 @@ type Proxy interface {
 	Validate(ctx context.Context, o *object.Object) (refusal string, err error)
 }
 
+// ControlPlane is a [Proxy] whose proxies go on without it.
+type ControlPlane interface {
+	// Flags returns those that the operator needs to ask it for signs.
+	Flags() []string
+	// Freeze stops it for a time, and returns at once.
+	Freeze(length time.Duration) error
+}
+
 // player is a run in progress.
 type player struct {
 	*script.Script
 	cluster  *cluster.Cluster
 	kubelet  *kubelet.Kubelet
 	operator *operator
-	streams  []*load.Stream
-	record   record
+	// mesh is nil if the proxy is its own control plane.
+	mesh    ControlPlane
+	streams []*load.Stream
+	record  record
 }
 
 // record is what happened in a run.
@@ -100,11 +110,14 @@ func (p *player) start(ctx context.Context, proxy Proxy) (err error) {
 	if err != nil {
 		return err
 	}
-	var instance string
-	if p.Scenario.AnyInstance {
-		instance = p.Manifests.Get(p.Scenario.Rollouts()[0]).Meta.Labels[v1alpha1.InstanceIDLabel]
+	var flags []string
+	if p.mesh, _ = proxy.(ControlPlane); p.mesh != nil {
+		flags = p.mesh.Flags()
 	}
-	if p.operator, err = startOperator(ctx, p.cluster, p.Scenario.Settings, instance); err != nil {
+	if p.Scenario.AnyInstance {
+		flags = append(flags, "--instance-id", p.Manifests.Get(p.Scenario.Rollouts()[0]).Meta.Labels[v1alpha1.InstanceIDLabel])
+	}
+	if p.operator, err = startOperator(ctx, p.cluster, p.Scenario.Settings, flags); err != nil {
 		return err
 	}
 	p.record.start = time.Now()

@@ -26,6 +26,8 @@ type Totals struct {
 	Lost, Early int
 	// Outage is the time from the first lost request of a kind to its last.
 	Outage time.Duration
+	// Waited is for how long the first Rollout's updates have waited for proxies.
+	Waited time.Duration
 	// LeastRate is the fewest requests of one kind in any second.
 	LeastRate int
 	// Rests counts the comparisons with the simulator, and Distance is the
@@ -38,6 +40,7 @@ type Totals struct {
 
 func newReport(s *script.Script, r *record) *Report {
 	totals, faults := Totals{Rests: len(r.rests), Validated: r.validated}, slices.Clone(r.faults)
+	totals.Waited = waitedForProxies(r.moments, s.Scenario.Rollouts()[0])
 	var rates []int
 	for i, samples := range r.samples {
 		failures := samples.Failures()
