@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"syscall"
 	"time"
 
@@ -60,12 +61,17 @@ func appOf(w, manifests object.World, rollout object.Key) dataplane.App {
 
 func (p *player) user(ctx context.Context) sim.User {
 	send := func(manager string, verb patch.Verb, key object.Key, subresource string, body []byte) error {
-		if m := p.Scenario.Manifest(key); m != nil && !m.Held {
+		if m := p.Scenario.Manifest(key); m != nil && !m.Held || isGatewaysOwn(key.Kind) {
 			return nil
 		}
 		return p.cluster.Write(ctx, manager, verb, key, subresource, body)
 	}
 	return sim.User{Scenario: p.Scenario, World: p.cluster.History.World(), Now: time.Now().UTC(), Send: send}
+}
+
+// isGatewaysOwn is true of the kinds that are made for Traefik, or are another gateway's.
+func isGatewaysOwn(kind string) bool {
+	return kind == object.Gateway || kind == object.GatewayClass || strings.HasSuffix(kind, "Policy")
 }
 
 func (p *player) endAnalysis(ctx context.Context, step scenario.Step) error {

@@ -19,12 +19,13 @@ import (
 // CRDs is the folder of tools that has Gateway API's.
 const CRDs = "gateway-crds"
 
+// Each address is given, as a listener on all of them would take its port from the pods.
 const (
-	// Each address is given, as a listener on all of them would take its port from the pods.
-	port         = 18000
-	entryAddress = "127.0.0.1:18000"
-	pingAddress  = "127.0.0.1:18080"
+	firstPort   = 18000
+	pingAddress = "127.0.0.1:17999"
 )
+
+func addressOf(listener int) string { return fmt.Sprint("127.0.0.1:", firstPort+listener) }
 
 // Gateway is a running Traefik, with its default timing and no retries.
 type Gateway struct{}
@@ -35,10 +36,14 @@ func Start(ctx context.Context, c *cluster.Cluster, manifests object.World) (*Ga
 	if err := addParents(ctx, c, manifests); err != nil {
 		return nil, err
 	}
-	traefik, err := c.RunByEnvironment(filepath.Join(c.Tools, "traefik"),
-		"--global.checknewversion=false", "--global.sendanonymoususage=false", "--log.level=INFO",
-		"--entrypoints.web.address="+entryAddress, "--entrypoints.traefik.address="+pingAddress, "--ping",
-		"--providers.kubernetesgateway", "--providers.kubernetesingressnginx", "--providers.kubernetesingressnginx.proxynextupstream=off")
+	flags := []string{
+		"--global.checknewversion=false", "--global.sendanonymoususage=false", "--log.level=INFO", "--entrypoints.traefik.address=" + pingAddress, "--ping",
+		"--providers.kubernetesgateway", "--providers.kubernetesingressnginx", "--providers.kubernetesingressnginx.proxynextupstream=off",
+	}
+	for i := range sectionsOf(manifests) {
+		flags = append(flags, fmt.Sprintf("--entrypoints.web%d.address=%s", i, addressOf(i)))
+	}
+	traefik, err := c.RunByEnvironment(filepath.Join(c.Tools, "traefik"), flags...)
 	if err != nil {
 		return nil, err
 	}
@@ -55,11 +60,12 @@ func Takes(manifests object.World, request dataplane.Request) bool {
 // Connect returns a client of the gateway. Without a host in the request, it
 // uses the first that the router names.
 func (*Gateway) Connect(ctx context.Context, manifests object.World, request dataplane.Request) (load.Sender, error) {
-	template, err := http.NewRequestWithContext(ctx, cmp.Or(request.Method, http.MethodGet), "http://"+entryAddress+cmp.Or(request.Path, "/"), nil)
+	router := manifests.Get(request.Router)
+	template, err := http.NewRequestWithContext(ctx, cmp.Or(request.Method, http.MethodGet), "http://"+addressOf(listenerOf(manifests, router))+cmp.Or(request.Path, "/"), nil)
 	if err != nil {
 		return nil, err
 	}
-	template.Host = cmp.Or(request.Host, firstHost(manifests.Get(request.Router)))
+	template.Host = cmp.Or(request.Host, firstHost(router))
 	for name, value := range request.Headers {
 		template.Header.Set(name, value)
 	}
