@@ -27,7 +27,6 @@ const (
 type cluster struct {
 	core      corev1client.CoreV1Interface
 	namespace string
-	port      string
 	client    *http.Client
 
 	token   string
@@ -40,7 +39,7 @@ func newCluster(core corev1client.CoreV1Interface, namespace string) *cluster {
 		Transport: &http.Transport{IdleConnTimeout: time.Minute}, Timeout: timeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
-	return &cluster{core: core, namespace: namespace, port: monitoringPort, client: client}
+	return &cluster{core: core, namespace: namespace, client: client}
 }
 
 // istiods returns those that may have proxies, ready or not, or says why there are none.
@@ -56,7 +55,7 @@ func (c *cluster) istiods(ctx context.Context) (found []debugPort, missing strin
 		if i := slices.IndexFunc(pod.Status.ContainerStatuses, func(s corev1.ContainerStatus) bool { return s.State.Running != nil }); i >= 0 && pod.Status.PodIP != "" {
 			found = append(found, debugPort{
 				name: pod.Name, process: fmt.Sprint(pod.UID, "/", pod.Status.ContainerStatuses[i].RestartCount),
-				address: net.JoinHostPort(pod.Status.PodIP, c.port), token: c.token, client: c.client,
+				address: net.JoinHostPort(pod.Status.PodIP, monitoringPort), token: c.token, client: c.client,
 			})
 		}
 	}

@@ -35,19 +35,23 @@ type trace struct {
 	// skipped are past that push, and were sent nothing of it.
 	skipped sets.Set[string]
 	dumps   int
-	// clearSince is since when every proxy has had it.
-	clearSince time.Time
+	// arrivedAt is when every proxy was first seen to have it.
+	arrivedAt time.Time
+}
+
+func newTrace(look func(*pages, string) (push, bool, error), carriers ...string) *trace {
+	return &trace{carriers: carriers, look: look, looked: map[string]push{}, skipped: sets.New[string]()}
 }
 
 func (t *trace) sign(pages *pages) traffic.Sign {
 	t.findPush(pages)
-	sign, clear := t.checkProxies(pages)
+	sign, everywhere := t.checkProxies(pages)
 	switch {
-	case !clear:
-		t.clearSince = time.Time{}
-	case t.clearSince.IsZero():
-		t.clearSince = time.Now()
-	case time.Since(t.clearSince) >= margin:
+	case !everywhere:
+		t.arrivedAt = time.Time{}
+	case t.arrivedAt.IsZero():
+		t.arrivedAt = time.Now()
+	case time.Since(t.arrivedAt) >= margin:
 		sign.Arrival = traffic.Arrived
 	}
 	return sign
@@ -75,28 +79,34 @@ func (t *trace) findPush(pages *pages) {
 }
 
 // checkProxies reports whether each proxy has all that it was to be sent of the push.
-func (t *trace) checkProxies(pages *pages) (sign traffic.Sign, clear bool) {
+func (t *trace) checkProxies(pages *pages) (sign traffic.Sign, everywhere bool) {
 	if t.push == 0 {
 		return sign, false
 	}
 	var unsent []string
-	clear = true
+	everywhere = true
 	for _, p := range pages.proxies {
 		if p.lastSent() < t.push && !t.skipped.Has(p.ID) {
 			unsent = append(unsent, p.ID)
 		}
 		for _, kind := range []string{clusters, endpoints, listeners, routes} {
-			if r := p.Resources[kind]; r.Sent < t.push || r.Acked >= t.push {
+			r := p.Resources[kind]
+			if r.Sent < t.push || r.Acked >= t.push {
 				continue
-			} else if clear = false; slices.Contains(t.carriers, kind) && sign.Missing == "" {
-				sign = traffic.Sign{Arrival: traffic.Pending, Missing: "proxy " + printable(p.ID) + " has not acknowledged it"}
-				if r.LastError != "" {
-					sign.Missing = "proxy " + printable(p.ID) + " has refused it: " + printable(r.LastError)
-				}
+			}
+			if everywhere = false; slices.Contains(t.carriers, kind) {
+				return traffic.Sign{Arrival: traffic.Pending, Missing: unacknowledged(p.ID, r.LastError)}, false
 			}
 		}
 	}
-	return sign, t.wereSkipped(pages, unsent) && clear
+	return sign, t.wereSkipped(pages, unsent) && everywhere
+}
+
+func unacknowledged(proxyID, refusal string) string {
+	if refusal != "" {
+		return "proxy " + printable(proxyID) + " has refused it with " + printable(refusal)
+	}
+	return "proxy " + printable(proxyID) + " has not acknowledged it"
 }
 
 // wereSkipped tells proxies that the push did not concern from those that it has yet to get to.
@@ -115,8 +125,4 @@ func (t *trace) wereSkipped(pages *pages, proxies []string) bool {
 		t.skipped.Insert(id)
 	}
 	return true
-}
-
-func newTrace(look func(*pages, string) (push, bool, error), carriers ...string) *trace {
-	return &trace{carriers: carriers, look: look, looked: map[string]push{}, skipped: sets.New[string]()}
 }

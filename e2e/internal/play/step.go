@@ -40,6 +40,8 @@ func (p *player) take(ctx context.Context, step scenario.Step) error {
 		p.kubelet.SetImages(step.Images)
 	case step.Analysis != "":
 		return p.endAnalysis(ctx, step)
+	case step.Freeze > 0:
+		return p.mesh.Freeze(time.Duration(step.Freeze))
 	case step.Crash:
 		return p.operator.restart(ctx, syscall.SIGKILL)
 	case step.Handover:
