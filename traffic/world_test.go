@@ -149,20 +149,25 @@ func (w *world) picture() traffic.Picture {
 
 var now = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 
-// plan returns the next plan. All but what is fresh has been as it is for an hour.
-func (w *world) plan() traffic.Plan {
-	picture := w.picture()
-	items := strings.Fields(next(picture, w.want, now.Add(-time.Hour)).Record)
+// lastRecord says that all but what is fresh has been as it is for an hour.
+func (w *world) lastRecord() string {
+	items := strings.Fields(next(w.picture(), w.want, now.Add(-time.Hour)).Record)
 	items = slices.DeleteFunc(items, func(item string) bool {
 		return strings.Contains(item, ">") || slices.ContainsFunc(w.fresh, func(part string) bool { return strings.HasPrefix(strings.TrimPrefix(item, "subset/"), part) })
 	})
-	picture.Record = strings.Join(items, " ")
+	return strings.Join(items, " ")
+}
+
+func (w *world) plan() traffic.Plan {
+	picture := w.picture()
+	picture.Record = w.lastRecord()
 	return next(picture, w.want, now)
 }
 
-// moves returns the next moves in words.
-func (w *world) moves() string {
-	plan := w.plan()
+func (w *world) moves() string { return movesOf(w.plan()) }
+
+// movesOf returns a plan's moves in words.
+func movesOf(plan traffic.Plan) string {
 	var moves []string
 	for _, write := range plan.Changes.Writes {
 		moves = append(moves, write.Reason)

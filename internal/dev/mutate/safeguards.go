@@ -22,7 +22,7 @@ func unguarded(name, code, next string) safeguard {
 	return safeguard{"guard: " + name, "rollout/internal/writes/writes.go", "guards = append(guards, " + code + ")" + next, "_ = append(guards[:0:0], " + code + ")" + next}
 }
 
-var safeguards = slices.Concat(ofRule, ofMoves, ofAborts, ofGates, ofTenants, ofLimits, ofRouters, ofBlueGreen, ofRecord)
+var safeguards = slices.Concat(ofRule, ofMoves, ofAborts, ofGates, ofTenants, ofLimits, ofRouters, ofBlueGreen, ofRecord, ofSigns)
 
 // ofMoves keep G1 to G3.
 var ofMoves = []safeguard{
