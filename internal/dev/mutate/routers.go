@@ -1,12 +1,16 @@
 package main
 
-// ofRouters keep what Gateway API and NGINX ask for.
+// ofRouters keep what Gateway API, NGINX and ALB ask for.
 var ofRouters = []safeguard{
 	never("needs stable: it keeps a pod", "traffic/observe.go", "routing.NeedsStable"),
 	never("gateway: no copy is made for another rule's requests", "gateway/narrow.go", "other.covers(&m.match)"),
 	{"gateway: a rule that a copy outranks keeps its requests", "gateway/narrow.go", "n.shield(&robbed[i], m, managed)", "_ = i"},
 	never("gateway: a mirror leaves a header route its requests", "gateway/narrow.go", "wanted[i].Mirror"),
 	{"gateway: a retreat tests the backends", "gateway/write.go", "testBackends(&p, rt, rule.index)", ""},
+	never("gateway: a mirror needs a gateway that has them", "gateway/managed.go", "managed.Mirror && len(own) > 0"),
+	never("gateway: a copy escapes no policy", "gateway/policies.go", "gatewayapi.NamesRule(object, rt.kind.Name(), rt.object, name)"),
+	never("nginx: a path to the canary Service is refused", "nginx/backends.go", "in.namesCanaryBackend(other, p.users, objects)"),
+	never("alb: no second group beside a login", "alb/read.go", "in.login != (serviceLogin{})"),
 	always("nginx: only the stable Service's paths are copied", "nginx/canary.go", "sendsTo(&path, in.service(stable))"),
 	never("nginx: another's Ingress is not taken", "nginx/read.go", "!in.isOrphan(p.ours)"),
 	never("needs stable: every request is lost without it", "traffic/model.go", "f.router.NeedsStable"),
