@@ -11,12 +11,14 @@ import (
 
 	"github.com/trafficshift/trafficshift/controller"
 	"github.com/trafficshift/trafficshift/controller/sigv4"
+	"github.com/trafficshift/trafficshift/examples/operator/internal/notifications"
 )
 
 // settings are the command line.
 type settings struct {
 	controller       controller.Options
 	manager          manager.Options
+	notifications    notifications.Options
 	verbose, version bool
 }
 
@@ -31,6 +33,8 @@ func parseFlags() *settings {
 	flag.TextVar(&c.Analyses, "analyses", controller.OwnAnalyses, "`which` AnalysisRuns to measure: own (those that this operator creates), all, or none (leave them to upstream's controller)")
 	flag.StringVar(&c.PrometheusAddress, "prometheus-address", "", "the `URL` for Prometheus metrics that give none")
 	flag.StringVar(&c.SecretsNamespace, "secrets-namespace", "", "the `namespace` of the Secrets for Datadog that all share (default: the pod's)")
+	flag.StringVar(&s.notifications.Namespace, "notifications-namespace", "argo-rollouts", "the `namespace` of upstream's ConfigMap and Secret for notifications; empty to send none")
+	flag.BoolVar(&s.notifications.SelfService, "self-service-notification-enabled", false, "also send notifications by the ConfigMap and Secret of a Rollout's own namespace")
 	flag.IntVar(&c.Workers, "workers", 8, "how many plans are applied at once, not counting aborts and slow ones")
 	flag.BoolVar(&m.LeaderElection, "leader-elect", false, "act only while holding a Lease")
 	flag.StringVar(&m.LeaderElectionNamespace, "leader-election-namespace", "", "where the Lease is kept (default: the pod's namespace)")
@@ -40,6 +44,7 @@ func parseFlags() *settings {
 	flag.BoolVar(&s.version, "version", false, "print the version and exit")
 	flag.Parse()
 	m.LeaderElectionID, m.LeaderElectionReleaseOnCancel = leaseName(c.InstanceID), true
+	s.notifications.Namespaces, s.notifications.InstanceID, s.notifications.FieldManager = c.Namespaces, c.InstanceID, c.FieldManager
 	return s
 }
 

@@ -11,6 +11,7 @@ import (
 	"runtime/debug"
 
 	"github.com/go-logr/logr"
+	_ "golang.org/x/crypto/x509roots/fallback" // CA roots, for an image that has none
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -18,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
 
 	"github.com/trafficshift/trafficshift/controller"
+	"github.com/trafficshift/trafficshift/examples/operator/internal/notifications"
 )
 
 func main() {
@@ -60,6 +62,13 @@ func run(s *settings) error {
 	mgr, err := manager.New(server, s.manager)
 	if err != nil {
 		return err
+	}
+	if s.notifications.Namespace != "" {
+		notifier, err := notifications.Add(mgr, s.notifications)
+		if err != nil {
+			return err
+		}
+		s.controller.Notify = notifier.Notify
 	}
 	if err := controller.Add(mgr, s.controller); err != nil {
 		return err

@@ -2,8 +2,7 @@ apiVersion: v1
 kind: ServiceAccount
 metadata: {name: trafficshift, namespace: trafficshift}
 ---
-# "get" is for the guards, which bypass the cache. Nothing is ever replaced
-# whole, and no ConfigMap is read.
+# "get" is for the guards, which bypass the cache. Nothing is ever replaced whole.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: trafficshift}
@@ -25,6 +24,15 @@ rules:
   - apiGroups: [argoproj.io]
     resources: [analysistemplates, clusteranalysistemplates]
     verbs: [get, list, watch]
+  # For notifications.
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [argo-rollouts-notification-configmap]
+    verbs: [get]
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [argo-rollouts-notification-secret]
+    verbs: [get]
   # For an analysis argument's secretKeyRef. Remove it if you use none.
   - apiGroups: [""]
     resources: [secrets]
