@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -15,6 +17,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/traffic"
 )
 
 // recorder sends core Events. Those of events.k8s.io would merge two that
@@ -71,4 +74,27 @@ func failureEvents(err error, writes []failedWrite) []patch.Event {
 		}
 	}
 	return events
+}
+
+// routerEvents returns upstream's Event for a write that has moved traffic, if it has one for that kind.
+func routerEvents(w patch.Write, stored metav1.Object) []patch.Event {
+	var reason string
+	switch kind := w.Target.Kind; {
+	case w.Group != traffic.GroupTraffic && !strings.HasPrefix(w.Group, traffic.GroupRetreat):
+		return nil
+	case kind == "VirtualService":
+		reason = "Updated VirtualService"
+	case kind == "DestinationRule":
+		reason = "UpdatedDestinationRule"
+	case kind != "Ingress":
+		return nil
+	case w.Verb == patch.Create:
+		reason = "CreatingCanaryIngress"
+	// Only NGINX's canary Ingresses have an owner.
+	case metav1.GetControllerOfNoCopy(stored) != nil:
+		reason = "PatchingCanaryIngress"
+	default:
+		reason = "PatchingALBIngress"
+	}
+	return []patch.Event{edit.Normal(reason, w.Target.Kind+" "+w.Target.Name+": "+w.Reason)}
 }

@@ -100,7 +100,7 @@ func (r *reconciler) Reconcile(ctx context.Context, subject patch.Ref) (reconcil
 		logger.Error(err, "reconcile failed", "retryAfter", retryAfter)
 		done.events = append(done.events, failureEvents(err, done.sent.failed)...)
 	}
-	events := slices.Concat(r.rivals.warnings(subject), done.events)
+	events := slices.Concat(r.rivals.warnings(subject), done.sent.events, done.events)
 	r.events.record(subject, done.object.GetUID(), events)
 	r.metrics.count(subject, time.Since(began), failed, events)
 	if notify := r.options.Notify; notify != nil {

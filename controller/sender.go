@@ -36,6 +36,8 @@ type sender struct {
 	// failed are the writes that were sent in vain, and held counts those that were not sent.
 	failed []failedWrite
 	held   int
+	// events are those that no plan has, as they name a router.
+	events []patch.Event
 }
 
 type failedWrite struct {
@@ -67,6 +69,9 @@ func (s *sender) Write(ctx context.Context, w patch.Write) error {
 		log.FromContext(ctx).Info("wrote", "verb", w.Verb, "target", w.Target.String(), "reason", w.Reason)
 		if stored != nil {
 			left, err = s.undone.check(s.subject, w, before, stored, time.Now())
+		}
+		if stored != nil && err == nil {
+			s.events = append(s.events, routerEvents(w, stored)...)
 		}
 	case ctx.Err() == nil && !apierrors.IsConflict(err) && !apierrors.IsAlreadyExists(err):
 		left = s.backoffs.failed(a, err, time.Now())

@@ -8,12 +8,25 @@ const (
 	ReasonPaused        = "RolloutPaused"
 	ReasonCompleted     = "RolloutCompleted"
 	ReasonAborted       = "RolloutAborted"
+	ReasonResumed       = "RolloutResumed"
+	ReasonNotCompleted  = "RolloutNotCompleted"
+	ReasonSkipSteps     = "SkipSteps"
+
+	ReasonStepPluginTransition = "StepPluginTransition"
+
+	ReasonTrafficWeightUpdated = "TrafficWeightUpdated"
+	ReasonSwitchService        = "SwitchService"
 
 	ReasonReplicaSetCreated = "NewReplicaSetCreated"
 	ReasonScaling           = "ScalingReplicaSet"
 
-	ReasonAnalysisRunCreated  = "AnalysisRunCreated"
-	ReasonAnalysisRunReplaced = "AnalysisRunReplaced"
+	ReasonAnalysisRunCreated      = "AnalysisRunCreated"
+	ReasonAnalysisRunReplaced     = "AnalysisRunReplaced"
+	ReasonAnalysisRunRunning      = "AnalysisRunRunning"
+	ReasonAnalysisRunSuccessful   = "AnalysisRunSuccessful"
+	ReasonAnalysisRunFailed       = "AnalysisRunFailed"
+	ReasonAnalysisRunError        = "AnalysisRunError"
+	ReasonAnalysisRunInconclusive = "AnalysisRunInconclusive"
 
 	ReasonExperimentCreated      = "ExperimentCreated"
 	ReasonExperimentPending      = "ExperimentPending"

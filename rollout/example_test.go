@@ -43,7 +43,7 @@ func Example() {
 		}
 	}
 	// Output:
-	// Rollout prod/shop - report Progressing: more replicas need to be updated
+	// Rollout prod/shop - report Progressing: waiting for all steps to complete
 	// VirtualService prod/shop - shift to subset stable 75%, subset canary 25%
 	// [{"op":"replace","path":"/metadata/resourceVersion","value":"3"},{"op":"add","path":"/spec/http/0/route/0/weight","value":75},{"op":"add","path":"/spec/http/0/route/1/weight","value":25}]
 }

@@ -67,10 +67,10 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 
 	// What is wanted, and which moves toward it are safe. If they show that the
 	// step is done, the same plan begins the next.
-	live, moves, err := safeMoves(chosen, facts, at, options)
+	live, want, moves, err := safeMoves(chosen, facts, at, options)
 	if next := progress.Advance(facts, at, &moves); next != nil && err == nil {
 		at = next
-		live, moves, err = safeMoves(chosen, facts, at, options)
+		live, want, moves, err = safeMoves(chosen, facts, at, options)
 	}
 	if err != nil {
 		return Plan{}, err
@@ -84,7 +84,7 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 	report := chosen.Report(facts, at, live, status.Observe(facts, at))
 	own, experiments := writes.For(facts, at, &moves, &report)
 	outcome.Moves, outcome.Waits = &moves, status.Waits(facts, at, outcome.Problem, &moves, &own, experiments.Waits)
-	outcome.Unfinished, outcome.Warnings = chosen.Unfinished(facts, at, report), status.Warnings(facts, chosen)
+	outcome.CanaryPods, outcome.Unfinished, outcome.Warnings = want.Canary.Pods, chosen.Unfinished(facts, at, report), status.Warnings(facts, chosen)
 	concluded, next := status.Conclude(facts, at, &outcome, report)
 	own.Report, concluded = status.Write(facts, at, &outcome, concluded, next)
 	plan := Plan{Changes: moves.Order(own), Waits: outcome.Waits, Awaited: moves.Awaited, Progress: progressOf(facts, at, &concluded)}
@@ -97,11 +97,11 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 	return plan, nil
 }
 
-func safeMoves(chosen strategy.Strategy, facts *snapshot.Snapshot, at *progress.Progress, options Options) (traffic.Picture, traffic.Plan, error) {
+func safeMoves(chosen strategy.Strategy, facts *snapshot.Snapshot, at *progress.Progress, options Options) (traffic.Picture, traffic.Want, traffic.Plan, error) {
 	live, want := chosen.Want(facts, at, strategy.Live(facts, at))
 	moves, err := traffic.Next(live, want, at.Now, options.settleTimes())
 	moves.Waits = append(moves.Waits, at.WaitsToMeasure(facts, &moves)...)
-	return live, moves, err
+	return live, want, moves, err
 }
 
 // only returns a plan that writes to nothing but the Rollout.

@@ -51,6 +51,9 @@ func (s *set) writeService(service *corev1.Service, moves []traffic.LaneMove) []
 		if !pinned && (claimed || move.Repair) {
 			events = marks.Drift(kinds.Service, service, "selector", s.config.FieldManager)
 		}
+		if was, is := s.hashIn(selector), s.hashIn(s.pointed(selector, move)); was != is {
+			events = append(events, edit.Normal(patch.ReasonSwitchService, "Switched selector for service '"+service.Name+"' from '"+was+"' to '"+is+"'"))
+		}
 	}
 	p.Map("/metadata/annotations", service.Annotations, s.withInstance(edit.With(service.Annotations, marks.ManagedBy, s.owner)))
 	return []patch.Write{p.WriteFor(move != nil && move.Retreat, kinds.Service, service, reason, events...)}

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/sim"
 )
 
@@ -30,6 +31,9 @@ func describe(tracks []track, before, entry sim.Entry) []string {
 			lines = append(lines, describeWrite(entry))
 		}
 		for _, event := range entry.Write.Events {
+			if repeatsTimeline(event) {
+				continue
+			}
 			if event.Type == corev1.EventTypeWarning {
 				lines = append(lines, labelled("warning", event.Message))
 			} else if isStatus {
@@ -48,6 +52,16 @@ func describe(tracks []track, before, entry sim.Entry) []string {
 		lines = append(lines, labelled("status", strings.Join(status, "; ")))
 	}
 	return lines
+}
+
+// repeatsTimeline reports whether an event says what other lines or columns show.
+func repeatsTimeline(event patch.Event) bool {
+	switch event.Reason {
+	case patch.ReasonResumed, patch.ReasonNotCompleted, patch.ReasonSkipSteps, patch.ReasonTrafficWeightUpdated, patch.ReasonStepPluginTransition,
+		patch.ReasonAnalysisRunRunning, patch.ReasonAnalysisRunSuccessful, patch.ReasonAnalysisRunFailed, patch.ReasonAnalysisRunError, patch.ReasonAnalysisRunInconclusive:
+		return true
+	}
+	return false
 }
 
 func describeWrite(entry sim.Entry) string {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -61,6 +62,24 @@ func neverSucceeded(run *v1alpha1.AnalysisRun) *v1alpha1.MetricResult {
 		}
 	}
 	return nil
+}
+
+// Doubt names the metric that has made a run inconclusive, with its value, or returns "".
+// A run that another controller has measured does not say that in its message.
+func Doubt(run *v1alpha1.AnalysisRun) string {
+	result := neverSucceeded(run)
+	if i := slices.IndexFunc(run.Status.MetricResults, func(r v1alpha1.MetricResult) bool { return r.Phase == v1alpha1.AnalysisInconclusive && !r.DryRun }); i >= 0 {
+		result = &run.Status.MetricResults[i]
+	}
+	if result == nil {
+		return ""
+	}
+	for _, m := range slices.Backward(result.Measurements) {
+		if m.Phase != v1alpha1.AnalysisSuccessful && m.Value != "" {
+			return strings.TrimSuffix(fmt.Sprintf("metric %.80q measured %.80s: %s", result.Name, m.Value, m.Message), ": ")
+		}
+	}
+	return strings.TrimSuffix(fmt.Sprintf("metric %.80q has no value: %s", result.Name, cmp.Or(result.Message, run.Status.Message)), ": ")
 }
 
 // AbandonedAt returns when a run that does not change is taken to have nobody who

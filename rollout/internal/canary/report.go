@@ -30,7 +30,7 @@ func (s Strategy) Report(facts *snapshot.Snapshot, at *progress.Progress, live t
 // Unfinished implements the strategy's seam.
 func (Strategy) Unfinished(facts *snapshot.Snapshot, at *progress.Progress, report v1alpha1.RolloutStatus) string {
 	switch {
-	case !facts.Config.Routed() && report.Replicas > report.UpdatedReplicas:
+	case !facts.Config.Routed() && report.Replicas > report.UpdatedReplicas && (!at.Updating() || at.Step(facts) == nil):
 		return "old replicas are pending termination"
 	case at.Updating():
 		return "waiting for all steps to complete"

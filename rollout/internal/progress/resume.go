@@ -151,7 +151,7 @@ func (p *Progress) obeyUser(facts *snapshot.Snapshot, retried bool) {
 		p.AbortedAt, p.StartedOver, p.Steps = nil, true, snapshot.StepState{Index: p.Steps.Index}
 	}
 	if p.decidePhase(facts); p.SkipsSteps && !facts.SpecUnknown {
-		p.Steps.Index = len(facts.Outline.Steps)
+		p.skipSteps(facts)
 		p.clearPauses()
 	}
 	// A pause belongs to the step at which it began, not to one jumped to.
@@ -163,6 +163,18 @@ func (p *Progress) obeyUser(facts *snapshot.Snapshot, retried bool) {
 		p.ControllerPause = false
 	}
 	p.decidePhase(facts)
+}
+
+// skipSteps tells of the steps that an update leaves out, unless it has no revision to test against.
+func (p *Progress) skipSteps(facts *snapshot.Snapshot) {
+	left := len(facts.Outline.Steps) - p.Steps.Index
+	switch p.Steps.Index += left; {
+	case left == 0:
+	case p.Phase == FullPromotion:
+		p.tell(patch.ReasonSkipSteps, "Rollout skips the remaining steps: full promotion")
+	case p.Baseline == OwnRevision && facts.Record.Hash != "" && p.Hash != facts.Record.Hash:
+		p.tell(patch.ReasonSkipSteps, "Rollout skips the steps: rollback to %s", p.Hash)
+	}
 }
 
 // abort is the one way into the phase Aborted, whoever asks for it.

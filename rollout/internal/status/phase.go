@@ -14,12 +14,17 @@ import (
 )
 
 // shortfall returns why the update is not complete, in upstream's words where
-// it has some, or "". unfinished is what the strategy says to that.
-func shortfall(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, report *v1alpha1.RolloutStatus, unfinished string) string {
+// it has some, or "".
+func shortfall(facts *snapshot.Snapshot, at *progress.Progress, outcome *Outcome, report *v1alpha1.RolloutStatus) string {
+	moves, unfinished, due := outcome.Moves, outcome.Unfinished, facts.Replicas
+	// During the steps only their pods are due. The update is unfinished all the same.
+	if at.Current != nil && at.Updating() && at.Step(facts) != nil {
+		due = min(due, outcome.CanaryPods)
+	}
 	switch {
-	case report.UpdatedReplicas < facts.Replicas:
+	case report.UpdatedReplicas < due:
 		return "more replicas need to be updated"
-	case at.Current.Revision().CountedOn() < facts.Replicas:
+	case at.Current.Revision().CountedOn() < due:
 		return "updated replicas are still becoming available"
 	case unfinished != "":
 		return unfinished
@@ -44,7 +49,7 @@ func phase(facts *snapshot.Snapshot, at *progress.Progress, problem *traffic.Pro
 	case facts.Rollout.Spec.Paused:
 		return v1alpha1.RolloutPaused, "manually paused" + why
 	case at.Paused(facts):
-		return v1alpha1.RolloutPaused, string(pauses(facts, at)[0].Reason) + why
+		return v1alpha1.RolloutPaused, pauseCause(facts, at, pauses(facts, at)[0]) + why
 	case at.RestartPending(facts) && why == "" && len(waits) > 0:
 		return v1alpha1.RolloutProgressing, "rollout is restarting; " + waits[0].Message
 	case at.RestartPending(facts):

@@ -53,6 +53,8 @@ func acknowledged(ro *v1alpha1.Rollout, workload *snapshot.Workload) v1alpha1.Ro
 // Outcome is what a plan has to report.
 type Outcome struct {
 	Moves *traffic.Plan
+	// CanaryPods is how many pods the step in hand wants of the current revision.
+	CanaryPods int32
 	// Problem is the first mistake in the Rollout, or nil.
 	Problem *traffic.Problem
 	Waits   []traffic.Wait
@@ -68,7 +70,7 @@ func Conclude(facts *snapshot.Snapshot, at *progress.Progress, outcome *Outcome,
 	if facts.Recovered {
 		c.List = recovery.WithoutEarlierFormats(c.List)
 	}
-	lacking := shortfall(facts, at, outcome.Moves, &report, outcome.Unfinished)
+	lacking := shortfall(facts, at, outcome, &report)
 	next.Reached = setProgressing(&c, facts, at, outcome.Moves, lacking == "")
 	setFlags(&c, facts, at, &report, lacking == "")
 	setNotes(&c, facts, at, outcome.Problem, outcome.Waits)

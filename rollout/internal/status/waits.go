@@ -10,6 +10,8 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/conditions"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/owned/analysis"
 	"github.com/trafficshift/trafficshift/internal/steps"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
@@ -180,7 +182,7 @@ func pauses(facts *snapshot.Snapshot, at *progress.Progress) []v1alpha1.PauseCon
 func pauseWait(facts *snapshot.Snapshot, at *progress.Progress, pause v1alpha1.PauseCondition) traffic.Wait {
 	wait, step := traffic.Wait{Reason: traffic.WaitPaused, Object: facts.Ref(), Revision: at.Hash}, at.Step(facts)
 	if pause.Reason != facts.Outline.PauseReason || step == nil || step.Pause == nil {
-		wait.Message = at.NameOf(at.Current) + " is paused by " + string(pause.Reason) + "; continues on promote, or ends on abort"
+		wait.Message = at.NameOf(at.Current) + " is paused by " + pauseCause(facts, at, pause) + "; continues on promote, or ends on abort"
 		return wait
 	}
 	where := "paused at step " + strconv.Itoa(at.Steps.Index+1) + " of " + strconv.Itoa(len(facts.Outline.Steps))
@@ -194,4 +196,24 @@ func pauseWait(facts *snapshot.Snapshot, at *progress.Progress, pause v1alpha1.P
 		wait.Message = where + "; continues on promote"
 	}
 	return wait
+}
+
+// pauseCause returns the reason of a pause and, if that is an inconclusive run, what it measured.
+func pauseCause(facts *snapshot.Snapshot, at *progress.Progress, pause v1alpha1.PauseCondition) string {
+	if pause.Reason == facts.Outline.PauseReason {
+		return string(pause.Reason)
+	}
+	names := at.Steps.RunNames()
+	if e := facts.Experiment(at.Steps.Experiment); e != nil {
+		for _, run := range e.Status.AnalysisRuns {
+			names = append(names, run.AnalysisRun)
+		}
+	}
+	for _, name := range names {
+		run := store.Get[*v1alpha1.AnalysisRun](facts.Objects, kinds.AnalysisRun, facts.Rollout.Namespace, name)
+		if phase, _ := analysis.Phase(run); phase == v1alpha1.AnalysisInconclusive && analysis.Doubt(run) != "" {
+			return string(pause.Reason) + ": in AnalysisRun " + name + ", " + analysis.Doubt(run)
+		}
+	}
+	return string(pause.Reason)
 }

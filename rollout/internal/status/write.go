@@ -31,7 +31,7 @@ func Write(facts *snapshot.Snapshot, at *progress.Progress, outcome *Outcome, st
 	c := conditions.Editor{List: status.Conditions, Now: at.Time()}
 	c.Note(conditions.Record, "Stored", record.Encode(&next, &status))
 	status.Conditions = c.List
-	return writeStatus(ro, &status, slices.Concat(at.Events, outcome.Warnings, invalidEvents(ro, outcome.Problem))...), status
+	return writeStatus(ro, &status, slices.Concat(runEvents(facts, at), at.Events, changeEvents(facts, at, &status), outcome.Warnings, invalidEvents(ro, outcome.Problem))...), status
 }
 
 // same tries reflect first, which settles a Rollout at rest: the semantic
