@@ -50,13 +50,16 @@ func targetsOf(in *networkingv1.Ingress) []string {
 // mayBeALB errs toward waiting: the names of classes are free, and the default
 // one is not known here.
 func mayBeALB(in *networkingv1.Ingress) bool {
+	forAnother := false
 	for key := range in.Annotations {
 		if strings.HasPrefix(key, defaultPrefix+"/") {
 			return true
 		}
+		// Such as nginx.ingress.kubernetes.io and traefik.ingress.kubernetes.io.
+		forAnother = forAnother || strings.Contains(key, ".ingress.kubernetes.io/") && !strings.Contains(key, "alb")
 	}
 	class := cmp.Or(in.Annotations["kubernetes.io/ingress.class"], ptr.Deref(in.Spec.IngressClassName, ""))
-	return class == "" || strings.Contains(class, "alb") || strings.HasPrefix(class, "gce") ||
+	return class == "" && !forAnother || strings.Contains(class, "alb") || strings.HasPrefix(class, "gce") ||
 		slices.ContainsFunc(backends(in), func(backend networkingv1.IngressServiceBackend) bool { return actionOf(&backend) != "" })
 }
 

@@ -20,13 +20,15 @@ type Findings struct {
 	Invalid []traffic.Problem
 	// Unreachable are limits that a run accepts, but can never meet.
 	Unreachable []traffic.Problem
+
+	conditions [2]condition
 }
 
 // Check examines a metric's JSON before any run is made of it. It passes over
 // the fields that need an argument which is not in values.
 func Check(metric []byte, values map[string]string) Findings {
 	m := parseMetric(metric, values)
-	findings := Findings{Provider: m.provider, Settings: m.written.Provider[m.provider], Invalid: m.mistakes()}
+	findings := Findings{Provider: m.provider, Settings: m.written.Provider[m.provider], Invalid: m.mistakes(), conditions: m.written.conditions()}
 	if len(findings.Invalid) == 0 && len(m.unresolved) == 0 {
 		findings.Unreachable = m.unreachableLimits()
 	}

@@ -38,6 +38,9 @@ func BenchmarkSimulate(b *testing.B) {
 func BenchmarkCheck(b *testing.B) {
 	b.Run("defaults", func(b *testing.B) { benchmarkCommand(b, "", "check", "-f", example) })
 	b.Run("two-faults", func(b *testing.B) { benchmarkCommand(b, "", "check", "-f", example, "--states=0") })
+	b.Run("three-canaries-on-one-ingress", func(b *testing.B) {
+		benchmarkCommand(b, "", "check", "-f", "testdata/inputs/three-canaries-on-one-ingress.yaml")
+	})
 	b.Run("single-faults-of-20-rollouts", func(b *testing.B) {
 		benchmarkCommand(b, fixture.Large(fixture.Rollouts, 20), "check", "-f", "-", "--faults=1")
 	})

@@ -61,8 +61,8 @@ func TestBlueGreenBehindAnALBPasses(t *testing.T) {
 	input := edited(t, blueGreen) + `---
 {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: web}, spec: {ingressClassName: alb, defaultBackend: {service: {name: web, port: {number: 80}}}}}
 `
-	if printed := execute(t, exitFine, input, "check", "-f", "-", "--faults=0", "--timeout=1h"); !strings.Contains(printed, "0 warnings") {
-		t.Errorf("the report warns:\n%s", printed)
+	if printed := execute(t, exitFine, input, "check", "-f", "-", "--faults=0", "--timeout=1h"); !strings.Contains(printed, "selects both revisions") {
+		t.Errorf("the report does not say what a switch does:\n%s", printed)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/trafficshift/trafficshift/internal/inventory"
 	"github.com/trafficshift/trafficshift/internal/manifest"
@@ -33,6 +34,7 @@ type report interface {
 // withFiles completes a command that turns the files of -f into a report.
 func withFiles(cmd *cobra.Command, produce func([]manifest.Document) (report, error)) *cobra.Command {
 	files := cmd.Flags().StringArrayP("filename", "f", nil, "a `file`, a folder, or - for standard input; may be repeated")
+	namespace := cmd.Flags().StringP("namespace", "n", "", "the `namespace` of objects that name none (default: the first Rollout's)")
 	output := cmd.Flags().StringP("output", "o", "text", "the `format`: text or json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
@@ -42,10 +44,18 @@ func withFiles(cmd *cobra.Command, produce func([]manifest.Document) (report, er
 			return errors.New("no input; name a file, a folder or - with -f")
 		case *output != "text" && *output != "json":
 			return fmt.Errorf("unknown output format %q; use text or json", *output)
+		case *namespace != "" && len(validation.IsDNS1123Label(*namespace)) > 0:
+			return fmt.Errorf("--namespace: found %q; use up to 63 lower-case letters, digits and inner hyphens", *namespace)
 		}
 		documents, err := load(*files, cmd.InOrStdin(), cmd.ErrOrStderr())
 		if err != nil {
 			return err
+		}
+		if *namespace != "" {
+			if scenario.Is(documents) {
+				return errors.New("--namespace is for plain manifests; in a scenario, write it in")
+			}
+			documents = inNamespace(documents, *namespace)
 		}
 		r, err := produce(documents)
 		if err != nil {

@@ -71,6 +71,11 @@ func prepareManifests(ctx context.Context, documents []manifest.Document, wholeC
 	if err != nil {
 		return nil, nil, err
 	}
+	if slices.ContainsFunc(findings, isInvalid) && !wholeCluster {
+		if cause := misplaced(ctx, documents, inv); cause != nil {
+			findings = cause
+		}
+	}
 	stopped := map[patch.Ref]bool{}
 	for _, f := range findings {
 		for _, ref := range f.Rollouts {

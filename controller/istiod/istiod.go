@@ -6,11 +6,12 @@ package istiod
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/validation"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 
@@ -38,8 +39,8 @@ type Source struct {
 // New returns a Source for the pods with the label app=istiod in Istio's root namespace. It
 // needs to list pods there, to get them anywhere, and to make tokens for [ServiceAccount].
 func New(config *rest.Config, namespace string) (*Source, error) {
-	if namespace == "" {
-		return nil, errors.New("istiod has no namespace; give Istio's root namespace, such as istio-system")
+	if len(validation.IsDNS1123Label(namespace)) > 0 {
+		return nil, fmt.Errorf("istiod: %q is not a namespace; give Istio's root namespace, such as istio-system", namespace)
 	}
 	config = rest.CopyConfig(config)
 	config.Timeout, config.QPS = timeout, -1

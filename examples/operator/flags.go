@@ -19,6 +19,7 @@ type settings struct {
 	controller       controller.Options
 	manager          manager.Options
 	notifications    notifications.Options
+	istiod           string
 	verbose, version bool
 }
 
@@ -27,6 +28,7 @@ func parseFlags() *settings {
 	c, m := &s.controller, &s.manager
 	flag.DurationVar(&c.Settle, "settle", 12*time.Second, "how long proxies take to learn of a change; negative for no wait")
 	flag.DurationVar(&c.ALBSettle, "alb-settle", time.Minute, "how long an ALB target group takes to follow its Service; negative for no wait")
+	flag.StringVar(&s.istiod, "istiod", "", "ask the istiods of this `namespace`, such as istio-system, when a change has reached the proxies")
 	flag.StringVar(&c.FieldManager, "field-manager", "rollouts-controller", "the name under which writes are recorded")
 	flag.StringVar(&c.InstanceID, "instance-id", "", "run the Rollouts with this controller-instance-id label, instead of those with none")
 	flag.Func("namespace", "run only the Rollouts of this `namespace`; may be repeated (default: all)", s.addNamespace)

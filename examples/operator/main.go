@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
 
 	"github.com/trafficshift/trafficshift/controller"
+	"github.com/trafficshift/trafficshift/controller/istiod"
 	"github.com/trafficshift/trafficshift/examples/operator/internal/notifications"
 )
 
@@ -69,6 +70,13 @@ func run(s *settings) error {
 			return err
 		}
 		s.controller.Notify = notifier.Notify
+	}
+	if s.istiod != "" {
+		source, err := istiod.New(server, s.istiod)
+		if err != nil {
+			return err
+		}
+		s.controller.SignSources = []controller.SignSource{source}
 	}
 	if err := controller.Add(mgr, s.controller); err != nil {
 		return err

@@ -9,13 +9,13 @@ import (
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/inventory/internal/schema"
 	"github.com/trafficshift/trafficshift/internal/manifest"
 	"github.com/trafficshift/trafficshift/internal/routing/gatewayapi"
+	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -32,8 +32,8 @@ type Inventory struct {
 	Documents []manifest.Document
 	// Whole says that the documents are all of a cluster, as a scenario's are.
 	Whole bool
-	// UnreadPolicies are ignored objects that apply to others as Gateway API's policies do.
-	UnreadPolicies []*unstructured.Unstructured
+	// Unread are ignored objects that act on others, as policies and autoscalers do, with their namespace.
+	Unread []manifest.Document
 
 	items map[key]Item
 	lists map[listKey][]metav1.Object
@@ -84,7 +84,7 @@ func New(documents []manifest.Document) (*Inventory, error) {
 	home := homeNamespace(documents)
 	for _, d := range documents {
 		if Ignores(d) {
-			inv.addIfPolicy(d, home)
+			inv.addIfItActs(d, home)
 			continue
 		}
 		if err := inv.add(d, home); err != nil {
@@ -101,11 +101,11 @@ func New(documents []manifest.Document) (*Inventory, error) {
 	return inv, nil
 }
 
-func (inv *Inventory) addIfPolicy(d manifest.Document, home string) {
-	if len(gatewayapi.Targets(d.Object)) > 0 {
-		object := d.Object.DeepCopy()
-		object.SetNamespace(cmp.Or(object.GetNamespace(), home))
-		inv.UnreadPolicies = append(inv.UnreadPolicies, object)
+func (inv *Inventory) addIfItActs(d manifest.Document, home string) {
+	if jsontree.Object(d.Object.Object["spec"])["scaleTargetRef"] != nil || len(gatewayapi.Targets(d.Object)) > 0 {
+		d.Object = d.Object.DeepCopy()
+		d.Object.SetNamespace(cmp.Or(d.Object.GetNamespace(), home))
+		inv.Unread = append(inv.Unread, d)
 	}
 }
 

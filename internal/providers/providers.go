@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/trafficshift/trafficshift/analysis"
 	"github.com/trafficshift/trafficshift/internal/kube/fielderror"
 	"github.com/trafficshift/trafficshift/internal/owned/placeholder"
 )
@@ -72,4 +73,15 @@ func checkDuration(field, text string) *Mistake {
 		return nil
 	}
 	return &Mistake{field, fmt.Sprintf("is %.80q", text), "write a duration such as 30s or 5m"}
+}
+
+// ShapeOf returns what a provider's result is, as far as its settings tell.
+func ShapeOf(provider string, data json.RawMessage) analysis.Shape {
+	switch prometheus, mistake := decode[Prometheus](data); {
+	case provider == "datadog":
+		return analysis.Number
+	case provider == "prometheus" && mistake == nil:
+		return prometheus.shape()
+	}
+	return analysis.AnyShape
 }

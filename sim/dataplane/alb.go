@@ -94,14 +94,17 @@ func readIngress(o *object.Object) *RouteTable {
 }
 
 // isALB tells whose an Ingress is. The cluster holds no IngressClasses and their
-// names are free, so only a class that is named otherwise, on an Ingress with none
-// of the load balancer controller's settings, is taken for another proxy's.
+// names are free, so only another class, or with none another controller's settings,
+// make one that has no settings of the load balancer controller another proxy's.
 // Google's registers pods likewise.
 func isALB(o *object.Object) bool {
 	class := ingressClass(o)
 	for key := range o.Meta.Annotations {
-		if strings.HasPrefix(key, "alb.ingress.kubernetes.io/") {
+		switch controller, _, isSetting := strings.Cut(key, ".ingress.kubernetes.io/"); {
+		case controller == "alb":
 			return true
+		case isSetting && ingressClass(o) == "":
+			class = max(class, controller)
 		}
 	}
 	return class == "" || strings.Contains(class, "alb") || strings.HasPrefix(class, "gce") || bytes.Contains(o.Spec(), []byte(`"use-annotation"`))

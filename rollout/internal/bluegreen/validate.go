@@ -50,6 +50,9 @@ func (s *Strategy) Ineffective(facts *snapshot.Snapshot) []traffic.Problem {
 	if s.spec.AutoPromotionSeconds > 0 && !ptr.Deref(s.spec.AutoPromotionEnabled, true) {
 		c.Add(field+".autoPromotionSeconds", "has no effect with autoPromotionEnabled: false", "remove one of them")
 	}
+	if s.spec.PrePromotionAnalysis != nil && ptr.Equal(s.spec.PreviewReplicaCount, new(int32)) {
+		c.Add(field+".prePromotionAnalysis", "has no pod of the new revision to measure with previewReplicaCount: 0", "give the preview a pod, unless the analysis needs none")
+	}
 	if ref := s.ro.Spec.WorkloadRef; ref != nil && ref.ScaleDown == v1alpha1.ScaleDownProgressively {
 		c.Add("spec.workloadRef.scaleDown", "progressively has no effect beyond onsuccess, as the workload has all the traffic until the switch", "use onsuccess")
 	}

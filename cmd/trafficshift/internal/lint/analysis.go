@@ -39,7 +39,8 @@ func (s *subject) checkAnalyses() {
 				return problems
 			}
 			mistakes, warnings := checkProvider(&found)
-			s.add(Finding{Severity: Error}, place(append(found.Invalid, mistakes...)...))
+			misfits := found.Misfits(providers.ShapeOf(found.Provider, found.Settings))
+			s.add(Finding{Severity: Error}, place(slices.Concat(found.Invalid, mistakes, misfits)...))
 			s.add(Finding{Severity: Warning}, place(append(found.Unreachable, warnings...)...))
 		}
 	}

@@ -3,6 +3,7 @@
 package lint
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -38,9 +39,9 @@ type Finding struct {
 // Check returns the findings of every Rollout, and the unknown fields of every object.
 func Check(ctx context.Context, inv *inventory.Inventory) ([]Finding, error) {
 	r := &report{inv: inv, findings: []Finding{}, index: map[place]int{}}
-	routes := indexRoutes(inv)
+	routes, autoscalers := indexRoutes(inv), indexAutoscalers(inv)
 	for _, ro := range inv.Rollouts {
-		s := subject{View: &inventory.View{Inventory: inv, Rollout: ro}, routes: routes, report: r}
+		s := subject{View: &inventory.View{Inventory: inv, Rollout: ro}, routes: routes, autoscalers: autoscalers, report: r}
 		if err := s.check(ctx); err != nil {
 			return nil, fmt.Errorf("%s: %w", s.Item().Document, err)
 		}
@@ -54,12 +55,16 @@ func Check(ctx context.Context, inv *inventory.Inventory) ([]Finding, error) {
 // subject is a Rollout that is being checked.
 type subject struct {
 	*inventory.View
-	routes *routeIndex
-	report *report
+	routes      *routeIndex
+	autoscalers map[target]autoscaler
+	report      *report
 }
 
 func (s *subject) check(ctx context.Context) error {
-	state, err := rollout.Gather(ctx, s.View, s.Rollout)
+	// Some mistakes spare a first revision, so this is taken to follow another.
+	updated := *s.Rollout
+	updated.Status.StableRS = cmp.Or(updated.Status.StableRS, "earlier")
+	state, err := rollout.Gather(ctx, s.View, &updated)
 	if err != nil {
 		return err
 	}
@@ -80,10 +85,10 @@ func (s *subject) check(ctx context.Context) error {
 	s.add(Finding{Severity: Error, Invalid: true}, invalid)
 	s.add(Finding{Severity: Error}, slices.Concat(s.managedRoutesInGit(), s.hostWithoutPods()))
 	s.checkAnalyses()
-	s.add(Finding{Severity: Warning}, slices.Concat(ineffective, s.smallerThanDeployment()))
+	s.add(Finding{Severity: Warning}, slices.Concat(ineffective, s.smallerThanDeployment(), s.autoscalerOnDeployment()))
 	if valid {
 		s.add(Finding{Severity: Error}, slices.Concat(s.overriddenLabels(), s.missingPorts(false)))
-		s.add(Finding{Severity: Warning}, slices.Concat(s.bypasses(), s.rivalVirtualServices(), s.coarseWeight()))
+		s.add(Finding{Severity: Warning}, slices.Concat(s.bypasses(), s.mixedRevisions(), s.rivalVirtualServices(), s.coarseWeight()))
 	}
 	return nil
 }

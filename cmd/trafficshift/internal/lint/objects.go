@@ -13,6 +13,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/inventory"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
@@ -92,7 +93,7 @@ func (s *subject) smallerThanDeployment() []traffic.Problem {
 	}
 	scaleDown, routing := s.Rollout.Spec.WorkloadRef.ScaleDown, s.Routing()
 	drains := scaleDown != "" && scaleDown != v1alpha1.ScaleDownNever || !reflect.ValueOf(routing).IsZero() || s.Rollout.Spec.Strategy.BlueGreen != nil
-	ours, theirs := replicas(s.Rollout.Spec.Replicas), replicas(deployment.Spec.Replicas)
+	ours, theirs := s.size(), s.sizeOf(kinds.Deployment.Name(), deployment.Name, deployment.Spec.Replicas)
 	if !drains || ours >= theirs {
 		return nil
 	}
@@ -102,11 +103,4 @@ func (s *subject) smallerThanDeployment() []traffic.Problem {
 		Detail: fmt.Sprintf("%d would take over the traffic that the %d pods of Deployment %s carry", ours, theirs, deployment.Name),
 		Fix:    fmt.Sprintf("set it to %d, unless fewer are enough", theirs),
 	}}
-}
-
-func replicas(count *int32) int32 {
-	if count == nil {
-		return 1
-	}
-	return *count
 }

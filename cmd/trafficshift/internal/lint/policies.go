@@ -23,8 +23,8 @@ func (s *subject) escapedPolicies() (problems []traffic.Problem) {
 			if route.Object.GetAnnotations()[gatewayapi.CopyRules] == "true" {
 				continue
 			}
-			for _, p := range s.UnreadPolicies {
-				if gatewayapi.NamesRule(p, b.object.Kind, route.Object, b.rule) {
+			for _, d := range s.Unread {
+				if p := d.Object; gatewayapi.NamesRule(p, b.object.Kind, route.Object, b.rule) {
 					problems = append(problems, traffic.Problem{
 						Object: b.object, Field: "spec.rules",
 						Detail: fmt.Sprintf("a header or mirror step's copy of rule %q would escape %s %s, which names it", b.rule, p.GetKind(), p.GetName()),

@@ -48,6 +48,9 @@ type backend struct {
 	idle bool
 }
 
+// reachesAll reports whether any of the Service's pods may answer.
+func (b backend) reachesAll() bool { return b.subset == "" && !b.idle }
+
 type label struct{ namespace, key, value string }
 
 func indexRoutes(inv *inventory.Inventory) *routeIndex {

@@ -47,6 +47,13 @@ func (s *subject) services() (services []*corev1.Service) {
 	return slices.Compact(services)
 }
 
+// openServices returns those that select the pods of every revision.
+func (s *subject) openServices() []*corev1.Service {
+	return slices.DeleteFunc(s.services(), func(service *corev1.Service) bool {
+		return slices.Contains(s.laneServices(), service.Name) || len(service.Spec.Selector) == 0 || !selects(service, s.podLabels())
+	})
+}
+
 // laneServices returns the names of the Services that the Rollout pins to a revision.
 func (s *subject) laneServices() []string {
 	var names []string
@@ -112,12 +119,9 @@ func (s *subject) bypasses() (problems []traffic.Problem) {
 		fix = "send it to the stable subset, or give it both subsets and name it in the Rollout"
 	}
 	warned := map[patch.Ref]bool{}
-	for _, service := range s.services() {
-		if slices.Contains(s.laneServices(), service.Name) || len(service.Spec.Selector) == 0 || !selects(service, s.podLabels()) {
-			continue
-		}
+	for _, service := range s.openServices() {
 		for _, b := range s.routes.backends[kinds.Service.Ref(service)] {
-			if b.subset != "" || b.idle || warned[b.object] {
+			if !b.reachesAll() || warned[b.object] {
 				continue
 			}
 			warned[b.object] = true

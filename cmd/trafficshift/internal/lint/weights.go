@@ -12,7 +12,7 @@ import (
 // would be over twice or under half as much, and at least 5 points off.
 func (s *subject) coarseWeight() []traffic.Problem {
 	spec := &s.Rollout.Spec
-	pods := replicas(spec.Replicas)
+	pods := s.size()
 	// Unset replicas are a workload's, which may be any number.
 	if spec.Strategy.Canary == nil || spec.Strategy.Canary.TrafficRouting != nil || pods == 0 || spec.Replicas == nil && spec.WorkloadRef != nil {
 		return nil

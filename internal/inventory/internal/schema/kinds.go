@@ -25,8 +25,9 @@ var kinds = sync.OnceValue(func() members {
 	}
 
 	rollout := of(reflect.TypeFor[v1alpha1.RolloutSpec]())
-	rollout.fields["strategy"].fields["canary"].fields["trafficRouting"].fields["nginx"] =
-		object("stableIngress stableIngresses annotationPrefix additionalIngressAnnotations canaryIngressAnnotations", nil)
+	routers := rollout.fields["strategy"].fields["canary"].fields["trafficRouting"]
+	routers.advice = adviseOnRouter
+	routers.fields["nginx"] = object("stableIngress stableIngresses annotationPrefix additionalIngressAnnotations canaryIngressAnnotations", nil)
 	template := of(reflect.TypeFor[v1alpha1.AnalysisTemplateSpec]())
 	template.fields["metrics"] = list(metric())
 	virtualService := ofMessage(new(networking.VirtualService).ProtoReflect().Descriptor())

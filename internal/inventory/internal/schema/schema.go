@@ -22,6 +22,8 @@ type node struct {
 	open bool
 	// items is the shape of a list's items, or of a map's values.
 	items *node
+	// advice, if set, returns what to do about an unknown name, or "".
+	advice func(name string) string
 }
 
 type members map[string]*node

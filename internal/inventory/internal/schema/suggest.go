@@ -9,6 +9,9 @@ import (
 
 // suggest says what was meant by a name that in lacks, or "". The object around in is outer.
 func suggest(name string, in, outer *node) string {
+	if in.advice != nil && in.advice(name) != "" {
+		return in.advice(name)
+	}
 	names := slices.Sorted(maps.Keys(in.fields))
 	folded := strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(name))
 	// A third of a name may be wrong before it is another name.
@@ -34,6 +37,17 @@ func suggest(name string, in, outer *node) string {
 	}
 	if nearest != "" {
 		return fmt.Sprintf("write %q", nearest)
+	}
+	return ""
+}
+
+// adviseOnRouter places the settings of a router that is a plugin.
+func adviseOnRouter(name string) string {
+	switch {
+	case strings.Contains(strings.ToLower(name), "gateway"):
+		return `move it under "plugins", with the key "argoproj-labs/gatewayAPI"`
+	case strings.Contains(name, "/"):
+		return `move it under "plugins"`
 	}
 	return ""
 }
