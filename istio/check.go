@@ -9,6 +9,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
+	"github.com/trafficshift/trafficshift/internal/routing/sticky"
 	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -29,10 +30,16 @@ func (r *VirtualServices) CheckUpdate(update router.Update, objects router.Objec
 			}
 		}
 	}
+	buckets := sticky.Most(r.config.StickyBy, update)
+	if problems == nil && buckets != nil {
+		problems = r.checkCopies(nil, buckets, sticky.Field)
+	}
 	if problems != nil {
 		return problems
 	}
-	return update.CheckOpenings(r.Check)
+	return update.CheckOpenings(func(routes []traffic.ManagedRoute, field string) []traffic.Problem {
+		return r.checkCopies(routes, buckets, field)
+	})
 }
 
 func (r *VirtualServices) incompleteHost(host string) string {

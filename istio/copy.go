@@ -6,6 +6,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
+	"github.com/trafficshift/trafficshift/internal/routing/sticky"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -14,18 +15,49 @@ type routeCopy struct {
 	traffic.ManagedRoute
 	source jsontree.Tree
 	// rewrite is the source's or its root's. All the matches need the same uri in it.
-	rewrite     jsontree.Tree
-	matches     []narrowed
-	canaryEntry int
+	rewrite jsontree.Tree
+	matches []narrowed
+	// lanes has the lane of each of the source's destinations, or -1.
+	lanes []int
+	// bucket, if set, has the users that the matches pick.
+	bucket *sticky.Bucket
 	// inheritsMirror says that a root has a mirror, which setting that field would replace.
 	inheritsMirror bool
 }
 
 func (c routeCopy) canary() jsontree.Tree {
-	if entries := jsontree.List(c.source["route"]); c.canaryEntry < len(entries) {
-		return jsontree.Object(entries[c.canaryEntry])
+	return c.entry(slices.Index(c.lanes, canary))
+}
+
+func (c routeCopy) entry(i int) jsontree.Tree {
+	if entries := jsontree.List(c.source["route"]); i < len(entries) {
+		return jsontree.Object(entries[i])
 	}
 	return nil
+}
+
+// destination is one of the source's that a copy keeps.
+type destination struct {
+	entry int
+	// weight is 0 to leave it as it is.
+	weight int64
+}
+
+// destinations returns those that the copy keeps of a source with some lanes, or nil for all.
+func (c routeCopy) destinations(lanes []int) (kept []destination) {
+	switch {
+	case c.bucket != nil:
+		for entry, lane := range lanes {
+			if lane == c.bucket.Lane {
+				kept = append(kept, destination{entry, c.bucket.Weight})
+			} else if lane < 0 {
+				kept = append(kept, destination{entry: entry})
+			}
+		}
+	case !c.Mirror:
+		kept = []destination{{slices.Index(lanes, canary), 100}}
+	}
+	return kept
 }
 
 // tree returns what the route is once write has made it.
@@ -39,15 +71,26 @@ func (c routeCopy) tree() jsontree.Tree {
 		tree["rewrite"] = jsontree.With(c.rewrite, jsontree.Tree{"uri": uri})
 	}
 	if c.Mirror {
-		return jsontree.With(tree, c.mirrorFields())
+		tree = jsontree.With(tree, c.mirrorFields())
 	}
-	tree["route"] = []jsontree.Tree{jsontree.With(c.canary(), jsontree.Tree{"weight": 100})}
+	var entries []jsontree.Tree
+	for _, d := range c.destinations(c.lanes) {
+		entry := c.entry(d.entry)
+		if d.weight > 0 {
+			entry = jsontree.With(entry, jsontree.Tree{"weight": d.weight})
+		}
+		entries = append(entries, entry)
+	}
+	if entries != nil {
+		tree["route"] = entries
+	}
 	return tree
 }
 
 // write narrows the plain copy at path to. Parts are copied from the source,
-// at from, by the server, so that fields unknown here come along.
-func (c routeCopy) write(p *edit.Patch, to, from edit.Path, canaryEntry int) {
+// at from, by the server, so that fields unknown here come along. lanes are the
+// source's by then.
+func (c routeCopy) write(p *edit.Patch, to, from edit.Path, lanes []int) {
 	p.Set(to.Key("name"), c.Name)
 	p.Set(to.Key("match"), []jsontree.Tree{})
 	for i, match := range c.matches {
@@ -67,11 +110,16 @@ func (c routeCopy) write(p *edit.Patch, to, from edit.Path, canaryEntry int) {
 	}
 	if c.Mirror {
 		writeOverlay(p, to, c.source, c.mirrorFields())
-		return
 	}
-	p.Set(to.Key("route"), []jsontree.Tree{})
-	p.Copy(from.Key("route").Index(canaryEntry), to.Key("route").Index(0))
-	p.Set(to.Key("route").Index(0).Key("weight"), 100)
+	for i, d := range c.destinations(lanes) {
+		if i == 0 {
+			p.Set(to.Key("route"), []jsontree.Tree{})
+		}
+		p.Copy(from.Key("route").Index(d.entry), to.Key("route").Index(i))
+		if d.weight > 0 {
+			p.Set(to.Key("route").Index(i).Key("weight"), d.weight)
+		}
+	}
 }
 
 // mirrorFields returns the fields that mirror to the canary. A mirror of the

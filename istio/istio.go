@@ -41,6 +41,8 @@ type Config struct {
 	// are replaced or removed. Routes that were opened here need not be listed.
 	ManagedRoutes   []string
 	VirtualServices []VirtualService
+	// StickyBy, if set, keeps each user on one lane of the steered HTTP routes.
+	StickyBy router.Identifier
 	// Others are the VirtualServices that may delegate to these, or share a
 	// gateway with them. Managed routes depend on both. It may include these.
 	Others []metav1.Object
@@ -97,8 +99,9 @@ type service struct {
 	annotations map[string]string
 	additions   marks.Additions
 	added       marks.Addition
-	// managed holds the indexes of our header and mirror routes.
-	managed []int
+	// managed holds the indexes of all our routes, and buckets those of them that
+	// divide a steered route's users.
+	managed, buckets []int
 	// incomplete is a steered lane's host that lacks its domain, if there is one.
 	incomplete string
 	elsewhere  bool
@@ -137,6 +140,9 @@ func Read(config Config) (*VirtualServices, []traffic.Problem) {
 		return nil, problems
 	}
 	r.routing.NeedsUpkeep, r.routing.Partial = r.armsOutOfStep(), problems != nil
+	for i := range r.services {
+		r.routing.NeedsUpkeep = r.routing.NeedsUpkeep || r.lacksBuckets(i)
+	}
 	return r, problems
 }
 
@@ -210,6 +216,15 @@ func (r *VirtualServices) laneOf(service int, d *mesh.Destination) int {
 // entryOf returns the index of a lane among a route's destinations, or -1.
 func (r *VirtualServices) entryOf(at site, route *mesh.Route, lane int) int {
 	return slices.IndexFunc(route.Destinations, func(d mesh.Destination) bool { return r.laneOf(at.service, &d) == lane })
+}
+
+// lanesOf returns [VirtualServices.laneOf] for each of a route's destinations.
+func (r *VirtualServices) lanesOf(at site, route *mesh.Route) []int {
+	lanes := make([]int, len(route.Destinations))
+	for i := range lanes {
+		lanes[i] = r.laneOf(at.service, &route.Destinations[i])
+	}
+	return lanes
 }
 
 // Locate implements router.Locator.

@@ -10,43 +10,74 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/limits"
 	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
+	"github.com/trafficshift/trafficshift/internal/routing/sticky"
+	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// steeredHTTP returns the sites of one VirtualService's steered HTTP routes.
-func (r *VirtualServices) steeredHTTP(service int) (sites []site) {
-	for j, at := range r.sites {
-		if at.service == service && at.protocol == mesh.HTTP && r.routing.Routes[j].Kind == traffic.Steered {
-			sites = append(sites, at)
-		}
-	}
-	return sites
+// source is a steered HTTP route, with the buckets that it is to have.
+type source struct {
+	site
+	buckets []sticky.Bucket
+	// lanes, in a write, are those of its destinations once the weights are written.
+	lanes []int
 }
 
-// copies returns the managed routes that belong just before a steered route,
-// less what cannot be written.
-func (r *VirtualServices) copies(at site, wanted []traffic.ManagedRoute) (copies []routeCopy) {
+// sources returns one VirtualService's steered HTTP routes, as they were read.
+func (r *VirtualServices) sources(service int) (sources []source) {
+	for j, at := range r.sites {
+		if route := &r.routing.Routes[j]; at.service == service && at.protocol == mesh.HTTP && route.Kind == traffic.Steered {
+			sources = append(sources, source{site: at, buckets: sticky.Buckets(r.config.StickyBy, route.Weights)})
+		}
+	}
+	return sources
+}
+
+// copies returns the routes that belong just before a steered one, less what cannot
+// be written, and the first reason for that. Its own buckets come last.
+func (r *VirtualServices) copies(from source, wanted []traffic.ManagedRoute) (copies []routeCopy, first obstacle) {
+	if len(wanted)+len(from.buckets) == 0 {
+		return nil, first
+	}
 	var route mesh.Route
-	s, section := &r.services[at.service], r.section(at)
-	section.Read(at.index, &route)
-	source := section.Tree(at.index)
-	rewrite, _ := rewriteOf(source, s.roots) // if they differ, no entry needs it
-	inheritsMirror := slices.ContainsFunc(s.roots, func(r root) bool { return r.route["mirror"] != nil })
+	s, section := &r.services[from.service], r.section(from.site)
+	section.Read(from.index, &route)
+	plain := routeCopy{source: section.Tree(from.index), lanes: r.lanesOf(from.site, &route)}
+	plain.rewrite, _ = rewriteOf(plain.source, s.roots) // if they differ, no entry needs it
+	plain.inheritsMirror = slices.ContainsFunc(s.roots, func(r root) bool { return r.route["mirror"] != nil })
+	note := func(name string, found obstacle) {
+		if first == (obstacle{}) && found != (obstacle{}) {
+			first = obstacle{fmt.Sprintf("spec.http[%d] and route %q %s", from.index, name, found.detail), found.fix}
+		}
+	}
+	divide := func(c routeCopy) {
+		buckets, found := s.divide(c, from.buckets)
+		copies = append(copies, buckets...)
+		note(c.Name, found)
+	}
 	for _, managed := range wanted {
-		if s.refusal(managed) != (obstacle{}) {
+		if found := s.refusal(managed); found != (obstacle{}) {
+			first = cmp.Or(first, obstacle{fmt.Sprintf("route %q %s", managed.Name, found.detail), found.fix})
 			continue
 		}
-		matches, _ := s.narrow(source, managed)
+		matches, found := s.narrow(plain.source, managed)
 		// A route has one rewrite, and the first entry that matches decides.
-		for len(matches) > 0 {
-			n := 1
+		for note(managed.Name, found); len(matches) > 0; {
+			c, n := plain, 1
 			for n < len(matches) && matches[n].rewrite == matches[0].rewrite {
 				n++
 			}
-			copies, matches = append(copies, routeCopy{managed, source, rewrite, matches[:n], r.entryOf(at, &route, canary), inheritsMirror}), matches[n:]
+			// A mirror route serves its requests too.
+			if c.ManagedRoute, c.matches, matches = managed, matches[:n], matches[n:]; managed.Mirror {
+				divide(c)
+			}
+			copies = append(copies, c)
 		}
 	}
-	return copies
+	plain.Name = sticky.RouteName(r.config.Owner)
+	plain.matches, _ = narrow(plain.source, s.roots, []traffic.Match{{}}) // it adds no test
+	divide(plain)
+	return copies, first
 }
 
 // narrow returns the entries of a managed route's copy of source, and why some
@@ -65,11 +96,13 @@ func (s *service) narrow(source jsontree.Tree, managed traffic.ManagedRoute) ([]
 func (r *VirtualServices) CompareManaged(wanted []traffic.ManagedRoute) (missing, surplus bool) {
 	for i := range r.services {
 		s, inPlace := &r.services[i], 0
-		if len(wanted) > 0 {
-			for _, at := range r.steeredHTTP(i) {
-				copies := r.copies(at, wanted)
-				found := r.countInPlace(at, copies)
-				inPlace, missing = inPlace+found, missing || found < len(copies)
+		if len(wanted)+len(s.managed) > 0 {
+			for _, from := range r.sources(i) {
+				copies, _ := r.copies(from, wanted) // CheckUpdate reports what is left out
+				inPlace += r.countInPlace(from.site, copies)
+				// To add a bucket moves no share, and is mere upkeep.
+				copies = slices.DeleteFunc(copies, func(c routeCopy) bool { return sticky.IsRouteName(c.Name, r.config.Owner) })
+				missing = missing || r.countInPlace(from.site, copies) < len(copies)
 			}
 		}
 		surplus = surplus || len(s.managed) > inPlace
@@ -104,21 +137,21 @@ func (s *service) isAnothersRoute(name string) bool {
 	return false
 }
 
-// writeManaged replaces one VirtualService's managed routes, and returns the
-// names that it then has.
-func (r *VirtualServices) writeManaged(p *edit.Patch, service int, wanted []traffic.ManagedRoute, canaryEntries map[site]int) (names []string) {
+// replaceRoutes replaces some of our routes by the copies of some sources, and returns
+// the names of the new ones.
+func (r *VirtualServices) replaceRoutes(p *edit.Patch, old []int, sources []source, wanted []traffic.ManagedRoute) (names []string) {
 	const http edit.Path = "/spec/http"
-	managed := r.services[service].managed
-	for _, index := range slices.Backward(managed) {
+	for _, index := range slices.Backward(old) {
 		p.Remove(http.Index(index))
 	}
-	for _, at := range slices.Backward(r.steeredHTTP(service)) {
-		removedBefore, _ := slices.BinarySearch(managed, at.index)
-		index := at.index - removedBefore
-		for _, c := range r.copies(at, wanted) {
+	for _, from := range slices.Backward(sources) {
+		removedBefore, _ := slices.BinarySearch(old, from.index)
+		index := from.index - removedBefore
+		copies, _ := r.copies(from, wanted) // CheckUpdate reports what is left out
+		for _, c := range copies {
 			// The copy takes the source's place, and pushes it on by one.
 			p.Copy(http.Index(index), http.Index(index))
-			c.write(p, http.Index(index), http.Index(index+1), canaryEntries[at])
+			c.write(p, http.Index(index), http.Index(index+1), from.lanes)
 			index++
 			if !slices.Contains(names, c.Name) {
 				names = append(names, c.Name)
@@ -130,25 +163,22 @@ func (r *VirtualServices) writeManaged(p *edit.Patch, service int, wanted []traf
 
 // Check returns what would keep some managed routes from being opened
 // together, as problems with field of the owner.
-func (r *VirtualServices) Check(routes []traffic.ManagedRoute, field string) (problems []traffic.Problem) {
+func (r *VirtualServices) Check(routes []traffic.ManagedRoute, field string) []traffic.Problem {
+	return r.checkCopies(routes, sticky.Most(r.config.StickyBy, router.Update{}), field)
+}
+
+func (r *VirtualServices) checkCopies(routes []traffic.ManagedRoute, buckets []sticky.Bucket, field string) (problems []traffic.Problem) {
 	anyHTTP := false
 	for i := range r.services {
-		s := &r.services[i]
-		object, operations := mesh.VirtualService.Ref(s.Object), 0
-		refuse := func(what string, found obstacle) []traffic.Problem {
-			return append(problems, traffic.Problem{Object: r.config.Owner, Field: field, Detail: object.String() + ": " + what + " " + found.detail, Fix: found.fix})
-		}
-		for _, at := range r.steeredHTTP(i) {
-			anyHTTP, operations = true, operations+4*len(r.routing.Lanes)
-			for _, route := range routes {
-				if found := s.refusal(route); found != (obstacle{}) {
-					return refuse(fmt.Sprintf("route %q", route.Name), found)
-				}
-				matches, found := s.narrow(r.section(at).Tree(at.index), route)
-				if found != (obstacle{}) {
-					return refuse(fmt.Sprintf("spec.http[%d] and route %q", at.index, route.Name), found)
-				}
-				operations += operationsFor(matches)
+		object, operations := mesh.VirtualService.Ref(r.services[i].Object), 0
+		for _, from := range r.sources(i) {
+			anyHTTP, operations, from.buckets = true, operations+4*len(r.routing.Lanes), buckets
+			copies, found := r.copies(from, routes)
+			if found != (obstacle{}) {
+				return append(problems, traffic.Problem{Object: r.config.Owner, Field: field, Detail: object.String() + ": " + found.detail, Fix: found.fix})
+			}
+			for _, c := range copies {
+				operations += c.operations()
 			}
 		}
 		if operations > limits.Operations {
@@ -161,20 +191,20 @@ func (r *VirtualServices) Check(routes []traffic.ManagedRoute, field string) (pr
 	}
 	if !anyHTTP {
 		problems = append(problems, traffic.Problem{
-			Object: r.config.Owner, Field: field, Detail: "no HTTP route is steered, so there is none to narrow", Fix: "steer an HTTP route, or remove the step",
+			Object: r.config.Owner, Field: field, Detail: "no HTTP route is steered, so there is none to narrow", Fix: "steer an HTTP route, or remove this",
 		})
 	}
 	return problems
 }
 
-// operationsFor returns how many operations the copies with some entries take, at most.
-func operationsFor(matches []narrowed) (operations int) {
-	operations = 8
-	for i, match := range matches {
-		if operations += max(4, 1+len(match.tests)); i > 0 && match.rewrite != matches[i-1].rewrite {
-			operations += 8
-		}
-		if match.rewrite != "" {
+// operations returns how many it takes to replace a copy, at most.
+func (c routeCopy) operations() int {
+	operations := 8
+	if c.bucket != nil {
+		operations += 2 + len(c.lanes)
+	}
+	for _, match := range c.matches {
+		if operations += max(4, 1+len(match.tests)); match.rewrite != "" {
 			operations++
 		}
 	}

@@ -65,7 +65,7 @@ func (n *narrowing) requireHeaders(tests map[string]traffic.StringMatch) {
 	if len(tests) == 0 {
 		return
 	}
-	headers := jsontree.With(jsontree.Object(n.source["headers"]), nil)
+	headers := jsontree.With(jsontree.Object(n.source["headers"]), jsontree.Object(n.tests["headers"]))
 	for _, name := range slices.Sorted(maps.Keys(tests)) {
 		key := name
 		for _, present := range slices.Sorted(maps.Keys(headers)) {

@@ -25,7 +25,7 @@ type Provider struct{}
 
 // Describe implements [router.Provider].
 func (Provider) Describe() router.Description {
-	return router.Description{Key: "istio", HeaderRoutes: true, Mirrors: true, MaxArms: limits.Items}
+	return router.Description{Key: "istio", HeaderRoutes: true, Mirrors: true, StickyUsers: true, MaxArms: limits.Items}
 }
 
 // Configure implements [router.Provider].
@@ -70,7 +70,7 @@ func (Provider) Configure(spec router.Spec, objects router.Objects) (setup route
 
 // needsOthers reports whether [Config.Others] matter to a VirtualService, which may be nil.
 func needsOthers(spec router.Spec, virtualService metav1.Object) bool {
-	if len(spec.ManagedRoutes) == 0 {
+	if len(spec.ManagedRoutes) == 0 && spec.StickyBy == (router.Identifier{}) {
 		return false
 	}
 	virtualService = mesh.Converted(virtualService)
@@ -100,7 +100,7 @@ func (Provider) Read(spec router.Spec, lanes router.Lanes, objects router.Object
 		return nil, problems
 	}
 	config := Config{
-		Owner: spec.Owner, InstanceID: spec.InstanceID, FieldManager: spec.FieldManager, ManagedRoutes: spec.ManagedRoutes,
+		Owner: spec.Owner, InstanceID: spec.InstanceID, FieldManager: spec.FieldManager, ManagedRoutes: spec.ManagedRoutes, StickyBy: spec.StickyBy,
 		Stable: lanes.Stable, Canary: lanes.Canary, Arms: routedArms(lanes, spec.Owner.Namespace, objects),
 	}
 	if rule := routing.DestinationRule; rule != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/internal/kube/limits"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
+	"github.com/trafficshift/trafficshift/internal/routing/sticky"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -18,7 +19,9 @@ type reader struct {
 	section mesh.Section
 	route   mesh.Route
 	weights []int64 // room for the routes' weights
-	first   *traffic.Problem
+	// hidden are the buckets, a mirror's included. They only repeat another route's weights.
+	hidden []traffic.Route
+	first  *traffic.Problem
 }
 
 // readRoutes adds every route of a VirtualService that reaches a lane, and
@@ -33,6 +36,9 @@ func (r *VirtualServices) readRoutes(i int, pick bool) *traffic.Problem {
 		}
 		problem := in.readSection(pick)
 		in.first = cmp.Or(in.first, problem)
+	}
+	for _, stray := range sticky.Strays(in.hidden, r.routing.Routes[start:]) {
+		r.routing.Routes, r.sites = append(r.routing.Routes, stray), append(r.sites, site{i, mesh.HTTP, in.managed[0]})
 	}
 	steered := 0
 	for _, route := range r.routing.Routes[start:] {
@@ -110,8 +116,14 @@ func (in *reader) weigh() (route traffic.Route, twice int) {
 
 // add adds the current route and its mirrors, if they reach a lane.
 func (in *reader) add(route traffic.Route, managedName bool) {
+	if managedName && sticky.IsRouteName(in.route.Name, in.config.Owner) {
+		in.managed, in.buckets, in.hidden = append(in.managed, in.at.index), append(in.buckets, in.at.index), append(in.hidden, route)
+		return
+	}
 	start := len(in.sites)
-	if slices.ContainsFunc(route.Weights, func(weight int64) bool { return weight != traffic.Unnamed }) {
+	if managedName && route.Weights[canary] == traffic.Unnamed && in.mirrorsToCanary() {
+		in.hidden = append(in.hidden, route)
+	} else if slices.ContainsFunc(route.Weights, func(weight int64) bool { return weight != traffic.Unnamed }) {
 		in.routing.Routes, in.sites = append(in.routing.Routes, route), append(in.sites, in.at)
 	}
 	for i := range in.route.Mirrors {
@@ -130,9 +142,13 @@ func (in *reader) add(route traffic.Route, managedName bool) {
 	}
 }
 
+func (in *reader) mirrorsToCanary() bool {
+	return slices.ContainsFunc(in.route.Mirrors, func(d mesh.Destination) bool { return in.laneOf(in.at.service, &d) == canary })
+}
+
 func (in *reader) hasManagedName() bool {
 	name := in.route.Name
-	return name != "" && (slices.Contains(in.config.ManagedRoutes, name) || slices.Contains(in.added.Routes, name))
+	return name != "" && (slices.Contains(in.config.ManagedRoutes, name) || slices.Contains(in.added.Routes, name) || sticky.IsRouteName(name, in.config.Owner))
 }
 
 func (in *reader) checkSteered(route *traffic.Route, twice int) *traffic.Problem {

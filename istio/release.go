@@ -37,7 +37,7 @@ func Release(virtualService metav1.Object, owner patch.Ref) []patch.Write {
 			}
 		}
 	}
-	r.writeManaged(&p, 0, nil, nil)
+	r.replaceRoutes(&p, r.services[0].managed, nil, nil)
 	annotations := r.services[0].annotations
 	p.Map("/metadata/annotations", annotations, r.marked(annotations, marks.Addition{}))
 	return []patch.Write{p.Write(mesh.VirtualService, virtualService, "remove what "+owner.String()+" had added")}

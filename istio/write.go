@@ -6,6 +6,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/routing/marks"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
+	"github.com/trafficshift/trafficshift/internal/routing/sticky"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -23,8 +24,7 @@ func (r *VirtualServices) Write(split traffic.Split) (writes []patch.Write) {
 		var p edit.Patch
 		added := marks.Addition{Routes: s.added.Routes, Stable: marks.Lane(r.config.Stable), Canary: marks.Lane(r.config.Canary), Host: r.host}
 		drifted := mesh.HTTP
-		// entries holds the canary's index in each steered route, after the write.
-		entries := map[site]int{}
+		var sources []source
 		for j, at := range r.sites {
 			route := &r.routing.Routes[j]
 			if at.service != i || route.Kind != traffic.Steered {
@@ -36,7 +36,9 @@ func (r *VirtualServices) Write(split traffic.Split) (writes []patch.Write) {
 			} else if p.Empty() {
 				drifted = at.protocol
 			}
-			entries[at] = r.writeWeights(&p, at, weights)
+			if lanes := r.writeWeights(&p, at, weights); at.protocol == mesh.HTTP {
+				sources = append(sources, source{at, sticky.Buckets(r.config.StickyBy, weights), lanes})
+			}
 			if split.Retreat && split.Weights[j] != nil {
 				r.testRoute(&p, at)
 			}
@@ -46,16 +48,19 @@ func (r *VirtualServices) Write(split traffic.Split) (writes []patch.Write) {
 				}
 			}
 		}
-		if split.SetManaged {
-			for _, index := range s.managed {
-				r.testRoute(&p, site{i, mesh.HTTP, index})
-			}
-			added.Routes = r.writeManaged(&p, i, split.Managed, entries)
+		switch {
+		case split.SetManaged:
+			r.testRoutes(&p, i, s.managed)
+			added.Routes = r.replaceRoutes(&p, s.managed, sources, split.Managed)
+		case !p.Empty() || r.lacksBuckets(i):
+			r.testRoutes(&p, i, s.buckets)
+			others := slices.DeleteFunc(slices.Clone(added.Routes), func(name string) bool { return sticky.IsRouteName(name, r.config.Owner) })
+			added.Routes = append(others, r.replaceRoutes(&p, s.buckets, sources, nil)...)
 		}
 		if p.Empty() {
 			continue
 		}
-		p.Map("/metadata/annotations", s.annotations, r.marked(s.annotations, added))
+		p.Annotations(s.annotations, r.marked(s.annotations, added))
 		var events []patch.Event
 		if split.Repair {
 			events = marks.Drift(mesh.VirtualService, s.Object, string(drifted), r.config.FieldManager)
@@ -72,6 +77,12 @@ func (r *VirtualServices) marked(annotations map[string]string, added marks.Addi
 		id = ""
 	}
 	return marks.WithInstance(marks.WithAddition(annotations, r.config.Owner, added), r.config.Owner, id)
+}
+
+func (r *VirtualServices) testRoutes(p *edit.Patch, service int, indexes []int) {
+	for _, index := range indexes {
+		r.testRoute(p, site{service, mesh.HTTP, index})
+	}
 }
 
 // testRoute makes a patch depend on a route being where it was read, with the
@@ -97,11 +108,11 @@ func (r *VirtualServices) testRoute(p *edit.Patch, at site) {
 }
 
 // writeWeights sets the weights of one route, adding and removing arms, and
-// returns where that leaves the canary's destination.
-func (r *VirtualServices) writeWeights(p *edit.Patch, at site, weights []int64) (canaryEntry int) {
+// returns the lanes of the destinations that it then has.
+func (r *VirtualServices) writeWeights(p *edit.Patch, at site, weights []int64) (lanes []int) {
 	var route mesh.Route
 	r.section(at).Read(at.index, &route)
-	list, end := at.path().Key("route"), len(route.Destinations)
+	list, lanes := at.path().Key("route"), r.lanesOf(at, &route)
 	var removed []int
 	for k, weight := range weights {
 		entry := r.entryOf(at, &route, k)
@@ -112,8 +123,8 @@ func (r *VirtualServices) writeWeights(p *edit.Patch, at site, weights []int64) 
 		case weight == traffic.Unnamed:
 		case entry < 0 || !r.inStep(arm, at, &route, entry):
 			// A new copy goes last, so that the other indexes stay as read.
-			r.armEntry(arm, at, &route).write(p, list, list.Index(end), weight)
-			end++
+			r.armEntry(arm, at, &route).write(p, list, list.Index(len(lanes)), weight)
+			lanes = append(lanes, k)
 			if entry >= 0 {
 				removed = append(removed, entry)
 			}
@@ -122,12 +133,9 @@ func (r *VirtualServices) writeWeights(p *edit.Patch, at site, weights []int64) 
 		}
 	}
 	slices.Sort(removed)
-	canaryEntry = r.entryOf(at, &route, canary)
 	for _, entry := range slices.Backward(removed) {
 		p.Remove(list.Index(entry))
-		if entry < canaryEntry {
-			canaryEntry--
-		}
+		lanes = slices.Delete(lanes, entry, entry+1)
 	}
-	return canaryEntry
+	return lanes
 }

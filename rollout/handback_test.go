@@ -36,6 +36,10 @@ func TestHandBackWaits(t *testing.T) {
 	c.set("DestinationRule", "[{name: stable, labels: {pod-template-hash: abc}}, {name: canary}]", "spec", "subsets")
 	check(c, "subset stable is pinned to abc")
 
+	c = atGate(t, "{pause: {}}")
+	c.set("Rollout", "cookie:session", "metadata", "annotations", "trafficshift/sticky-by")
+	check(c, "has routes for sticky users")
+
 	c = storedCluster(t, "aborted-with-workload")
 	c.set("Rollout", `""`, "status", "stableRS")
 	c.set("Deployment", "2", "spec", "replicas")

@@ -57,6 +57,9 @@ func mistakes() []string {
 	blueGreen := func(fields string) string {
 		return "{spec: {strategy: {canary: null, blueGreen: {activeService: web, " + fields + "}}}}"
 	}
+	sticky := func(by, rest string) string {
+		return "{metadata: {annotations: {trafficshift/sticky-by: " + by + "}}, " + rest[1:]
+	}
 	analysis := func(fields string) string { return canary("steps: [{analysis: {" + fields + "}}]") }
 	return []string{
 		"{spec: {strategy: {canary: null}}}",
@@ -86,6 +89,12 @@ func mistakes() []string {
 		"{spec: {workloadRef: {apiVersion: apps/v1, kind: StatefulSet, name: web}}}",
 		"{spec: {workloadRef: {apiVersion: apps/v1, kind: Deployment, name: web}}}",
 		"{metadata: {annotations: {trafficshift/adopt-with-steps: Yes please}}}",
+		sticky("x-user", routed("")),
+		sticky(`""`, routed("")),
+		sticky("header:Cookie", routed("")),
+		sticky("header:x-user", canary("")),
+		sticky("cookie:session", canary(pair+alb)),
+		sticky("cookie:session", canary("steps: [{setWeight: 9}], trafficRouting: {maxTrafficWeight: 1000, istio: "+bySubsets+"}")),
 		canary("trafficRouting: {smi: {}}"),
 		canary("trafficRouting: {}"),
 		canary("maxSurge: 0, maxUnavailable: 0%"),

@@ -60,6 +60,8 @@ type Description struct {
 	Key string
 	// HeaderRoutes and Mirrors say which managed routes it can open.
 	HeaderRoutes, Mirrors bool
+	// StickyUsers says that it routes by [Spec.StickyBy], in the write that sets the weights.
+	StickyUsers bool
 	// MaxArms is how many arms of an experiment can have a weight.
 	MaxArms int
 	// PrefersPingPong picks the pingPong Services if a Rollout names

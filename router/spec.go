@@ -25,6 +25,9 @@ type Spec struct {
 	Services []Service
 	// ManagedRoutes are the names that header and mirror routes may have.
 	ManagedRoutes []string
+	// StickyBy, if set, identifies the users who are to stay on one version. See
+	// [Description.StickyUsers].
+	StickyBy Identifier
 	// HasArms says that the Rollout has Experiments, whose arms may be lanes.
 	HasArms bool
 	// ShrinksStable says that stable loses its pods with its share. See [Surveyor].

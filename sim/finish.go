@@ -11,6 +11,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/sim/dataplane"
+	"github.com/trafficshift/trafficshift/sim/internal/edits"
 	"github.com/trafficshift/trafficshift/sim/internal/judge"
 	"github.com/trafficshift/trafficshift/sim/kube"
 	"github.com/trafficshift/trafficshift/sim/object"
@@ -157,7 +158,7 @@ func (r *Run) help() *scenario.Step {
 		switch app, valid := r.App(i), r.judge.Correction(r.cluster.World, i); {
 		case valid != nil:
 			r.violateOnce(judge.Stuck, r.judge.Uncorrected(r.cluster.World, i, r.sickForGood()))
-			return &scenario.Step{Patch: &scenario.Patch{Object: r.scenario.RefTo(app.Key), JSON: []map[string]any{{"op": "add", "path": "/spec/strategy", "value": valid}}}}
+			return new(edits.Rollout{Scenario: r.scenario, Live: r.cluster.World.Get(app.Key)}.Undo(valid))
 		case app.Rollout.Spec.Paused:
 			return new(r.scenario.StepFor(i, scenario.Step{Do: scenario.Resume}))
 		case cannotBeAnalysed(app):

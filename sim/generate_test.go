@@ -53,6 +53,9 @@ func drawApp(t *rapid.T) fixture.App {
 		app.Second = pick(t, "second", fixture.NoSecond, fixture.SecondRoute)
 	default:
 	}
+	if app.Router == fixture.Subsets || app.Router == fixture.Services && app.Second != fixture.SecondRouter {
+		app.StickyBy = pick(t, "sticky by", "", "header:x-user", "", "cookie:session")
+	}
 	app.Steps = drawSteps(t, app.Router)
 
 	perhaps(t, &app.Spec, "minReadySeconds: 3")
@@ -216,7 +219,7 @@ func drawDamage(t *rapid.T, s *scenario.Scenario, run *sim.Run, router fixture.R
 	}
 	ref := func(key object.Key) scenario.Selection { return scenario.Selection{s.RefTo(key)} }
 	resources := []string{"replicasets", "virtualservices", "destinationrules", "services", "ingresses", "httproutes", "deployments"}
-	switch pick(t, "damage", "deny", "churn", "ReplicaSet", "user's object", "status", "steps", "template", "selector") {
+	switch pick(t, "damage", "deny", "churn", "ReplicaSet", "user's object", "status", "steps", "template", "selector", "buckets") {
 	case "deny":
 		return []scenario.Step{{Deny: []string{pick(t, "resource", append(resources, "rollouts/status", "analysisruns", "experiments", "pods")...)}}}
 	case "churn":
@@ -252,8 +255,35 @@ func drawDamage(t *rapid.T, s *scenario.Scenario, run *sim.Run, router fixture.R
 			key := one(services)
 			return []scenario.Step{merge(key, "spec", "selector: {release: two}"), {PutBack: ref(key)}}
 		}
+	case "buckets":
+		return drawPartialSync(t, s, run)
 	}
 	return nil
+}
+
+// drawPartialSync generates a sync that reverts either the routes for sticky users
+// or the weights, and has been told to ignore the rest.
+func drawPartialSync(t *rapid.T, s *scenario.Scenario, run *sim.Run) (steps []scenario.Step) {
+	app, routing, ofWeights := run.App(0), dataplane.RoutingOf(run.World()), rapid.Bool().Draw(t, "weights")
+	for _, key := range app.Routers(routing) {
+		routes, list, destinations := routing.Routes(key), "/spec/http/", "/route/"
+		if key.Kind == object.HTTPRoute {
+			list, destinations = "/spec/rules/", "/backendRefs/"
+		}
+		var operations []map[string]any
+		for i, route := range slices.Backward(routes) {
+			if !ofWeights && app.Divides(route) {
+				operations = append(operations, map[string]any{"op": "remove", "path": fmt.Sprint(list, i)})
+			}
+			for j := 0; ofWeights && app.Steers(route) && j < len(route.Destinations); j++ {
+				operations = append(operations, map[string]any{"op": "add", "path": fmt.Sprint(list, i, destinations, j, "/weight"), "value": 100 * max(0, 1-j)})
+			}
+		}
+		if slices.ContainsFunc(routes, app.Divides) && operations != nil {
+			steps = append(steps, scenario.Step{Patch: &scenario.Patch{Object: s.RefTo(key), JSON: operations}})
+		}
+	}
+	return steps
 }
 
 // drawEdit generates an edit of the Rollout's strategy, or removes its replicas.
@@ -266,7 +296,7 @@ func drawEdit(t *rapid.T, s *scenario.Scenario, run *sim.Run, kind string) []sce
 	case "mistake":
 		choices = editor.Mistakes()
 	case "drop":
-		choices = editor.Drops()
+		choices = append(editor.Drops(), editor.Identifiers()...)
 	case "switch":
 		choices = editor.Switches()
 	case "undo":

@@ -37,6 +37,9 @@ const (
 	// ExperimentInheritAnnotation, set to "false" on a Rollout, gives
 	// experiment arms bare lanes instead of copies of their role's.
 	ExperimentInheritAnnotation = "trafficshift/experiment-inherit"
+	// StickyByAnnotation, set to "header:NAME" or "cookie:NAME" on a Rollout, keeps
+	// the requests that have one value of that on one version.
+	StickyByAnnotation = "trafficshift/sticky-by"
 )
 
 // AddToScheme registers this package's kinds.

@@ -259,6 +259,8 @@ func (a App) reserves(route *Route) bool {
 		return slices.Contains(a.Canary.TrafficRouting.ManagedRoutes, v1alpha1.ManagedRoute{Name: name})
 	}
 	switch {
+	case a.IsBucket(route.Name):
+		return true
 	case route.gateway != nil:
 		// Rules need names of their own: NAME, NAME-1 and so on.
 		stem := strings.TrimRight(route.Name, "0123456789")
@@ -281,7 +283,7 @@ func (a App) picks(ref v1alpha1.IstioVirtualService, route *Route) bool {
 	case route.Protocol == TLS && len(ref.TLSRoutes) > 0:
 		return slices.ContainsFunc(ref.TLSRoutes, func(r v1alpha1.IstioTLSRoute) bool { return onPort(r.Port) })
 	}
-	return len(route.Destinations) > 1
+	return len(route.Destinations) > 1 && !a.Divides(route)
 }
 
 // Entry returns where requests enter by default: the first router or, for a

@@ -116,14 +116,17 @@ func (a App) InProgressLabel() string {
 }
 
 // splits reports whether a route of the user's names two of the Rollout's lanes.
-func (a App) splits(route *Route) bool {
+func (a App) splits(route *Route) bool { return a.lanesOf(route) > 1 && !a.Manages(route) }
+
+// lanesOf counts the Rollout's lanes that a route names.
+func (a App) lanesOf(route *Route) int {
 	var lanes []Lane
 	for _, d := range route.Destinations {
 		if a.IsLane(d.Lane) && !slices.Contains(lanes, d.Lane) {
 			lanes = append(lanes, d.Lane)
 		}
 	}
-	return len(lanes) > 1 && !a.Manages(route)
+	return len(lanes)
 }
 
 // isNamelessHeaderRule picks out the rules that older versions of upstream's

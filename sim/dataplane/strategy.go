@@ -16,6 +16,8 @@ type Strategy struct {
 	Canary *v1alpha1.CanaryStrategy
 	// BlueGreen is nil for a canary.
 	BlueGreen *v1alpha1.BlueGreenStrategy
+	// StickyBy is [v1alpha1.StickyByAnnotation], if the Rollout has that.
+	StickyBy *string
 	// Text is equal for equal strategies, and Steering for those that name the same
 	// lanes and routes.
 	Text, Steering string
@@ -32,14 +34,26 @@ type strategies struct{ canary, blueGreen *Strategy }
 func readStrategies(o *object.Object) strategies {
 	spec := object.As[v1alpha1.Rollout](o).Spec.Strategy
 	text := string(object.Marshal(spec))
-	if spec.BlueGreen == nil {
-		return strategies{canary: canaryStrategy(new(ptr.Deref(spec.Canary, v1alpha1.CanaryStrategy{})), text)}
+	var stickyBy *string
+	if value, set := o.Meta.Annotations[v1alpha1.StickyByAnnotation]; set {
+		stickyBy = &value
 	}
-	both := strategies{blueGreen: blueGreenStrategy(spec.BlueGreen, text)}
+	if spec.BlueGreen == nil {
+		return strategies{canary: canaryStrategy(new(ptr.Deref(spec.Canary, v1alpha1.CanaryStrategy{})), text).with(stickyBy)}
+	}
+	both := strategies{blueGreen: blueGreenStrategy(spec.BlueGreen, text).with(stickyBy)}
 	if spec.Canary != nil {
-		both.canary = canaryStrategy(spec.Canary, text)
+		both.canary = canaryStrategy(spec.Canary, text).with(stickyBy)
 	}
 	return both
+}
+
+// with completes a new strategy.
+func (s *Strategy) with(stickyBy *string) *Strategy {
+	if s.StickyBy = stickyBy; stickyBy != nil {
+		s.Text += " sticky by " + *stickyBy
+	}
+	return s
 }
 
 // StrategyOf returns the strategy that a Rollout's spec has.
@@ -81,11 +95,11 @@ func (s *Strategy) SteeringAs(other *Strategy) *Strategy {
 	if s.BlueGreen != nil {
 		spec := *s.BlueGreen
 		spec.ActiveService, spec.PreviewService = other.BlueGreen.ActiveService, other.BlueGreen.PreviewService
-		return blueGreenStrategy(&spec, string(object.Marshal(v1alpha1.Strategy{BlueGreen: &spec})))
+		return blueGreenStrategy(&spec, string(object.Marshal(v1alpha1.Strategy{BlueGreen: &spec}))).with(s.StickyBy)
 	}
 	spec, from := *s.Canary, other.Canary
 	spec.StableService, spec.CanaryService, spec.PingPong, spec.TrafficRouting = from.StableService, from.CanaryService, from.PingPong, from.TrafficRouting
-	return canaryStrategy(&spec, string(object.Marshal(v1alpha1.Strategy{Canary: &spec})))
+	return canaryStrategy(&spec, string(object.Marshal(v1alpha1.Strategy{Canary: &spec}))).with(s.StickyBy)
 }
 
 // LaneIDs returns the Services and subsets that the strategy names, in an order

@@ -36,7 +36,11 @@ func (g *group) rolloutFaults(n *node) []fault {
 		if was, is := dataplane.StrategyOf(written), dataplane.StrategyOf(live); was.Steering != is.Steering {
 			faults = append(faults, fault{step: editor.Undo(written)})
 		} else {
-			for _, step := range slices.Concat(editor.Mistakes(), editor.Drops(), editor.Switches()) {
+			steps := slices.Concat(editor.Mistakes(), editor.Drops(), editor.Switches())
+			if was.StickyBy != nil {
+				steps = append(steps, editor.Identifiers()...)
+			}
+			for _, step := range steps {
 				// An abort is what such an edit is most likely to get in the way of.
 				if faults = append(faults, fault{step: step}); ro.Status.CurrentPodHash != ro.Status.StableRS && !ro.Status.Abort {
 					faults = append(faults, fault{step: step, also: new(g.scenario.StepFor(i, scenario.Step{Do: scenario.Abort}))})

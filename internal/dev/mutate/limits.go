@@ -10,7 +10,7 @@ var ofLimits = []safeguard{
 
 	never("istio: a narrowed path keeps its rewrite", "istio/path.go", "len(both.Exact+both.Prefix) > len(have.matched)"),
 	never("istio: a narrowed catch-all overtakes no neighbour", "istio/neighbours.go", "mayOverlap(ours, jsontree.Object(entry))"),
-	never("istio: what the webhook refuses is not written", "istio/managed.go", "s.refusal(managed) != (obstacle{})"),
+	{"istio: what the webhook refuses is not written", "istio/managed.go", "s.refusal(managed)", "(obstacle{})"},
 	never("arm: its lane is missing until it has every rule", "subsets/armservice.go", "len(arm.DestinationRules) < len(arm.modelRules())"),
 	never("arm: its Service gets no load balancer", "subsets/armservice.go", `strings.HasPrefix(key, "service.beta.kubernetes.io/")`),
 	always("alb: what AWS refuses is not written", "alb/managed.go", `r.checkRoute(route, "") == nil`),

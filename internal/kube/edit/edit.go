@@ -123,6 +123,18 @@ func (p *Patch) Map(path Path, have, want map[string]string) {
 	}
 }
 
+// Annotations is Map for an object's annotations. As a server stores no empty map
+// of those, even the first needs no resourceVersion.
+func (p *Patch) Annotations(have, want map[string]string) {
+	const path Path = "/metadata/annotations"
+	if len(have) > 0 || len(want) == 0 {
+		p.Map(path, have, want)
+		return
+	}
+	p.Test(path, nil)
+	p.Set(path, want)
+}
+
 // Fields turns the object at path from have into want, field by field, so that
 // the fields which their type does not know stay. All must be omitted if empty.
 func Fields[T any](p *Patch, path Path, have, want *T) {

@@ -5,6 +5,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/routing/sticky"
 	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
@@ -20,18 +21,23 @@ type Strategy struct {
 	spec *v1alpha1.CanaryStrategy
 	// pingPong is [record.History.PingPong].
 	pingPong string
+	stickyBy router.Identifier
 }
 
 // For returns the strategy of a Rollout that has spec.strategy.canary.
 func For(source snapshot.Source) Strategy {
-	return Strategy{source.Rollout, source.Rollout.Spec.Strategy.Canary, source.Record.PingPong}
+	s := Strategy{ro: source.Rollout, spec: source.Rollout.Spec.Strategy.Canary, pingPong: source.Record.PingPong}
+	if text := source.Flags.StickyBy; text != "" {
+		s.stickyBy, _ = sticky.Parse(text) // a mistake is for validation to report, and holds up no abort
+	}
+	return s
 }
 
 // Outline implements [snapshot.Outliner].
 func (s Strategy) Outline(firstDeploy bool) snapshot.Outline {
 	spec, stored := s.spec, &s.ro.Status
 	return snapshot.Outline{
-		Routing: routing.Spec{Field: field, Services: s.services(firstDeploy), Routers: spec.TrafficRouting},
+		Routing: routing.Spec{Field: field, Services: s.services(firstDeploy), Routers: spec.TrafficRouting, StickyBy: s.stickyBy},
 		Steps:   spec.Steps, Background: spec.Analysis, PauseReason: v1alpha1.PausedByStep,
 		NewMetadata: spec.CanaryMetadata, StableMetadata: spec.StableMetadata,
 		AntiAffinity: spec.AntiAffinity, MaxUnavailable: spec.MaxUnavailable, Threshold: spec.ReplicaProgressThreshold,

@@ -20,7 +20,7 @@ func Waits(facts *snapshot.Snapshot, asked *v1alpha1.Rollout) []string {
 	if read := facts.Routing.Picture.Lanes; read != nil {
 		lanes = read.Lanes()
 	}
-	return slices.Concat(adoption(facts, lanes), experiments(facts, lanes), formerRouting(facts, asked))
+	return slices.Concat(adoption(facts, lanes), experiments(facts, lanes), formerRouting(facts, asked), stickyUsers(facts))
 }
 
 // adoption covers lanes that select a workload's pods, or are about to.
@@ -66,4 +66,13 @@ func formerRouting(facts *snapshot.Snapshot, asked *v1alpha1.Rollout) []string {
 	}
 	return []string{"the update has Services or routes that the spec may no longer name, and upstream would leave those as they are; " +
 		"ends when the update has come to rest, or the spec is put back"}
+}
+
+// stickyUsers covers the buckets, which would outlast the weights that they were made from.
+func stickyUsers(facts *snapshot.Snapshot) []string {
+	if !facts.Record.Moving || facts.Flags.StickyBy == "" || len(facts.Config.Routers) == 0 {
+		return nil
+	}
+	return []string{"the update has routes for sticky users, and upstream would neither move nor remove those; " +
+		"ends when the update has come to rest, or the annotation " + v1alpha1.StickyByAnnotation + " is removed"}
 }

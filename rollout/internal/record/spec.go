@@ -22,6 +22,8 @@ type Flags struct {
 	AdoptsWithSteps bool `json:"adoptWithSteps,omitempty"`
 	// BareArms has arms inherit nothing from their roles' lanes.
 	BareArms bool `json:"bareArms,omitempty"`
+	// StickyBy is [v1alpha1.StickyByAnnotation] as it is written.
+	StickyBy string `json:"stickyBy,omitempty"`
 }
 
 // FlagsOf returns the flags that a Rollout has now.
@@ -29,6 +31,7 @@ func FlagsOf(ro *v1alpha1.Rollout) Flags {
 	return Flags{
 		AdoptsWithSteps: ro.Annotations[v1alpha1.AdoptWithStepsAnnotation] == "true",
 		BareArms:        ro.Annotations[v1alpha1.ExperimentInheritAnnotation] == "false",
+		StickyBy:        ro.Annotations[v1alpha1.StickyByAnnotation],
 	}
 }
 

@@ -26,6 +26,8 @@ type Spec struct {
 	Services []router.Service
 	// Routers is nil if traffic follows pod counts, or is Switched.
 	Routers *v1alpha1.TrafficRouting
+	// StickyBy is [router.Spec.StickyBy].
+	StickyBy router.Identifier
 	// Switched is [traffic.Picture.Switched].
 	Switched bool
 }
@@ -57,7 +59,7 @@ type Router struct {
 // Configure finds a provider for each router, and checks the configuration.
 // common has the owner, and whatever else spec does not say.
 func Configure(spec Spec, former record.Steered, common router.Spec, providers []router.Provider, objects router.Objects) Config {
-	common.Services = spec.Services
+	common.Services, common.StickyBy = spec.Services, spec.StickyBy
 	c := Config{Spec: spec, common: common}
 	if c.checkServices(); spec.Routers != nil {
 		c.addRouters(providers, objects)

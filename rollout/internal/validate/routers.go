@@ -7,6 +7,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/routing/sticky"
 	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 	"github.com/trafficshift/trafficshift/router"
@@ -72,10 +73,15 @@ func (c *Checker) abilities(index int) {
 type weightLimit struct {
 	smallest, total int32
 	router          string
+	// bucket is the least that has some sticky users, if there are any.
+	bucket int32
 }
 
 func finestWeight(facts *snapshot.Snapshot) weightLimit {
 	limit := weightLimit{total: ptr.Deref(facts.Outline.Routing.Routers.MaxTrafficWeight, 100)}
+	if facts.Flags.StickyBy != "" {
+		limit.bucket = (limit.total + sticky.Finest - 1) / sticky.Finest
+	}
 	for i, routes := range facts.Routing.Routes {
 		if smallest := new(routes.Routing()).Smallest(limit.total); smallest > limit.smallest {
 			limit.smallest, limit.router = smallest, facts.Config.Routers[i].Key
@@ -88,8 +94,15 @@ func finestWeight(facts *snapshot.Snapshot) weightLimit {
 // with no traffic.
 func (c *Checker) weights(index int, limit weightLimit) {
 	outline := &c.Facts.Outline
-	tooFine := func(weight *int32) bool { return weight != nil && *weight > 0 && *weight < limit.smallest }
+	tooFine := func(weight *int32) bool {
+		return weight != nil && *weight > 0 && *weight < max(limit.smallest, limit.bucket)
+	}
 	refuse := func(field string, weight int32) {
+		if limit.bucket > limit.smallest {
+			c.Add(outline.StepField(index)+field, fmt.Sprintf("%d of %d is too little to have any user of %s", weight, limit.total, v1alpha1.StickyByAnnotation),
+				fmt.Sprintf("use at least %d", limit.bucket))
+			return
+		}
 		c.Add(outline.StepField(index)+field, fmt.Sprintf("%d of %d is finer than the weights that the router %s can write here", weight, limit.total, limit.router),
 			fmt.Sprintf("use at least %d or, beside other destinations, multiply all of the route's weights", limit.smallest))
 	}

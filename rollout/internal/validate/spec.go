@@ -45,6 +45,7 @@ func Spec(facts *snapshot.Snapshot, strategy Strategy) []traffic.Problem {
 	}
 	c.flag(v1alpha1.AdoptWithStepsAnnotation)
 	c.flag(v1alpha1.ExperimentInheritAnnotation)
+	c.stickyBy()
 	return append(c.Problems, strategy.Validate(facts)...)
 }
 

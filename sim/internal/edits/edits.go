@@ -7,7 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/sim/dataplane"
 	"github.com/trafficshift/trafficshift/sim/object"
 	"github.com/trafficshift/trafficshift/sim/scenario"
@@ -49,6 +52,21 @@ func (r Rollout) Mistakes() (steps []scenario.Step) {
 	}
 	if r.find(routing) != nil && r.Scenario.Proxy == nil {
 		steps = append(steps, r.set(routing, map[string]any{"traefik": map[string]any{"weightedTraefikServiceName": r.Live.Name}}))
+	}
+	if dataplane.StrategyOf(r.Live).StickyBy != nil {
+		steps = append(steps, r.patch(r.stickBy(new("heder:x-user"))))
+	}
+	return steps
+}
+
+// Identifiers returns valid edits that add, change or remove the identifier of sticky users.
+func (r Rollout) Identifiers() (steps []scenario.Step) {
+	edited := *dataplane.StrategyOf(r.Live)
+	was := edited.StickyBy
+	for _, edited.StickyBy = range []*string{nil, new("header:x-user"), new("cookie:session")} {
+		if !ptr.Equal(was, edited.StickyBy) && edited.CanIdentify() {
+			steps = append(steps, r.patch(r.stickBy(edited.StickyBy)))
+		}
 	}
 	return steps
 }
@@ -101,7 +119,23 @@ func (r Rollout) Switches() (steps []scenario.Step) {
 
 // Undo returns the edit that restores the strategy of another version of the Rollout.
 func (r Rollout) Undo(to *object.Object) scenario.Step {
-	return r.set("", object.As[v1alpha1.Rollout](to).Spec.Strategy)
+	operations := []map[string]any{{"op": "add", "path": "/spec/strategy", "value": object.As[v1alpha1.Rollout](to).Spec.Strategy}}
+	if stickyBy := dataplane.StrategyOf(to).StickyBy; !ptr.Equal(stickyBy, dataplane.StrategyOf(r.Live).StickyBy) {
+		operations = append(operations, r.stickBy(stickyBy))
+	}
+	return r.patch(operations...)
+}
+
+// stickBy returns the operation that sets the identifier or, for nil, removes it.
+func (r Rollout) stickBy(identifier *string) map[string]any {
+	path := edit.Path("/metadata/annotations")
+	switch {
+	case identifier == nil:
+		return map[string]any{"op": "remove", "path": path.Key(v1alpha1.StickyByAnnotation)}
+	case len(r.Live.Meta.Annotations) == 0:
+		return map[string]any{"op": "add", "path": path, "value": map[string]string{v1alpha1.StickyByAnnotation: *identifier}}
+	}
+	return map[string]any{"op": "add", "path": path.Key(v1alpha1.StickyByAnnotation), "value": *identifier}
 }
 
 func (r Rollout) find(path string) any {
@@ -126,6 +160,6 @@ func (r Rollout) remove(path string) scenario.Step {
 	return r.patch(map[string]any{"op": "remove", "path": "/spec/strategy" + path})
 }
 
-func (r Rollout) patch(operation map[string]any) scenario.Step {
-	return scenario.Step{Patch: &scenario.Patch{Object: r.Scenario.RefTo(r.Live.Key), JSON: []map[string]any{operation}}}
+func (r Rollout) patch(operations ...map[string]any) scenario.Step {
+	return scenario.Step{Patch: &scenario.Patch{Object: r.Scenario.RefTo(r.Live.Key), JSON: operations}}
 }

@@ -16,6 +16,9 @@ const wholeWeights = 0.5
 // exposure is G3 for traffic.
 func (t *trial) exposure(c *change) string {
 	for i := range c.flows {
+		if detail := t.flipsUsers(&c.flows[i]); detail != "" {
+			return detail
+		}
 		if f := &c.flows[i]; f.steered || f.entry {
 			if detail := t.aboveLimit(f); detail != "" {
 				return detail

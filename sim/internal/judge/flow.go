@@ -16,11 +16,18 @@ type flow struct {
 	steered bool
 	// entry marks the default request.
 	entry bool
+	// stickyBy is set for the users who send the request with that identifier. If it is
+	// the one in force, was and is have each of them.
+	stickyBy string
+	was, is  *crowd
 }
 
 func (f *flow) String() string {
 	if f.request == nil {
 		return "all requests"
+	}
+	if f.stickyBy != "" {
+		return f.request.String() + " with " + f.stickyBy
 	}
 	return f.request.String()
 }
@@ -31,9 +38,10 @@ func (t *trial) flows(c *change) []flow {
 	seen := map[[2]*dataplane.Route]bool{}
 	send := func(request *dataplane.Request, entry bool) {
 		was, is := c.before.Routing.Route(request), c.after.Routing.Route(request)
-		if pair := [2]*dataplane.Route{was, is}; !seen[pair] {
+		if pair := [2]*dataplane.Route{was, is}; !seen[pair] && !t.app.Divides(was) && !t.app.Divides(is) {
 			seen[pair] = true
-			flows = append(flows, flow{request, c.before.Follow(was), c.after.Follow(is), t.app.Steers(was) && t.app.Steers(is), entry})
+			f := flow{request: request, before: c.before.Follow(was), after: c.after.Follow(is), steered: t.app.Steers(was) && t.app.Steers(is), entry: entry}
+			flows = append(append(flows, f), t.usersFlows(c, f)...)
 		}
 	}
 	send(&dataplane.Request{Router: t.app.Entry(c.after.Routing)}, true)

@@ -64,10 +64,10 @@ func (o ownership) isArmService(lane dataplane.Lane) bool {
 	return service != nil && service.Owner() != nil && service.Owner().Kind == object.Experiment
 }
 
-// isManaged reports whether managedRoutes reserves a name.
+// isManaged reports whether a name is reserved, by managedRoutes or for sticky users.
 func (o ownership) isManaged(name string) bool {
 	return slices.ContainsFunc(o.apps, func(a dataplane.App) bool {
-		return a.Routed() && slices.Contains(a.Canary.TrafficRouting.ManagedRoutes, v1alpha1.ManagedRoute{Name: name})
+		return a.IsBucket(name) || a.Routed() && slices.Contains(a.Canary.TrafficRouting.ManagedRoutes, v1alpha1.ManagedRoute{Name: name})
 	})
 }
 

@@ -36,6 +36,9 @@ func (j *Judge) Standing(w object.World, i int, now time.Time, settled bool) str
 			}
 		}
 	}
+	if settled {
+		return t.looseUsers(view)
+	}
 	return ""
 }
 

@@ -67,7 +67,8 @@ func (s *subject) followStrategy(c event, previous *object.Object) {
 	was, is := object.As[v1alpha1.Rollout](previous), object.As[v1alpha1.Rollout](s.latest)
 	if asked := dataplane.StrategyOf(s.latest); asked.Text != s.asked.Text || asked.Steering != s.asked.Steering {
 		s.note(s.asked, false)
-		s.asked, s.refused = asked, false
+		// An edit of an annotation is no new generation, so no status need answer it.
+		s.asked, s.refused = asked, s.refused && was.UID == is.UID && was.Generation == is.Generation
 	}
 	reports := c.byController && s.latest != previous && is.Status.ObservedGeneration == fmt.Sprint(is.Generation)
 	statusLost := was.Status.CurrentPodHash == "" || is.Status.CurrentPodHash == ""
@@ -120,7 +121,7 @@ func (s *subject) choose(w object.World, statusLost bool) *dataplane.Strategy {
 // plausible is false for a spec with a mistake that shows in what requests would do.
 func plausible(w object.World, rollout *object.Object) bool {
 	app := dataplane.AppOf(w, rollout)
-	if spec := app.Rollout.Spec.Strategy; app.Rollout.SpecError != nil || spec.Canary != nil && spec.BlueGreen != nil {
+	if spec := app.Rollout.Spec.Strategy; app.Rollout.SpecError != nil || spec.Canary != nil && spec.BlueGreen != nil || !app.CanIdentify() {
 		return false
 	}
 	return (!app.Routed() || ptr.Deref(app.Canary.TrafficRouting.MaxTrafficWeight, 100) > 0) && app.Resolves(dataplane.RoutingOf(w))
@@ -136,15 +137,15 @@ func invalidity(ro *v1alpha1.Rollout) string {
 	return ""
 }
 
-// Correction returns the last valid spec.strategy of the i-th Rollout if an edit has
-// made that plainly wrong, or has changed its kind in mid-update and is refused. Otherwise it is nil.
-func (j *Judge) Correction(w object.World, i int) *v1alpha1.Strategy {
+// Correction returns the last valid version of the i-th Rollout if an edit has made
+// its strategy plainly wrong, or has changed its kind in mid-update and is refused. Otherwise it is nil.
+func (j *Judge) Correction(w object.World, i int) *object.Object {
 	s := &j.subjects[i]
 	untimely := s.refused && (s.asked.BlueGreen == nil) != (s.inForce.BlueGreen == nil) && (s.updating(w, s.app(w)) || s.runsOthers(w, s.app(w)) || !s.aborted && (s.revision != s.stable || s.stableIsGone(w, s.app(w))))
 	if dataplane.StrategyOf(s.valid).Text == s.asked.Text || !untimely && plausible(w, s.latest) {
 		return nil
 	}
-	return &object.As[v1alpha1.Rollout](s.valid).Spec.Strategy
+	return s.valid
 }
 
 // Uncorrected judges the i-th Rollout when it has come to rest and is in need of a
