@@ -13,6 +13,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/internal/routing/routes"
+	"github.com/trafficshift/trafficshift/internal/routing/sticky"
 	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -54,12 +55,21 @@ func (r *steering) CheckUpdate(update router.Update, objects router.Objects) []t
 			}
 		}
 	}
-	return update.CheckOpenings(func(wanted []traffic.ManagedRoute, field string) []traffic.Problem {
-		if found := r.checkOpening(wanted); found != nil {
+	check := func(wanted []traffic.ManagedRoute, field string) []traffic.Problem {
+		if found := r.checkOpening(wanted, update); found != nil {
 			return []traffic.Problem{{Object: r.spec.Owner, Field: field, Detail: found.detail, Fix: found.fix}}
 		}
 		return nil
-	})
+	}
+	if r.spec.StickyBy != (router.Identifier{}) {
+		if !slices.ContainsFunc(r.routes, func(rt *route) bool { return hasMatches(rt.kind) }) {
+			return []traffic.Problem{{Object: r.spec.Owner, Field: sticky.Field, Detail: "no route can test a header", Fix: "steer an HTTPRoute or a GRPCRoute, or remove this"}}
+		}
+		if problems := check(nil, sticky.Field); problems != nil {
+			return problems
+		}
+	}
+	return update.CheckOpenings(check)
 }
 
 // checkPorts finds a lane that would answer its share with errors.
@@ -95,14 +105,19 @@ func (r *steering) checkArms(rt *route, arms int) *obstacle {
 	return nil
 }
 
-func (r *steering) checkOpening(wanted []traffic.ManagedRoute) *obstacle {
+func (r *steering) checkOpening(wanted []traffic.ManagedRoute, update router.Update) *obstacle {
 	for i := range wanted {
 		if found := r.checkStep(&wanted[i]); found != nil {
 			return found
 		}
 	}
 	for _, rt := range r.routes {
-		if _, found := r.copies(rt, wanted, nil); found != nil {
+		divisions := r.widestDivisions(rt, update)
+		copies, found := r.copies(rt, wanted, divisions)
+		if found == nil {
+			_, found = r.withBuckets(rt, copies, divisions)
+		}
+		if found != nil {
 			return &obstacle{rt.String() + ": " + found.detail, found.fix}
 		}
 	}

@@ -91,17 +91,18 @@ func (c *choice) named(yield func(field string, route namedRoute) bool) {
 // lists reports whether all the routes of the kind are needed: to select among,
 // or because a managed rule must not take their requests.
 func (c *choice) lists(spec *router.Spec) bool {
-	return c.selector != nil || !c.empty() && hasMatches(c.kind) && len(spec.ManagedRoutes) > 0
+	return c.selector != nil || !c.empty() && hasMatches(c.kind) && (len(spec.ManagedRoutes) > 0 || spec.StickyBy != router.Identifier{})
 }
 
 // hasRivalsElsewhere reports whether the routes of every namespace are needed: a
 // copy of a rule may outrank any of them on a shared parent.
-func (c *choice) hasRivalsElsewhere(steps []v1alpha1.Step) bool {
-	return !c.empty() && hasMatches(c.kind) && slices.ContainsFunc(steps, opensRoute)
+func (c *choice) hasRivalsElsewhere(spec *router.Spec, steps []v1alpha1.Step) bool {
+	return !c.empty() && hasMatches(c.kind) && copiesRules(spec, steps)
 }
 
-func opensRoute(step v1alpha1.Step) bool {
-	return step.SetMirrorRoute != nil || step.SetHeaderRoute != nil
+func copiesRules(spec *router.Spec, steps []v1alpha1.Step) bool {
+	return spec.StickyBy != router.Identifier{} ||
+		slices.ContainsFunc(steps, func(step v1alpha1.Step) bool { return step.SetMirrorRoute != nil || step.SetHeaderRoute != nil })
 }
 
 func hasMatches(kind kinds.Kind) bool { return kind == httpRoute || kind == grpcRoute }

@@ -52,6 +52,10 @@ func http(rules ...string) *unstructured.Unstructured { return route("HTTPRoute"
 
 // read goes as far as planning would, and returns the problems that stop it.
 func read(config string, wanted []traffic.ManagedRoute, objects ...metav1.Object) (router.Routes, []traffic.Problem) {
+	return readBy(router.Identifier{}, config, wanted, objects...)
+}
+
+func readBy(stickyBy router.Identifier, config string, wanted []traffic.ManagedRoute, objects ...metav1.Object) (router.Routes, []traffic.Problem) {
 	held := &store.Store{}
 	for _, name := range []string{"stable", "canary"} {
 		objects = append(objects, &corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: "prod", Name: name}, Spec: corev1.ServiceSpec{Ports: []corev1.ServicePort{{Port: 80}}}})
@@ -60,7 +64,7 @@ func read(config string, wanted []traffic.ManagedRoute, objects ...metav1.Object
 	must(held, held.Add(append(objects, &v1alpha1.Rollout{
 		ObjectMeta: metav1.ObjectMeta{Namespace: "prod", Name: "web"}, Spec: v1alpha1.RolloutSpec{Strategy: v1alpha1.Strategy{Canary: &v1alpha1.CanaryStrategy{Steps: steps}}},
 	})...))
-	spec := router.Spec{Owner: owner, Config: json.RawMessage(must(yaml.YAMLToJSON([]byte(config)))), ManagedRoutes: []string{"testers", "shadow"}}
+	spec := router.Spec{Owner: owner, Config: json.RawMessage(must(yaml.YAMLToJSON([]byte(config)))), ManagedRoutes: []string{"testers", "shadow"}, StickyBy: stickyBy}
 	if _, problems := (gateway.Provider{}).Configure(spec, held); problems != nil {
 		return nil, problems
 	}

@@ -23,14 +23,14 @@ func (rt *route) opens(managed *traffic.ManagedRoute) bool {
 }
 
 // copies returns the rules that a route is to have for some managed routes, in
-// order, after a split's weights, which may be nil. With an obstacle there are
-// none, as a refused rule would hold up the weights too.
-func (r *steering) copies(rt *route, wanted []traffic.ManagedRoute, split [][]int64) ([]ruleCopy, *obstacle) {
+// order. With an obstacle there are none, as a refused rule would hold up the
+// weights too.
+func (r *steering) copies(rt *route, wanted []traffic.ManagedRoute, divisions []division) ([]ruleCopy, *obstacle) {
 	if len(wanted) == 0 {
 		return nil, nil
 	}
 	n := &narrowing{steering: r, rt: rt, rivals: r.rivalsOf(rt)}
-	var shields, copies []ruleCopy
+	var shields, copies, buckets []ruleCopy
 	for i := range wanted {
 		managed := &wanted[i]
 		if !rt.opens(managed) {
@@ -40,26 +40,40 @@ func (r *steering) copies(rt *route, wanted []traffic.ManagedRoute, split [][]in
 			return nil, found
 		}
 		n.shields = map[int][]narrowed{}
-		var own, kept []ruleCopy
-		for _, steered := range rt.steered {
-			rule := r.toCanary(rt, rt.rule(steered.index), managed, r.weightsAfter(steered, split))
-			own = append(own, n.copiesOf(steered.index, rule, n.matchesFor(managed, steered.index, wanted))...)
+		var own, divided []ruleCopy
+		for _, d := range divisions {
+			rule, matches := r.toCanary(rt, rt.rule(d.index), managed, d.weights), n.matchesFor(managed, d.index, wanted)
+			// A mirror's rule serves its requests too.
+			if own = append(own, n.copiesOf(d.index, rule, matches)...); managed.Mirror {
+				divided = append(divided, n.divide(d, rule, matches)...)
+			}
 		}
-		for _, index := range slices.Sorted(maps.Keys(n.shields)) {
-			kept = append(kept, n.copiesOf(index, rt.rule(index), n.shields[index])...)
-		}
+		kept := n.shieldCopies()
 		if managed.Mirror && len(own) > 0 {
 			n.obstacle = cmp.Or(n.obstacle, rt.checkMirrors(r.objects))
 		}
-		rt.name(slices.Concat(own, kept), managed.Name, r.spec.ManagedRoutes)
-		shields, copies = append(shields, kept...), append(copies, own...)
+		rt.name(slices.Concat(own, kept, divided), managed.Name, r.spec.ManagedRoutes)
+		shields, copies, buckets = append(shields, kept...), append(copies, own...), append(buckets, divided...)
 	}
-	copies = append(shields, copies...)
-	slices.SortStableFunc(copies, func(a, b ruleCopy) int { return a.after - b.after })
+	copies = inOrder(shields, copies, buckets)
 	if found := cmp.Or(n.obstacle, rt.checkRoom(copies)); found != nil {
 		return nil, found
 	}
 	return copies, nil
+}
+
+// inOrder joins some lists, of which the earlier win a tie.
+func inOrder(lists ...[]ruleCopy) []ruleCopy {
+	copies := slices.Concat(lists...)
+	slices.SortStableFunc(copies, func(a, b ruleCopy) int { return a.after - b.after })
+	return copies
+}
+
+func (n *narrowing) shieldCopies() (copies []ruleCopy) {
+	for _, index := range slices.Sorted(maps.Keys(n.shields)) {
+		copies = append(copies, n.copiesOf(index, n.rt.rule(index), n.shields[index])...)
+	}
+	return copies
 }
 
 // toCanary returns a steered rule that sends its requests, or copies of them, to the canary.
@@ -68,16 +82,20 @@ func (r *steering) toCanary(rt *route, rule jsontree.Tree, managed *traffic.Mana
 	if !managed.Mirror {
 		return jsontree.With(rule, jsontree.Tree{"backendRefs": []any{jsontree.With(backend, jsontree.Tree{"weight": 1})}})
 	}
-	var backends []any
+	mirror := jsontree.Tree{"type": "RequestMirror", "requestMirror": jsontree.Tree{
+		"backendRef": jsontree.With(backend, jsontree.Tree{"group": "", "kind": "Service", "weight": nil, "filters": nil}), "percent": managed.Percent,
+	}}
+	return jsontree.With(rule, jsontree.Tree{"backendRefs": r.backendsWith(rt, rule, weights), "filters": append(slices.Clip(jsontree.List(rule["filters"])), mirror)})
+}
+
+// backendsWith returns the backends of a rule's copy that has other weights.
+func (r *steering) backendsWith(rt *route, rule jsontree.Tree, weights []int64) (backends []any) {
 	for _, weighted := range r.withWeights(rt, rule, weights) {
 		if weighted != nil {
 			backends = append(backends, weighted)
 		}
 	}
-	mirror := jsontree.Tree{"type": "RequestMirror", "requestMirror": jsontree.Tree{
-		"backendRef": jsontree.With(backend, jsontree.Tree{"group": "", "kind": "Service", "weight": nil, "filters": nil}), "percent": managed.Percent,
-	}}
-	return jsontree.With(rule, jsontree.Tree{"backendRefs": backends, "filters": append(slices.Clip(jsontree.List(rule["filters"])), mirror)})
+	return backends
 }
 
 // copiesOf is narrowedCopies, for a rule that may have to stay the only one of its name.
@@ -107,7 +125,7 @@ func (rt *route) narrowedCopies(index int, rule jsontree.Tree, matches []narrowe
 	rule = withOwnSession(rule)
 	for i := range matches {
 		m := &matches[i]
-		next := ruleCopy{after: rt.usersRulesBefore(len(rt.rules))}
+		next := ruleCopy{after: rt.usersRulesEnd()}
 		// One that is no more specific than its original wins only from before it.
 		if m.compare(&m.from) == 0 {
 			next.after = rt.usersRulesBefore(index)
@@ -130,6 +148,19 @@ func (rt *route) usersRulesBefore(index int) int {
 	return index - ours
 }
 
+// usersRulesEnd is usersRulesBefore for the place after the last that no Rollout has
+// added. Two Rollouts would otherwise keep moving their rules behind each other's.
+func (rt *route) usersRulesEnd() int {
+	end := len(rt.rules)
+	for end > 0 && (slices.Contains(rt.managed, end-1) || rt.isAdded(rt.rule(end-1))) {
+		end--
+	}
+	return rt.usersRulesBefore(end)
+}
+
+// placeOf returns [ruleCopy.after] for one of our rules.
+func (rt *route) placeOf(index int) int { return min(rt.usersRulesBefore(index), rt.usersRulesEnd()) }
+
 // name names copies as upstream's plugin does, which GitOps settings rely on:
 // NAME, NAME-1 and so on, less the names that are taken.
 func (rt *route) name(copies []ruleCopy, name string, reserved []string) {
@@ -151,8 +182,15 @@ func (rt *route) name(copies []ruleCopy, name string, reserved []string) {
 // CompareManaged implements [traffic.Router].
 func (r *steering) CompareManaged(wanted []traffic.ManagedRoute) (missing, surplus bool) {
 	for _, rt := range r.routes {
-		copies, _ := r.copies(rt, wanted, nil) // CheckUpdate reports what is left out
-		lacks, hasMore := rt.compare(copies)
+		if len(wanted)+len(rt.managed) == 0 {
+			continue
+		}
+		// CheckUpdate reports what is left out. To add a bucket moves no share, and is mere upkeep.
+		divisions := r.divisions(rt, nil)
+		copies, _ := r.copies(rt, wanted, divisions)
+		lacks, _ := rt.compare(copies)
+		copies, _ = r.withBuckets(rt, copies, divisions)
+		_, hasMore := rt.compare(copies)
 		missing, surplus = missing || lacks, surplus || hasMore
 	}
 	return missing, surplus
@@ -161,7 +199,7 @@ func (r *steering) CompareManaged(wanted []traffic.ManagedRoute) (missing, surpl
 func (rt *route) compare(copies []ruleCopy) (missing, surplus bool) {
 	inPlace, rest := 0, copies
 	for _, index := range rt.managed {
-		if i := slices.IndexFunc(rest, func(c ruleCopy) bool { return c.after == rt.usersRulesBefore(index) && c.isStoredAs(rt.rule(index)) }); i >= 0 {
+		if i := slices.IndexFunc(rest, func(c ruleCopy) bool { return c.after == rt.placeOf(index) && c.isStoredAs(rt.rule(index)) }); i >= 0 {
 			inPlace, rest = inPlace+1, rest[i+1:]
 		}
 	}

@@ -18,7 +18,9 @@ func (r *steering) addition(rt *route, split [][]int64, managed []jsontree.Tree)
 		if name := jsontree.Text(rule["name"]); name != "" {
 			added.Routes = append(added.Routes, name)
 		}
-		added.Rules = append(added.Rules, digest(rule))
+		if added.Rules = append(added.Rules, digest(rule)); rt.isBucket(rule, r.spec.Owner) {
+			added.Buckets = append(added.Buckets, digest(rule))
+		}
 	}
 	for _, rule := range rt.steered {
 		weights := r.weightsAfter(rule, split)
@@ -44,12 +46,13 @@ func (r *steering) writeMarks(p *edit.Patch, rt *route, added marks.Addition, re
 	case r.label != label{}:
 		wanted[r.label.key] = r.label.value
 	}
-	// A first label or annotation needs the resourceVersion, which a retreat must not.
+	// A first label or annotation fails if another has come since, which a retreat must
+	// not. But without its digest, a bucket might never be found again.
 	if len(labels) > 0 || !retreat {
 		p.Map("/metadata/labels", labels, wanted)
 	}
-	if owner := r.spec.Owner; len(rt.annotations) > 0 || !retreat {
-		p.Map("/metadata/annotations", rt.annotations, marks.WithInstance(marks.WithAddition(rt.annotations, owner, added), owner, id))
+	if owner := r.spec.Owner; len(rt.annotations) > 0 || !retreat || added.Buckets != nil {
+		p.Annotations(rt.annotations, marks.WithInstance(marks.WithAddition(rt.annotations, owner, added), owner, id))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/trafficshift/trafficshift/internal/routing/sticky"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -37,19 +38,28 @@ func (n *narrowing) refuse(detail, fix string) {
 	n.obstacle = cmp.Or(n.obstacle, &obstacle{detail, fix})
 }
 
-// matchesFor returns the matches of a managed route's copy of a steered rule.
-func (n *narrowing) matchesFor(managed *traffic.ManagedRoute, index int, wanted []traffic.ManagedRoute) []narrowed {
-	var sources []narrowed
-	for _, m := range n.rt.matchesOf(n.rt.rule(index)) {
+// sourcesOf returns the matches of a rule of the user's, as they are.
+func (rt *route) sourcesOf(index int) (sources []narrowed) {
+	for _, m := range rt.matchesOf(rt.rule(index)) {
 		sources = append(sources, narrowed{m, m})
 	}
+	return sources
+}
+
+// matchesFor returns the matches of a managed route's copy of a steered rule.
+func (n *narrowing) matchesFor(managed *traffic.ManagedRoute, index int, wanted []traffic.ManagedRoute) []narrowed {
+	sources := n.rt.sourcesOf(index)
 	// A mirror's copy may outrank a header route, which then needs its tests too.
 	for i, plain := 0, sources; i < len(wanted) && !managed.Mirror; i++ {
 		if wanted[i].Mirror {
 			sources = append(sources, n.narrow(plain, &wanted[i], index)...)
 		}
 	}
-	return slices.DeleteFunc(n.narrow(sources, managed, index), func(m narrowed) bool { return !n.wins(&m, managed, index) })
+	matches := n.narrow(sources, managed, index)
+	if !managed.Mirror {
+		matches = n.aheadOfBuckets(matches, index)
+	}
+	return slices.DeleteFunc(matches, func(m narrowed) bool { return !n.wins(&m, managed, index) })
 }
 
 func (n *narrowing) narrow(sources []narrowed, managed *traffic.ManagedRoute, index int) (matches []narrowed) {
@@ -94,7 +104,7 @@ func (n *narrowing) wins(m *narrowed, managed *traffic.ManagedRoute, index int) 
 			return false
 		}
 		// Our copies stand after the user's rules, and so lose a tie with them.
-		if order := m.compare(&other.match); (order > 0 || order == 0 && other.losesTies) && !other.isCopiedFor(managed) {
+		if order := m.compare(&other.match); (order > 0 || order == 0 && other.losesTies) && !n.isCopiedFor(&other, managed) {
 			robbed = append(robbed, other)
 		}
 	}
@@ -104,8 +114,9 @@ func (n *narrowing) wins(m *narrowed, managed *traffic.ManagedRoute, index int) 
 	return true
 }
 
-func (other *rival) isCopiedFor(managed *traffic.ManagedRoute) bool {
-	return other.route.opens(managed) && slices.ContainsFunc(other.route.steered, func(rule steeredRule) bool { return rule.index == other.index })
+func (n *narrowing) isCopiedFor(other *rival, managed *traffic.ManagedRoute) bool {
+	copied := other.route.opens(managed) || sticky.IsRouteName(managed.Name, n.spec.Owner)
+	return copied && slices.ContainsFunc(other.route.steered, func(rule steeredRule) bool { return rule.index == other.index })
 }
 
 func (n *narrowing) shield(other *rival, m *narrowed, managed *traffic.ManagedRoute) {

@@ -32,7 +32,7 @@ func (n *needs) addRoutes(c *choice) {
 	if c.lists(n.spec) {
 		n.Needs = append(n.Needs, patch.Query{Ref: list})
 	}
-	if c.hasRivalsElsewhere(n.steps) {
+	if c.hasRivalsElsewhere(n.spec, n.steps) {
 		n.UpdateNeeds = append(n.UpdateNeeds, patch.Query{Ref: c.kind.Named(metav1.NamespaceAll, ""), Optional: true})
 	}
 	if n.spec.ShrinksStable {
@@ -55,7 +55,7 @@ func (n *needs) addRoutes(c *choice) {
 
 // addNeighbours adds the Gateways and the policies of a route, which may be nil.
 func (n *needs) addNeighbours(kind kinds.Kind, object metav1.Object) {
-	rt, copies := route{kind: kind, object: jsontree.Unstructured(object)}, slices.ContainsFunc(n.steps, opensRoute)
+	rt, copies := route{kind: kind, object: jsontree.Unstructured(object)}, copiesRules(n.spec, n.steps)
 	if rt.object == nil {
 		return
 	}

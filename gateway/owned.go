@@ -32,6 +32,17 @@ func (r *steering) isManaged(rt *route, rule jsontree.Tree, read *traffic.Route)
 	})
 }
 
+// isAdded reports whether any Rollout's mark has a rule.
+func (rt *route) isAdded(rule jsontree.Tree) bool {
+	name := jsontree.Text(rule["name"])
+	for _, added := range rt.additions {
+		if slices.Contains(added.Routes, name) || name == "" && slices.Contains(added.Rules, digest(rule)) {
+			return true
+		}
+	}
+	return false
+}
+
 func (r *steering) mirrorsToCanary(rt *route, rule jsontree.Tree) bool {
 	return slices.ContainsFunc(jsontree.List(rule["filters"]), func(filter any) bool {
 		return r.laneOf(rt, jsontree.Object(mirrorOf(filter)["backendRef"])) == canary

@@ -28,7 +28,7 @@ type Provider struct{}
 
 // Describe implements [router.Provider].
 func (Provider) Describe() router.Description {
-	return router.Description{Key: "argoproj-labs/gatewayAPI", HeaderRoutes: true, Mirrors: true, MaxArms: maxItems - 2}
+	return router.Description{Key: "argoproj-labs/gatewayAPI", HeaderRoutes: true, Mirrors: true, StickyUsers: true, MaxArms: maxItems - 2}
 }
 
 // Configure implements [router.Provider].
@@ -66,6 +66,7 @@ func (Provider) Read(spec router.Spec, lanes router.Lanes, objects router.Object
 	}
 	r.noteBalancers()
 	r.routing.Partial = problems != nil
+	r.routing.NeedsUpkeep = r.routing.NeedsUpkeep || slices.ContainsFunc(r.routes, r.lacksBuckets)
 	return r, problems
 }
 
@@ -92,7 +93,7 @@ func (r *steering) find(c *choice, namespace string, objects router.Objects) (mi
 			missing = append(missing, r.spec.Missing(field, ref))
 		}
 	}
-	if c.hasRivalsElsewhere(r.steps) {
+	if c.hasRivalsElsewhere(&r.spec, r.steps) {
 		for _, object := range objects.List(c.kind.Named("", "")) {
 			if rt := newRoute(c.kind, object, r.spec.Owner); rt != nil && object.GetNamespace() != namespace {
 				r.others = append(r.others, rt)

@@ -9,6 +9,7 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
 	"github.com/trafficshift/trafficshift/internal/routing/routes"
+	"github.com/trafficshift/trafficshift/internal/routing/sticky"
 	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -94,10 +95,17 @@ func (r *steering) readRules(rt *route) (first *traffic.Problem) {
 	if len(rt.rules) > maxItems {
 		return r.problem(rt, fmt.Sprintf("has %d rules, and the API allows %d", len(rt.rules), maxItems), "split it")
 	}
+	// hidden are the buckets, a mirror's included. They only repeat another rule's weights.
+	var hidden []traffic.Route
+	start := len(r.routing.Routes)
 	for i := range rt.rules {
 		rule := rt.rule(i)
 		read, twice := r.weigh(rt, rule)
 		switch {
+		case rt.isBucket(rule, r.spec.Owner), read.Weights[canary] == traffic.Unnamed && r.mirrorsToCanary(rt, rule) && r.isManaged(rt, rule, &read):
+			hidden, rt.managed = append(hidden, read), append(rt.managed, i)
+			r.readMirrors(rt, rule, true)
+			continue
 		case r.isManaged(rt, rule, &read):
 			read.Managed, rt.managed = true, append(rt.managed, i)
 		case read.Weights[stable] == traffic.Unnamed || read.Weights[canary] == traffic.Unnamed:
@@ -117,6 +125,7 @@ func (r *steering) readRules(rt *route) (first *traffic.Problem) {
 			r.readMirrors(rt, jsontree.Object(backend), read.Managed)
 		}
 	}
+	r.routing.Routes = append(r.routing.Routes, sticky.Strays(hidden, r.routing.Routes[start:])...)
 	if first == nil && len(rt.steered) == 0 {
 		return r.problem(rt, fmt.Sprintf("has no rule with both Service %q and Service %q of the Rollout's namespace among its backendRefs",
 			r.routing.Lanes[stable].Service, r.routing.Lanes[canary].Service), "add both to a rule, the canary with weight 0")

@@ -19,7 +19,9 @@ type route struct {
 	object      *unstructured.Unstructured
 	rules       []any
 	annotations map[string]string
-	added       marks.Addition
+	// added is our own among the additions.
+	additions marks.Additions
+	added     marks.Addition
 
 	// field is where the Rollout chooses the route, for problems.
 	field           string
@@ -42,8 +44,8 @@ func newRoute(kind kinds.Kind, object metav1.Object, owner patch.Ref) *route {
 		return nil
 	}
 	rt.rules, rt.annotations = jsontree.List(rt.spec()["rules"]), rt.object.GetAnnotations()
-	if additions := marks.Decode[marks.Additions](rt.annotations, marks.Added); additions != nil {
-		rt.added = additions[marks.Key(owner)]
+	if rt.additions = marks.Decode[marks.Additions](rt.annotations, marks.Added); rt.additions != nil {
+		rt.added = rt.additions[marks.Key(owner)]
 	}
 	return rt
 }

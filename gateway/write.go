@@ -21,8 +21,13 @@ func (r *steering) Write(split traffic.Split) (writes []patch.Write) {
 			}
 		}
 		managed := rt.managedRules()
-		if split.SetManaged {
-			copies, _ := r.copies(rt, split.Managed, split.Weights) // CheckUpdate reports what is left out
+		if split.SetManaged || !p.Empty() || r.lacksBuckets(rt) {
+			// CheckUpdate reports what is left out.
+			copies, divisions := r.besidesBuckets(rt), r.divisions(rt, split.Weights)
+			if split.SetManaged {
+				copies, _ = r.copies(rt, split.Managed, divisions)
+			}
+			copies, _ = r.withBuckets(rt, copies, divisions)
 			if missing, surplus := rt.compare(copies); missing || surplus {
 				managed = rt.writeManaged(&p, copies)
 			}

@@ -53,7 +53,7 @@ func drawApp(t *rapid.T) fixture.App {
 		app.Second = pick(t, "second", fixture.NoSecond, fixture.SecondRoute)
 	default:
 	}
-	if app.Router == fixture.Subsets || app.Router == fixture.Services && app.Second != fixture.SecondRouter {
+	if app.Router == fixture.Subsets || app.Router == fixture.Services || app.Router == fixture.Gateway {
 		app.StickyBy = pick(t, "sticky by", "", "header:x-user", "", "cookie:session")
 	}
 	app.Steps = drawSteps(t, app.Router)

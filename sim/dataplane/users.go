@@ -49,7 +49,7 @@ func (s *Strategy) identifier() (header, prefix string) {
 // CanIdentify is false if the strategy has a mistyped identifier, or no router to go by it.
 func (s *Strategy) CanIdentify() bool {
 	header, _ := s.identifier()
-	return s.StickyBy == nil || header != "" && s.Routed() && s.gateway == nil && len(s.ALB().Ingresses)+len(s.nginx.StableIngresses) == 0
+	return s.StickyBy == nil || header != "" && s.Routed() && len(s.ALB().Ingresses)+len(s.nginx.StableIngresses) == 0
 }
 
 // IsBucket reports whether a route has the name of the Rollout's routes for sticky users.

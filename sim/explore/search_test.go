@@ -104,6 +104,7 @@ var wide = []configuration{
 	{"two-routes", fixture.App{Router: fixture.Subsets, Second: fixture.SecondRoute, Replicas: 2, Canary: fixed, Steps: half}, nil},
 	{"two-routers-dynamic", fixture.App{Router: fixture.Services, Second: fixture.SecondRouter, Replicas: 2, Canary: dynamic, Steps: half}, nil},
 	{"subsets-sticky", fixture.App{Router: fixture.Subsets, StickyBy: "cookie:session", Replicas: 2, Canary: dynamic, Steps: half}, nil},
+	{"gateway-sticky-header", fixture.App{Router: fixture.Gateway, StickyBy: "header:x-user", Replicas: 1, Canary: fixed, Steps: []string{header, "setWeight: 50"}}, nil},
 	{"plugin", fixture.App{Router: fixture.Services, Replicas: 2, Canary: fixed, Steps: []string{"setWeight: 50", "plugin: {name: approve}"}}, nil},
 	{"subsets-analyses", fixture.App{Router: fixture.Subsets, Replicas: 2, Canary: append([]string{"analysis: " + check}, fixed...), Steps: []string{"setWeight: 50", "analysis: " + check}}, nil},
 }

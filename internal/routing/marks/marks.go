@@ -78,7 +78,9 @@ type Addition struct {
 	Prefix string `json:"prefix,omitempty"`
 	Action string `json:"action,omitempty"`
 	// Rules are digests of the added rules, for a CRD that prunes their names.
-	Rules []string `json:"rules,omitempty"`
+	// Buckets are those of them that are for sticky users.
+	Rules   []string `json:"rules,omitempty"`
+	Buckets []string `json:"buckets,omitempty"`
 	// Weighted says that the canary has a weight, and Label is the key of the
 	// label that was added.
 	Weighted bool   `json:"weighted,omitempty"`
@@ -92,8 +94,8 @@ func (a *Addition) Empty() bool {
 
 // Equal reports whether two marks are stored alike.
 func (a *Addition) Equal(b *Addition) bool {
-	return slices.Equal(a.Routes, b.Routes) && slices.Equal(a.Rules, b.Rules) && slices.Equal(a.Arms, b.Arms) && a.Weighted == b.Weighted &&
-		a.Stable == b.Stable && a.Canary == b.Canary && [...]string{a.Host, a.Prefix, a.Action, a.Label} == [...]string{b.Host, b.Prefix, b.Action, b.Label}
+	return slices.Equal(a.Routes, b.Routes) && slices.Equal(a.Rules, b.Rules) && slices.Equal(a.Buckets, b.Buckets) && slices.Equal(a.Arms, b.Arms) &&
+		a.Weighted == b.Weighted && a.Stable == b.Stable && a.Canary == b.Canary && [...]string{a.Host, a.Prefix, a.Action, a.Label} == [...]string{b.Host, b.Prefix, b.Action, b.Label}
 }
 
 // Lane is traffic.LaneID with a stored form.

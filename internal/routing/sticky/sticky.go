@@ -56,7 +56,7 @@ func Buckets(id router.Identifier, weights []int64) (buckets []Bucket) {
 			continue
 		}
 		if upTo += weights[lane]; upTo == total {
-			return append(buckets, everybody(id, lane, total))
+			return append(buckets, Everybody(id, lane, total))
 		}
 		if endings := lowest(upTo, total); endings != "" {
 			buckets = append(buckets, Bucket{lane, total, headerOf(id), regexOf(id, endings)})
@@ -75,7 +75,7 @@ func Most(id router.Identifier, update router.Update) []Bucket {
 	for _, e := range update.Experiments {
 		arms = max(arms, e.Arms)
 	}
-	return slices.Repeat([]Bucket{everybody(id, routes.Stable, 1)}, 2+arms)
+	return slices.Repeat([]Bucket{Everybody(id, routes.Stable, 1)}, 2+arms)
 }
 
 func headerOf(id router.Identifier) string {
@@ -85,7 +85,8 @@ func headerOf(id router.Identifier) string {
 	return id.Header
 }
 
-func everybody(id router.Identifier, lane int, weight int64) Bucket {
+// Everybody returns the bucket of all who have an identifier.
+func Everybody(id router.Identifier, lane int, weight int64) Bucket {
 	if id.Cookie != "" {
 		return Bucket{lane, weight, cookieHeader, amongCookies(id.Cookie, `[^;]+`)}
 	}
