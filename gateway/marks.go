@@ -38,9 +38,14 @@ func (r *steering) addition(rt *route, split [][]int64, managed []jsontree.Tree)
 func (r *steering) writeMarks(p *edit.Patch, rt *route, added marks.Addition, retreat bool) {
 	labels, id := rt.object.GetLabels(), r.spec.InstanceID
 	wanted := edit.With(labels, rt.added.Label, "")
+	if added.Empty() {
+		id = ""
+	}
 	switch {
+	case r.sharesLabel(rt):
+		wanted[r.label.key] = labels[r.label.key]
 	case added.Empty():
-		if id = ""; wanted[r.label.key] == r.label.value {
+		if wanted[r.label.key] == r.label.value {
 			delete(wanted, r.label.key)
 		}
 	case r.label != label{}:
@@ -79,4 +84,14 @@ func (r *steering) isMarked(rt *route, added marks.Addition) bool {
 		return rt.added.Empty() && value == nil
 	}
 	return added.Equal(&rt.added) && jsontree.Text(value) == r.label.value
+}
+
+// sharesLabel reports whether a route has our label for another Rollout's update too.
+func (r *steering) sharesLabel(rt *route) bool {
+	for owner, added := range rt.additions {
+		if added.Label == r.label.key && owner != marks.Key(r.spec.Owner) {
+			return rt.object.GetLabels()[r.label.key] != ""
+		}
+	}
+	return false
 }

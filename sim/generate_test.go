@@ -39,6 +39,9 @@ func drawApp(t *rapid.T) fixture.App {
 	app.AdoptWithSteps = app.Adopt != "" && rapid.Bool().Draw(t, "adopt with steps")
 	app.PingPong = (app.Router == fixture.Services || app.Router == fixture.ALB || app.Router == fixture.Gateway) && rapid.Bool().Draw(t, "pingPong")
 	app.Sticky = slices.Contains([]fixture.Routing{fixture.ALB, fixture.Gateway, fixture.NGINX}, app.Router) && rapid.Bool().Draw(t, "sticky")
+	if slices.Contains([]fixture.Routing{fixture.Subsets, fixture.Services, fixture.Gateway}, app.Router) && rapid.Bool().Draw(t, "sticky users") {
+		app.StickyBy = pick(t, "sticky by", "header:x-user", "cookie:session")
+	}
 	if app.Router == fixture.ALB {
 		app.Gates = pick(t, "gates", fixture.NoGates, fixture.RootGate, fixture.InjectedGates, fixture.WrittenGates)
 		// docs/alb.md says why these cannot work.
@@ -52,9 +55,6 @@ func drawApp(t *rapid.T) fixture.App {
 	case fixture.Subsets, fixture.Gateway, fixture.NGINX:
 		app.Second = pick(t, "second", fixture.NoSecond, fixture.SecondRoute)
 	default:
-	}
-	if app.Router == fixture.Subsets || app.Router == fixture.Services || app.Router == fixture.Gateway {
-		app.StickyBy = pick(t, "sticky by", "", "header:x-user", "", "cookie:session")
 	}
 	app.Steps = drawSteps(t, app.Router)
 

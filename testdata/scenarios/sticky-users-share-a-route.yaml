@@ -14,7 +14,8 @@ script:
   - replace: [HTTPRoute/shop]
   - {await: {request: {path: /api, headers: {x-user: u24}}, share: {api:v2: 100}, within: 5s}, rollout: api}
   - {await: {request: {headers: {x-user: u24}}, share: {web:v2: 100}, within: 5s}, rollout: web}
-  - delete: [Rollout/api]
+  - {do: abort, rollout: api}
+  - {await: {request: {path: /api, headers: {x-user: u00}}, share: {api:v1: 100}, within: 1s}, rollout: api}
   - finish: true
   - {await: {field: [{object: HTTPRoute/shop, path: ".spec.rules[*].name", equals: [web, old, api]}]}, rollout: web}
 ---

@@ -38,7 +38,10 @@ func (t *trial) flows(c *change) []flow {
 	seen := map[[2]*dataplane.Route]bool{}
 	send := func(request *dataplane.Request, entry bool) {
 		was, is := c.before.Routing.Route(request), c.after.Routing.Route(request)
-		if pair := [2]*dataplane.Route{was, is}; !seen[pair] && !t.app.Divides(was) && !t.app.Divides(is) {
+		if len(request.Headers) > 0 && (t.app.Divides(was) || t.app.Divides(is)) {
+			return // one user's, who is judged among the others
+		}
+		if pair := [2]*dataplane.Route{was, is}; !seen[pair] {
 			seen[pair] = true
 			f := flow{request: request, before: c.before.Follow(was), after: c.after.Follow(is), steered: t.app.Steers(was) && t.app.Steers(is), entry: entry}
 			flows = append(append(flows, f), t.usersFlows(c, f)...)
