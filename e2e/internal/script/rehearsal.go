@@ -93,7 +93,8 @@ func (r *rehearsal) take(step scenario.Step) error {
 // for a settle time and a measurement, with as much again to spare.
 func (r *rehearsal) newRest() (*state, error) {
 	now, lasts := r.stateOf(r.run.World()), true
-	if r.measured != nil && r.measured.equal(now) {
+	// A frozen control plane's proxies do not follow the objects.
+	if r.run.Frozen() || r.measured != nil && r.measured.equal(now) {
 		return nil, nil
 	}
 	ahead := r.run.Clone()
