@@ -30,6 +30,11 @@ func (r *VirtualServices) CheckUpdate(update router.Update, objects router.Objec
 			}
 		}
 	}
+	for i := 0; i < len(r.services) && problems == nil; i++ {
+		if problem := r.checkShadows(i, update.Starts); problem != nil {
+			problems = append(problems, *problem)
+		}
+	}
 	buckets := sticky.Most(r.config.StickyBy, update)
 	if problems == nil && buckets != nil {
 		problems = r.checkCopies(nil, buckets, sticky.Field)

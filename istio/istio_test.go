@@ -144,14 +144,16 @@ func TestNarrowingAPath(t *testing.T) {
 		{`{prefix: /api/a}`, traffic.StringMatch{Prefix: "/api"}, `{"prefix":"/api/a"}`},
 		{`{prefix: /}`, traffic.StringMatch{Regex: "/a.*"}, `{"regex":"/a.*"}`},
 		{`{regex: "/a+"}`, traffic.StringMatch{Exact: "/aa"}, `{"exact":"/aa"}`},
-		{`{regex: "/a+"}`, traffic.StringMatch{Exact: "/aab"}, ""},
-		{`{prefix: /api}`, traffic.StringMatch{Prefix: "/admin"}, ""},
+		{`{regex: "/a+"}`, traffic.StringMatch{Exact: "/aab"}, "no request"},
+		{`{prefix: /api}`, traffic.StringMatch{Prefix: "/admin"}, "no request"},
 		{`{prefix: /api}`, traffic.StringMatch{Regex: ".*/a"}, "conflict"},
 	} {
 		object := forms(t, document("prod", `{http: [{match: [{uri: `+c.have+`}], route: `+both+`}]}`))[0]
 		router, routes := read(t, config(istio.VirtualService{Object: object})), []traffic.ManagedRoute{{Name: "shadow", Mirror: true, Matches: []traffic.Match{{Path: c.add}}}}
 		got := ""
-		if router.Check(routes, "step") != nil {
+		if problems := router.Check(routes, "step"); problems != nil && strings.Contains(problems[0].Detail, "none of the requests") {
+			got = "no request"
+		} else if problems != nil {
 			got = "conflict"
 		}
 		for _, write := range router.Write(traffic.Split{Weights: make([][]int64, 1), SetManaged: true, Managed: routes}) {

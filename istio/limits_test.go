@@ -13,6 +13,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/istio"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/router"
 	seam "github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -136,11 +137,11 @@ func TestANarrowedPathKeepsItsRewriteAndCase(t *testing.T) {
 		{`match: [{uri: {prefix: /a/b}}, {uri: {prefix: /a}}], rewrite: {uri: /x}`, prefix("/a/b/c"), "copy prefix=/a/b/c to /x/c; copy prefix=/a/b/c to /x/b/c"},
 
 		{`match: [{uri: {prefix: /API}, ignoreUriCase: true}]`, prefix("/api/orders"), "copy prefix=/api/orders"},
-		{`match: [{uri: {prefix: /API}}]`, prefix("/api/orders"), ""},
+		{`match: [{uri: {prefix: /API}}]`, prefix("/api/orders"), "refused: none of the requests"},
 		{`match: [{uri: {prefix: /API/Orders}, ignoreUriCase: true}]`, prefix("/api"), "copy prefix=/api/Orders"},
 		{`match: [{uri: {exact: /API}, ignoreUriCase: true}]`, exact("/api"), "copy exact=/api"},
 		{`match: [{uri: {regex: "/a+"}, ignoreUriCase: true}]`, exact("/aa"), "copy exact=/aa"},
-		{`match: [{uri: {regex: "/a+"}, ignoreUriCase: true}]`, exact("/AA"), ""},
+		{`match: [{uri: {regex: "/a+"}, ignoreUriCase: true}]`, exact("/AA"), "refused: none of the requests"},
 		{`match: [{uri: {prefix: /API}, ignoreUriCase: true}]`, traffic.StringMatch{}, "copy prefix=/API anycase"},
 		{`match: [{uri: {prefix: /API/}, ignoreUriCase: true}], rewrite: {uri: /}`, prefix("/api/Orders"), "copy prefix=/api/Orders to /Orders"},
 	} {
@@ -272,6 +273,10 @@ func TestRoutesThatIstioWouldMisread(t *testing.T) {
 		{"prod", after(`{uri: {prefix: /b}}, {uri: {prefix: /}}`, ``), "refused: catch-all"},
 		{"prod", after(`{uri: {regex: ".*"}}`, ``), "refused: catch-all"},
 		{"prod", after(`{uri: {prefix: /}, method: {exact: GET}}`, ``), ""},
+		{"prod", after(`{uri: {prefix: /a}}`, `{uri: {prefix: /a/b}}`), "refused: spec.http[0] comes first"},
+		{"prod", after(`{uri: {regex: "/a.*"}}`, `{uri: {exact: /ab}}`), "refused: spec.http[0] comes first"},
+		{"prod", after(`{headers: {a: {}}}`, `{uri: {prefix: /a}}`), ""},
+		{"prod", `{http: [{match: [{uri: {prefix: /a}}], delegate: {name: other}}, {match: [{uri: {prefix: /a/b}}], route: ` + both + `}]}`, ""},
 		{"prod", after(`{port: 81}`, ``), ""},
 		{"prod", after(`{port: 81}`, `{port: 81}`), "refused: catch-all"},
 		{"prod", after(`{port: 81}`, `{port: 81}, {port: 82}`), ""},
@@ -284,6 +289,16 @@ func TestRoutesThatIstioWouldMisread(t *testing.T) {
 	} {
 		for _, object := range forms(t, document(c.namespace, c.spec)) {
 			expect(t, c.spec, verdict(config(istio.VirtualService{Object: object}), nil), c.want)
+		}
+	}
+}
+
+func TestASteeredRouteBehindAnotherIsFoundAsAnUpdateStarts(t *testing.T) {
+	spec := `{http: [{match: [{uri: {prefix: /a}}], route: ` + both + `}, {match: [{uri: {prefix: /a/b}}], route: ` + both + `}]}`
+	routes := read(t, config(istio.VirtualService{Object: forms(t, document("prod", spec))[0]}))
+	for _, starts := range []bool{true, false} {
+		if problems := routes.CheckUpdate(router.Update{Starts: starts}, listed{}); (problems != nil) != starts {
+			t.Errorf("starts %t: got %v", starts, problems)
 		}
 	}
 }

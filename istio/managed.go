@@ -168,7 +168,7 @@ func (r *VirtualServices) Check(routes []traffic.ManagedRoute, field string) []t
 }
 
 func (r *VirtualServices) checkCopies(routes []traffic.ManagedRoute, buckets []sticky.Bucket, field string) (problems []traffic.Problem) {
-	anyHTTP := false
+	anyHTTP, unwritten := false, slices.Clone(routes)
 	for i := range r.services {
 		object, operations := mesh.VirtualService.Ref(r.services[i].Object), 0
 		for _, from := range r.sources(i) {
@@ -179,6 +179,7 @@ func (r *VirtualServices) checkCopies(routes []traffic.ManagedRoute, buckets []s
 			}
 			for _, c := range copies {
 				operations += c.operations()
+				unwritten = slices.DeleteFunc(unwritten, func(route traffic.ManagedRoute) bool { return route.Name == c.Name })
 			}
 		}
 		if operations > limits.Operations {
@@ -188,6 +189,13 @@ func (r *VirtualServices) checkCopies(routes []traffic.ManagedRoute, buckets []s
 				Fix:    "steer fewer routes, or split the VirtualService with delegates",
 			})
 		}
+	}
+	// Its step would pass with no request.
+	if anyHTTP && len(unwritten) > 0 {
+		problems = append(problems, traffic.Problem{
+			Object: r.config.Owner, Field: field, Fix: "change the step's match, or the routes",
+			Detail: fmt.Sprintf("route %q would get none of the requests that it asks for: no steered route has any of them", unwritten[0].Name),
+		})
 	}
 	if !anyHTTP {
 		problems = append(problems, traffic.Problem{

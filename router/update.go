@@ -14,6 +14,8 @@ type Update struct {
 	Openings []Opening
 	// Experiments are the steps that have arms with a weight.
 	Experiments []Experiment
+	// Starts says that the revision is new, so a check that is too costly for every plan is due.
+	Starts bool
 	// ShrinksStable says that stable loses pods with its traffic, so that an
 	// abort has to start new ones.
 	ShrinksStable bool

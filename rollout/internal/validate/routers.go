@@ -36,7 +36,7 @@ func checkAgainstRouters(facts *snapshot.Snapshot, strategy Strategy) []traffic.
 }
 
 func checkUpdate(facts *snapshot.Snapshot, update router.Update) (problems []traffic.Problem) {
-	update.Template = facts.Template
+	update.Template, update.Starts = facts.Template, facts.Desired.Hash != facts.Record.Hash
 	update.TemplateObject, update.TemplateField = facts.TemplateSource()
 	for _, routes := range facts.Routing.Routes {
 		problems = append(problems, routes.CheckUpdate(update, facts.Objects)...)

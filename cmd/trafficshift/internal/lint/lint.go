@@ -78,7 +78,7 @@ func (s *subject) check(ctx context.Context) error {
 	}
 	valid := len(invalid) == 0
 	if valid {
-		invalid = slices.Concat(s.refusedNames(), s.shadowedRoutes(), s.escapedPolicies(), s.missingPorts(true))
+		invalid = slices.Concat(s.refusedNames(), s.escapedPolicies(), s.missingPorts(true))
 	}
 	// Misspellings come first, as they cause many of the others.
 	s.add(Finding{Severity: Error}, s.UnknownFields())
