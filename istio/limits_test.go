@@ -13,7 +13,6 @@ import (
 
 	"github.com/trafficshift/trafficshift/istio"
 	"github.com/trafficshift/trafficshift/patch"
-	"github.com/trafficshift/trafficshift/router"
 	seam "github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -294,10 +293,10 @@ func TestRoutesThatIstioWouldMisread(t *testing.T) {
 }
 
 func TestASteeredRouteBehindAnotherIsFoundAsAnUpdateStarts(t *testing.T) {
-	spec := `{http: [{match: [{uri: {prefix: /a}}], route: ` + both + `}, {match: [{uri: {prefix: /a/b}}], route: ` + both + `}]}`
-	routes := read(t, config(istio.VirtualService{Object: forms(t, document("prod", spec))[0]}))
+	spec := `{http: [{name: a, match: [{uri: {prefix: /a}}], route: ` + both + `}, {name: b, match: [{uri: {prefix: /a/b}}], route: ` + both + `}]}`
+	routes := read(t, config(istio.VirtualService{Object: forms(t, document("prod", spec))[0], Routes: []string{"a", "b"}}))
 	for _, starts := range []bool{true, false} {
-		if problems := routes.CheckUpdate(router.Update{Starts: starts}, listed{}); (problems != nil) != starts {
+		if problems := routes.CheckUpdate(seam.Update{Starts: starts}, listed{}); (problems != nil) != starts {
 			t.Errorf("starts %t: got %v", starts, problems)
 		}
 	}
