@@ -16,7 +16,7 @@ var identifier = regexp.MustCompile("^(?i)\\s*(header|cookie)\\s*:\\s*([-\\w!#$%
 // Users returns a request as each of 100 users sends it, whose identifiers end in 00
 // to 99. There are none if the strategy names no identifier, or the request has it.
 func (s *Strategy) Users(request *Request) []*Request {
-	header, prefix := s.identifier()
+	header, prefix := s.Identifier()
 	if _, has := request.header(header); has || header == "" || request.Protocol == TCP || request.Protocol == TLS ||
 		request.Router.Kind == object.TCPRoute || request.Router.Kind == object.TLSRoute {
 		return nil
@@ -31,8 +31,9 @@ func (s *Strategy) Users(request *Request) []*Request {
 	return users
 }
 
-// identifier returns the header that has it, and what comes before it there.
-func (s *Strategy) identifier() (header, prefix string) {
+// Identifier returns the header that identifies a user, or "", and what a client sends
+// in it before the identifier itself.
+func (s *Strategy) Identifier() (header, prefix string) {
 	if s.StickyBy == nil {
 		return "", ""
 	}
@@ -48,7 +49,7 @@ func (s *Strategy) identifier() (header, prefix string) {
 
 // CanIdentify is false if the strategy has a mistyped identifier, or no router to go by it.
 func (s *Strategy) CanIdentify() bool {
-	header, _ := s.identifier()
+	header, _ := s.Identifier()
 	return s.StickyBy == nil || header != "" && s.Routed() && len(s.ALB().Ingresses)+len(s.nginx.StableIngresses) == 0
 }
 

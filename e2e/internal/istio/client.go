@@ -49,7 +49,11 @@ func (m *Mesh) Connect(ctx context.Context, manifests object.World, request data
 	method, headers := methodOf(request.Path), metadata.New(request.Headers)
 	return func(ctx context.Context) (string, error) {
 		var version wrapperspb.StringValue
-		err := connection.Invoke(metadata.NewOutgoingContext(ctx, headers), method, &emptypb.Empty{}, &version)
+		ctx = metadata.NewOutgoingContext(ctx, headers)
+		if user, ok := load.UserOf(ctx); ok {
+			ctx = metadata.AppendToOutgoingContext(ctx, user.Header, user.Value)
+		}
+		err := connection.Invoke(ctx, method, &emptypb.Empty{}, &version)
 		return version.GetValue(), err
 	}, nil
 }

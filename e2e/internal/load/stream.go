@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -24,6 +25,7 @@ type Sample struct {
 	Sent, Ended time.Time
 	Version     string
 	Err         error
+	User        User
 }
 
 // Stream is one kind of request, sent again and again.
@@ -31,16 +33,19 @@ type Stream struct {
 	send    Sender
 	stop    context.CancelFunc
 	running sync.WaitGroup
+	users   []User
+	turns   atomic.Int64
 
 	mutex   sync.Mutex
 	samples Samples
 }
 
 // Start sends [Rate] requests a second until [Stream.Stop]. No request waits for
-// an earlier one, so a stalled route does not thin out the evidence.
-func Start(ctx context.Context, send Sender) *Stream {
+// an earlier one, so a stalled route does not thin out the evidence. If there are
+// users, they take turns.
+func Start(ctx context.Context, send Sender, users ...User) *Stream {
 	sending, stop := context.WithCancel(ctx)
-	s := &Stream{send: send, stop: stop}
+	s := &Stream{send: send, stop: stop, users: users}
 	s.running.Go(func() {
 		for next := time.Now(); sending.Err() == nil; next = next.Add(time.Second / Rate) {
 			time.Sleep(time.Until(next))
@@ -54,6 +59,10 @@ func (s *Stream) sendOne(ctx context.Context) Sample {
 	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
 	sample := Sample{Sent: time.Now()}
+	if n := int64(len(s.users)); n > 0 {
+		sample.User = s.users[s.turns.Add(1)%n]
+		ctx = context.WithValue(ctx, userKey{}, sample.User)
+	}
 	sample.Version, sample.Err = s.send(ctx)
 	sample.Ended = time.Now()
 	s.mutex.Lock()

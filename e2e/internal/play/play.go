@@ -45,7 +45,9 @@ type player struct {
 	// mesh is nil if the proxy is its own control plane.
 	mesh    ControlPlane
 	streams []*load.Stream
-	record  record
+	// users is nil unless they are sticky.
+	users  *load.Stream
+	record record
 }
 
 // record is what happened in a run.
@@ -60,6 +62,10 @@ type record struct {
 	// samples are by request.
 	samples   []load.Samples
 	validated int
+
+	users      load.Samples
+	usersRests []usersRest
+	setbacks   []time.Time
 }
 
 type event struct {
@@ -81,6 +87,7 @@ func Run(ctx context.Context, s *script.Script, c *cluster.Cluster, k *kubelet.K
 	}
 	for _, step := range s.Steps {
 		p.record.steps = append(p.record.steps, event{time.Now(), step.String()})
+		p.noteSetback(step.Step)
 		err := p.take(ctx, step.Step)
 		if err == nil && step.Rest != nil {
 			err = p.measure(ctx, step.Rest)
@@ -121,12 +128,15 @@ func (p *player) start(ctx context.Context, proxy Proxy) (err error) {
 		return err
 	}
 	p.record.start = time.Now()
-	for _, request := range p.Requests {
+	for i, request := range p.Requests {
 		send, err := proxy.Connect(ctx, p.Manifests, request)
 		if err != nil {
 			return err
 		}
 		p.streams = append(p.streams, load.Start(ctx, send))
+		if all := usersOf(dataplane.StrategyOf(p.Manifests.Get(p.Scenario.Rollouts()[0]))); i == 0 && all != nil {
+			p.users = load.Start(ctx, send, all...)
+		}
 	}
 	return nil
 }
@@ -134,6 +144,9 @@ func (p *player) start(ctx context.Context, proxy Proxy) (err error) {
 func (p *player) stop() error {
 	for _, stream := range p.streams {
 		p.record.samples = append(p.record.samples, stream.Stop())
+	}
+	if p.users != nil {
+		p.record.users = p.users.Stop()
 	}
 	p.record.end, p.record.moments = time.Now(), p.cluster.History.Moments()
 	log, err := os.ReadFile(p.operator.Log)

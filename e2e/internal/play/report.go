@@ -39,10 +39,10 @@ type Totals struct {
 }
 
 func newReport(s *script.Script, r *record) *Report {
-	totals, faults := Totals{Rests: len(r.rests), Validated: r.validated}, slices.Clone(r.faults)
+	totals, faults := Totals{Rests: len(r.rests), Validated: r.validated}, append(usersFaults(r), r.faults...)
 	totals.Waited = waitedForProxies(r.moments, s.Scenario.Rollouts()[0])
 	var rates []int
-	for i, samples := range r.samples {
+	count := func(samples load.Samples, request string) {
 		failures := samples.Failures()
 		totals.Sent += len(samples)
 		totals.Lost += len(failures.Lost)
@@ -51,11 +51,17 @@ func newReport(s *script.Script, r *record) *Report {
 		if lost := failures.Lost; len(lost) > 0 {
 			span := lost[len(lost)-1].Sent.Sub(lost[0].Sent).Round(time.Millisecond)
 			totals.Outage = max(totals.Outage, span)
-			faults = append(faults, fault{event{lost[0].Sent, fmt.Sprintf("%d of %s failed within %s, the first with: %v", len(lost), &s.Requests[i], span, lost[0].Err)}, "lost"})
+			faults = append(faults, fault{event{lost[0].Sent, fmt.Sprintf("%d of %s failed within %s, the first with: %v", len(lost), request, span, lost[0].Err)}, "lost"})
 		}
 		if len(failures.Early) == len(samples) {
-			faults = append(faults, fault{event{r.end, fmt.Sprintf("no %s was ever answered", &s.Requests[i])}, "lost"})
+			faults = append(faults, fault{event{r.end, fmt.Sprintf("no %s was ever answered", request)}, "lost"})
 		}
+	}
+	for i, samples := range r.samples {
+		count(samples, s.Requests[i].String())
+	}
+	if r.users != nil {
+		count(r.users, s.Requests[0].String()+" by a sticky user")
 	}
 	totals.LeastRate = slices.Min(rates)
 	for _, rest := range r.rests {

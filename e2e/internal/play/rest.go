@@ -56,5 +56,6 @@ func (p *player) measure(ctx context.Context, simulated []load.Shares) error {
 		samples := stream.Burst(ctx, restRequests, script.MeasureLimit/time.Duration(len(p.streams)))
 		p.record.rests = append(p.record.rests, rest{time.Now(), p.Requests[i].String(), simulated[i], samples.Shares(), len(samples)})
 	}
+	p.measureUsers(ctx, simulated[0])
 	return nil
 }

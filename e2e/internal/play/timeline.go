@@ -39,6 +39,9 @@ func timelineOf(s *script.Script, r *record, faults []fault) *sim.Result {
 	for _, rest := range r.rests {
 		add(rest.at, sim.Entry{Kind: entryRest, Text: rest.String()})
 	}
+	for _, rest := range r.usersRests {
+		add(rest.at, sim.Entry{Kind: entryRest, Text: rest.String()})
+	}
 	for _, f := range faults {
 		add(f.at, sim.Entry{Kind: sim.EntryViolation, Text: f.rule + ": " + f.text})
 		result.Violations = append(result.Violations, sim.Violation{At: f.at.Sub(r.start), Rule: f.rule, Detail: f.text})

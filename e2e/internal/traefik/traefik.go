@@ -72,7 +72,11 @@ func (*Gateway) Connect(ctx context.Context, manifests object.World, request dat
 	transport := &http.Transport{MaxIdleConnsPerHost: load.Rate}
 	context.AfterFunc(ctx, transport.CloseIdleConnections)
 	return func(ctx context.Context) (string, error) {
-		response, err := transport.RoundTrip(template.Clone(ctx))
+		request := template.Clone(ctx)
+		if user, ok := load.UserOf(ctx); ok {
+			request.Header.Set(user.Header, user.Value)
+		}
+		response, err := transport.RoundTrip(request)
 		if err != nil {
 			return "", err
 		}
