@@ -6,7 +6,6 @@ import (
 	"context"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 )
 
@@ -34,7 +33,6 @@ type Stream struct {
 	stop    context.CancelFunc
 	running sync.WaitGroup
 	users   []User
-	turns   atomic.Int64
 
 	mutex   sync.Mutex
 	samples Samples
@@ -47,20 +45,20 @@ func Start(ctx context.Context, send Sender, users ...User) *Stream {
 	sending, stop := context.WithCancel(ctx)
 	s := &Stream{send: send, stop: stop, users: users}
 	s.running.Go(func() {
-		for next := time.Now(); sending.Err() == nil; next = next.Add(time.Second / Rate) {
+		for turn, next := 0, time.Now(); sending.Err() == nil; turn, next = turn+1, next.Add(time.Second/Rate) {
 			time.Sleep(time.Until(next))
-			s.running.Go(func() { s.sendOne(ctx) })
+			s.running.Go(func() { s.sendOne(ctx, turn) })
 		}
 	})
 	return s
 }
 
-func (s *Stream) sendOne(ctx context.Context) Sample {
+func (s *Stream) sendOne(ctx context.Context, turn int) Sample {
 	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
 	sample := Sample{Sent: time.Now()}
-	if n := int64(len(s.users)); n > 0 {
-		sample.User = s.users[s.turns.Add(1)%n]
+	if len(s.users) > 0 {
+		sample.User = s.users[turn%len(s.users)]
 		ctx = context.WithValue(ctx, userKey{}, sample.User)
 	}
 	sample.Version, sample.Err = s.send(ctx)
@@ -80,7 +78,7 @@ func (s *Stream) Burst(ctx context.Context, n int, limit time.Duration) Samples 
 	for worker := range workers {
 		group.Go(func() {
 			for i := worker; i < n && time.Now().Before(end); i += workers {
-				parts[worker] = append(parts[worker], s.sendOne(ctx))
+				parts[worker] = append(parts[worker], s.sendOne(ctx, i))
 			}
 		})
 	}

@@ -45,7 +45,7 @@ func (r usersRest) String() string {
 
 func (p *player) measureUsers(ctx context.Context, simulated load.Shares) {
 	if p.users != nil {
-		samples := p.users.Burst(ctx, users*(visits+1), grace) // the steady stream takes some of the turns
+		samples := p.users.Burst(ctx, users*visits, grace)
 		p.record.usersRests = append(p.record.usersRests, usersRest{time.Now(), simulated, samples})
 	}
 }
