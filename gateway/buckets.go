@@ -27,7 +27,8 @@ func (r *steering) divisions(rt *route, split [][]int64) []division {
 	divisions := make([]division, len(rt.steered))
 	for i, rule := range rt.steered {
 		weights := r.weightsAfter(rule, split)
-		if divisions[i] = (division{index: rule.index, weights: weights}); hasMatches(rt.kind) {
+		divisions[i] = division{index: rule.index, weights: weights}
+		if hasMatches(rt.kind) {
 			divisions[i].buckets = sticky.Buckets(r.spec.StickyBy, weights)
 		}
 	}

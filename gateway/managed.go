@@ -43,8 +43,8 @@ func (r *steering) copies(rt *route, wanted []traffic.ManagedRoute, divisions []
 		var own, divided []ruleCopy
 		for _, d := range divisions {
 			rule, matches := r.toCanary(rt, rt.rule(d.index), managed, d.weights), n.matchesFor(managed, d.index, wanted)
-			// A mirror's rule serves its requests too.
-			if own = append(own, n.copiesOf(d.index, rule, matches)...); managed.Mirror {
+			own = append(own, n.copiesOf(d.index, rule, matches)...)
+			if managed.Mirror { // it serves its requests too
 				divided = append(divided, n.divide(d, rule, matches)...)
 			}
 		}

@@ -18,7 +18,8 @@ func (r *steering) addition(rt *route, split [][]int64, managed []jsontree.Tree)
 		if name := jsontree.Text(rule["name"]); name != "" {
 			added.Routes = append(added.Routes, name)
 		}
-		if added.Rules = append(added.Rules, digest(rule)); rt.isBucket(rule, r.spec.Owner) {
+		added.Rules = append(added.Rules, digest(rule))
+		if rt.isBucket(rule, r.spec.Owner) {
 			added.Buckets = append(added.Buckets, digest(rule))
 		}
 	}

@@ -61,14 +61,11 @@ func (r *VirtualServices) copies(from source, wanted []traffic.ManagedRoute) (co
 			continue
 		}
 		matches, found := s.narrow(plain.source, managed)
-		// A route has one rewrite, and the first entry that matches decides.
-		for note(managed.Name, found); len(matches) > 0; {
-			c, n := plain, 1
-			for n < len(matches) && matches[n].rewrite == matches[0].rewrite {
-				n++
-			}
-			// A mirror route serves its requests too.
-			if c.ManagedRoute, c.matches, matches = managed, matches[:n], matches[n:]; managed.Mirror {
+		note(managed.Name, found)
+		for _, run := range byRewrite(matches) {
+			c := plain
+			c.ManagedRoute, c.matches = managed, run
+			if managed.Mirror { // it serves its requests too
 				divide(c)
 			}
 			copies = append(copies, c)
@@ -78,6 +75,18 @@ func (r *VirtualServices) copies(from source, wanted []traffic.ManagedRoute) (co
 	plain.matches, _ = narrow(plain.source, s.roots, []traffic.Match{{}}) // it adds no test
 	divide(plain)
 	return copies, first
+}
+
+// byRewrite splits entries into runs that can share a route: that has one rewrite,
+// and the first entry that matches decides.
+func byRewrite(matches []narrowed) (runs [][]narrowed) {
+	for i, match := range matches {
+		if i == 0 || match.rewrite != matches[i-1].rewrite {
+			runs = append(runs, nil)
+		}
+		runs[len(runs)-1] = append(runs[len(runs)-1], match)
+	}
+	return runs
 }
 
 // narrow returns the entries of a managed route's copy of source, and why some

@@ -11,6 +11,8 @@ script:
   - {hold: {request: {headers: {x-user: u24}}, share: {web:v2: 100}, for: 15s}, rollout: web}
   - {await: {request: {path: "/?old=1", headers: {x-user: u24}}, share: {web:v1: 100}}, rollout: web}
   - {await: {request: {path: /api, headers: {x-user: u25}}, share: {api:v1: 100}}, rollout: api}
+  - patch: {object: HTTPRoute/shop, json: [{op: remove, path: /spec/rules/4}]}
+  - {await: {request: {headers: {x-user: u24}}, share: {web:v2: 100}, within: 1s}, rollout: web}
   - replace: [HTTPRoute/shop]
   - {await: {request: {path: /api, headers: {x-user: u24}}, share: {api:v2: 100}, within: 5s}, rollout: api}
   - {await: {request: {headers: {x-user: u24}}, share: {web:v2: 100}, within: 5s}, rollout: web}

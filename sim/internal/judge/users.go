@@ -47,7 +47,8 @@ func (t *trial) usersFlows(c *change, anonymous flow) (flows []flow) {
 	for _, strategy := range strategies {
 		if users := strategy.Users(anonymous.request); users != nil {
 			f, was, is := anonymous, crowdOf(c.before, users, anonymous.before), crowdOf(c.after, users, anonymous.after)
-			if f.before, f.after, f.stickyBy = was.together, is.together, *strategy.StickyBy; strategy == t.app.Strategy {
+			f.before, f.after, f.stickyBy = was.together, is.together, *strategy.StickyBy
+			if strategy == t.app.Strategy {
 				f.was, f.is = was, is
 			}
 			flows = append(flows, f)
