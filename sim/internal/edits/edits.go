@@ -102,7 +102,11 @@ func (r Rollout) Switches() (steps []scenario.Step) {
 		return nil // they are written for the strategy
 	}
 	if app.Routed() {
-		steps = append(steps, r.set("", v1alpha1.Strategy{Canary: &v1alpha1.CanaryStrategy{Steps: []v1alpha1.Step{{SetWeight: new(int32(50))}, {Pause: &v1alpha1.Pause{}}}}}))
+		step := r.set("", v1alpha1.Strategy{Canary: &v1alpha1.CanaryStrategy{Steps: []v1alpha1.Step{{SetWeight: new(int32(50))}, {Pause: &v1alpha1.Pause{}}}}})
+		if app.StickyBy != nil {
+			step.Patch.JSON = append(step.Patch.JSON, r.stickBy(nil))
+		}
+		steps = append(steps, step)
 	}
 	// A switch behind a load balancer loses requests, as docs/blue-green.md says.
 	balanced := func(key object.Key) bool {
