@@ -32,7 +32,7 @@ type Sign struct {
 	// Change is the [Change.ID]. A sign of any other version counts for nothing.
 	Change  string  `json:"change"`
 	Arrival Arrival `json:"arrival"`
-	// Missing says what is lacking, for [Pending]: "istiod-1 does not answer".
+	// Missing says what is lacking, for [Pending]: "the control plane does not answer".
 	Missing string `json:"missing,omitempty"`
 }
 

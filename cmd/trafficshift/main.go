@@ -22,8 +22,9 @@ const (
 	exitUnfinished = 3
 )
 
-// gcPercent suits simulations, which make much garbage and keep little.
-const gcPercent = 400
+// gcPercent suits simulations, which make much garbage and keep little. Near memoryLimit
+// garbage is collected sooner, as a large input keeps much.
+const gcPercent, memoryLimit = 400, 1500 << 20
 
 // These end a command that has printed its report.
 var (
@@ -40,6 +41,7 @@ func findingIf(wrong bool) error {
 
 func main() {
 	debug.SetGCPercent(gcPercent)
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), memoryLimit))
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

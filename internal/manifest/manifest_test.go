@@ -172,6 +172,12 @@ func TestEndlessInputIsRefused(t *testing.T) {
 	}
 }
 
+func TestTooManyValuesAreRefused(t *testing.T) {
+	if _, err := Read("f", strings.NewReader("a: ["+strings.Repeat("1,", maxYAMLValues)+"]")); err == nil || !strings.Contains(err.Error(), "limit of 2000000 lines and values") {
+		t.Errorf("got %v, want the limit", err)
+	}
+}
+
 func TestLoad(t *testing.T) {
 	dir := t.TempDir()
 	for name, text := range map[string]string{"a.yaml": "---\n---\nkind: A", "b.JSON": `{"kind": "B"}`, "README.md": "# no", "._a.yaml": "\x00"} {

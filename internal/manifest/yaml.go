@@ -17,10 +17,22 @@ import (
 // maxDuplicates is as many as the JSON decoder reports of one document.
 const maxDuplicates = 100
 
+// maxYAMLValues bounds the parser's memory, which is hundreds of bytes for a value of two.
+const maxYAMLValues = 2_000_000
+
+var errTooManyValues = fmt.Errorf("the file has more than the limit of %d lines and values; pass only the objects around the Rollout", maxYAMLValues)
+
 // newYAMLDecoder uses kubectl's parser, so that "yes" and "010" mean here what
 // they mean there. kubectl's decoder around it would hide duplicate keys, drop
 // whatever follows "...", and expand anchors without a bound.
 func newYAMLDecoder(text []byte) decoder {
+	values := 0
+	for _, start := range "\n,[{" {
+		values += bytes.Count(text, []byte{byte(start)})
+	}
+	if values > maxYAMLValues {
+		return func() (any, []string, error) { return nil, nil, errTooManyValues }
+	}
 	stream, budget := yaml.NewDecoder(bytes.NewReader(text)), expansion(MaxBytes)
 	return func() (any, []string, error) {
 		var document yamlDocument

@@ -60,7 +60,7 @@ var (
 		"rollouts/status", "releases/status", "{rollouts:", "{releases:", " rollouts:", " releases:", "[rollouts]", "[releases]",
 	)
 	// These are about what upstream or a Rollout alone has stored, or have settings that a Controller overrides.
-	onlyForRollouts = regexp.MustCompile(`handover|managed-by-rollouts|managed-alb-|kind: Rollout[,}]|(?m:^(settle|albSettle|plugins|anyInstance):)`)
+	onlyForRollouts = regexp.MustCompile(`handover|managed-by-rollouts|managed-alb-|kind: Rollout[,}]|(?m:^(settle|albSettle|signs|plugins|anyInstance):)`)
 )
 
 func TestAnyOwnerPassesTheScenarios(t *testing.T) {
