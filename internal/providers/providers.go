@@ -77,11 +77,10 @@ func checkDuration(field, text string) *Mistake {
 
 // ShapeOf returns what a provider's result is, as far as its settings tell.
 func ShapeOf(provider string, data json.RawMessage) analysis.Shape {
-	switch prometheus, mistake := decode[Prometheus](data); {
-	case provider == "datadog":
-		return analysis.Number
-	case provider == "prometheus" && mistake == nil:
-		return prometheus.shape()
+	if provider == "prometheus" {
+		if prometheus, mistake := decode[Prometheus](data); mistake == nil {
+			return prometheus.shape()
+		}
 	}
 	return analysis.AnyShape
 }
