@@ -52,6 +52,10 @@ func (c *cluster) istiods(ctx context.Context) (found []debugPort, missing strin
 		return nil, failure(ctx, "ServiceAccount "+c.namespace+"/"+ServiceAccount+" gives no token", err)
 	}
 	for _, pod := range pods.Items {
+		// A pod on a lost node seems to run long after it was due to end.
+		if pod.DeletionTimestamp != nil && pod.DeletionTimestamp.Time.Before(time.Now()) {
+			continue
+		}
 		if i := slices.IndexFunc(pod.Status.ContainerStatuses, func(s corev1.ContainerStatus) bool { return s.State.Running != nil }); i >= 0 && pod.Status.PodIP != "" {
 			found = append(found, debugPort{
 				name: pod.Name, process: fmt.Sprint(pod.UID, "/", pod.Status.ContainerStatuses[i].RestartCount),
@@ -77,8 +81,9 @@ func (c *cluster) renewToken(ctx context.Context) error {
 	return err
 }
 
-// isReady reports whether the pod of a proxy, "POD.NAMESPACE", is still in service.
-func (c *cluster) isReady(ctx context.Context, proxyID string) (bool, error) {
+// stillServes reports whether the pod of a proxy, "POD.NAMESPACE", is in service, and is
+// not a later one of the same name.
+func (c *cluster) stillServes(ctx context.Context, proxyID string, seen time.Time) (bool, error) {
 	dot := strings.LastIndex(proxyID, ".")
 	if dot <= 0 || dot == len(proxyID)-1 || strings.ContainsAny(proxyID, "/%") {
 		return false, nil
@@ -89,7 +94,7 @@ func (c *cluster) isReady(ctx context.Context, proxyID string) (bool, error) {
 	} else if err != nil {
 		return false, err
 	}
-	return pod.DeletionTimestamp == nil && slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+	return pod.DeletionTimestamp == nil && !pod.CreationTimestamp.After(seen) && slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
 		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
 	}), nil
 }

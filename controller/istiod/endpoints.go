@@ -55,14 +55,8 @@ func nameOf(host string) string {
 func (e *endpointChange) sign(pages *pages) (sign traffic.Sign) {
 	if !e.queued && len(e.services) > 0 {
 		index, _ := pages.shards() // With none, there is no sign.
-		for _, shard := range index.of(e.change.Object.Object.Namespace, e.services) {
-			switch ours, others := e.count(shard); {
-			case others > 0 && e.change.Kind == traffic.OfLane:
-				sign = traffic.Sign{Arrival: traffic.Pending, Missing: pages.server + " still has other pods for it"}
-			case ours > 0:
-				e.queued = true
-			}
-		}
+		sign = e.signIn(index, pages.server)
+		e.queued = sign.Arrival == traffic.Queued
 	}
 	if e.queued {
 		return traffic.Sign{Arrival: traffic.Queued}
@@ -70,11 +64,33 @@ func (e *endpointChange) sign(pages *pages) (sign traffic.Sign) {
 	return sign
 }
 
-// of returns the endpoints of some Services, cluster by cluster.
-func (index shards) of(namespace string, services []string) (found [][]endpoint) {
+// signIn says only what holds in every cluster, as nothing tells which is the Rollout's.
+func (e *endpointChange) signIn(index shards, server string) traffic.Sign {
+	var signs []traffic.Sign
+	for _, shard := range index.of(e.change.Object.Object.Namespace, e.services) {
+		switch ours, others := e.count(shard); {
+		case others > 0 && e.change.Kind == traffic.OfLane:
+			signs = append(signs, traffic.Sign{Arrival: traffic.Pending, Missing: server + " still has other pods for it"})
+		case ours > 0:
+			signs = append(signs, traffic.Sign{Arrival: traffic.Queued})
+		default:
+			return traffic.Sign{}
+		}
+	}
+	if len(slices.Compact(signs)) != 1 {
+		return traffic.Sign{}
+	}
+	return signs[0]
+}
+
+// of returns the endpoints of some Services, by cluster.
+func (index shards) of(namespace string, services []string) map[string][]endpoint {
+	found := map[string][]endpoint{}
 	for host, namespaces := range index {
 		if name := nameOf(host); slices.Contains(services, name) && strings.HasPrefix(host, name+"."+namespace+".svc.") {
-			found = slices.AppendSeq(found, maps.Values(namespaces[namespace].Shards))
+			for cluster, shard := range namespaces[namespace].Shards {
+				found[cluster] = append(found[cluster], shard...)
+			}
 		}
 	}
 	return found

@@ -71,14 +71,12 @@ func (s *Source) Signs(ctx context.Context, changes []traffic.Change) (signs []t
 	for _, p := range polls {
 		missing, connected = cmp.Or(missing, p.missing), append(connected, p.proxies...)
 	}
+	limit := traffic.Sign{Arrival: traffic.Pending, Missing: missing}
 	if s.roster.add(connected, time.Now()); missing == "" {
-		missing = s.roster.absentee(ctx, s.cluster, connected)
+		limit = s.roster.limit(ctx, s.cluster)
 	}
 	for _, change := range changes {
-		sign := traffic.Sign{Arrival: traffic.Pending, Missing: missing}
-		if missing == "" {
-			sign = signOf(change, polls)
-		}
+		sign := least([]traffic.Sign{limit, signOf(change, polls)})
 		sign.Change = change.ID
 		signs = append(signs, sign)
 	}

@@ -134,10 +134,12 @@ var (
 	ofPods     = traffic.Change{ID: "pods", Kind: traffic.OfPods, Object: guard("ReplicaSet"), Hash: "new", Routes: routed}
 )
 
-// expect polls, lets the margin pass, and polls again.
+// expect polls twice, lets the margin pass, and polls again.
 func expect(t *testing.T, source *Source, change traffic.Change, arrival traffic.Arrival, missing string) {
 	t.Helper()
-	source.Signs(t.Context(), []traffic.Change{change})
+	for range 2 {
+		source.Signs(t.Context(), []traffic.Change{change})
+	}
 	time.Sleep(margin)
 	if sign := source.Signs(t.Context(), []traffic.Change{change})[0]; sign.Change != change.ID || sign.Arrival != arrival || !strings.Contains(sign.Missing, missing) {
 		t.Errorf("got %+v, want %q with %q", sign, arrival, missing)
@@ -151,6 +153,16 @@ func TestSigns(t *testing.T) {
 	unconcerned := func(push int) pages {
 		return pages{"1 syncz": list(synced("b.prod", 3, 3), synced("c.prod", 1, 1)), "1 config_dump c.prod": dump(push, "other", oldWeights)}
 	}
+	// open has a second proxy, which has the routes of a VirtualService.
+	open := func(proxy, service string) pages {
+		return pages{"0 syncz": list(synced("a.prod", 7, 7), proxy), "0 config_dump c.prod": dump(7, service, newWeights)}
+	}
+	refused := func(sent int) string {
+		return strings.ReplaceAll(synced("c.prod", sent, 2), `"acked"`, `"lastError": "bad route", "acked"`)
+	}
+	const lostNode = `{"items": [{"metadata": {"name": "istiod-0"}, "status": {"podIP": "127.0.0.10", "containerStatuses": [{"state": {"running": {}}}]}},
+		{"metadata": {"name": "istiod-1", "uid": "1", "deletionTimestamp": "2020-01-01T00:00:00Z"}, "status": {"podIP": "127.0.0.11", "containerStatuses": [{"state": {"running": {}}}]}}]}`
+	twoClusters := strings.Replace(shardsOf("prod", "old"), `"Shards": {`, `"Shards": {"Kubernetes/other": [{"Labels": {"hash": "new"}, "HealthStatus": 1}], `, 1)
 	var group sync.WaitGroup
 	defer group.Wait()
 	for name, test := range map[string]struct {
@@ -163,7 +175,14 @@ func TestSigns(t *testing.T) {
 		"in sync before the push":        {ofRoutes, pages{"1 config_dump b.prod": dump(3, "web", oldWeights)}, "", ""},
 		"not read":                       {ofRoutes, pages{"1 configz": configs(9)}, traffic.Pending, "istiod-1 has not read VirtualService prod/web"},
 		"another revision's":             {ofRoutes, pages{"1 configz": "[]"}, "", ""},
-		"not acknowledged":               {ofRoutes, pages{"0 syncz": list(synced("a.prod", 7, 7), synced("c.prod", 7, 6))}, traffic.Pending, `proxy "c.prod" has not acknowledged`},
+		"not acknowledged":               {ofRoutes, open(synced("c.prod", 7, 6), "web"), traffic.Pending, `proxy "c.prod" has not acknowledged`},
+		"refused":                        {ofRoutes, open(refused(7), "web"), traffic.Pending, `has refused it with "bad route"`},
+		"refused in an earlier push":     {ofRoutes, open(refused(6), "web"), traffic.Pending, "has refused"},
+		"an earlier push is open":        {ofRoutes, open(synced("c.prod", 6, 2), "web"), "", ""},
+		"a stranger refuses":             {ofRoutes, open(refused(7), "other"), traffic.Arrived, ""},
+		"an istiod on a lost node":       {ofRoutes, pages{"pods": lostNode, "1 syncz": "["}, traffic.Arrived, ""},
+		"clusters differ in a selector":  {ofSelector, pages{"1 endpointShardz": twoClusters}, "", ""},
+		"clusters differ in pods":        {ofPods, pages{"1 endpointShardz": twoClusters}, "", ""},
 		"only a later push is open":      {ofRoutes, pages{"0 syncz": list(synced("a.prod", 8, 7))}, traffic.Arrived, ""},
 		"a proxy was skipped":            {ofRoutes, unconcerned(3), traffic.Arrived, ""},
 		"a proxy is in the queue":        {ofRoutes, unconcerned(2), "", ""},
@@ -196,13 +215,27 @@ func TestSigns(t *testing.T) {
 
 func TestAProxyThatIsGoneCountsWhileItsPodServes(t *testing.T) {
 	t.Parallel()
-	m, source := start(t, map[string]string{"0 syncz": list(synced("a.prod", 7, 7), synced("c.1.prod", 7, 7))})
-	m.pods["/api/v1/namespaces/prod/pods/c.1"] = readyPod
-	source.Signs(t.Context(), []traffic.Change{ofRoutes})
-	m.edit(map[string]string{"0 syncz": list(synced("a.prod", 7, 7))})
-	expect(t, source, ofRoutes, traffic.Pending, `proxy "c.1.prod" was connected`)
-	clear(m.pods)
-	expect(t, source, ofRoutes, traffic.Arrived, "")
+	for name, test := range map[string]struct {
+		pod     string
+		goneFor time.Duration
+		arrival traffic.Arrival
+		missing string
+	}{
+		"it may reconnect":        {readyPod, 0, "", ""},
+		"it has not":              {readyPod, reconnectTime, traffic.Pending, `proxy "c.1.prod" was connected`},
+		"its pod is gone":         {"", reconnectTime, traffic.Arrived, ""},
+		"its pod has a successor": {`{"metadata": {"creationTimestamp": "2999-01-01T00:00:00Z"}, ` + readyPod[1:], reconnectTime, traffic.Arrived, ""},
+		"its pod may not be read": {"forbidden", reconnectTime, "", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			m, source := start(t, nil)
+			m.pods["/api/v1/namespaces/prod/pods/c.1"] = test.pod
+			source.roster.add([]proxy{{ID: "c.1.prod"}}, time.Now().Add(-time.Minute))
+			source.roster.add(nil, time.Now().Add(-test.goneFor))
+			expect(t, source, ofRoutes, test.arrival, test.missing)
+		})
+	}
 }
 
 func TestAnEarlierVersionWithTheSameRoutesIsNoArrival(t *testing.T) {

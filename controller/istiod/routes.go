@@ -39,9 +39,10 @@ func routesTrace(c *config) follower {
 		return all{}
 	}
 	wanted, source := spec.outline(), "/"+c.Metadata.Namespace+"/virtual-service/"+c.Metadata.Name
-	return newTrace(func(pages *pages, proxyID string) (push, bool, error) {
+	return newTrace(func(pages *pages, proxyID string) (view, error) {
 		dump, err := pages.dump(proxyID)
-		return dump.push(), dump.outline(source).Equal(wanted), err
+		found := dump.outline(source)
+		return view{at: dump.push(), uses: found.Len() > 0, has: found.Equal(wanted)}, err
 	}, routes)
 }
 

@@ -40,16 +40,16 @@ func subsetTrace(c *config, name string) follower {
 		return all{}
 	}
 	wanted, source := spec.find(name), types.NamespacedName{Namespace: c.Metadata.Namespace, Name: c.Metadata.Name}
-	return newTrace(func(pages *pages, proxyID string) (push, bool, error) {
+	return newTrace(func(pages *pages, proxyID string) (view, error) {
 		scope, err := pages.scope(proxyID)
 		for _, rules := range scope.DestinationRules {
 			for _, rule := range rules {
 				if slices.Contains(rule.From, source) {
 					have := rule.Rule.Spec.find(name)
-					return scope.Version, have.Name == wanted.Name && maps.Equal(have.Labels, wanted.Labels), err
+					return view{at: scope.Version, uses: true, has: have.Name == wanted.Name && maps.Equal(have.Labels, wanted.Labels)}, err
 				}
 			}
 		}
-		return scope.Version, false, err
+		return view{at: scope.Version}, err
 	}, clusters, endpoints)
 }

@@ -24,8 +24,7 @@ const (
 type trace struct {
 	// carriers are the kinds of resource that have the object.
 	carriers []string
-	// look returns the push that a proxy is at, and whether that has the version.
-	look func(pages *pages, proxyID string) (at push, has bool, err error)
+	look     func(pages *pages, proxyID string) (view, error)
 
 	// push has the version, as the dump of witness shows.
 	push    push
@@ -34,13 +33,24 @@ type trace struct {
 	looked map[string]push
 	// skipped are past that push, and were sent nothing of it.
 	skipped sets.Set[string]
-	dumps   int
+	// open has the push that each proxy had not acknowledged at the last poll.
+	open map[string]push
+	// uses says, of proxies that have left a push open, whether the object concerns them.
+	uses  map[string]bool
+	dumps int
 	// arrivedAt is when every proxy was first seen to have it.
 	arrivedAt time.Time
 }
 
-func newTrace(look func(*pages, string) (push, bool, error), carriers ...string) *trace {
-	return &trace{carriers: carriers, look: look, looked: map[string]push{}, skipped: sets.New[string]()}
+// view is what istiod holds for one proxy.
+type view struct {
+	at push
+	// uses says that it has some version of the object, and has that it is the one followed.
+	uses, has bool
+}
+
+func newTrace(look func(*pages, string) (view, error), carriers ...string) *trace {
+	return &trace{carriers: carriers, look: look, looked: map[string]push{}, skipped: sets.New[string](), uses: map[string]bool{}}
 }
 
 func (t *trace) sign(pages *pages) traffic.Sign {
@@ -65,13 +75,13 @@ func (t *trace) findPush(pages *pages) {
 		if last, looked := t.looked[p.ID]; looked && last == sent(p) || t.push != 0 && p.ID != t.witness || t.dumps >= maxDumps {
 			continue
 		}
-		at, has, err := t.look(pages, p.ID)
+		v, err := t.look(pages, p.ID)
 		if errors.Is(err, errNoMoreDumps) {
 			return
 		}
 		t.looked[p.ID], t.dumps = sent(p), t.dumps+1
-		if has {
-			t.push, t.witness = cmp.Or(t.push, at), p.ID
+		if v.has {
+			t.push, t.witness = cmp.Or(t.push, v.at), p.ID
 			return
 		}
 		t.push, t.skipped = 0, sets.New[string]()
@@ -84,22 +94,43 @@ func (t *trace) checkProxies(pages *pages) (sign traffic.Sign, everywhere bool) 
 		return sign, false
 	}
 	var unsent []string
-	everywhere = true
+	wasOpen := t.open
+	t.open = map[string]push{}
 	for _, p := range pages.proxies {
+		if uses, known := t.uses[p.ID]; known && !uses {
+			continue
+		}
 		if p.lastSent() < t.push && !t.skipped.Has(p.ID) {
 			unsent = append(unsent, p.ID)
 		}
 		for _, kind := range []string{clusters, endpoints, listeners, routes} {
+			// An earlier push that is open may be the one that had the version.
 			r := p.Resources[kind]
-			if r.Sent < t.push || r.Acked >= t.push {
+			if r.Acked >= min(r.Sent, t.push) {
 				continue
 			}
-			if everywhere = false; slices.Contains(t.carriers, kind) {
-				return traffic.Sign{Arrival: traffic.Pending, Missing: unacknowledged(p.ID, r.LastError)}, false
+			t.open[p.ID] = max(t.open[p.ID], r.Sent)
+			stuck := r.LastError != "" || r.Sent >= t.push && r.Sent <= wasOpen[p.ID]
+			if stuck && t.concerns(pages, p.ID) && slices.Contains(t.carriers, kind) {
+				sign = cmp.Or(sign, traffic.Sign{Arrival: traffic.Pending, Missing: unacknowledged(p.ID, r.LastError)})
 			}
 		}
 	}
-	return sign, t.wereSkipped(pages, unsent) && everywhere
+	return sign, len(t.open) == 0 && t.wereSkipped(pages, unsent)
+}
+
+// concerns reports whether a proxy is known to use the object. One that does not holds nothing up.
+func (t *trace) concerns(pages *pages, proxyID string) bool {
+	if _, known := t.uses[proxyID]; !known && t.dumps < maxDumps {
+		v, err := t.look(pages, proxyID)
+		if !errors.Is(err, errNoMoreDumps) {
+			t.dumps++
+		}
+		if v.uses || v.at >= t.push {
+			t.uses[proxyID] = v.uses
+		}
+	}
+	return t.uses[proxyID]
 }
 
 func unacknowledged(proxyID, refusal string) string {
