@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -22,15 +21,6 @@ const (
 
 // maxAWSWeight is the most that AWS's controller takes. More stops its whole Gateway.
 const maxAWSWeight = 999
-
-// isServedBy asks the route's status too, as its Gateways may not be ours to read.
-func (rt *route) isServedBy(controller string, objects router.Objects) bool {
-	names := rt.controllers()
-	for _, p := range rt.parents() {
-		names = append(names, jsontree.Text(jsontree.Object(p.class(objects)["spec"])["controllerName"]))
-	}
-	return slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, controller) })
-}
 
 func (rt *route) hasTargetGroups(objects router.Objects) bool {
 	return rt.isServedBy(awsController, objects) || rt.isServedBy(googleController, objects)

@@ -43,7 +43,7 @@ func (r *steering) CheckUpdate(update router.Update, objects router.Objects) []t
 			return []traffic.Problem{*problem}
 		}
 		for _, rule := range rt.steered {
-			if by, shadowed := rt.shadowOf(rule.index); shadowed && !rt.leaving {
+			if by, shadowed := rt.shadowOf(rule.index, r.objects); shadowed && !rt.leaving {
 				return []traffic.Problem{routes.Shadowed(r.spec.Owner, rt.served().Ref(rt.object), "spec.rules", rule.index, by)}
 			}
 		}

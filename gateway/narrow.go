@@ -116,7 +116,7 @@ func (n *narrowing) wins(m *narrowed, managed *traffic.ManagedRoute, index int) 
 
 func (n *narrowing) isCopiedFor(other *rival, managed *traffic.ManagedRoute) bool {
 	copied := other.route.opens(managed) || sticky.IsRouteName(managed.Name, n.spec.Owner)
-	return copied && slices.ContainsFunc(other.route.steered, func(rule steeredRule) bool { return rule.index == other.index })
+	return copied && other.route.steers(other.index)
 }
 
 func (n *narrowing) shield(other *rival, m *narrowed, managed *traffic.ManagedRoute) {

@@ -72,6 +72,32 @@ func TestOtherRoutesKeepTheirRequests(t *testing.T) {
 	}
 }
 
+func TestOnlyTraefikLetsAHeaderBeatAHostname(t *testing.T) {
+	theirs := "{" + api + "kind: HTTPRoute, metadata: {namespace: prod, name: other}, spec: {rules: [{}], parentRefs: [{name: edge}], hostnames: [shop.example]}}"
+	for controller, problem := range map[string]string{"traefik.io/gateway-controller": "would outrank", "gateway.envoyproxy.io/gatewayclass-controller": ""} {
+		expect(t, controller, problem, header("x-a: {exact: b}"), edge, class(controller, ""), ours("", "parentRefs: [{name: edge}]", ""), theirs)
+	}
+}
+
+func TestARuleIsShadowedOnlyIfItsRequestsGoElsewhere(t *testing.T) {
+	const expression = "matches: [{path: {type: RegularExpression, value: /v.*}}], "
+	for name, test := range map[string]struct {
+		controller, rules string
+		shadowed          bool
+	}{
+		"the same match":          {"a", "{}, {" + lanes + "}", true},
+		"both are steered":        {"a", "{" + lanes + "}, {" + lanes + "}", false},
+		"an expression":           {"a", "{}, {" + expression + lanes + "}", false},
+		"an expression, on Istio": {"istio.io/gateway-controller", "{}, {" + expression + lanes + "}", true},
+		"the same expression":     {"a", "{" + expression + "}, {" + expression + lanes + "}", true},
+	} {
+		route := "{" + api + "kind: HTTPRoute, metadata: {namespace: prod, name: web}, spec: {parentRefs: [{name: edge}], rules: [" + test.rules + "]}}"
+		if _, problems := read(byName, nil, parseAll([]string{edge, class(test.controller, ""), route})...); (problems != nil) != test.shadowed {
+			t.Errorf("%s: got %v", name, problems)
+		}
+	}
+}
+
 func TestMirrorsNeedAGatewayThatHasThem(t *testing.T) {
 	const parent, mesh = "parentRefs: [{name: edge}]", "parentRefs: [{kind: Service, name: web}]"
 	plain, able := ours("", parent, ""), class("a", "{name: HTTPRouteRequestMirror}")

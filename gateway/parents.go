@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/trafficshift/trafficshift/internal/routing/gatewayapi"
 	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
@@ -93,6 +94,22 @@ func (rt *route) controllers() (names []string) {
 		names = append(names, jsontree.Text(jsontree.Object(entry)["controllerName"]))
 	}
 	return names
+}
+
+// servers returns the controllers that are known to serve the route. It asks the
+// route's status too, as its Gateways may not be ours to read.
+func (rt *route) servers(objects router.Objects) []string {
+	names := rt.controllers()
+	for _, p := range rt.parents() {
+		if name := jsontree.Text(jsontree.Object(p.class(objects)["spec"])["controllerName"]); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (rt *route) isServedBy(controller string, objects router.Objects) bool {
+	return slices.ContainsFunc(rt.servers(objects), func(name string) bool { return strings.HasPrefix(name, controller) })
 }
 
 // checkMirrors refuses a mirror unless every gateway of the route is known to have

@@ -9,6 +9,12 @@ import (
 	"github.com/trafficshift/trafficshift/router"
 )
 
+// The controllers that rank matches in a way of their own, by how their names begin.
+const (
+	traefikController = "traefik.io/"
+	istioController   = "istio.io/"
+)
+
 // rival is a match that competes for the requests of one of our routes.
 type rival struct {
 	match
@@ -52,14 +58,15 @@ func (rt *route) asRivals(standing rivalry) (rivals []rival) {
 	return rivals
 }
 
-// rivalryWith counts a route with a narrower hostname too. By the specification that
-// wins whatever the matches are, but on Traefik it only breaks a tie.
+// rivalryWith counts a route with a narrower hostname too, if the gateway may be Traefik.
+// By the specification that wins whatever the matches are, but there it only breaks a tie.
 func (rt *route) rivalryWith(other *route, objects router.Objects) rivalry {
 	if rt.kind != other.kind {
 		return rivalry{}
 	}
 	ours, theirs := rt.hostnames(), other.hostnames()
-	same, narrower := anyPair(ours, theirs, strings.EqualFold), anyPair(ours, theirs, isWiderHost)
+	same := anyPair(ours, theirs, strings.EqualFold)
+	narrower := anyPair(ours, theirs, isWiderHost) && (len(rt.servers(objects)) == 0 || rt.isServedBy(traefikController, objects))
 	if !same && !narrower {
 		return rivalry{}
 	}
@@ -132,15 +139,19 @@ func (rt *route) isOlderThan(other *route) bool {
 	return cmp.Or(rt.object.GetCreationTimestamp().Compare(other.object.GetCreationTimestamp().Time), cmp.Compare(rt.String(), other.String())) < 0
 }
 
-// shadowOf returns an earlier rule if such rules take all the requests of the one at
-// index. The most specific match wins, so only an equal one can shadow another.
-func (rt *route) shadowOf(index int) (by int, shadowed bool) {
+// shadowOf returns an earlier rule if such rules, which are not steered, take all the requests
+// of the one at index. The most specific match wins, so only an equal one can shadow another,
+// but for Istio's ranking of path expressions below all other paths.
+func (rt *route) shadowOf(index int, objects router.Objects) (by int, shadowed bool) {
 	if index == 0 || !hasMatches(rt.kind) {
 		return 0, false
 	}
-	rivals := rt.asRivals(rivalry{})
+	rivals := slices.DeleteFunc(rt.asRivals(rivalry{}), func(other rival) bool { return other.index >= index || rt.steers(other.index) })
 	for _, m := range rt.matchesOf(rt.rule(index)) {
-		i := slices.IndexFunc(rivals, func(other rival) bool { return other.index < index && other.compare(&m) >= 0 && other.covers(&m) })
+		ranked := m.path.testType != regex || rt.isServedBy(istioController, objects)
+		i := slices.IndexFunc(rivals, func(other rival) bool {
+			return (ranked || other.path == m.path) && other.compare(&m) >= 0 && other.covers(&m)
+		})
 		if i < 0 {
 			return 0, false
 		}

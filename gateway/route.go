@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"cmp"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -90,4 +91,8 @@ func weightOf(backend jsontree.Tree) int64 {
 // mirrorOf returns the settings of a filter that mirrors, or nil.
 func mirrorOf(filter any) jsontree.Tree {
 	return jsontree.Object(jsontree.Object(filter)["requestMirror"])
+}
+
+func (rt *route) steers(index int) bool {
+	return slices.ContainsFunc(rt.steered, func(rule steeredRule) bool { return rule.index == index })
 }

@@ -224,13 +224,13 @@ func (s *shift) raise(k int, weight int64) {
 }
 
 // name adds a target group at weight 0, so that its pods can register, and
-// drops an arm that has lost its weight.
+// drops an arm that has lost its weight, or an idle lane for which there is no room.
 func (s *shift) name(k int) {
 	r := s.live.router
 	l := &s.lanes[r.lanes[k]]
 	owner, _ := s.owner(l)
 	// A target group without its Service stops every change to the load balancer.
-	leaving := l.isArm() && owner == nothing || l.Missing && (l.isArm() || r.TargetGroups && k != r.stable)
+	leaving := l.isArm() && owner == nothing || l.Missing && (l.isArm() || r.TargetGroups && k != r.stable) || k != r.stable && s.isOverfull()
 	switch {
 	case s.dropSticky(k):
 	case s.next[k] == Unnamed && r.TargetGroups && !leaving:
@@ -244,6 +244,16 @@ func (s *shift) name(k int) {
 		// Dropping the name deletes the target group, requests in flight or not.
 		s.next[k] = Unnamed
 	}
+}
+
+func (s *shift) isOverfull() bool {
+	named := 0
+	for _, weight := range s.next {
+		if weight != Unnamed {
+			named++
+		}
+	}
+	return 0 < s.live.route.MaxLanes && s.live.route.MaxLanes < named && s.live.router.TargetGroups
 }
 
 // hasRoomFor reports whether the route may name one more lane. Arms leave room
