@@ -1,5 +1,5 @@
 // Command e2e sends real requests through a real Istio or Traefik while the operator runs
-// Rollouts. The script e2e/run installs what it needs; docs/e2e.md is the manual.
+// Rollouts. The script e2e/run installs what it needs; e2e/README.md is the manual.
 package main
 
 import (

@@ -27,7 +27,7 @@ func (r *Result) Passed() bool { return len(r.Violations) == 0 }
 // Violation is one broken rule.
 type Violation struct {
 	At time.Duration
-	// Rule is one of those listed in docs/scenarios.md, such as "blackhole".
+	// Rule is one of those listed in sim/README.md, such as "blackhole".
 	Rule string
 	// Guarantee is "G1" to "G7", or empty for a rule that stands for none.
 	Guarantee string

@@ -1,5 +1,5 @@
 // Package explore searches the ways in which faults can interleave with a
-// rollout. docs/guarantees.md says what is searched and what is left out.
+// rollout. sim/README.md says what is searched and what is left out.
 //
 // The fault-free run deploys the manifests, changes the image, and ends. Each
 // round of the search injects every fault at the states that the last round

@@ -40,7 +40,7 @@ type Step struct {
 func Prepare(s *scenario.Scenario) (*Script, error) {
 	for i, step := range s.Script {
 		if step.Lag != nil || step.Stall != nil || step.Refuse != nil || step.Deny != nil || step.Churn != nil || step.Cut > 0 || step.Run > 0 {
-			return nil, fmt.Errorf("step %d (%.60s): only the simulator can take this step; see docs/e2e.md", i+1, step)
+			return nil, fmt.Errorf("step %d (%.60s): only the simulator can take this step; see e2e/README.md", i+1, step)
 		}
 	}
 	manifests, err := s.Written()

@@ -9,7 +9,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/unknownfields"
 )
 
-// The annotations that planning keeps on a ReplicaSet. docs/stored.md has their formats.
+// The annotations that planning keeps on a ReplicaSet. rollout/STORED.md has their formats.
 const (
 	// DeadlineAnnotation holds the end of a scale-down delay.
 	DeadlineAnnotation = "scale-down-deadline"

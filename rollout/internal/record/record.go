@@ -2,7 +2,7 @@
 // value, stored in one condition. Upstream's status fields and the marks on the
 // ReplicaSets are written from it, and only package recovery reads them back.
 //
-// docs/stored.md describes the stored form, which every later release must read.
+// rollout/STORED.md describes the stored form, which every later release must read.
 package record
 
 import (

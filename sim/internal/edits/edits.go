@@ -108,7 +108,7 @@ func (r Rollout) Switches() (steps []scenario.Step) {
 		}
 		steps = append(steps, step)
 	}
-	// A switch behind a load balancer loses requests, as docs/blue-green.md says.
+	// A change to blue-green is not made behind a load balancer.
 	balanced := func(key object.Key) bool {
 		return dataplane.GetsLoadBalancer(r.World.Get(key)) || slices.ContainsFunc(dataplane.TargetGroups(r.World), func(g dataplane.TargetGroup) bool { return g.Service == key.Name })
 	}

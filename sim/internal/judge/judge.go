@@ -16,7 +16,7 @@ import (
 // Rule is one way of breaking a guarantee.
 type Rule struct{ Name, Guarantee string }
 
-// The rules. docs/scenarios.md says what breaks each.
+// The rules. sim/README.md says what breaks each.
 var (
 	StableUnready = Rule{"stable-unready", "G1"}
 	Blackhole     = Rule{"blackhole", "G2"}

@@ -93,7 +93,7 @@ func (w *world) laneID(i int) traffic.LaneID {
 	return traffic.LaneID{Service: nameOf(i)}
 }
 
-// record writes a state's memory in the format of docs/stored.md.
+// record writes a state's memory in the format of rollout/STORED.md.
 func (p *planner) record() string {
 	text := make([]byte, 0, 512)
 	item := func(parts ...string) {
