@@ -28,6 +28,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/names"
+	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/internal/providers"
 )
 
@@ -105,6 +106,10 @@ func (p jobProvider) create(ctx context.Context, m Measurement, name string) err
 	config, err := providers.Decode[providers.Job](m.Config)
 	if err != nil {
 		return err
+	}
+	// The server would take as long as we over a quantity such as 1e-999999999.
+	if err := store.Decode(edit.JSON(config.Spec), new(batchv1.JobSpec)); err != nil {
+		return fmt.Errorf("spec.%w", err)
 	}
 	run, job := m.Run, &unstructured.Unstructured{Object: map[string]any{"apiVersion": "batch/v1", "kind": "Job", "spec": config.Spec}}
 	if ttl, isSet := config.Spec["ttlSecondsAfterFinished"].(float64); isSet {

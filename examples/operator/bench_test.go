@@ -201,6 +201,32 @@ func BenchmarkUnrelatedPods(b *testing.B) {
 	}
 }
 
+// BenchmarkUnrelatedWorkloads has 10,000 each of Deployments, ReplicaSets and Services.
+func BenchmarkUnrelatedWorkloads(b *testing.B) {
+	const namespaces, each = 20, 500
+	for b.Loop() {
+		c := startCluster(b)
+		c.installIstio(b)
+		check(b, c.controllerManager.command.Process.Kill()) // It would take minutes over their statuses.
+		var creating sync.WaitGroup
+		for range namespaces {
+			u := c.newUser(b)
+			creating.Go(func() {
+				for i := range each {
+					u.createUnrelatedWorkload(i, strings.Repeat("x", 1<<10))
+				}
+			})
+		}
+		creating.Wait()
+		address := freeAddress(b)
+		operator, u := startOperator(b, c.kubeconfig, "--metrics-bind-address="+address), c.newUser(b)
+		u.apply("testdata/routes.yaml", "testdata/deployment.yaml", "testdata/adoption.yaml")
+		u.await("rs", "{.items[*].spec.replicas}", "2")
+		b.ReportMetric(metric(b, address, "go_gc_heap_live_bytes")/(1<<20), "live-MiB")
+		b.ReportMetric(operator.peakMiB(b), "peak-MiB")
+	}
+}
+
 func (p *process) peakMiB(t testing.TB) float64 {
 	t.Helper()
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.command.Process.Pid))

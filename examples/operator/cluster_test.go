@@ -35,6 +35,9 @@ import (
 var operatorBinary string
 
 func TestMain(m *testing.M) {
+	if os.Getenv("SSL_CERT_FILE") == os.DevNull {
+		os.Exit(m.Run()) // This is TestCARoots, which needs no binary.
+	}
 	log.SetLogger(logr.Discard())
 	folder, err := os.MkdirTemp("", "operator")
 	// The tests mostly wait, so many more than one for each core can run at once.
@@ -54,7 +57,8 @@ type cluster struct {
 	env   *envtest.Environment
 	admin client.Client
 	// kubeconfig is that of the operator's service account.
-	kubeconfig string
+	kubeconfig        string
+	controllerManager *process
 }
 
 func startCluster(t testing.TB) *cluster {
@@ -85,7 +89,7 @@ func startClusterWith(t testing.TB, crds string) *cluster {
 	c.admin, err = client.New(server, client.Options{})
 	check(t, err)
 
-	startProcess(t, exec.Command(filepath.Join(assets, "kube-controller-manager"),
+	c.controllerManager = startProcess(t, exec.Command(filepath.Join(assets, "kube-controller-manager"),
 		"--kubeconfig", c.addUser(t, "controller-manager", "system:masters"),
 		"--controllers=replicaset,deployment,job,garbagecollector", "--leader-elect=false", "--secure-port=0", "--kube-api-qps=200"))
 	c.playKubelet(t, server)

@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -19,6 +18,13 @@ func TestTenants(t *testing.T) {
 	t.Parallel()
 	c := startCluster(t)
 	c.installIstio(t)
+	// Upstream's CRD leaves volumes unchecked.
+	user{t: t, client: c.admin}.patchJSON("crd/rollouts.argoproj.io", `[{"op": "add", "value": {"x-kubernetes-preserve-unknown-fields": true},
+		"path": "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/template/properties/spec/properties/volumes"}]`)
+	t.Run("one operator for all", func(t *testing.T) {
+		t.Parallel()
+		testOneOperator(t, c)
+	})
 	t.Run("a loop of one's own runs a canary", func(t *testing.T) {
 		t.Parallel()
 		testOwnLoop(c, c.newUser(t))
@@ -29,6 +35,11 @@ func TestTenants(t *testing.T) {
 		"slow writes of others hold up no abort":              testSlowWrites,
 		"an abort ends its own slow write":                    testOwnSlowWrite,
 		"unrelated pods take no memory":                       testUnrelatedPods,
+		"unrelated workloads take no memory":                  testUnrelatedWorkloads,
+		"an abort lands soon after an outage":                 testOutage,
+		"a watch that hangs is not healthy":                   testHealth,
+		"each built-in trigger is sent once":                  testTriggers,
+		"conditions, defaults and self-service notify":        testOtherSubscriptions,
 		"a paused leader writes nothing":                      testPausedLeader,
 		"forbidden lists are not ready":                       testForbiddenLists,
 		"only our instance's marks are released":              testReleaseByInstance,
@@ -144,31 +155,6 @@ func testOwnSlowWrite(c *cluster, u user) {
 	u.await("vs/web", weights, "100 0")
 	if strings.Contains(operator.output(u.t), "deadline exceeded") {
 		u.t.Error("the abort waited for the slow write's deadline")
-	}
-}
-
-func (u user) createUnrelatedPod(annotation string) {
-	u.t.Helper()
-	check(u.t, u.client.Create(u.t.Context(), &corev1.Pod{
-		ObjectMeta: metav1.ObjectMeta{GenerateName: "unrelated-", Annotations: map[string]string{"note": annotation}},
-		// The stand-in for the kubelet leaves the pods of another scheduler alone.
-		Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "other", Image: "other:v1"}}, SchedulerName: "another"},
-	}))
-}
-
-// testUnrelatedPods has few pods, but they alone would exceed the limit.
-func testUnrelatedPods(c *cluster, u user) {
-	const limit, podSize = 64 << 20, 250 << 10
-	for range limit/podSize + 1 {
-		u.createUnrelatedPod(strings.Repeat("x", podSize))
-	}
-	address := freeAddress(u.t)
-	u.startOperator(c.kubeconfig, "--metrics-bind-address="+address)
-	u.pauseCanary("testdata/plain.yaml")
-	u.promote()
-	u.awaitPhase(2, "Healthy")
-	if memory := metric(u.t, address, "process_resident_memory_bytes"); memory > limit {
-		u.t.Errorf("the operator takes %.0f MiB, want under 64", memory/(1<<20))
 	}
 }
 

@@ -25,6 +25,7 @@ func testMetrics(c *cluster, u user) {
 		`rollout_info_replicas_updated{%s} 1`,
 		`rollout_info_replicas_available{%s} 3`,
 		`rollout_info_replicas_unavailable{%s} 0`,
+		`rollout_reconcile_error{%s} 0`,
 		`trafficshift_rollout_canary_weight{%s} 25`,
 		`trafficshift_rollout_waiting{%s,reason="Paused"} 1`,
 	)
@@ -36,6 +37,9 @@ func testMetrics(c *cluster, u user) {
 	)
 	if seconds := metric(u.t, address, "trafficshift_rollout_abort_seconds{"+labels+"}"); seconds <= 0 {
 		u.t.Errorf("the abort took %v seconds", seconds)
+	}
+	if n := metric(u.t, address, "rollout_reconcile_bucket{"+labels+`,le="+Inf"}`); n < 3 {
+		u.t.Errorf("the Rollout was reconciled %v times", n)
 	}
 	awaitPage(u.t, address+"/metrics", `rest_client_requests_total\{code="200".*method="PATCH"`)
 }

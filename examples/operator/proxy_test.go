@@ -1,9 +1,11 @@
 package main
 
 import (
+	"crypto/tls"
 	"fmt"
 	"io"
 	"log"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -26,6 +28,7 @@ type proxy struct {
 	kubeconfig string
 	// requests counts all but those for Leases, and writes those of them that are no GET.
 	requests, writes atomic.Int64
+	front            *httptest.Server
 }
 
 // fault answers a request, usually by way of the API server.
@@ -62,6 +65,7 @@ func (c *cluster) startProxy(t testing.TB, handle fault) *proxy {
 	}))
 	front.EnableHTTP2 = true
 	front.StartTLS()
+	p.front = front
 	t.Cleanup(front.Close)
 
 	authority, err := cert.EncodeCertificates(front.Certificate())
@@ -72,6 +76,19 @@ func (c *cluster) startProxy(t testing.TB, handle fault) *proxy {
 		CurrentContext: "proxy",
 	}, p.kubeconfig))
 	return p
+}
+
+// goDown ends all connections and refuses new ones, until up is called.
+func (p *proxy) goDown(t testing.TB) (up func()) {
+	t.Helper()
+	check(t, p.front.Listener.Close())
+	p.front.CloseClientConnections()
+	return func() {
+		listener, err := net.Listen("tcp", p.front.Listener.Addr().String())
+		check(t, err)
+		t.Cleanup(func() { listener.Close() })
+		go func() { _ = p.front.Config.Serve(tls.NewListener(listener, p.front.TLS)) }() // It ends with the listener.
+	}
 }
 
 // awaitQuiet waits until no request has come for three seconds.

@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/kube/fielderror"
+	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/internal/manifest"
 	"github.com/trafficshift/trafficshift/internal/routing/gatewayapi"
 )
@@ -96,14 +96,14 @@ func decode(source *unstructured.Unstructured) (metav1.Object, error) {
 	}
 	switch group(want) {
 	case istioGroup:
-		object, err = source.DeepCopy(), json.Unmarshal(data, new(istioShape))
+		object, err = source.DeepCopy(), store.Decode(data, new(istioShape))
 	case gatewayGroup:
-		object, err = source.DeepCopy(), json.Unmarshal(data, new(gatewayShape))
+		object, err = source.DeepCopy(), store.Decode(data, new(gatewayShape))
 	default:
-		err = json.Unmarshal(data, object)
+		err = store.Decode(data, object)
 	}
 	if err != nil {
-		return nil, fielderror.Error(data, err)
+		return nil, err
 	}
 	// An object that a server has stored is real, and a plan says what is wrong with it.
 	if lenient, ok := object.(interface{ DecodeError() *v1alpha1.FieldError }); ok && lenient.DecodeError() != nil && object.GetResourceVersion() == "" {

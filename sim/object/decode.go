@@ -11,6 +11,8 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/bounded"
+	"github.com/trafficshift/trafficshift/internal/kube/fielderror"
 )
 
 // Decode reads an object as the API server does, defaults included. The key
@@ -26,6 +28,9 @@ func Decode(key Key, data []byte, previous *Object) (*Object, error) {
 		}
 	} else {
 		value := t.empty()
+		if read, err := bounded.Check(data, value); err != nil {
+			return nil, fielderror.Error(read, err)
+		}
 		if err := utiljson.Unmarshal(data, value); err != nil {
 			return nil, err
 		}

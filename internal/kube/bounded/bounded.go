@@ -15,15 +15,22 @@ var costly = regexp.MustCompile(`^[-+]?(?:[0-9.]*[eE][-+]?0*[1-9][0-9]{2,}$|[0-9
 // Unmarshal is [json.Unmarshal], but refuses a quantity that is costly. With an
 // error it returns the document that the error is about.
 func Unmarshal(data []byte, into any) (read []byte, _ error) {
-	// Only the decoder knows which values are quantities, so it first gets a document
-	// in which they are malformed. A commit hash such as 1e23456 passes.
-	if marked := markCostly(data); marked != nil {
-		if err := json.Unmarshal(marked, reflect.New(reflect.TypeOf(into).Elem()).Interface()); err != nil {
-			_ = json.Unmarshal(marked, into) // for what does decode
-			return marked, err
-		}
+	if marked, err := Check(data, into); err != nil {
+		_ = json.Unmarshal(marked, into) // for what does decode
+		return marked, err
 	}
 	return data, json.Unmarshal(data, into)
+}
+
+// Check is the part of [Unmarshal] that comes before decoding. It leaves into as it is.
+func Check(data []byte, into any) (read []byte, _ error) {
+	// Only the decoder knows which values are quantities, so it gets a document
+	// in which they are malformed. A commit hash such as 1e23456 passes.
+	marked := markCostly(data)
+	if marked == nil {
+		return data, nil
+	}
+	return marked, json.Unmarshal(marked, reflect.New(reflect.TypeOf(into).Elem()).Interface())
 }
 
 // markCostly returns data with each costly value made a string that is no quantity,

@@ -198,6 +198,15 @@ func Named(kind kinds.Kind, namespace, name string) patch.Query {
 	return patch.Query{Ref: kind.Named(namespace, name)}
 }
 
+// Attempt returns the query for an object that owner is to have under a name or, once
+// that is found to be another's, for all. Two taken names would else be tried in turn for ever.
+func Attempt(s *Store, kind, ownerKind kinds.Kind, owner metav1.Object, name string) patch.Query {
+	if found := s.Object(kind, owner.GetNamespace(), name); found != nil && !ownerKind.Controls(owner, found) {
+		name = ""
+	}
+	return Named(kind, owner.GetNamespace(), name)
+}
+
 // OwnedBy returns the query for the objects of a kind that owner controls.
 func OwnedBy(kind kinds.Kind, owner metav1.Object) patch.Query {
 	return patch.Query{Ref: kind.Named(owner.GetNamespace(), ""), Controller: owner.GetUID()}

@@ -111,7 +111,7 @@ func Needs(objects *store.Store, ex *v1alpha1.Experiment) []patch.Query {
 			queries = append(queries, analysis.Needs(objects, ex.Namespace, templateOf(spec))...)
 		}
 		for _, run := range ex.Status.AnalysisRuns {
-			queries = append(queries, store.Named(kinds.AnalysisRun, ex.Namespace, run.AnalysisRun))
+			queries = append(queries, store.Attempt(objects, kinds.AnalysisRun, kinds.Experiment, ex, run.AnalysisRun))
 		}
 	}
 	return queries

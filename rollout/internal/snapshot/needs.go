@@ -43,9 +43,11 @@ func specNeeds(source Source, outline Outline) []patch.Query {
 	config.Watch(source.Record.Released, source.Providers, source.Objects)
 	queries = append(queries, config.Needs()...)
 	for _, name := range outline.Stored.RunNames() {
-		add(kinds.AnalysisRun, name)
+		queries = append(queries, store.Attempt(source.Objects, kinds.AnalysisRun, source.Kind(), ro, name))
 	}
-	add(kinds.Experiment, outline.Stored.Experiment)
+	if name := outline.Stored.Experiment; name != "" {
+		queries = append(queries, store.Attempt(source.Objects, kinds.Experiment, source.Kind(), ro, name))
+	}
 	return append(queries, analysis.Needs(source.Objects, ro.Namespace, outline.analysisTemplates())...)
 }
 

@@ -41,7 +41,11 @@ func Waits(facts *snapshot.Snapshot, at *progress.Progress, problem *traffic.Pro
 	}
 	if refused := facts.Condition(conditions.Refused); refused != nil {
 		if target, found := retried(refused.Message, moves, own); found {
-			addFor(target, traffic.WaitRefused, refused.Message+"; continues when the server accepts it")
+			until := "; continues when the server accepts it"
+			if strings.Contains(refused.Message, patch.ErrUndone.Error()) {
+				until = "; continues when the server stores it"
+			}
+			addFor(target, traffic.WaitRefused, refused.Message+until)
 		}
 	}
 	if at.Baseline == progress.StableGone {
