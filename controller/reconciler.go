@@ -90,12 +90,13 @@ func (r *reconciler) Reconcile(ctx context.Context, subject patch.Ref) (reconcil
 	case errors.Is(err, patch.ErrStale), errors.Is(err, errBusy), errors.Is(err, errLeaseLapsed), errors.Is(err, context.Canceled):
 		logger.V(1).Info("planning again", "cause", err)
 		retryAfter = replan
-	case done.sent.held > 0 && len(done.sent.failed) == 0 && errors.Is(err, patch.ErrUndone):
+	case done.sent.held > 0 && len(done.sent.failed) == 0 && !done.sent.unread && errors.Is(err, patch.ErrUndone):
 		logger.V(1).Info("holding a write back", "cause", err)
 		retryAfter = done.sent.retryAfter
 	default:
-		if retryAfter, failed = done.sent.retryAfter, true; retryAfter == 0 {
-			retryAfter = r.backoffs.failed(reads, err, time.Now())
+		// The guard may be an abort's, which must not wait out another write's backoff.
+		if retryAfter, failed = done.sent.retryAfter, true; retryAfter == 0 || done.sent.unread {
+			retryAfter = earlier(retryAfter, r.backoffs.failed(reads, err, time.Now()))
 		}
 		logger.Error(err, "reconcile failed", "retryAfter", retryAfter)
 		done.events = append(done.events, failureEvents(err, done.sent.failed)...)

@@ -36,6 +36,8 @@ type sender struct {
 	// failed are the writes that were sent in vain, and held counts those that were not sent.
 	failed []failedWrite
 	held   int
+	// unread says that a guard could not be read.
+	unread bool
 	// events are those that no plan has, as they name a router.
 	events []patch.Event
 }
@@ -43,6 +45,13 @@ type sender struct {
 type failedWrite struct {
 	patch.Write
 	err error
+}
+
+// ResourceVersion implements patch.Client.
+func (s *sender) ResourceVersion(ctx context.Context, object patch.Ref) (string, error) {
+	version, err := s.storingClient.ResourceVersion(ctx, object)
+	s.unread = s.unread || err != nil && !apierrors.IsNotFound(err)
+	return version, err
 }
 
 // Write implements patch.Client.

@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -46,6 +47,8 @@ func intentOf(w patch.Write) intent {
 type lastWrite struct {
 	// version is the one that the write left.
 	version string
+	// repeats counts how often in a row it was needed again, though nobody else had written.
+	repeats int
 	// undone is nil if it stuck, as far as is known. Otherwise the next waits until notBefore.
 	undone    error
 	hold      time.Duration
@@ -75,13 +78,18 @@ func (u *undoneWrites) check(subject patch.Ref, w patch.Write, before string, st
 		u.bySubject[subject] = map[intent]lastWrite{}
 	}
 	last, next := u.bySubject[subject][intentOf(w)], lastWrite{version: stored.GetResourceVersion()}
+	// Some webhooks change the object with every write. The status of a run or an
+	// Experiment rightly moves on under one reason.
+	if last.version != "" && last.version == before && next.version != before && !bytes.Contains(w.Body, []byte(`"path":"/status`)) {
+		next.repeats = last.repeats + 1
+	}
 	switch {
 	case w.Verb == patch.Create:
 		if lost := lostMetadata(w.Body, stored); lost != "" {
 			next.undone = fmt.Errorf("%w: the server stored %s without its %s%s", patch.ErrUndone, w.Target, lost, lookForWebhook)
 		}
-	// It changed nothing, or was needed again though nobody else had written since.
-	case next.version == before, last.version != "" && (last.version == before || last.version == next.version):
+	// One repeat may be for a user's second edit.
+	case next.version == before, next.version == last.version, next.repeats > 1:
 		next.undone = fmt.Errorf("%w: the server accepted but did not store %q%s", patch.ErrUndone, w.Reason, lookForWebhook)
 	}
 	if next.undone != nil {

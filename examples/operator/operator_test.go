@@ -54,6 +54,9 @@ func TestOperator(t *testing.T) {
 	if output := operator.output(t); strings.Contains(output, `User \"system:serviceaccount`) || strings.Contains(output, "panic") {
 		t.Error("the operator was denied something, or panicked")
 	}
+	if found, err := (user{t: t, client: c.admin}).get("events", warnings); err != nil || strings.Contains(found, "did not stick") || strings.Contains(found, "also writes") {
+		t.Errorf("got %v and the warnings %q, want no false alarm", err, found)
+	}
 	t.Run("the next leader releases what was deleted meanwhile", func(t *testing.T) {
 		testLeader(c, operator, c.newUser(t))
 	})

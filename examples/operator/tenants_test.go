@@ -18,10 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-const (
-	message    = "{.status.message}"
-	allReasons = `{range .items[*]}{.reason};{end}`
-)
+const message = "{.status.message}"
 
 // sharedOperator runs the Rollouts of many tenants.
 type sharedOperator struct {

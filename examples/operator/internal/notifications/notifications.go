@@ -8,11 +8,8 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/argoproj/notifications-engine/pkg/api"
-	"github.com/argoproj/notifications-engine/pkg/services"
 	"github.com/argoproj/notifications-engine/pkg/subscriptions"
 	"github.com/go-logr/logr"
 	"github.com/sirupsen/logrus"
@@ -113,6 +110,16 @@ func triggerOf(reason string) string {
 // dispatch queues an Event's notifications. At the start of an update it also warns of
 // the subscriptions that nothing will serve.
 func (n *Notifier) dispatch(ro *v1alpha1.Rollout, event patch.Event) {
+	// One tenant's settings must not end the process.
+	defer func() {
+		if cause := recover(); cause != nil {
+			n.log.Error(fmt.Errorf("the engine panicked: %v", cause), "dropped an Event", "namespace", ro.Namespace, "name", ro.Name)
+		}
+	}()
+	if hasTooMany(ro) {
+		n.warn(ro, fmt.Sprintf("the Rollout has more than %d subscriptions, so nothing is sent; remove some", maxSubscriptions))
+		return
+	}
 	trigger := triggerOf(event.Reason)
 	engines, err := n.configs.GetAPIsFromNamespace(ro.Namespace)
 	for _, engine := range engines {
@@ -137,28 +144,6 @@ func (n *Notifier) dispatch(ro *v1alpha1.Rollout, event patch.Event) {
 	case len(unserved) > 0:
 		n.warn(ro, fmt.Sprintf("the Rollout subscribes to %.500s, but %s lacks the trigger or the service; add that, or correct the annotation", strings.Join(unserved, ", "), configMap))
 	}
-}
-
-func serves(engine api.API, trigger string, to services.Destination) bool {
-	config := engine.GetConfig()
-	return config.Triggers[trigger] != nil && config.Services[to.Service] != nil
-}
-
-// unserved returns, as "TRIGGER.SERVICE" in quotes, the subscriptions that no configuration serves.
-func unserved(ro metav1.Object, engines []api.API) (names []string) {
-	for trigger, destinations := range subscriptions.NewAnnotations(ro.GetAnnotations()).GetDestinations(nil, nil) {
-		for _, to := range destinations {
-			if !slices.ContainsFunc(engines, func(engine api.API) bool { return serves(engine, trigger, to) }) {
-				names = append(names, strconv.Quote(trigger+"."+to.Service))
-			}
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-func hasSubscriptions(ro metav1.Object) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Keys(ro.GetAnnotations())), func(key string) bool { return strings.HasPrefix(key, "notifications.argoproj.io/subscri") })
 }
 
 func (n *Notifier) warn(ro metav1.Object, message string) {

@@ -56,6 +56,7 @@ func (n *Notifier) followStates(ctx context.Context) {
 		informer := metadatainformer.NewFilteredMetadataInformer(n.metadata, rollouts, namespace, resync, nil, func(o *metav1.ListOptions) { o.LabelSelector = ours }).Informer()
 		_ = informer.SetTransform(cache.TransformStripManagedFields()) // It fails only once the informer runs.
 		engine := controller.NewControllerWithNamespaceSupport(n.client.Resource(rollouts), informer, n.configs,
+			controller.WithSkipProcessing(func(ro metav1.Object) (bool, string) { return hasTooMany(ro), "too many subscriptions" }),
 			controller.WithAlterDestinations(onlyConditional), controller.WithToUnstructured(read), controller.WithEventCallback(n.reportStates))
 		go informer.RunWithContext(ctx)
 		go engine.Run(stateWorkers, ctx.Done())
