@@ -88,6 +88,8 @@ func (u *undoneWrites) check(subject patch.Ref, w patch.Write, before string, st
 		if lost := lostMetadata(w.Body, stored); lost != "" {
 			next.undone = fmt.Errorf("%w: the server stored %s without its %s%s", patch.ErrUndone, w.Target, lost, lookForWebhook)
 		}
+	// Removing the last finalizer deletes the object, and answers with the version that it had.
+	case stored.GetDeletionTimestamp() != nil && len(stored.GetFinalizers()) == 0:
 	// One repeat may be for a user's second edit.
 	case next.version == before, next.version == last.version, next.repeats > 1:
 		next.undone = fmt.Errorf("%w: the server accepted but did not store %q%s", patch.ErrUndone, w.Reason, lookForWebhook)

@@ -21,13 +21,11 @@ func TestTenants(t *testing.T) {
 	// Upstream's CRD leaves volumes unchecked.
 	user{t: t, client: c.admin}.patchJSON("crd/rollouts.argoproj.io", `[{"op": "add", "value": {"x-kubernetes-preserve-unknown-fields": true},
 		"path": "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/template/properties/spec/properties/volumes"}]`)
-	t.Run("one operator for all", func(t *testing.T) {
+	t.Run("all namespaces", func(t *testing.T) {
 		t.Parallel()
-		testOneOperator(t, c)
-	})
-	t.Run("a loop of one's own runs a canary", func(t *testing.T) {
-		t.Parallel()
-		testOwnLoop(c, c.newUser(t))
+		// controller-runtime's cache would not survive the tenants of the second.
+		t.Run("a loop of one's own runs a canary", func(t *testing.T) { testOwnLoop(c, c.newUser(t)) })
+		t.Run("one operator", func(t *testing.T) { testOneOperator(t, c) })
 	})
 	for name, test := range map[string]func(*cluster, user){
 		"what does not decode harms only its users":           testUndecodable,
