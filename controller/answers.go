@@ -10,12 +10,11 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/trafficshift/trafficshift/internal/kube/bounded"
-	"github.com/trafficshift/trafficshift/internal/kube/limits"
 )
 
 // maxNesting is where JSON is cut off. The server stores objects that are too deep
-// for Go to decode a list of them. What is cut is still past limits.Nesting, and so is refused.
-const maxNesting = 10 * limits.Nesting
+// for Go to decode a list of them. What is cut is still past bounded.MaxDepth, and so is refused.
+const maxNesting = 10 * bounded.MaxDepth
 
 // answerReader reads the answers to one kind's lists and watches, which come one at a time.
 type answerReader struct {

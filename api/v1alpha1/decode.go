@@ -11,7 +11,6 @@ import (
 
 	"github.com/trafficshift/trafficshift/internal/kube/bounded"
 	"github.com/trafficshift/trafficshift/internal/kube/fielderror"
-	"github.com/trafficshift/trafficshift/internal/kube/limits"
 	"github.com/trafficshift/trafficshift/internal/kube/unknownfields"
 )
 
@@ -189,7 +188,7 @@ func decodeField[T any](field string, data json.RawMessage, into *T) *FieldError
 		return nil
 	}
 	data, err := bounded.Unmarshal(data, into)
-	if bounded.IsDeeper(data, limits.Nesting) {
+	if bounded.IsDeeper(data, bounded.MaxDepth) {
 		err = fielderror.ErrTooDeep
 	}
 	if err == nil {

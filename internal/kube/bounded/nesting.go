@@ -1,5 +1,8 @@
 package bounded
 
+// MaxDepth bounds the lists and maps around a value in a spec or a status.
+const MaxDepth = 100
+
 // Nesting follows how deep a stream of JSON is, byte by byte. The zero value is at its start.
 type Nesting struct {
 	depth             int

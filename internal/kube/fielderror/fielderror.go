@@ -15,11 +15,11 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/resource"
 
-	"github.com/trafficshift/trafficshift/internal/kube/limits"
+	"github.com/trafficshift/trafficshift/internal/kube/bounded"
 )
 
-// ErrTooDeep is the error for a document past [limits.Nesting].
-var ErrTooDeep = errors.New("is nested more than " + strconv.Itoa(limits.Nesting) + " levels deep")
+// ErrTooDeep is the error for a document past [bounded.MaxDepth].
+var ErrTooDeep = errors.New("is nested more than " + strconv.Itoa(bounded.MaxDepth) + " levels deep")
 
 // Explain returns the field of data that err is about, such as "ports[1].port",
 // and what is wrong with it. The field is empty if it is all of data, or unknown.
@@ -48,7 +48,7 @@ func Explain(data []byte, err error) (field, detail string) {
 		}
 	}
 	if errors.Is(err, ErrTooDeep) {
-		if n := root.find(func(n node) bool { return n.depth == limits.Nesting }); n != nil {
+		if n := root.find(func(n node) bool { return n.depth == bounded.MaxDepth }); n != nil {
 			return fmt.Sprintf("%.60s…", strings.TrimPrefix(n.path, ".")), err.Error()
 		}
 	}
@@ -97,7 +97,7 @@ func (n node) find(matches func(node) bool) *node {
 	if matches(n) {
 		return &n
 	}
-	if n.depth == limits.Nesting {
+	if n.depth == bounded.MaxDepth {
 		return nil
 	}
 	switch value := n.value.(type) {

@@ -15,8 +15,6 @@ const (
 	SteeredRoutes = 2000
 	// Routes bounds all the routes of one object.
 	Routes = 4000
-	// Nesting bounds the lists and maps around a value in a spec or a status.
-	Nesting = 100
 	// Operations is the most that the API server accepts in one patch.
 	Operations = 10_000
 )

@@ -298,7 +298,7 @@ func TestKeep(t *testing.T) {
 // The judge is worth something only if it cannot share the planner's mistakes.
 func TestImportsNothingOfThePlanner(t *testing.T) {
 	const module = "github.com/trafficshift/trafficshift/"
-	allowed := []string{"api/v1alpha1", "patch", "internal/kube/fielderror", "sim/object", "sim/dataplane", "sim/internal/jsonpath"}
+	allowed := []string{"api/v1alpha1", "patch", "internal/kube/fielderror", "internal/kube/bounded", "internal/kube/unknownfields", "sim/object", "sim/dataplane", "sim/internal/jsonpath"}
 	for _, folder := range append(allowed, "sim/internal/judge") {
 		pkg, err := build.ImportDir(path.Join("../../..", folder), 0)
 		if err != nil {
