@@ -7,7 +7,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
@@ -101,13 +100,4 @@ func getsNLB(service *corev1.Service) bool {
 // That makes a group only for an Ingress.
 func hasEndpointGroup(service *corev1.Service) bool {
 	return service.Annotations["cloud.google.com/neg-status"] != "" || strings.Contains(service.Annotations["cloud.google.com/neg"], `"exposed_ports"`)
-}
-
-// OthersSendToStable implements [router.Surveyor], for the Ingresses of the Rollout's namespace.
-func (r *Ingresses) OthersSendToStable(objects router.Objects) bool {
-	return slices.ContainsFunc(objects.List(kinds.Ingress.Named(r.config.Owner.Namespace, "")), func(object metav1.Object) bool {
-		other, ok := object.(*networkingv1.Ingress)
-		return ok && slices.Contains(servicesOf(other), r.config.Stable) &&
-			!slices.ContainsFunc(r.config.Ingresses, func(own *networkingv1.Ingress) bool { return own.Name == other.Name })
-	})
 }

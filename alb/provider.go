@@ -53,9 +53,6 @@ func (Provider) Configure(spec router.Spec, objects router.Objects) (setup route
 		for _, service := range servicesIn(in, prefix, cmp.Or(routing.RootService, spec.Service(traffic.Stable, false))) {
 			setup.UpdateNeeds = append(setup.UpdateNeeds, patch.Query{Ref: kinds.Service.Named(spec.Owner.Namespace, service)})
 		}
-		if spec.ShrinksStable {
-			setup.UpdateNeeds = append(setup.UpdateNeeds, patch.Query{Ref: kinds.Ingress.Named(spec.Owner.Namespace, "")})
-		}
 		if len(spec.ManagedRoutes) > 0 && groupOf(in, prefix) != "" {
 			setup.UpdateNeeds = append(setup.UpdateNeeds, patch.Query{Ref: kinds.Ingress.Named(metav1.NamespaceAll, "")})
 		}

@@ -42,11 +42,8 @@ func (r *steering) noteBalancers() {
 }
 
 // BalancerNeeds implements [router.Balancer].
-func (Provider) BalancerNeeds(namespace string) (queries []patch.Query) {
-	for _, choice := range new(config).choices() {
-		queries = append(queries, patch.Query{Ref: choice.kind.Named(namespace, ""), Optional: true})
-	}
-	return append(queries, patch.Query{Ref: kinds.Service.Named(namespace, "")})
+func (p Provider) BalancerNeeds(namespace string) []patch.Query {
+	return append(p.SurveyNeeds(namespace), patch.Query{Ref: kinds.Service.Named(namespace, "")})
 }
 
 // FurtherNeeds implements [router.IndirectBalancer].

@@ -35,7 +35,7 @@ func (n *needs) addRoutes(c *choice) {
 	if c.hasRivalsElsewhere(n.spec, n.steps) {
 		n.UpdateNeeds = append(n.UpdateNeeds, patch.Query{Ref: c.kind.Named(metav1.NamespaceAll, ""), Optional: true})
 	}
-	if n.spec.ShrinksStable {
+	if n.spec.ShrinksStable && n.namespace != n.spec.Owner.Namespace {
 		n.UpdateNeeds = append(n.UpdateNeeds, patch.Query{Ref: list})
 	}
 	for _, named := range c.named {

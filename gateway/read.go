@@ -47,24 +47,6 @@ func (r *steering) Locate(route int) (at router.Location) {
 	return at
 }
 
-// OthersSendToStable implements [router.Surveyor], for the kinds and the namespace of its routes.
-func (r *steering) OthersSendToStable(objects router.Objects) bool {
-	for _, own := range r.routes {
-		for _, object := range objects.List(own.kind.Named(own.object.GetNamespace(), "")) {
-			other := newRoute(own.kind, object, r.spec.Owner)
-			if other == nil || slices.ContainsFunc(r.routes, func(rt *route) bool { return rt.kind == own.kind && rt.object.GetName() == object.GetName() }) {
-				continue
-			}
-			for i := range other.rules {
-				if read, _ := r.weigh(other, other.rule(i)); read.Weights[stable] > 0 {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
 // read fills in the routing, and returns each route's first problem.
 func (r *steering) read(lanes router.Lanes) (problems []traffic.Problem) {
 	r.routing = traffic.Routing{Lanes: []traffic.LaneID{lanes.Stable, lanes.Canary}, MaxTotal: maxWeight}

@@ -57,7 +57,7 @@ func (Provider) Configure(spec router.Spec, objects router.Objects) (setup route
 		if setup.OwnLanes && ref.Namespace != namespace {
 			setup.UpdateNeeds = append(setup.UpdateNeeds, patch.Query{Ref: mesh.DestinationRule.Named(ref.Namespace, "")})
 		}
-		if spec.ShrinksStable {
+		if spec.ShrinksStable && ref.Namespace != namespace {
 			setup.UpdateNeeds = append(setup.UpdateNeeds, patch.Query{Ref: mesh.VirtualService.Named(ref.Namespace, "")})
 		}
 		if needsOthers(spec, objects.Get(ref)) {
@@ -119,36 +119,6 @@ func (Provider) Read(spec router.Spec, lanes router.Lanes, objects router.Object
 		return nil, problems
 	}
 	return r, problems
-}
-
-// OthersSendToStable implements [router.Surveyor], for the namespaces of its VirtualServices.
-func (r *VirtualServices) OthersSendToStable(objects router.Objects) bool {
-	for i := range r.services {
-		namespace := r.services[i].Object.GetNamespace()
-		for _, other := range readable(objects.List(mesh.VirtualService.Named(namespace, ""))) {
-			isOwn := func(s service) bool {
-				return s.Object.GetNamespace() == namespace && s.Object.GetName() == other.GetName()
-			}
-			if !slices.ContainsFunc(r.services, isOwn) && r.sendsToStable(other, i) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// sendsToStable reads hosts as the VirtualService with an index does.
-func (r *VirtualServices) sendsToStable(virtualService metav1.Object, like int) bool {
-	var route mesh.Route
-	for _, protocol := range [...]mesh.Protocol{mesh.HTTP, mesh.TLS, mesh.TCP} {
-		section := mesh.Routes(virtualService, protocol)
-		for i := range section.Len() {
-			if section.Read(i, &route); r.entryOf(site{service: like}, &route, stable) >= 0 {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // readable returns those of some objects that can be read, in a form that can.

@@ -18,11 +18,3 @@ type Location struct {
 	// Place tells the route from others in Object.
 	Place string
 }
-
-// Surveyor is [Routes] that can tell of the objects which the Rollout does not name.
-// Ask for those in [Setup.UpdateNeeds] if [Spec.ShrinksStable] is set.
-type Surveyor interface {
-	// OthersSendToStable reports whether one of them sends requests to the stable
-	// lane. Stable then keeps a pod at any weight.
-	OthersSendToStable(objects Objects) bool
-}

@@ -49,14 +49,14 @@ type Config struct {
 }
 
 // Names tells one pair of subsets from another.
-type Names struct{ Rule, Stable, Canary string }
+type Names struct{ Rule, Host, Stable, Canary string }
 
 // Names returns those of the subsets, which are empty if there are none.
 func (c *Config) Names() Names {
 	if c.DestinationRule == nil {
 		return Names{}
 	}
-	return Names{c.DestinationRule.GetName(), c.StableSubset, c.CanarySubset}
+	return Names{c.DestinationRule.GetName(), mesh.RuleOf(c.DestinationRule).Host(), c.StableSubset, c.CanarySubset}
 }
 
 // Service is a user's Service that is a lane.

@@ -19,6 +19,7 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 	next := facts.Record
 	next.Instance, next.Update, next.History = facts.Rollout.Labels[v1alpha1.InstanceIDLabel], p.Update, p.History
 	next.Index, next.Reached, next.Seen = p.Steps.Index, nil, moves.Record
+	next.StableShared = p.SharesStable(facts)
 	next.UsesRuns = facts.Rollout.Paths != nil && facts.UsesRuns(&facts.Outline)
 	if slices.ContainsFunc(facts.Retreats, func(mark routing.Marked) bool { return !next.Retreats.Has(mark.From) }) {
 		next.Retreats = ""
@@ -47,6 +48,11 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 		next.Former.Routers = slices.DeleteFunc(slices.Clone(next.Former.Routers), func(r record.Router) bool { return r.Stable != "" })
 	}
 	return next
+}
+
+// SharesStable reports whether stable has to keep a pod for routes that are not steered.
+func (p *Progress) SharesStable(facts *snapshot.Snapshot) bool {
+	return p.StableShared || p.IsCanary() && facts.Routing.OthersSendToStable(&facts.Config, facts.Providers, facts.Objects)
 }
 
 // RestsAt returns when the record is to learn that the update's traffic has come

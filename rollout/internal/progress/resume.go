@@ -128,7 +128,7 @@ func (p *Progress) beginUpdate(facts *snapshot.Snapshot) {
 }
 
 func (p *Progress) startOver() {
-	p.StartedOver, p.Approved, p.Steps = true, false, snapshot.StepState{}
+	p.StartedOver, p.Approved, p.StableShared, p.Steps = true, false, false, snapshot.StepState{}
 	p.clearPauses()
 }
 

@@ -152,6 +152,9 @@ type Update struct {
 	Fast bool `json:"fast,omitempty"`
 	// Reached is unset while the progress deadline does not run.
 	Reached *Reached `json:"reached,omitempty"`
+	// StableShared says that a route which is not steered has sent to the stable lane.
+	// It outlasts that route, which a proxy may still have.
+	StableShared bool `json:"stableShared,omitempty"`
 }
 
 // Reached is the most that the revision has had at the step in hand. Only passing

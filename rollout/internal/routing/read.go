@@ -1,8 +1,6 @@
 package routing
 
 import (
-	"slices"
-
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -116,12 +114,4 @@ func (r *Routing) readRoutes(c *Config, objects *store.Store) (problems []traffi
 		problems = append(problems, found...)
 	}
 	return problems
-}
-
-// OthersSendToStable asks each router that is a [router.Surveyor].
-func (r *Routing) OthersSendToStable(objects router.Objects) bool {
-	return slices.ContainsFunc(r.Routes, func(routes router.Routes) bool {
-		surveyor, ok := routes.(router.Surveyor)
-		return ok && surveyor.OthersSendToStable(objects)
-	})
 }

@@ -39,6 +39,7 @@ func (s *Snapshot) passingNeeds() (queries []patch.Query) {
 		for i := range s.Config.Routers {
 			queries = append(queries, s.Config.Routers[i].UpdateNeeds...)
 		}
+		queries = append(queries, s.Config.SurveyNeeds(s.Providers)...)
 	}
 	if !s.replacesPods() {
 		return queries
