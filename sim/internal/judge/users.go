@@ -103,6 +103,7 @@ func (t *trial) flipsUsers(f *flow) string {
 		return "the weights have changed without their users: " + detail
 	}
 	current := func(p *dataplane.Pod) bool { return t.app.Controls(p) && p.Hash() == t.revision }
+	anyVersion := func(p *dataplane.Pod) bool { return t.app.Has(p) || t.app.Tries(p) }
 	if f.is.anonymous.Legs.Share(current) < f.was.anonymous.Legs.Share(current)-rounding {
 		return ""
 	}
@@ -112,7 +113,7 @@ func (t *trial) flipsUsers(f *flow) string {
 		}
 		// Behind a lane that somebody has unpinned, a user had no one version to leave.
 		was, is := f.was.view.Follow(f.was.routes[i]).Legs, f.is.view.Follow(f.is.routes[i]).Legs
-		if was.Share(current) > was.Share(t.app.Has)-rounding && is.Share(current) < was.Share(current)-rounding {
+		if was.Share(current) > was.Share(anyVersion)-rounding && is.Share(current) < was.Share(current)-rounding {
 			return fmt.Sprintf("%s leaves revision %s, whose share does not fall", user, t.revision)
 		}
 	}
