@@ -40,25 +40,32 @@ type Bucket struct {
 // Buckets returns those of a route's weights, in order of precedence. There are
 // none without an identifier, or if one lane has everything.
 //
-// The canary's comes first, so its users depend on no other weight. Stable's comes
-// last, and has everybody else who has an identifier.
+// The canary has the lowest endings and the arms the highest, so that neither's weight
+// moves the other's users. Stable comes last, and has everybody else with an identifier.
 func Buckets(id router.Identifier, weights []int64) (buckets []Bucket) {
 	if id == (router.Identifier{}) {
 		return nil
 	}
-	var total, upTo int64
+	var total, divided, ofArms int64
 	for _, weight := range weights {
 		total += max(0, weight)
 	}
 	for i := range weights {
 		lane := (routes.Canary + i) % len(weights)
-		if weights[lane] <= 0 || weights[lane] == total {
+		weight, endings := weights[lane], ""
+		if weight <= 0 || weight == total {
 			continue
 		}
-		if upTo += weights[lane]; upTo == total {
+		switch divided += weight; {
+		case divided == total:
 			return append(buckets, Everybody(id, lane, total))
+		case lane == routes.Canary:
+			endings = lowest.endings(weight, total)
+		default:
+			ofArms += weight
+			endings = highest.endings(ofArms, total)
 		}
-		if endings := lowest(upTo, total); endings != "" {
+		if endings != "" {
 			buckets = append(buckets, Bucket{lane, total, headerOf(id), regexOf(id, endings)})
 		}
 	}

@@ -92,14 +92,19 @@ func TestOnlyTheEndingOfTheIdentifierCounts(t *testing.T) {
 	}
 }
 
-func TestArmsComeBetweenTheCanaryAndStable(t *testing.T) {
-	laneOf, got := lanes(header, 60, 10, 20, traffic.Unnamed, 10), map[int][]string{}
-	for _, user := range endings("0123456789") {
-		got[laneOf(user)] = append(got[laneOf(user)], user)
-	}
-	for lane, want := range map[int]string{canary: "00-09", 2: "10-29", 4: "30-39", stable: "40-99"} {
-		if users := got[lane]; len(users) == 0 || users[0]+"-"+users[len(users)-1] != want {
-			t.Errorf("lane %d has %q, want %s", lane, users, want)
+func TestArmsKeepTheirUsersWhateverTheCanaryHas(t *testing.T) {
+	for weight, want := range map[int64]map[int]string{
+		0:  {stable: "00-64", 4: "65-74", 2: "75-99"},
+		62: {canary: "00-61", stable: "62-64", 4: "65-74", 2: "75-99"},
+		65: {canary: "00-64", 4: "65-74", 2: "75-99"},
+	} {
+		laneOf, got := lanes(header, 65-weight, weight, 25, traffic.Unnamed, 10), map[int]string{}
+		for _, user := range endings("0123456789") {
+			first, _, _ := strings.Cut(got[laneOf(user)]+user, "-")
+			got[laneOf(user)] = first + "-" + user
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("with the canary at %d (-want +got):\n%s", weight, diff)
 		}
 	}
 }
