@@ -55,7 +55,7 @@ func (r *VirtualServices) Write(split traffic.Split) (writes []patch.Write) {
 		case !p.Empty() || r.lacksBuckets(i):
 			r.testRoutes(&p, i, s.buckets)
 			others := slices.DeleteFunc(slices.Clone(added.Routes), func(name string) bool { return sticky.IsRouteName(name, r.config.Owner) })
-			added.Routes = append(others, r.replaceRoutes(&p, s.buckets, sources, nil)...)
+			added.Routes = slices.Concat(others, r.replaceRoutes(&p, s.buckets, sources, nil))
 		}
 		if p.Empty() {
 			continue

@@ -46,9 +46,18 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 	return "route " + strings.Join(names, ", ") + " to " + p.revisions[p.canary].Name
 }
 
-// mayClose reports whether a managed route's requests may go by a split's weights.
+// mayClose reports whether the managed routes' requests may go by a split's weights.
+// One that is out of date may reach another lane than the canary, which no weight does.
 func (p *planner) mayClose(r *router, split *Split) bool {
-	i := r.lanes[r.canary]
+	for k, i := range r.lanes {
+		if l := &p.lanes[i]; (k == r.canary || l.managed && !l.steered) && !p.mayLeave(i, r, split) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *planner) mayLeave(i int, r *router, split *Split) bool {
 	for j := range r.Routes {
 		f := flow{r, &r.Routes[j], r.Routes[j].Weights}
 		if split.Weights != nil && split.Weights[j] != nil {

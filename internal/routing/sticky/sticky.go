@@ -52,10 +52,11 @@ func Buckets(id router.Identifier, weights []int64) (buckets []Bucket) {
 	}
 	for i := range weights {
 		lane := (routes.Canary + i) % len(weights)
-		weight, endings := weights[lane], ""
+		weight := weights[lane]
 		if weight <= 0 || weight == total {
 			continue
 		}
+		var endings string
 		switch divided += weight; {
 		case divided == total:
 			return append(buckets, Everybody(id, lane, total))
