@@ -70,7 +70,7 @@ func startClusterWith(t testing.TB, crds string) *cluster {
 	t.Helper()
 	assets := os.Getenv("KUBEBUILDER_ASSETS")
 	if assets == "" {
-		t.Fatal("set KUBEBUILDER_ASSETS to a folder with etcd, kube-apiserver and kube-controller-manager; docs/operator.md says how to get them")
+		t.Fatal("set KUBEBUILDER_ASSETS to a folder with etcd, kube-apiserver and kube-controller-manager; README.md says how to get them")
 	}
 	c := &cluster{env: &envtest.Environment{
 		CRDDirectoryPaths:        []string{crds},
