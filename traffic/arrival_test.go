@@ -28,7 +28,7 @@ func TestSigns(t *testing.T) {
 	}{
 		"with none the timer decides": {raising(), []moment{{moves: "wait"}, {after: 12 * time.Second, moves: shift}}},
 		"an arrival ends the wait":    {shrinking(), []moment{{moves: "wait"}, {sign: traffic.Arrived, moves: shrink}, {moves: shrink}}},
-		"but not for a target group": {raising(targetGroups), []moment{{sign: traffic.Arrived, moves: "wait"}}},
+		"but not for a target group":  {raising(targetGroups), []moment{{sign: traffic.Arrived, moves: "wait"}}},
 		"weights follow a queued change, and no later one": {update(lane(traffic.Canary, "gone")), []moment{
 			{moves: "point canary v2"}, {edit: lane(traffic.Canary, "v2"), moves: "wait"}, {sign: traffic.Queued, moves: shift},
 			{edit: lane(traffic.Canary, "gone"), moves: "point canary v2"}, {edit: lane(traffic.Canary, "v2"), moves: "wait"},
