@@ -40,11 +40,11 @@ func (p *planner) keepServing(i int) {
 }
 
 // laneTo returns a lane with traffic that selects a revision, or did before
-// this plan. It returns nil if there is none.
+// this plan. It returns nil if there is none. An unpinned lane that is not ours will never leave.
 func (p *planner) laneTo(revision int) *lane {
 	for i := range p.lanes {
 		l, selected := &p.lanes[i], p.selects[i]
-		if l.carries() && (selected == revision || selected == everything || l.Hash == p.revisions[revision].Hash) {
+		if l.carries() && (selected == revision || selected == everything && !l.other || l.Hash == p.revisions[revision].Hash) {
 			return l
 		}
 	}
