@@ -74,3 +74,21 @@ func TestAViewListsWhatCanBearOnItsRollout(t *testing.T) {
 		}
 	}
 }
+
+func TestAStoredTemplateKeepsFieldsThatMayBeNewer(t *testing.T) {
+	const spec = "spec: {brandNew: 1, template: {spec: {volumes: [{name: a, brandNew: {}}]}}}"
+	for version, want := range map[string]string{`"1"`: `{"spec":{"volumes":{"0":{"brandNew":{}}}}}`, `""`: ""} {
+		documents, err := manifest.Read("dump", strings.NewReader("{apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {name: a, resourceVersion: "+version+"}, "+spec+"}"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		inv, err := New(documents)
+		if err != nil {
+			t.Fatal(err)
+		}
+		item, _ := inv.Find(RefOf(inv.Rollouts[0]))
+		if got := inv.Rollouts[0].UnknownFields; got != want || len(item.Unknown) == 0 || item.Unknown[0].Path != "spec.brandNew" {
+			t.Errorf("resourceVersion %s: kept %q and reported %v, want %q and spec.brandNew", version, got, item.Unknown, want)
+		}
+	}
+}

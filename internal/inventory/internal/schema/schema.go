@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -49,14 +50,20 @@ type UnknownField struct {
 // A cluster may be newer than this program. So in what a server has stored, a
 // field is unknown only if it looks like a slip for another.
 func Prune(object *unstructured.Unstructured) []UnknownField {
-	p := pruner{stored: object.GetResourceVersion() != "" && object.GetKind() != "Rollout"}
+	p := pruner{stored: object.GetResourceVersion() != "", isRollout: object.GetKind() == "Rollout"}
 	p.prune(nil, object.Object, kinds()[object.GetKind()], nil)
 	return p.unknown
 }
 
 type pruner struct {
-	stored  bool
-	unknown []UnknownField
+	stored, isRollout bool
+	unknown           []UnknownField
+}
+
+// mayBeNewer reports whether a field under path may be one that came after this program.
+// Of a Rollout, only the pod template is passed on.
+func (p *pruner) mayBeNewer(path *field.Path) bool {
+	return p.stored && (!p.isRollout || strings.HasPrefix(path.String()+".", "spec.template."))
 }
 
 // prune compares value with its shape. The object around value has the shape outer.
@@ -79,7 +86,7 @@ func (p *pruner) prune(path *field.Path, value any, shape, outer *node) {
 			case len(p.unknown) == maxReported:
 				delete(value, name)
 			default:
-				if fix := suggest(name, shape, outer); fix != "" || !p.stored {
+				if fix := suggest(name, shape, outer); fix != "" || !p.mayBeNewer(path) {
 					p.unknown = append(p.unknown, UnknownField{path.Child(name).String(), cmp.Or(fix, "remove it")})
 					delete(value, name)
 				}
