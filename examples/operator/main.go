@@ -40,10 +40,6 @@ func main() {
 }
 
 func run(s *settings) error {
-	// Most of the heap is a cache that hardly changes, so doubling it between collections gains little.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
-	}
 	level := slog.LevelInfo
 	if s.verbose {
 		level-- // logr's V(1)
