@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"math"
 	"slices"
 	"strings"
 
@@ -38,7 +39,7 @@ func (p *rolloutPlan) writeText(out *bytes.Buffer) {
 	case len(p.Writes) > 0:
 		line(out, "  then    plan again")
 	case p.RequeueAfterSeconds > 0:
-		line(out, "  then    plan again on any change, or in %gs", p.RequeueAfterSeconds)
+		line(out, "  then    plan again on any change, or in %.0fs", math.Ceil(p.RequeueAfterSeconds))
 	default:
 		line(out, "  nothing to write until something changes")
 	}
