@@ -77,11 +77,13 @@ func startClusterWith(t testing.TB, crds string) *cluster {
 		ErrorIfCRDPathMissing:    true,
 		UseExistingCluster:       new(false),
 		ControlPlaneStartTimeout: 2 * time.Minute,
+		ControlPlaneStopTimeout:  2 * time.Minute,
 		CRDInstallOptions:        envtest.CRDInstallOptions{MaxTime: time.Minute},
 	}}
 	c.env.ControlPlane.GetAPIServer().Configure().
 		Append("enable-admission-plugins", "OwnerReferencesPermissionEnforcement").
 		Set("service-cluster-ip-range", "10.0.0.0/16"). // room for a fleet's Services
+		Set("shutdown-send-retry-after", "true").       // or a connection that is left open delays its end by a minute
 		Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none")
 	server, err := c.env.Start()
 	check(t, err)
