@@ -10,8 +10,11 @@ import (
 	"slices"
 	"time"
 
+	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
+	discoveryclient "k8s.io/client-go/kubernetes/typed/discovery/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/controller"
 	"github.com/trafficshift/trafficshift/controller/istiod"
@@ -98,6 +101,9 @@ func Measure(ctx context.Context, c *cluster.Cluster, mesh *istio.Mesh, manifest
 			return nil, err
 		}
 	}
+	if err := awaitEndpoints(ctx, c, len(manifests.All(object.Pod))); err != nil {
+		return nil, err
+	}
 	var source controller.SignSource
 	if mesh.Asked {
 		var err error
@@ -120,6 +126,30 @@ func Measure(ctx context.Context, c *cluster.Cluster, mesh *istio.Mesh, manifest
 		results = append(results, result)
 	}
 	return results, nil
+}
+
+// awaitEndpoints keeps a pod's start from being measured as a change's delay. Of two pods
+// that turn ready together, one may get into the EndpointSlice a second after the other.
+func awaitEndpoints(ctx context.Context, c *cluster.Cluster, pods int) error {
+	discovery, err := discoveryclient.NewForConfig(c.Config)
+	if err != nil {
+		return err
+	}
+	return wait.PollUntilContextTimeout(ctx, 50*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
+		list, err := discovery.EndpointSlices(metav1.NamespaceDefault).List(ctx, metav1.ListOptions{LabelSelector: discoveryv1.LabelServiceName + "=web"})
+		if err != nil {
+			return false, err
+		}
+		ready := 0
+		for _, slice := range list.Items {
+			for _, endpoint := range slice.Endpoints {
+				if ptr.Deref(endpoint.Conditions.Ready, true) {
+					ready++
+				}
+			}
+		}
+		return ready == pods, nil
+	})
 }
 
 func (ch change) measure(ctx context.Context, c *cluster.Cluster, source controller.SignSource, stream *load.Stream, n int) (result Result, err error) {
