@@ -150,7 +150,7 @@ func atRest(tb testing.TB, ro *v1alpha1.Rollout, objects ...metav1.Object) *v1al
 			switch {
 			case w.Target.Kind == "Rollout":
 				ro = patched(ro, w)
-			case strings.HasPrefix(w.Reason, "mark "):
+			case strings.HasPrefix(w.Reason, "mark "), strings.HasPrefix(w.Reason, "note the accepted spec"):
 				rs := objects[slices.IndexFunc(objects, func(o metav1.Object) bool { return o.GetName() == w.Target.Name })].(*appsv1.ReplicaSet)
 				*rs = *patched(rs, w)
 			default:

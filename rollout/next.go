@@ -76,7 +76,7 @@ func Next(state *State, now time.Time, options Options) (Plan, error) {
 		return Plan{}, err
 	}
 
-	if handback.IsDone(facts, &moves) {
+	if handback.IsDone(facts, &moves, now) {
 		return only(handback.Leave(ro, true)), nil
 	}
 

@@ -36,7 +36,7 @@ func (p *planner) room() int32 {
 // unsteeredShare returns the most that stable has of a route which will not give it to the canary.
 func (p *planner) unsteeredShare() (highest float64) {
 	for f := range p.flows {
-		if f.router.stable != nothing && (f.route.Kind == Fixed || f.route.Leaving) {
+		if f.router.stable != nothing && (f.route.Kind == Fixed && !f.route.Managed || f.route.Leaving) {
 			highest = max(highest, f.part(f.router.stable))
 		}
 	}

@@ -50,20 +50,28 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 // One that is out of date may reach another lane than the canary, which no weight does.
 func (p *planner) mayClose(r *router, split *Split) bool {
 	for k, i := range r.lanes {
-		if l := &p.lanes[i]; (k == r.canary || l.managed && !l.steered) && !p.mayLeave(i, r, split) {
+		if l := &p.lanes[i]; (k == r.canary || l.managed && !l.steered) && !p.mayLeave(oneLeg(i), r, split) {
 			return false
 		}
 	}
 	return true
 }
 
-func (p *planner) mayLeave(i int, r *router, split *Split) bool {
+// mayMoveStrays is mayClose for users who may be any share of the traffic.
+func (p *planner) mayMoveStrays(r *router, split *Split) bool {
+	return !slices.ContainsFunc(r.Routes, func(route Route) bool {
+		return route.Stray && !p.mayLeave(flow{r, &route, route.Weights}.toHeaviest(), r, split)
+	})
+}
+
+func (p *planner) mayLeave(from split, r *router, split *Split) bool {
+	l := &p.lanes[from.legs[0].lane]
 	for j := range r.Routes {
 		f := flow{r, &r.Routes[j], r.Routes[j].Weights}
 		if split.Weights != nil && split.Weights[j] != nil {
 			f.weights = split.Weights[j]
 		}
-		if f.route.Kind == Steered && !p.admits(move{route: &routeChange{oneLeg(i), f.split()}, retreat: p.want.Aborted}, p.lanes[i].action("closing a managed route to "+p.lanes[i].ID.String())) {
+		if f.route.Kind == Steered && !p.admits(move{route: &routeChange{from, f.split()}, retreat: p.want.Aborted}, l.action("closing a managed route to "+l.ID.String())) {
 			// Like the rest of a dead stable's traffic, its requests hold no step.
 			p.plan.Routed = p.plan.Routed && p.loses(f)
 			return false

@@ -26,7 +26,7 @@ func (p *planner) model(podsRegister bool) {
 			w.lanes[i].live = p.selectedBy(cmp.Or(l.Hash, unpinned)) &^ l.misses
 		}
 	}
-	w.lanes[p.pool] = selection{live: p.pooledGroups(), registers: podsRegister && p.pooled}
+	w.lanes[p.pool] = selection{live: p.pooledGroups(), registers: podsRegister}
 	p.podsRegister = podsRegister || slices.ContainsFunc(p.lanes, func(l lane) bool { return l.targetGroup })
 	p.modelRoutes()
 }
@@ -45,10 +45,7 @@ func (p *planner) modelPods(i int) {
 	p.world.groups[i] = g
 	left := r.ready
 	for k, part := range r.Parts {
-		g.ready, g.available, g.origin, g.minReady = min(part.Ready, left), min(part.Ready, left), Own, 0
-		if r.target.MinReady > 0 && r.ready >= r.target.MinReady {
-			g.minReady = max(1, g.ready)
-		}
+		g.ready, g.available, g.origin, g.minReady, g.replicas = min(part.Ready, left), min(part.Ready, left), Own, 0, r.target.MinReady
 		p.world.groups[r.firstPart+k], left = g, left-g.ready
 	}
 }
@@ -76,7 +73,7 @@ func (p *planner) pooledGroups() (own groupSet) {
 			own |= r.groups
 		}
 	}
-	if own.readyIn(p.world.groups) == 0 && (!p.revisions[p.stable].absent || p.want.Stable.Pods > 0) {
+	if own.readyIn(p.world.groups) == 0 && p.want.Stable.Hash != "" {
 		return everyGroup
 	}
 	return own
@@ -101,6 +98,11 @@ func (p *planner) modelRoutes() {
 	}
 	if p.shown = len(w.routes); p.acceptsOutage() {
 		return
+	}
+	for f := range p.flows {
+		if f.route.Stray {
+			w.routes = append(w.routes, maybe[split]{f.toHeaviest(), span{guess: true}})
+		}
 	}
 	legs := make([]leg, len(w.lanes))
 	for i := range legs {
@@ -136,6 +138,17 @@ func (p *planner) withReady(i int, ready int32) []group {
 	for j := range groups {
 		if g := &groups[j]; r.groups.has(j) && (j != i || len(r.Parts) == 0) {
 			g.ready = max(0, g.ready+ready-r.ready)
+			g.available = min(g.available, g.ready)
+		}
+	}
+	// The pods of an earlier shrink may still be counted, and be any part's too.
+	surplus := -ready
+	for _, part := range r.Parts {
+		surplus += part.Ready
+	}
+	for k, part := range r.Parts {
+		if g := &groups[r.firstPart+k]; ready < r.ready {
+			g.ready = max(0, min(g.ready, part.Ready-surplus))
 			g.available = min(g.available, g.ready)
 		}
 	}
@@ -181,6 +194,11 @@ func (f flow) split() split {
 		}
 	}
 	return s
+}
+
+// toHeaviest returns a route that gives everything to the lane with the most weight.
+func (f flow) toHeaviest() split {
+	return allTo(f.router.lanes[slices.Index(f.weights, slices.Max(f.weights))])
 }
 
 // behind returns the ready pods that a lane reaches.

@@ -147,8 +147,9 @@ type planner struct {
 	now                       time.Time
 	settle, targetGroupSettle time.Duration
 	signs                     []Sign
-	// unread, if set, says what is not known, and unarrived what a sign says has not arrived.
-	unread, unarrived string
+	// unread, if set, says what is not known, unarrived what a sign says has not arrived,
+	// and unreleased which of [Picture.Others] is pinned.
+	unread, unarrived, unreleased string
 	// overcounted says that some revision's status and pods disagree.
 	overcounted bool
 
@@ -191,7 +192,7 @@ type planner struct {
 // itself, so a plan changes selectors or weights, never both.
 func (p *planner) moveTraffic(lanes Lanes) {
 	if p.want.PodsOnly {
-		if moves := p.pointLanes(isUnpinnedStable); len(moves) > 0 {
+		if moves := p.pointLanes(p.isStrayStable); len(moves) > 0 {
 			p.plan.Changes.Writes = lanes.Write(moves)
 		}
 		return
@@ -226,7 +227,10 @@ func (p *planner) moveTraffic(lanes Lanes) {
 	p.plan.Routed = p.plan.Routed && !p.moving
 }
 
-func isUnpinnedStable(l *lane) bool { return isStable(l) && l.steered && l.Hash == "" && !l.Missing }
+// isStrayStable reports whether a stable lane sends its share to every revision, or to no pod.
+func (p *planner) isStrayStable(l *lane) bool {
+	return isStable(l) && l.steered && !l.Missing && (l.Hash == "" || p.selectedBy(l.Hash).readyIn(p.world.groups) == 0)
+}
 
 func (p *planner) shiftRouters(propose func(*shift)) {
 	if p.moving {

@@ -21,6 +21,7 @@ type revision struct {
 	groups    groupSet
 	firstPart int
 	pods      history
+	partPods  []history
 
 	// The rest is set by setTargets.
 	target   Target

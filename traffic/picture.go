@@ -13,7 +13,8 @@ type Picture struct {
 	Revisions []Revision
 	// Lanes may be nil if there are no Routers.
 	Lanes Lanes
-	// Others are lanes that the caller does not steer. Each keeps a ready pod.
+	// Others are lanes that the caller has let go, and unpins by other means. Until every
+	// proxy has that, each is taken to have all the traffic.
 	Others []Lane
 	// Routers is empty if traffic follows pod counts, or is Switched.
 	Routers []Router
@@ -255,6 +256,9 @@ type Route struct {
 	Kind RouteKind
 	// Managed is set for the header and mirror routes that a [Split] opened.
 	Managed bool
+	// Stray is set for a managed route whose lane has lost its weight, and still has users who
+	// went by that. Any [Split] sends them by the weights again.
+	Stray bool
 	// Leaving is set for a steered route that is no longer to be. It gives its
 	// traffic back for good as soon as stable could take all of it.
 	Leaving bool

@@ -67,6 +67,9 @@ func (p *planner) isDue(i, pin int) bool {
 	case (p.isCutOff(i) || p.selects[i] == everything && l.history.holds(unpinned+cutOff)) && l.ID.Subset != "" && !p.settled(p.settledAt(&l.history, p.settle), what):
 		return false
 	case p.isEmptied(l):
+	// A canary lane that has stable's pods loses nothing by keeping them while it has a share.
+	case pin == everything && l.Role == Canary && l.steered && p.selects[i] == p.stable && p.behind(i) > 0 && !p.selectsPart(i):
+		return false
 	case pin == everything:
 		// The hash may not be what keeps the lane from its pods.
 		return !isStable(l) || !p.misses(i, p.stable)

@@ -90,7 +90,7 @@ func (p *planner) unanswered() (wait Wait) {
 		default:
 			why = cmp.Or(p.whyMissed(l, selected), p.revisions[selected].Name+" has no ready pod; continues when one is ready")
 		}
-		if wait = l.action("").wait(WaitUnanswered, time.Time{}, "requests to "+l.ID.String()+" go unanswered: "+why); l.steered || l.needed {
+		if wait = l.action("").wait(WaitUnanswered, time.Time{}, "requests to "+l.ID.String()+" go unanswered: "+why); (l.steered || l.needed) && (!p.switched || l.ID.Service != "") {
 			break
 		}
 	}

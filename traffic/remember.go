@@ -64,68 +64,21 @@ func (p *planner) recall(picture *Picture) {
 	for i := range p.lanes {
 		p.recallLane(i)
 	}
-	if len(p.routers) > 0 && !p.switched || p.unread != "" {
-		p.recallRoutes()
+	// Routes that have been let go, or cannot be read any more, may still be held.
+	watched := len(p.routers) > 0 && !p.switched || p.unread != ""
+	if watched || slices.ContainsFunc(p.stored, func(it item) bool { return it.key.kind == routesKey }) {
+		if p.recallRoutes(); !watched && len(p.routes.held) == 0 {
+			p.routes = history{}
+		}
 	}
 	if pool := &p.world.lanes[p.pool]; pool.registers {
 		pool.known = p.withoutNewPods(p.targetGroupSettle, true)
 	}
 	if p.unread != "" && len(p.lanes) == 0 {
 		p.world.lanes[p.pool].held = p.anySelector(span{})
-		p.world.routes = append(p.world.routes, maybe[split]{split{legs: oneLeg(p.pool).legs, whole: 1}, span{guess: true}})
+		p.world.routes = append(p.world.routes, maybe[split]{allTo(p.pool), span{guess: true}})
 	}
 	p.recallDemand()
-}
-
-func (p *planner) recallPods(r *revision) {
-	r.pods = history{key: partKey{podsKey, r.Hash}, value: noPods}
-	if r.ready > 0 {
-		r.pods.value = somePods
-	}
-	lag := p.settle
-	if p.podsRegister {
-		lag = max(lag, p.targetGroupSettle)
-	}
-	if r.pods.recall(p.stored, p.now, lag, func() string { return "" }); r.ready > 0 {
-		p.await(&r.pods, Change{Kind: OfPods, Hash: r.Hash, Object: patch.Guard{Object: r.Object}})
-	} else {
-		r.pods.take("", p.now)
-	}
-}
-
-// withoutNewPods returns what a proxy may know of the pods if it learns of them late:
-// none of a revision's, and none of those that turned ready after them.
-func (p *planner) withoutNewPods(lag time.Duration, registers bool) (known []maybe[groupSet]) {
-	for i := range p.revisions {
-		since, seen := p.revisions[i].readySince()
-		unknown := p.heldFor(&p.revisions[i].pods, since, lag)
-		if since.IsZero() || !p.now.Before(unknown.until) || p.revisions[i].pods.arrival == Arrived {
-			continue
-		}
-		older := everyGroup
-		for j := range p.revisions {
-			// A revision whose pods were replaced one by one has had some all along.
-			if other, _ := p.revisions[j].readySince(); !other.Before(since) && (j == i || !sooner(other, p.revisions[j].pods.since).Before(since)) {
-				older &^= p.revisions[j].groups
-			}
-		}
-		unknown.guess = !seen || !registers
-		known = append(known, maybe[groupSet]{older, unknown})
-	}
-	return known
-}
-
-// readySince returns when a revision got its first ready pod, and whether that was
-// seen. It is zero if there is none, or it served before the rollout did.
-func (r *revision) readySince() (since time.Time, seen bool) {
-	switch {
-	case r.ready == 0 || r.Origin == Adopted && !r.pods.holds(noPods):
-		return time.Time{}, false
-	// The pods that were read may be from before it had none.
-	case !r.FirstReady.IsZero() && (r.pods.last != somePods || !r.pods.holds(noPods) || r.FirstReady.After(r.pods.since)):
-		return r.FirstReady, true
-	}
-	return r.pods.since, r.pods.holds(noPods)
 }
 
 func (p *planner) recallLane(i int) {
@@ -168,7 +121,23 @@ func (p *planner) recallLane(i int) {
 	if p.unread != "" {
 		selection.held = append(selection.held, p.anySelector(span{})...)
 	}
+	if l.other && !l.Missing {
+		p.awaitRelease(i)
+	}
 	p.plan.SettledAt = later(p.plan.SettledAt, p.settledAt(&l.history, lag))
+}
+
+// awaitRelease takes a lane that has been let go to have all the traffic, until every
+// proxy has it unpinned. Somebody else unpins it, which may be at any moment.
+func (p *planner) awaitRelease(i int) {
+	l, selection, route := &p.lanes[i], &p.world.lanes[i], maybe[split]{allTo(i), span{guess: true}}
+	if l.Hash != "" {
+		selection.held = append(selection.held, maybe[groupSet]{everyGroup, route.span})
+		p.unreleased = l.ID.String() + " is no longer in use, and is still pinned; continues when it has been released"
+	} else if route.until = p.settledAt(&l.history, p.lagOf(l)); route.until.IsZero() {
+		return
+	}
+	p.world.routes = append(p.world.routes, route)
 }
 
 // isCutOff reports whether a lane's other labels leave out stable, or all that its hash selects.
@@ -223,8 +192,8 @@ func (p *planner) recallRoutes() {
 func (p *planner) guessRoutes(held span) {
 	held.guess = true
 	for i := range p.lanes {
-		if l := &p.lanes[i]; l.routed || held.until.IsZero() && !l.other {
-			p.world.routes = append(p.world.routes, maybe[split]{split{legs: oneLeg(i).legs, whole: 1}, held})
+		if l := &p.lanes[i]; l.routed || !l.other && (l.isArm() || held.until.IsZero()) {
+			p.world.routes = append(p.world.routes, maybe[split]{allTo(i), held})
 		}
 	}
 }
@@ -313,10 +282,17 @@ func (p *planner) record(stored string) string {
 		}
 		for i := range p.revisions {
 			yield(&p.revisions[i].pods)
+			for k := range p.revisions[i].partPods {
+				yield(&p.revisions[i].partPods[k])
+			}
 		}
 		yield(&p.routes)
 	}
 	changed := len(p.lanes) > 0 && p.world.demand > 0 && p.world.demand != p.storedDemand
+	// A part that is no longer watched may change unseen.
+	changed = changed || slices.ContainsFunc(p.stored, func(it item) bool {
+		return (it.key.kind == subsetKey || it.key.kind == serviceKey) && p.laneOf(it.key) < 0 || it.key.kind == routesKey && p.routes.key.kind == ""
+	})
 	for h := range histories {
 		changed = changed || h.changed
 		// Only pods say by themselves that they have changed.

@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 )
@@ -38,7 +39,7 @@ func (p *planner) shiftRouter(r *router, propose func(*shift)) {
 	if reasons == nil && r.NeedsUpkeep && p.unread == "" && !p.want.Aborted {
 		reasons, split.Repair = []string{"bring the routes' settings up to date"}, false
 	}
-	if reasons == nil {
+	if reasons == nil || !p.mayMoveStrays(r, &split) {
 		return
 	}
 	if split.Weights == nil {
@@ -162,9 +163,11 @@ func (s *shift) moved(k int, weight int64) []int64 {
 // approach moves a lane to a weight or, in parts, as far toward it as is admitted.
 func (s *shift) approach(k int, weight int64, inParts bool, what action) {
 	from, direction := max(0, s.next[k]), int64(cmp.Compare(weight, max(0, s.next[k])))
+	// Traffic that has only stable's pods already is in no hurry.
+	others := s.world.lanes[s.live.router.lanes[k]].live &^ s.revisions[s.stable].groups
+	retreat := s.want.Aborted && direction < 0 && others.readyIn(s.world.groups) > 0
 	part := func(n int64) move {
-		to := s.with(s.moved(k, from+direction*n))
-		return move{route: &routeChange{s.with(s.next).split(), to.split()}, retreat: s.want.Aborted && direction < 0}
+		return move{route: &routeChange{s.with(s.next).split(), s.with(s.moved(k, from+direction*n)).split()}, retreat: retreat}
 	}
 	n := (weight - from) * direction
 	if inParts {
@@ -191,8 +194,8 @@ func (s *shift) lower(k int, weight int64) {
 		// The stable lane's own wait says why.
 	case s.behind(to) == 0 && s.want.Replicas > 0 && !frees:
 		s.hold(what, cmp.Or(s.whyMissed(&s.lanes[to], s.stable), s.revisions[s.stable].Name+" has no ready pod; continues when one is ready"))
-	// An orphaned arm's pods are not in the picture, and may serve until the targets have registered.
-	case s.lanes[from].isArm() && s.selects[from] == nothing && s.lanes[to].targetGroup && !s.settled(s.settledAt(&s.lanes[to].history, s.targetGroupSettle), what):
+	// An orphaned arm's pods are not in the picture, and may serve until the stable lane has settled.
+	case s.lanes[from].isArm() && s.selects[from] == nothing && (s.lanes[to].targetGroup || s.handsBack()) && !s.settled(s.settledAt(&s.lanes[to].history, s.lagOf(&s.lanes[to])), what):
 	default:
 		s.approach(k, weight, true, what)
 	}
@@ -230,12 +233,14 @@ func (s *shift) name(k int) {
 	l := &s.lanes[r.lanes[k]]
 	owner, _ := s.owner(l)
 	// A target group without its Service stops every change to the load balancer.
-	leaving := l.isArm() && owner == nothing || l.Missing && (l.isArm() || r.TargetGroups && k != r.stable) || k != r.stable && s.isOverfull()
+	leaving := l.isArm() && owner == nothing || l.Missing && (l.isArm() || r.TargetGroups && k != r.stable) || k != r.stable && r.TargetGroups && s.room(false) < 0
 	switch {
 	case s.dropSticky(k):
 	case s.next[k] == Unnamed && r.TargetGroups && !leaving:
-		if s.hasRoomFor(l) {
+		if s.room(l.isArm()) > 0 {
 			s.next[k] = 0
+		} else if owner != nothing || k == r.stable {
+			s.hold(l.action("naming "+l.ID.String()), "the route names as many destinations as it may; continues when another has been dropped")
 		}
 	case s.next[k] != 0 || !leaving:
 	case !r.TargetGroups || l.Missing:
@@ -246,30 +251,16 @@ func (s *shift) name(k int) {
 	}
 }
 
-func (s *shift) isOverfull() bool {
-	named := 0
-	for _, weight := range s.next {
-		if weight != Unnamed {
-			named++
-		}
-	}
-	return 0 < s.live.route.MaxLanes && s.live.route.MaxLanes < named && s.live.router.TargetGroups
-}
-
-// hasRoomFor reports whether the route may name one more lane. Arms leave room
-// for the stable and the canary lane.
-func (s *shift) hasRoomFor(l *lane) bool {
-	taken := 0
+// room returns how many more lanes the route may name. An arm leaves room for the stable
+// and the canary lane.
+func (s *shift) room(arm bool) int {
+	room := cmp.Or(s.live.route.MaxLanes, math.MaxInt)
 	for k, i := range s.live.router.lanes {
-		if s.next[k] != Unnamed || l.isArm() && !s.lanes[i].isArm() {
-			taken++
+		if s.next[k] != Unnamed || arm && !s.lanes[i].isArm() {
+			room--
 		}
 	}
-	if most := s.live.route.MaxLanes; most > 0 && taken >= most {
-		s.hold(l.action("naming "+l.ID.String()), "the route names as many destinations as it may; continues when another has been dropped")
-		return false
-	}
-	return true
+	return room
 }
 
 // describe words a change of weights.

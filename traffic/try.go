@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"cmp"
 	"fmt"
 	"sort"
 )
@@ -27,8 +28,8 @@ func (p *planner) admits(m move, what action) bool {
 		p.settling = true
 	case !refused.until.IsZero():
 		p.settled(refused.until, what)
-	case refused.guess && p.unread != "":
-		p.hold(what, p.unread)
+	case refused.guess && p.unread+p.unreleased != "":
+		p.hold(what, cmp.Or(p.unread, p.unreleased))
 	default:
 		p.hold(p.explain(what, refused.harm))
 	}

@@ -51,7 +51,7 @@ type Want struct {
 	MaxUnavailable int32
 
 	// PodsOnly leaves lanes and routes as they are, but pins a stable lane that
-	// would send traffic to every revision.
+	// would send traffic to every revision, or to no pod.
 	PodsOnly bool
 	// Repair says that the routes have been as wanted before, so a
 	// difference is someone else's doing and is worth an event.

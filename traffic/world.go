@@ -48,6 +48,8 @@ type group struct {
 	allowed, earned float64
 	// minReady, if set, is how many pods are enough for the allowed share.
 	minReady int32
+	// replicas, if set, is how many such pods have been enough for all the traffic.
+	replicas int32
 	// roundsDownTo, if set, lets a share be rounded down to whole pods, but to no fewer.
 	roundsDownTo int32
 	origin       Origin
@@ -138,6 +140,9 @@ func (s split) sendsTo(lane int) bool {
 // oneLeg returns the route of some clients of a lane whose number is not known.
 func oneLeg(lane int) split { return split{legs: []leg{{lane: lane, weight: 1}}} }
 
+// allTo returns a route that gives one lane all the traffic.
+func allTo(lane int) split { return split{legs: oneLeg(lane).legs, whole: 1} }
+
 // Cover returns how many ready pods a revision needs before it may carry
 // weight out of total. It rounds up: 3 replicas at 10 of 100 need 1 pod.
 // With no replicas or no weight the answer is 0.
@@ -150,6 +155,9 @@ func Cover(replicas, weight, total int32) int32 {
 
 // needs returns how many available pods a group needs for a share.
 func (g *group) needs(replicas int32, share float64) int32 {
+	if g.replicas > 0 {
+		replicas = min(replicas, g.replicas)
+	}
 	pods := int32(math.Ceil(float64(replicas)*share - epsilon))
 	if g.roundsDownTo > 0 {
 		pods = min(pods, max(g.roundsDownTo, wholePods(replicas, share)))

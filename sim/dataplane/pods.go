@@ -47,13 +47,14 @@ func Count(pods []*Pod, counts func(*Pod) bool) int {
 func Serving(w object.World) []*Pod {
 	all := w.All(object.Pod)
 	if len(w.All(object.Deployment)) > 0 {
-		// A Deployment with too many pods keeps the newer ones, and a ReplicaSet the older.
-		claim := func(pod *object.Object) (created time.Time) {
-			if pod.Meta.Labels[appsv1.DefaultDeploymentUniqueLabelKey] != "" {
-				created = pod.Meta.CreationTimestamp.Time
+		// A Deployment with too many pods keeps the ReplicaSet that is growing, and that its older pods.
+		grewAt := map[string]time.Time{}
+		for _, pod := range all {
+			if hash, created := pod.Meta.Labels[appsv1.DefaultDeploymentUniqueLabelKey], pod.Meta.CreationTimestamp.Time; hash != "" && created.After(grewAt[hash]) {
+				grewAt[hash] = created
 			}
-			return created
 		}
+		claim := func(pod *object.Object) time.Time { return grewAt[pod.Meta.Labels[appsv1.DefaultDeploymentUniqueLabelKey]] }
 		all = slices.SortedStableFunc(slices.Values(all), func(a, b *object.Object) int { return claim(b).Compare(claim(a)) })
 	}
 	backing, serving := make([]Pod, len(all)), make([]*Pod, 0, len(all))

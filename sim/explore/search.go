@@ -30,8 +30,7 @@ const (
 type Options struct {
 	// Faults is the greatest number of faults in one run.
 	Faults int
-	// Budget, if not 0, is how many states to visit in runs with more than one fault. One of
-	// several Rollouts that share objects counts once for each.
+	// Budget, if not 0, is how many states to visit in runs with more than one fault.
 	Budget int
 	// Everywhere injects faults after every move. Otherwise that is done where
 	// they can do most harm: just after another fault, a user's step, or a plan that

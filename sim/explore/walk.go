@@ -15,8 +15,6 @@ import (
 // walk is where one run went.
 type walk struct {
 	stops []stop
-	// rollouts is how many it is about.
-	rollouts int
 	// waiting is set, with no stops, for a fault that waits for the next fault.
 	waiting *node
 	// broken or err is set if the run ended so.
@@ -70,7 +68,6 @@ func (x *search) inject(ctx context.Context, at injection) walk {
 // meets its own states again is either waiting or in a cycle; the simulation
 // tells the two apart, and calls a cycle restless.
 func (x *search) follow(ctx context.Context, n *node) (w walk) {
-	w.rollouts = len(n.group.scenario.Rollouts())
 	// A node that is kept needs all of its sequel, known states or not.
 	inSequel := false
 	for !n.broken() {
@@ -117,7 +114,7 @@ func (x *search) record(w walk) error {
 	for _, here := range w.stops {
 		v, known := x.seen[here.state]
 		if !known {
-			if err := x.spend(w.rollouts); err != nil {
+			if err := x.spend(); err != nil {
 				return err
 			}
 			v.run = x.runs
@@ -140,10 +137,10 @@ func (x *search) record(w walk) error {
 	return w.err
 }
 
-// spend makes room for one more state, which costs as much for each of its Rollouts.
-func (x *search) spend(rollouts int) error {
+// spend makes room for one more state.
+func (x *search) spend() error {
 	if x.round > 1 {
-		x.spent += rollouts
+		x.spent++
 	}
 	switch {
 	case x.Budget > 0 && x.spent > x.Budget:

@@ -27,6 +27,7 @@ script:
   - patch: {object: Rollout/web, json: [{op: replace, path: /spec/strategy, value: {canary: {canaryService: web-canary, stableService: web-stable, steps: [{setMirrorRoute: {name: shadow}}, {setWeight: 0}, {setMirrorRoute: {name: shadow, match: [{path: {prefix: /api}}], percentage: 50}}, {setWeight: 75}, {setCanaryScale: {matchTrafficWeight: true}}], trafficRouting: {managedRoutes: [{name: testers}, {name: shadow}], plugins: {argoproj-labs/gatewayAPI: {httpRoute: web}}}, scaleDownDelaySeconds: 0, minPodsPerReplicaSet: 2}}}]}
   - setImage: web:v3
   - wait: 5s
+  - finish: true
 ---
 apiVersion: v1
 kind: Service

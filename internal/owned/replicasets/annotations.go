@@ -30,6 +30,8 @@ const (
 	// StandInAnnotation holds the hash of the deleted stable revision in whose place
 	// the ReplicaSet serves.
 	StandInAnnotation = "trafficshift/stands-in-for"
+	// AcceptedAnnotation holds what the Rollout was steering while the ReplicaSet was its current one.
+	AcceptedAnnotation = "trafficshift/accepted"
 )
 
 // WorkloadGenerationAnnotation is on the Rollout, and is not inherited.
@@ -41,7 +43,7 @@ func IsInherited(key string) bool {
 	switch key {
 	case corev1.LastAppliedConfigAnnotation, "notified.notifications.argoproj.io", v1alpha1.RevisionAnnotation, RevisionHistoryAnnotation,
 		DesiredReplicasAnnotation, RoleMetadataAnnotation, WorkloadGenerationAnnotation, DigestAnnotation, ChecksumAnnotation, DeadlineAnnotation,
-		StableAnnotation, AbortedAnnotation, StandInAnnotation, unknownfields.Annotation:
+		StableAnnotation, AbortedAnnotation, StandInAnnotation, AcceptedAnnotation, unknownfields.Annotation:
 		return false
 	}
 	return true

@@ -125,7 +125,7 @@ func Strays(buckets, others []traffic.Route) (strays []traffic.Route) {
 	for lane := range buckets[0].Weights {
 		reaches := func(route traffic.Route) bool { return route.Weights[lane] > 0 }
 		if slices.ContainsFunc(buckets, reaches) && !slices.ContainsFunc(others, reaches) {
-			stray := traffic.Route{Kind: traffic.Mirrored, Managed: true, Weights: slices.Repeat([]int64{traffic.Unnamed}, len(buckets[0].Weights))}
+			stray := traffic.Route{Kind: traffic.Mirrored, Managed: true, Stray: true, Weights: slices.Repeat([]int64{traffic.Unnamed}, len(buckets[0].Weights))}
 			stray.Weights[lane] = 1
 			strays = append(strays, stray)
 		}

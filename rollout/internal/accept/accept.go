@@ -74,7 +74,7 @@ func Named(source snapshot.Source, choose Chooser) (config routing.Config, known
 	if config, known = a.acceptedRouting(); !known || len(config.Problems) > 0 {
 		return config, false
 	}
-	if asked, found := a.routingOf(a.proposal(ro)); found && len(asked.Problems) == 0 {
+	if asked, found := a.routingOf(a.proposal(ro)); found && len(asked.Problems) == 0 && ro.DeletionTimestamp == nil {
 		return asked, true
 	}
 	return config, true
@@ -108,6 +108,9 @@ func newAcceptor(source snapshot.Source, choose Chooser) acceptor {
 	source.Flags, source.Record = record.FlagsOf(ro), source.Stored.Record
 	if source.Recovered = !source.Stored.IsOf(&ro.Status); source.Recovered {
 		source.Record = recovery.FromStatus(ro, &source.Stored.Record)
+		if ro.Status.CurrentPodHash == "" {
+			source.Record.Accepted = recovery.LostSpec(source)
+		}
 	}
 	return acceptor{source, choose}
 }
@@ -123,10 +126,12 @@ func (a *acceptor) asked() Result {
 		return Result{Problems: []traffic.Problem{a.source.Problem(asked.Facts.Config.Field+field, detail, "abort that update, or "+fix)}}
 	}
 	switch last := a.lastAccepted().Facts; {
-	case last == nil, !last.Workload.HasPods() && !last.RunsOthers():
+	case last == nil, !last.Workload.HasPods() && !last.RunsOthers() && (!moving || last.Replicas == 0 || mustStartOver(last, asked.Facts)):
 		return asked
 	// A guess that does not fit the objects is no strategy to keep to.
 	case last.Record.Guessed && len(last.Routing.Problems) > 0 && pinsNothing(last) && last.Config.Field != asked.Facts.Config.Field:
+	// A lost status has taken the verdicts along.
+	case last.Config.Field != asked.Facts.Config.Field && a.source.Rollout.Status.CurrentPodHash == "" && !last.RunsOthers(last.Record.StableHash):
 	// Neither strategy's gates say what the traffic has earned under the other, and
 	// the earlier one's lanes can be unpinned only once they would reach no other revision.
 	case last.Config.Field != asked.Facts.Config.Field && (moving || !last.Record.Guessed && isDraining(last)):
@@ -143,6 +148,11 @@ func (a *acceptor) asked() Result {
 		return a.check(a.proposal(&kept))
 	}
 	return asked
+}
+
+// mustStartOver reports whether an update with no pods would get none by a refusal of the new spec.
+func mustStartOver(last, asked *snapshot.Snapshot) bool {
+	return last.Desired.Set == nil && last.Config.Field != asked.Config.Field || len(last.Routing.Problems) > 0
 }
 
 func keepsAborted(facts *snapshot.Snapshot) bool {
@@ -175,6 +185,8 @@ func (a *acceptor) proposal(ro *v1alpha1.Rollout) snapshot.Source {
 	}
 	if config, found := a.acceptedRouting(); found {
 		source.Record.Former = config.Steered()
+		// The other strategy is accepted only once no traffic is left to steer.
+		source.Record.Moving = source.Record.Moving && (a.source.Record.Guessed || config.Switched == (ro.Spec.Strategy.BlueGreen != nil))
 	}
 	return source
 }

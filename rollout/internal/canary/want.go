@@ -91,7 +91,7 @@ func (s Strategy) wantStep(facts *snapshot.Snapshot, at *progress.Progress, live
 	if !routed || short {
 		step.StablePods = max(step.StablePods, replicas-want.Canary.Pods)
 	}
-	if step.StablePods == 0 && replicas > 0 && at.SharesStable(facts) {
+	if step.StablePods == 0 && replicas > 0 && at.StableShared {
 		step.StablePods = 1
 	}
 	want.Stable = s.stableTarget(facts, at, step.StablePods, step.Weight)

@@ -26,7 +26,7 @@ func HasFinalizer(ro *v1alpha1.Rollout) bool {
 
 // NeedsFinalizer reports whether there is a workload to hand lanes back to.
 func NeedsFinalizer(facts *snapshot.Snapshot) bool {
-	return facts.Workload.HasPods() && (facts.Config.Routed() || len(facts.Config.Services) > 0)
+	return facts.Workload.HasPods() && (facts.Config.Routed() || len(facts.Config.Services) > 0 || !facts.Record.Former.Empty() || !facts.Record.Released.Empty())
 }
 
 // SetFinalizer adds to a patch what it takes for a Rollout to have the finalizer, or not to.
@@ -54,7 +54,7 @@ func Leave(ro *v1alpha1.Rollout, isOurs bool) []patch.Write {
 func Goes(facts *snapshot.Snapshot, now time.Time) bool {
 	orphaned := slices.Contains(facts.Rollout.Finalizers, metav1.FinalizerOrphanDependents) ||
 		facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool { return metav1.GetControllerOfNoCopy(rs) == nil }) != nil
-	return NeedsFinalizer(facts) && facts.Workload.Revision().Ready > 0 && facts.IsReached() && !orphaned && now.Before(Deadline(facts))
+	return NeedsFinalizer(facts) && facts.Workload.Revision().Ready > 0 && !orphaned && now.Before(Deadline(facts))
 }
 
 // Guards returns what it rests on that the workload has no ready pod.
@@ -76,8 +76,12 @@ func Deadline(facts *snapshot.Snapshot) time.Time {
 	return time.Time{}
 }
 
-// IsDone reports whether a Rollout that is being deleted has handed its traffic
-// back. Its pods must have gone too, or releasing the lanes would expose them.
-func IsDone(facts *snapshot.Snapshot, moves *traffic.Plan) bool {
-	return facts.Rollout.DeletionTimestamp != nil && moves.Routed && !facts.RunsOthers()
+// IsDone reports whether a Rollout that is being deleted has handed its traffic back, at
+// every proxy. Its pods must have gone too, or releasing the lanes would expose them. If
+// the lanes or routes are gone, it is done once it has made the moves that it can.
+func IsDone(facts *snapshot.Snapshot, moves *traffic.Plan, now time.Time) bool {
+	if facts.Rollout.DeletionTimestamp == nil || now.Before(moves.SettledAt) {
+		return false
+	}
+	return moves.Routed && !facts.RunsOthers() || !facts.IsReached() && !moves.Moves() && !facts.Routing.AwaitsRelease()
 }

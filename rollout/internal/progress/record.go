@@ -19,7 +19,7 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 	next := facts.Record
 	next.Instance, next.Update, next.History = facts.Rollout.Labels[v1alpha1.InstanceIDLabel], p.Update, p.History
 	next.Index, next.Reached, next.Seen = p.Steps.Index, nil, moves.Record
-	next.StableShared = p.SharesStable(facts)
+	next.Replicas = facts.Replicas
 	next.UsesRuns = facts.Rollout.Paths != nil && facts.UsesRuns(&facts.Outline)
 	if slices.ContainsFunc(facts.Retreats, func(mark routing.Marked) bool { return !next.Retreats.Has(mark.From) }) {
 		next.Retreats = ""
@@ -50,15 +50,10 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 	return next
 }
 
-// SharesStable reports whether stable has to keep a pod for routes that are not steered.
-func (p *Progress) SharesStable(facts *snapshot.Snapshot) bool {
-	return p.StableShared || p.IsCanary() && facts.Routing.OthersSendToStable(&facts.Config, facts.Providers, facts.Objects)
-}
-
 // RestsAt returns when the record is to learn that the update's traffic has come
 // to rest or a release has settled, if only time is left to bring that about.
 func (p *Progress) RestsAt(facts *snapshot.Snapshot, moves *traffic.Plan) time.Time {
-	if facts.Record.Moving && (p.Abort || !p.IsCanary()) && isBack(facts, moves) || !facts.Record.Released.Empty() {
+	if facts.Record.Moving && (p.Abort || !p.IsCanary()) && isBack(facts, moves) || !facts.Record.Released.Empty() || facts.Rollout.DeletionTimestamp != nil {
 		return moves.SettledAt
 	}
 	return time.Time{}
@@ -78,7 +73,7 @@ func (p *Progress) runsAlone(facts *snapshot.Snapshot) bool {
 
 // Marks returns the marks that a ReplicaSet should have.
 func (p *Progress) Marks(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) snapshot.Marks {
-	marks := snapshot.Marks{StableAs: rs.Marks.StableAs}
+	marks := snapshot.Marks{StableAs: rs.Marks.StableAs, Accepted: rs.Marks.Accepted}
 	switch {
 	case rs.Hash == p.StableHash:
 		if facts.Sets.LastStable() != rs {
@@ -91,6 +86,9 @@ func (p *Progress) Marks(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) snap
 	}
 	if rs.Hash == p.StandIn {
 		marks.StandsInFor = p.StableHash
+	}
+	if rs == p.Current {
+		marks.Accepted = facts.Record.Mark()
 	}
 	return marks
 }

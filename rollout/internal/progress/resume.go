@@ -55,6 +55,7 @@ func Resume(facts *snapshot.Snapshot, hash StepHash, now time.Time) *Progress {
 	p.obeyResults(facts)
 	p.enterStep(facts)
 	p.finishRestart(facts)
+	p.StableShared = p.StableShared || p.IsCanary() && facts.Routing.OthersSendToStable(&facts.Config, facts.Providers, facts.Objects)
 	return p
 }
 

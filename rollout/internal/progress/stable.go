@@ -48,7 +48,7 @@ func (p *Progress) adopt() { p.Baseline, p.StandIn, p.Adopting = Adoption, "", t
 // the next has come. With all its pods it is stable, even if it was aborted or paused.
 func (p *Progress) protectFirstRevision(facts *snapshot.Snapshot) {
 	first := facts.Sets.ByHash(p.StandIn)
-	if last := facts.Sets.ByHash(facts.Record.Hash); first == nil && last != p.Current && last.Available() > 0 {
+	if last := facts.Sets.ByHash(facts.Record.Hash); first == nil && last != p.Current && last.Revision().Ready > 0 {
 		first = last
 	}
 	switch {

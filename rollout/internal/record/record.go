@@ -22,6 +22,8 @@ type Record struct {
 	History  `json:"history,omitzero"`
 	Update   `json:"update,omitzero"`
 
+	// Replicas is the size that was planned for, which an unset spec.replicas goes on meaning.
+	Replicas int32 `json:"replicas,omitempty"`
 	// UsesRuns says that an owner of another kind has had an analysis or an experiment.
 	UsesRuns bool `json:"usesRuns,omitempty"`
 	// Seen is [traffic.Plan.Record]: since when each lane and the routes are as they are.

@@ -59,3 +59,27 @@ func digest(s *v1alpha1.RolloutStatus) uint32 {
 	}
 	return sum.Sum32()
 }
+
+// maxMarkLength leaves room for an object's other annotations.
+const maxMarkLength = 64 << 10
+
+// Mark returns the spec, and on a second line what has left it, for a ReplicaSet to keep
+// in case the status is lost. It returns "" for a guess, and for a spec that is too long.
+func (a *Accepted) Mark() string {
+	switch {
+	case a.Guessed || len(a.Spec) > maxMarkLength:
+		return ""
+	case a.Former.Empty():
+		return a.Spec
+	}
+	return a.Spec + "\n" + string(edit.JSON(&a.Former))
+}
+
+// FromMark is the reverse of [Accepted.Mark].
+func FromMark(mark string) (a Accepted) {
+	spec, former, _ := strings.Cut(mark, "\n")
+	if a.Spec = spec; json.Unmarshal([]byte(former), &a.Former) != nil {
+		a.Former = Steered{}
+	}
+	return a
+}

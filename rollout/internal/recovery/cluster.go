@@ -5,12 +5,9 @@ import (
 	"slices"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/rollout/internal/record"
-	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
-	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -31,24 +28,8 @@ func Recover(facts *snapshot.Snapshot) record.Record {
 	r.Earlier = earlier(facts, &r.History)
 	if r.Hash == "" {
 		r.Abort = inheritsAbort(facts)
-		r.Released.Services = leftServices(facts)
 	}
 	return r
-}
-
-// leftServices returns those that the Rollout has marked and no longer names. Routes that
-// are not known any more may still send requests to them.
-func leftServices(facts *snapshot.Snapshot) (left []record.Service) {
-	if len(facts.Sets) == 0 {
-		return nil
-	}
-	for _, service := range facts.Objects.List(kinds.Service.Named(facts.Rollout.Namespace, "")) {
-		isNamed := func(named router.Service) bool { return named.Name == service.GetName() }
-		if slices.Contains(routing.Owners(service, facts.Kind(), facts.Providers), facts.Ref()) && !slices.ContainsFunc(facts.Config.Services, isNamed) {
-			left = append(left, record.Service{Name: service.GetName(), Role: traffic.Stable})
-		}
-	}
-	return left
 }
 
 // InHand returns the revision to look after while the spec's is not accepted, or
@@ -57,7 +38,7 @@ func InHand(facts *snapshot.Snapshot) string {
 	switch r, desired := &facts.Record, facts.Desired; {
 	case r.Hash != "":
 		return r.Hash
-	case r.StableHash == "" && !facts.Workload.HasPods():
+	case r.StableHash == "" && !facts.Workload.HasPods() && (r.Guessed || !facts.RunsOthers()):
 		return ""
 	case desired.Set != nil:
 		return desired.Hash
@@ -79,14 +60,18 @@ func InHand(facts *snapshot.Snapshot) string {
 // on the ReplicaSets or, where those are missing or behind, by what serves.
 func lostStable(facts *snapshot.Snapshot) record.History {
 	if rs := facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool { return rs.Marks.StandsInFor != "" }); rs != nil {
-		return record.History{StableHash: rs.Marks.StandsInFor, StandIn: rs.Hash, PingPong: cmp.Or(ungatedLane(facts, rs), alternatingLane(facts, rs))}
+		return record.History{StableHash: rs.Marks.StandsInFor, StandIn: rs.Hash, PingPong: cmp.Or(laneByGates(facts, rs, false), alternatingLane(facts, rs))}
 	}
 	rs := facts.Sets.LastStable()
 	if facts.Record.Hash == "" {
 		rs = stableInEffect(facts, rs)
 	}
-	if rs == nil {
-		return facts.Record.History
+	if history := facts.Record.History; rs == nil {
+		// What is now a first deploy keeps the lane that its pods are gated by.
+		if current := facts.Desired.Set; current != nil && !facts.Workload.HasPods() {
+			history.PingPong = cmp.Or(history.PingPong, laneByGates(facts, current, true))
+		}
+		return history
 	}
 	return record.History{StableHash: rs.Hash, PingPong: alternatingLane(facts, rs)}
 }
@@ -106,7 +91,9 @@ func stableInEffect(facts *snapshot.Snapshot, marked *snapshot.ReplicaSet) *snap
 	case facts.Workload.HasPods() && facts.Flags.AdoptsWithSteps:
 		return nil
 	// Beside a workload, a revision that only has its pods may never have served.
-	case serving != nil, facts.Workload.HasPods():
+	case facts.Workload.HasPods() && serving.Available() == 0:
+		return nil
+	case serving != nil:
 		return serving
 	}
 	return facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool {
@@ -129,9 +116,9 @@ func alternatingLane(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) string {
 	return facts.Config.PingPong(traffic.Stable)
 }
 
-// ungatedLane returns [record.History.PingPong] for a revision that was made as a
-// canary, if it has the readiness gates of one alternating Service: the other is stable.
-func ungatedLane(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) string {
+// laneByGates returns [record.History.PingPong] for a revision that has the readiness gates
+// of one alternating Service: that one if it is to be stable, and else the other.
+func laneByGates(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet, isStable bool) string {
 	gates := rs.Spec.Template.Spec.ReadinessGates
 	isGatedBy := func(role traffic.Role) bool {
 		return len(facts.WithoutGates(gates, facts.Config.Service(role, true))) < len(gates)
@@ -139,7 +126,7 @@ func ungatedLane(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) string {
 	switch stable, canary := isGatedBy(traffic.Stable), isGatedBy(traffic.Canary); {
 	case stable == canary:
 		return ""
-	case stable:
+	case stable != isStable:
 		return facts.Config.PingPong(traffic.Canary)
 	}
 	return facts.Config.PingPong(traffic.Stable)

@@ -46,10 +46,10 @@ func From(source snapshot.Source, choose accept.Chooser, owner patch.Ref, object
 	var free bool
 	switch {
 	case ownersID != instanceID:
-	case ro != nil && ro.DeletionTimestamp == nil:
+	case ro != nil && (ro.DeletionTimestamp == nil || handback.HasFinalizer(ro)):
 		source.Rollout, source.Stored = ro, record.Load(&ro.Status)
 		named, free = accept.Named(source, choose)
-	case ro == nil || !handback.HasFinalizer(ro) && !slices.Contains(ro.Finalizers, metav1.FinalizerOrphanDependents):
+	case ro == nil || !slices.Contains(ro.Finalizers, metav1.FinalizerOrphanDependents):
 		// Only the server can say that one which is about to go has not been orphaned.
 		unapproved, orphaned := notStable(source.Objects, owner, hasLanes(object))
 		for _, rs := range unapproved {

@@ -60,10 +60,6 @@ func (s *Snapshot) revisionNeeds() (queries []patch.Query) {
 	if s.Desired.Set == nil || s.Sets.ByHash(s.Record.StableHash) == nil {
 		queries = append(queries, store.Named(kinds.ReplicaSet, namespace, ""))
 	}
-	// Only their marks say which Services a lost status knew of.
-	if s.Recovered && s.Rollout.Status.CurrentPodHash == "" && len(s.Sets) > 0 {
-		queries = append(queries, store.Named(kinds.Service, namespace, ""))
-	}
 	if w := s.Workload; w.HasPods() && w.Kind == kinds.Deployment {
 		queries = append(queries, store.OwnedBy(kinds.ReplicaSet, w.Object))
 	}

@@ -38,10 +38,9 @@ type ReplicaSet struct {
 
 // Marks are what a ReplicaSet is told of the record, so that it outlives the status.
 type Marks struct {
-	// StableAs is replicasets.StableAnnotation, Aborted is AbortedAnnotation, and
-	// StandsInFor is StandInAnnotation.
-	StableAs             int64
-	Aborted, StandsInFor string
+	// These are replicasets.StableAnnotation, AbortedAnnotation, StandInAnnotation and AcceptedAnnotation.
+	StableAs                       int64
+	Aborted, StandsInFor, Accepted string
 }
 
 // Replicas returns spec.replicas.
@@ -143,7 +142,10 @@ func NewReplicaSets(list []*appsv1.ReplicaSet) ReplicaSets {
 		}
 		sets[i] = ReplicaSet{
 			ReplicaSet: rs, Stored: stored, Hash: rs.Labels[v1alpha1.HashLabel], Number: number(v1alpha1.RevisionAnnotation),
-			Marks: Marks{number(replicasets.StableAnnotation), rs.Annotations[replicasets.AbortedAnnotation], rs.Annotations[replicasets.StandInAnnotation]},
+			Marks: Marks{
+				StableAs: number(replicasets.StableAnnotation), Aborted: rs.Annotations[replicasets.AbortedAnnotation],
+				StandsInFor: rs.Annotations[replicasets.StandInAnnotation], Accepted: rs.Annotations[replicasets.AcceptedAnnotation],
+			},
 		}
 	}
 	return sets

@@ -18,6 +18,9 @@ func (s *Snapshot) size() int32 {
 	if replicas := s.Rollout.Spec.Replicas; replicas != nil && *replicas >= 0 && *replicas <= limits.Pods {
 		return *replicas
 	}
+	if s.Record.Replicas > 0 {
+		return min(s.Record.Replicas, limits.Pods)
+	}
 	// A ReplicaSet is told the size when it is scaled, so one of the two may be behind.
 	var running int32
 	for _, hash := range [...]string{s.Record.StableHash, s.Record.Hash} {
@@ -27,13 +30,13 @@ func (s *Snapshot) size() int32 {
 		for i := range s.Sets {
 			running = max(running, s.Sets[i].lastSize())
 		}
+		// With no stable pods, one revision's go before the next one's come.
+		if running == 0 && len(s.Sets) > 1 {
+			running = cmp.Or(s.Sets.ByHash(s.Record.StableHash), s.Sets.ByHash(s.Record.Hash), &s.Sets[len(s.Sets)-1]).notedSize()
+		}
 		if s.Workload.HasPods() && (running == 0 || s.Record.StableHash == "") {
 			running = max(running, s.Workload.Replicas)
 		}
-	}
-	// With no stable pods, one revision's go before the next one's come.
-	if running == 0 && len(s.Sets) > 1 {
-		running = cmp.Or(s.Sets.ByHash(s.Record.StableHash), s.Sets.ByHash(s.Record.Hash), &s.Sets[len(s.Sets)-1]).notedSize()
 	}
 	return min(cmp.Or(running, 1), limits.Pods)
 }

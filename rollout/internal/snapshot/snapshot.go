@@ -91,6 +91,10 @@ func Take(source Source, strategy Outliner) *Snapshot {
 		}
 		s.Experiments = append(s.Experiments, e)
 	}
+	// This plan lets them go, and moves no pod under them before the next has.
+	if last := &s.Record; !last.Moving && !s.RunsOthers(last.StableHash, last.StandIn) {
+		s.Config.Watch(last.Former, s.Providers, s.Objects)
+	}
 	s.Routing = routing.Read(&s.Config, s.Objects, s.lanePods())
 	s.Retreats = s.Routing.Retreats(s.Ref(), s.Objects)
 	for i := range s.Sets {
@@ -118,10 +122,6 @@ func readRevisions(source Source, strategy Outliner) *Snapshot {
 	}
 	s.Config = source.Configure(s.Outline.Routing, steered)
 	s.Config.Watch(source.Record.Released, source.Providers, source.Objects)
-	// This plan lets them go, and takes no pod from them before the next has.
-	if !source.Record.Moving && s.Sets.Other(source.Record.StableHash) == nil {
-		s.Config.Watch(source.Record.Former, source.Providers, source.Objects)
-	}
 	if s.Desired = s.findDesired(); s.InHand != "" {
 		s.keepInHand()
 	}

@@ -21,7 +21,7 @@ func Refuse(ro *v1alpha1.Rollout, facts *snapshot.Snapshot, problem *traffic.Pro
 	var workload *snapshot.Workload
 	var unanswered string
 	if facts != nil {
-		workload, unanswered = facts.Workload, outage(facts)
+		workload, unanswered = facts.Workload, outage(facts, problem)
 	}
 	status, message := acknowledged(ro, workload), invalidMessage(ro, problem)
 	wait := traffic.Wait{Reason: traffic.WaitInvalidSpec, Message: problem.Error(), Object: problem.Object}
@@ -37,9 +37,12 @@ func Refuse(ro *v1alpha1.Rollout, facts *snapshot.Snapshot, problem *traffic.Pro
 }
 
 // outage ends a message with a lane that has requests and misses the workload's pods.
-func outage(facts *snapshot.Snapshot) string {
-	if !facts.Workload.HasPods() {
+func outage(facts *snapshot.Snapshot, reported *traffic.Problem) string {
+	switch problems := facts.Routing.Problems; {
+	case !facts.Workload.HasPods():
 		return ""
+	case facts.Routing.Picture.Lanes == nil && len(problems) > 0 && problems[0] != *reported:
+		return "; " + problems[0].Error()
 	}
 	live, workload := facts.Routing.Picture, facts.Workload.Revision()
 	live.Revisions = []traffic.Revision{workload}

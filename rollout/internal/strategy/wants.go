@@ -68,5 +68,10 @@ func WithArms(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Pict
 		}
 		e.AddTo(&live, &want, running, weights)
 	}
+	if HandsBack(facts, at) {
+		for i := range want.Retiring {
+			want.Retiring[i].Delay = 0
+		}
+	}
 	return live, want
 }

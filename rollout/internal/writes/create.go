@@ -31,6 +31,7 @@ func createCurrent(facts *snapshot.Snapshot, at *progress.Progress) patch.Write 
 		replicasets.ChecksumAnnotation:        podtemplate.Checksum(facts.Template),
 	})
 	// A status that is lost before the next plan must not take this knowledge along.
+	annotations = edit.With(annotations, replicasets.AcceptedAnnotation, facts.Record.Mark())
 	if at.Hash == at.StableHash {
 		annotations[replicasets.StableAnnotation] = strconv.FormatInt(progress.NextStableAs(facts, at.Number), 10)
 	}

@@ -115,6 +115,10 @@ func (u *setUpdate) mark(marks snapshot.Marks) {
 		u.annotations = edit.With(u.annotations, replicasets.StandInAnnotation, marks.StandsInFor)
 		u.because("mark whether revision %d stands in for the stable one")
 	}
+	if marks.Accepted != u.rs.Marks.Accepted {
+		u.annotations = edit.With(u.annotations, replicasets.AcceptedAnnotation, marks.Accepted)
+		u.because("note the accepted spec on revision %d")
+	}
 	if stableAs := marks.StableAs; stableAs != u.rs.Marks.StableAs {
 		u.annotations = edit.With(u.annotations, replicasets.StableAnnotation, strconv.FormatInt(stableAs, 10))
 		u.because("mark revision %d as stable")

@@ -34,8 +34,9 @@ func For(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, r
 	w := traffic.Writes{
 		Owner: facts.Kind().Guard(facts.Rollout), Binds: at.Binds(facts),
 		// The running size is spelt out from the ReplicaSets.
-		Decides:    at.Decides(facts) || facts.Rollout.Spec.Replicas == nil,
-		AbortIsNew: at.Abort && !facts.Rollout.Status.Abort,
+		Decides: at.Decides(facts) || facts.Rollout.Spec.Replicas == nil,
+		// With no replicas every move is admitted, which holds only for the Rollout as it was read.
+		AbortIsNew: at.Abort && (!facts.Rollout.Status.Abort || facts.Replicas == 0),
 	}
 	if len(moves.Scales) > 0 {
 		w.Scales = map[string]patch.Write{}
@@ -119,7 +120,7 @@ func retreatTests(facts *snapshot.Snapshot, at *progress.Progress) (tests []patc
 	}
 	// A failed result holds for as long as the update is the same. A deadline
 	// holds only if nothing has happened since.
-	if stored := &facts.Rollout.Status; !at.TimedOutNow && stored.CurrentPodHash != "" {
+	if stored := &facts.Rollout.Status; !at.TimedOutNow && facts.Replicas > 0 && stored.CurrentPodHash != "" {
 		var p edit.Patch
 		status := owner.StatusPath(facts.Rollout)
 		p.Test(status.Key("currentPodHash"), stored.CurrentPodHash)

@@ -26,10 +26,10 @@ func (t *trial) blackhole(c *change) string {
 			continue // the user has allowed every pod to be down
 		}
 		// Without its record, the controller rescues requests and waits for no guess.
-		if t.missesStable(f) || t.previewsNothing(f) || t.lost && len(c.held) > 0 && t.rescued[f.String()] {
+		if t.previewsNothing(f) || t.isForgotten(c) && t.rescued[f.String()] {
 			continue
 		}
-		if was, is := f.before.Legs.Unserved(), f.after.Legs.Unserved(); is > was+t.sentToArms(f)+rounding {
+		if was, is := f.before.Legs.Unserved(), f.after.Legs.Unserved(); is > was+t.sentToArms(f)+t.missesStable(f)+rounding {
 			return fmt.Sprintf("%.3g%% of %s goes unanswered (was %.3g%%): %s", is, f, was, whyUnanswered(f.after.Legs))
 		}
 		if stranded := strandsStickyClients(c, f); stranded != "" {
@@ -51,35 +51,33 @@ func (t *trial) previewsNothing(f *flow) bool {
 	spec := t.app.BlueGreen
 	return spec != nil && spec.PrePromotionAnalysis != nil && ptr.Equal(spec.PreviewReplicaCount, new(int32)) &&
 		f.request != nil && f.request.Router.Kind == object.Service && f.request.Router != t.app.Active() &&
-		len(f.after.Legs) == 1 && f.after.Legs[0].Part != nil && f.after.Legs[0].Part.Selector[v1alpha1.HashLabel] == t.revision
+		dataplane.PartsOf(t.After.Get(f.request.Router)).Part(dataplane.PartID{Key: f.request.Router}).Selector[v1alpha1.HashLabel] == t.revision
 }
 
-// missesStable reports whether a flow enters by a Service that the Rollout does not
-// name, and that selects by a label which stable lacks. An abort must empty it.
-func (t *trial) missesStable(f *flow) bool {
-	if f.request == nil || f.request.Router.Kind != object.Service || len(f.before.Legs) == 0 {
-		return false
-	}
-	leg, stable := f.before.Legs[0], object.As[appsv1.ReplicaSet](revisionOf(t.Before, t.app, t.stable))
-	named := t.app
+// missesStable returns the percentage that a user's own clients or routes send to a Service that
+// the Rollout does not name, and that selects by a label which stable lacks. An abort must empty it.
+func (t *trial) missesStable(f *flow) (percent float64) {
+	named, stable := t.app, object.As[appsv1.ReplicaSet](revisionOf(t.Before, t.app, t.stable))
 	named.Former = nil
-	if leg.Part == nil || named.IsLane(leg.Lane) {
-		return false
+	for _, leg := range f.before.Legs {
+		switch {
+		case f.request == nil || leg.Part == nil || named.IsLane(leg.Lane) || f.request.Router.Kind != object.Service && (t.app.Steers(f.before.Route) || pinned(*leg.Part)):
+		case stable == nil && t.aborts() && slices.ContainsFunc(dataplane.Serving(t.After), t.app.Has), // those of a stand-in
+			stable != nil && !object.Selects(leg.Part.Selector, stable.Spec.Template.Labels):
+			percent += leg.Percent
+		}
 	}
-	if stable == nil {
-		return t.aborts() && slices.ContainsFunc(dataplane.Serving(t.After), t.app.Has) // those of a stand-in
-	}
-	return !object.Selects(leg.Part.Selector, stable.Spec.Template.Labels)
+	return percent
 }
 
-// sentToArms returns the percentage that a user's own route sends to the Service
+// sentToArms returns the percentage that a user's own route, or a deleted Rollout's, sends to the Service
 // of an experiment's arm, which ends with the experiment.
 func (t *trial) sentToArms(f *flow) (percent float64) {
-	if t.app.Steers(f.before.Route) {
+	if t.app.Steers(f.before.Route) && t.After.Get(t.app.Key) != nil {
 		return 0
 	}
 	for _, leg := range f.before.Legs {
-		if len(leg.Pods) > 0 && !t.app.IsLane(leg.Lane) && leg.Part != nil && pinned(*leg.Part) && t.app.Tries(leg.Pods[0]) {
+		if len(leg.Pods) > 0 && !t.app.IsLane(leg.Lane) && leg.Part != nil && pinned(*leg.Part) && leg.Pods[0].Set != nil && leg.Pods[0].Set.Meta.Annotations[dataplane.ArmAnnotation] != "" {
 			percent += leg.Percent
 		}
 	}
@@ -114,7 +112,7 @@ func (t *trial) overload(c *change) string {
 	replicas, short := t.owed(t.retreats(t.current) || t.retreats(c.flows))
 	for i := range c.flows {
 		f := &c.flows[i]
-		if !t.sized(f) || t.excuses(f) {
+		if !t.sized(f) || t.excuses(f) || len(c.held) > 0 && t.leavesRollingWorkload() {
 			continue
 		}
 		before := loads(f.before.Legs, t.app.Has, same)
@@ -129,6 +127,12 @@ func (t *trial) overload(c *change) string {
 		}
 	}
 	return ""
+}
+
+// leavesRollingWorkload reports whether a lane leaves too few pods of a Deployment that is
+// about to delete those too. Like a rescue, that does not wait for a proxy.
+func (t *trial) leavesRollingWorkload() bool {
+	return !t.ofPods() && workloadReplicas(t.app) > 0 && !hasOneHash(t.Before, t.app) && slices.ContainsFunc(t.current, func(f flow) bool { return f.steered && t.eases(&f) })
 }
 
 func (t *trial) nameOf(pod *dataplane.Pod) string {
@@ -172,7 +176,7 @@ func relieves(app dataplane.App, f *flow, receiver load, same alike) bool {
 // the size of the canary.
 func (t *trial) scaledByHand() bool {
 	steps, current := t.app.Canary.Steps, t.app.Step()
-	if current == len(steps) && !t.unmeasured(t.app) {
+	if current == len(steps) && !t.unmeasured(t.app) && !t.measuresAgain() {
 		return false
 	}
 	inForce := func(at int) bool {
@@ -184,6 +188,16 @@ func (t *trial) scaledByHand() bool {
 		return false
 	}
 	return inForce(current) || inForce(current+1)
+}
+
+// measuresAgain reports whether the background run that the status names has yet to measure.
+func (t *trial) measuresAgain() bool {
+	named := t.app.Rollout.Status.Canary.CurrentBackgroundAnalysisRunStatus
+	if named == nil {
+		return hasBackground(t.app) && !t.skipsSteps(t.app)
+	}
+	all, _ := measured(t.After.Get(t.app.Key.Sibling(object.AnalysisRun, named.Name)))
+	return !all && named.Status != v1alpha1.AnalysisSuccessful
 }
 
 // asBeforeAdoption reports whether traffic stays with, or returns to, a whole

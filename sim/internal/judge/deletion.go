@@ -43,10 +43,12 @@ func (t *trial) changedFinalizers() string {
 // ready pod or whose progress deadline has passed, or ends an orphaned arm. The
 // requests that are then lost are lost by the user's deletion.
 func (t *trial) hasNoHeir() bool {
+	was := t.Before.Get(t.Target)
+	isArm := was != nil && was.Meta.Annotations[dataplane.ArmAnnotation] != ""
 	if t.After.Get(t.app.Key) != nil {
-		return false
+		return isArm && deleted(t.After, t.app) && t.Before.OwnerOf(was) != nil && t.Before.OwnerOf(was).Owner() == nil
 	}
-	if was := t.Before.Get(t.Target); was != nil && was.Meta.Annotations[dataplane.ArmAnnotation] != "" || !slices.ContainsFunc(dataplane.Serving(t.Before), t.app.Has) {
+	if isArm || !slices.ContainsFunc(dataplane.Serving(t.Before), t.app.Has) {
 		return true
 	}
 	ro := t.was.Rollout

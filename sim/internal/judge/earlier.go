@@ -71,12 +71,21 @@ func (s *subject) followEarlier(c event) {
 		case e.Steering == s.inForce.Steering:
 			s.rest(i, false)
 		case e.followed:
-			s.rest(i, e.rested || !s.runsOthers(c.after, app))
-			s.follow(i, (!s.earlier[i].rested || !released(c.after)) && app.Under(c.after, e.Strategy).Resolves(dataplane.RoutingOf(c.after)))
+			s.rest(i, e.rested || s.runsOneRevision(c.after, app))
+			// With no pod left, the other kind of strategy starts at once, and the weights stay as they are.
+			startsOver := podsAsked(c.after, app)+workloadReplicas(app) == 0 && (e.BlueGreen == nil) != (app.BlueGreen == nil)
+			s.follow(i, (!s.earlier[i].rested || !released(c.after)) && !startsOver && app.Under(c.after, e.Strategy).Resolves(dataplane.RoutingOf(c.after)))
 		case c.planOf == app.Key:
-			s.follow(i, released(c.before) && !released(c.after))
+			// A lane that the spec asks for is not steered for the earlier strategy.
+			s.follow(i, released(c.before) && !released(c.after) && unreleased(app.Under(c.after, s.asked), app.Under(c.after, e.Strategy), dataplane.RoutingOf(c.after)) != "")
 		}
 	}
+}
+
+// runsOneRevision reports whether only stable asks for pods, or only what serves in its place.
+func (h *history) runsOneRevision(w object.World, app dataplane.App) bool {
+	running := slices.DeleteFunc(slices.Clone(w.In(object.ReplicaSet, app.Key.Namespace)), func(rs *object.Object) bool { return !app.Owns(rs) || replicasOf(rs) == 0 })
+	return !h.runsOthers(w, app) || len(running) == 1 && revisionOf(w, app, h.stable) == nil && workloadReplicas(app) == 0
 }
 
 // runsOthers reports whether any revision but the stable one asks for pods.

@@ -21,7 +21,12 @@ type newPods struct {
 
 func (j *Judge) rememberPods(was, is *object.Object, now time.Time) {
 	before, after := object.As[appsv1.ReplicaSet](was), object.As[appsv1.ReplicaSet](is)
-	if before != nil && after != nil && before.Status.ReadyReplicas == 0 && after.Status.ReadyReplicas > 0 {
+	switch {
+	case before == nil || after == nil:
+	case before.Status.ReadyReplicas > 0 && after.Status.ReadyReplicas == 0 && replicasOf(is) > 0:
+		j.flapped = append(slices.Clip(j.flapped), is.Key)
+	// No object tells a controller of pods that were back before it looked.
+	case before.Status.ReadyReplicas == 0 && after.Status.ReadyReplicas > 0 && !slices.Contains(j.flapped, is.Key):
 		j.newPods = slices.DeleteFunc(slices.Clone(j.newPods), func(p newPods) bool { return !p.until.After(now) })
 		j.newPods = append(j.newPods, newPods{is.Key, is.Meta.Labels[v1alpha1.HashLabel], now.Add(j.timing.Lag)})
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/sim/dataplane"
@@ -71,8 +72,12 @@ func (h *history) proves(app dataplane.App, step int, now time.Time) bool {
 // pods, measures something else.
 func (j *Judge) Rests(w object.World, i int) {
 	s, app := &j.subjects[i], j.App(w, i)
+	if demand := s.risenDemand(w, app); demand != s.demand {
+		j.edit(i).demand = demand
+	}
+	j.flapped, j.unseen = nil, unseen{}
 	set := object.As[appsv1.ReplicaSet](revisionOf(w, app, s.revision))
-	if len(s.runs) == 0 || s.unknowable() || set == nil || set.Status.ReadyReplicas > 0 || *set.Spec.Replicas == 0 && app.Replicas() > 0 {
+	if len(s.runs) == 0 || s.unknowable() || set == nil || set.Status.ReadyReplicas > 0 || *set.Spec.Replicas == 0 && app.Replicas() > 0 || s.isToHaveNoPods(app) {
 		return
 	}
 	s = j.edit(i)
@@ -82,4 +87,10 @@ func (j *Judge) Rests(w object.World, i int) {
 			s.runs[k].spoilt = true
 		}
 	}
+}
+
+// isToHaveNoPods reports whether a canary is at a step before any that gives it pods.
+func (h *history) isToHaveNoPods(app dataplane.App) bool {
+	givesPods := func(step v1alpha1.Step) bool { return ptr.Deref(step.SetWeight, 0) > 0 || step.SetCanaryScale != nil }
+	return app.Replicas() > 0 && h.step(app) < len(app.Canary.Steps) && !slices.ContainsFunc(h.reached(app), givesPods)
 }

@@ -75,7 +75,7 @@ func (t *trial) aboveSteps(f *flow, serving []*dataplane.Pod) string {
 		}
 		// Where G2 and G3 conflict, G2 wins.
 		alone := dataplane.Count(serving, func(p *dataplane.Pod) bool { return t.couldServe(p) && !sameSet(p, is.pod) }) == 0
-		eased := slices.ContainsFunc(append([]flow{*f}, t.current...), func(f flow) bool { return f.steered && t.eases(&f) })
+		eased := slices.ContainsFunc(append([]flow{*f}, t.current...), func(f flow) bool { return f.steered && (t.eases(&f) || t.rescued[f.String()]) })
 		if !alone && !eased && !t.hasStableLane(is.pod) && !t.makesWay(f, is.pod) {
 			return fmt.Sprintf("the steps allow %s %.3g%%, and it gets %.3g%% (was %.3g%%) of %s", is.pod.Image, allowed, is.percent, was.percent, f)
 		}

@@ -21,7 +21,7 @@ type history struct {
 	stable string
 	// fallback was stable before it, until the Rollout is next Healthy.
 	fallback string
-	// standIn is what a stable lane was last pinned to since that has been gone.
+	// standIn is what has last served from a stable lane, or alone, since that has been gone.
 	standIn string
 	// wereStable is sorted, and includes stable.
 	wereStable []string

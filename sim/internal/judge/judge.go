@@ -53,7 +53,10 @@ type Judge struct {
 	timing   Timing
 	subjects []subject
 	stale    []StalePart
+	unseen   unseen
 	newPods  []newPods
+	// flapped are the ReplicaSets that have lost their last ready pod since the controller was last idle.
+	flapped []object.Key
 }
 
 // subject is a Rollout under judgement.
@@ -71,6 +74,8 @@ type subject struct {
 	// good reason, and overdue means that it has been reported.
 	heldSince time.Time
 	overdue   bool
+	// unrecordedAt is when the status last had no record.
+	unrecordedAt time.Time
 }
 
 // New returns a judge for the Rollouts with these manifests.
@@ -133,7 +138,7 @@ func (j *Judge) Observe(before, after object.World, now time.Time) {
 
 // observe returns the evidence that a status which the controller wrote lacks.
 func (j *Judge) observe(c event) (lack string) {
-	j.remember(c.before, c.after, c.now)
+	j.remember(c)
 	j.subjects = slices.Clone(j.subjects)
 	for i := range j.subjects {
 		lack = cmp.Or(j.subjects[i].observe(c), lack)
@@ -144,11 +149,14 @@ func (j *Judge) observe(c event) (lack string) {
 func (s *subject) observe(c event) (lack string) {
 	previous, live := s.latest, c.after.Get(s.latest.Key)
 	s.latest = cmp.Or(live, previous)
+	if object.As[v1alpha1.Rollout](previous).Status.CurrentPodHash == "" {
+		s.unrecordedAt = c.now
+	}
 	s.followStrategy(c, previous)
 	s.followSize(c, previous)
 	app := s.app(c.after)
-	if n := app.Replicas(); n < s.demand || n > s.demand && dataplane.Count(dataplane.Serving(c.after), func(p *dataplane.Pod) bool { return app.Has(p) || app.Tries(p) }) >= n {
-		s.demand = n
+	if s.demand = min(s.demand, app.Replicas()); c.byController {
+		s.demand = s.risenDemand(c.after, app)
 	}
 	switch was := object.As[v1alpha1.Rollout](previous); {
 	case s.latest == previous:

@@ -44,15 +44,17 @@ func (t *trial) tooManyPods() string {
 // surge finds pods beyond a bound that the user wrote.
 func (t *trial) surge() string {
 	grown, canary, replicas := t.grown(), t.app.Canary, t.app.Replicas()
-	switch {
-	case grown == nil || !t.app.Owns(grown):
+	if grown == nil || !t.app.Owns(grown) {
 		return ""
-	case replicas == 0:
+	}
+	switch hash := grown.Meta.Labels[v1alpha1.HashLabel]; {
+	// An abort gives stable its pods though the controller's Rollout may be out of date.
+	case replicas == 0 && !(t.aborted && t.isStable(t.app, hash)):
 		return fmt.Sprintf("spec.replicas is 0, and %s is scaled up to %d", grown.Key, replicasOf(grown))
 	case !t.app.Routed() || !canary.DynamicStableScale || canary.MaxSurge == nil || t.scaledByHand():
 		return ""
-	case t.isStable(t.app, grown.Meta.Labels[v1alpha1.HashLabel]):
-		return ""
+	case t.isStable(t.app, hash), hash != t.revision && revisionOf(t.After, t.app, t.stable) == nil:
+		return "" // stable, or what stands in for it
 	}
 	// No share can move without one pod to move it to.
 	most, total := replicas+max(1, maxSurge(t.app), t.keptForOtherRoutes()), 0
@@ -85,6 +87,9 @@ func (t *trial) keptForOtherRoutes() (pods int) {
 	listed.Former = nil
 	for _, app := range t.everNamed(t.Before, t.app) {
 		for route := range routesOf(app, view.Routing) {
+			if !listed.Steers(route) && app.Steers(route) {
+				return t.app.Replicas() // a route that has left the spec gives everything back
+			}
 			if !listed.Steers(route) {
 				pods = max(pods, podsFor(stableLeg(view, t.app, route).Percent, t.app.Replicas()))
 			}

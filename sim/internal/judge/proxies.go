@@ -32,18 +32,34 @@ func (j *Judge) Stale(now time.Time) []StalePart {
 	return stale
 }
 
-func (j *Judge) remember(before, after object.World, now time.Time) {
+// unseen are the objects that have been edited at one instant, since the controller last wrote or was idle.
+type unseen struct {
+	keys []object.Key
+	at   time.Time
+}
+
+func (j *Judge) remember(c event) {
 	if j.timing.Lag == 0 {
 		return
 	}
-	j.stale = j.Stale(now)
+	before, after, now := c.before, c.after, c.now
+	if j.stale = j.Stale(now); c.byController || !j.unseen.at.Equal(now) {
+		j.unseen = unseen{at: now}
+	}
 	for key := range after.ChangedSince(before) {
 		was, is := before.Get(key), after.Get(key)
 		if was == nil && is.Owner() == nil {
 			continue // a user's new object is taken to be known everywhere
 		}
 		j.rememberPods(was, is, now)
-		for _, part := range replaced(was, is) {
+		parts := replaced(was, is)
+		if len(parts) > 0 && !c.byController {
+			if slices.Contains(j.unseen.keys, key) {
+				continue // a version that lasted no time has reached nobody
+			}
+			j.unseen.keys = append(slices.Clip(j.unseen.keys), key)
+		}
+		for _, part := range parts {
 			until, at := j.passedOn(now).Add(j.timing.lagOf(part)), len(j.stale)
 			for at > 0 && j.stale[at-1].Until.After(until) {
 				at--
@@ -65,6 +81,13 @@ func (j *Judge) passedOn(made time.Time) time.Time {
 // An abort or a cure is not to wait until a control plane has thawed.
 func (t *trial) cannotMeet(old StalePart) bool {
 	return t.followsEndpoints() && old.ID.Kind == object.Service || !old.due.After(t.Now) && t.isUrgent()
+}
+
+// isForgotten reports whether a proxy has a part that was replaced while there was no record to tell of it.
+func (t *trial) isForgotten(c *change) bool {
+	return slices.ContainsFunc(t.Stale(t.Now), func(old StalePart) bool {
+		return slices.Contains(c.held, old.ID) && !old.due.Add(-t.timing.lagOf(old.Part)).After(t.unrecordedAt)
+	})
 }
 
 func (t *trial) followsEndpoints() bool {

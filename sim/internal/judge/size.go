@@ -14,6 +14,8 @@ type size struct {
 	// reported and scaledFor are the replica counts under which the controller last
 	// wrote the Rollout, and last scaled a ReplicaSet.
 	reported, scaledFor int
+	// recorded is reported, for as long as the status has it.
+	recorded int
 	// running stands for an unset spec.replicas. It is 0 while that is set.
 	running int
 }
@@ -22,10 +24,15 @@ type size struct {
 // controller which then takes pods away does not lower it.
 func (s *subject) followSize(c event, previous *object.Object) {
 	app := s.app(c.after)
+	if app.Rollout.Status.CurrentPodHash == "" {
+		s.recorded = 0
+	}
 	switch {
 	case app.Rollout.Spec.Replicas != nil:
 		s.running = 0
 	case s.running > 0 && (c.byController || podsAsked(c.after, app) > 0):
+	case podsAsked(c.after, app) == 0 && s.recorded > 0:
+		s.running = s.recorded
 	case podsAsked(c.after, app) == 0:
 		s.running = max(1, workloadReplicas(app))
 	default:
@@ -35,7 +42,9 @@ func (s *subject) followSize(c event, previous *object.Object) {
 	switch {
 	case c.planOf != app.Key, app.Rollout.Spec.Replicas == nil:
 	case s.latest != previous:
-		s.reported = app.Replicas()
+		if s.reported = app.Replicas(); app.Rollout.Status.CurrentPodHash != "" {
+			s.recorded = s.reported
+		}
 	case podsAsked(c.before, app) != podsAsked(c.after, app):
 		s.scaledFor = app.Replicas()
 	}
@@ -67,4 +76,12 @@ func (s *subject) madeUpReplicas(w Write) string {
 		return ""
 	}
 	return fmt.Sprintf("spec.replicas of %s was unset at a size of %d, and is set to %d", app.Key, app.Replicas(), n)
+}
+
+// risenDemand returns spec.replicas if that many pods are ready, and else the demand as it was.
+func (s *subject) risenDemand(w object.World, app dataplane.App) int {
+	if n := app.Replicas(); n > s.demand && dataplane.Count(dataplane.Serving(w), func(p *dataplane.Pod) bool { return app.Has(p) || app.Tries(p) }) >= n {
+		return n
+	}
+	return s.demand
 }

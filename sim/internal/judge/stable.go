@@ -78,12 +78,22 @@ func stablePins(w object.World, app dataplane.App) (hashes []string) {
 	return hashes
 }
 
-// followStandIn remembers a pin that a sync takes away while stable is gone.
+// followStandIn remembers what serves from the stable lane, or alone, while stable is gone.
 func (h *history) followStandIn(c event, app dataplane.App) {
 	if !h.stableIsGone(c.after, app) {
 		h.standIn = ""
-	} else if pins := stablePins(c.before, app); len(pins) > 0 {
+		return
+	}
+	var serving []string
+	for _, pod := range dataplane.Serving(c.before) {
+		if app.Has(pod) && !slices.Contains(serving, pod.Hash()) {
+			serving = append(serving, pod.Hash())
+		}
+	}
+	if pins := stablePins(c.before, app); len(pins) > 0 && slices.Contains(serving, pins[0]) {
 		h.standIn = pins[0]
+	} else if len(serving) == 1 {
+		h.standIn = serving[0]
 	}
 }
 

@@ -71,7 +71,7 @@ func (s *subject) followStrategy(c event, previous *object.Object) {
 		s.asked, s.refused = asked, s.refused && was.UID == is.UID && was.Generation == is.Generation
 	}
 	reports := c.byController && s.latest != previous && is.Status.ObservedGeneration == fmt.Sprint(is.Generation)
-	statusLost := was.Status.CurrentPodHash == "" || is.Status.CurrentPodHash == ""
+	statusLost := (was.Status.CurrentPodHash == "" || is.Status.CurrentPodHash == "") && !outlivesStatus(c.after, s.latest)
 	// The first status may be that of a controller which is being replaced.
 	accepts := (reports || s.accepted == nil) && is.Status.CurrentPodHash != "" && invalidity(is) == ""
 
@@ -83,7 +83,7 @@ func (s *subject) followStrategy(c event, previous *object.Object) {
 			s.refused = sound && invalidity(is) != ""
 		}
 		s.invalid = s.refused || !sound && !accepts
-		if s.inForce = s.choose(c.after, statusLost); s.inForce.Steering != s.accepted.Steering {
+		if s.inForce = s.choose(c.after, &was.Status, statusLost); s.inForce.Steering != s.accepted.Steering {
 			s.note(s.accepted, true)
 		}
 	}
@@ -91,16 +91,26 @@ func (s *subject) followStrategy(c event, previous *object.Object) {
 	for i := range s.earlier {
 		s.follow(i, s.earlier[i].followed && !statusLost && !s.lost)
 	}
-	if s.lost = s.lost || s.accepted != nil && is.Status.CurrentPodHash == ""; accepts {
+	if s.lost = s.lost || s.accepted != nil && is.Status.CurrentPodHash == "" && statusLost; accepts {
 		s.accepted, s.valid, s.lost = s.inForce, s.latest, false
 	}
 	s.followEarlier(c)
 }
 
+// outlivesStatus reports whether a ReplicaSet tells which strategy a Rollout had.
+func outlivesStatus(w object.World, rollout *object.Object) bool {
+	return slices.ContainsFunc(w.In(object.ReplicaSet, rollout.Namespace), func(rs *object.Object) bool {
+		return rs.Meta.Annotations["trafficshift/accepted"] != "" && !rs.Terminating() && rs.Name == rollout.Name+"-"+rs.Meta.Labels[v1alpha1.HashLabel]
+	})
+}
+
 // choose returns the strategy in force when the spec's is not the accepted one.
-func (s *subject) choose(w object.World, statusLost bool) *dataplane.Strategy {
+func (s *subject) choose(w object.World, was *v1alpha1.RolloutStatus, statusLost bool) *dataplane.Strategy {
 	app, blueGreen := dataplane.AppOf(w, s.latest), s.asked.BlueGreen != nil
-	updating := func() bool { return s.updating(w, app.Under(w, s.accepted)) }
+	// An update that a user has retried begins when the controller sees that.
+	seen := s.history
+	seen.aborted = seen.aborted || was.AbortedAt != nil
+	updating := func() bool { return seen.updating(w, app.Under(w, s.accepted)) }
 	switch {
 	case s.invalid:
 		return s.accepted
@@ -110,9 +120,10 @@ func (s *subject) choose(w object.World, statusLost bool) *dataplane.Strategy {
 		if blueGreen != dataplane.ReportsBlueGreen(s.latest) {
 			return s.accepted
 		}
-	case s.lost, podsAsked(w, app) == 0 && workloadReplicas(app) == 0:
+	case s.lost, podsAsked(w, app) == 0 && workloadReplicas(app) == 0 && app.Replicas() == 0:
 	case s.accepted.Routed() && !s.asked.Routed() && (updating() || app.Rollout.Status.Canary.Weights != nil),
-		!slices.Equal(s.asked.LaneIDs(app.Key), s.accepted.LaneIDs(app.Key)) && (s.accepted.Routed() || !s.asked.Routed()) && updating():
+		!slices.Equal(s.asked.LaneIDs(app.Key), s.accepted.LaneIDs(app.Key)) && (s.accepted.Routed() || !s.asked.Routed()) && updating() &&
+			app.Under(w, s.accepted).Resolves(dataplane.RoutingOf(w)):
 		return s.asked.SteeringAs(s.accepted)
 	}
 	return s.asked

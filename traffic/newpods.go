@@ -1,0 +1,90 @@
+package traffic
+
+import (
+	"time"
+
+	"github.com/trafficshift/trafficshift/patch"
+)
+
+// A proxy learns of pods some time after they turn ready, and a load balancer has to
+// register them. That matters for the first ones of a revision, or of a workload's part.
+
+func (p *planner) recallPods(r *revision) {
+	lag := p.settle
+	if p.podsRegister {
+		lag = max(lag, p.targetGroupSettle)
+	}
+	recall := func(h *history, hash string, ready int32) {
+		if *h = (history{key: partKey{podsKey, hash}, value: noPods}); ready > 0 {
+			h.value = somePods
+		}
+		if h.recall(p.stored, p.now, lag, func() string { return "" }); ready > 0 {
+			p.await(h, Change{Kind: OfPods, Hash: r.Hash, Object: patch.Guard{Object: r.Object}})
+		} else {
+			h.take("", p.now)
+		}
+	}
+	recall(&r.pods, r.Hash, r.ready)
+	r.partPods = make([]history, len(r.Parts))
+	for k, part := range r.Parts {
+		recall(&r.partPods[k], part.Hash, part.Ready)
+	}
+}
+
+// cohort is some groups that got their first ready pod together.
+type cohort struct {
+	groups groupSet
+	pods   *history
+	// since is when, and seen says that this is more than a guess. It is zero if they have
+	// no such pod, or served before the rollout did.
+	since time.Time
+	seen  bool
+}
+
+// cohorts yields each revision, and each part that has been seen without a pod.
+func (p *planner) cohorts(yield func(cohort) bool) {
+	for i := range p.revisions {
+		r := &p.revisions[i]
+		if since, seen := r.readySince(); !yield(cohort{r.groups, &r.pods, since, seen}) {
+			return
+		}
+		for k := range r.partPods {
+			if h := &r.partPods[k]; h.holds(noPods) && !yield(cohort{only(r.firstPart + k), h, h.since, true}) {
+				return
+			}
+		}
+	}
+}
+
+// withoutNewPods returns what a proxy may know of the pods if it learns of them late:
+// none of a cohort's, and none of those that turned ready after them.
+func (p *planner) withoutNewPods(lag time.Duration, registers bool) (known []maybe[groupSet]) {
+	for c := range p.cohorts {
+		unknown := p.heldFor(c.pods, c.since, lag)
+		if c.since.IsZero() || !p.now.Before(unknown.until) || c.pods.arrival == Arrived {
+			continue
+		}
+		older := everyGroup &^ c.groups
+		for other := range p.cohorts {
+			// A revision whose pods were replaced one by one has had some all along.
+			if !other.since.Before(c.since) && !sooner(other.since, other.pods.since).Before(c.since) {
+				older &^= other.groups
+			}
+		}
+		unknown.guess = !c.seen || !registers
+		known = append(known, maybe[groupSet]{older, unknown})
+	}
+	return known
+}
+
+// readySince returns [cohort.since] and [cohort.seen].
+func (r *revision) readySince() (since time.Time, seen bool) {
+	switch {
+	case r.ready == 0 || r.Origin == Adopted && !r.pods.holds(noPods):
+		return time.Time{}, false
+	// The pods that were read may be from before it had none.
+	case !r.FirstReady.IsZero() && (r.pods.last != somePods || !r.pods.holds(noPods) || r.FirstReady.After(r.pods.since)):
+		return r.FirstReady, true
+	}
+	return r.pods.since, r.pods.holds(noPods)
+}
