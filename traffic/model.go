@@ -89,7 +89,9 @@ func (p *planner) modelRoutes() {
 		}
 	}
 	for f := range p.flows {
-		add(f.split())
+		if add(f.split()); f.route.Stray {
+			w.routes = append(w.routes, maybe[split]{f.toHeaviest(), span{guess: true}})
+		}
 	}
 	for i := range p.lanes {
 		if l := &p.lanes[i]; l.routed && (l.managed || l.unmanaged || l.sticky) {
@@ -98,11 +100,6 @@ func (p *planner) modelRoutes() {
 	}
 	if p.shown = len(w.routes); p.acceptsOutage() {
 		return
-	}
-	for f := range p.flows {
-		if f.route.Stray {
-			w.routes = append(w.routes, maybe[split]{f.toHeaviest(), span{guess: true}})
-		}
 	}
 	legs := make([]leg, len(w.lanes))
 	for i := range legs {

@@ -135,9 +135,10 @@ func (p *planner) isPoolFarShort() bool {
 }
 
 // adoptedLacksPods reports whether an adopted stable revision may grow, and has
-// to before its lane can be pinned again.
+// to before a lane with traffic can be pinned again.
 func (p *planner) adoptedLacksPods() bool {
-	return p.want.Stable.MaxPods > 0 && p.stuck && p.behindStableLane(everything) && p.canary != nothing && p.revisions[p.canary].allowed < 1
+	unpinned := slices.ContainsFunc(p.lanes, func(l lane) bool { return l.Hash == "" && !l.Missing && (l.steered || isStable(&l)) })
+	return p.want.Stable.MaxPods > 0 && p.stuck && unpinned && p.canary != nothing && p.revisions[p.canary].allowed < 1
 }
 
 // stableShare returns the most of any route that stable has or must take

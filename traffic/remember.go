@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"cmp"
+	"fmt"
 	"hash/crc32"
 	"slices"
 	"strconv"
@@ -20,6 +21,8 @@ const (
 	unpinned, missing, cutOff = "*", "-", "~"
 	// A revision has a ready pod, or none.
 	podsKey, somePods, noPods = "pods", "some", "none"
+	// A subset that has missed some revision has a digest of its other labels.
+	labelsKey = "labels"
 	// The routes have, for each that differs, WHOLE|LANE:WEIGHT|… and a semicolon.
 	routesKey = "routes"
 	// demandKey has [limits.demand].
@@ -115,6 +118,9 @@ func (p *planner) recallLane(i int) {
 	if selection.known = p.withoutNewPods(lag, l.targetGroup); l.targetGroup {
 		selection.known = append(selection.known, selection.held...)
 	}
+	if l.ID.Subset != "" {
+		p.recallLabels(i)
+	}
 	if l.unregistered {
 		selection.known = append(selection.known, maybe[groupSet]{0, span{guess: true}})
 	}
@@ -126,6 +132,24 @@ func (p *planner) recallLane(i int) {
 	}
 	p.plan.SettledAt = later(p.plan.SettledAt, p.settledAt(&l.history, lag))
 }
+
+// recallLabels notes that a subset may still miss a revision which it now reaches. Its other
+// labels are partly its host's, and those arrive by themselves.
+func (p *planner) recallLabels(i int) {
+	l, key := &p.lanes[i], partKey{labelsKey, p.lanes[i].ID.Subset}
+	if l.misses == 0 && !slices.ContainsFunc(p.stored, func(it item) bool { return it.key == key }) {
+		return
+	}
+	l.labels = history{key: key, value: digest(fmt.Append(nil, l.Selector))}
+	l.labels.recall(p.stored, p.now, p.settle, func() string { return "" })
+	for _, e := range l.labels.held {
+		if e.value != notKnown {
+			p.world.lanes[i].known = append(p.world.lanes[i].known, maybe[groupSet]{0, span{until: e.at.Add(p.settle), guess: true}})
+		}
+	}
+}
+
+func digest(text []byte) string { return strconv.FormatUint(uint64(crc32.ChecksumIEEE(text)), 36) }
 
 // awaitRelease takes a lane that has been let go to have all the traffic, until every
 // proxy has it unpinned. Somebody else unpins it, which may be at any moment.
@@ -232,7 +256,7 @@ func (p *planner) encode(routes []maybe[split]) string {
 		}
 	}
 	if len(text) > maxRoutesLength {
-		return strconv.FormatUint(uint64(crc32.ChecksumIEEE(text)), 36)
+		return digest(text)
 	}
 	return string(text)
 }
@@ -279,6 +303,7 @@ func (p *planner) record(stored string) string {
 	histories := func(yield func(*history) bool) {
 		for i := range p.lanes {
 			yield(&p.lanes[i].history)
+			yield(&p.lanes[i].labels)
 		}
 		for i := range p.revisions {
 			yield(&p.revisions[i].pods)

@@ -10,7 +10,9 @@ func (p *planner) retire(i int) {
 	r := &p.revisions[i]
 	delayed := r.retiring.Delay > 0 && r.Replicas > r.retiring.Pods && p.revisions[i].ready > 0 && p.want.Replicas > 0
 	switch {
-	case !delayed, p.staysReachable(i):
+	case p.staysReachable(i):
+		p.shrink(i, 0)
+	case !delayed:
 		p.shrink(i, r.retiring.Pods)
 	case p.unread != "":
 	case p.laneTo(i) != nil:

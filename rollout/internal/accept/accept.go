@@ -126,12 +126,13 @@ func (a *acceptor) asked() Result {
 		return Result{Problems: []traffic.Problem{a.source.Problem(asked.Facts.Config.Field+field, detail, "abort that update, or "+fix)}}
 	}
 	switch last := a.lastAccepted().Facts; {
-	case last == nil, !last.Workload.HasPods() && !last.RunsOthers() && (!moving || last.Replicas == 0 || mustStartOver(last, asked.Facts)):
-		return asked
+	case last == nil:
+	// With no pods, a refusal could keep the new spec from starting any. A router is kept all the same.
+	case !last.Workload.HasPods() && !last.RunsOthers() && (!moving || last.Replicas == 0 || last.Config.Field != asked.Facts.Config.Field || len(last.Routing.Problems) > 0):
 	// A guess that does not fit the objects is no strategy to keep to.
 	case last.Record.Guessed && len(last.Routing.Problems) > 0 && pinsNothing(last) && last.Config.Field != asked.Facts.Config.Field:
-	// A lost status has taken the verdicts along.
-	case last.Config.Field != asked.Facts.Config.Field && a.source.Rollout.Status.CurrentPodHash == "" && !last.RunsOthers(last.Record.StableHash):
+	// After a lost status, only the objects say whether an update is under way.
+	case last.Config.Field != asked.Facts.Config.Field && a.source.Rollout.Status.CurrentPodHash == "" && !last.RunsOthers(last.Record.StableHash) && last.Routing.StableHasAll():
 	// Neither strategy's gates say what the traffic has earned under the other, and
 	// the earlier one's lanes can be unpinned only once they would reach no other revision.
 	case last.Config.Field != asked.Facts.Config.Field && (moving || !last.Record.Guessed && isDraining(last)):
@@ -150,10 +151,6 @@ func (a *acceptor) asked() Result {
 	return asked
 }
 
-// mustStartOver reports whether an update with no pods would get none by a refusal of the new spec.
-func mustStartOver(last, asked *snapshot.Snapshot) bool {
-	return last.Desired.Set == nil && last.Config.Field != asked.Config.Field || len(last.Routing.Problems) > 0
-}
 
 func keepsAborted(facts *snapshot.Snapshot) bool {
 	return facts.Record.Abort && facts.Sets.ByHash(facts.Record.Hash).Replicas() > 0
@@ -251,9 +248,7 @@ func (a *acceptor) held(source snapshot.Source) Result {
 
 // hold returns a source from which no revision, step or restart begins.
 func hold(source snapshot.Source, inHand string) snapshot.Source {
-	ro := *source.Rollout
-	ro.Spec.RestartAt = ro.Status.RestartedAt
-	source.Rollout, source.InHand = &ro, inHand
+	source.InHand = inHand
 	return source
 }
 

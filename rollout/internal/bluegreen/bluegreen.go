@@ -49,12 +49,8 @@ func (s *Strategy) Outline(bool) snapshot.Outline {
 		outline.Stored.StepRun = *run
 	}
 	for _, run := range [...]*v1alpha1.CurrentAnalysisRun{stored.PrePromotionAnalysisRunStatus, stored.PostPromotionAnalysisRunStatus} {
-		if run == nil {
-			continue
-		}
-		outline.KeptRuns = append(outline.KeptRuns, run.Name)
-		if !run.Status.Finished() {
-			outline.UnfinishedRuns = append(outline.UnfinishedRuns, run.Name)
+		if run != nil {
+			outline.KeptRuns = append(outline.KeptRuns, run.Name)
 		}
 	}
 	return outline

@@ -1,7 +1,6 @@
 package progress
 
 import (
-	"math"
 	"slices"
 	"time"
 
@@ -62,8 +61,7 @@ func (p *Progress) RestsAt(facts *snapshot.Snapshot, moves *traffic.Plan) time.T
 // isBack reports whether the stable lane has all the traffic. Of a routing that is
 // broken, no more than its weights can be asked.
 func isBack(facts *snapshot.Snapshot, moves *traffic.Plan) bool {
-	hasShare := func(lane traffic.LaneWeight) bool { return lane.Role != traffic.Stable && lane.Weight > 0 }
-	return moves.Routed || len(facts.Routing.Problems) > 0 && !moves.Moves() && !slices.ContainsFunc(facts.Routing.Picture.Weights(math.MaxInt16), hasShare)
+	return moves.Routed || len(facts.Routing.Problems) > 0 && !moves.Moves() && facts.Routing.StableHasAll()
 }
 
 // runsAlone reports whether no other revision has pods that an unpinned lane would select.

@@ -11,7 +11,7 @@ import (
 // RestartPending reports whether a restart has been asked for and not done.
 func (p *Progress) RestartPending(facts *snapshot.Snapshot) bool {
 	at := facts.Rollout.Spec.RestartAt
-	return at != nil && !at.Equal(p.RestartedAt)
+	return at != nil && !at.Equal(p.RestartedAt) && facts.InHand == ""
 }
 
 // Restarting reports whether the time of a pending restart has come.

@@ -39,7 +39,7 @@ func (p *Progress) storedFailure(facts *snapshot.Snapshot) string {
 		return ""
 	}
 	stored := &facts.Outline.Stored
-	for _, name := range slices.Concat(stored.RunNames(), facts.Outline.UnfinishedRuns) {
+	for _, name := range slices.Concat(stored.RunNames(), facts.UnfinishedRuns()) {
 		run, _ := facts.Runs().Get(name)
 		if phase, message := analysis.Phase(run); snapshot.HasFailed(phase) {
 			return failure(facts, "AnalysisRun "+name, phase, message)

@@ -92,7 +92,7 @@ func (p *Progress) leaveLastRevision(facts *snapshot.Snapshot, retried bool) {
 	if p.Superseded = p.Superseded.Without(last); p.Approved {
 		p.Superseded = p.Superseded.With(last)
 	}
-	p.Abort, p.OpenRuns = false, p.OpenRuns.With(stored.RunNames()...).With(facts.Outline.UnfinishedRuns...)
+	p.Abort, p.OpenRuns = false, p.OpenRuns.With(stored.RunNames()...).With(facts.UnfinishedRuns()...)
 }
 
 // followOpenRuns withdraws a replaced revision whose run turns out to have failed.

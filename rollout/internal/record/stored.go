@@ -69,17 +69,18 @@ func (a *Accepted) Mark() string {
 	switch {
 	case a.Guessed || len(a.Spec) > maxMarkLength:
 		return ""
-	case a.Former.Empty():
+	case a.Former.Empty() && a.Released.Empty():
 		return a.Spec
 	}
-	return a.Spec + "\n" + string(edit.JSON(&a.Former))
+	return a.Spec + "\n" + string(edit.JSON(&Accepted{Former: a.Former, Released: a.Released}))
 }
 
 // FromMark is the reverse of [Accepted.Mark].
 func FromMark(mark string) (a Accepted) {
-	spec, former, _ := strings.Cut(mark, "\n")
-	if a.Spec = spec; json.Unmarshal([]byte(former), &a.Former) != nil {
-		a.Former = Steered{}
+	spec, left, _ := strings.Cut(mark, "\n")
+	if json.Unmarshal([]byte(left), &a) != nil {
+		a = Accepted{}
 	}
+	a.Spec = spec
 	return a
 }

@@ -38,7 +38,7 @@ func InHand(facts *snapshot.Snapshot) string {
 	switch r, desired := &facts.Record, facts.Desired; {
 	case r.Hash != "":
 		return r.Hash
-	case r.StableHash == "" && !facts.Workload.HasPods() && (r.Guessed || !facts.RunsOthers()):
+	case r.StableHash == "" && !facts.Workload.HasPods() && (r.Guessed || len(facts.Sets) == 0):
 		return ""
 	case desired.Set != nil:
 		return desired.Hash
@@ -48,6 +48,9 @@ func InHand(facts *snapshot.Snapshot) string {
 	// An adoption may have given a revision traffic, which the workload can take back.
 	if rs := facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool { return rs.Replicas() > 0 }); rs != nil {
 		return rs.Hash
+	}
+	if !facts.Record.Guessed && len(facts.Sets) > 0 {
+		return facts.Sets[len(facts.Sets)-1].Hash
 	}
 	// The annotation outlives a lost status.
 	if facts.Rollout.Annotations[v1alpha1.RevisionAnnotation] != "" {
@@ -82,8 +85,13 @@ func stableInEffect(facts *snapshot.Snapshot, marked *snapshot.ReplicaSet) *snap
 	live := facts.Routing.Picture
 	lane := live.Serving()
 	serving := facts.Sets.ByHash(lane.Hash)
+	// One of ours that has been replaced, and has no mark, may only stand in for a dead stable.
+	isUnmarked := func() bool {
+		replaced := facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool { return rs.Number > serving.Number }) != nil
+		return serving.Number > marked.Marks.StableAs && serving.Marks.StableAs == 0 && (!replaced || serving.Marks.Accepted == "")
+	}
 	switch {
-	case live.TakesOnlyStable(lane) && serving.Revision().EarnsStable(1) && (marked == nil || serving.Number > marked.Marks.StableAs && serving.Marks.StableAs == 0):
+	case live.TakesOnlyStable(lane) && serving.Revision().EarnsStable(1) && (marked == nil || isUnmarked()):
 		return serving
 	case marked != nil:
 		return marked

@@ -1,6 +1,9 @@
 package routing
 
 import (
+	"math"
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -114,4 +117,9 @@ func (r *Routing) readRoutes(c *Config, objects *store.Store) (problems []traffi
 		problems = append(problems, found...)
 	}
 	return problems
+}
+
+// StableHasAll reports whether no other lane has weight.
+func (r *Routing) StableHasAll() bool {
+	return !slices.ContainsFunc(r.Picture.Weights(math.MaxInt16), func(lane traffic.LaneWeight) bool { return lane.Role != traffic.Stable && lane.Weight > 0 })
 }

@@ -31,9 +31,6 @@ type Outline struct {
 	PauseReason v1alpha1.PauseReason
 	// KeptRuns are runs that the status names after their steps have ended.
 	KeptRuns []string
-	// UnfinishedRuns are those of them that the status has no verdict of, whether
-	// or not the spec still has their gate.
-	UnfinishedRuns []string
 	// Approval is the number of steps before a switched lane may take the revision.
 	Approval int
 	// FastRollback lets a return to a revision that still has its pods skip the steps.

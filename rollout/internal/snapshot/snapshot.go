@@ -167,6 +167,20 @@ func (s Source) Runs() analysis.Runs {
 	return analysis.Runs{Objects: s.Objects, OwnerKind: s.Kind(), Owner: s.Rollout, Measurer: s.Measurer}
 }
 
+// UnfinishedRuns returns those that the status names and has no verdict of, whether or not
+// the spec still has their gate, or their strategy.
+func (s Source) UnfinishedRuns() (names []string) {
+	canary, blueGreen := &s.Rollout.Status.Canary, &s.Rollout.Status.BlueGreen
+	for _, run := range [...]*v1alpha1.CurrentAnalysisRun{
+		canary.CurrentStepAnalysisRunStatus, canary.CurrentBackgroundAnalysisRunStatus, blueGreen.PrePromotionAnalysisRunStatus, blueGreen.PostPromotionAnalysisRunStatus,
+	} {
+		if run != nil && !run.Status.Finished() {
+			names = append(names, run.Name)
+		}
+	}
+	return names
+}
+
 func (s *Snapshot) lanePods() routing.Pods {
 	return routing.Pods{Labels: s.Template.Labels, Experiments: s.Experiments, BareArms: s.Flags.BareArms}
 }

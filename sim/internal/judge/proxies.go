@@ -2,6 +2,7 @@ package judge
 
 import (
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -180,6 +181,8 @@ func (t *trial) changes() iter.Seq[*change] {
 			c := all[i]
 			if c.flows = t.flows(&c); i == 0 {
 				t.current, t.rescued = c.flows, rescuedAmong(c.flows)
+			} else if len(c.held) == 1 && t.After.Get(c.held[0].Key) == nil && slices.Contains(object.RouterKinds, c.held[0].Kind) {
+				maps.Copy(t.rescued, rescuedAmong(c.flows)) // only such proxies have this router's requests
 			}
 			if !yield(&c) {
 				return

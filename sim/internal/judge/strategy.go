@@ -25,6 +25,8 @@ type strategies struct {
 	invalid, refused bool
 	// lost means that the status has been lost since accepted was in it.
 	lost bool
+	// copied is what a ReplicaSet has been told of accepted.
+	copied string
 	// earlier is replaced and never changed.
 	earlier []earlier
 }
@@ -49,7 +51,7 @@ func (s *strategies) unknowable() bool {
 }
 
 func (s *strategies) appendMemory(text []byte) []byte {
-	if text = fmt.Append(text, s.invalid, s.refused, s.lost, s.accepted == nil); s.accepted != nil && s.accepted.Text != s.asked.Text {
+	if text = fmt.Append(text, s.invalid, s.refused, s.lost, s.copied == "", s.accepted == nil); s.accepted != nil && s.accepted.Text != s.asked.Text {
 		text = fmt.Append(text, s.accepted.Text, s.inForce.Text)
 	}
 	for _, e := range s.earlier {
@@ -71,7 +73,7 @@ func (s *subject) followStrategy(c event, previous *object.Object) {
 		s.asked, s.refused = asked, s.refused && was.UID == is.UID && was.Generation == is.Generation
 	}
 	reports := c.byController && s.latest != previous && is.Status.ObservedGeneration == fmt.Sprint(is.Generation)
-	statusLost := (was.Status.CurrentPodHash == "" || is.Status.CurrentPodHash == "") && !outlivesStatus(c.after, s.latest)
+	statusLost := !s.outlivesStatus(c) && (was.Status.CurrentPodHash == "" || is.Status.CurrentPodHash == "")
 	// The first status may be that of a controller which is being replaced.
 	accepts := (reports || s.accepted == nil) && is.Status.CurrentPodHash != "" && invalidity(is) == ""
 
@@ -92,16 +94,28 @@ func (s *subject) followStrategy(c event, previous *object.Object) {
 		s.follow(i, s.earlier[i].followed && !statusLost && !s.lost)
 	}
 	if s.lost = s.lost || s.accepted != nil && is.Status.CurrentPodHash == "" && statusLost; accepts {
+		if s.accepted != nil && s.accepted.Text != s.inForce.Text {
+			s.copied = ""
+		}
 		s.accepted, s.valid, s.lost = s.inForce, s.latest, false
 	}
 	s.followEarlier(c)
 }
 
-// outlivesStatus reports whether a ReplicaSet tells which strategy a Rollout had.
-func outlivesStatus(w object.World, rollout *object.Object) bool {
-	return slices.ContainsFunc(w.In(object.ReplicaSet, rollout.Namespace), func(rs *object.Object) bool {
-		return rs.Meta.Annotations["trafficshift/accepted"] != "" && !rs.Terminating() && rs.Name == rollout.Name+"-"+rs.Meta.Labels[v1alpha1.HashLabel]
-	})
+// acceptedAnnotation has a copy of the accepted strategy on a ReplicaSet.
+const acceptedAnnotation = "trafficshift/accepted"
+
+// outlivesStatus reports whether a ReplicaSet has the last copy that was written of the accepted strategy.
+func (s *subject) outlivesStatus(c event) bool {
+	outlives := false
+	for _, rs := range c.after.In(object.ReplicaSet, s.latest.Namespace) {
+		copied, was := rs.Meta.Annotations[acceptedAnnotation], c.before.Get(rs.Key)
+		if c.planOf == s.latest.Key && copied != "" && (was == nil || was.Meta.Annotations[acceptedAnnotation] != copied) {
+			s.copied = copied
+		}
+		outlives = outlives || copied != "" && copied == s.copied && !rs.Terminating()
+	}
+	return outlives
 }
 
 // choose returns the strategy in force when the spec's is not the accepted one.
@@ -120,7 +134,7 @@ func (s *subject) choose(w object.World, was *v1alpha1.RolloutStatus, statusLost
 		if blueGreen != dataplane.ReportsBlueGreen(s.latest) {
 			return s.accepted
 		}
-	case s.lost, podsAsked(w, app) == 0 && workloadReplicas(app) == 0 && app.Replicas() == 0:
+	case s.lost, podsAsked(w, app) == 0 && workloadReplicas(app) == 0:
 	case s.accepted.Routed() && !s.asked.Routed() && (updating() || app.Rollout.Status.Canary.Weights != nil),
 		!slices.Equal(s.asked.LaneIDs(app.Key), s.accepted.LaneIDs(app.Key)) && (s.accepted.Routed() || !s.asked.Routed()) && updating() &&
 			app.Under(w, s.accepted).Resolves(dataplane.RoutingOf(w)):
@@ -152,7 +166,8 @@ func invalidity(ro *v1alpha1.Rollout) string {
 // its strategy plainly wrong, or has changed its kind in mid-update and is refused. Otherwise it is nil.
 func (j *Judge) Correction(w object.World, i int) *object.Object {
 	s := &j.subjects[i]
-	untimely := s.refused && (s.asked.BlueGreen == nil) != (s.inForce.BlueGreen == nil) && (s.updating(w, s.app(w)) || s.runsOthers(w, s.app(w)) || !s.aborted && (s.revision != s.stable || s.stableIsGone(w, s.app(w))))
+	untimely := s.refused && (s.asked.BlueGreen == nil) != (s.inForce.BlueGreen == nil) && (s.updating(w, s.app(w)) || s.runsOthers(w, s.app(w)) || slices.ContainsFunc(dataplane.Serving(w), s.app(w).Tries) ||
+		!s.aborted && (s.revision != s.stable || s.stableIsGone(w, s.app(w))))
 	if dataplane.StrategyOf(s.valid).Text == s.asked.Text || !untimely && plausible(w, s.latest) {
 		return nil
 	}

@@ -3,6 +3,7 @@ package exhaustive
 import (
 	"flag"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -14,6 +15,8 @@ import (
 var all = flag.Bool("all", false, "visit every world")
 
 func TestEveryState(t *testing.T) {
+	// Plans leave only garbage, and the default spends a quarter of the time on it.
+	debug.SetGCPercent(400)
 	var states atomic.Int64
 	t.Cleanup(func() {
 		if t.Logf("%d states", states.Load()); *all && flag.Lookup("test.run").Value.String() == "" && states.Load() < 10_000_000 {

@@ -125,9 +125,11 @@ func (p *planner) record() string {
 			item("pods/", nameOf(i), "=none@", longAgo)
 		}
 	}
-	item("routes=", p.encode(p.route), "@", longAgo)
-	if p.forgotten {
-		item("routes<?@", justNow)
+	if p.steering == byWeights {
+		item("routes=", p.encode(p.route), "@", longAgo)
+		if p.forgotten {
+			item("routes<?@", justNow)
+		}
 	}
 	for n := range p.heldRoutes.all {
 		item("routes<", p.encode(routeNumbered(n)), "@", justNow)
