@@ -212,9 +212,16 @@ func (p *planner) recallRoutes() {
 	p.plan.SettledAt = later(p.plan.SettledAt, p.routesSettleAt())
 }
 
-// guessRoutes stands for routes that are not known: any lane may have everything.
+// guessRoutes stands for routes that are not known: any lane may have everything, or the
+// canary all that it is allowed.
 func (p *planner) guessRoutes(held span) {
 	held.guess = true
+	for i := range p.routers {
+		if r, weight, total := &p.routers[i], int64(p.want.Canary.Weight), int64(p.want.Total); r.stable != nothing && r.canary != nothing && 0 < weight && weight < total {
+			legs := []leg{{lane: r.lanes[r.stable], weight: total - weight}, {lane: r.lanes[r.canary], weight: weight}}
+			p.world.routes = append(p.world.routes, maybe[split]{split{legs: legs, whole: total}, held})
+		}
+	}
 	for i := range p.lanes {
 		if l := &p.lanes[i]; l.routed || !l.other && (l.isArm() || held.until.IsZero()) {
 			p.world.routes = append(p.world.routes, maybe[split]{allTo(i), held})

@@ -6,7 +6,7 @@ const blueGreen = "rollout/internal/bluegreen/"
 var ofBlueGreen = []safeguard{
 	{"blue-green: the switch is judged as a route", "traffic/observe.go", "p.observeSwitch()", ""},
 	always("blue-green: the switch needs the weight", "traffic/switch.go", "p.want.Canary.Weight >= p.want.Total"),
-	never("blue-green: a removed gate's failure aborts", blueGreen+"bluegreen.go", "!run.Status.Finished()"),
+	never("blue-green: a removed gate's failure aborts", "rollout/internal/snapshot/snapshot.go", "!run.Status.Finished()"),
 	never("blue-green: an analysis waits for all pods", "traffic/switch.go", "p.available(p.canary) < p.required(p.canary)"),
 	never("blue-green: a pause holds the preview", "traffic/targets.go", "p.want.CanaryLane == NotYet"),
 	always("blue-green: a pause holds the switch", blueGreen+"want.go", "!held || switched"),

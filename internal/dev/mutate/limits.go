@@ -6,7 +6,7 @@ var ofLimits = []safeguard{
 	never("sticky: a target group is dropped before it is repointed", "traffic/point.go", "l.sticky && p.mustDrop(i)"),
 	never("sticky: a dead group is dropped", "traffic/sticky.go", "dead && s.live.weights[k] > 0"),
 	never("sticky: stable is wanted with a pod", "traffic/pods.go", "p.keepsStickyClients()"),
-	never("name: a route has room for the lane", "traffic/shift.go", "taken >= most"),
+	always("name: a route has room for the lane", "traffic/shift.go", "s.room(l.isArm()) > 0"),
 
 	never("istio: a narrowed path keeps its rewrite", "istio/path.go", "len(both.Exact+both.Prefix) > len(have.matched)"),
 	never("istio: a narrowed catch-all overtakes no neighbour", "istio/neighbours.go", "mayOverlap(ours, jsontree.Object(entry))"),
@@ -19,5 +19,5 @@ var ofLimits = []safeguard{
 	never("sticky: no group is dropped onto a dead stable", "traffic/sticky.go", "s.loses(s.with(s.next))"),
 	always("sticky: a drop settles before the group is named again", "traffic/sticky.go", `s.settled(s.routesSettleAt(), l.action("naming "+l.ID.String()))`),
 	always("register: a restart waits for the last new target", "traffic/evict.go", "!p.podsRegister"),
-	never("register: the last old pod waits", "traffic/model.go", "podsRegister && p.pooled"),
+	{"register: the last old pod waits", "traffic/model.go", "registers: podsRegister}", "registers: false}"},
 }

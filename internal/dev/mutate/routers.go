@@ -20,6 +20,6 @@ var ofRouters = []safeguard{
 	never("nginx: another's Ingress is not taken", "nginx/read.go", "!in.isOrphan(p.ours)"),
 	never("needs stable: every request is lost without it", "traffic/model.go", "f.router.NeedsStable"),
 	always("leaving: not while stable is short", "traffic/shift.go", "s.stableTakesAll() && s.selects[s.live.router.lanes[s.live.router.stable]] == s.stable"),
-	never("survey: stable keeps a pod for other routes", "rollout/internal/canary/want.go", "step.StablePods == 0 && replicas > 0 && at.SharesStable(facts)"),
-	{"survey: that outlasts the route", "rollout/internal/progress/record.go", "p.StableShared || ", ""},
+	never("survey: stable keeps a pod for other routes", "rollout/internal/canary/want.go", "step.StablePods == 0 && replicas > 0 && at.StableShared"),
+	{"survey: that outlasts the route", progress + "resume.go", "p.StableShared || ", ""},
 }

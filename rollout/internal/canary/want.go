@@ -28,8 +28,9 @@ func (s Strategy) Want(facts *snapshot.Snapshot, at *progress.Progress, live tra
 		want.Stable, want.Unpinned = traffic.Target{Hash: at.Hash, Pods: podsAllowed(facts, at, facts.Replicas)}, true
 	case at.Baseline == progress.StableGone:
 		// A lane that is pinned stays so, as unpinning it beside other pods may never be safe.
-		// An open lane would reach the arms' pods too, and they could never give their traffic back.
-		pins := facts.ServesFromStableLane(at.Current) || len(facts.Experiments) > 0 && facts.Replicas > 0 && at.Current.Available() >= facts.Replicas
+		// An open lane would reach an arm's or a workload's pods too, and those could never give their traffic back.
+		hasOthers := len(facts.Experiments) > 0 || facts.Workload.HasPods()
+		pins := facts.ServesFromStableLane(at.Current) || hasOthers && facts.Replicas > 0 && at.Current.Available() >= facts.Replicas
 		want.Stable, want.Unpinned = traffic.Target{Hash: at.Hash, Pods: facts.Replicas}, !pins
 	case at.Phase == progress.Promoted:
 		want.Stable, want.Repair = traffic.Target{Hash: at.Hash, Pods: facts.Replicas, MinReady: facts.RequiredPods()}, at.WasHealthy(facts)

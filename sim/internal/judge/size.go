@@ -36,7 +36,7 @@ func (s *subject) followSize(c event, previous *object.Object) {
 	case podsAsked(c.after, app) == 0:
 		s.running = max(1, workloadReplicas(app))
 	default:
-		scaledFor := cmp.Or(s.scaledFor, replicasOf(revisionOf(c.after, app, app.Rollout.Status.StableRS)), podsAsked(c.after, app))
+		scaledFor := cmp.Or(s.scaledFor, replicasOf(revisionOf(c.after, app, s.stable)), podsAsked(c.after, app))
 		s.running = min(scaledFor, cmp.Or(s.reported, scaledFor))
 	}
 	switch {
