@@ -70,31 +70,45 @@ func (p Picture) Unanswered(stableHash string) string {
 	return observer.unanswered().Message
 }
 
-// unanswered says which lane has requests and no ready pod, or returns no wait. One
-// with a share goes before one that only may have clients of its own.
-func (p *planner) unanswered() (wait Wait) {
+// unanswered says which lanes have requests and no ready pod, or returns no wait. Those
+// with a share go before one that only may have clients of its own.
+func (p *planner) unanswered() Wait {
+	var dead []int
+	last := nothing
 	for i := range p.lanes {
-		l, selected := &p.lanes[i], p.selects[i]
-		if p.want.Replicas == 0 || p.acceptsOutage() || p.behind(i) > 0 || !l.steered && !l.managed && (!l.unmanaged || !isStable(l)) {
-			continue
-		}
-		if selected == everything {
-			selected = p.stable
-		}
-		var why string
-		switch {
-		case l.Missing:
-			why = "it does not exist; continues when it does"
-		case selected == nothing:
-			why = cmp.Or(l.Broken, "it selects "+l.Hash+", which has no pods; continues when it is repointed or its traffic has left")
-		default:
-			why = cmp.Or(p.whyMissed(l, selected), p.revisions[selected].Name+" has no ready pod; continues when one is ready")
-		}
-		if wait = l.action("").wait(WaitUnanswered, time.Time{}, "requests to "+l.ID.String()+" go unanswered: "+why); (l.steered || l.needed) && (!p.switched || l.ID.Service != "") {
-			break
+		switch l := &p.lanes[i]; {
+		case p.want.Replicas == 0 || p.acceptsOutage() || p.behind(i) > 0:
+		case l.steered || l.needed:
+			dead = append(dead, i)
+		case l.managed || l.unmanaged && isStable(l):
+			last = i
 		}
 	}
-	return wait
+	switch {
+	case dead == nil && last == nothing:
+		return Wait{}
+	case dead == nil:
+		dead = []int{last}
+	}
+	l := &p.lanes[dead[0]]
+	message := "requests to " + l.ID.String() + " go unanswered"
+	for _, i := range dead[1:] {
+		message += ", as do those to " + p.lanes[i].ID.String()
+	}
+	return l.action("").wait(WaitUnanswered, time.Time{}, message+": "+p.whyUnanswered(dead[0]))
+}
+
+func (p *planner) whyUnanswered(i int) string {
+	l, selected := &p.lanes[i], p.selects[i]
+	switch {
+	case l.Missing:
+		return "it does not exist; continues when it does"
+	case selected == nothing:
+		return cmp.Or(l.Broken, "it selects "+l.Hash+", which has no pods; continues when it is repointed or its traffic has left")
+	case selected == everything:
+		selected = p.stable
+	}
+	return cmp.Or(p.whyMissed(l, selected), p.revisions[selected].Name+" has no ready pod; continues when one is ready")
 }
 
 // checkCanary says whether a measurement of the canary would be about the canary.

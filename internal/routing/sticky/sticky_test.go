@@ -161,7 +161,7 @@ func TestOnlyALaneWithoutWeightIsAStray(t *testing.T) {
 	if strays := sticky.Strays(buckets, []traffic.Route{{Weights: []int64{75, 25}}}); strays != nil {
 		t.Errorf("in step with the weights: got %+v", strays)
 	}
-	want := []traffic.Route{{Kind: traffic.Mirrored, Managed: true, Weights: []int64{no, 1}}}
+	want := []traffic.Route{{Kind: traffic.Mirrored, Managed: true, Stray: true, Weights: []int64{no, 1}}}
 	if diff := cmp.Diff(want, sticky.Strays(buckets, []traffic.Route{{Weights: []int64{100, 0}}})); diff != "" {
 		t.Errorf("after a revert of the weights (-want +got):\n%s", diff)
 	}

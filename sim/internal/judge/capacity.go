@@ -25,8 +25,8 @@ func (t *trial) blackhole(c *change) string {
 		if (f.request == nil || recreates) && maxUnavailable(t.app) >= t.app.Replicas() {
 			continue // the user has allowed every pod to be down
 		}
-		// Without its record, the controller rescues requests and waits for no guess.
-		if t.previewsNothing(f) || t.isForgotten(c) && t.rescued[f.String()] {
+		// Without its record, the controller aborts or rescues requests, and waits for no guess.
+		if t.previewsNothing(f) || t.isForgotten(c) && (t.rescued[f.String()] || t.aborts()) {
 			continue
 		}
 		if was, is := f.before.Legs.Unserved(), f.after.Legs.Unserved(); is > was+t.sentToArms(f)+t.missesStable(f)+rounding {

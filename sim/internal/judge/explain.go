@@ -42,7 +42,7 @@ func (j *Judge) Idle(w object.World, i int) string {
 	named := func(leg dataplane.Leg) bool {
 		return strings.Contains(status.Message, leg.Service) || leg.Subset != "" && strings.Contains(status.Message, leg.Subset)
 	}
-	if len(dead) > 0 && !s.unknowable() && (!strings.Contains(status.Message, "unanswered") || !slices.ContainsFunc(s.unansweredOnAnyRoute(dataplane.ViewOf(w), app), named)) {
+	if len(dead) > 0 && !s.unknowable() && (!strings.Contains(status.Message, "unanswered") || !slices.ContainsFunc(dead, named)) {
 		return fmt.Sprintf("requests to %s go unanswered, and status.message of %s does not say so: %q", dead[0].Lane, app.Key, status.Message)
 	}
 	return ""
@@ -71,15 +71,11 @@ func explained(status *v1alpha1.RolloutStatus) bool {
 
 // unanswered returns the lanes that have requests and no pod. Before anything
 // has served there are no requests to lose.
-func (h *history) unanswered(view dataplane.View, app dataplane.App) dataplane.Legs {
-	app.Former = nil // a status need not speak of what its spec has dropped
-	return h.unansweredOnAnyRoute(view, app)
-}
-
-func (h *history) unansweredOnAnyRoute(view dataplane.View, app dataplane.App) (dead dataplane.Legs) {
+func (h *history) unanswered(view dataplane.View, app dataplane.App) (dead dataplane.Legs) {
 	if app.Replicas() == 0 || h.stable == "" && workloadReplicas(app) == 0 {
 		return nil
 	}
+	app.Former = nil // a status need not speak of what its spec has dropped
 	for route := range routesOf(app, view.Routing) {
 		if app.Steers(route) {
 			dead = append(dead, slices.DeleteFunc(view.Follow(route).Legs, func(leg dataplane.Leg) bool { return leg.Answered || !app.IsLane(leg.Lane) })...)

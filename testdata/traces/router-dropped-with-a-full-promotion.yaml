@@ -1,5 +1,5 @@
 kind: Scenario
-about: Stable keeps its pods until every proxy has the lanes that left the spec unpinned.
+about: Stable keeps its pods until no proxy can have the routes that left the spec.
 anyInstance: true
 passOtherGates: true
 plugins:
