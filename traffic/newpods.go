@@ -88,3 +88,15 @@ func (r *revision) readySince() (since time.Time, seen bool) {
 	}
 	return r.pods.since, r.pods.holds(noPods)
 }
+
+// gatesStablePods reports whether an idle target group has to go on selecting stable for a time.
+// Stable's new pods may have been given its readiness gate, and would never turn ready.
+func (p *planner) gatesStablePods(i, pin int, what action) bool {
+	l, r := &p.lanes[i], &p.revisions[p.stable]
+	if !l.leadsPods() || p.selects[i] != p.stable || pin == everything || r.ready == 0 || r.ready >= r.Replicas || p.want.Aborted {
+		return false
+	}
+	p.starting = history{key: partKey{startingKey, r.Hash}, value: somePods}
+	p.starting.recall(p.stored, p.now, 0, func() string { return "" })
+	return !p.settled(p.starting.since.Add(p.targetGroupSettle), what)
+}

@@ -66,6 +66,8 @@ func (p *planner) isDue(i, pin int) bool {
 	// What it reaches at a proxy that has its earlier labels is not known.
 	case (p.isCutOff(i) || p.selects[i] == everything && l.history.holds(unpinned+cutOff)) && l.ID.Subset != "" && !p.settled(p.settledAt(&l.history, p.settle), what):
 		return false
+	case p.gatesStablePods(i, pin, what):
+		return false
 	case p.isEmptied(l):
 	// A canary lane that has stable's pods loses nothing by keeping them while it has a share.
 	case pin == everything && l.Role == Canary && l.steered && p.selects[i] == p.stable && p.behind(i) > 0 && !p.selectsPart(i):

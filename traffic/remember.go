@@ -2,7 +2,6 @@ package traffic
 
 import (
 	"cmp"
-	"fmt"
 	"hash/crc32"
 	"slices"
 	"strconv"
@@ -21,7 +20,9 @@ const (
 	unpinned, missing, cutOff = "*", "-", "~"
 	// A revision has a ready pod, or none.
 	podsKey, somePods, noPods = "pods", "some", "none"
-	// A subset that has missed some revision has a digest of its other labels.
+	// Stable lacks pods while a target group is to leave it.
+	startingKey = "starting"
+	// A subset has the hashes that its other labels leave out, once there have been any.
 	labelsKey = "labels"
 	// The routes have, for each that differs, WHOLE|LANE:WEIGHT|… and a semicolon.
 	routesKey = "routes"
@@ -140,16 +141,22 @@ func (p *planner) recallLabels(i int) {
 	if l.misses == 0 && !slices.ContainsFunc(p.stored, func(it item) bool { return it.key == key }) {
 		return
 	}
-	l.labels = history{key: key, value: digest(fmt.Append(nil, l.Selector))}
-	l.labels.recall(p.stored, p.now, p.settle, func() string { return "" })
-	for _, e := range l.labels.held {
-		if e.value != notKnown {
-			p.world.lanes[i].known = append(p.world.lanes[i].known, maybe[groupSet]{0, span{until: e.at.Add(p.settle), guess: true}})
+	var missed []string
+	for j := range p.revisions {
+		if p.misses(i, j) {
+			missed = append(missed, p.revisions[j].Hash)
 		}
 	}
+	l.labels = history{key: key, value: strings.Join(missed, ",")}
+	l.labels.recall(p.stored, p.now, p.settle, func() string { return "" })
+	for _, e := range l.labels.held {
+		reached := everyGroup
+		for hash := range strings.SplitSeq(e.value, ",") {
+			reached &^= p.selectedBy(hash)
+		}
+		p.world.lanes[i].known = append(p.world.lanes[i].known, maybe[groupSet]{reached, span{until: e.at.Add(p.settle), guess: true}})
+	}
 }
-
-func digest(text []byte) string { return strconv.FormatUint(uint64(crc32.ChecksumIEEE(text)), 36) }
 
 // awaitRelease takes a lane that has been let go to have all the traffic, until every
 // proxy has it unpinned. Somebody else unpins it, which may be at any moment.
@@ -263,7 +270,7 @@ func (p *planner) encode(routes []maybe[split]) string {
 		}
 	}
 	if len(text) > maxRoutesLength {
-		return digest(text)
+		return strconv.FormatUint(uint64(crc32.ChecksumIEEE(text)), 36)
 	}
 	return string(text)
 }
@@ -319,11 +326,16 @@ func (p *planner) record(stored string) string {
 			}
 		}
 		yield(&p.routes)
+		yield(&p.starting)
 	}
 	changed := len(p.lanes) > 0 && p.world.demand > 0 && p.world.demand != p.storedDemand
 	// A part that is no longer watched may change unseen.
 	changed = changed || slices.ContainsFunc(p.stored, func(it item) bool {
-		return (it.key.kind == subsetKey || it.key.kind == serviceKey) && p.laneOf(it.key) < 0 || it.key.kind == routesKey && p.routes.key.kind == ""
+		watched := it.key.kind == podsKey || it.key.kind == demandKey
+		for h := range histories {
+			watched = watched || h.key == it.key
+		}
+		return !watched
 	})
 	for h := range histories {
 		changed = changed || h.changed

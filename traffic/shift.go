@@ -9,7 +9,7 @@ import (
 
 // shiftRouter plans the changes of weights and managed routes that are safe.
 func (p *planner) shiftRouter(r *router, propose func(*shift)) {
-	if r.stable == nothing || r.canary == nothing {
+	if r.stable == nothing || r.canary == nothing || p.awaitsOrphans(r) {
 		return
 	}
 	split := Split{Repair: p.want.Repair, Retreat: p.want.Aborted && !p.detours() && !p.curing}
@@ -48,6 +48,16 @@ func (p *planner) shiftRouter(r *router, propose func(*shift)) {
 	split.Reason = strings.Join(reasons, "; ")
 	p.moving = true
 	p.plan.Changes.Writes = append(p.plan.Changes.Writes, r.writer.Write(split)...)
+}
+
+// awaitsOrphans reports whether a router has to keep sending to an arm whose pods are not in the
+// picture. As orphans of a deleted rollout, they may serve until the stable lane has settled.
+func (p *planner) awaitsOrphans(r *router) bool {
+	stable := &p.lanes[r.lanes[r.stable]]
+	isOrphan := func(i int) bool { return p.lanes[i].isArm() && p.lanes[i].carries() && p.selects[i] == nothing }
+	waits := p.handsBack() && slices.ContainsFunc(r.lanes, isOrphan) && !p.settled(p.settledAt(&stable.history, p.lagOf(stable)), stable.action("moving traffic to "+stable.ID.String()))
+	p.plan.Routed = p.plan.Routed && !waits
+	return waits
 }
 
 func (route *Route) equal(other *Route) bool {
@@ -194,8 +204,6 @@ func (s *shift) lower(k int, weight int64) {
 		// The stable lane's own wait says why.
 	case s.behind(to) == 0 && s.want.Replicas > 0 && !frees:
 		s.hold(what, cmp.Or(s.whyMissed(&s.lanes[to], s.stable), s.revisions[s.stable].Name+" has no ready pod; continues when one is ready"))
-	// An orphaned arm's pods are not in the picture, and may serve until the stable lane has settled.
-	case s.lanes[from].isArm() && s.selects[from] == nothing && (s.lanes[to].targetGroup || s.handsBack()) && !s.settled(s.settledAt(&s.lanes[to].history, s.lagOf(&s.lanes[to])), what):
 	default:
 		s.approach(k, weight, true, what)
 	}
@@ -236,7 +244,7 @@ func (s *shift) name(k int) {
 	leaving := l.isArm() && owner == nothing || l.Missing && (l.isArm() || r.TargetGroups && k != r.stable) || k != r.stable && r.TargetGroups && s.room(false) < 0
 	switch {
 	case s.dropSticky(k):
-	case s.next[k] == Unnamed && r.TargetGroups && !leaving:
+	case s.next[k] == Unnamed && r.TargetGroups && !leaving && !l.Missing:
 		if s.room(l.isArm()) > 0 {
 			s.next[k] = 0
 		} else if owner != nothing || k == r.stable {

@@ -132,7 +132,7 @@ func (a *acceptor) asked() Result {
 	// A guess that does not fit the objects is no strategy to keep to.
 	case last.Record.Guessed && len(last.Routing.Problems) > 0 && pinsNothing(last) && last.Config.Field != asked.Facts.Config.Field:
 	// After a lost status, only the objects say whether an update is under way.
-	case last.Config.Field != asked.Facts.Config.Field && a.source.Rollout.Status.CurrentPodHash == "" && !last.RunsOthers(last.Record.StableHash) && last.Routing.StableHasAll():
+	case last.Config.Field != asked.Facts.Config.Field && last.Record.Restored && !last.RunsOthers(last.Record.StableHash) && last.Routing.StableHasAll():
 	// Neither strategy's gates say what the traffic has earned under the other, and
 	// the earlier one's lanes can be unpinned only once they would reach no other revision.
 	case last.Config.Field != asked.Facts.Config.Field && (moving || !last.Record.Guessed && isDraining(last)):
@@ -176,7 +176,7 @@ func isDraining(facts *snapshot.Snapshot) bool {
 // the last one named is then among the former lanes and routers.
 func (a *acceptor) proposal(ro *v1alpha1.Rollout) snapshot.Source {
 	source := a.source
-	source.Rollout, source.Record.Spec, source.Record.Guessed = ro, record.EncodeSpec(ro), false
+	source.Rollout, source.Record.Spec, source.Record.Guessed, source.Record.Restored = ro, record.EncodeSpec(ro), false, false
 	if last := &a.source.Record; last.Spec == source.Record.Spec || last.Guessed && !last.Moving {
 		return source
 	}

@@ -68,6 +68,9 @@ func (s Strategy) wantStep(facts *snapshot.Snapshot, at *progress.Progress, live
 	if at.AwaitsEvidence && len(spec.Steps) > 0 {
 		step = lastStepOrLive(facts, at, live, spec)
 	}
+	if facts.Record.Restored {
+		step.Weight = min(step.Weight, liveWeight(live, at.Hash, want.Total))
+	}
 	if facts.SpecUnknown {
 		// The split stays as it is.
 		want.PodsOnly = true

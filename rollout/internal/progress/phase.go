@@ -43,7 +43,7 @@ func (p *Progress) decidePhase(facts *snapshot.Snapshot) {
 	default:
 		p.Phase = Stepping
 	}
-	p.SkipsSteps = p.Phase == Promoted || p.Phase == FullPromotion || p.Baseline == FirstDeploy ||
+	p.SkipsSteps = p.Phase == Promoted || p.Phase == FullPromotion || p.Baseline == FirstDeploy || p.Hash == p.StableHash ||
 		p.AdoptsAtOnce(facts) || p.inRollbackWindow(facts) || p.Fast && facts.Outline.FastRollback
 }
 

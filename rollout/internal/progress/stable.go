@@ -12,6 +12,9 @@ import (
 func (p *Progress) findStable(facts *snapshot.Snapshot) {
 	w := facts.Workload
 	switch p.Stable = facts.Sets.ByHash(p.StableHash); {
+	// Pods that are gated by their lane can only come back by the other one, as an update's do.
+	case p.StableHash == p.Hash && p.StandIn != p.Hash && facts.ServesFromStableLane(facts.Sets.ByHash(p.StandIn)) && facts.IsGatedBy(facts.Config.Service(traffic.Stable, true)):
+		p.standIn(facts, facts.Sets.ByHash(p.StandIn))
 	case p.Stable != nil:
 		p.Baseline, p.StandIn, p.Adopting = OwnRevision, "", false
 	case p.StableHash == "" && w.HasPods():
@@ -86,7 +89,7 @@ func (p *Progress) replaceStable(facts *snapshot.Snapshot) {
 		p.adopt()
 	case p.Abort && earlier(isOther) != nil:
 		p.standIn(facts, earlier(isOther))
-	case serving != nil && serving.DeletionTimestamp == nil:
+	case serving != nil && serving.DeletionTimestamp == nil && (serving.Replicas() > 0 || facts.Sets.Find(isSound) == nil):
 		p.standIn(facts, serving)
 	case p.Current.Available() > 0 && !p.Abort:
 		p.standIn(facts, cmp.Or(facts.Sets.Find(isSound), p.Current))

@@ -38,6 +38,8 @@ type Accepted struct {
 	Spec string `json:"-"`
 	// Guessed says that no valid spec has been seen, so Spec may have mistakes.
 	Guessed bool `json:"guessed,omitempty"`
+	// Restored says that Spec is from a ReplicaSet's mark, so that a later one may have been lost.
+	Restored bool `json:"restored,omitempty"`
 	// Moving says that an update has begun to move traffic, which is not all back
 	// on the stable lane yet.
 	Moving bool `json:"moving,omitempty"`

@@ -27,6 +27,7 @@ func LostSpec(source snapshot.Source) (accepted record.Accepted) {
 	}
 	last := slices.MaxFunc(sets, func(a, b snapshot.ReplicaSet) int { return cmp.Compare(a.Number, b.Number) })
 	accepted = record.FromMark(last.Marks.Accepted)
-	accepted.Moving = accepted.Spec != "" // until a plan has seen the traffic at rest
+	accepted.Restored = accepted.Spec != ""
+	accepted.Moving = accepted.Restored // until a plan has seen the traffic at rest
 	return accepted
 }

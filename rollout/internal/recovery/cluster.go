@@ -5,9 +5,12 @@ import (
 	"slices"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/rollout/internal/record"
+	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
+	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -29,7 +32,22 @@ func Recover(facts *snapshot.Snapshot) record.Record {
 	if r.Hash == "" {
 		r.Abort = inheritsAbort(facts)
 	}
+	if facts.LooksForServices() {
+		r.Released.Services = leftServices(facts)
+	}
 	return r
+}
+
+// leftServices returns those that the Rollout has marked and no longer names. Routes that
+// are not known any more may still send requests to them.
+func leftServices(facts *snapshot.Snapshot) (left []record.Service) {
+	for _, service := range facts.Objects.List(kinds.Service.Named(facts.Rollout.Namespace, "")) {
+		isNamed := func(named router.Service) bool { return named.Name == service.GetName() }
+		if slices.Contains(routing.Owners(service, facts.Kind(), facts.Providers), facts.Ref()) && !slices.ContainsFunc(facts.Config.Services, isNamed) {
+			left = append(left, record.Service{Name: service.GetName(), Role: traffic.Stable})
+		}
+	}
+	return left
 }
 
 // InHand returns the revision to look after while the spec's is not accepted, or

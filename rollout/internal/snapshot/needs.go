@@ -60,6 +60,9 @@ func (s *Snapshot) revisionNeeds() (queries []patch.Query) {
 	if s.Desired.Set == nil || s.Sets.ByHash(s.Record.StableHash) == nil {
 		queries = append(queries, store.Named(kinds.ReplicaSet, namespace, ""))
 	}
+	if s.LooksForServices() {
+		queries = append(queries, store.Named(kinds.Service, namespace, ""))
+	}
 	if w := s.Workload; w.HasPods() && w.Kind == kinds.Deployment {
 		queries = append(queries, store.OwnedBy(kinds.ReplicaSet, w.Object))
 	}
@@ -79,4 +82,10 @@ func (s *Snapshot) revisionNeeds() (queries []patch.Query) {
 		}
 	}
 	return queries
+}
+
+// LooksForServices reports whether only their own marks can say which Services a lost status knew of.
+func (s *Snapshot) LooksForServices() bool {
+	marked := s.Sets.Find(func(rs *ReplicaSet) bool { return rs.Marks.Accepted != "" }) != nil
+	return s.Recovered && s.Rollout.Status.CurrentPodHash == "" && !marked && (len(s.Sets) > 0 || s.Workload.HasPods())
 }

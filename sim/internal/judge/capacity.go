@@ -29,10 +29,10 @@ func (t *trial) blackhole(c *change) string {
 		if t.previewsNothing(f) || t.isForgotten(c) && (t.rescued[f.String()] || t.aborts()) {
 			continue
 		}
-		if was, is := f.before.Legs.Unserved(), f.after.Legs.Unserved(); is > was+t.sentToArms(f)+t.missesStable(f)+rounding {
+		if was, is := f.before.Legs.Unserved(), f.after.Legs.Unserved(); is > was+t.unowed(f)+rounding {
 			return fmt.Sprintf("%.3g%% of %s goes unanswered (was %.3g%%): %s", is, f, was, whyUnanswered(f.after.Legs))
 		}
-		if stranded := strandsStickyClients(c, f); stranded != "" {
+		if stranded := t.strandsStickyClients(c, f); stranded != "" {
 			return stranded
 		}
 		for _, mirror := range f.after.Mirrors {
@@ -54,34 +54,37 @@ func (t *trial) previewsNothing(f *flow) bool {
 		dataplane.PartsOf(t.After.Get(f.request.Router)).Part(dataplane.PartID{Key: f.request.Router}).Selector[v1alpha1.HashLabel] == t.revision
 }
 
-// missesStable returns the percentage that a user's own clients or routes send to a Service that
-// the Rollout does not name, and that selects by a label which stable lacks. An abort must empty it.
-func (t *trial) missesStable(f *flow) (percent float64) {
+// missesStable reports whether a user's own clients or routes send to a Service that the Rollout
+// does not name, and that selects by a label which stable lacks. An abort must empty it.
+func (t *trial) missesStable(f *flow, leg dataplane.Leg) bool {
 	named, stable := t.app, object.As[appsv1.ReplicaSet](revisionOf(t.Before, t.app, t.stable))
 	named.Former = nil
+	switch {
+	case f.request == nil || leg.Part == nil || named.IsLane(leg.Lane):
+		return false
+	case f.request.Router.Kind != object.Service && (t.app.Steers(f.before.Route) || pinned(*leg.Part)):
+		return false
+	case stable == nil:
+		return t.aborts() && slices.ContainsFunc(dataplane.Serving(t.After), t.app.Has) // those of a stand-in
+	}
+	return !object.Selects(leg.Part.Selector, stable.Spec.Template.Labels)
+}
+
+// unowed returns the percentage of a flow for which no pod is kept.
+func (t *trial) unowed(f *flow) (percent float64) {
 	for _, leg := range f.before.Legs {
-		switch {
-		case f.request == nil || leg.Part == nil || named.IsLane(leg.Lane) || f.request.Router.Kind != object.Service && (t.app.Steers(f.before.Route) || pinned(*leg.Part)):
-		case stable == nil && t.aborts() && slices.ContainsFunc(dataplane.Serving(t.After), t.app.Has), // those of a stand-in
-			stable != nil && !object.Selects(leg.Part.Selector, stable.Spec.Template.Labels):
+		if t.endsWithItsArm(f, leg) || t.missesStable(f, leg) {
 			percent += leg.Percent
 		}
 	}
 	return percent
 }
 
-// sentToArms returns the percentage that a user's own route, or a deleted Rollout's, sends to the Service
-// of an experiment's arm, which ends with the experiment.
-func (t *trial) sentToArms(f *flow) (percent float64) {
-	if t.app.Steers(f.before.Route) && t.After.Get(t.app.Key) != nil {
-		return 0
-	}
-	for _, leg := range f.before.Legs {
-		if len(leg.Pods) > 0 && !t.app.IsLane(leg.Lane) && leg.Part != nil && pinned(*leg.Part) && leg.Pods[0].Set != nil && leg.Pods[0].Set.Meta.Annotations[dataplane.ArmAnnotation] != "" {
-			percent += leg.Percent
-		}
-	}
-	return percent
+// endsWithItsArm reports whether a user's own route, or a deleted Rollout's, sends to the
+// Service of an experiment's arm, which ends with the experiment.
+func (t *trial) endsWithItsArm(f *flow, leg dataplane.Leg) bool {
+	isArm := len(leg.Pods) > 0 && leg.Pods[0].Set != nil && leg.Pods[0].Set.Meta.Annotations[dataplane.ArmAnnotation] != ""
+	return isArm && !t.app.IsLane(leg.Lane) && leg.Part != nil && pinned(*leg.Part) && (!t.app.Steers(f.before.Route) || t.After.Get(t.app.Key) == nil)
 }
 
 func whyUnanswered(legs dataplane.Legs) string {
@@ -112,7 +115,7 @@ func (t *trial) overload(c *change) string {
 	replicas, short := t.owed(t.retreats(t.current) || t.retreats(c.flows))
 	for i := range c.flows {
 		f := &c.flows[i]
-		if !t.sized(f) || t.excuses(f) || len(c.held) > 0 && t.leavesRollingWorkload() {
+		if !t.sized(f) || t.excuses(f) || len(c.held) > 0 && t.leavesRollingWorkload() || t.followsRelief(f) {
 			continue
 		}
 		before := loads(f.before.Legs, t.app.Has, same)

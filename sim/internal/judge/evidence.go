@@ -67,20 +67,13 @@ func (h *history) proves(app dataplane.App, step int, now time.Time) bool {
 	})
 }
 
-// Rests must be told when the controller of the i-th Rollout has seen everything and has
-// nothing to write. An AnalysisRun that goes on then, while the revision has none of its
-// pods, measures something else.
-func (j *Judge) Rests(w object.World, i int) {
-	s, app := &j.subjects[i], j.App(w, i)
-	if demand := s.risenDemand(w, app); demand != s.demand {
-		j.edit(i).demand = demand
-	}
-	j.flapped, j.unseen = nil, unseen{}
+// spoilRuns notes the AnalysisRuns that go on while the revision has none of its pods.
+// They measure something else.
+func (s *subject) spoilRuns(w object.World, app dataplane.App) {
 	set := object.As[appsv1.ReplicaSet](revisionOf(w, app, s.revision))
 	if len(s.runs) == 0 || s.unknowable() || set == nil || set.Status.ReadyReplicas > 0 || *set.Spec.Replicas == 0 && app.Replicas() > 0 || s.isToHaveNoPods(app) {
 		return
 	}
-	s = j.edit(i)
 	s.runs = slices.Clone(s.runs)
 	for _, o := range w.In(object.AnalysisRun, app.Key.Namespace) {
 		if k := slices.IndexFunc(s.runs, func(r run) bool { return r.uid == o.Meta.UID }); k >= 0 && s.runs[k].revision == s.revision && !PhaseOf(o).Finished() {

@@ -95,7 +95,11 @@ func (t *trial) hasStableLane(p *dataplane.Pod) bool {
 func (t *trial) makesWay(f *flow, p *dataplane.Pod) bool {
 	excess := func(legs dataplane.Legs) (percent float64) {
 		for _, l := range loads(t.owned(legs), t.runs, sameSet) {
-			percent += max(0, l.percent-t.allowed(l.pod.Set))
+			if t.app.Tries(l.pod) && t.revision == t.stable {
+				percent += l.percent // its experiment has ended
+			} else {
+				percent += max(0, l.percent-t.allowed(l.pod.Set))
+			}
 		}
 		return percent
 	}

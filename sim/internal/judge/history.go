@@ -29,6 +29,8 @@ type history struct {
 	approvedBefore []string
 	runs           []run
 	plugins        map[string]Plugin
+	// restedAt is when the controller had last seen everything.
+	restedAt time.Time
 	update
 }
 
@@ -180,7 +182,8 @@ func (h *history) forgetUnknowable(w object.World, app dataplane.App, exists boo
 	lost := !exists || app.Rollout.Status.CurrentPodHash == ""
 	standsIn := func(rs *object.Object) bool { return rs.Meta.Annotations["trafficshift/stands-in-for"] != "" }
 	tellsOfStable := func(rs *object.Object) bool {
-		return app.Owns(rs) && !rs.Terminating() && (h.wasStable(rs.Meta.Labels[v1alpha1.HashLabel]) || standsIn(rs))
+		unseen := replicasOf(rs) == 0 && rs.Meta.CreationTimestamp.After(h.restedAt)
+		return app.Owns(rs) && !rs.Terminating() && !unseen && (h.wasStable(rs.Meta.Labels[v1alpha1.HashLabel]) || standsIn(rs))
 	}
 	if lost && !slices.ContainsFunc(w.In(object.ReplicaSet, app.Key.Namespace), tellsOfStable) {
 		h.stable, h.wereStable = "", nil

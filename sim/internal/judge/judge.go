@@ -131,6 +131,17 @@ type event struct {
 	planOf object.Key
 }
 
+// Rests must be told when the controller of the i-th Rollout has seen everything and has
+// nothing to write.
+func (j *Judge) Rests(w object.World, i int, now time.Time) {
+	s := j.edit(i)
+	j.flapped, j.unseen, s.restedAt = nil, unseen{}, now
+	s.confirmRefusal()
+	app := s.app(w)
+	s.demand = s.risenDemand(w, app)
+	s.spoilRuns(w, app)
+}
+
 // Observe must be told of every change that is not a write to be judged.
 func (j *Judge) Observe(before, after object.World, now time.Time) {
 	j.observe(event{before: before, after: after, now: now})

@@ -72,7 +72,7 @@ func (s *subject) madeUpReplicas(w Write) string {
 		return ""
 	}
 	n, stable := int(*is.Spec.Replicas), replicasOf(revisionOf(w.Before, app, s.stable))
-	if n == app.Replicas() || n > app.Replicas() && (n == s.reported || n == s.scaledFor || n == stable || n == replicasOf(revisionOf(w.Before, app, s.revision))) {
+	if n == app.Replicas() || n > app.Replicas() && (n == s.reported || n == s.scaledFor || s.stable == "" && n == workloadReplicas(app) || n == stable || n == replicasOf(revisionOf(w.Before, app, s.revision))) {
 		return ""
 	}
 	return fmt.Sprintf("spec.replicas of %s was unset at a size of %d, and is set to %d", app.Key, app.Replicas(), n)

@@ -9,10 +9,10 @@ import (
 
 // strandsStickyClients is G2 for the clients that stay with a destination
 // whatever its weight. One that a route has only just named has none.
-func strandsStickyClients(c *change, f *flow) string {
+func (t *trial) strandsStickyClients(c *change, f *flow) string {
 	before := c.before.StickyLegs(f.before.Route)
 	for _, leg := range c.after.StickyLegs(f.after.Route) {
-		if !leg.Answered && slices.ContainsFunc(before, func(was dataplane.Leg) bool { return was.Lane == leg.Lane && was.Answered }) {
+		if !leg.Answered && !t.missesStable(f, leg) && slices.ContainsFunc(before, func(was dataplane.Leg) bool { return was.Lane == leg.Lane && was.Answered }) {
 			return fmt.Sprintf("sticky clients of %s go unanswered: %s", f, whyUnanswered(dataplane.Legs{leg}))
 		}
 	}

@@ -27,6 +27,8 @@ type strategies struct {
 	lost bool
 	// copied is what a ReplicaSet has been told of accepted.
 	copied string
+	// outdated means that the ReplicaSets have only an earlier copy.
+	outdated bool
 	// earlier is replaced and never changed.
 	earlier []earlier
 }
@@ -47,7 +49,7 @@ func (s *strategies) apply(w object.World, app dataplane.App) dataplane.App {
 // unknowable reports whether neither the spec nor the status names the lanes and routers
 // in force. The controller must then do no harm, but owes no repair.
 func (s *strategies) unknowable() bool {
-	return s.lost && s.invalid && s.asked.Steering != s.inForce.Steering
+	return s.lost && (s.invalid && s.asked.Steering != s.inForce.Steering || s.outdated)
 }
 
 func (s *strategies) appendMemory(text []byte) []byte {
@@ -107,15 +109,23 @@ const acceptedAnnotation = "trafficshift/accepted"
 
 // outlivesStatus reports whether a ReplicaSet has the last copy that was written of the accepted strategy.
 func (s *subject) outlivesStatus(c event) bool {
-	outlives := false
+	outlives, copies := false, false
 	for _, rs := range c.after.In(object.ReplicaSet, s.latest.Namespace) {
 		copied, was := rs.Meta.Annotations[acceptedAnnotation], c.before.Get(rs.Key)
 		if c.planOf == s.latest.Key && copied != "" && (was == nil || was.Meta.Annotations[acceptedAnnotation] != copied) {
 			s.copied = copied
 		}
-		outlives = outlives || copied != "" && copied == s.copied && !rs.Terminating()
+		outlives, copies = outlives || copied != "" && copied == s.copied && !rs.Terminating(), copies || copied != ""
 	}
+	s.outdated = copies && !outlives
 	return outlives
+}
+
+// confirmRefusal believes a status that still reports a mistake in an edit which looks sound.
+func (s *subject) confirmRefusal() {
+	if s.accepted != nil && s.accepted.Text != s.asked.Text && !s.invalid && invalidity(object.As[v1alpha1.Rollout](s.latest)) != "" {
+		s.refused, s.invalid, s.inForce = true, true, s.accepted
+	}
 }
 
 // choose returns the strategy in force when the spec's is not the accepted one.
@@ -135,9 +145,9 @@ func (s *subject) choose(w object.World, was *v1alpha1.RolloutStatus, statusLost
 			return s.accepted
 		}
 	case s.lost, podsAsked(w, app) == 0 && workloadReplicas(app) == 0:
+	case !app.Under(w, s.accepted).Resolves(dataplane.RoutingOf(w)): // what is gone cannot be steered
 	case s.accepted.Routed() && !s.asked.Routed() && (updating() || app.Rollout.Status.Canary.Weights != nil),
-		!slices.Equal(s.asked.LaneIDs(app.Key), s.accepted.LaneIDs(app.Key)) && (s.accepted.Routed() || !s.asked.Routed()) && updating() &&
-			app.Under(w, s.accepted).Resolves(dataplane.RoutingOf(w)):
+		!slices.Equal(s.asked.LaneIDs(app.Key), s.accepted.LaneIDs(app.Key)) && (s.accepted.Routed() || !s.asked.Routed()) && updating():
 		return s.asked.SteeringAs(s.accepted)
 	}
 	return s.asked

@@ -120,6 +120,12 @@ func (t *trial) flipsUsers(f *flow) string {
 	return ""
 }
 
+// followsRelief reports whether users who were not divided as the weights are go with a
+// change of those that relieves some pods. They move in the same write.
+func (t *trial) followsRelief(f *flow) bool {
+	return f.was != nil && f.was.loose(t.app) != "" && t.eases(&flow{before: f.was.anonymous, after: f.is.anonymous})
+}
+
 func (t *trial) isOurs(route *dataplane.Route) bool {
 	return route != nil && (t.app.Steers(route) || t.app.Manages(route))
 }
