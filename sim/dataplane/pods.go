@@ -54,7 +54,9 @@ func Serving(w object.World) []*Pod {
 				grewAt[hash] = created
 			}
 		}
-		claim := func(pod *object.Object) time.Time { return grewAt[pod.Meta.Labels[appsv1.DefaultDeploymentUniqueLabelKey]] }
+		claim := func(pod *object.Object) time.Time {
+			return grewAt[pod.Meta.Labels[appsv1.DefaultDeploymentUniqueLabelKey]]
+		}
 		all = slices.SortedStableFunc(slices.Values(all), func(a, b *object.Object) int { return claim(b).Compare(claim(a)) })
 	}
 	backing, serving := make([]Pod, len(all)), make([]*Pod, 0, len(all))

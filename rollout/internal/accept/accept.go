@@ -151,7 +151,6 @@ func (a *acceptor) asked() Result {
 	return asked
 }
 
-
 func keepsAborted(facts *snapshot.Snapshot) bool {
 	return facts.Record.Abort && facts.Sets.ByHash(facts.Record.Hash).Replicas() > 0
 }

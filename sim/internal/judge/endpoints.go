@@ -46,7 +46,7 @@ func (j *Judge) PodsKnownAt(hash string) (at time.Time) {
 // it leads to. A Service's selector arrives with its pods. An abort does not wait for
 // that proxy, and neither do requests that are unanswered at the others.
 func (t *trial) aheadOfEndpoints() string {
-	if t.current == nil || t.ofPods() || t.Target.Kind == object.Service || t.followsEndpoints() || t.aborts() || len(t.rescued) > 0 {
+	if t.current == nil || t.ofPods() || t.Target.Kind == object.Service || t.followsEndpoints() || t.aborts() || len(t.rescued) > 0 || t.leavesRollingWorkload() {
 		return ""
 	}
 	c := change{before: dataplane.ViewOf(t.Before), after: dataplane.ViewOf(t.After)}

@@ -25,11 +25,11 @@ func (t *trial) exposure(c *change) string {
 			}
 		}
 	}
-	if !t.app.Ever(routed) || t.app.Replicas() == 0 {
+	if !t.app.Ever(routed) || t.app.Replicas() == 0 || !t.app.Routed() && t.ofPods() {
 		return ""
 	}
 	flows, later := c.flows, ""
-	if grown := t.grown(); grown != nil && t.app.Routed() {
+	if grown := t.grown(); grown != nil {
 		// New pods take traffic when they turn ready, with no further write.
 		started := *c
 		started.after.Pods = dataplane.Started(t.After, grown, maxForeseen)

@@ -25,12 +25,9 @@ type strategies struct {
 	invalid, refused bool
 	// lost means that the status has been lost since accepted was in it.
 	lost bool
-	// copied is what a ReplicaSet has been told of accepted.
-	copied string
-	// outdated means that the ReplicaSets have only an earlier copy.
-	outdated bool
-	// earlier is replaced and never changed.
+	// earlier and copies are replaced and never changed.
 	earlier []earlier
+	copies  []copied
 }
 
 // apply puts a Rollout under the strategy in force, and the earlier ones that are followed.
@@ -49,11 +46,11 @@ func (s *strategies) apply(w object.World, app dataplane.App) dataplane.App {
 // unknowable reports whether neither the spec nor the status names the lanes and routers
 // in force. The controller must then do no harm, but owes no repair.
 func (s *strategies) unknowable() bool {
-	return s.lost && (s.invalid && s.asked.Steering != s.inForce.Steering || s.outdated)
+	return s.lost && s.invalid && s.asked.Steering != s.inForce.Steering
 }
 
 func (s *strategies) appendMemory(text []byte) []byte {
-	if text = fmt.Append(text, s.invalid, s.refused, s.lost, s.copied == "", s.accepted == nil); s.accepted != nil && s.accepted.Text != s.asked.Text {
+	if text = fmt.Append(text, s.invalid, s.refused, s.lost, s.accepted == nil); s.accepted != nil && s.accepted.Text != s.asked.Text {
 		text = fmt.Append(text, s.accepted.Text, s.inForce.Text)
 	}
 	for _, e := range s.earlier {
@@ -75,7 +72,8 @@ func (s *subject) followStrategy(c event, previous *object.Object) {
 		s.asked, s.refused = asked, s.refused && was.UID == is.UID && was.Generation == is.Generation
 	}
 	reports := c.byController && s.latest != previous && is.Status.ObservedGeneration == fmt.Sprint(is.Generation)
-	statusLost := !s.outlivesStatus(c) && (was.Status.CurrentPodHash == "" || is.Status.CurrentPodHash == "")
+	s.noteCopies(c)
+	statusLost := (was.Status.CurrentPodHash == "" || is.Status.CurrentPodHash == "") && !s.restore(c.after)
 	// The first status may be that of a controller which is being replaced.
 	accepts := (reports || s.accepted == nil) && is.Status.CurrentPodHash != "" && invalidity(is) == ""
 
@@ -96,29 +94,9 @@ func (s *subject) followStrategy(c event, previous *object.Object) {
 		s.follow(i, s.earlier[i].followed && !statusLost && !s.lost)
 	}
 	if s.lost = s.lost || s.accepted != nil && is.Status.CurrentPodHash == "" && statusLost; accepts {
-		if s.accepted != nil && s.accepted.Text != s.inForce.Text {
-			s.copied = ""
-		}
 		s.accepted, s.valid, s.lost = s.inForce, s.latest, false
 	}
 	s.followEarlier(c)
-}
-
-// acceptedAnnotation has a copy of the accepted strategy on a ReplicaSet.
-const acceptedAnnotation = "trafficshift/accepted"
-
-// outlivesStatus reports whether a ReplicaSet has the last copy that was written of the accepted strategy.
-func (s *subject) outlivesStatus(c event) bool {
-	outlives, copies := false, false
-	for _, rs := range c.after.In(object.ReplicaSet, s.latest.Namespace) {
-		copied, was := rs.Meta.Annotations[acceptedAnnotation], c.before.Get(rs.Key)
-		if c.planOf == s.latest.Key && copied != "" && (was == nil || was.Meta.Annotations[acceptedAnnotation] != copied) {
-			s.copied = copied
-		}
-		outlives, copies = outlives || copied != "" && copied == s.copied && !rs.Terminating(), copies || copied != ""
-	}
-	s.outdated = copies && !outlives
-	return outlives
 }
 
 // confirmRefusal believes a status that still reports a mistake in an edit which looks sound.
