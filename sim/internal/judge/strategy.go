@@ -23,6 +23,8 @@ type strategies struct {
 	// invalid means that asked is not in force because of a mistake, and refused
 	// that only the status says so.
 	invalid, refused bool
+	// resolved means that the judge has once found all that an accepted spec names. With a caller's router it may not.
+	resolved bool
 	// lost means that the status has been lost since accepted was in it.
 	lost bool
 	// earlier and copies are replaced and never changed.
@@ -95,6 +97,7 @@ func (s *subject) followStrategy(c event, previous *object.Object) {
 	}
 	if s.lost = s.lost || s.accepted != nil && is.Status.CurrentPodHash == "" && statusLost; accepts {
 		s.accepted, s.valid, s.lost = s.inForce, s.latest, false
+		s.resolved = s.resolved || dataplane.AppOf(c.after, s.latest).Resolves(dataplane.RoutingOf(c.after))
 	}
 	s.followEarlier(c)
 }
@@ -123,7 +126,7 @@ func (s *subject) choose(w object.World, was *v1alpha1.RolloutStatus, statusLost
 			return s.accepted
 		}
 	case s.lost, podsAsked(w, app) == 0 && workloadReplicas(app) == 0:
-	case !app.Under(w, s.accepted).Resolves(dataplane.RoutingOf(w)): // what is gone cannot be steered
+	case s.resolved && !app.Under(w, s.accepted).Resolves(dataplane.RoutingOf(w)): // what is gone cannot be steered
 	case s.accepted.Routed() && !s.asked.Routed() && (updating() || app.Rollout.Status.Canary.Weights != nil),
 		!slices.Equal(s.asked.LaneIDs(app.Key), s.accepted.LaneIDs(app.Key)) && (s.accepted.Routed() || !s.asked.Routed()) && updating():
 		return s.asked.SteeringAs(s.accepted)
