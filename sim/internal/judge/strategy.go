@@ -97,7 +97,7 @@ func (s *subject) followStrategy(c event, previous *object.Object) {
 	}
 	if s.lost = s.lost || s.accepted != nil && is.Status.CurrentPodHash == "" && statusLost; accepts {
 		s.accepted, s.valid, s.lost = s.inForce, s.latest, false
-		s.resolved = s.resolved || dataplane.AppOf(c.after, s.latest).Resolves(dataplane.RoutingOf(c.after))
+		s.resolved = s.resolved || dataplane.AppOf(c.after, s.latest).Under(c.after, s.inForce).Resolves(dataplane.RoutingOf(c.after))
 	}
 	s.followEarlier(c)
 }
