@@ -46,7 +46,7 @@ func Example() {
 	// Rollout prod/shop - report Progressing: waiting for all steps to complete
 	// VirtualService prod/shop - shift to subset stable 75%, subset canary 25%
 	// [{"op":"replace","path":"/metadata/resourceVersion","value":"3"},{"op":"add","path":"/spec/http/0/route/0/weight","value":75},{"op":"add","path":"/spec/http/0/route/1/weight","value":25}]
-	// ReplicaSet prod/shop-645fbd566d - note the accepted spec on revision 2
+	// ReplicaSet prod/shop-645fbd566d - note the accepted spec 84579cdd5f on revision 2
 }
 
 // A kind of your own gets what a Rollout gets. This one keeps the update's status in a

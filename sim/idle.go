@@ -29,7 +29,7 @@ func (r *Run) judgeIdle(next time.Time) {
 	r.controller.idle = false
 	settled := next.IsZero() || next.After(r.changed.Add(r.scenario.LongestSettle()+time.Second)) // a pod's times have whole seconds
 	for _, i := range r.judged() {
-		r.judge.Rests(r.cluster.World, i, r.cluster.Now)
+		r.judge.Rests(r.cluster.World, i)
 		r.violateOnce(judge.Silent, r.judge.Idle(r.cluster.World, i))
 		r.violateOnce(judge.Standing, r.judge.Standing(r.cluster.World, i, r.cluster.Now, settled))
 	}

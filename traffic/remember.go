@@ -22,7 +22,7 @@ const (
 	podsKey, somePods, noPods = "pods", "some", "none"
 	// Stable lacks pods while a target group is to leave it.
 	startingKey = "starting"
-	// A subset has the hashes that its other labels leave out, once there have been any.
+	// A lane has the hashes that its other labels leave out, once there have been any.
 	labelsKey = "labels"
 	// The routes have, for each that differs, WHOLE|LANE:WEIGHT|… and a semicolon.
 	routesKey = "routes"
@@ -119,7 +119,7 @@ func (p *planner) recallLane(i int) {
 	if selection.known = p.withoutNewPods(lag, l.targetGroup); l.targetGroup {
 		selection.known = append(selection.known, selection.held...)
 	}
-	if l.ID.Subset != "" {
+	if l.ID.Subset != "" || l.targetGroup {
 		p.recallLabels(i)
 	}
 	if l.unregistered {
@@ -134,10 +134,11 @@ func (p *planner) recallLane(i int) {
 	p.plan.SettledAt = later(p.plan.SettledAt, p.settledAt(&l.history, lag))
 }
 
-// recallLabels notes that a subset may still miss a revision which it now reaches. Its other
-// labels are partly its host's, and those arrive by themselves.
+// recallLabels notes that a lane may still miss a revision which it now reaches. A subset's other
+// labels are partly its host's, which arrive by themselves, and a target group has to register the pods.
 func (p *planner) recallLabels(i int) {
-	l, key := &p.lanes[i], partKey{labelsKey, p.lanes[i].ID.Subset}
+	l := &p.lanes[i]
+	key := partKey{labelsKey, l.ID.Subset + l.ID.Service}
 	if l.misses == 0 && !slices.ContainsFunc(p.stored, func(it item) bool { return it.key == key }) {
 		return
 	}
@@ -148,13 +149,13 @@ func (p *planner) recallLabels(i int) {
 		}
 	}
 	l.labels = history{key: key, value: strings.Join(missed, ",")}
-	l.labels.recall(p.stored, p.now, p.settle, func() string { return "" })
+	l.labels.recall(p.stored, p.now, p.lagOf(l), func() string { return "" })
 	for _, e := range l.labels.held {
 		reached := everyGroup
 		for hash := range strings.SplitSeq(e.value, ",") {
 			reached &^= p.selectedBy(hash)
 		}
-		p.world.lanes[i].known = append(p.world.lanes[i].known, maybe[groupSet]{reached, span{until: e.at.Add(p.settle), guess: true}})
+		p.world.lanes[i].known = append(p.world.lanes[i].known, maybe[groupSet]{reached, span{until: e.at.Add(p.lagOf(l)), guess: true}})
 	}
 }
 

@@ -22,7 +22,7 @@ func (p *planner) wantsSwitch() bool {
 // for all the canary's pods, unless it has far too few as it is, and stays
 // until the canary has lost far more of them than stable.
 func (p *planner) switches(i int) bool {
-	if !p.wantsSwitch() {
+	if !p.wantsSwitch() || p.misses(i, p.canary) && !p.misses(i, p.stable) {
 		return false
 	}
 	if p.selects[i] == p.canary {

@@ -183,6 +183,9 @@ func (a *acceptor) proposal(ro *v1alpha1.Rollout) snapshot.Source {
 		source.Record.Former = config.Steered()
 		// The other strategy is accepted only once no traffic is left to steer.
 		source.Record.Moving = source.Record.Moving && (a.source.Record.Guessed || config.Switched == (ro.Spec.Strategy.BlueGreen != nil))
+		if next, found := a.routingOf(source); found && len(next.FormerServices)+len(next.FormerRouters) == 0 && len(next.Problems) == 0 {
+			source.Record.Former = record.Steered{} // it names them all
+		}
 	}
 	return source
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/unknownfields"
+	"github.com/trafficshift/trafficshift/internal/owned/podtemplate"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/owner"
@@ -117,7 +118,8 @@ func (u *setUpdate) mark(marks snapshot.Marks) {
 	}
 	if marks.Accepted != u.rs.Marks.Accepted {
 		u.annotations = edit.With(u.annotations, replicasets.AcceptedAnnotation, marks.Accepted)
-		u.because("note the accepted spec on revision %d")
+		// One reason for several edits in a row would pass for a write that does not stick.
+		u.because("note the accepted spec " + podtemplate.HashBytes([]byte(marks.Accepted)) + " on revision %d")
 	}
 	if stableAs := marks.StableAs; stableAs != u.rs.Marks.StableAs {
 		u.annotations = edit.With(u.annotations, replicasets.StableAnnotation, strconv.FormatInt(stableAs, 10))

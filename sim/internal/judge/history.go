@@ -29,8 +29,9 @@ type history struct {
 	approvedBefore []string
 	runs           []run
 	plugins        map[string]Plugin
-	// restedAt is when the controller had last seen everything.
-	restedAt time.Time
+	// forgettable means that the status is lost while stable's ReplicaSet is too new to have pods,
+	// and so may not be in the controller's cache.
+	forgettable bool
 	update
 }
 
@@ -136,6 +137,11 @@ func (h *history) followUser(before *v1alpha1.Rollout, app dataplane.App, now ti
 func (h *history) followController(was *v1alpha1.RolloutStatus, app dataplane.App, now time.Time) (lack string) {
 	is := &app.Rollout.Status
 	from, to, pauses := stepIndex(was), app.Step(), was.PauseConditions
+	if h.forgettable && is.CurrentPodHash != "" {
+		if h.forgettable = false; is.CurrentPodHash != h.stable && to == len(app.Canary.Steps) {
+			h.stable, h.wereStable = "", nil
+		}
+	}
 	if is.CurrentPodHash != "" && is.CurrentPodHash != h.revision {
 		h.begin(app, now)
 		if from, pauses = 0, nil; is.StableRS == h.stable {
@@ -182,8 +188,7 @@ func (h *history) forgetUnknowable(w object.World, app dataplane.App, exists boo
 	lost := !exists || app.Rollout.Status.CurrentPodHash == ""
 	standsIn := func(rs *object.Object) bool { return rs.Meta.Annotations["trafficshift/stands-in-for"] != "" }
 	tellsOfStable := func(rs *object.Object) bool {
-		unseen := replicasOf(rs) == 0 && rs.Meta.CreationTimestamp.After(h.restedAt)
-		return app.Owns(rs) && !rs.Terminating() && !unseen && (h.wasStable(rs.Meta.Labels[v1alpha1.HashLabel]) || standsIn(rs))
+		return app.Owns(rs) && !rs.Terminating() && (h.wasStable(rs.Meta.Labels[v1alpha1.HashLabel]) || standsIn(rs))
 	}
 	if lost && !slices.ContainsFunc(w.In(object.ReplicaSet, app.Key.Namespace), tellsOfStable) {
 		h.stable, h.wereStable = "", nil
@@ -196,6 +201,8 @@ func (h *history) forgetUnknowable(w object.World, app dataplane.App, exists boo
 			}
 		}
 	}
+	stable := revisionOf(w, app, h.stable)
+	h.forgettable = lost && stable != nil && replicasOf(stable) == 0 && stable.Meta.Generation <= 1
 	if lost && h.abortRecorded && revisionOf(w, app, h.revision) == nil {
 		h.endAbort()
 	}

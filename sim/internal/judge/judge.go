@@ -133,9 +133,9 @@ type event struct {
 
 // Rests must be told when the controller of the i-th Rollout has seen everything and has
 // nothing to write.
-func (j *Judge) Rests(w object.World, i int, now time.Time) {
+func (j *Judge) Rests(w object.World, i int) {
 	s := j.edit(i)
-	j.flapped, j.unseen, s.restedAt = nil, unseen{}, now
+	j.flapped, j.unseen = nil, unseen{}
 	s.confirmRefusal()
 	app := s.app(w)
 	s.demand = s.risenDemand(w, app)

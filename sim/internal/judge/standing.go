@@ -15,7 +15,7 @@ import (
 // returns the harm that the stable revision could end, or "".
 func (j *Judge) Standing(w object.World, i int, now time.Time, settled bool) string {
 	s, app, view := j.subjects[i], j.App(w, i), dataplane.ViewOf(w)
-	if app.Replicas() == 0 || s.unknowable() || s.stable == "" && (!hasOneHash(w, app) || isMarkedStable(revisionOf(w, app, s.revision))) {
+	if app.Replicas() == 0 || s.unknowable() || s.stable == "" && !hasOneHash(w, app) {
 		return ""
 	}
 	t := trial{subject: s, app: app, Write: Write{After: w}}
@@ -81,9 +81,4 @@ func withinReach(view dataplane.View, lane dataplane.Leg) []*dataplane.Pod {
 func (j *Judge) knownEverywhere(w object.World, app dataplane.App, now time.Time) bool {
 	lanes := stableLanes(app)
 	return j.timing.Lag >= j.timing.settleOf(w, app) && !slices.ContainsFunc(j.Stale(now), func(p StalePart) bool { return slices.Contains(lanes, p.ID) })
-}
-
-// isMarkedStable tells a revision that the controller remembers as stable, though the judge allowed it to forget.
-func isMarkedStable(rs *object.Object) bool {
-	return rs != nil && rs.Meta.Annotations["trafficshift/stable"] != ""
 }

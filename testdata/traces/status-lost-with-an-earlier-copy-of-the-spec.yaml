@@ -1,0 +1,188 @@
+kind: Scenario
+about: The update goes on by the strategy that the ReplicaSet which is left has a copy of.
+anyInstance: true
+passOtherGates: true
+plugins:
+  fail:
+    after: 1s
+    fails: true
+  pass:
+    after: 2s
+proxyLag: 2s
+script:
+  - apply: [Service/web, Service/web-ping, Service/web-pong, VirtualService/web, HTTPRoute/web-office, AnalysisTemplate/check, Deployment/web]
+  - apply: [Rollout/web]
+  - wait: 30s
+  - images: {web:v3: {atMost: 3, forGood: true}}
+  - patch: {object: Rollout/web, json: [{op: replace, path: /spec/strategy, value: {canary: {steps: [{setWeight: 50}, {pause: {}}]}}}, {op: remove, path: "/metadata/annotations/trafficshift~1sticky-by"}]}
+  - lag: {services: 1.5s}
+  - churn: {services: 1s}
+  - setImage: web:v3
+  - run: 6
+  - scale: 5
+  - patch: {object: Rollout/web, merge: {status: null}}
+  - delete: [ReplicaSet/web-599b58bdbd]
+  - finish: true
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web-ping
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web-pong
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: networking.istio.io/v1
+kind: VirtualService
+metadata:
+  name: web
+spec:
+  hosts:
+  - web
+  http:
+  - name: primary
+    route:
+    - destination:
+        host: web-ping
+      weight: 100
+    - destination:
+        host: web-pong
+      weight: 0
+    timeout: 5s
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata:
+  name: web-office
+spec:
+  parentRefs:
+  - name: office
+  rules:
+  - backendRefs:
+    - name: web-ping
+      port: 80
+      weight: 100
+    - name: web-pong
+      port: 80
+      weight: 0
+---
+apiVersion: argoproj.io/v1alpha1
+kind: AnalysisTemplate
+metadata:
+  name: check
+spec:
+  metrics:
+  - name: check
+    provider:
+      web:
+        url: http://web/check
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  replicas: 4
+  selector:
+    matchLabels:
+      app: web
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - image: web:v1
+        name: web
+        ports:
+        - containerPort: 80
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata:
+  annotations:
+    trafficshift/adopt-with-steps: "true"
+    trafficshift/sticky-by: header:x-user
+  name: web
+spec:
+  replicas: 4
+  revisionHistoryLimit: 0
+  selector:
+    matchLabels:
+      app: web
+  strategy:
+    canary:
+      analysis:
+        templates:
+        - templateName: check
+      maxUnavailable: 1
+      pingPong:
+        pingService: web-ping
+        pongService: web-pong
+      replicaProgressThreshold:
+        type: Pods
+        value: 1
+      scaleDownDelaySeconds: 0
+      steps:
+      - setHeaderRoute:
+          name: testers
+      - setMirrorRoute:
+          match:
+          - path:
+              prefix: /api
+          name: shadow
+          percentage: 50
+      - setWeight: 50
+      - plugin:
+          name: fail
+      - experiment:
+          scaleDownDelaySeconds: 1
+          templates:
+          - name: baseline
+            specRef: stable
+            weight: 10
+          - name: candidate
+            specRef: canary
+            weight: 10
+      trafficRouting:
+        istio:
+          virtualService:
+            name: web
+            routes:
+            - primary
+        managedRoutes:
+        - name: testers
+        - name: shadow
+        plugins:
+          argoproj-labs/gatewayAPI:
+            httpRoute: web-office
+  workloadRef:
+    apiVersion: apps/v1
+    kind: Deployment
+    name: web
+    scaleDown: never
