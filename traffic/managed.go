@@ -25,7 +25,7 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 			split.SetManaged, split.Managed = true, wanted
 		}
 		return ""
-	case surplus && !p.mayClose(r, split):
+	case surplus && !p.mayLeave(oneLeg(i), r, split):
 		return ""
 	}
 	p.plan.Routed = false
@@ -46,24 +46,15 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 	return "route " + strings.Join(names, ", ") + " to " + p.revisions[p.canary].Name
 }
 
-// mayClose reports whether the managed routes' requests may go by a split's weights.
-// One that is out of date may reach another lane than the canary, which no weight does.
-func (p *planner) mayClose(r *router, split *Split) bool {
-	for k, i := range r.lanes {
-		if l := &p.lanes[i]; (k == r.canary || l.managed && !l.steered) && !p.mayLeave(oneLeg(i), r, split) {
-			return false
-		}
-	}
-	return true
-}
 
-// mayMoveStrays is mayClose for users who may be any share of the traffic.
+// mayMoveStrays is mayLeave for the users of each [Route.Stray], who may be any share of the traffic.
 func (p *planner) mayMoveStrays(r *router, split *Split) bool {
 	return !slices.ContainsFunc(r.Routes, func(route Route) bool {
 		return route.Stray && !p.mayLeave(flow{r, &route, route.Weights}.toHeaviest(), r, split)
 	})
 }
 
+// mayLeave reports whether the requests of a managed route may go by a split's weights.
 func (p *planner) mayLeave(from split, r *router, split *Split) bool {
 	l := &p.lanes[from.legs[0].lane]
 	for j := range r.Routes {
@@ -71,7 +62,7 @@ func (p *planner) mayLeave(from split, r *router, split *Split) bool {
 		if split.Weights != nil && split.Weights[j] != nil {
 			f.weights = split.Weights[j]
 		}
-		if f.route.Kind == Steered && !p.admits(move{route: &routeChange{from, f.split()}, retreat: p.want.Aborted}, l.action("closing a managed route to "+l.ID.String())) {
+		if f.route.Kind == Steered && !p.admits(move{route: &routeChange{from, f.split()}, rejoins: true, retreat: p.want.Aborted}, l.action("closing a managed route to "+l.ID.String())) {
 			// Like the rest of a dead stable's traffic, its requests hold no step.
 			p.plan.Routed = p.plan.Routed && p.loses(f)
 			return false

@@ -93,7 +93,11 @@ func (r *revision) readySince() (since time.Time, seen bool) {
 // Stable's new pods may have been given its readiness gate, and would never turn ready.
 func (p *planner) gatesStablePods(i, pin int, what action) bool {
 	l, r := &p.lanes[i], &p.revisions[p.stable]
-	if !l.leadsPods() || p.selects[i] != p.stable || pin == everything || r.ready == 0 || r.ready >= r.Replicas || p.want.Aborted {
+	if !l.leadsPods() || p.selects[i] != p.stable || pin == everything || r.ready >= r.Replicas || p.want.Aborted {
+		return false
+	}
+	// If it has served and is dead, the next revision is the cure.
+	if r.ready == 0 && p.behindStableLane(p.stable) {
 		return false
 	}
 	p.starting = history{key: partKey{startingKey, r.Hash}, value: somePods}

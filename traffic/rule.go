@@ -19,6 +19,8 @@ type move struct {
 	asIf []group
 	// evicts says that the pods which go are replaced, so that they may use the slack.
 	evicts bool
+	// rejoins says that the requests go by weights that have been admitted, and so expose nothing new.
+	rejoins bool
 	// retreat says that the move carries out an abort, which waits for no guess.
 	retreat bool
 }

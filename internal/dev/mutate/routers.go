@@ -14,7 +14,7 @@ var ofRouters = []safeguard{
 	never("sticky: Istio's buckets move with the weights", "istio/write.go", "!p.Empty()"),
 	{"sticky: Gateway API's buckets move with the weights", "gateway/write.go", "r.divisions(rt, split.Weights)", "r.divisions(rt, nil)"},
 	{"sticky: a bucket that is left behind keeps a pod", "internal/routing/sticky/sticky.go", "strays = append(strays, stray)", ""},
-	never("sticky: a stray bucket is not closed onto a dead lane", "traffic/managed.go", "l.managed && !l.steered"),
+	never("sticky: a stray bucket is not closed onto a dead lane", "traffic/managed.go", "route.Stray"),
 	never("sticky: a lost bucket is put back", "istio/istio.go", "r.lacksBuckets(i)"),
 	always("nginx: only the stable Service's paths are copied", "nginx/canary.go", "sendsTo(&path, in.service(stable))"),
 	never("nginx: another's Ingress is not taken", "nginx/read.go", "!in.isOrphan(p.ours)"),

@@ -131,8 +131,8 @@ func (a *acceptor) asked() Result {
 	case !last.Workload.HasPods() && !last.RunsOthers() && (!moving || last.Replicas == 0 || last.Config.Field != asked.Facts.Config.Field || len(last.Routing.Problems) > 0):
 	// A guess that does not fit the objects is no strategy to keep to.
 	case last.Record.Guessed && len(last.Routing.Problems) > 0 && pinsNothing(last) && last.Config.Field != asked.Facts.Config.Field:
-	// After a lost status, only the objects say whether an update is under way.
-	case last.Config.Field != asked.Facts.Config.Field && last.Record.Restored && !last.RunsOthers(last.Record.StableHash) && last.Routing.StableHasAll():
+	// Without a record, only the objects say whether an update is under way.
+	case last.Config.Field != asked.Facts.Config.Field && (last.Recovered || last.Record.Guessed) && !last.RunsOthers(last.Record.StableHash) && last.Routing.StableHasAll():
 	// Neither strategy's gates say what the traffic has earned under the other, and
 	// the earlier one's lanes can be unpinned only once they would reach no other revision.
 	case last.Config.Field != asked.Facts.Config.Field && (moving || !last.Record.Guessed && isDraining(last)):

@@ -30,7 +30,9 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 		next.Fallback = ""
 	}
 	wasMoving := next.Moving || facts.Recovered && p.Abort
-	next.Moving = p.IsCanary() && !p.Abort || wasMoving && (!isBack(facts, moves) || p.Now.Before(moves.SettledAt))
+	// A restored spec starts nothing, so an update that has nothing yet is none to finish.
+	isIdle := next.Restored && !facts.RunsOthers(p.StableHash) && facts.Routing.StableHasAll()
+	next.Moving = p.IsCanary() && !p.Abort && !isIdle || wasMoving && (!isBack(facts, moves) || p.Now.Before(moves.SettledAt))
 	if wasMoving {
 		next.Former = facts.Routing.Former
 	}
@@ -40,7 +42,7 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 	switch {
 	case next.Former.Empty():
 	// What left the spec at rest has no part in the next update.
-	case (!wasMoving || !next.Moving) && p.runsAlone(facts):
+	case (!wasMoving || !next.Moving) && p.runsAlone(facts), facts.Routing.FollowsSwitch() && !p.Now.Before(moves.SettledAt):
 		next.Release()
 	// Releasing a router exposes no revision, unless the lanes are its own.
 	case !next.Moving:
@@ -52,7 +54,8 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 // RestsAt returns when the record is to learn that the update's traffic has come
 // to rest or a release has settled, if only time is left to bring that about.
 func (p *Progress) RestsAt(facts *snapshot.Snapshot, moves *traffic.Plan) time.Time {
-	if facts.Record.Moving && (p.Abort || !p.IsCanary()) && isBack(facts, moves) || !facts.Record.Released.Empty() || facts.Rollout.DeletionTimestamp != nil {
+	releases := !facts.Record.Released.Empty() || facts.Routing.FollowsSwitch() || facts.Rollout.DeletionTimestamp != nil
+	if releases || facts.Record.Moving && (p.Abort || !p.IsCanary()) && isBack(facts, moves) {
 		return moves.SettledAt
 	}
 	return time.Time{}

@@ -64,7 +64,7 @@ func (t *trial) aboveLimit(f *flow) string {
 }
 
 func (t *trial) aboveSteps(f *flow, serving []*dataplane.Pod) string {
-	if !f.steered || t.excuses(f) {
+	if !f.steered || t.excuses(f) || t.rejoinsWeights(f) {
 		return ""
 	}
 	before, after := loads(t.owned(f.before.Legs), t.runs, sameSet), loads(t.owned(f.after.Legs), t.runs, sameSet)

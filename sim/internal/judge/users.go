@@ -120,10 +120,15 @@ func (t *trial) flipsUsers(f *flow) string {
 	return ""
 }
 
-// followsRelief reports whether users who were not divided as the weights are go with a
-// change of those that relieves some pods. They move in the same write.
+// rejoinsWeights reports whether users whom a sync had left behind go by the weights again.
+// Those are judged by the requests that have no identifier.
+func (t *trial) rejoinsWeights(f *flow) bool {
+	return f.was != nil && f.was.loose(t.app) != "" && f.is.loose(t.app) == ""
+}
+
+// followsRelief reports whether they do so in the write that relieves some pods.
 func (t *trial) followsRelief(f *flow) bool {
-	return f.was != nil && f.was.loose(t.app) != "" && t.eases(&flow{before: f.was.anonymous, after: f.is.anonymous})
+	return t.rejoinsWeights(f) && t.eases(&flow{before: f.was.anonymous, after: f.is.anonymous})
 }
 
 func (t *trial) isOurs(route *dataplane.Route) bool {
