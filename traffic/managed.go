@@ -46,7 +46,6 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 	return "route " + strings.Join(names, ", ") + " to " + p.revisions[p.canary].Name
 }
 
-
 // mayMoveStrays is mayLeave for the users of each [Route.Stray], who may be any share of the traffic.
 func (p *planner) mayMoveStrays(r *router, split *Split) bool {
 	return !slices.ContainsFunc(r.Routes, func(route Route) bool {

@@ -61,7 +61,8 @@ func (p *planner) modelClaims() {
 		case i == p.canary && !p.want.Aborted && !p.switched:
 			g.earned = max(g.earned, float64(r.target.Reached)/float64(p.want.Total), p.pinnedShare(i))
 		}
-		g.standsIn = p.detours() && p.behindStableLane(i)
+		// What a canary has earned is not taken from it for a stable that is dead.
+		g.standsIn = p.detours() && p.behindStableLane(i) && (p.revisions[p.stable].ready > 0 || p.want.Canary.Reached == 0)
 		g.freesLane = g.standsIn && i != p.canary && p.stableTakesAll()
 	}
 }

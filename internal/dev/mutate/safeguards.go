@@ -57,7 +57,7 @@ var ofMoves = []safeguard{
 	always("raise: the wanted pods are ready", "traffic/shift.go", "s.available(owner) >= s.attainable(owner)"),
 	never("lower: not onto a dead stable", "traffic/shift.go", "s.behind(to) == 0 && s.want.Replicas > 0"),
 	always("open: the lane serves the canary", "traffic/managed.go", "p.serves(i) && p.selects[i] == p.canary"),
-	never("close: its requests are still served", "traffic/managed.go", "surplus && !p.mayClose(r, split)"),
+	never("close: its requests are still served", "traffic/managed.go", "surplus && !p.mayLeave(oneLeg(i), r, split)"),
 	always("grow: within maxSurge", "traffic/grow.go", "p.want.MaxSurge == nil"),
 	never("grow: not in a hand-back", "traffic/pods.go", "p.handsBack()"),
 	never("grow: a workload whose lane is to be pinned again", "traffic/pods.go", "p.want.Stable.MaxPods > 0"),

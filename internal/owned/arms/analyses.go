@@ -82,11 +82,17 @@ func (e *Experiment) followRuns(start, anew bool, now time.Time) (statuses []v1a
 	return statuses
 }
 
-// writeRuns creates the runs that a status names, and stops all others. At the end it stops all.
+// writeRuns creates the runs that a status names, and stops those that it has dropped. At the end it stops all.
 func (e *Experiment) writeRuns(status *v1alpha1.ExperimentStatus) (writes []patch.Write) {
 	for _, run := range e.runs.All() {
-		named := slices.ContainsFunc(status.AnalysisRuns, func(named v1alpha1.ExperimentAnalysisRun) bool { return named.AnalysisRun == run.Name })
-		if analysis.Unfinished(run) && (status.Phase.Finished() || !named) {
+		isIt := func(named v1alpha1.ExperimentAnalysisRun) bool { return named.AnalysisRun == run.Name }
+		named, wasNamed := slices.ContainsFunc(status.AnalysisRuns, isIt), slices.ContainsFunc(e.Status.AnalysisRuns, isIt)
+		// A run that is newer than all those named may be named by a status that the cache lacks.
+		replaced := slices.ContainsFunc(status.AnalysisRuns, func(named v1alpha1.ExperimentAnalysisRun) bool {
+			other, _ := e.runs.Get(named.AnalysisRun)
+			return other != nil && !other.CreationTimestamp.Before(&run.CreationTimestamp)
+		})
+		if analysis.Unfinished(run) && (status.Phase.Finished() || !named && (wasNamed || replaced)) {
 			writes = append(writes, analysis.Terminate(run))
 		}
 	}

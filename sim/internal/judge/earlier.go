@@ -2,6 +2,7 @@ package judge
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -74,12 +75,22 @@ func (s *subject) followEarlier(c event) {
 			s.rest(i, e.rested || s.runsOneRevision(c.after, app))
 			// With no pod left, the other kind of strategy starts at once, and the weights stay as they are.
 			startsOver := podsAsked(c.after, app)+workloadReplicas(app) == 0 && (e.BlueGreen == nil) != (app.BlueGreen == nil)
-			s.follow(i, (!s.earlier[i].rested || !released(c.after)) && !startsOver && app.Under(c.after, e.Strategy).Resolves(dataplane.RoutingOf(c.after)))
+			s.follow(i, (!s.earlier[i].rested || !released(c.after)) && !startsOver && canBeSteered(c.after, app.Under(c.after, e.Strategy)))
 		case c.planOf == app.Key:
 			// A lane that the spec asks for is not steered for the earlier strategy.
 			s.follow(i, released(c.before) && !released(c.after) && unreleased(app.Under(c.after, s.asked), app.Under(c.after, e.Strategy), dataplane.RoutingOf(c.after)) != "")
 		}
 	}
+}
+
+// canBeSteered is false once something that a strategy names is gone, or its user has given
+// its stable Service to other pods.
+func canBeSteered(w object.World, app dataplane.App) bool {
+	routing, pods := dataplane.RoutingOf(w), dataplane.Serving(w)
+	selector := maps.Clone(routing.Part(dataplane.PartID{Key: app.Key.Sibling(object.Service, app.Canary.StableService)}).Selector)
+	maps.DeleteFunc(selector, func(name, _ string) bool { return dataplane.IsHashLabel(name) })
+	isSelected := func(p *dataplane.Pod) bool { return object.Selects(selector, p.Labels) }
+	return app.Resolves(routing) && (len(selector) == 0 || !slices.ContainsFunc(pods, app.Has) || slices.ContainsFunc(pods, isSelected))
 }
 
 // runsOneRevision reports whether only stable asks for pods, or only what serves in its place.

@@ -126,7 +126,7 @@ func (s *subject) choose(w object.World, was *v1alpha1.RolloutStatus, statusLost
 			return s.accepted
 		}
 	case s.lost, podsAsked(w, app) == 0 && workloadReplicas(app) == 0:
-	case s.resolved && !app.Under(w, s.accepted).Resolves(dataplane.RoutingOf(w)): // what is gone cannot be steered
+	case s.resolved && !canBeSteered(w, app.Under(w, s.accepted)):
 	case s.accepted.Routed() && !s.asked.Routed() && (updating() || app.Rollout.Status.Canary.Weights != nil),
 		!slices.Equal(s.asked.LaneIDs(app.Key), s.accepted.LaneIDs(app.Key)) && (s.accepted.Routed() || !s.asked.Routed()) && updating():
 		return s.asked.SteeringAs(s.accepted)
