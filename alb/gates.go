@@ -13,7 +13,11 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-const gatePrefix = "target-health.alb.ingress.k8s.aws/"
+// An injected gate shares only the first word with a hand-written one.
+const (
+	anyGatePrefix = "target-health."
+	gatePrefix    = anyGatePrefix + "alb.ingress.k8s.aws/"
+)
 
 // injectGates starts every fix. Today's controller never sets a hand-written
 // gate, so the rest of a fix is for the one before it.

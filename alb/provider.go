@@ -24,7 +24,7 @@ type Provider struct{}
 
 // Describe implements [router.Provider].
 func (Provider) Describe() router.Description {
-	return router.Description{Key: "alb", HeaderRoutes: true, MaxArms: maxTargetGroups - 2, PrefersPingPong: true, GateService: gateService}
+	return router.Description{Key: "alb", HeaderRoutes: true, MaxArms: maxTargetGroups - 2, PrefersPingPong: true, GateService: gateService, GatePrefix: anyGatePrefix}
 }
 
 // Configure implements [router.Provider].

@@ -70,6 +70,8 @@ type Description struct {
 	// GateService, if set, returns the Service that must select a pod for a
 	// readiness gate to pass, or "" for a gate that is not the router's.
 	GateService func(corev1.PodReadinessGate) string
+	// GatePrefix, if set, begins the type of each such gate, and of those that a webhook adds.
+	GatePrefix string
 }
 
 // Setup is what a router needs for one Rollout.

@@ -22,7 +22,7 @@ func (s *set) readService(service Service) {
 	s.checkOwner(kinds.Service, object, id, marks.ManagedBy, object.Annotations[marks.ManagedBy])
 	s.lanes = append(s.lanes, traffic.Lane{
 		ID: id, Role: service.Role, Hash: s.hashIn(selector), Selector: unpinned(selector, s.config.HashLabel),
-		ResourceVersion: object.ResourceVersion, Alternates: service.Alternates,
+		ResourceVersion: object.ResourceVersion, Created: object.CreationTimestamp.Time, Alternates: service.Alternates,
 	})
 }
 

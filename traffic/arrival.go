@@ -39,7 +39,7 @@ func (p *planner) nameOfChange(change *Change) string {
 
 // spansObjects reports whether a lane's change may be one of its host Service too.
 func (h *history) spansObjects() bool {
-	return strings.HasSuffix(h.value, cutOff) || slices.ContainsFunc(h.held, func(e ended) bool { return strings.HasSuffix(e.value, cutOff) })
+	return strings.Contains(h.value, without) || slices.ContainsFunc(h.held, func(e ended) bool { return strings.Contains(e.value, without) })
 }
 
 func (p *planner) signOf(change string) (found Sign) {

@@ -81,7 +81,7 @@ func (p *planner) cureLane() []LaneMove {
 			case pin != everything:
 				selects = p.revisions[pin].groups
 			}
-			if m := (move{lane: &laneChange{i, selects &^ l.misses}}); (p.world.redirects(m, worthwhile) || pin == everything && p.keepsOutPods(i)) && p.world.mayCure(m) {
+			if m := (move{lane: &laneChange{i, selects}}); (p.world.redirects(m, worthwhile) || pin == everything && p.keepsOutPods(i)) && p.world.mayCure(m) {
 				written, _ := p.moveLane(i, pin, "no one revision can carry its traffic")
 				return []LaneMove{p.announce(i, written)}
 			}

@@ -3,6 +3,7 @@ package traffic
 import (
 	"fmt"
 	"slices"
+	"time"
 )
 
 // evict allows the outdated pods of one revision to go, as far as the
@@ -54,4 +55,31 @@ func (p *planner) unavailable() (pods int32) {
 func (p *planner) needsLastPod(i int) bool {
 	refused := p.world.admit(move{pods: p.withReady(i, 0), evicts: true})
 	return !isAdmittedInTime(refused) && refused.kind != drained && !refused.guess
+}
+
+// findStranded finds the pods that have had the time to register, and may have the gate of a
+// target group which has left them. Their replacements get only the gates that can pass.
+func (p *planner) findStranded() {
+	for i := range p.revisions {
+		r := &p.revisions[i]
+		for _, pod := range r.Gated {
+			switch due := pod.Since.Add(p.targetGroupSettle); {
+			case !r.wanted || !pod.Created.Before(p.leftAt(i)):
+			case p.now.Before(due):
+				p.wait(p.onRevision(i, ""), WaitPods, due, "a pod of "+r.Name+" has not passed its readiness gate; continues when it has, or has been replaced")
+			default:
+				p.plan.Stranded = append(p.plan.Stranded, pod.Name)
+			}
+		}
+	}
+}
+
+// leftAt returns the time from which a revision's new pods get no gate of a lane that selects another.
+func (p *planner) leftAt(revision int) (at time.Time) {
+	for i := range p.lanes {
+		if l := &p.lanes[i]; l.targetGroup && !p.reaches(i, revision) {
+			at = later(at, l.history.since.Add(p.settle))
+		}
+	}
+	return at.Truncate(time.Second) // as a pod's times are
 }

@@ -35,7 +35,7 @@ type view struct {
 func newView(w *world) view {
 	v := view{lanes: make([]groupSet, len(w.lanes)), groups: w.groups, shares: make([]float64, len(w.groups))}
 	for i := range w.lanes {
-		v.lanes[i] = w.lanes[i].live
+		v.lanes[i] = w.lanes[i].live()
 	}
 	return v
 }

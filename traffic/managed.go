@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
@@ -25,7 +26,7 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 			split.SetManaged, split.Managed = true, wanted
 		}
 		return ""
-	case surplus && !p.mayLeave(oneLeg(i), r, split):
+	case surplus && !p.mayLeave(i, false, r, split):
 		return ""
 	}
 	p.plan.Routed = false
@@ -46,20 +47,22 @@ func (p *planner) shiftManaged(r *router, split *Split) string {
 	return "route " + strings.Join(names, ", ") + " to " + p.revisions[p.canary].Name
 }
 
-// mayMoveStrays is mayLeave for the users of each [Route.Stray], who may be any share of the traffic.
+// mayMoveStrays is mayLeave for the users of each [Route.Stray].
 func (p *planner) mayMoveStrays(r *router, split *Split) bool {
 	return !slices.ContainsFunc(r.Routes, func(route Route) bool {
-		return route.Stray && !p.mayLeave(flow{r, &route, route.Weights}.toHeaviest(), r, split)
+		return route.Stray && !p.mayLeave(flow{r, &route, route.Weights}.heaviest(), true, r, split)
 	})
 }
 
-// mayLeave reports whether the requests of a managed route may go by a split's weights.
-func (p *planner) mayLeave(from split, r *router, split *Split) bool {
-	l := &p.lanes[from.legs[0].lane]
+// mayLeave reports whether the requests of a managed route to a lane may go by a split's weights.
+func (p *planner) mayLeave(lane int, anyShare bool, r *router, split *Split) bool {
+	l := &p.lanes[lane]
 	for j := range r.Routes {
-		f := flow{r, &r.Routes[j], r.Routes[j].Weights}
+		f, from := flow{r, &r.Routes[j], r.Routes[j].Weights}, oneLeg(lane)
 		if split.Weights != nil && split.Weights[j] != nil {
-			f.weights = split.Weights[j]
+			f.weights = split.Weights[j] // these have been admitted for all the traffic
+		} else if anyShare {
+			from.whole = math.MaxInt16 // so few that their leaving relieves no pod
 		}
 		if f.route.Kind == Steered && !p.admits(move{route: &routeChange{from, f.split()}, rejoins: true, retreat: p.want.Aborted}, l.action("closing a managed route to "+l.ID.String())) {
 			// Like the rest of a dead stable's traffic, its requests hold no step.

@@ -22,11 +22,11 @@ func (p *planner) model(podsRegister bool) {
 	p.pool, w.lanes = len(p.lanes), make([]selection, len(p.lanes)+1)
 	for i := range p.lanes {
 		l := &p.lanes[i]
-		if w.lanes[i] = (selection{listsPods: l.ID.Service != "", registers: l.targetGroup}); !l.Missing {
-			w.lanes[i].live = p.selectedBy(cmp.Or(l.Hash, unpinned)) &^ l.misses
+		if w.lanes[i] = (selection{labels: ^l.misses, listsPods: l.ID.Service != "", registers: l.targetGroup}); !l.Missing {
+			w.lanes[i].pin = p.selectedBy(cmp.Or(l.Hash, unpinned))
 		}
 	}
-	w.lanes[p.pool] = selection{live: p.pooledGroups(), registers: podsRegister}
+	w.lanes[p.pool] = selection{pin: p.pooledGroups(), labels: everyGroup, registers: podsRegister}
 	p.podsRegister = podsRegister || slices.ContainsFunc(p.lanes, func(l lane) bool { return l.targetGroup })
 	p.modelRoutes()
 }
@@ -91,7 +91,7 @@ func (p *planner) modelRoutes() {
 	}
 	for f := range p.flows {
 		if add(f.split()); f.route.Stray {
-			w.routes = append(w.routes, maybe[split]{f.toHeaviest(), span{guess: true}})
+			w.routes = append(w.routes, maybe[split]{allTo(f.heaviest()), span{guess: true}})
 		}
 	}
 	for i := range p.lanes {
@@ -194,17 +194,15 @@ func (f flow) split() split {
 	return s
 }
 
-// toHeaviest returns a route that gives everything to the lane with the most weight.
-func (f flow) toHeaviest() split {
-	return allTo(f.router.lanes[slices.Index(f.weights, slices.Max(f.weights))])
-}
+// heaviest returns the lane with the most weight.
+func (f flow) heaviest() int { return f.router.lanes[slices.Index(f.weights, slices.Max(f.weights))] }
 
 // behind returns the ready pods that a lane reaches.
-func (p *planner) behind(lane int) int32 { return p.world.lanes[lane].live.readyIn(p.world.groups) }
+func (p *planner) behind(lane int) int32 { return p.world.lanes[lane].live().readyIn(p.world.groups) }
 
 // reaches reports whether a lane sends its requests to a revision, if that has pods.
 func (p *planner) reaches(lane, revision int) bool {
-	return p.world.lanes[lane].live&p.revisions[revision].groups != 0
+	return p.world.lanes[lane].live()&p.revisions[revision].groups != 0
 }
 
 // misses reports whether a lane's other labels leave out a revision.

@@ -67,7 +67,7 @@ func (p *planner) withoutNewPods(lag time.Duration, registers bool) (known []may
 		older := everyGroup &^ c.groups
 		for other := range p.cohorts {
 			// A revision whose pods were replaced one by one has had some all along.
-			if !other.since.Before(c.since) && !sooner(other.since, other.pods.since).Before(c.since) {
+			if c.seen && !other.since.Before(c.since) && !sooner(other.since, other.pods.since).Before(c.since) {
 				older &^= other.groups
 			}
 		}
@@ -87,20 +87,4 @@ func (r *revision) readySince() (since time.Time, seen bool) {
 		return r.FirstReady, true
 	}
 	return r.pods.since, r.pods.holds(noPods)
-}
-
-// gatesStablePods reports whether an idle target group has to go on selecting stable for a time.
-// Stable's new pods may have been given its readiness gate, and would never turn ready.
-func (p *planner) gatesStablePods(i, pin int, what action) bool {
-	l, r := &p.lanes[i], &p.revisions[p.stable]
-	if !l.leadsPods() || p.selects[i] != p.stable || pin == everything || r.ready >= r.Replicas || p.want.Aborted {
-		return false
-	}
-	// If it has served and is dead, the next revision is the cure.
-	if r.ready == 0 && p.behindStableLane(p.stable) {
-		return false
-	}
-	p.starting = history{key: partKey{startingKey, r.Hash}, value: somePods}
-	p.starting.recall(p.stored, p.now, 0, func() string { return "" })
-	return !p.settled(p.starting.since.Add(p.targetGroupSettle), what)
 }

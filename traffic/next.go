@@ -34,6 +34,8 @@ type Plan struct {
 	Changes   patch.Changes
 	Scales    []Scale
 	Evictions []Eviction
+	// Stranded names those of [Revision.Gated] that are to be evicted, as they cannot turn ready.
+	Stranded []string
 	// Waits are the moves that are not safe yet, most telling first.
 	Waits []Wait
 
@@ -171,7 +173,7 @@ type planner struct {
 	// groups counts the world's, pool is the index of its last lane, and shown counts
 	// its first routes: those that the routers have.
 	groups, pool, shown int
-	routes, starting    history
+	routes              history
 	// stored and unrecorded are from the picture.
 	stored       []item
 	unrecorded   bool
@@ -192,7 +194,7 @@ type planner struct {
 // itself, so a plan changes selectors or weights, never both.
 func (p *planner) moveTraffic(lanes Lanes) {
 	if p.want.PodsOnly {
-		if moves := p.pointLanes(p.isStrayStable); len(moves) > 0 {
+		if moves := p.pointLanes(p.needsPinning); len(moves) > 0 {
 			p.plan.Changes.Writes = lanes.Write(moves)
 		}
 		return
@@ -227,8 +229,8 @@ func (p *planner) moveTraffic(lanes Lanes) {
 	p.plan.Routed = p.plan.Routed && !p.moving
 }
 
-// isStrayStable reports whether a stable lane sends its share to every revision, or to no pod.
-func (p *planner) isStrayStable(l *lane) bool {
+// needsPinning reports whether a stable lane sends its share to every revision, or to no pod.
+func (p *planner) needsPinning(l *lane) bool {
 	return isStable(l) && l.steered && !l.Missing && (l.Hash == "" || p.selectedBy(l.Hash).readyIn(p.world.groups) == 0)
 }
 

@@ -45,8 +45,8 @@ type lane struct {
 	// other is set for one of [Picture.Others].
 	other bool
 	// misses are the groups that its other labels leave out.
-	misses          groupSet
-	history, labels history
+	misses  groupSet
+	history history
 }
 
 func (l *lane) carries() bool { return l.steered || l.managed || l.unmanaged || l.sticky }

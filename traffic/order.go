@@ -24,9 +24,9 @@ type Writes struct {
 	// Decides adds that it passes a step, promotes or takes up a run, which a
 	// stale cache must not cause.
 	Binds, Decides bool
-	// AbortIsNew says that Owner does not have the abort yet, so the retreat
-	// depends on Owner.
-	AbortIsNew bool
+	// RetreatNeedsOwner says that the retreat is right only for Owner as it was read,
+	// as when that does not have the abort yet.
+	RetreatNeedsOwner bool
 
 	// Scales carry out [Plan.Scales], by hash.
 	Scales map[string]patch.Write
@@ -78,7 +78,7 @@ func (p *Plan) Order(w Writes) patch.Changes {
 		switch write, ok := w.Scales[scale.Hash]; {
 		case !ok || !scale.Retreat:
 		case d.pooled || scale.Hash != d.stable:
-			g.add(patch.Group{Name: GroupRetreat, Tests: slices.Concat(d.laneTests, w.Tests)}, slices.Concat(guards[1:], w.abortGuards()), write)
+			g.add(patch.Group{Name: GroupRetreat, Tests: slices.Concat(d.laneTests, w.Tests), Alternatives: w.Alternatives}, slices.Concat(guards[1:], w.abortGuards()), write)
 		default:
 			g.add(patch.Group{Name: GroupRetreat, Tests: w.Tests}, w.abortGuards(), write)
 		}
@@ -146,7 +146,7 @@ func withoutTargets(guards []patch.Guard, writes []patch.Write) []patch.Guard {
 // abortGuards returns what says that there is an abort. One that Owner was read
 // with needs no guard: if it has ended since, no plan has acted on that yet.
 func (w *Writes) abortGuards() []patch.Guard {
-	if w.AbortIsNew {
+	if w.RetreatNeedsOwner {
 		return []patch.Guard{w.Owner}
 	}
 	return nil

@@ -78,8 +78,16 @@ type Revision struct {
 	// FirstReady, if set, is when the oldest did. It lets an abort reach a target
 	// group while no record can be stored.
 	FirstReady time.Time
+	// Gated are the pods that wait only for a target group's readiness gate.
+	Gated []GatedPod
 	// ScaleDownAt is the last [Scale.ScaleDownAt] that was stored.
 	ScaleDownAt time.Time
+}
+
+// GatedPod is a pod whose containers have been ready since some time.
+type GatedPod struct {
+	Name           string
+	Created, Since time.Time
 }
 
 // Part is some of a revision's pods.
@@ -140,6 +148,8 @@ type Lane struct {
 	// Object has the lane, and ResourceVersion is that object's.
 	Object          patch.Ref
 	ResourceVersion string
+	// Created, if set, is when a Service was.
+	Created time.Time
 	// Missing is set for a lane that does not exist. An arm's is then made. Any
 	// other counts as [Picture.Unread].
 	Missing bool

@@ -12,6 +12,7 @@ func (p *planner) movePods() {
 	p.stuck = !p.moving && p.held && !p.settling
 	routingWaits := len(p.plan.Waits)
 	p.awaitPods()
+	p.findStranded()
 	// Missing pods are why most routing waits, so they are told first.
 	podWaits := slices.Clone(p.plan.Waits[routingWaits:])
 	p.plan.Waits = append(podWaits, p.plan.Waits[:routingWaits]...)

@@ -63,11 +63,6 @@ func (p *planner) isDue(i, pin int) bool {
 	owner, _ := p.owner(l)
 	what := l.action("pointing " + l.ID.String() + " at " + p.nameOf(pin))
 	switch {
-	// What it reaches at a proxy that has its earlier labels is not known.
-	case (p.isCutOff(i) || p.selects[i] == everything && l.history.holds(unpinned+cutOff)) && l.ID.Subset != "" && !p.settled(p.settledAt(&l.history, p.settle), what):
-		return false
-	case p.gatesStablePods(i, pin, what):
-		return false
 	case p.isEmptied(l):
 	// A canary lane that has stable's pods loses nothing by keeping them while it has a share.
 	case pin == everything && l.Role == Canary && l.steered && p.selects[i] == p.stable && p.behind(i) > 0 && !p.selectsPart(i):
@@ -127,7 +122,7 @@ func (p *planner) moveLane(i, pin int, why string) (LaneMove, bool) {
 		what, selects = "pointing "+l.ID.String()+" at "+r.Name, r.groups
 		written.Hash, written.HashLabel, written.Reason = r.Hash, r.HashLabel, fmt.Sprintf("point %s at %s: %s", l.ID, r.Name, why)
 	}
-	m := move{lane: &laneChange{i, selects &^ l.misses}, retreat: written.Retreat}
+	m := move{lane: &laneChange{i, selects}, retreat: written.Retreat}
 	if p.losesItsPart(i) {
 		m.asIf = p.withReady(p.selects[i], 0)
 	}
@@ -156,7 +151,7 @@ func (p *planner) losesItsPart(i int) bool {
 	if _, found := p.largerPart(i); found && !p.lanes[i].targetGroup {
 		return false
 	}
-	owed := min(float64(p.want.Replicas)*p.pinnedShare(p.selects[i]), float64(p.revisions[p.selects[i]].Replicas))
+	owed := min(float64(p.world.demand)*p.pinnedShare(p.selects[i]), float64(p.revisions[p.selects[i]].Replicas))
 	return float64(p.behind(i)+p.world.slack) < owed-epsilon
 }
 
@@ -176,7 +171,7 @@ func (p *planner) toLargerPart(i int) (LaneMove, bool) {
 	r := &p.revisions[p.selects[i]]
 	part, found := p.largerPart(i)
 	reason := fmt.Sprintf("point %s at %s of %s: it has %d ready pods against %d", l.ID, part.Hash, r.Name, part.Ready, p.behind(i))
-	m := move{lane: &laneChange{i, p.selectedBy(part.Hash) &^ l.misses}, retreat: p.want.Aborted}
+	m := move{lane: &laneChange{i, p.selectedBy(part.Hash)}, retreat: p.want.Aborted}
 	return LaneMove{Lane: l.ID, Hash: part.Hash, HashLabel: cmp.Or(part.HashLabel, r.HashLabel), Reason: reason},
 		found && p.try(m, l.action("pointing "+l.ID.String()+" at "+r.Name))
 }

@@ -72,6 +72,8 @@ type item struct {
 	key          partKey
 	value, after string
 	relation     byte
+	// recalled says that some history has taken it in.
+	recalled bool
 }
 
 func itemsOf(record string) []item {
@@ -79,7 +81,7 @@ func itemsOf(record string) []item {
 	for text := range strings.SplitSeq(record, " ") {
 		if i := strings.IndexAny(text, "=<>^"); i >= 0 {
 			value, after, _ := strings.Cut(text[i+1:], "@")
-			items = append(items, item{parseKey(text[:i]), value, after, text[i]})
+			items = append(items, item{parseKey(text[:i]), value, after, text[i], false})
 		}
 	}
 	return items
@@ -96,11 +98,13 @@ func (h *history) recall(record []item, now time.Time, lag time.Duration, versio
 	h.last, h.since = notKnown, now
 	h.recallSign(record, now)
 	explained, written := h.arrival == Arrived, false
-	for _, it := range record {
-		if it.key != h.key || it.relation == hasSign {
+	for i, it := range record {
+		if it.key != h.key {
 			continue
 		}
+		record[i].recalled = true
 		switch at, err := time.Parse(time.RFC3339Nano, it.after); {
+		case it.relation == hasSign:
 		case it.relation == isToBecome && it.after == versions():
 			h.next, h.versions = it.value, it.after
 		case it.relation == isToBecome:

@@ -15,15 +15,11 @@ import (
 // bears on routing, so nobody's annotation starts a wait.
 const (
 	subsetKey, serviceKey = "subset", "service"
-	// A lane has a hash, or one of the first two. The third is added while its other
-	// labels or its router keep it from the pods.
-	unpinned, missing, cutOff = "*", "-", "~"
+	// A lane has a hash, or one of the first two. The third may follow, with the hashes
+	// that its other labels leave out, or alone if it can reach no pod.
+	unpinned, missing, without = "*", "-", "~"
 	// A revision has a ready pod, or none.
 	podsKey, somePods, noPods = "pods", "some", "none"
-	// Stable lacks pods while a target group is to leave it.
-	startingKey = "starting"
-	// A lane has the hashes that its other labels leave out, once there have been any.
-	labelsKey = "labels"
 	// The routes have, for each that differs, WHOLE|LANE:WEIGHT|… and a semicolon.
 	routesKey = "routes"
 	// demandKey has [limits.demand].
@@ -72,7 +68,7 @@ func (p *planner) recall(picture *Picture) {
 	watched := len(p.routers) > 0 && !p.switched || p.unread != ""
 	if watched || slices.ContainsFunc(p.stored, func(it item) bool { return it.key.kind == routesKey }) {
 		if p.recallRoutes(); !watched && len(p.routes.held) == 0 {
-			p.routes = history{}
+			p.routes = history{changed: true}
 		}
 	}
 	if pool := &p.world.lanes[p.pool]; pool.registers {
@@ -87,12 +83,7 @@ func (p *planner) recall(picture *Picture) {
 
 func (p *planner) recallLane(i int) {
 	l, selection := &p.lanes[i], &p.world.lanes[i]
-	l.history = history{key: l.ID.key(), value: cmp.Or(l.Hash, unpinned)}
-	if l.Missing {
-		l.history.value = missing
-	} else if l.unregistered || p.isCutOff(i) {
-		l.history.value += cutOff
-	}
+	l.history = history{key: l.ID.key(), value: p.encodeLane(l)}
 	lag := p.lagOf(l)
 	if l.history.recall(p.stored, p.now, lag, func() string { return l.ResourceVersion }); p.unrecorded {
 		l.history.hold(notKnown, p.now)
@@ -100,27 +91,28 @@ func (p *planner) recallLane(i int) {
 	}
 	p.await(&l.history, Change{Kind: OfLane, Lane: l.ID, Hash: l.Hash, Object: patch.Guard{Object: l.Object, ResourceVersion: l.ResourceVersion}})
 	for _, e := range l.history.held {
-		selector, wasCutOff := strings.CutSuffix(e.value, cutOff)
-		held := maybe[groupSet]{p.selectedBy(selector), p.heldFor(&l.history, e.at, lag)}
+		held := p.heldFor(&l.history, e.at, lag)
 		// A proxy may take a route before it is done with a new destination.
 		held.queued = held.queued && e.value != missing && e.value != notKnown
-		switch {
-		case e.value == notKnown:
-			selection.held = append(selection.held, p.anySelector(held.span)...)
-		// The other labels may be another object's, which arrives by itself.
-		case wasCutOff || p.isCutOff(i):
-			selection.held = append(selection.held, held, maybe[groupSet]{0, held.span}, maybe[groupSet]{p.selectedBy(cmp.Or(l.Hash, unpinned)), held.span})
-		case held.value&l.misses != 0:
-			selection.held = append(selection.held, held, maybe[groupSet]{held.value &^ l.misses, held.span})
-		default:
-			selection.held = append(selection.held, held)
+		if e.value == notKnown {
+			selection.held = append(selection.held, p.anySelector(held)...)
+			continue
+		}
+		selected, missed := p.decodeLane(e.value)
+		selection.held = append(selection.held, maybe[groupSet]{selected &^ missed, held})
+		if missed != l.misses {
+			selection.held = append(selection.held, maybe[groupSet]{selected &^ l.misses, held})
+		}
+		if missed != l.misses && l.ID.Subset != "" {
+			selection.heldLabels = append(selection.heldLabels, maybe[groupSet]{^missed, held})
 		}
 	}
 	if selection.known = p.withoutNewPods(lag, l.targetGroup); l.targetGroup {
 		selection.known = append(selection.known, selection.held...)
 	}
-	if l.ID.Subset != "" || l.targetGroup {
-		p.recallLabels(i)
+	// A Service that has been made anew has lost its targets, whether or not a plan saw it gone.
+	if registered := l.Created.Add(lag); l.targetGroup && p.now.Before(registered) {
+		selection.known = append(selection.known, maybe[groupSet]{0, span{until: registered, guess: true}})
 	}
 	if l.unregistered {
 		selection.known = append(selection.known, maybe[groupSet]{0, span{guess: true}})
@@ -134,29 +126,40 @@ func (p *planner) recallLane(i int) {
 	p.plan.SettledAt = later(p.plan.SettledAt, p.settledAt(&l.history, lag))
 }
 
-// recallLabels notes that a lane may still miss a revision which it now reaches. A subset's other
-// labels are partly its host's, which arrive by themselves, and a target group has to register the pods.
-func (p *planner) recallLabels(i int) {
-	l := &p.lanes[i]
-	key := partKey{labelsKey, l.ID.Subset + l.ID.Service}
-	if l.misses == 0 && !slices.ContainsFunc(p.stored, func(it item) bool { return it.key == key }) {
-		return
-	}
+func (p *planner) encodeLane(l *lane) string {
 	var missed []string
-	for j := range p.revisions {
-		if p.misses(i, j) {
-			missed = append(missed, p.revisions[j].Hash)
+	for i := range p.revisions {
+		r := &p.revisions[i]
+		if l.misses.has(i) {
+			missed = append(missed, r.Hash)
+		}
+		for k, part := range r.Parts {
+			if l.misses.has(r.firstPart + k) {
+				missed = append(missed, part.Hash)
+			}
 		}
 	}
-	l.labels = history{key: key, value: strings.Join(missed, ",")}
-	l.labels.recall(p.stored, p.now, p.lagOf(l), func() string { return "" })
-	for _, e := range l.labels.held {
-		reached := everyGroup
-		for hash := range strings.SplitSeq(e.value, ",") {
-			reached &^= p.selectedBy(hash)
-		}
-		p.world.lanes[i].known = append(p.world.lanes[i].known, maybe[groupSet]{reached, span{until: e.at.Add(p.lagOf(l)), guess: true}})
+	switch selector := cmp.Or(l.Hash, unpinned); {
+	case l.Missing:
+		return missing
+	case l.unregistered || l.Broken != "":
+		return selector + without
+	case missed != nil:
+		return selector + without + strings.Join(missed, ",")
+	default:
+		return selector
 	}
+}
+
+func (p *planner) decodeLane(value string) (selected, missed groupSet) {
+	selector, hashes, hasMissed := strings.Cut(value, without)
+	if hasMissed && hashes == "" {
+		return p.selectedBy(selector), everyGroup
+	}
+	for hash := range strings.FieldsFuncSeq(hashes, func(r rune) bool { return r == ',' }) {
+		missed |= p.selectedBy(hash)
+	}
+	return p.selectedBy(selector), missed
 }
 
 // awaitRelease takes a lane that has been let go to have all the traffic, until every
@@ -170,12 +173,6 @@ func (p *planner) awaitRelease(i int) {
 		return
 	}
 	p.world.routes = append(p.world.routes, route)
-}
-
-// isCutOff reports whether a lane's other labels leave out stable, or all that its hash selects.
-func (p *planner) isCutOff(i int) bool {
-	selected := p.selects[i]
-	return p.misses(i, selected) || selected == everything && (p.misses(i, p.stable) || p.behind(i) == 0 && p.ready() > 0)
 }
 
 // lagOf returns how long a change of a lane takes to arrive.
@@ -318,7 +315,6 @@ func (p *planner) record(stored string) string {
 	histories := func(yield func(*history) bool) {
 		for i := range p.lanes {
 			yield(&p.lanes[i].history)
-			yield(&p.lanes[i].labels)
 		}
 		for i := range p.revisions {
 			yield(&p.revisions[i].pods)
@@ -327,17 +323,10 @@ func (p *planner) record(stored string) string {
 			}
 		}
 		yield(&p.routes)
-		yield(&p.starting)
 	}
 	changed := len(p.lanes) > 0 && p.world.demand > 0 && p.world.demand != p.storedDemand
 	// A part that is no longer watched may change unseen.
-	changed = changed || slices.ContainsFunc(p.stored, func(it item) bool {
-		watched := it.key.kind == podsKey || it.key.kind == demandKey
-		for h := range histories {
-			watched = watched || h.key == it.key
-		}
-		return !watched
-	})
+	changed = changed || slices.ContainsFunc(p.stored, func(it item) bool { return !it.recalled && it.key.kind != podsKey && it.key.kind != demandKey })
 	for h := range histories {
 		changed = changed || h.changed
 		// Only pods say by themselves that they have changed.

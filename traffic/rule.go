@@ -26,8 +26,8 @@ type move struct {
 }
 
 type laneChange struct {
-	lane    int
-	selects groupSet
+	lane int
+	pin  groupSet
 }
 
 type routeChange struct{ from, to split }
@@ -94,7 +94,7 @@ func newTrial(w *world, m move) trial {
 		t.after.groups = m.pods
 	}
 	if m.lane != nil {
-		t.after.lanes[m.lane.lane] = m.lane.selects
+		t.after.lanes[m.lane.lane] = m.lane.pin & w.lanes[m.lane.lane].labels
 	}
 	return t
 }
@@ -152,11 +152,16 @@ func (t *trial) tryMixes(i, stale int, at refusal) {
 		}
 	}
 	// A proxy that holds an earlier selector has been judged for the moves since.
-	moves := t.move.lane != nil && t.move.lane.lane == i
-	for _, held := range lane.held {
-		if !moves {
+	moves, pin := t.move.lane != nil && t.move.lane.lane == i, lane.pin
+	if moves {
+		pin = t.move.lane.pin
+	} else {
+		for _, held := range lane.held {
 			try(held, held.value, held.value)
 		}
+	}
+	for _, labels := range lane.heldLabels {
+		try(labels, lane.pin&labels.value, pin&labels.value)
 	}
 	for _, known := range lane.known {
 		if !t.after.route.direct && (!moves || !lane.listsPods || lane.registers) {
@@ -174,8 +179,8 @@ func (w *world) apply(m move, until time.Time) {
 	switch {
 	case m.lane != nil:
 		lane := &w.lanes[m.lane.lane]
-		earlier := maybe[groupSet]{lane.live, span{until: until}}
-		if lane.live, lane.held = m.lane.selects, append(lane.held, earlier); lane.registers {
+		earlier := maybe[groupSet]{lane.live(), span{until: until}}
+		if lane.pin, lane.held = m.lane.pin, append(lane.held, earlier); lane.registers {
 			lane.known = append(lane.known, earlier)
 		}
 	case m.route != nil:

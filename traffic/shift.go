@@ -174,7 +174,7 @@ func (s *shift) moved(k int, weight int64) []int64 {
 func (s *shift) approach(k int, weight int64, inParts bool, what action) {
 	from, direction := max(0, s.next[k]), int64(cmp.Compare(weight, max(0, s.next[k])))
 	// Traffic that has only stable's pods already is in no hurry.
-	others := s.world.lanes[s.live.router.lanes[k]].live &^ s.revisions[s.stable].groups
+	others := s.world.lanes[s.live.router.lanes[k]].live() &^ s.revisions[s.stable].groups
 	retreat := s.want.Aborted && direction < 0 && others.readyIn(s.world.groups) > 0
 	part := func(n int64) move {
 		return move{route: &routeChange{s.with(s.next).split(), s.with(s.moved(k, from+direction*n)).split()}, retreat: retreat}
@@ -241,11 +241,11 @@ func (s *shift) name(k int) {
 	l := &s.lanes[r.lanes[k]]
 	owner, _ := s.owner(l)
 	// A target group without its Service stops every change to the load balancer.
-	leaving := l.isArm() && owner == nothing || l.Missing && (l.isArm() || r.TargetGroups && k != r.stable) || k != r.stable && r.TargetGroups && s.room(false) < 0
+	leaving := l.isArm() && owner == nothing || l.Missing && (l.isArm() || r.TargetGroups && k != r.stable) || k != r.stable && r.TargetGroups && s.spareNames(false) < 0
 	switch {
 	case s.dropSticky(k):
 	case s.next[k] == Unnamed && r.TargetGroups && !leaving && !l.Missing:
-		if s.room(l.isArm()) > 0 {
+		if s.spareNames(l.isArm()) > 0 {
 			s.next[k] = 0
 		} else if owner != nothing || k == r.stable {
 			s.hold(l.action("naming "+l.ID.String()), "the route names as many destinations as it may; continues when another has been dropped")
@@ -259,9 +259,9 @@ func (s *shift) name(k int) {
 	}
 }
 
-// room returns how many more lanes the route may name. An arm leaves room for the stable
+// spareNames returns how many more lanes the route may name. An arm leaves room for the stable
 // and the canary lane.
-func (s *shift) room(arm bool) int {
+func (s *shift) spareNames(arm bool) int {
 	room := cmp.Or(s.live.route.MaxLanes, math.MaxInt)
 	for k, i := range s.live.router.lanes {
 		if s.next[k] != Unnamed || arm && !s.lanes[i].isArm() {

@@ -178,6 +178,10 @@ func (p *planner) pin(i int) int {
 		if p.switches(i) {
 			return p.canary
 		}
+		// Pods that have its readiness gate turn ready only once it selects them.
+		if l.targetGroup && l.steered && selected != p.stable && p.behind(i) == 0 && p.revisions[p.stable].ready == 0 {
+			return everything
+		}
 		if standIn := p.standIn(); standIn != nothing && (selected == standIn || selected == everything && l.steered || !l.steered && p.available(p.canary) > 0) {
 			return standIn
 		}

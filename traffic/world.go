@@ -105,9 +105,11 @@ func (s span) and(other span) span {
 
 // selection is the pods that a lane sends its requests to.
 type selection struct {
-	live groupSet
-	// held are the earlier selectors.
-	held []maybe[groupSet]
+	// pin is what its hash selects, and labels what the rest of its selector does.
+	pin, labels groupSet
+	// held are the earlier selectors, and heldLabels the earlier labels of a lane
+	// that has them from another object, which arrives by itself.
+	held, heldLabels []maybe[groupSet]
 	// known are limits to the pods that a proxy can reach, whatever the selector is:
 	// it has yet to learn of the others, or to register them.
 	known []maybe[groupSet]
@@ -115,6 +117,8 @@ type selection struct {
 	// known does not limit it. registers says that those must register first.
 	listsPods, registers bool
 }
+
+func (s *selection) live() groupSet { return s.pin & s.labels }
 
 // split is how a route divides its requests.
 type split struct {

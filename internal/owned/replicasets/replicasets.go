@@ -80,16 +80,22 @@ func PodsTest(rs *appsv1.ReplicaSet) patch.Write {
 	return p.WriteIfTestsPass(kinds.ReplicaSet, rs, "test whether it has the same pods")
 }
 
-// AvailableTests returns a test for each of the next few counts of available pods,
-// down to spare fewer. A patch cannot ask for "at least".
+// AvailableTests returns a test for each of the next few counts of available pods, down to
+// spare fewer, and one for all of them. A patch cannot ask for "at least".
 func AvailableTests(rs *appsv1.ReplicaSet, spare int32) (tests []patch.Write) {
 	const reach = 4
-	for pods := rs.Status.AvailableReplicas - min(spare, reach); pods < rs.Status.AvailableReplicas; pods++ {
+	add := func(pods int32) {
 		var p edit.Patch
 		p.Test("/metadata/deletionTimestamp", rs.DeletionTimestamp)
 		p.Test("/spec/replicas", rs.Spec.Replicas)
 		p.Test("/status/availableReplicas", pods)
 		tests = append(tests, p.WriteIfTestsPass(kinds.ReplicaSet, rs, "test whether it has enough pods"))
+	}
+	for pods := rs.Status.AvailableReplicas - min(spare, reach); pods < rs.Status.AvailableReplicas; pods++ {
+		add(pods)
+	}
+	if rs.Status.AvailableReplicas < Replicas(rs) {
+		add(Replicas(rs))
 	}
 	return tests
 }
@@ -131,4 +137,10 @@ func Labelled(rs *appsv1.ReplicaSet) *appsv1.ReplicaSet {
 	labelled := *rs
 	labelled.Labels = edit.Merged(rs.Labels, rs.Spec.Selector.MatchLabels)
 	return &labelled
+}
+
+// IsRevisionOf reports whether a ReplicaSet has the name that an owner gives its revisions.
+// That also tells an orphan, and one of an earlier owner with the same name.
+func IsRevisionOf(rs *appsv1.ReplicaSet, owner patch.Ref) bool {
+	return rs.Namespace == owner.Namespace && rs.Name == owner.Name+"-"+rs.Labels[v1alpha1.HashLabel]
 }

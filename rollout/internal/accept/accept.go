@@ -121,12 +121,16 @@ func (a *acceptor) asked() Result {
 	if len(asked.Problems) > 0 || a.source.Record.Spec == asked.Facts.Record.Spec {
 		return asked
 	}
-	moving := a.source.Record.Moving
+	last := a.lastAccepted().Facts
+	if last == nil {
+		return asked
+	}
+	// Traffic also leaves the stable lane while a target group is repointed.
+	moving := a.source.Record.Moving || !last.Routing.StableHasAll()
 	untimely := func(field, detail, fix string) Result {
 		return Result{Problems: []traffic.Problem{a.source.Problem(asked.Facts.Config.Field+field, detail, "abort that update, or "+fix)}}
 	}
-	switch last := a.lastAccepted().Facts; {
-	case last == nil:
+	switch {
 	// With no pods, a refusal could keep the new spec from starting any. A router is kept all the same.
 	case !last.Workload.HasPods() && !last.RunsOthers() && (!moving || last.Replicas == 0 || last.Config.Field != asked.Facts.Config.Field || len(last.Routing.Problems) > 0):
 	// A guess that does not fit the objects is no strategy to keep to.

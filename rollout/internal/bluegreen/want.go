@@ -78,8 +78,8 @@ func (s *Strategy) wantUpdate(facts *snapshot.Snapshot, at *progress.Progress, l
 // stableTarget returns what is wanted of the stable revision, or of the workload
 // that stands in for it.
 func stableTarget(facts *snapshot.Snapshot, at *progress.Progress) traffic.Target {
-	if w := facts.Workload; at.Baseline == progress.Adoption {
-		target := traffic.Target{Hash: w.ID(), Pods: w.Replicas}
+	if at.Baseline == progress.Adoption {
+		target := strategy.WorkloadTarget(facts, at)
 		// The gates need the active Service pinned, even to a workload smaller than
 		// the Rollout. It has carried all the traffic before.
 		if !at.SkipsSteps {
@@ -94,7 +94,7 @@ func stableTarget(facts *snapshot.Snapshot, at *progress.Progress) traffic.Targe
 func (s *Strategy) retiring(facts *snapshot.Snapshot, at *progress.Progress, want *traffic.Want) (retiring []traffic.Retiring) {
 	var delayed int32
 	for _, rs := range at.Active(facts) {
-		r := traffic.Retiring{Hash: rs.Hash}
+		r := traffic.Retiring{Hash: rs.Hash, Approved: at.ServesUnopposed(rs)}
 		switch {
 		case rs == at.Stable, rs.Hash == want.Stable.Hash, rs.Hash == want.Canary.Hash:
 			continue

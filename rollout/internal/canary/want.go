@@ -68,8 +68,12 @@ func (s Strategy) wantStep(facts *snapshot.Snapshot, at *progress.Progress, live
 	if at.AwaitsEvidence && len(spec.Steps) > 0 {
 		step = lastStepOrLive(facts, at, live, spec)
 	}
+	var reached int32
+	for _, passed := range spec.Steps[:min(at.Steps.Index, len(spec.Steps))] {
+		reached = max(reached, ptr.Deref(passed.SetWeight, 0))
+	}
 	if facts.Record.Restored {
-		step.Weight = min(step.Weight, liveWeight(live, at.Hash, want.Total))
+		reached, step.Weight = max(reached, step.Weight), min(step.Weight, liveWeight(live, at.Hash, want.Total))
 	}
 	if facts.SpecUnknown {
 		// The split stays as it is.
@@ -79,10 +83,7 @@ func (s Strategy) wantStep(facts *snapshot.Snapshot, at *progress.Progress, live
 			step.StablePods = min(replicas, max(replicas-step.CanaryPods, strategy.HeldPods(facts, at.Stable)))
 		}
 	}
-	want.Canary = traffic.Target{Hash: at.Hash, Weight: step.Weight, Pods: podsAllowed(facts, at, step.CanaryPods)}
-	for _, passed := range spec.Steps[:min(at.Steps.Index, len(spec.Steps))] {
-		want.Canary.Reached = max(want.Canary.Reached, ptr.Deref(passed.SetWeight, 0))
-	}
+	want.Canary = traffic.Target{Hash: at.Hash, Weight: step.Weight, Reached: reached, Pods: podsAllowed(facts, at, step.CanaryPods)}
 	// The threshold counts on the other pods coming, and those of a held canary do not.
 	short := want.Canary.Pods < step.CanaryPods
 	switch {
@@ -110,7 +111,7 @@ func (s Strategy) wantStep(facts *snapshot.Snapshot, at *progress.Progress, live
 // one that is past that already.
 func lastStepOrLive(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, spec *v1alpha1.CanaryStrategy) steps.Want {
 	step := steps.At(spec, facts.Replicas, len(spec.Steps)-1)
-	if total := steps.TotalWeight(spec); step.Weight < total && liveWeight(live, at.Hash, total) == total {
+	if total := steps.TotalWeight(spec); step.Weight < total && facts.Record.Index == at.Steps.Index && liveWeight(live, at.Hash, total) == total {
 		return steps.At(spec, facts.Replicas, len(spec.Steps))
 	}
 	if pods := min(at.Current.Replicas(), strategy.HeldPods(facts, at.Current), facts.Replicas); pods > step.CanaryPods {
@@ -128,7 +129,7 @@ func (s Strategy) stableTarget(facts *snapshot.Snapshot, at *progress.Progress, 
 		return traffic.Target{Hash: at.Stable.Hash, Pods: pods}
 	}
 	w := facts.Workload
-	target := traffic.Target{Hash: w.ID(), Pods: w.Replicas}
+	target := strategy.WorkloadTarget(facts, at)
 	switch ready := at.Current.Available(); {
 	case w.ScaleDown != v1alpha1.ScaleDownProgressively:
 	case at.Phase == progress.Aborted:

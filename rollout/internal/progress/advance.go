@@ -23,7 +23,8 @@ func Advance(facts *snapshot.Snapshot, at *Progress, moves *traffic.Plan) *Progr
 	// A step that requests have not really been through shows nothing.
 	case step != nil && at.Current != nil && (!moves.IsWaiting(traffic.WaitUnanswered) || at.stepsCure(facts)) && steps.Done(step, at.observed(facts, moves), at.Now):
 		return at.nextStep(facts)
-	case step == nil && moves.MayPromote && !at.AwaitsEvidence:
+	// The status names each stable revision before the next.
+	case step == nil && moves.MayPromote && !at.AwaitsEvidence && at.StableHash == facts.Record.StableHash:
 		return at.promoted(facts)
 	// A first deploy has nothing to go back to, and may yet recover by itself.
 	case facts.Rollout.Spec.ProgressDeadlineAbort && at.Baseline != FirstDeploy && at.TimedOut(facts, moves):
@@ -87,7 +88,7 @@ func (p *Progress) enterStep(facts *snapshot.Snapshot) {
 
 func (p *Progress) promoted(facts *snapshot.Snapshot) *Progress {
 	next := *p
-	next.makeStable(facts, p.Current, p.IsCanary() && p.Baseline != StableGone)
+	next.makeStable(facts, p.Current, p.hasCanaryLane())
 	if p.Stable != nil && p.StandIn == "" && facts.Config.Routed() && !facts.Config.Alternates() {
 		next.Fallback = p.StableHash
 	}

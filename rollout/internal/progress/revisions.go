@@ -62,11 +62,24 @@ func (p *Progress) Active(facts *snapshot.Snapshot) []*snapshot.ReplicaSet {
 // IsCanary reports whether the current revision runs beside one that it is to replace.
 func (p *Progress) IsCanary() bool { return p.Updating() && p.Baseline != FirstDeploy }
 
+// ServesUnopposed reports whether an earlier revision has had no steps to pass, and no abort.
+func (p *Progress) ServesUnopposed(rs *snapshot.ReplicaSet) bool {
+	return p.Baseline == FirstDeploy && !p.Withdrawn.Has(rs.Hash)
+}
+
+// hasCanaryLane is IsCanary, unless the current revision has to serve as stable does.
+func (p *Progress) hasCanaryLane() bool { return p.IsCanary() && p.Baseline != StableGone }
+
+// HasStableLane reports whether a revision's pods are for the stable lane, as it was read.
+func (p *Progress) HasStableLane(rs *snapshot.ReplicaSet) bool {
+	return rs == p.Stable && !p.Swapped || rs == p.Current && p.Baseline == StableGone
+}
+
 // OwnGates returns some readiness gates, less those of the alternating Service
 // that the current revision's pods are never behind.
 func (p *Progress) OwnGates(facts *snapshot.Snapshot, gates []corev1.PodReadinessGate) []corev1.PodReadinessGate {
 	other := traffic.Canary
-	if p.IsCanary() != p.Swapped {
+	if p.hasCanaryLane() != p.Swapped {
 		other = traffic.Stable
 	}
 	return facts.WithoutGates(gates, facts.Config.Service(other, true))
@@ -75,7 +88,7 @@ func (p *Progress) OwnGates(facts *snapshot.Snapshot, gates []corev1.PodReadines
 // HasWrongGates reports whether the current ReplicaSet is an old one that has
 // the other lane's gates. A pod's gates are fixed, so its pods must go first.
 func (p *Progress) HasWrongGates(facts *snapshot.Snapshot) bool {
-	if p.Current == nil || !p.Updating() || facts.SpecUnknown || !facts.Config.Alternates() {
+	if p.Current == nil || !p.Updating() || p.Baseline == StableGone || facts.SpecUnknown || !facts.Config.Alternates() {
 		return false
 	}
 	gates := p.Current.Spec.Template.Spec.ReadinessGates

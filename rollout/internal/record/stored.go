@@ -72,15 +72,15 @@ func (a *Accepted) Mark() string {
 	case a.Former.Empty() && a.Released.Empty():
 		return a.Spec
 	}
-	return a.Spec + "\n" + string(edit.JSON(&Accepted{Former: a.Former, Released: a.Released}))
+	return a.Spec + "\n" + string(edit.JSON(&Accepted{Moving: a.Moving, Former: a.Former, Released: a.Released}))
 }
 
 // FromMark is the reverse of [Accepted.Mark].
 func FromMark(mark string) (a Accepted) {
 	spec, left, _ := strings.Cut(mark, "\n")
 	if json.Unmarshal([]byte(left), &a) != nil {
-		a = Accepted{}
+		a = Accepted{Moving: spec != ""} // until a plan has seen the traffic at rest
 	}
-	a.Spec = spec
+	a.Spec, a.Restored = spec, spec != ""
 	return a
 }

@@ -7,9 +7,9 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 )
@@ -19,15 +19,11 @@ import (
 func LostSpec(source snapshot.Source) (accepted record.Accepted) {
 	ro := source.Rollout
 	sets := snapshot.NewReplicaSets(store.List(source.Objects, kinds.ReplicaSet, func(rs *appsv1.ReplicaSet) bool {
-		return rs.Namespace == ro.Namespace && rs.Name == ro.Name+"-"+rs.Labels[v1alpha1.HashLabel] && rs.DeletionTimestamp == nil &&
-			(metav1.GetControllerOfNoCopy(rs) == nil || source.Kind().Controls(ro, rs))
+		return replicasets.IsRevisionOf(rs, source.Ref()) && rs.DeletionTimestamp == nil && (metav1.GetControllerOfNoCopy(rs) == nil || source.Kind().Controls(ro, rs))
 	}))
 	if len(sets) == 0 {
 		return accepted
 	}
 	last := slices.MaxFunc(sets, func(a, b snapshot.ReplicaSet) int { return cmp.Compare(a.Number, b.Number) })
-	accepted = record.FromMark(last.Marks.Accepted)
-	accepted.Restored = accepted.Spec != ""
-	accepted.Moving = accepted.Restored // until a plan has seen the traffic at rest
-	return accepted
+	return record.FromMark(last.Marks.Accepted)
 }

@@ -30,12 +30,22 @@ func Recover(facts *snapshot.Snapshot) record.Record {
 	}
 	r.Earlier = earlier(facts, &r.History)
 	if r.Hash == "" {
-		r.Abort = inheritsAbort(facts)
+		r.Abort, r.OpenRuns = inheritsAbort(facts), unfinishedRuns(facts)
 	}
 	if facts.LooksForServices() {
 		r.Released.Services = leftServices(facts)
 	}
 	return r
+}
+
+// unfinishedRuns returns the runs that are no evidence, as nothing says what they have measured.
+func unfinishedRuns(facts *snapshot.Snapshot) (names record.Names) {
+	for _, run := range facts.Runs().All() {
+		if !run.Status.Phase.Finished() {
+			names = names.With(run.Name)
+		}
+	}
+	return names
 }
 
 // leftServices returns those that the Rollout has marked and no longer names. Routes that
@@ -81,7 +91,7 @@ func InHand(facts *snapshot.Snapshot) string {
 // on the ReplicaSets or, where those are missing or behind, by what serves.
 func lostStable(facts *snapshot.Snapshot) record.History {
 	if rs := facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool { return rs.Marks.StandsInFor != "" }); rs != nil {
-		return record.History{StableHash: rs.Marks.StandsInFor, StandIn: rs.Hash, PingPong: cmp.Or(laneByGates(facts, rs, false), alternatingLane(facts, rs))}
+		return record.History{StableHash: rs.Marks.StandsInFor, StandIn: rs.Hash, PingPong: cmp.Or(laneByGates(facts, rs), alternatingLane(facts, rs))}
 	}
 	rs := facts.Sets.LastStable()
 	if facts.Record.Hash == "" {
@@ -90,7 +100,7 @@ func lostStable(facts *snapshot.Snapshot) record.History {
 	if history := facts.Record.History; rs == nil {
 		// What is now a first deploy keeps the lane that its pods are gated by.
 		if current := facts.Desired.Set; current != nil && !facts.Workload.HasPods() {
-			history.PingPong = cmp.Or(history.PingPong, laneByGates(facts, current, true))
+			history.PingPong = cmp.Or(history.PingPong, laneByGates(facts, current))
 		}
 		return history
 	}
@@ -142,9 +152,8 @@ func alternatingLane(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) string {
 	return facts.Config.PingPong(traffic.Stable)
 }
 
-// laneByGates returns [record.History.PingPong] for a revision that has the readiness gates
-// of one alternating Service: that one if it is to be stable, and else the other.
-func laneByGates(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet, isStable bool) string {
+// laneByGates is alternatingLane for a revision that has the readiness gates of one of the Services.
+func laneByGates(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) string {
 	gates := rs.Spec.Template.Spec.ReadinessGates
 	isGatedBy := func(role traffic.Role) bool {
 		return len(facts.WithoutGates(gates, facts.Config.Service(role, true))) < len(gates)
@@ -152,7 +161,7 @@ func laneByGates(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet, isStable boo
 	switch stable, canary := isGatedBy(traffic.Stable), isGatedBy(traffic.Canary); {
 	case stable == canary:
 		return ""
-	case stable != isStable:
+	case canary:
 		return facts.Config.PingPong(traffic.Canary)
 	}
 	return facts.Config.PingPong(traffic.Stable)

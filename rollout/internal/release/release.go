@@ -76,7 +76,7 @@ func notStable(objects *store.Store, owner patch.Ref, withArms bool) (others []*
 	all := store.List(objects, kinds.ReplicaSet, func(rs *appsv1.ReplicaSet) bool {
 		return rs.Namespace == owner.Namespace && rs.DeletionTimestamp == nil
 	})
-	sets := snapshot.NewReplicaSets(slices.DeleteFunc(slices.Clone(all), func(rs *appsv1.ReplicaSet) bool { return rs.Name != owner.Name+"-"+rs.Labels[v1alpha1.HashLabel] }))
+	sets := snapshot.NewReplicaSets(slices.DeleteFunc(slices.Clone(all), func(rs *appsv1.ReplicaSet) bool { return !replicasets.IsRevisionOf(rs, owner) }))
 	stable := sets.LastStable()
 	for i := range sets {
 		revision := &sets[i]

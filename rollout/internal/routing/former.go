@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -220,6 +221,6 @@ func (r *Routing) HasOtherSubsets(other *Routing) bool {
 // that is pinned. They reach only what that does, and cannot follow it while they are pinned too.
 func (r *Routing) FollowsSwitch() bool {
 	return r.Picture.Switched && len(r.Former.Services) == 0 && r.Picture.Lanes != nil && slices.ContainsFunc(r.Picture.Lanes.Lanes(), func(lane traffic.Lane) bool {
-		return lane.ID.Subset != "" && lane.Selector[v1alpha1.HashLabel] != ""
+		return lane.ID.Subset != "" && lane.Selector[v1alpha1.HashLabel]+lane.Selector[appsv1.DefaultDeploymentUniqueLabelKey] != ""
 	})
 }

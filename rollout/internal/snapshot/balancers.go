@@ -2,9 +2,7 @@ package snapshot
 
 import (
 	"slices"
-	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
@@ -93,10 +91,11 @@ func (o oneService) List(kind patch.Ref) []metav1.Object {
 	})
 }
 
-// takesAbortByBalancer reports whether an abort goes back to a revision through a
-// load balancer. Its pods then tell since when they register, if no record can.
-func (s *Snapshot) takesAbortByBalancer(rs *ReplicaSet) bool {
-	return s.Rollout.Status.Abort && rs.Hash == s.Record.StableHash && slices.ContainsFunc(s.Config.Routers, func(r routing.Router) bool {
+// registersByRouter reports whether a load balancer is the router of a revision that lacks pods, or
+// that an abort goes back to. The pods tell if a gate holds them, and since when they register.
+func (s *Snapshot) registersByRouter(rs *ReplicaSet) bool {
+	matters := rs.Status.ReadyReplicas < rs.Replicas() || s.Rollout.Status.Abort && rs.Hash == s.Record.StableHash
+	return matters && slices.ContainsFunc(s.Config.Routers, func(r routing.Router) bool {
 		// Only some of an indirect one's routes are a load balancer's.
 		if balancer, ok := r.Provider.(router.IndirectBalancer); ok {
 			return balancer.Registers(s.Rollout.Namespace, s.Template.Labels, s.Objects)
@@ -104,18 +103,4 @@ func (s *Snapshot) takesAbortByBalancer(rs *ReplicaSet) bool {
 		_, isBalancer := r.Provider.(router.Balancer)
 		return isBalancer
 	})
-}
-
-// FirstReady returns the pod that has been ready for longest, or nil, and when it
-// became so at the latest.
-func (rs *ReplicaSet) FirstReady() (first *corev1.Pod, since time.Time) {
-	for _, pod := range rs.Pods {
-		for _, c := range pod.Status.Conditions {
-			// Stored times are cut to whole seconds.
-			if at := c.LastTransitionTime.Add(time.Second); saysReady(c) && (first == nil || at.Before(since)) {
-				first, since = pod, at
-			}
-		}
-	}
-	return first, since
 }

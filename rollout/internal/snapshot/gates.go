@@ -2,8 +2,12 @@ package snapshot
 
 import (
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/trafficshift/trafficshift/router"
+	"github.com/trafficshift/trafficshift/traffic"
 )
 
 // gateService returns the Service that must select a pod for a gate to pass,
@@ -20,11 +24,13 @@ func (s Source) gateService(gate corev1.PodReadinessGate) string {
 	return ""
 }
 
-// IsGatedBy reports whether the template's pods turn ready only while a Service
-// selects them.
-func (s *Snapshot) IsGatedBy(service string) bool {
-	return service != "" && slices.ContainsFunc(s.Template.Spec.ReadinessGates, func(gate corev1.PodReadinessGate) bool { return s.gateService(gate) == service })
+// GatesOf returns the template's readiness gates that pass only while a Service selects the pod.
+func (s *Snapshot) GatesOf(service string) []corev1.PodReadinessGate {
+	return slices.DeleteFunc(slices.Clone(s.Template.Spec.ReadinessGates), func(gate corev1.PodReadinessGate) bool { return service == "" || s.gateService(gate) != service })
 }
+
+// IsGatedBy reports whether the template has such a gate.
+func (s *Snapshot) IsGatedBy(service string) bool { return len(s.GatesOf(service)) > 0 }
 
 // WithoutGates returns a copy of some readiness gates, less those that only
 // the pods behind some Services can pass.
@@ -33,4 +39,21 @@ func (s Source) WithoutGates(gates []corev1.PodReadinessGate, services ...string
 		service := s.gateService(gate)
 		return service != "" && slices.Contains(services, service)
 	})
+}
+
+// GatedPods returns [traffic.Revision.Gated].
+func (s Source) GatedPods(rs *ReplicaSet) (gated []traffic.GatedPod) {
+	for _, pod := range rs.Pods {
+		isClosed := func(gate corev1.PodReadinessGate) bool {
+			_, passed := trueSince(pod, gate.ConditionType)
+			return !passed && slices.ContainsFunc(s.Providers, func(provider router.Provider) bool {
+				prefix := provider.Describe().GatePrefix
+				return prefix != "" && strings.HasPrefix(string(gate.ConditionType), prefix)
+			})
+		}
+		if since, runs := trueSince(pod, corev1.ContainersReady); runs && slices.ContainsFunc(pod.Spec.ReadinessGates, isClosed) {
+			gated = append(gated, traffic.GatedPod{Name: pod.Name, Created: pod.CreationTimestamp.Time, Since: since})
+		}
+	}
+	return gated
 }

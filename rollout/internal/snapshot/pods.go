@@ -19,7 +19,7 @@ import (
 
 func (s *Snapshot) readsPods(rs *ReplicaSet) bool {
 	return rs.Replicas() > 0 &&
-		(s.restartAsked() || s.PodsRegister || s.takesAbortByBalancer(rs) || s.Outline.NewMetadata != nil || s.Outline.StableMetadata != nil || rs.Annotations[replicasets.RoleMetadataAnnotation] != "")
+		(s.restartAsked() || s.PodsRegister || s.registersByRouter(rs) || s.Outline.NewMetadata != nil || s.Outline.StableMetadata != nil || rs.Annotations[replicasets.RoleMetadataAnnotation] != "")
 }
 
 func (s *Snapshot) restartAsked() bool {
@@ -89,22 +89,38 @@ func (rs *ReplicaSet) CountPods(match func(*corev1.Pod) bool) (n int32) {
 	return n
 }
 
-// LastReady returns when the newest ready pod became so, at the latest.
+// FirstReady returns the pod that has been ready for longest, or nil, and since when.
+func (rs *ReplicaSet) FirstReady() (first *corev1.Pod, since time.Time) {
+	for _, pod := range rs.Pods {
+		if at, ready := trueSince(pod, corev1.PodReady); ready && (first == nil || at.Before(since)) {
+			first, since = pod, at
+		}
+	}
+	return first, since
+}
+
+// LastReady returns when the newest ready pod became so.
 func (rs *ReplicaSet) LastReady() (last time.Time) {
 	for _, pod := range rs.Pods {
-		for _, c := range pod.Status.Conditions {
-			// Stored times are cut to whole seconds.
-			if at := c.LastTransitionTime.Add(time.Second); saysReady(c) && at.After(last) {
-				last = at
-			}
+		if at, ready := trueSince(pod, corev1.PodReady); ready && at.After(last) {
+			last = at
 		}
 	}
 	return last
 }
 
 // IsReady reports whether a pod is ready.
-func IsReady(pod *corev1.Pod) bool { return slices.ContainsFunc(pod.Status.Conditions, saysReady) }
+func IsReady(pod *corev1.Pod) bool {
+	_, ready := trueSince(pod, corev1.PodReady)
+	return ready
+}
 
-func saysReady(c corev1.PodCondition) bool {
-	return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
+// trueSince reports whether a pod's condition is true, and when it became so at the latest.
+func trueSince(pod *corev1.Pod, condition corev1.PodConditionType) (time.Time, bool) {
+	for _, c := range pod.Status.Conditions {
+		if c.Type == condition && c.Status == corev1.ConditionTrue {
+			return c.LastTransitionTime.Add(time.Second), true // stored times are cut to whole seconds
+		}
+	}
+	return time.Time{}, false
 }

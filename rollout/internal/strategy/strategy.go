@@ -43,7 +43,7 @@ func Live(facts *snapshot.Snapshot, at *progress.Progress) traffic.Picture {
 	for i, rs := range active {
 		revision := &live.Revisions[i]
 		*revision = rs.Revision()
-		revision.Name, revision.LastReady = at.NameOf(rs), rs.LastReady()
+		revision.Name, revision.LastReady, revision.Gated = at.NameOf(rs), rs.LastReady(), facts.GatedPods(rs)
 		_, revision.FirstReady = rs.FirstReady()
 		if role, old := at.RoleMetadata(facts, rs), replicasets.RoleMetadata(rs.ReplicaSet); role != nil || old != nil {
 			revision.NextLabels = replicasets.WithRoleMetadata(rs.Spec.Template.ObjectMeta, facts.Template, role, old).Labels

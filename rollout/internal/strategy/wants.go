@@ -38,6 +38,16 @@ func WantHandBack(facts *snapshot.Snapshot, at *progress.Progress, want traffic.
 	return want
 }
 
+// WorkloadTarget leaves an adopted workload at its size, unless it stands in for a
+// stable revision and may be given the pods of that.
+func WorkloadTarget(facts *snapshot.Snapshot, at *progress.Progress) traffic.Target {
+	w := facts.Workload
+	if at.StableHash != "" && w.CanHave(facts.Replicas) {
+		return traffic.Target{Hash: w.ID(), Pods: max(w.Replicas, facts.Replicas)}
+	}
+	return traffic.Target{Hash: w.ID(), Pods: w.Replicas}
+}
+
 // HeldPods returns the pods of a ReplicaSet that may not go further: those that
 // it has, scaled as spec.replicas has been since.
 func HeldPods(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) int32 {

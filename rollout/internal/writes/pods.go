@@ -14,23 +14,25 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// evictPods evicts the outdated pods that are not ready, and as many of the
-// others as package traffic allows.
-func evictPods(facts *snapshot.Snapshot, at *progress.Progress, evictions []traffic.Eviction) (writes []patch.Write) {
+// evictPods evicts the stranded pods, the outdated ones that are not ready, and as
+// many of the others as package traffic allows.
+func evictPods(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan) (writes []patch.Write) {
 	for i := range facts.Sets {
 		rs := &facts.Sets[i]
 		var allowed int32
-		if j := slices.IndexFunc(evictions, func(e traffic.Eviction) bool { return e.Hash == rs.Hash }); j >= 0 {
-			allowed = evictions[j].Pods
+		if j := slices.IndexFunc(moves.Evictions, func(e traffic.Eviction) bool { return e.Hash == rs.Hash }); j >= 0 {
+			allowed = moves.Evictions[j].Pods
 		}
 		for _, pod := range rs.Pods {
-			if !at.IsOutdated(facts, pod) || snapshot.IsReady(pod) && allowed == 0 {
-				continue
+			switch {
+			case slices.Contains(moves.Stranded, pod.Name):
+				writes = append(writes, edit.Evict(pod, "replace a pod of "+at.NameOf(rs)+": it has the readiness gate of a Service that has left it"))
+			case at.IsOutdated(facts, pod) && (!snapshot.IsReady(pod) || allowed > 0):
+				if snapshot.IsReady(pod) {
+					allowed--
+				}
+				writes = append(writes, edit.Evict(pod, "restart a pod of "+at.NameOf(rs)+": it is older than restartAt"))
 			}
-			if snapshot.IsReady(pod) {
-				allowed--
-			}
-			writes = append(writes, edit.Evict(pod, "restart a pod of "+at.NameOf(rs)+": it is older than restartAt"))
 		}
 	}
 	return writes

@@ -45,8 +45,8 @@ func updateReplicaSets(facts *snapshot.Snapshot, at *progress.Progress, moves *t
 		if scale != nil && rs != facts.Sets.ByHash(rs.Hash) {
 			scale = nil
 		}
-		// Nothing else rides on a retreat.
-		if scale == nil || !scale.Retreat {
+		// Nothing rides on a retreat that its pods do not need.
+		if u.followGates(facts, at); scale == nil || !scale.Retreat {
 			// The annotation says what to take off the pods, so it changes last.
 			u.keepUp(facts, at, !slices.Contains(relabelled, rs) && !slices.Contains(moves.KeepLabels, rs.Hash))
 		}
@@ -99,11 +99,11 @@ func (u *setUpdate) keepUp(facts *snapshot.Snapshot, at *progress.Progress, mayR
 	if u.adopt(facts.Rollout); mayRelabel {
 		u.setRoleMetadata(at.RoleMetadata(facts, u.rs), facts.Template)
 	}
-	if u.followCanaryGate(facts, at); u.rs != at.Current {
+	if u.rs != at.Current {
 		return
 	}
 	u.renumber()
-	u.followRole(facts, at)
+	u.followAntiAffinity(facts, at)
 	// A held Rollout's annotations may be about a revision that has not begun.
 	if facts.InHand == "" {
 		u.followRollout(facts.Rollout)
@@ -198,9 +198,8 @@ func (u *setUpdate) noteUnknownFields(fields string) {
 	}
 }
 
-// followRole gives a ReplicaSet that is reused the anti-affinity and the
-// readiness gates of this update.
-func (u *setUpdate) followRole(facts *snapshot.Snapshot, at *progress.Progress) {
+// followAntiAffinity gives a ReplicaSet that is reused that of this update.
+func (u *setUpdate) followAntiAffinity(facts *snapshot.Snapshot, at *progress.Progress) {
 	if !at.Updating() {
 		return
 	}
@@ -214,23 +213,25 @@ func (u *setUpdate) followRole(facts *snapshot.Snapshot, at *progress.Progress) 
 		}
 		u.because("update the anti-affinity of revision %d")
 	}
-	if at.HasWrongGates(facts) && replicasets.Drained(u.rs.ReplicaSet) {
-		u.patch.Set(gatesPath, at.OwnGates(facts, facts.Template.Spec.ReadinessGates))
-		u.because("give revision %d the readiness gates of its lane")
-	}
 }
 
-// followCanaryGate takes the canary Service's readiness gate off the pods that stable
-// starts during an update, which that Service does not select. A revision that is the
-// current one again gets it back.
-func (u *setUpdate) followCanaryGate(facts *snapshot.Snapshot, at *progress.Progress) {
-	have, service := u.rs.Spec.Template.Spec.ReadinessGates, facts.Config.Service(traffic.Canary, false)
+// followGates has a revision start its pods with the readiness gates of its lane. Stable loses
+// that of the canary Service, which does not select it during an update.
+func (u *setUpdate) followGates(facts *snapshot.Snapshot, at *progress.Progress) {
+	have, canary, idle := u.rs.Spec.Template.Spec.ReadinessGates, facts.Config.Service(traffic.Canary, false), facts.Config.Service(traffic.Canary, true)
+	has := func(service string) bool { return len(facts.WithoutGates(have, service)) < len(have) }
 	switch {
-	case u.rs == at.Stable && at.Updating() && len(facts.WithoutGates(have, service)) < len(have):
-		u.patch.Set(gatesPath, facts.WithoutGates(have, service))
+	case facts.SpecUnknown || facts.Rollout.DeletionTimestamp != nil:
+	case u.rs == at.Stable && at.Updating() && has(canary):
+		u.patch.Set(gatesPath, facts.WithoutGates(have, canary))
 		u.because("let revision %d start pods outside the canary Service")
-	case u.rs == at.Current && facts.IsGatedBy(service) && !facts.Config.Alternates() && len(facts.WithoutGates(have, service)) == len(have) && at.Updating():
-		u.patch.Set(gatesPath, facts.Template.Spec.ReadinessGates)
+	case at.HasStableLane(u.rs) && has(idle):
+		stable := facts.Config.Service(traffic.Stable, true)
+		u.patch.Set(gatesPath, append(facts.WithoutGates(have, idle, stable), facts.GatesOf(stable)...))
+		u.because("give revision %d the readiness gates of its lane")
+	case u.rs != at.Current || !at.Updating():
+	case at.HasWrongGates(facts) && replicasets.Drained(u.rs.ReplicaSet), facts.IsGatedBy(canary) && !facts.Config.Alternates() && !has(canary):
+		u.patch.Set(gatesPath, at.OwnGates(facts, facts.Template.Spec.ReadinessGates))
 		u.because("give revision %d the readiness gates of its lane")
 	}
 }

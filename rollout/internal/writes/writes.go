@@ -36,14 +36,14 @@ func For(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, r
 		// The running size is spelt out from the ReplicaSets.
 		Decides: at.Decides(facts) || facts.Rollout.Spec.Replicas == nil,
 		// With no replicas every move is admitted, which holds only for the Rollout as it was read.
-		AbortIsNew: at.Abort && (!facts.Rollout.Status.Abort || facts.Replicas == 0),
+		RetreatNeedsOwner: at.Abort && (!facts.Rollout.Status.Abort || facts.Replicas == 0),
 	}
 	if len(moves.Scales) > 0 {
 		w.Scales = map[string]patch.Write{}
 	}
 	alone := func(writes ...patch.Write) { w.Others = slices.AppendSeq(w.Others, slices.Chunk(writes, 1)) }
 
-	w.Evictions = evictPods(facts, at, moves.Evictions)
+	w.Evictions = evictPods(facts, at, moves)
 	podMetadata, relabelled := updatePodMetadata(facts, at, moves, w.Evictions)
 	if at.Current == nil && isFromSpec(facts) && (!at.Abort || at.Baseline == progress.StableGone) {
 		alone(createCurrent(facts, at))

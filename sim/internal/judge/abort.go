@@ -65,15 +65,14 @@ func (t *trial) aborts() bool {
 		return o != nil && (PhaseOf(o) == v1alpha1.AnalysisFailed || PhaseOf(o) == v1alpha1.AnalysisError)
 	}
 	// A plugin may fail its step in the plan that comes to it.
-	mayFail := func(step v1alpha1.Step) bool {
-		if step.Plugin == nil {
+	mayFail := func(index int, entered time.Time) bool {
+		if index >= len(t.app.Canary.Steps) || t.app.Canary.Steps[index].Plugin == nil {
 			return false
 		}
-		plugin, known := t.plugins[step.Plugin.Name]
-		return plugin.Fails || !known
+		plugin, known := t.plugins[t.app.Canary.Steps[index].Plugin.Name]
+		return !known || plugin.Fails && !entered.Truncate(time.Second).Add(plugin.After).After(t.Now)
 	}
-	steps := t.app.Canary.Steps[t.app.Step():]
-	return t.aborted || ro.Status.Abort || slices.ContainsFunc(steps[:min(2, len(steps))], mayFail) ||
+	return t.aborted || ro.Status.Abort || mayFail(t.app.Step(), t.entered) || mayFail(t.app.Step()+1, t.Now) ||
 		failed(ro.Status.BlueGreen.PrePromotionAnalysisRunStatus) || failed(ro.Status.BlueGreen.PostPromotionAnalysisRunStatus) ||
 		failed(ro.Status.Canary.CurrentBackgroundAnalysisRunStatus) || failed(ro.Status.Canary.CurrentStepAnalysisRunStatus) ||
 		ro.Spec.ProgressDeadlineAbort && ro.Status.Phase == v1alpha1.RolloutProgressing && slices.ContainsFunc(ro.Status.Conditions, expired)

@@ -25,8 +25,7 @@ func (t *trial) blackhole(c *change) string {
 		if (f.request == nil || recreates) && maxUnavailable(t.app) >= t.app.Replicas() {
 			continue // the user has allowed every pod to be down
 		}
-		// Without its record, the controller aborts or rescues requests, and waits for no guess.
-		if t.previewsNothing(f) || t.isForgotten(c) && (t.rescued[f.String()] || t.aborts()) {
+		if t.previewsNothing(f) {
 			continue
 		}
 		if was, is := f.before.Legs.Unserved(), f.after.Legs.Unserved(); is > was+t.unowed(f)+rounding {
@@ -54,26 +53,31 @@ func (t *trial) previewsNothing(f *flow) bool {
 		dataplane.PartsOf(t.After.Get(f.request.Router)).Part(dataplane.PartID{Key: f.request.Router}).Selector[v1alpha1.HashLabel] == t.revision
 }
 
-// missesStable reports whether a user's own clients or routes send to a Service that the Rollout
-// does not name, and that selects by a label which stable lacks. An abort must empty it.
-func (t *trial) missesStable(f *flow, leg dataplane.Leg) bool {
+// missesHeir reports whether a user's own clients or routes send to a Service that the Rollout does not
+// name, and that selects by a label which stable or the template lacks. An abort or the update must empty it.
+func (t *trial) missesHeir(f *flow, leg dataplane.Leg) bool {
 	named, stable := t.app, object.As[appsv1.ReplicaSet](revisionOf(t.Before, t.app, t.stable))
 	named.Former = nil
+	if f.request == nil || leg.Part == nil || named.IsLane(leg.Lane) || f.request.Router.Kind != object.Service && (t.app.Steers(f.before.Route) || pinned(*leg.Part)) {
+		return false
+	}
+	host := ptr.Deref(dataplane.RoutingOf(t.Before).Defines(dataplane.Lane{Namespace: leg.Namespace, Service: leg.Service}), dataplane.Part{})
+	misses := func(selector, labels map[string]string) bool {
+		return !object.Selects(selector, labels) || !object.Selects(unpinned(host.Selector), labels)
+	}
 	switch {
-	case f.request == nil || leg.Part == nil || named.IsLane(leg.Lane):
-		return false
-	case f.request.Router.Kind != object.Service && (t.app.Steers(f.before.Route) || pinned(*leg.Part)):
-		return false
+	case t.Target.Kind != object.Pod && misses(unpinned(leg.Part.Selector), t.app.Template.Labels):
+		return true
 	case stable == nil:
 		return t.aborts() && slices.ContainsFunc(dataplane.Serving(t.After), t.app.Has) // those of a stand-in
 	}
-	return !object.Selects(leg.Part.Selector, stable.Spec.Template.Labels)
+	return misses(leg.Part.Selector, stable.Spec.Template.Labels)
 }
 
 // unowed returns the percentage of a flow for which no pod is kept.
 func (t *trial) unowed(f *flow) (percent float64) {
 	for _, leg := range f.before.Legs {
-		if t.endsWithItsArm(f, leg) || t.missesStable(f, leg) {
+		if t.endsWithItsArm(f, leg) || t.missesHeir(f, leg) {
 			percent += leg.Percent
 		}
 	}
@@ -85,6 +89,12 @@ func (t *trial) unowed(f *flow) (percent float64) {
 func (t *trial) endsWithItsArm(f *flow, leg dataplane.Leg) bool {
 	isArm := len(leg.Pods) > 0 && leg.Pods[0].Set != nil && leg.Pods[0].Set.Meta.Annotations[dataplane.ArmAnnotation] != ""
 	return isArm && !t.app.IsLane(leg.Lane) && leg.Part != nil && pinned(*leg.Part) && (!t.app.Steers(f.before.Route) || t.After.Get(t.app.Key) == nil)
+}
+
+// dropsOrphanedArm reports whether a deleted Rollout's route gives up an arm, whose pods are about to go.
+func (t *trial) dropsOrphanedArm(f *flow) bool {
+	endsWithItsArm := func(leg dataplane.Leg) bool { return t.endsWithItsArm(f, leg) }
+	return t.After.Get(t.app.Key) == nil && len(f.after.Legs) < len(f.before.Legs) && slices.ContainsFunc(f.before.Legs, endsWithItsArm)
 }
 
 func whyUnanswered(legs dataplane.Legs) string {
@@ -115,7 +125,7 @@ func (t *trial) overload(c *change) string {
 	replicas, short := t.owed(t.retreats(t.current) || t.retreats(c.flows))
 	for i := range c.flows {
 		f := &c.flows[i]
-		if !t.sized(f) || t.excuses(f) || len(c.held) > 0 && t.leavesRollingWorkload() || t.followsRelief(f) {
+		if !t.sized(f) || t.excuses(f) || t.dropsOrphanedArm(f) || len(c.held) > 0 && t.leavesRollingWorkload(f) || t.followsRelief(f) {
 			continue
 		}
 		before := loads(f.before.Legs, t.app.Has, same)
@@ -132,10 +142,11 @@ func (t *trial) overload(c *change) string {
 	return ""
 }
 
-// leavesRollingWorkload reports whether a lane leaves too few pods of a Deployment that is
+// leavesRollingWorkload reports whether a flow leaves too few pods of a Deployment that is
 // about to delete those too. Like a rescue, that does not wait for a proxy.
-func (t *trial) leavesRollingWorkload() bool {
-	return !t.ofPods() && workloadReplicas(t.app) > 0 && !hasOneHash(t.Before, t.app) && slices.ContainsFunc(t.current, func(f flow) bool { return f.steered && t.eases(&f) })
+func (t *trial) leavesRollingWorkload(lagging *flow) bool {
+	return !t.ofPods() && workloadReplicas(t.app) > 0 && !hasOneHash(t.Before, t.app) &&
+		slices.ContainsFunc(t.current, func(f flow) bool { return f.steered && f.String() == lagging.String() && t.eases(&f) })
 }
 
 func (t *trial) nameOf(pod *dataplane.Pod) string {
@@ -207,7 +218,7 @@ func (t *trial) measuresAgain() bool {
 // Deployment that the steps still protect, however small it is.
 func (t *trial) asBeforeAdoption(l load) bool {
 	d, ro := object.As[appsv1.Deployment](t.app.Workload), t.app.Rollout
-	protected := t.aborts() || ro.Annotations[v1alpha1.AdoptWithStepsAnnotation] == "true"
+	protected := t.aborts() || !t.skipsSteps(t.app) || ro.Annotations[v1alpha1.AdoptWithStepsAnnotation] == "true"
 	takesItsPods := t.Target.Kind == object.Deployment || t.Target.Kind == object.Pod
 	return d != nil && l.pod.Owner == t.app.Workload && !takesItsPods && protected && l.pods >= int(*d.Spec.Replicas)
 }

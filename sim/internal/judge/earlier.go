@@ -2,7 +2,6 @@ package judge
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -84,13 +83,15 @@ func (s *subject) followEarlier(c event) {
 }
 
 // canBeSteered is false once something that a strategy names is gone, or its user has given
-// its stable Service to other pods.
+// a lane that may be stable to other pods.
 func canBeSteered(w object.World, app dataplane.App) bool {
 	routing, pods := dataplane.RoutingOf(w), dataplane.Serving(w)
-	selector := maps.Clone(routing.Part(dataplane.PartID{Key: app.Key.Sibling(object.Service, app.Canary.StableService)}).Selector)
-	maps.DeleteFunc(selector, func(name, _ string) bool { return dataplane.IsHashLabel(name) })
-	isSelected := func(p *dataplane.Pod) bool { return object.Selects(selector, p.Labels) }
-	return app.Resolves(routing) && (len(selector) == 0 || !slices.ContainsFunc(pods, app.Has) || slices.ContainsFunc(pods, isSelected))
+	isGivenAway := func(id dataplane.PartID) bool {
+		selector := unpinned(routing.Part(id).Selector)
+		isSelected := func(p *dataplane.Pod) bool { return object.Selects(selector, p.Labels) }
+		return (id.Name == app.Canary.StableService || app.Canary.PingPong != nil) && !object.Selects(selector, app.Template.Labels) && !slices.ContainsFunc(pods, isSelected)
+	}
+	return app.Resolves(routing) && !slices.ContainsFunc(app.LaneIDs(app.Key), isGivenAway)
 }
 
 // runsOneRevision reports whether only stable asks for pods, or only what serves in its place.

@@ -46,7 +46,7 @@ func (j *Judge) PodsKnownAt(hash string) (at time.Time) {
 // it leads to. A Service's selector arrives with its pods. An abort does not wait for
 // that proxy, and neither do requests that are unanswered at the others.
 func (t *trial) aheadOfEndpoints() string {
-	if t.current == nil || t.ofPods() || t.Target.Kind == object.Service || t.followsEndpoints() || t.aborts() || len(t.rescued) > 0 || t.leavesRollingWorkload() {
+	if t.current == nil || t.ofPods() || t.Target.Kind == object.Service || t.followsEndpoints() || t.aborts() || len(t.rescued) > 0 {
 		return ""
 	}
 	c := change{before: dataplane.ViewOf(t.Before), after: dataplane.ViewOf(t.After)}
@@ -57,7 +57,7 @@ func (t *trial) aheadOfEndpoints() string {
 		return ""
 	}
 	c.before.Pods, c.after.Pods = known, known
-	c.flows = t.flows(&c)
+	c.flows = slices.DeleteFunc(t.flows(&c), func(f flow) bool { return t.leavesRollingWorkload(&f) })
 	if detail := t.blackhole(&c); detail != "" {
 		return detail + ", at a proxy that has yet to learn of the new pods"
 	}

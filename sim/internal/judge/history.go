@@ -186,15 +186,14 @@ func (h *history) followController(was *v1alpha1.RolloutStatus, app dataplane.Ap
 // forgetUnknowable drops what no object can tell a controller any more.
 func (h *history) forgetUnknowable(w object.World, app dataplane.App, exists bool) {
 	lost := !exists || app.Rollout.Status.CurrentPodHash == ""
-	standsIn := func(rs *object.Object) bool { return rs.Meta.Annotations["trafficshift/stands-in-for"] != "" }
 	tellsOfStable := func(rs *object.Object) bool {
-		return app.Owns(rs) && !rs.Terminating() && (h.wasStable(rs.Meta.Labels[v1alpha1.HashLabel]) || standsIn(rs))
+		return app.Owns(rs) && !rs.Terminating() && (h.wasStable(rs.Meta.Labels[v1alpha1.HashLabel]) || isMarkedAsStandIn(rs))
 	}
 	if lost && !slices.ContainsFunc(w.In(object.ReplicaSet, app.Key.Namespace), tellsOfStable) {
 		h.stable, h.wereStable = "", nil
 	}
 	// Of a stable revision that is gone, only a stand-in can tell.
-	if sets := w.In(object.ReplicaSet, app.Key.Namespace); lost && h.stableIsGone(w, app) && !slices.ContainsFunc(sets, standsIn) {
+	if sets := w.In(object.ReplicaSet, app.Key.Namespace); lost && h.stableIsGone(w, app) && !slices.ContainsFunc(sets, isMarkedAsStandIn) {
 		for _, rs := range sets {
 			if tellsOfStable(rs) {
 				h.stable = rs.Meta.Labels[v1alpha1.HashLabel]

@@ -23,7 +23,7 @@ func (t *trial) grown() *object.Object {
 // tooManyPods is G3 without a router, where pods stand for traffic.
 func (t *trial) tooManyPods() string {
 	grown := t.grown()
-	if t.app.Routed() || grown == nil || !t.app.Owns(grown) {
+	if t.app.Ever(routed) || grown == nil || !t.app.Owns(grown) {
 		return ""
 	}
 	percent := t.allowed(grown)
@@ -34,8 +34,8 @@ func (t *trial) tooManyPods() string {
 	if t.restarting() && (all == 1 || own == 1 && t.app.Canary.CanaryService != "") {
 		allowed++ // a Service's only ready pod cannot be replaced without one more
 	}
-	alone := own == dataplane.Count(serving, t.couldServe)
-	if percent >= 100 || replicasOf(grown) <= allowed || alone && t.stableIsGone(t.After, t.app) {
+	standsIn := own == dataplane.Count(serving, t.couldServe) || grown.Meta.Labels[v1alpha1.HashLabel] == t.standIn
+	if percent >= 100 || replicasOf(grown) <= allowed || standsIn && t.stableIsGone(t.After, t.app) {
 		return ""
 	}
 	return fmt.Sprintf("the steps allow %s %.3g%%, which is %d pods, and it gets %d", grown.Key, percent, allowed, replicasOf(grown))
@@ -69,7 +69,7 @@ func (t *trial) surge() string {
 			most += max(0, replicasOf(rs)-1)
 		}
 	}
-	share := t.app.Traffic(dataplane.ViewOf(t.Before)).Legs.Share(func(p *dataplane.Pod) bool { return p.Set != nil && p.Set.Key == grown.Key })
+	share := t.weighted().Share(func(p *dataplane.Pod) bool { return p.Set != nil && p.Set.Key == grown.Key })
 	needed := max(podsFor(share, replicas), floor)
 	// An only pod needs a second to be replaced, also one that has no share.
 	if t.restarting() {
@@ -79,6 +79,14 @@ func (t *trial) surge() string {
 		return ""
 	}
 	return fmt.Sprintf("maxSurge allows %d pods in all, and there are %d once %s has %d", most, total, grown.Key, replicasOf(grown))
+}
+
+// weighted returns where the weights send the requests, also while NGINX fails them all.
+func (t *trial) weighted() dataplane.Legs {
+	view := dataplane.ViewOf(t.Before)
+	route := ptr.Deref(t.app.Traffic(view).Route, dataplane.Route{})
+	route.Needs = dataplane.Lane{}
+	return view.Follow(&route).Legs
 }
 
 // keptForOtherRoutes returns the pods that stable needs for a route which the spec does not list.

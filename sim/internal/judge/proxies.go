@@ -79,16 +79,15 @@ func (j *Judge) passedOn(made time.Time) time.Time {
 }
 
 // cannotMeet reports whether no proxy that has an old part need be safe from the write.
-// An abort or a cure is not to wait until a control plane has thawed.
+// An abort or a cure is not to wait until a control plane has thawed, or for a guess.
 func (t *trial) cannotMeet(old StalePart) bool {
-	return t.followsEndpoints() && old.ID.Kind == object.Service || !old.due.After(t.Now) && t.isUrgent()
+	return t.followsEndpoints() && old.ID.Kind == object.Service || !old.due.After(t.Now) && t.isUrgent() ||
+		t.isForgotten(old, &t.subject) && (len(t.rescued) > 0 || t.aborts())
 }
 
-// isForgotten reports whether a proxy has a part that was replaced while there was no record to tell of it.
-func (t *trial) isForgotten(c *change) bool {
-	return slices.ContainsFunc(t.Stale(t.Now), func(old StalePart) bool {
-		return slices.Contains(c.held, old.ID) && !old.due.Add(-t.timing.lagOf(old.Part)).After(t.unrecordedAt)
-	})
+// isForgotten reports whether a part was replaced before a takeover or a lost status, so that no record tells of it.
+func (j *Judge) isForgotten(old StalePart, s *subject) bool {
+	return !old.due.Add(-j.timing.lagOf(old.Part)).After(s.unrecordedAt)
 }
 
 func (t *trial) followsEndpoints() bool {

@@ -37,6 +37,13 @@ func (t *trial) stableUnready() string {
 	return ""
 }
 
+// unpinned returns a selector less its hashes.
+func unpinned(selector map[string]string) map[string]string {
+	selector = maps.Clone(selector)
+	maps.DeleteFunc(selector, func(name, _ string) bool { return dataplane.IsHashLabel(name) })
+	return selector
+}
+
 func pinned(lane dataplane.Part) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(lane.Selector)), dataplane.IsHashLabel)
 }
@@ -54,13 +61,16 @@ func stableLeg(view dataplane.View, app dataplane.App, route *dataplane.Route) d
 	return dataplane.Leg{}
 }
 
-// stablePods counts those of the pods that are available and of the stable
-// revision or, until there is one, of the adopted workload.
+// isStablePod reports whether a pod is of the stable revision or, until there is one, of the adopted workload.
+func (h *history) isStablePod(app dataplane.App, p *dataplane.Pod) bool {
+	return h.stable == "" && ofWorkload(app, p) || app.Controls(p) && p.Hash() == h.stable
+}
+
+// stablePods counts those of some pods that are stable's and available.
 func (h *history) stablePods(app dataplane.App, pods []*dataplane.Pod) (n int) {
 	counted := map[*object.Object]int32{}
 	for _, p := range pods {
-		stable := h.stable == "" && ofWorkload(app, p) || app.Controls(p) && p.Hash() == h.stable
-		if set := object.As[appsv1.ReplicaSet](p.Set); stable && set != nil && counted[p.Set] < set.Status.AvailableReplicas {
+		if set := object.As[appsv1.ReplicaSet](p.Set); h.isStablePod(app, p) && set != nil && counted[p.Set] < set.Status.AvailableReplicas {
 			counted[p.Set]++
 			n++
 		}
@@ -95,6 +105,12 @@ func (h *history) followStandIn(c event, app dataplane.App) {
 	} else if len(serving) == 1 {
 		h.standIn = serving[0]
 	}
+	// Any revision but the current one may be chosen, and stays so if the spec goes back to it.
+	for _, rs := range c.after.In(object.ReplicaSet, app.Key.Namespace) {
+		if hash := rs.Meta.Labels[v1alpha1.HashLabel]; app.Owns(rs) && hash != h.revision && isMarkedAsStandIn(rs) && !app.Routed() {
+			h.standIn = hash
+		}
+	}
 }
 
 // stableLanes includes the former ones that have been given no other role.
@@ -123,4 +139,8 @@ func ownStableLanes(app dataplane.App) []dataplane.PartID {
 		lanes = append(lanes, dataplane.PartID{Key: app.Key.Sibling(object.DestinationRule, rule.Name), Subset: rule.StableSubsetName})
 	}
 	return lanes
+}
+
+func isMarkedAsStandIn(rs *object.Object) bool {
+	return rs.Meta.Annotations["trafficshift/stands-in-for"] != ""
 }

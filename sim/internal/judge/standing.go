@@ -2,7 +2,6 @@ package judge
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -46,7 +45,7 @@ func (j *Judge) Standing(w object.World, i int, now time.Time, settled bool) str
 func (t *trial) harmOf(l load, legs dataplane.Legs, lane dataplane.Leg, stablePods int) string {
 	// Stable would have the stable lane's share on top of what other lanes send it.
 	elsewhere := slices.DeleteFunc(slices.Clone(legs), func(leg dataplane.Leg) bool { return leg.Lane == lane.Lane }).Share(func(p *dataplane.Pod) bool {
-		return t.app.Controls(p) && p.Hash() == t.stable
+		return t.isStablePod(t.app, p)
 	})
 	allowed, replicas := t.allowed(l.pod.Set), t.app.Replicas()
 	switch {
@@ -71,8 +70,7 @@ func withinReach(view dataplane.View, lane dataplane.Leg) []*dataplane.Pod {
 		return nil
 	}
 	open := *lane.Part
-	open.Selector = maps.Clone(open.Selector)
-	maps.DeleteFunc(open.Selector, func(name, _ string) bool { return dataplane.IsHashLabel(name) })
+	open.Selector = unpinned(open.Selector)
 	view.Routing, lane.Percent = view.Routing.With(open), 100
 	return view.Follow(&dataplane.Route{Router: open.ID.Key, Destinations: []dataplane.Destination{lane.Destination}}).Legs[0].Pods
 }

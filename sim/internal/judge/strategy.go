@@ -52,7 +52,7 @@ func (s *strategies) unknowable() bool {
 }
 
 func (s *strategies) appendMemory(text []byte) []byte {
-	if text = fmt.Append(text, s.invalid, s.refused, s.lost, s.accepted == nil); s.accepted != nil && s.accepted.Text != s.asked.Text {
+	if text = fmt.Append(text, s.invalid, s.refused, s.resolved, s.lost, s.accepted == nil); s.accepted != nil && s.accepted.Text != s.asked.Text {
 		text = fmt.Append(text, s.accepted.Text, s.inForce.Text)
 	}
 	for _, e := range s.earlier {
@@ -125,7 +125,7 @@ func (s *subject) choose(w object.World, was *v1alpha1.RolloutStatus, statusLost
 		if blueGreen != dataplane.ReportsBlueGreen(s.latest) {
 			return s.accepted
 		}
-	case s.lost, podsAsked(w, app) == 0 && workloadReplicas(app) == 0:
+	case s.lost, podsAsked(w, app)+workloadReplicas(app) == 0 && (app.Replicas() == 0 || !updating()):
 	case s.resolved && !canBeSteered(w, app.Under(w, s.accepted)):
 	case s.accepted.Routed() && !s.asked.Routed() && (updating() || app.Rollout.Status.Canary.Weights != nil),
 		!slices.Equal(s.asked.LaneIDs(app.Key), s.accepted.LaneIDs(app.Key)) && (s.accepted.Routed() || !s.asked.Routed()) && updating():

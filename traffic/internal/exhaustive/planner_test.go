@@ -134,9 +134,6 @@ func (p *planner) record() string {
 	for n := range p.heldRoutes.all {
 		item("routes<", p.encode(routeNumbered(n)), "@", justNow)
 	}
-	if p.targetGroups {
-		item("starting/stable=some@", longAgo) // that wait is for readiness gates, which these pods lack
-	}
 	item("demand=", strconv.Itoa(int(p.replicas)))
 	return string(text)
 }

@@ -1,0 +1,133 @@
+kind: Scenario
+about: A canary that is held after a lost status is no reason to overload stable.
+anyInstance: true
+passOtherGates: true
+plugins:
+  fail:
+    after: 1s
+    fails: true
+  pass:
+    after: 2s
+proxyLag: 2s
+script:
+  - apply: all
+  - finish: true
+  - setImage: web:v2
+  - putBack: [Service/web]
+  - run: 2
+  - lag: {destinationrules: 1.5s}
+  - patch: {object: Rollout/web, merge: {status: null}}
+  - scale: 5
+  - replace: [DestinationRule/web]
+  - patch: {object: Rollout/web, json: [{op: replace, path: /spec/strategy/canary/trafficRouting, value: {traefik: {weightedTraefikServiceName: web}}}]}
+  - images: {web:v1: {atMost: 4, forGood: true}}
+  - finish: true
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  name: web
+spec:
+  host: web
+  subsets:
+  - labels:
+      app: web
+    name: stable
+  - labels:
+      app: web
+    name: canary
+---
+apiVersion: networking.istio.io/v1
+kind: VirtualService
+metadata:
+  name: web
+spec:
+  hosts:
+  - web
+  http:
+  - match:
+    - uri:
+        prefix: /office
+    name: office
+    route:
+    - destination:
+        host: web
+        subset: stable
+      weight: 100
+    - destination:
+        host: web
+        subset: canary
+      weight: 0
+  - name: primary
+    route:
+    - destination:
+        host: web
+        subset: stable
+      weight: 100
+    - destination:
+        host: web
+        subset: canary
+      weight: 0
+    timeout: 5s
+---
+apiVersion: argoproj.io/v1alpha1
+kind: AnalysisTemplate
+metadata:
+  name: check
+spec:
+  metrics:
+  - name: check
+    provider:
+      web:
+        url: http://web/check
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata:
+  name: web
+spec:
+  progressDeadlineSeconds: 20
+  replicas: 2
+  selector:
+    matchLabels:
+      app: web
+  strategy:
+    canary:
+      minPodsPerReplicaSet: 2
+      scaleDownDelayRevisionLimit: 1
+      steps: []
+      trafficRouting:
+        istio:
+          destinationRule:
+            canarySubsetName: canary
+            name: web
+            stableSubsetName: stable
+          virtualService:
+            name: web
+            routes:
+            - primary
+            - office
+        managedRoutes:
+        - name: testers
+        - name: shadow
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - image: web:v1
+        name: web
+        ports:
+        - containerPort: 80

@@ -1,0 +1,126 @@
+kind: Scenario
+about: A revision that serves from the stable Service can still be scaled up once it is stable.
+albSettle: 5s
+anyInstance: true
+passOtherGates: true
+plugins:
+  fail:
+    after: 1s
+    fails: true
+  pass:
+    after: 2s
+proxyLag: 5s
+script:
+  - apply: all
+  - finish: true
+  - setImage: web:v2
+  - delete: [ReplicaSet/web-66db4786c6]
+  - scale: 1
+  - wait: 5s
+  - scale: 6
+  - finish: true
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web-ping
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web-pong
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  annotations:
+    alb.ingress.kubernetes.io/actions.root: '{"Type":"forward","ForwardConfig":{"TargetGroups":[
+      {"ServiceName":"web-ping","ServicePort":"80","Weight":100}, {"ServiceName":"web-pong","ServicePort":"80","Weight":0}]}}'
+  name: web
+spec:
+  rules:
+  - http:
+      paths:
+      - backend:
+          service:
+            name: root
+            port:
+              name: use-annotation
+        path: /
+        pathType: Prefix
+---
+apiVersion: argoproj.io/v1alpha1
+kind: AnalysisTemplate
+metadata:
+  name: check
+spec:
+  metrics:
+  - name: check
+    provider:
+      web:
+        url: http://web/check
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata:
+  name: web
+spec:
+  replicas: 7
+  selector:
+    matchLabels:
+      app: web
+  strategy:
+    canary:
+      maxUnavailable: 1
+      pingPong:
+        pingService: web-ping
+        pongService: web-pong
+      scaleDownDelaySeconds: 2
+      steps: []
+      trafficRouting:
+        alb:
+          ingress: web
+          rootService: root
+          servicePort: 80
+          stickinessConfig:
+            durationSeconds: 60
+            enabled: true
+        managedRoutes:
+        - name: testers
+        - name: shadow
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - image: web:v1
+        name: web
+        ports:
+        - containerPort: 80
+      readinessGates:
+      - conditionType: target-health.alb.ingress.k8s.aws/web_web-ping_80
+      - conditionType: target-health.alb.ingress.k8s.aws/web_web-pong_80

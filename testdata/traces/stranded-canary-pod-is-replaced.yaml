@@ -1,0 +1,132 @@
+kind: Scenario
+about: Canary pods that got the gate of the unpinned stable Service are replaced once that is pinned.
+anyInstance: true
+passOtherGates: true
+plugins:
+  fail:
+    after: 1s
+    fails: true
+  pass:
+    after: 2s
+proxyLag: 2s
+script:
+  - apply: all
+  - finish: true
+  - setImage: web:v2
+  - wait: 2s
+  - delete: [ReplicaSet/web-7c97bfd96b]
+  - patch: {object: Rollout/web, merge: {spec: {template: {metadata: {labels: {release: two}}}}}}
+  - finish: true
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  labels:
+    elbv2.k8s.aws/pod-readiness-gate-inject: enabled
+  name: default
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web-stable
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web-canary
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  annotations:
+    alb.ingress.kubernetes.io/actions.root: '{"Type":"forward","ForwardConfig":{"TargetGroups":[
+      {"ServiceName":"web-stable","ServicePort":"80","Weight":100}, {"ServiceName":"web-canary","ServicePort":"80","Weight":0}]}}'
+  name: web
+spec:
+  rules:
+  - http:
+      paths:
+      - backend:
+          service:
+            name: root
+            port:
+              name: use-annotation
+        path: /
+        pathType: Prefix
+---
+apiVersion: argoproj.io/v1alpha1
+kind: AnalysisTemplate
+metadata:
+  name: check
+spec:
+  metrics:
+  - name: check
+    provider:
+      web:
+        url: http://web/check
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata:
+  name: web
+spec:
+  minReadySeconds: 3
+  replicas: 4
+  revisionHistoryLimit: 0
+  selector:
+    matchLabels:
+      app: web
+  strategy:
+    canary:
+      canaryService: web-canary
+      replicaProgressThreshold:
+        type: Percent
+        value: 50
+      scaleDownDelaySeconds: 2
+      stableService: web-stable
+      steps:
+      - setWeight: 75
+      - setWeight: 50
+      - setCanaryScale:
+          replicas: 1
+      trafficRouting:
+        alb:
+          ingress: web
+          rootService: root
+          servicePort: 80
+        managedRoutes:
+        - name: testers
+        - name: shadow
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - image: web:v1
+        name: web
+        ports:
+        - containerPort: 80
