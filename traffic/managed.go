@@ -60,8 +60,10 @@ func (p *planner) mayLeave(lane int, anyShare bool, r *router, split *Split) boo
 	for j := range r.Routes {
 		f, from := flow{r, &r.Routes[j], r.Routes[j].Weights}, oneLeg(lane)
 		if split.Weights != nil && split.Weights[j] != nil {
-			f.weights = split.Weights[j] // these have been admitted for all the traffic
-		} else if anyShare {
+			f.weights = split.Weights[j]
+		}
+		// Weights that change have been admitted for all the traffic.
+		if anyShare && slices.Equal(f.split().legs, flow{r, f.route, f.route.Weights}.split().legs) {
 			from.whole = math.MaxInt16 // so few that their leaving relieves no pod
 		}
 		if f.route.Kind == Steered && !p.admits(move{route: &routeChange{from, f.split()}, rejoins: true, retreat: p.want.Aborted}, l.action("closing a managed route to "+l.ID.String())) {

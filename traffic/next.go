@@ -193,15 +193,12 @@ type planner struct {
 // moveTraffic plans the moves of lanes and routes. Their writes can fail each by
 // itself, so a plan changes selectors or weights, never both.
 func (p *planner) moveTraffic(lanes Lanes) {
-	if p.want.PodsOnly {
-		if moves := p.pointLanes(p.needsPinning); len(moves) > 0 {
-			p.plan.Changes.Writes = lanes.Write(moves)
-		}
-		return
-	}
 	var moves []LaneMove
 	routes := len(p.world.routes)
-	if p.want.Aborted && !p.pooled {
+	switch {
+	case p.want.PodsOnly:
+		moves = p.pointLanes(p.needsPinning)
+	case p.want.Aborted && !p.pooled:
 		// Only the stable lane may come before the retreat.
 		moves = p.pointLanes(isStable)
 		p.shiftRouters((*shift).approachWant)
@@ -209,7 +206,7 @@ func (p *planner) moveTraffic(lanes Lanes) {
 		if !p.moving {
 			moves = append(moves, p.pointLanes(func(l *lane) bool { return !isStable(l) })...)
 		}
-	} else {
+	default:
 		moves = p.pointLanes(func(*lane) bool { return true })
 		p.shiftRouters((*shift).approachWant)
 		p.plan.dependence.retreat = p.want.Aborted && p.moving
@@ -223,7 +220,7 @@ func (p *planner) moveTraffic(lanes Lanes) {
 	if p.plan.dependence.routeWrites = len(p.plan.Changes.Writes); p.plan.dependence.routeWrites > 0 {
 		p.routes.announce(p.encode(p.world.routes[routes:]), p.routesVersions())
 	}
-	if p.unread == "" || len(moves) > 0 {
+	if p.unread == "" && !p.want.PodsOnly || len(moves) > 0 {
 		p.plan.Changes.Writes = append(p.plan.Changes.Writes, lanes.Write(moves)...)
 	}
 	p.plan.Routed = p.plan.Routed && !p.moving

@@ -91,7 +91,7 @@ func (p *planner) isDue(i, pin int) bool {
 		}
 	// The lane may be the host of a subset that has been let go, or that a lost record named.
 	case p.switched && !p.want.Aborted:
-		if p.selects[i] == everything && l.history.holds(notKnown) {
+		if (p.selects[i] == everything || p.revisions[p.stable].Origin == Adopted) && l.history.holds(notKnown) {
 			return p.settled(p.settledAt(&l.history, p.settle), what)
 		}
 		return !slices.ContainsFunc(p.lanes, func(l lane) bool {

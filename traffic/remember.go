@@ -94,22 +94,21 @@ func (p *planner) recallLane(i int) {
 		held := p.heldFor(&l.history, e.at, lag)
 		// A proxy may take a route before it is done with a new destination.
 		held.queued = held.queued && e.value != missing && e.value != notKnown
-		if e.value == notKnown {
-			selection.held = append(selection.held, p.anySelector(held)...)
-			continue
+		pin, missed := p.decodeLane(e.value)
+		pins := []maybe[groupSet]{{pin, held}}
+		if held.guess = e.value == notKnown; held.guess {
+			pins = p.anySelector(held)
 		}
-		selected, missed := p.decodeLane(e.value)
-		selection.held = append(selection.held, maybe[groupSet]{selected &^ missed, held})
+		if selection.held = append(selection.held, pins...); l.targetGroup {
+			for _, registered := range pins {
+				selection.known = append(selection.known, maybe[groupSet]{registered.value &^ missed, held})
+			}
+		}
 		if missed != l.misses {
-			selection.held = append(selection.held, maybe[groupSet]{selected &^ l.misses, held})
-		}
-		if missed != l.misses && l.ID.Subset != "" {
 			selection.heldLabels = append(selection.heldLabels, maybe[groupSet]{^missed, held})
 		}
 	}
-	if selection.known = p.withoutNewPods(lag, l.targetGroup); l.targetGroup {
-		selection.known = append(selection.known, selection.held...)
-	}
+	selection.known = append(selection.known, p.withoutNewPods(lag, l.targetGroup)...)
 	// A Service that has been made anew has lost its targets, whether or not a plan saw it gone.
 	if registered := l.Created.Add(lag); l.targetGroup && p.now.Before(registered) {
 		selection.known = append(selection.known, maybe[groupSet]{0, span{until: registered, guess: true}})

@@ -145,31 +145,35 @@ func (t *trial) tryMixes(i, stale int, at refusal) {
 	}
 	lane := &t.lanes[i]
 	before, after := t.before.lanes[i], t.after.lanes[i]
-	try := func(other maybe[groupSet], before, after groupSet) {
-		if t.counts(other.span) {
+	try := func(other span, before, after groupSet) {
+		if t.counts(other) {
 			t.before.lanes[i], t.after.lanes[i] = before, after
-			t.tryMixes(i+1, stale-1, refusal{span: at.and(other.span)})
+			t.tryMixes(i+1, stale-1, refusal{span: at.and(other)})
 		}
 	}
 	// A proxy that holds an earlier selector has been judged for the moves since.
 	moves, pin := t.move.lane != nil && t.move.lane.lane == i, lane.pin
-	if moves {
-		pin = t.move.lane.pin
-	} else {
+	tryHeldPins := func(labels maybe[groupSet]) {
 		for _, held := range lane.held {
-			try(held, held.value, held.value)
+			if !moves {
+				try(held.and(labels.span), held.value&labels.value, held.value&labels.value)
+			}
 		}
 	}
+	if tryHeldPins(maybe[groupSet]{value: lane.labels}); moves {
+		pin = t.move.lane.pin
+	}
 	for _, labels := range lane.heldLabels {
-		try(labels, lane.pin&labels.value, pin&labels.value)
+		tryHeldPins(labels)
+		try(labels.span, lane.pin&labels.value, pin&labels.value)
 	}
 	for _, known := range lane.known {
 		if !t.after.route.direct && (!moves || !lane.listsPods || lane.registers) {
-			try(known, before&known.value, after&known.value)
+			try(known.span, before&known.value, after&known.value)
 		}
 	}
 	if moves && lane.registers && !t.after.route.direct {
-		try(maybe[groupSet]{}, before, after&before)
+		try(span{}, before, after&before)
 	}
 	t.before.lanes[i], t.after.lanes[i] = before, after
 }
@@ -179,7 +183,7 @@ func (w *world) apply(m move, until time.Time) {
 	switch {
 	case m.lane != nil:
 		lane := &w.lanes[m.lane.lane]
-		earlier := maybe[groupSet]{lane.live(), span{until: until}}
+		earlier := maybe[groupSet]{lane.pin, span{until: until}}
 		if lane.pin, lane.held = m.lane.pin, append(lane.held, earlier); lane.registers {
 			lane.known = append(lane.known, earlier)
 		}

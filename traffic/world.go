@@ -100,15 +100,15 @@ func (s span) isLive() bool { return s.until.IsZero() && !s.guess }
 
 // and returns the span of a proxy that has two values.
 func (s span) and(other span) span {
-	return span{until: sooner(s.until, other.until), guess: s.guess || other.guess, overdue: s.overdue || other.overdue}
+	return span{until: sooner(s.until, other.until), guess: s.guess || other.guess, overdue: s.overdue || other.overdue, queued: s.queued || other.queued}
 }
 
 // selection is the pods that a lane sends its requests to.
 type selection struct {
 	// pin is what its hash selects, and labels what the rest of its selector does.
 	pin, labels groupSet
-	// held are the earlier selectors, and heldLabels the earlier labels of a lane
-	// that has them from another object, which arrives by itself.
+	// held are the earlier pins, and heldLabels the earlier labels. A proxy may have any
+	// pair of them, as a subset's labels are partly its host's.
 	held, heldLabels []maybe[groupSet]
 	// known are limits to the pods that a proxy can reach, whatever the selector is:
 	// it has yet to learn of the others, or to register them.

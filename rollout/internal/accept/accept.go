@@ -134,7 +134,7 @@ func (a *acceptor) asked() Result {
 	// With no pods, a refusal could keep the new spec from starting any. A router is kept all the same.
 	case !last.Workload.HasPods() && !last.RunsOthers() && (!moving || last.Replicas == 0 || last.Config.Field != asked.Facts.Config.Field || len(last.Routing.Problems) > 0):
 	// A guess that does not fit the objects is no strategy to keep to.
-	case last.Record.Guessed && len(last.Routing.Problems) > 0 && pinsNothing(last) && last.Config.Field != asked.Facts.Config.Field:
+	case last.Record.Guessed && len(last.Routing.Problems) > 0 && last.Routing.Picture.Lanes != nil && !last.Routing.IsPinned() && last.Config.Field != asked.Facts.Config.Field:
 	// Without a record, only the objects say whether an update is under way.
 	case last.Config.Field != asked.Facts.Config.Field && (last.Recovered || last.Record.Guessed) && !last.RunsOthers(last.Record.StableHash) && last.Routing.StableHasAll():
 	// Neither strategy's gates say what the traffic has earned under the other, and
@@ -157,11 +157,6 @@ func (a *acceptor) asked() Result {
 
 func keepsAborted(facts *snapshot.Snapshot) bool {
 	return facts.Record.Abort && facts.Sets.ByHash(facts.Record.Hash).Replicas() > 0
-}
-
-func pinsNothing(facts *snapshot.Snapshot) bool {
-	lanes := facts.Routing.Picture.Lanes
-	return lanes != nil && !slices.ContainsFunc(lanes.Lanes(), func(lane traffic.Lane) bool { return lane.Hash != "" })
 }
 
 // isDraining reports whether an arm or a revision other than stable has pods that are to go.

@@ -24,7 +24,7 @@ func Advance(facts *snapshot.Snapshot, at *Progress, moves *traffic.Plan) *Progr
 	case step != nil && at.Current != nil && (!moves.IsWaiting(traffic.WaitUnanswered) || at.stepsCure(facts)) && steps.Done(step, at.observed(facts, moves), at.Now):
 		return at.nextStep(facts)
 	// The status names each stable revision before the next.
-	case step == nil && moves.MayPromote && !at.AwaitsEvidence && at.StableHash == facts.Record.StableHash:
+	case step == nil && moves.MayPromote && !at.AwaitsEvidence && at.StableRS(facts) == facts.Rollout.Status.StableRS:
 		return at.promoted(facts)
 	// A first deploy has nothing to go back to, and may yet recover by itself.
 	case facts.Rollout.Spec.ProgressDeadlineAbort && at.Baseline != FirstDeploy && at.TimedOut(facts, moves):

@@ -80,8 +80,8 @@ func InHand(facts *snapshot.Snapshot) string {
 	if !facts.Record.Guessed && len(facts.Sets) > 0 {
 		return facts.Sets[len(facts.Sets)-1].Hash
 	}
-	// The annotation outlives a lost status.
-	if facts.Rollout.Annotations[v1alpha1.RevisionAnnotation] != "" {
+	// The annotation and the lanes outlive a lost status.
+	if facts.Rollout.Annotations[v1alpha1.RevisionAnnotation] != "" || facts.Routing.IsPinned() {
 		return facts.Desired.Hash
 	}
 	return ""

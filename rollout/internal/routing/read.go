@@ -123,3 +123,10 @@ func (r *Routing) readRoutes(c *Config, objects *store.Store) (problems []traffi
 func (r *Routing) StableHasAll() bool {
 	return !slices.ContainsFunc(r.Picture.Weights(math.MaxInt16), func(lane traffic.LaneWeight) bool { return lane.Role != traffic.Stable && lane.Weight > 0 })
 }
+
+// IsPinned reports whether some lane is known to be.
+func (r *Routing) IsPinned() bool {
+	return r.Picture.Lanes != nil && slices.ContainsFunc(r.Picture.Lanes.Lanes(), isPinned)
+}
+
+func isPinned(lane traffic.Lane) bool { return lane.Hash != "" }

@@ -47,5 +47,5 @@ func (r *Routing) readReleased(c *Config, objects *store.Store) {
 
 // AwaitsRelease reports whether a lane that has been let go is still pinned.
 func (r *Routing) AwaitsRelease() bool {
-	return slices.ContainsFunc(r.Picture.Others, func(lane traffic.Lane) bool { return lane.Hash != "" })
+	return slices.ContainsFunc(r.Picture.Others, isPinned)
 }

@@ -83,6 +83,10 @@ func carriesAbort(w object.World, app dataplane.App, key object.Key) bool {
 	if !app.Ever(routed) {
 		return key.Kind == object.ReplicaSet || key.Kind == object.Service
 	}
+	// No lane can be pinned to a Deployment that rolls.
+	if key.Kind == object.ReplicaSet && app.Rollout.Status.StableRS == "" && rolls(w, app) {
+		return true
+	}
 	// A router may keep an object of its own beside the user's.
 	target := w.Get(key)
 	return slices.Contains(app.Routers(dataplane.RoutingOf(w)), key) || target != nil && dataplane.RouterOf(target) != nil && controllersOwn(w, target) ||

@@ -46,6 +46,12 @@ func hasOneHash(w object.World, app dataplane.App) bool {
 	return app.Workload != nil && len(slices.DeleteFunc(w.Owned(object.ReplicaSet, app.Workload), func(rs *object.Object) bool { return replicasOf(rs) == 0 })) == 1
 }
 
+// rolls reports whether an adopted Deployment is replacing its pods, or has yet to act on an edit.
+func rolls(w object.World, app dataplane.App) bool {
+	d := object.As[appsv1.Deployment](app.Workload)
+	return workloadReplicas(app) > 0 && (!hasOneHash(w, app) || d != nil && d.Status.ObservedGeneration != d.Generation)
+}
+
 // revisionOf returns the Rollout's ReplicaSet with a hash, or nil.
 func revisionOf(w object.World, app dataplane.App, hash string) *object.Object {
 	for _, rs := range w.In(object.ReplicaSet, app.Key.Namespace) {

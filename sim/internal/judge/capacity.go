@@ -53,31 +53,25 @@ func (t *trial) previewsNothing(f *flow) bool {
 		dataplane.PartsOf(t.After.Get(f.request.Router)).Part(dataplane.PartID{Key: f.request.Router}).Selector[v1alpha1.HashLabel] == t.revision
 }
 
-// missesHeir reports whether a user's own clients or routes send to a Service that the Rollout does not
-// name, and that selects by a label which stable or the template lacks. An abort or the update must empty it.
-func (t *trial) missesHeir(f *flow, leg dataplane.Leg) bool {
+// selectsBySomeLabel reports whether a user's own clients or routes send to a Service that the Rollout does not
+// name, and whose labels leave out stable, or the pods that are left. An abort or the update must empty it.
+func (t *trial) selectsBySomeLabel(f *flow, leg dataplane.Leg) bool {
 	named, stable := t.app, object.As[appsv1.ReplicaSet](revisionOf(t.Before, t.app, t.stable))
 	named.Former = nil
 	if f.request == nil || leg.Part == nil || named.IsLane(leg.Lane) || f.request.Router.Kind != object.Service && (t.app.Steers(f.before.Route) || pinned(*leg.Part)) {
 		return false
 	}
-	host := ptr.Deref(dataplane.RoutingOf(t.Before).Defines(dataplane.Lane{Namespace: leg.Namespace, Service: leg.Service}), dataplane.Part{})
-	misses := func(selector, labels map[string]string) bool {
-		return !object.Selects(selector, labels) || !object.Selects(unpinned(host.Selector), labels)
-	}
-	switch {
-	case t.Target.Kind != object.Pod && misses(unpinned(leg.Part.Selector), t.app.Template.Labels):
+	left := dataplane.ViewOf(t.After)
+	if t.Target.Kind == object.ReplicaSet && slices.ContainsFunc(left.Pods, t.app.Has) && len(withinReach(left, leg)) == 0 {
 		return true
-	case stable == nil:
-		return t.aborts() && slices.ContainsFunc(dataplane.Serving(t.After), t.app.Has) // those of a stand-in
 	}
-	return misses(leg.Part.Selector, stable.Spec.Template.Labels)
+	return stable != nil && !object.Selects(leg.Part.Selector, stable.Spec.Template.Labels)
 }
 
 // unowed returns the percentage of a flow for which no pod is kept.
 func (t *trial) unowed(f *flow) (percent float64) {
 	for _, leg := range f.before.Legs {
-		if t.endsWithItsArm(f, leg) || t.missesHeir(f, leg) {
+		if t.endsWithItsArm(f, leg) || t.selectsBySomeLabel(f, leg) {
 			percent += leg.Percent
 		}
 	}
@@ -145,7 +139,7 @@ func (t *trial) overload(c *change) string {
 // leavesRollingWorkload reports whether a flow leaves too few pods of a Deployment that is
 // about to delete those too. Like a rescue, that does not wait for a proxy.
 func (t *trial) leavesRollingWorkload(lagging *flow) bool {
-	return !t.ofPods() && workloadReplicas(t.app) > 0 && !hasOneHash(t.Before, t.app) &&
+	return !t.ofPods() && rolls(t.Before, t.app) &&
 		slices.ContainsFunc(t.current, func(f flow) bool { return f.steered && f.String() == lagging.String() && t.eases(&f) })
 }
 

@@ -86,7 +86,7 @@ func (t *trial) aboveSteps(f *flow, serving []*dataplane.Pod) string {
 // hasStableLane reports whether a pod's revision had taken the place of a deleted
 // stable one before this write. Going back to it is a rollback, whatever its steps.
 func (t *trial) hasStableLane(p *dataplane.Pod) bool {
-	return t.stableIsGone(t.After, t.app) && (p.Hash() == t.standIn || slices.Contains(stablePins(t.Before, t.app), p.Hash()))
+	return t.stableIsGone(t.After, t.app) && (slices.Contains(t.stoodIn, p.Hash()) || slices.Contains(stablePins(t.Before, t.app), p.Hash()))
 }
 
 // makesWay reports whether the revision behind a busy stable target group takes the other
@@ -156,9 +156,9 @@ func (t *trial) retreats(flows []flow) bool {
 }
 
 // isHeldBack reports whether a pod is of an update that is to have no traffic
-// whatever its gates say: the spec has left it, or its switch is not approved yet.
+// whatever its gates say: the spec has left it, its switch is not approved yet, or it is measured anew.
 func (t *trial) isHeldBack(p *dataplane.Pod) bool {
-	held := t.superseded(t.app) || t.app.BlueGreen != nil && !t.approved
+	held := t.superseded(t.app) || t.app.BlueGreen != nil && !t.approved || t.app.Step() == len(t.app.Canary.Steps) && t.measuresAgain()
 	return held && t.app.Controls(p) && p.Hash() == t.revision && t.revision != t.stable
 }
 

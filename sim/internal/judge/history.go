@@ -21,8 +21,8 @@ type history struct {
 	stable string
 	// fallback was stable before it, until the Rollout is next Healthy.
 	fallback string
-	// standIn is what has last served from a stable lane, or alone, since that has been gone.
-	standIn string
+	// stoodIn have served in its place since it has been gone.
+	stoodIn []string
 	// wereStable is sorted, and includes stable.
 	wereStable []string
 	// approvedBefore were superseded after their switch was approved, and before any abort.
@@ -138,7 +138,7 @@ func (h *history) followController(was *v1alpha1.RolloutStatus, app dataplane.Ap
 	is := &app.Rollout.Status
 	from, to, pauses := stepIndex(was), app.Step(), was.PauseConditions
 	if h.forgettable && is.CurrentPodHash != "" {
-		if h.forgettable = false; is.CurrentPodHash != h.stable && to == len(app.Canary.Steps) {
+		if h.forgettable = false; is.CurrentPodHash != h.stable && to == len(app.Canary.Steps) && (to > 0 || app.BlueGreen != nil) {
 			h.stable, h.wereStable = "", nil
 		}
 	}

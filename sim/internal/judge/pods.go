@@ -3,6 +3,7 @@ package judge
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"k8s.io/utils/ptr"
 
@@ -34,7 +35,7 @@ func (t *trial) tooManyPods() string {
 	if t.restarting() && (all == 1 || own == 1 && t.app.Canary.CanaryService != "") {
 		allowed++ // a Service's only ready pod cannot be replaced without one more
 	}
-	standsIn := own == dataplane.Count(serving, t.couldServe) || grown.Meta.Labels[v1alpha1.HashLabel] == t.standIn
+	standsIn := own == dataplane.Count(serving, t.couldServe) || slices.Contains(t.stoodIn, grown.Meta.Labels[v1alpha1.HashLabel])
 	if percent >= 100 || replicasOf(grown) <= allowed || standsIn && t.stableIsGone(t.After, t.app) {
 		return ""
 	}

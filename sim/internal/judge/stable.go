@@ -88,27 +88,20 @@ func stablePins(w object.World, app dataplane.App) (hashes []string) {
 	return hashes
 }
 
-// followStandIn remembers what serves from the stable lane, or alone, while stable is gone.
+// followStandIn remembers what serves from the stable lane, or alone, while stable is gone. The
+// controller may also choose any revision but the current one, which the spec may then go back to.
 func (h *history) followStandIn(c event, app dataplane.App) {
 	if !h.stableIsGone(c.after, app) {
-		h.standIn = ""
+		h.stoodIn = nil
 		return
 	}
-	var serving []string
-	for _, pod := range dataplane.Serving(c.before) {
-		if app.Has(pod) && !slices.Contains(serving, pod.Hash()) {
-			serving = append(serving, pod.Hash())
-		}
-	}
-	if pins := stablePins(c.before, app); len(pins) > 0 && slices.Contains(serving, pins[0]) {
-		h.standIn = pins[0]
-	} else if len(serving) == 1 {
-		h.standIn = serving[0]
-	}
-	// Any revision but the current one may be chosen, and stays so if the spec goes back to it.
-	for _, rs := range c.after.In(object.ReplicaSet, app.Key.Namespace) {
-		if hash := rs.Meta.Labels[v1alpha1.HashLabel]; app.Owns(rs) && hash != h.revision && isMarkedAsStandIn(rs) && !app.Routed() {
-			h.standIn = hash
+	pods, pins := slices.DeleteFunc(slices.Clone(dataplane.Serving(c.before)), func(p *dataplane.Pod) bool { return !app.Has(p) }), stablePins(c.before, app)
+	for _, pod := range pods {
+		hash := pod.Hash()
+		isOther := func(p *dataplane.Pod) bool { return p.Hash() != hash }
+		chosen := hash != h.revision && pod.Set != nil && isMarkedAsStandIn(pod.Set)
+		if !slices.Contains(h.stoodIn, hash) && (chosen || len(pins) > 0 && pins[0] == hash || !slices.ContainsFunc(pods, isOther)) {
+			h.stoodIn = append(slices.Clip(h.stoodIn), hash)
 		}
 	}
 }
