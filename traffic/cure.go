@@ -32,6 +32,12 @@ func (w *world) endsOverload(m move) bool {
 	return w.onSomeRoute(m, func(before, after *view) bool { return w.farShort(before) != 0 && w.farShort(after) == 0 })
 }
 
+// overloads reports whether a move would be refused for that at a proxy that is up to date, whatever it exposes.
+func (w *world) overloads(m move) bool {
+	m.rejoins = true
+	return w.onSomeRoute(m, func(before, after *view) bool { return w.compare(before, after, &m, false).kind == overloaded })
+}
+
 // mayCure is admit, but gives no group more than it is allowed, and does not just pass an overload on.
 func (w *world) mayCure(m move) bool {
 	trades := func(before, after *view) bool {

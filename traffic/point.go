@@ -91,7 +91,7 @@ func (p *planner) isDue(i, pin int) bool {
 		}
 	// The lane may be the host of a subset that has been let go, or that a lost record named.
 	case p.switched && !p.want.Aborted:
-		if (p.selects[i] == everything || p.revisions[p.stable].Origin == Adopted) && l.history.holds(notKnown) {
+		if p.selects[i] == everything && l.history.holds(notKnown) {
 			return p.settled(p.settledAt(&l.history, p.settle), what)
 		}
 		return !slices.ContainsFunc(p.lanes, func(l lane) bool {
@@ -123,7 +123,7 @@ func (p *planner) moveLane(i, pin int, why string) (LaneMove, bool) {
 		written.Hash, written.HashLabel, written.Reason = r.Hash, r.HashLabel, fmt.Sprintf("point %s at %s: %s", l.ID, r.Name, why)
 	}
 	m := move{lane: &laneChange{i, selects}, retreat: written.Retreat}
-	if p.losesItsPart(i) {
+	if p.losesItsPart(i) && !p.world.overloads(m) {
 		m.asIf = p.withReady(p.selects[i], 0)
 	}
 	if !p.try(m, l.action(what)) {

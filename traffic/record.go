@@ -51,6 +51,8 @@ type history struct {
 	since time.Time
 	// held are the earlier values that a proxy may have, and when each was seen to end.
 	held []ended
+	// written, if set, is a time since which the part has not changed, though it is seen only now.
+	written time.Time
 	// last is the value that the stored record has.
 	last string
 	// next is a value that is being written, to objects that have some versions.
@@ -95,7 +97,8 @@ func (h *history) recall(record []item, now time.Time, lag time.Duration, versio
 			h.hold(value, at)
 		}
 	}
-	h.last, h.since = notKnown, now
+	seen := sooner(now, h.written)
+	h.last, h.since = notKnown, seen
 	h.recallSign(record, now)
 	explained, written := h.arrival == Arrived, false
 	for i, it := range record {
@@ -108,7 +111,7 @@ func (h *history) recall(record []item, now time.Time, lag time.Duration, versio
 		case it.relation == isToBecome && it.after == versions():
 			h.next, h.versions = it.value, it.after
 		case it.relation == isToBecome:
-			hold(it.value, now)
+			hold(it.value, seen)
 			written = true
 		case err != nil || at.After(now):
 			hold(notKnown, now)
@@ -125,8 +128,8 @@ func (h *history) recall(record []item, now time.Time, lag time.Duration, versio
 		hold(notKnown, h.since)
 	}
 	if h.last != h.value {
-		hold(h.last, now)
-		h.since = now
+		hold(h.last, seen)
+		h.since = seen
 	}
 	if written || h.last != h.value {
 		h.renew()

@@ -83,7 +83,9 @@ func (p *planner) recall(picture *Picture) {
 
 func (p *planner) recallLane(i int) {
 	l, selection := &p.lanes[i], &p.world.lanes[i]
-	l.history = history{key: l.ID.key(), value: p.encodeLane(l)}
+	if l.history = (history{key: l.ID.key(), value: p.encodeLane(l)}); p.unrecorded && p.pooled {
+		l.history.written = l.Pinned
+	}
 	lag := p.lagOf(l)
 	if l.history.recall(p.stored, p.now, lag, func() string { return l.ResourceVersion }); p.unrecorded {
 		l.history.hold(notKnown, p.now)

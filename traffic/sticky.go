@@ -17,7 +17,7 @@ func (p *planner) mustDrop(i int) bool {
 	case l.isArm():
 		return owner == nothing
 	case pin == selected:
-		return owner == nothing && selected != p.stablePin() && selected != p.stable
+		return owner == nothing && !isStable(l) && selected != p.stablePin() && selected != p.stable
 	case pin != everything && p.available(pin) == 0 && p.want.Replicas > 0:
 		return pin == owner && l.leadsPods()
 	}

@@ -179,7 +179,7 @@ func (p *planner) pin(i int) int {
 			return p.canary
 		}
 		// Pods that have its readiness gate turn ready only once it selects them.
-		if l.targetGroup && l.steered && selected != p.stable && p.behind(i) == 0 && p.revisions[p.stable].ready == 0 {
+		if l.targetGroup && selected != p.stable && p.behind(i) == 0 && p.revisions[p.stable].ready == 0 {
 			return everything
 		}
 		if standIn := p.standIn(); standIn != nothing && (selected == standIn || selected == everything && l.steered || !l.steered && p.available(p.canary) > 0) {

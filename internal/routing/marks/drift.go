@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -24,9 +25,7 @@ func Drift(kind kinds.Kind, object metav1.Object, field, self string) []patch.Ev
 	writers := slices.DeleteFunc(slices.Clone(object.GetManagedFields()), func(entry metav1.ManagedFieldsEntry) bool {
 		return entry.Subresource != "" || entry.FieldsV1 == nil
 	})
-	owners := slices.DeleteFunc(slices.Clone(writers), func(entry metav1.ManagedFieldsEntry) bool {
-		return !strings.Contains(string(edit.JSON(entry.FieldsV1)), `"f:`+field+`"`)
-	})
+	owners := slices.DeleteFunc(slices.Clone(writers), func(entry metav1.ManagedFieldsEntry) bool { return !owns(entry, field) })
 	isSelf := func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == self }
 	if slices.ContainsFunc(owners, isSelf) {
 		return nil
@@ -44,4 +43,18 @@ func Drift(kind kinds.Kind, object metav1.Object, field, self string) []patch.Ev
 		"%s: %q reverted %s, which is now repaired; to stop that in Argo CD, name only what the Rollout writes in ignoreDifferences.jqPathExpressions "+
 			"and set the sync option ApplyOutOfSyncOnly=true; trafficshift's docs/gitops.md has the expressions, and Flux's settings",
 		kind.Ref(object), last.Manager, field))}
+}
+
+// LastWrite returns a time since which nothing has been set in a field, or zero.
+func LastWrite(object metav1.Object, field string) (last time.Time) {
+	for _, entry := range object.GetManagedFields() {
+		if entry.Time != nil && owns(entry, field) && !entry.Time.Time.Before(last) {
+			last = entry.Time.Add(time.Second) // stored times are cut to whole seconds
+		}
+	}
+	return last
+}
+
+func owns(entry metav1.ManagedFieldsEntry, field string) bool {
+	return strings.Contains(string(edit.JSON(entry.FieldsV1)), `"f:`+field+`"`)
 }

@@ -163,7 +163,7 @@ func keepsAborted(facts *snapshot.Snapshot) bool {
 func isDraining(facts *snapshot.Snapshot) bool {
 	kept := []string{facts.Record.StableHash, facts.Record.StandIn}
 	canary, blueGreen := facts.Rollout.Spec.Strategy.Canary, facts.Rollout.Spec.Strategy.BlueGreen
-	if facts.Record.StableHash == "" || canary != nil && ptr.Equal(canary.AbortScaleDownDelaySeconds, new(int32)) ||
+	if facts.Record.StableHash == "" && !facts.Workload.HasPods() || canary != nil && ptr.Equal(canary.AbortScaleDownDelaySeconds, new(int32)) ||
 		blueGreen != nil && ptr.Equal(blueGreen.AbortScaleDownDelaySeconds, new(int32)) {
 		kept = append(kept, facts.Record.Hash)
 	}
@@ -180,8 +180,10 @@ func (a *acceptor) proposal(ro *v1alpha1.Rollout) snapshot.Source {
 	}
 	if config, found := a.acceptedRouting(); found {
 		source.Record.Former = config.Steered()
-		// The other strategy is accepted only once no traffic is left to steer.
-		source.Record.Moving = source.Record.Moving && (a.source.Record.Guessed || config.Switched == (ro.Spec.Strategy.BlueGreen != nil))
+		// The other strategy, or one with no router, is accepted only once no traffic is left to steer.
+		canary := ro.Spec.Strategy.Canary
+		isAlike := config.Switched == (canary == nil) && (!config.Routed() || canary.TrafficRouting != nil)
+		source.Record.Moving = source.Record.Moving && (a.source.Record.Guessed || isAlike)
 		if next, found := a.routingOf(source); found && len(next.FormerServices)+len(next.FormerRouters) == 0 && len(next.Problems) == 0 {
 			source.Record.Former = record.Steered{} // it names them all
 		}

@@ -52,8 +52,7 @@ func Leave(ro *v1alpha1.Rollout, isOurs bool) []patch.Write {
 // Goes reports whether a Rollout that is being deleted can hand its traffic back,
 // and has to. It need not if its ReplicaSets are orphaned, as they then stay.
 func Goes(facts *snapshot.Snapshot, now time.Time) bool {
-	orphaned := slices.Contains(facts.Rollout.Finalizers, metav1.FinalizerOrphanDependents) ||
-		facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool { return metav1.GetControllerOfNoCopy(rs) == nil }) != nil
+	orphaned := slices.Contains(facts.Rollout.Finalizers, metav1.FinalizerOrphanDependents) || facts.HasOrphans()
 	return NeedsFinalizer(facts) && facts.Workload.Revision().Ready > 0 && !orphaned && now.Before(Deadline(facts))
 }
 

@@ -33,7 +33,9 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 	// A restored spec starts nothing, so an update that has nothing yet is none to finish.
 	isIdle := next.Restored && !facts.RunsOthers(p.StableHash) && facts.Routing.StableHasAll()
 	next.Moving = p.IsCanary() && !p.Abort && !isIdle || wasMoving && (!isBack(facts, moves) || p.Now.Before(moves.SettledAt))
-	if wasMoving {
+	if wasMoving && len(facts.Routing.Picture.Others) > 0 {
+		next.Release(facts.Routing.Former)
+	} else if wasMoving {
 		next.Former = facts.Routing.Former
 	}
 	if !facts.Routing.AwaitsRelease() && !p.Now.Before(moves.SettledAt) {
@@ -43,7 +45,7 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 	case next.Former.Empty():
 	// What left the spec at rest has no part in the next update.
 	case (!wasMoving || !next.Moving) && p.runsAlone(facts), facts.Routing.FollowsSwitch() && !p.Now.Before(moves.SettledAt):
-		next.Release()
+		next.Release(record.Steered{})
 	// Releasing a router exposes no revision, unless the lanes are its own.
 	case !next.Moving:
 		next.Former.Routers = slices.DeleteFunc(slices.Clone(next.Former.Routers), func(r record.Router) bool { return r.Stable != "" })

@@ -6,6 +6,7 @@
 package record
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 
@@ -49,9 +50,14 @@ type Accepted struct {
 	Released Steered `json:"released,omitzero"`
 }
 
-// Release lets go of what has left the spec.
-func (a *Accepted) Release() {
-	a.Former, a.Released = Steered{}, Steered{slices.Concat(a.Released.Services, a.Former.Services), slices.Concat(a.Released.Routers, a.Former.Routers)}
+// Release lets go of what has left the spec, but for some that is kept.
+func (a *Accepted) Release(kept Steered) {
+	services := slices.DeleteFunc(slices.Clone(a.Former.Services), func(s Service) bool { return slices.Contains(kept.Services, s) })
+	routers := slices.DeleteFunc(slices.Clone(a.Former.Routers), func(r Router) bool {
+		hasOwnLanes := r.Stable == ""
+		return !hasOwnLanes || slices.ContainsFunc(kept.Routers, func(other Router) bool { return other.Key == r.Key && bytes.Equal(other.Config, r.Config) })
+	})
+	a.Former, a.Released = kept, Steered{slices.Concat(a.Released.Services, services), slices.Concat(a.Released.Routers, routers)}
 }
 
 // Steered is some lanes and routers.

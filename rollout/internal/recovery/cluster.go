@@ -146,7 +146,9 @@ func alternatingLane(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) string {
 	selects := func(role traffic.Role) bool {
 		return slices.ContainsFunc(live.Lanes.Lanes(), func(lane traffic.Lane) bool { return lane.Alternates && lane.Role == role && lane.Hash == rs.Hash })
 	}
-	if selects(traffic.Canary) && (!selects(traffic.Stable) || live.Serving().Role == traffic.Canary) {
+	// If both select it or neither does, the weights decide.
+	if serving := live.Serving(); selects(traffic.Canary) && !selects(traffic.Stable) ||
+		selects(traffic.Canary) == selects(traffic.Stable) && serving.Role == traffic.Canary && cmp.Or(serving.Hash, rs.Hash) == rs.Hash {
 		return facts.Config.PingPong(traffic.Canary)
 	}
 	return facts.Config.PingPong(traffic.Stable)

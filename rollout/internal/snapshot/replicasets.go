@@ -166,3 +166,8 @@ func (s *Snapshot) MissingHashes(current string) []string {
 func (sets ReplicaSets) Other(hashes ...string) *ReplicaSet {
 	return sets.Find(func(rs *ReplicaSet) bool { return rs.Replicas() > 0 && !slices.Contains(hashes, rs.Hash) })
 }
+
+// HasOrphans reports whether some ReplicaSet has no owner.
+func (s *Snapshot) HasOrphans() bool {
+	return s.Sets.Find(func(rs *ReplicaSet) bool { return metav1.GetControllerOfNoCopy(rs) == nil }) != nil
+}

@@ -91,8 +91,8 @@ func Take(source Source, strategy Outliner) *Snapshot {
 		}
 		s.Experiments = append(s.Experiments, e)
 	}
-	// This plan lets them go, and moves no pod under them before the next has.
-	if last := &s.Record; !last.Moving && !s.RunsOthers(last.StableHash, last.StandIn) {
+	// This plan lets go of those that it does not steer, and moves no pod under them before the next has.
+	if last := &s.Record; last.Moving || !s.RunsOthers(last.StableHash, last.StandIn) {
 		s.Config.Watch(last.Former, s.Providers, s.Objects)
 	}
 	s.Routing = routing.Read(&s.Config, s.Objects, s.lanePods())

@@ -83,6 +83,9 @@ func (u *setUpdate) because(format string) {
 }
 
 func (u *setUpdate) write(retreat bool) patch.Write {
+	if retreat {
+		u.patch.Test("/metadata/ownerReferences", u.rs.OwnerReferences)
+	}
 	u.patch.Map("/metadata/annotations", u.rs.Annotations, u.annotations)
 	return u.patch.WriteFor(retreat, kinds.ReplicaSet, u.rs, strings.Join(u.reasons, "; "), u.events...)
 }

@@ -35,8 +35,8 @@ func For(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, r
 		Owner: facts.Kind().Guard(facts.Rollout), Binds: at.Binds(facts),
 		// The running size is spelt out from the ReplicaSets.
 		Decides: at.Decides(facts) || facts.Rollout.Spec.Replicas == nil,
-		// With no replicas every move is admitted, which holds only for the Rollout as it was read.
-		RetreatNeedsOwner: at.Abort && (!facts.Rollout.Status.Abort || facts.Replicas == 0),
+		// With no replicas every move is admitted, and orphans may be those of this very Rollout.
+		RetreatNeedsOwner: at.Abort && (!facts.Rollout.Status.Abort || facts.Replicas == 0 || facts.HasOrphans()),
 	}
 	if len(moves.Scales) > 0 {
 		w.Scales = map[string]patch.Write{}

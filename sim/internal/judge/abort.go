@@ -78,13 +78,15 @@ func (t *trial) aborts() bool {
 		ro.Spec.ProgressDeadlineAbort && ro.Status.Phase == v1alpha1.RolloutProgressing && slices.ContainsFunc(ro.Status.Conditions, expired)
 }
 
+// abortsByPods reports whether only the loss of its pods takes a revision's traffic: there is no
+// router, or no lane can be pinned to the Deployment that rolls.
+func abortsByPods(w object.World, app dataplane.App) bool {
+	return !app.Ever(routed) || app.Rollout.Status.StableRS == "" && rolls(w, app)
+}
+
 // carriesAbort reports whether traffic returns to stable by a write to an object.
 func carriesAbort(w object.World, app dataplane.App, key object.Key) bool {
-	if !app.Ever(routed) {
-		return key.Kind == object.ReplicaSet || key.Kind == object.Service
-	}
-	// No lane can be pinned to a Deployment that rolls.
-	if key.Kind == object.ReplicaSet && app.Rollout.Status.StableRS == "" && rolls(w, app) {
+	if abortsByPods(w, app) && (key.Kind == object.ReplicaSet || key.Kind == object.Service) {
 		return true
 	}
 	// A router may keep an object of its own beside the user's.
@@ -96,7 +98,7 @@ func carriesAbort(w object.World, app dataplane.App, key object.Key) bool {
 // timeAbort starts, restarts or stops the time that an abort has to land.
 func (s *subject) timeAbort(c event, app dataplane.App) {
 	lanes := stableLanes(app)
-	if !app.Routed() {
+	if !app.Routed() || abortsByPods(c.after, app) {
 		// The canary Service has to leave the canary's pods before they can go.
 		lanes = append(lanes, dataplane.PartID{Key: app.Key.Sibling(object.Service, app.Canary.CanaryService)})
 	}

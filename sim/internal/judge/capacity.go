@@ -126,7 +126,7 @@ func (t *trial) overload(c *change) string {
 		for _, is := range loads(f.after.Legs, t.app.Has, same) {
 			was := loadOf(before, is.pod, same)
 			if is.gap(replicas) <= max(short, was.gap(replicas)) || t.app.Controls(is.pod) && is.pod.Hash() == t.revision && t.scaledByHand() ||
-				t.asBeforeAdoption(is) || relieves(t.app, f, is, same) ||
+				t.asBeforeAdoption(is, short) || relieves(t.app, f, is, same) ||
 				(!t.ofPods() || is.percent > was.percent+rounding) && t.pastThreshold(is.pods, is.needs(replicas)) {
 				continue
 			}
@@ -208,13 +208,13 @@ func (t *trial) measuresAgain() bool {
 	return !all && named.Status != v1alpha1.AnalysisSuccessful
 }
 
-// asBeforeAdoption reports whether traffic stays with, or returns to, a whole
-// Deployment that the steps still protect, however small it is.
-func (t *trial) asBeforeAdoption(l load) bool {
+// asBeforeAdoption reports whether traffic stays with, or returns to, a Deployment that
+// the steps still protect, however small it is. It may be short of that size as stable may.
+func (t *trial) asBeforeAdoption(l load, short int) bool {
 	d, ro := object.As[appsv1.Deployment](t.app.Workload), t.app.Rollout
 	protected := t.aborts() || !t.skipsSteps(t.app) || ro.Annotations[v1alpha1.AdoptWithStepsAnnotation] == "true"
 	takesItsPods := t.Target.Kind == object.Deployment || t.Target.Kind == object.Pod
-	return d != nil && l.pod.Owner == t.app.Workload && !takesItsPods && protected && l.pods >= int(*d.Spec.Replicas)
+	return d != nil && l.pod.Owner == t.app.Workload && !takesItsPods && protected && l.pods+short >= int(*d.Spec.Replicas)
 }
 
 func (t *trial) pastThreshold(pods, needed int) bool {

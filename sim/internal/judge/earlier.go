@@ -72,8 +72,8 @@ func (s *subject) followEarlier(c event) {
 			s.rest(i, false)
 		case e.followed:
 			s.rest(i, e.rested || s.runsOneRevision(c.after, app))
-			// With no pod left, the other kind of strategy starts at once, and the weights stay as they are.
-			startsOver := podsAsked(c.after, app)+workloadReplicas(app) == 0 && (e.BlueGreen == nil) != (app.BlueGreen == nil)
+			// With no pod left, the other kind of strategy, or one with no router, starts at once, and the weights stay as they are.
+			startsOver := podsAsked(c.after, app)+workloadReplicas(app) == 0 && ((e.BlueGreen == nil) != (app.BlueGreen == nil) || e.Routed() && !app.Routed())
 			s.follow(i, (!s.earlier[i].rested || !released(c.after)) && !startsOver && canBeSteered(c.after, app.Under(c.after, e.Strategy)))
 		case c.planOf == app.Key:
 			// A lane that the spec asks for is not steered for the earlier strategy.
@@ -83,13 +83,12 @@ func (s *subject) followEarlier(c event) {
 }
 
 // canBeSteered is false once something that a strategy names is gone, or its user has given
-// a lane that may be stable to other pods.
+// a lane to other pods.
 func canBeSteered(w object.World, app dataplane.App) bool {
 	routing, pods := dataplane.RoutingOf(w), dataplane.Serving(w)
 	isGivenAway := func(id dataplane.PartID) bool {
 		selector := unpinned(routing.Part(id).Selector)
-		isSelected := func(p *dataplane.Pod) bool { return object.Selects(selector, p.Labels) }
-		return (id.Name == app.Canary.StableService || app.Canary.PingPong != nil) && !object.Selects(selector, app.Template.Labels) && !slices.ContainsFunc(pods, isSelected)
+		return !object.Selects(selector, app.Template.Labels) && !slices.ContainsFunc(pods, func(p *dataplane.Pod) bool { return object.Selects(selector, p.Labels) })
 	}
 	return app.Resolves(routing) && !slices.ContainsFunc(app.LaneIDs(app.Key), isGivenAway)
 }

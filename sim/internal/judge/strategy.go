@@ -116,6 +116,11 @@ func (s *subject) choose(w object.World, was *v1alpha1.RolloutStatus, statusLost
 	seen := s.history
 	seen.aborted = seen.aborted || was.AbortedAt != nil
 	updating := func() bool { return seen.updating(w, app.Under(w, s.accepted)) }
+	// Once the status is about this spec, its weights say whether a router is still steered.
+	keepsRouters := func() bool {
+		answered := app.Rollout.Status.ObservedGeneration == fmt.Sprint(app.Rollout.Generation)
+		return s.accepted.Routed() && !s.asked.Routed() && (app.Rollout.Status.Canary.Weights != nil || !answered && updating())
+	}
 	switch {
 	case s.invalid:
 		return s.accepted
@@ -125,10 +130,10 @@ func (s *subject) choose(w object.World, was *v1alpha1.RolloutStatus, statusLost
 		if blueGreen != dataplane.ReportsBlueGreen(s.latest) {
 			return s.accepted
 		}
-	case s.lost, podsAsked(w, app)+workloadReplicas(app) == 0 && (app.Replicas() == 0 || !updating()):
-	case s.resolved && !canBeSteered(w, app.Under(w, s.accepted)):
-	case s.accepted.Routed() && !s.asked.Routed() && (updating() || app.Rollout.Status.Canary.Weights != nil),
-		!slices.Equal(s.asked.LaneIDs(app.Key), s.accepted.LaneIDs(app.Key)) && (s.accepted.Routed() || !s.asked.Routed()) && updating():
+	case s.lost, podsAsked(w, app)+workloadReplicas(app) == 0 && (app.Replicas() == 0 || !keepsRouters()):
+	case s.resolved && !canBeSteered(w, app.Under(w, s.accepted)) && (podsAsked(w, app) == 0 || !keepsRouters()):
+	case keepsRouters(),
+		!slices.Equal(s.asked.LaneIDs(app.Key), s.accepted.LaneIDs(app.Key)) && s.accepted.Routed() == s.asked.Routed() && updating():
 		return s.asked.SteeringAs(s.accepted)
 	}
 	return s.asked
