@@ -106,6 +106,11 @@ func (p *planner) isDueToGrow(revision int) bool {
 		p.wait(what, WaitPods, time.Time{}, "not "+what.doing+" yet: its status still counts pods that were removed; continues when it has caught up")
 		return false
 	}
+	// Its pods could not be kept from that lane once it was unpinned.
+	if p.unreleased != "" && revision != p.stable {
+		p.hold(what, p.unreleased)
+		return false
+	}
 	for i := range p.lanes {
 		l, selected := &p.lanes[i], p.selects[i]
 		if owner, _ := p.owner(l); owner != revision || !l.leadsPods() || revision == p.stable {

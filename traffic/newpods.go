@@ -57,22 +57,28 @@ func (p *planner) cohorts(yield func(cohort) bool) {
 }
 
 // withoutNewPods returns what a proxy may know of the pods if it learns of them late:
-// none of a cohort's, and none of those that turned ready after them.
+// none of a cohort's, and none of those that turned ready after them. Those of the same moment may have come first.
 func (p *planner) withoutNewPods(lag time.Duration, registers bool) (known []maybe[groupSet]) {
 	for c := range p.cohorts {
 		unknown := p.heldFor(c.pods, c.since, lag)
 		if c.since.IsZero() || !p.now.Before(unknown.until) || c.pods.arrival == Arrived {
 			continue
 		}
-		older := everyGroup &^ c.groups
+		older, tied := everyGroup&^c.groups, groupSet(0)
 		for other := range p.cohorts {
 			// A revision whose pods were replaced one by one has had some all along.
-			if c.seen && !other.since.Before(c.since) && !sooner(other.since, other.pods.since).Before(c.since) {
+			switch since := sooner(other.since, other.pods.since); {
+			case other.since.IsZero(), since.Before(c.since):
+			case since.Equal(c.since):
+				tied |= other.groups
+			default:
 				older &^= other.groups
 			}
 		}
 		unknown.guess = !c.seen || !registers
-		known = append(known, maybe[groupSet]{older, unknown})
+		if known = append(known, maybe[groupSet]{older, unknown}); older&tied != 0 {
+			known = append(known, maybe[groupSet]{older &^ tied, unknown})
+		}
 	}
 	return known
 }

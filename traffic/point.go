@@ -95,7 +95,8 @@ func (p *planner) isDue(i, pin int) bool {
 			return p.settled(p.settledAt(&l.history, p.settle), what)
 		}
 		return !slices.ContainsFunc(p.lanes, func(l lane) bool {
-			return l.other && l.ID.Subset != "" && !p.settled(p.settledAt(&l.history, p.settle), what)
+			isElsewhere := l.Hash != "" && l.Hash != p.revisions[pin].Hash
+			return l.other && l.ID.Subset != "" && (isElsewhere || !p.settled(p.settledAt(&l.history, p.settle), what))
 		})
 	}
 	return true

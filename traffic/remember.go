@@ -98,12 +98,12 @@ func (p *planner) recallLane(i int) {
 		held.queued = held.queued && e.value != missing && e.value != notKnown
 		pin, missed := p.decodeLane(e.value)
 		pins := []maybe[groupSet]{{pin, held}}
-		if held.guess = e.value == notKnown; held.guess {
+		if e.value == notKnown {
 			pins = p.anySelector(held)
 		}
 		if selection.held = append(selection.held, pins...); l.targetGroup {
 			for _, registered := range pins {
-				selection.known = append(selection.known, maybe[groupSet]{registered.value &^ missed, held})
+				selection.known = append(selection.known, maybe[groupSet]{registered.value &^ missed, registered.span})
 			}
 		}
 		if missed != l.misses {

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strconv"
 
-	"k8s.io/utils/ptr"
-
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/record"
@@ -127,25 +125,26 @@ func (a *acceptor) asked() Result {
 	}
 	// Traffic also leaves the stable lane while a target group is repointed.
 	moving := a.source.Record.Moving || !last.Routing.StableHasAll()
+	isOtherKind, isBroken := last.Config.Field != asked.Facts.Config.Field, len(last.Routing.Problems) > 0
 	untimely := func(field, detail, fix string) Result {
 		return Result{Problems: []traffic.Problem{a.source.Problem(asked.Facts.Config.Field+field, detail, "abort that update, or "+fix)}}
 	}
 	switch {
 	// With no pods, a refusal could keep the new spec from starting any. A router is kept all the same.
-	case !last.Workload.HasPods() && !last.RunsOthers() && (!moving || last.Replicas == 0 || last.Config.Field != asked.Facts.Config.Field || len(last.Routing.Problems) > 0):
+	case !last.Workload.HasPods() && !last.RunsOthers() && (!moving || last.Replicas == 0 || isOtherKind || isBroken):
 	// A guess that does not fit the objects is no strategy to keep to.
-	case last.Record.Guessed && len(last.Routing.Problems) > 0 && last.Routing.Picture.Lanes != nil && !last.Routing.IsPinned() && last.Config.Field != asked.Facts.Config.Field:
+	case isOtherKind && last.Record.Guessed && isBroken && last.Routing.Picture.Lanes != nil && !last.Routing.IsPinned():
 	// Without a record, only the objects say whether an update is under way.
-	case last.Config.Field != asked.Facts.Config.Field && (last.Recovered || last.Record.Guessed) && !last.RunsOthers(last.Record.StableHash) && last.Routing.StableHasAll():
+	case isOtherKind && (last.Recovered || last.Record.Guessed) && !last.RunsOthers(last.Record.StableHash) && last.Routing.StableHasAll():
 	// Neither strategy's gates say what the traffic has earned under the other, and
 	// the earlier one's lanes can be unpinned only once they would reach no other revision.
-	case last.Config.Field != asked.Facts.Config.Field && (moving || !last.Record.Guessed && isDraining(last)):
+	case isOtherKind && (moving || !last.Record.Guessed && runsSeveral(last)):
 		return untimely("", "was set in the middle of an update", "put the earlier strategy back until it has ended")
 	// Its lanes cannot be released beside an aborted revision's pods, and would keep the traffic on stable.
-	case !moving && (asked.Facts.Config.Routed() || asked.Facts.Config.Switched || len(last.Routing.Problems) > 0 || !keepsAborted(last)):
+	case !moving && (asked.Facts.Config.Routed() || isOtherKind || isBroken || !last.Record.Abort || !runsSeveral(last)):
 	// A router can be steered beside others, but not beside none, or beside other subsets.
 	case last.Config.Routed() && (!asked.Facts.Config.Routed() || asked.Facts.Routing.HasOtherSubsets(&last.Routing)):
-		if len(last.Routing.Problems) > 0 {
+		if isBroken {
 			return untimely(".trafficRouting", "was changed in the middle of an update, and the earlier one has a problem ("+last.Routing.Problems[0].Error()+")", "correct that")
 		}
 		kept := *a.source.Rollout
@@ -155,19 +154,12 @@ func (a *acceptor) asked() Result {
 	return asked
 }
 
-func keepsAborted(facts *snapshot.Snapshot) bool {
-	return facts.Record.Abort && facts.Sets.ByHash(facts.Record.Hash).Replicas() > 0
-}
-
-// isDraining reports whether an arm or a revision other than stable has pods that are to go.
-func isDraining(facts *snapshot.Snapshot) bool {
-	kept := []string{facts.Record.StableHash, facts.Record.StandIn}
-	canary, blueGreen := facts.Rollout.Spec.Strategy.Canary, facts.Rollout.Spec.Strategy.BlueGreen
-	if facts.Record.StableHash == "" && !facts.Workload.HasPods() || canary != nil && ptr.Equal(canary.AbortScaleDownDelaySeconds, new(int32)) ||
-		blueGreen != nil && ptr.Equal(blueGreen.AbortScaleDownDelaySeconds, new(int32)) {
-		kept = append(kept, facts.Record.Hash)
+// runsSeveral reports whether an arm or a revision has pods beside those that serve as stable.
+func runsSeveral(facts *snapshot.Snapshot) bool {
+	if r := &facts.Record; r.StableHash == "" && r.StandIn == "" && !facts.Workload.HasPods() {
+		return facts.RunsOthers(r.Hash)
 	}
-	return facts.RunsOthers(kept...)
+	return facts.RunsOthers(facts.Record.StableHash, facts.Record.StandIn)
 }
 
 // proposal returns the source in which a Rollout's spec has been accepted. What

@@ -44,7 +44,7 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 	switch {
 	case next.Former.Empty():
 	// What left the spec at rest has no part in the next update.
-	case (!wasMoving || !next.Moving) && p.runsAlone(facts), facts.Routing.FollowsSwitch() && !p.Now.Before(moves.SettledAt):
+	case (!wasMoving || !next.Moving) && p.runsAlone(facts):
 		next.Release(record.Steered{})
 	// Releasing a router exposes no revision, unless the lanes are its own.
 	case !next.Moving:
@@ -56,7 +56,7 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 // RestsAt returns when the record is to learn that the update's traffic has come
 // to rest or a release has settled, if only time is left to bring that about.
 func (p *Progress) RestsAt(facts *snapshot.Snapshot, moves *traffic.Plan) time.Time {
-	releases := !facts.Record.Released.Empty() || facts.Routing.FollowsSwitch() || facts.Rollout.DeletionTimestamp != nil
+	releases := !facts.Record.Released.Empty() || facts.Rollout.DeletionTimestamp != nil
 	if releases || facts.Record.Moving && (p.Abort || !p.IsCanary()) && isBack(facts, moves) {
 		return moves.SettledAt
 	}

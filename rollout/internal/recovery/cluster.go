@@ -115,7 +115,7 @@ func stableInEffect(facts *snapshot.Snapshot, marked *snapshot.ReplicaSet) *snap
 	serving := facts.Sets.ByHash(lane.Hash)
 	// One of ours that has been replaced, and has no mark, may only stand in for a dead stable.
 	isUnmarked := func() bool {
-		replaced := facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool { return rs.Number > serving.Number }) != nil
+		replaced := serving != facts.Desired.Set || facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool { return rs.Number > serving.Number }) != nil
 		return serving.Number > marked.Marks.StableAs && serving.Marks.StableAs == 0 && (!replaced || serving.Marks.Accepted == "")
 	}
 	switch {
@@ -143,12 +143,20 @@ func alternatingLane(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) string {
 	if !facts.Config.Alternates() || live.Lanes == nil {
 		return facts.Record.PingPong
 	}
-	selects := func(role traffic.Role) bool {
-		return slices.ContainsFunc(live.Lanes.Lanes(), func(lane traffic.Lane) bool { return lane.Alternates && lane.Role == role && lane.Hash == rs.Hash })
+	// claim is highest for a lane that selects the revision, and lowest for one that has the update.
+	claim := func(role traffic.Role) int {
+		for _, lane := range live.Lanes.Lanes() {
+			switch {
+			case !lane.Alternates || lane.Role != role:
+			case lane.Hash == rs.Hash:
+				return 2
+			case lane.Hash == facts.Desired.Hash:
+				return 0
+			}
+		}
+		return 1
 	}
-	// If both select it or neither does, the weights decide.
-	if serving := live.Serving(); selects(traffic.Canary) && !selects(traffic.Stable) ||
-		selects(traffic.Canary) == selects(traffic.Stable) && serving.Role == traffic.Canary && cmp.Or(serving.Hash, rs.Hash) == rs.Hash {
+	if stable, canary := claim(traffic.Stable), claim(traffic.Canary); canary > stable || canary == stable && live.Serving().Role == traffic.Canary {
 		return facts.Config.PingPong(traffic.Canary)
 	}
 	return facts.Config.PingPong(traffic.Stable)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"slices"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -215,12 +214,4 @@ func (l *leaving) Write(split traffic.Split) []patch.Write {
 // HasOtherSubsets reports whether two routings both have subsets, and not the same.
 func (r *Routing) HasOtherSubsets(other *Routing) bool {
 	return r.subsets.Rule != "" && other.subsets.Rule != "" && r.subsets != other.subsets
-}
-
-// FollowsSwitch reports whether all that has left the spec is subsets of a switched Service
-// that is pinned. They reach only what that does, and cannot follow it while they are pinned too.
-func (r *Routing) FollowsSwitch() bool {
-	return r.Picture.Switched && len(r.Former.Services) == 0 && r.Picture.Lanes != nil && slices.ContainsFunc(r.Picture.Lanes.Lanes(), func(lane traffic.Lane) bool {
-		return lane.ID.Subset != "" && lane.Selector[v1alpha1.HashLabel]+lane.Selector[appsv1.DefaultDeploymentUniqueLabelKey] != ""
-	})
 }

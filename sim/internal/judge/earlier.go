@@ -85,10 +85,9 @@ func (s *subject) followEarlier(c event) {
 // canBeSteered is false once something that a strategy names is gone, or its user has given
 // a lane to other pods.
 func canBeSteered(w object.World, app dataplane.App) bool {
-	routing, pods := dataplane.RoutingOf(w), dataplane.Serving(w)
+	routing := dataplane.RoutingOf(w)
 	isGivenAway := func(id dataplane.PartID) bool {
-		selector := unpinned(routing.Part(id).Selector)
-		return !object.Selects(selector, app.Template.Labels) && !slices.ContainsFunc(pods, func(p *dataplane.Pod) bool { return object.Selects(selector, p.Labels) })
+		return !object.Selects(unpinned(routing.Part(id).Selector), app.Template.Labels)
 	}
 	return app.Resolves(routing) && !slices.ContainsFunc(app.LaneIDs(app.Key), isGivenAway)
 }

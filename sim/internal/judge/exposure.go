@@ -126,9 +126,12 @@ func (t *trial) owned(legs dataplane.Legs) dataplane.Legs {
 
 // eases reports whether a write takes traffic off a version with too few pods.
 func (t *trial) eases(f *flow) bool {
-	after := loads(f.after.Legs, t.app.Has, sameSet)
+	after, demand := loads(f.after.Legs, t.app.Has, sameSet), t.demand
+	if deleted(t.After, t.app) {
+		demand = max(demand, workloadReplicas(t.app))
+	}
 	return t.grown() == nil && slices.ContainsFunc(loads(f.before.Legs, t.app.Has, sameSet), func(was load) bool {
-		return was.percent*float64(t.demand) > 100*float64(was.pods)+rounding && loadOf(after, was.pod, sameSet).percent < was.percent-rounding
+		return was.percent*float64(demand) > 100*float64(was.pods)+rounding && loadOf(after, was.pod, sameSet).percent < was.percent-rounding
 	})
 }
 

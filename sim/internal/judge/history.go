@@ -192,15 +192,17 @@ func (h *history) forgetUnknowable(w object.World, app dataplane.App, exists boo
 	if lost && !slices.ContainsFunc(w.In(object.ReplicaSet, app.Key.Namespace), tellsOfStable) {
 		h.stable, h.wereStable = "", nil
 	}
-	// Of a stable revision that is gone, only a stand-in can tell.
-	if sets := w.In(object.ReplicaSet, app.Key.Namespace); lost && h.stableIsGone(w, app) && !slices.ContainsFunc(sets, isMarkedAsStandIn) {
+	// Of a stable revision that is gone, only a stand-in can tell, and of one that is not marked yet, nothing.
+	stable, sets := revisionOf(w, app, h.stable), w.In(object.ReplicaSet, app.Key.Namespace)
+	unmarked := stable != nil && stable.Meta.Annotations[copyAnnotation] != "" && stable.Meta.Annotations["trafficshift/stable"] == ""
+	if lost && (unmarked || h.stableIsGone(w, app) && !slices.ContainsFunc(sets, isMarkedAsStandIn)) {
+		h.stable = ""
 		for _, rs := range sets {
-			if tellsOfStable(rs) {
+			if tellsOfStable(rs) && rs != stable {
 				h.stable = rs.Meta.Labels[v1alpha1.HashLabel]
 			}
 		}
 	}
-	stable := revisionOf(w, app, h.stable)
 	h.forgettable = lost && stable != nil && replicasOf(stable) == 0 && stable.Meta.Generation <= 1
 	if lost && h.abortRecorded && revisionOf(w, app, h.revision) == nil {
 		h.endAbort()

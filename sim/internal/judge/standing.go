@@ -53,7 +53,7 @@ func (t *trial) harmOf(l load, legs dataplane.Legs, lane dataplane.Leg, stablePo
 	case allowed == 0 && (t.aborted || l.pod.Hash() != t.revision) && stablePods >= max(1, replicas-slack(t.app)):
 		return "though it is withdrawn"
 	case l.percent > allowed+wholeWeights && lane.Percent > 0 && slices.Contains(lane.Pods, l.pod) && !pinned(*lane.Part) &&
-		stablePods >= max(1, podsFor(lane.Percent+elsewhere, replicas)-slack(t.app)):
+		stablePods >= max(1, podsFor(lane.Percent+elsewhere, replicas)-slack(t.app), load{percent: lane.Percent + elsewhere}.needs(replicas-slack(t.app))):
 		return fmt.Sprintf("because %s selects every revision", lane.Lane)
 	case stablePods < replicas:
 	case l.percent > allowed+wholeWeights:

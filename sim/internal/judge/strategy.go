@@ -119,7 +119,7 @@ func (s *subject) choose(w object.World, was *v1alpha1.RolloutStatus, statusLost
 	// Once the status is about this spec, its weights say whether a router is still steered.
 	keepsRouters := func() bool {
 		answered := app.Rollout.Status.ObservedGeneration == fmt.Sprint(app.Rollout.Generation)
-		return s.accepted.Routed() && !s.asked.Routed() && (app.Rollout.Status.Canary.Weights != nil || !answered && updating())
+		return s.accepted.Routed() && !s.asked.Routed() && (app.Rollout.Status.Canary.Weights != nil || !answered && (updating() || s.runsOthers(w, app)))
 	}
 	switch {
 	case s.invalid:
@@ -127,7 +127,7 @@ func (s *subject) choose(w object.World, was *v1alpha1.RolloutStatus, statusLost
 	case statusLost:
 		return s.asked // with the status, the controller has lost the other
 	case blueGreen != (s.accepted.BlueGreen != nil):
-		if blueGreen != dataplane.ReportsBlueGreen(s.latest) {
+		if app.Rollout.Status.CurrentPodHash == "" || blueGreen != dataplane.ReportsBlueGreen(s.latest) {
 			return s.accepted
 		}
 	case s.lost, podsAsked(w, app)+workloadReplicas(app) == 0 && (app.Replicas() == 0 || !keepsRouters()):
