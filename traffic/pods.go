@@ -88,7 +88,7 @@ func (p *planner) waitForPods(i int, needed int32) {
 // not have, and which has nowhere else to go.
 func (p *planner) stuckWith(i int) int32 {
 	r := &p.revisions[i]
-	if !p.stuck || i == p.stable || r.Origin != Own || p.revisions[i].ready == 0 || !r.wanted && (r.retiring.Hash == "" || p.handsBack()) {
+	if !p.stuck || i == p.stable || r.Origin != Own || p.revisions[i].ready == 0 || !r.wanted && (r.retiring.Hash == "" || p.handsBack() && !p.world.groups[i].standsIn) {
 		return 0
 	}
 	if share := p.awaitedShare(i); share > r.allowed+epsilon {

@@ -116,7 +116,7 @@ func amongCookies(name, value string) string {
 }
 
 // Strays returns what the rule must know of the routes that are buckets: each lane
-// that they reach, though none of the other routes gives it weight, needs a pod.
+// that they reach, though no steered route gives it weight, needs a pod.
 // That takes somebody else's edit, such as a sync that reverts only the weights.
 func Strays(buckets, others []traffic.Route) (strays []traffic.Route) {
 	if len(buckets) == 0 {
@@ -124,7 +124,8 @@ func Strays(buckets, others []traffic.Route) (strays []traffic.Route) {
 	}
 	for lane := range buckets[0].Weights {
 		reaches := func(route traffic.Route) bool { return route.Weights[lane] > 0 }
-		if slices.ContainsFunc(buckets, reaches) && !slices.ContainsFunc(others, reaches) {
+		weighs := func(route traffic.Route) bool { return route.Kind == traffic.Steered && reaches(route) }
+		if slices.ContainsFunc(buckets, reaches) && !slices.ContainsFunc(others, weighs) {
 			stray := traffic.Route{Kind: traffic.Mirrored, Managed: true, Stray: true, Weights: slices.Repeat([]int64{traffic.Unnamed}, len(buckets[0].Weights))}
 			stray.Weights[lane] = 1
 			strays = append(strays, stray)
