@@ -3,9 +3,12 @@ package sim
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
+	"fmt"
 	"slices"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
@@ -159,6 +162,9 @@ func (r *Run) help() *scenario.Step {
 		case valid != nil:
 			r.violateOnce(judge.Stuck, r.judge.Uncorrected(r.cluster.World, i, r.sickForGood()))
 			return new(edits.Rollout{Scenario: r.scenario, Live: r.cluster.World.Get(app.Key)}.Undo(valid))
+		case needsLargerWorkload(app):
+			size := map[string]json.RawMessage{"spec": fmt.Appendf(nil, `{"replicas":%d}`, app.Replicas())}
+			return &scenario.Step{Patch: &scenario.Patch{Object: r.scenario.RefTo(app.Workload.Key), Merge: size}}
 		case app.Rollout.Spec.Paused:
 			return new(r.scenario.StepFor(i, scenario.Step{Do: scenario.Resume}))
 		case cannotBeAnalysed(app):
@@ -168,6 +174,17 @@ func (r *Run) help() *scenario.Step {
 		}
 	}
 	return r.passAnalysis()
+}
+
+// needsLargerWorkload reports whether an adoption behind an ALB waits for a Deployment to take
+// back the traffic of a replaced revision, and may not give it the pods for that.
+func needsLargerWorkload(app dataplane.App) bool {
+	d, status := object.As[appsv1.Deployment](app.Workload), &app.Rollout.Status
+	if d == nil || len(app.ALB().Ingresses) == 0 || status.StableRS != "" || status.Canary.Weights == nil {
+		return false
+	}
+	canary := status.Canary.Weights.Canary
+	return judge.WorkloadStaysSmall(app) && canary.Weight > 0 && canary.PodTemplateHash != status.CurrentPodHash && !status.Abort
 }
 
 // cannotBeAnalysed reports whether an update waits for an analysis, and is to have no pod to measure.

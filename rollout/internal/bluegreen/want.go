@@ -94,7 +94,7 @@ func stableTarget(facts *snapshot.Snapshot, at *progress.Progress) traffic.Targe
 func (s *Strategy) retiring(facts *snapshot.Snapshot, at *progress.Progress, want *traffic.Want) (retiring []traffic.Retiring) {
 	var delayed int32
 	for _, rs := range at.Active(facts) {
-		r := traffic.Retiring{Hash: rs.Hash, Approved: at.ServesUnopposed(rs)}
+		r := traffic.Retiring{Hash: rs.Hash}
 		switch {
 		case rs == at.Stable, rs.Hash == want.Stable.Hash, rs.Hash == want.Canary.Hash:
 			continue

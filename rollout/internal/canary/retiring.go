@@ -19,7 +19,7 @@ func (s Strategy) retiring(facts *snapshot.Snapshot, at *progress.Progress) (ret
 	spec, routed := s.spec, facts.Config.Routed()
 	var delayed int32
 	for _, rs := range at.Active(facts) {
-		r := traffic.Retiring{Hash: rs.Hash, Approved: at.ServesUnopposed(rs)}
+		r := traffic.Retiring{Hash: rs.Hash}
 		switch {
 		case rs == at.Stable, rs == at.Current && (at.Phase != progress.Aborted || !at.IsCanary() || at.Baseline == progress.StableGone || !routed):
 			continue

@@ -62,11 +62,6 @@ func (p *Progress) Active(facts *snapshot.Snapshot) []*snapshot.ReplicaSet {
 // IsCanary reports whether the current revision runs beside one that it is to replace.
 func (p *Progress) IsCanary() bool { return p.Updating() && p.Baseline != FirstDeploy }
 
-// ServesUnopposed reports whether an earlier revision has had no steps to pass, and no abort.
-func (p *Progress) ServesUnopposed(rs *snapshot.ReplicaSet) bool {
-	return p.Baseline == FirstDeploy && !p.Withdrawn.Has(rs.Hash)
-}
-
 // hasCanaryLane is IsCanary, unless the current revision has to serve as stable does.
 func (p *Progress) hasCanaryLane() bool { return p.IsCanary() && p.Baseline != StableGone }
 

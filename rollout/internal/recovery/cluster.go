@@ -230,7 +230,7 @@ func earlier(facts *snapshot.Snapshot, history *record.History) (hashes record.N
 // isFromBeforeMarks reports whether a ReplicaSet may have been stable with no mark
 // of that. Upstream sets neither marks nor checksums, and format 1 had no marks.
 func isFromBeforeMarks(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) bool {
-	return rs.Marks.StableAs == 0 && (rs.Annotations[replicasets.ChecksumAnnotation] == "" || facts.Sets.LastStable() == nil)
+	return rs.Marks.StableAs == 0 && rs.Marks.Accepted == "" && (rs.Annotations[replicasets.ChecksumAnnotation] == "" || facts.Sets.LastStable() == nil)
 }
 
 // inheritsAbort reports whether the spec's revision was aborted under an earlier

@@ -22,9 +22,9 @@ func workloadReplicas(app dataplane.App) int {
 	return replicasOf(app.Workload)
 }
 
-// workloadStaysSmall reports whether the referenced workload has fewer replicas
+// WorkloadStaysSmall reports whether the referenced workload has fewer replicas
 // than the Rollout, which may not scale it.
-func workloadStaysSmall(app dataplane.App) bool {
+func WorkloadStaysSmall(app dataplane.App) bool {
 	policy := app.Rollout.Spec.WorkloadRef.ScaleDown
 	return (policy == "" || policy == v1alpha1.ScaleDownNever) && workloadReplicas(app) < app.Replicas()
 }

@@ -155,7 +155,7 @@ func (t *trial) nameOf(pod *dataplane.Pod) string {
 func (t *trial) owed(retreats bool) (replicas, short int) {
 	aborted := t.aborts()
 	switch {
-	case deleted(t.After, t.app) && t.app.Rollout.Spec.WorkloadRef != nil && workloadStaysSmall(t.app):
+	case deleted(t.After, t.app) && t.app.Rollout.Spec.WorkloadRef != nil && WorkloadStaysSmall(t.app):
 		return min(t.demand, workloadReplicas(t.app)), 0 // the user has chosen the size that is left
 	case t.After.Get(t.app.Key) == nil && revisionOf(t.After, t.app, t.stable) != nil:
 		return min(t.demand, replicasOf(revisionOf(t.After, t.app, t.stable))), 0 // nobody scales an orphan

@@ -95,7 +95,7 @@ func canBeSteered(w object.World, app dataplane.App) bool {
 // runsOneRevision reports whether only stable asks for pods, or only what serves in its place.
 func (h *history) runsOneRevision(w object.World, app dataplane.App) bool {
 	running := slices.DeleteFunc(slices.Clone(w.In(object.ReplicaSet, app.Key.Namespace)), func(rs *object.Object) bool { return !app.Owns(rs) || replicasOf(rs) == 0 })
-	return !h.runsOthers(w, app) || len(running) == 1 && revisionOf(w, app, h.stable) == nil && workloadReplicas(app) == 0
+	return !h.runsOthers(w, app) || len(running) == 1 && revisionOf(w, app, h.stable) == nil && (h.stable != "" || workloadReplicas(app) == 0)
 }
 
 // runsOthers reports whether any revision but the stable one asks for pods.

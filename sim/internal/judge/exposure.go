@@ -93,7 +93,8 @@ func (t *trial) hasStableLane(p *dataplane.Pod) bool {
 // group's traffic, which frees that for stable. Until stable has its pods, it may take
 // only what another revision has beyond its allowance.
 func (t *trial) makesWay(f *flow, p *dataplane.Pod) bool {
-	excess := func(legs dataplane.Legs) (percent float64) {
+	excess := func(legs dataplane.Legs) float64 {
+		percent := legs.Share(func(p *dataplane.Pod) bool { return t.stable != "" && ofWorkload(t.app, p) })
 		for _, l := range loads(t.owned(legs), t.runs, sameSet) {
 			if t.app.Tries(l.pod) && t.revision == t.stable {
 				percent += l.percent // its experiment has ended
@@ -110,7 +111,7 @@ func (t *trial) makesWay(f *flow, p *dataplane.Pod) bool {
 // couldServe reports whether a pod is one to leave traffic with. A stable revision that
 // is gone has no substitute in a workload that is unrelated, or too small for good.
 func (t *trial) couldServe(p *dataplane.Pod) bool {
-	return t.app.Has(p) && (t.app.Controls(p) || ofWorkload(t.app, p) && !workloadStaysSmall(t.app) || !t.stableIsGone(t.After, t.app))
+	return t.app.Has(p) && (t.app.Controls(p) || ofWorkload(t.app, p) && !WorkloadStaysSmall(t.app) || !t.stableIsGone(t.After, t.app))
 }
 
 // runs reports whether a pod is of one of the Rollout's revisions or arms.
@@ -165,8 +166,8 @@ func (t *trial) isHeldBack(p *dataplane.Pod) bool {
 	return held && t.app.Controls(p) && p.Hash() == t.revision && t.revision != t.stable
 }
 
-// standsIn reports whether a pod may have traffic only because the stable
-// ReplicaSet is gone: its revision is neither stable nor the one asked for.
+// standsIn reports whether a pod may have traffic only because there is no
+// stable ReplicaSet: its revision is neither stable nor the one asked for.
 func (t *trial) standsIn(p *dataplane.Pod) bool {
-	return t.stableIsGone(t.After, t.app) && t.app.Controls(p) && p.Hash() != t.revision
+	return revisionOf(t.After, t.app, t.stable) == nil && t.app.Controls(p) && p.Hash() != t.revision
 }

@@ -137,7 +137,8 @@ func (t *trial) isOurs(route *dataplane.Route) bool {
 
 // looseUsers finds users who are left without one version while nothing else is wrong.
 func (t *trial) looseUsers(view dataplane.View) string {
-	if t.app.StickyBy == nil || t.aborted || invalidity(t.app.Rollout) != "" || len(t.unanswered(view, t.app)) > 0 {
+	if t.app.StickyBy == nil || t.aborted || invalidity(t.app.Rollout) != "" || len(t.unanswered(view, t.app)) > 0 ||
+		!t.app.Canary.DynamicStableScale && t.stablePods(t.app, view.Pods) < t.app.Replicas() {
 		return ""
 	}
 	for _, key := range t.app.Routers(view.Routing) {

@@ -1,5 +1,5 @@
 kind: Scenario
-about: A replaced first revision gives up its pods only as the next covers their traffic.
+about: A replaced first revision is withdrawn, so the next may be short by the slack.
 anyInstance: true
 passOtherGates: true
 plugins:
