@@ -89,7 +89,7 @@ func (r *revision) readySince() (since time.Time, seen bool) {
 	case r.ready == 0 || r.Origin == Adopted && !r.pods.holds(noPods):
 		return time.Time{}, false
 	// The pods that were read may be from before it had none.
-	case !r.FirstReady.IsZero() && (r.pods.last != somePods || !r.pods.holds(noPods) || r.FirstReady.After(r.pods.since)):
+	case !r.FirstReady.IsZero() && (!r.pods.holds(noPods) || r.FirstReady.After(r.pods.lastSince)):
 		return r.FirstReady, true
 	}
 	return r.pods.since, r.pods.holds(noPods)

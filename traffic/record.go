@@ -53,8 +53,9 @@ type history struct {
 	held []ended
 	// written, if set, is a time since which the part has not changed, though it is seen only now.
 	written time.Time
-	// last is the value that the stored record has.
-	last string
+	// last is the value that the stored record has, and lastSince its time.
+	last      string
+	lastSince time.Time
 	// next is a value that is being written, to objects that have some versions.
 	next, versions string
 	// arrival is what the last sign of this version said, and resumed when a Pending ended.
@@ -121,7 +122,7 @@ func (h *history) recall(record []item, now time.Time, lag time.Duration, versio
 			explained = true
 		// Format 2 had no earlier values, and marked an announced write with "!".
 		case !strings.ContainsAny(it.value, "!+"):
-			h.last, h.since = it.value, at
+			h.last, h.lastSince, h.since = it.value, at, at
 		}
 	}
 	if !explained {

@@ -108,10 +108,13 @@ func (s Strategy) wantStep(facts *snapshot.Snapshot, at *progress.Progress, live
 }
 
 // lastStepOrLive keeps a revision at its last step, but takes nothing back from
-// one that is past that already.
+// one that has earned more.
 func lastStepOrLive(facts *snapshot.Snapshot, at *progress.Progress, live traffic.Picture, spec *v1alpha1.CanaryStrategy) steps.Want {
 	step := steps.At(spec, facts.Replicas, len(spec.Steps)-1)
-	if total := steps.TotalWeight(spec); step.Weight < total && facts.Record.Index == at.Steps.Index && liveWeight(live, at.Hash, total) == total {
+	if !at.Proven {
+		return step
+	}
+	if total := steps.TotalWeight(spec); step.Weight < total && liveWeight(live, at.Hash, total) == total {
 		return steps.At(spec, facts.Replicas, len(spec.Steps))
 	}
 	if pods := min(at.Current.Replicas(), strategy.HeldPods(facts, at.Current), facts.Replicas); pods > step.CanaryPods {

@@ -83,6 +83,7 @@ func (p *Progress) enterStep(facts *snapshot.Snapshot) {
 		p.startExperiment(facts)
 	}
 	p.AwaitsEvidence = p.Unproven(facts) != ""
+	p.Proven = p.Steps.Index >= len(facts.Outline.Steps) && p.Updating() && p.BackgroundAnalysis(facts) != nil && (p.Proven || !p.AwaitsEvidence)
 	p.keepApproval(facts)
 }
 
@@ -92,7 +93,7 @@ func (p *Progress) promoted(facts *snapshot.Snapshot) *Progress {
 	if p.Stable != nil && p.StandIn == "" && facts.Config.Routed() && !facts.Config.Alternates() {
 		next.Fallback = p.StableHash
 	}
-	next.PromoteFull, next.Approved, next.Fast, next.Steps = false, false, false, snapshot.StepState{Index: p.Steps.Index}
+	next.PromoteFull, next.Approved, next.Proven, next.Fast, next.Steps = false, false, false, false, snapshot.StepState{Index: p.Steps.Index}
 	next.decidePhase(facts)
 	next.tell(patch.ReasonCompleted, "Rollout completed update to revision %d (%s)", p.Number, p.Hash)
 	return &next

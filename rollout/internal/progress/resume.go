@@ -129,7 +129,7 @@ func (p *Progress) beginUpdate(facts *snapshot.Snapshot) {
 }
 
 func (p *Progress) startOver() {
-	p.StartedOver, p.Approved, p.StableShared, p.Steps = true, false, false, snapshot.StepState{}
+	p.StartedOver, p.Approved, p.Proven, p.StableShared, p.Steps = true, false, false, false, snapshot.StepState{}
 	p.clearPauses()
 }
 

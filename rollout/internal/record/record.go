@@ -157,6 +157,9 @@ type Update struct {
 	// Approved says that a blue-green revision has earned the active Service,
 	// whatever gates are added from now on.
 	Approved bool `json:"approved,omitempty"`
+	// Proven says that a canary has had evidence from its background analysis after the last
+	// step. It keeps what it has been given since, should that analysis have to run anew.
+	Proven bool `json:"proven,omitempty"`
 	// Fast says that a blue-green revision skips its gates: it has been stable, and
 	// still had its pods when the update began.
 	Fast bool `json:"fast,omitempty"`

@@ -18,6 +18,7 @@ import (
 func Recover(facts *snapshot.Snapshot) record.Record {
 	r := facts.Record
 	r.Index, r.Reached = lastStep(&facts.Rollout.Status, facts.Outline.Stored.Index)
+	r.Proven = r.Hash != "" && facts.Outline.Stored.Index >= len(facts.Outline.Steps) // upstream does not wait for evidence
 	if r.StableHash == "" {
 		r.History = lostStable(facts)
 	} else if facts.Sets.ByHash(r.StableHash) == nil {
