@@ -69,7 +69,8 @@ func (l *limits) farShort(v *view) (groups groupSet) {
 
 // needsCure reports whether the moves toward the want have come to a stop, and left some harm.
 func (p *planner) needsCure() bool {
-	return !p.moving && !p.settling && !p.pooled && p.want.Replicas > 0 && p.unread == "" && p.world.hasHarm()
+	return !p.moving && !p.settling && !p.pooled && p.want.Replicas > 0 && p.unread == "" && p.world.hasHarm() &&
+		(!p.want.PodsOnly || p.unanswered().Reason != "")
 }
 
 // cureLane returns the first change of a selector that cures. Only stable may have the stable lane to itself.

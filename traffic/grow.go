@@ -16,7 +16,7 @@ func (p *planner) room() int32 {
 		// A step's own counts, and the pods for the smallest weight, must fit.
 		step := p.want.Canary.Pods
 		if p.revisions[p.stable].Origin == Own {
-			step += max(p.want.Stable.Pods, Cover(p.want.Replicas, p.want.Total-max(p.want.Canary.Weight, p.want.Canary.Reached), p.want.Total), p.needs(p.stable, p.unsteeredShare()))
+			step += max(p.want.Stable.Pods, Cover(p.want.Replicas, p.want.Total-p.want.Canary.Weight, p.want.Total), p.needs(p.stable, p.unsteeredShare()))
 		}
 		room = max(room, step)
 		for i := range p.routers {

@@ -50,8 +50,8 @@ type Want struct {
 	// outdated pods go at once.
 	MaxUnavailable int32
 
-	// PodsOnly leaves lanes and routes as they are, but cures a harm, and pins a
-	// stable lane that would send traffic to every revision.
+	// PodsOnly leaves lanes and routes as they are, but gets requests answered, and
+	// pins a stable lane that would send traffic to every revision.
 	PodsOnly bool
 	// Repair says that the routes have been as wanted before, so a
 	// difference is someone else's doing and is worth an event.

@@ -1,5 +1,5 @@
 kind: Scenario
-about: A revision that served for a dead stable has passed no step.
+about: A revision that served for a dead stable does not become stable when the next is deleted.
 anyInstance: true
 passOtherGates: true
 plugins:
@@ -13,12 +13,22 @@ script:
   - apply: all
   - finish: true
   - setImage: web:v2
+  - wait: 30s
   - images: {web:v1: {never: true}}
-  - wait: 30s
-  - setImage: web:v3
-  - wait: 30s
+  - patch: {object: Rollout/web, merge: {spec: {template: {metadata: {labels: {release: two}}}}}}
+  - setImage: web:v1
+  - replace: [Service/web-stable]
+  - wait: 5s
+  - delete: [ReplicaSet/web-95d575697]
   - patch: {object: Rollout/web, merge: {status: null}}
   - finish: true
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  labels:
+    elbv2.k8s.aws/pod-readiness-gate-inject: enabled
+  name: default
 ---
 apiVersion: v1
 kind: Service
@@ -56,17 +66,19 @@ spec:
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
+  annotations:
+    alb.ingress.kubernetes.io/actions.root: '{"Type":"forward","ForwardConfig":{"TargetGroups":[
+      {"ServiceName":"web-stable","ServicePort":"80","Weight":100}, {"ServiceName":"web-canary","ServicePort":"80","Weight":0}]}}'
   name: web
 spec:
-  ingressClassName: nginx
   rules:
   - http:
       paths:
       - backend:
           service:
-            name: web-stable
+            name: root
             port:
-              number: 80
+              name: use-annotation
         path: /
         pathType: Prefix
 ---
@@ -86,25 +98,31 @@ kind: Rollout
 metadata:
   name: web
 spec:
-  replicas: 2
+  replicas: 50
+  rollbackWindow:
+    revisions: 2
   selector:
     matchLabels:
       app: web
   strategy:
     canary:
+      analysis:
+        templates:
+        - templateName: check
       canaryService: web-canary
-      scaleDownDelaySeconds: 2
+      dynamicStableScale: true
+      maxSurge: 50%
+      minPodsPerReplicaSet: 2
       stableService: web-stable
-      steps:
-      - setWeight: 75
-      - setWeight: 100
-      - pause: {}
+      steps: []
       trafficRouting:
+        alb:
+          ingress: web
+          rootService: root
+          servicePort: 80
         managedRoutes:
         - name: testers
         - name: shadow
-        nginx:
-          stableIngress: web
   template:
     metadata:
       labels:

@@ -12,7 +12,7 @@ var ofAborts = []safeguard{
 	never("abort: one that is not stored yet is guarded", "traffic/order.go", "w.RetreatNeedsOwner"),
 	never("abort: stable's pods are a retreat", "traffic/pods.go", "i == p.stable && replicas > r.Replicas"),
 	{"abort: it outranks a full promotion", progress + "resume.go", "p.PromoteFull && p.AbortedAt != nil", "p.PromoteFull"},
-	{"abort: a new Rollout inherits it", recovery + "cluster.go", "r.Abort = inheritsAbort(facts)", ""},
+	{"abort: a new Rollout inherits it", recovery + "cluster.go", "= inheritsAbort(facts),", "= false,"},
 	{"abort: a promote does not hide a failure", progress + "results.go", `p.storedFailure(facts); cause != ""`, "p.storedFailure(facts); false"},
 	{"abort: an invalid adoption needs no status", recovery + "cluster.go", `r.StableHash == "" && !facts.Workload.HasPods()`, `r.StableHash == ""`},
 	never("abort: an invalid adoption needs no revision", recovery+"cluster.go", `facts.Rollout.Annotations[v1alpha1.RevisionAnnotation] != ""`),

@@ -37,7 +37,7 @@ var ofMoves = []safeguard{
 	{"model: a proxy may have a lane that is gone", "traffic/observe.go", "p.observeGoneLanes()", ""},
 	{"model: a proxy may lack new pods", "traffic/remember.go", "p.withoutNewPods(lag, l.targetGroup)", "nil"},
 	{"model: a move is held from when it is made", rule, "w.routes[i].until = until", "w.routes[i].value = m.route.to"},
-	{"settle: a write that was reverted unseen counts", "traffic/record.go", "hold(it.value, now)\n", ""},
+	{"settle: a write that was reverted unseen counts", "traffic/record.go", "hold(it.value, seen)\n", ""},
 	{"settle: the routes of a target group take its time", "traffic/remember.go", "max(p.settle, p.targetGroupSettle)\n", "p.settle\n"},
 	{"settle: a time in the future restarts the wait", "traffic/record.go", "err != nil || at.After(now)", "err != nil"},
 
@@ -57,7 +57,7 @@ var ofMoves = []safeguard{
 	always("raise: the wanted pods are ready", "traffic/shift.go", "s.available(owner) >= s.attainable(owner)"),
 	never("lower: not onto a dead stable", "traffic/shift.go", "s.behind(to) == 0 && s.want.Replicas > 0"),
 	always("open: the lane serves the canary", "traffic/managed.go", "p.serves(i) && p.selects[i] == p.canary"),
-	never("close: its requests are still served", "traffic/managed.go", "surplus && !p.mayLeave(oneLeg(i), r, split)"),
+	never("close: its requests are still served", "traffic/managed.go", "surplus && !p.mayLeave(i, false, r, split)"),
 	always("grow: within maxSurge", "traffic/grow.go", "p.want.MaxSurge == nil"),
 	never("grow: not in a hand-back", "traffic/pods.go", "p.handsBack()"),
 	never("grow: a workload whose lane is to be pinned again", "traffic/pods.go", "p.want.Stable.MaxPods > 0"),

@@ -72,8 +72,10 @@ func (s Strategy) wantStep(facts *snapshot.Snapshot, at *progress.Progress, live
 	for _, passed := range spec.Steps[:min(at.Steps.Index, len(spec.Steps))] {
 		reached = max(reached, ptr.Deref(passed.SetWeight, 0))
 	}
-	if facts.Record.Restored {
+	// A later spec may have been lost, so the canary is given no more than it has.
+	if facts.Record.Restored && routed {
 		reached, step.Weight = max(reached, step.Weight), min(step.Weight, liveWeight(live, at.Hash, want.Total))
+		step.CanaryPods = min(step.CanaryPods, max(at.Current.Replicas(), traffic.Cover(replicas, step.Weight, want.Total)))
 	}
 	if facts.SpecUnknown {
 		// The split stays as it is.

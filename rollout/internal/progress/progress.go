@@ -104,12 +104,12 @@ func (p *Progress) Step(facts *snapshot.Snapshot) *v1alpha1.Step {
 // Time returns Now as a status stores it.
 func (p *Progress) Time() metav1.Time { return metav1.NewTime(p.Now.Truncate(time.Second)) }
 
-// Decides reports whether storing p passes a step, promotes or takes up a run, or goes by
-// the absence of a stable revision, or of pods that a released lane would reach.
+// Decides reports whether storing p passes a step, promotes or takes up a run, or
+// starts a record, or finds no pod that a released lane would reach.
 func (p *Progress) Decides(facts *snapshot.Snapshot) bool {
 	stored := &facts.Outline.Stored
 	isNew := func(name string) bool { return !slices.Contains(stored.RunNames(), name) }
-	return p.StableHash+facts.Record.Hash == "" || !facts.Record.Former.Empty() && p.runsAlone(facts) ||
+	return facts.Record.Hash == "" || !facts.Record.Former.Empty() && p.runsAlone(facts) ||
 		p.StableHash != facts.Record.StableHash || p.StandIn != facts.Record.StandIn || p.StableRS(facts) != facts.Rollout.Status.StableRS ||
 		p.Approved && !facts.Record.Approved || p.Steps.Index > stored.Index && !p.SkipsSteps ||
 		p.Steps.Experiment != "" && p.Steps.Experiment != stored.Experiment || slices.ContainsFunc(p.Steps.RunNames(), isNew)

@@ -75,7 +75,7 @@ func (a *Accepted) Mark() string {
 	return a.Spec + "\n" + string(edit.JSON(&Accepted{Moving: a.Moving, Former: a.Former, Released: a.Released}))
 }
 
-// FromMark is the reverse of [Accepted.Mark].
+// FromMark restores what [Accepted.Mark] has kept.
 func FromMark(mark string) (a Accepted) {
 	spec, left, _ := strings.Cut(mark, "\n")
 	if json.Unmarshal([]byte(left), &a) != nil {

@@ -14,7 +14,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 )
 
-// Pods are read for four things only: a restart, their registration with a load
+// Pods are read for four things only: a restart, their registration and gates at a load
 // balancer, the metadata of a role, and the deletion of their ReplicaSet.
 
 func (s *Snapshot) readsPods(rs *ReplicaSet) bool {

@@ -212,7 +212,7 @@ func (t *trial) measuresAgain() bool {
 // the steps still protect, however small it is. It may be short of that size as stable may.
 func (t *trial) asBeforeAdoption(l load, short int) bool {
 	d, ro := object.As[appsv1.Deployment](t.app.Workload), t.app.Rollout
-	protected := t.aborts() || !t.skipsSteps(t.app) || ro.Annotations[v1alpha1.AdoptWithStepsAnnotation] == "true"
+	protected := t.aborts() || t.stableIsGone(t.Before, t.app) || ro.Annotations[v1alpha1.AdoptWithStepsAnnotation] == "true"
 	takesItsPods := t.Target.Kind == object.Deployment || t.Target.Kind == object.Pod
 	return d != nil && l.pod.Owner == t.app.Workload && !takesItsPods && protected && l.pods+short >= int(*d.Spec.Replicas)
 }

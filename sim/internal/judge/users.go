@@ -141,6 +141,7 @@ func (t *trial) looseUsers(view dataplane.View) string {
 		!t.app.Canary.DynamicStableScale && t.stablePods(t.app, view.Pods) < t.app.Replicas() {
 		return ""
 	}
+	t.app.Former = nil // a route that has left the spec is not asked to be sticky
 	for _, key := range t.app.Routers(view.Routing) {
 		router := view.Routing.Part(dataplane.PartID{Key: key}).Router
 		for i := 0; router != nil && i < len(router.Probes); i++ {

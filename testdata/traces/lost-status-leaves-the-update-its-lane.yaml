@@ -1,0 +1,136 @@
+kind: Scenario
+about: The pingPong Service that selects the spec's revision is not taken for the stable one.
+anyInstance: true
+passOtherGates: true
+plugins:
+  fail:
+    after: 1s
+    fails: true
+  pass:
+    after: 2s
+proxyLag: 2s
+script:
+  - apply: all
+  - finish: true
+  - setImage: web:v2
+  - wait: 30s
+  - patch: {object: Rollout/web, merge: {spec: {template: {metadata: {labels: {release: two}}}}}}
+  - run: 5
+  - run: 6
+  - lag: {ingresses: 1.5s}
+  - churn: {ingresses: 1s}
+  - patch: {object: Rollout/web, merge: {status: null}}
+  - delete: [ReplicaSet/web-5fd6d7d847]
+  - finish: true
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web-ping
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web-pong
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  annotations:
+    alb.ingress.kubernetes.io/actions.root: '{"Type":"forward","ForwardConfig":{"TargetGroups":[
+      {"ServiceName":"web-ping","ServicePort":"80","Weight":100}, {"ServiceName":"web-pong","ServicePort":"80","Weight":0}]}}'
+  name: web
+spec:
+  rules:
+  - http:
+      paths:
+      - backend:
+          service:
+            name: root
+            port:
+              name: use-annotation
+        path: /
+        pathType: Prefix
+---
+apiVersion: argoproj.io/v1alpha1
+kind: AnalysisTemplate
+metadata:
+  name: check
+spec:
+  metrics:
+  - name: check
+    provider:
+      web:
+        url: http://web/check
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata:
+  name: web
+spec:
+  progressDeadlineSeconds: 20
+  replicas: 50
+  selector:
+    matchLabels:
+      app: web
+  strategy:
+    canary:
+      canaryMetadata:
+        labels:
+          role: canary
+      maxUnavailable: 0
+      pingPong:
+        pingService: web-ping
+        pongService: web-pong
+      scaleDownDelaySeconds: 0
+      steps:
+      - setCanaryScale:
+          matchTrafficWeight: true
+      - setWeight: 50
+      trafficRouting:
+        alb:
+          ingress: web
+          rootService: root
+          servicePort: 80
+          stickinessConfig:
+            durationSeconds: 60
+            enabled: true
+        managedRoutes:
+        - name: testers
+        - name: shadow
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - image: web:v1
+        name: web
+        ports:
+        - containerPort: 80
+      readinessGates:
+      - conditionType: target-health.alb.ingress.k8s.aws/web_web-ping_80
+      - conditionType: target-health.alb.ingress.k8s.aws/web_web-pong_80
