@@ -57,7 +57,8 @@ func (p *planner) cohorts(yield func(cohort) bool) {
 }
 
 // withoutNewPods returns what a proxy may know of the pods if it learns of them late:
-// none of a cohort's, and none of those that turned ready after them. Those of the same moment may have come first.
+// none of a cohort's, and none of those that turned ready after them. Those that were
+// seen at the same moment may have come before or after.
 func (p *planner) withoutNewPods(lag time.Duration, registers bool) (known []maybe[groupSet]) {
 	for c := range p.cohorts {
 		unknown := p.heldFor(c.pods, c.since, lag)
@@ -69,7 +70,7 @@ func (p *planner) withoutNewPods(lag time.Duration, registers bool) (known []may
 			// A revision whose pods were replaced one by one has had some all along.
 			switch since := sooner(other.since, other.pods.since); {
 			case other.since.IsZero(), since.Before(c.since):
-			case since.Equal(c.since):
+			case since.Equal(c.since) && c.seen:
 				tied |= other.groups
 			default:
 				older &^= other.groups

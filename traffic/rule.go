@@ -152,20 +152,18 @@ func (t *trial) tryMixes(i, stale int, at refusal) {
 		}
 	}
 	// A proxy that holds an earlier selector has been judged for the moves since.
-	moves, pin := t.move.lane != nil && t.move.lane.lane == i, lane.pin
-	tryHeldPins := func(labels maybe[groupSet]) {
-		for _, held := range lane.held {
-			if !moves {
-				try(held.and(labels.span), held.value&labels.value, held.value&labels.value)
-			}
-		}
+	moves, pin, heldPins := t.move.lane != nil && t.move.lane.lane == i, lane.pin, lane.held
+	if moves {
+		pin, heldPins = t.move.lane.pin, nil
 	}
-	if tryHeldPins(maybe[groupSet]{value: lane.labels}); moves {
-		pin = t.move.lane.pin
+	for _, held := range heldPins {
+		try(held.span, held.value&lane.labels, held.value&lane.labels)
 	}
 	for _, labels := range lane.heldLabels {
-		tryHeldPins(labels)
 		try(labels.span, lane.pin&labels.value, pin&labels.value)
+		for _, held := range heldPins {
+			try(held.and(labels.span), held.value&labels.value, held.value&labels.value)
+		}
 	}
 	for _, known := range lane.known {
 		if !t.after.route.direct && (!moves || !lane.listsPods || lane.registers) {

@@ -1,5 +1,5 @@
 kind: Scenario
-about: With no record of when pods turned ready, a subset is not pinned to them at once.
+about: With no record of when pods turned ready, a replaced revision loses its traffic to them at once.
 anyInstance: true
 passOtherGates: true
 plugins:

@@ -14,7 +14,7 @@ var ofRule = []safeguard{
 	always("rule: relief is from pods that are as busy", harm, "before.load(i) > load-epsilon"),
 	always("rule: only a stand-in makes way", harm, "g.standsIn"),
 	{"rule: a proxy may hold an earlier route", rule, "t.counts(route.span) &&", "route.isLive() &&"},
-	{"rule: a proxy may hold an earlier selector", rule, "try(held.and(labels.span), held.value&labels.value, held.value&labels.value)", "_ = held"},
+	{"rule: a proxy may hold an earlier selector", rule, "try(held.span, held.value&lane.labels, held.value&lane.labels)", "_ = held"},
 	{"rule: a target group may lack pods", rule, "try(known.span, before&known.value, after&known.value)", "_ = known"},
 	never("rule: a target group's new pods have to register", rule, "moves && lane.registers"),
 }

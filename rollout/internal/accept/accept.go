@@ -127,7 +127,11 @@ func (a *acceptor) asked() Result {
 	moving := a.source.Record.Moving || !last.Routing.StableHasAll()
 	isOtherKind, isBroken := last.Config.Field != asked.Facts.Config.Field, len(last.Routing.Problems) > 0
 	untimely := func(field, detail, fix string) Result {
-		return Result{Problems: []traffic.Problem{a.source.Problem(asked.Facts.Config.Field+field, detail, "abort that update, or "+fix)}}
+		first := "abort that update"
+		if last.Record.Abort {
+			first = "let the aborted pods go, as they do with stable's template"
+		}
+		return Result{Problems: []traffic.Problem{a.source.Problem(asked.Facts.Config.Field+field, detail, first+", or "+fix)}}
 	}
 	switch {
 	// With no pods, a refusal could keep the new spec from starting any. A router is kept all the same.

@@ -83,7 +83,8 @@ func (p *Progress) enterStep(facts *snapshot.Snapshot) {
 		p.startExperiment(facts)
 	}
 	p.AwaitsEvidence = p.Unproven(facts) != ""
-	p.Proven = p.Steps.Index >= len(facts.Outline.Steps) && p.Updating() && p.BackgroundAnalysis(facts) != nil && (p.Proven || !p.AwaitsEvidence)
+	needsEvidence := p.Steps.Index >= len(facts.Outline.Steps) && p.BackgroundAnalysis(facts) != nil
+	p.Proven = needsEvidence && (p.Proven || !p.AwaitsEvidence)
 	p.keepApproval(facts)
 }
 

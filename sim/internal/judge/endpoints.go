@@ -50,8 +50,12 @@ func (t *trial) aheadOfEndpoints() string {
 		return ""
 	}
 	c := change{before: dataplane.ViewOf(t.Before), after: dataplane.ViewOf(t.After)}
+	// With no record of when pods turned ready, a retreat trusts that proxies have them.
+	isNew := func(p newPods) bool {
+		return p.until.After(t.Now) && (p.until.Add(-t.timing.Lag).After(t.unrecordedAt) || !t.retreats(t.current))
+	}
 	known := slices.DeleteFunc(slices.Clone(c.before.Pods), func(pod *dataplane.Pod) bool {
-		return t.runs(pod) && slices.ContainsFunc(t.newPods, func(p newPods) bool { return p.set == pod.Set.Key && p.until.After(t.Now) })
+		return t.runs(pod) && slices.ContainsFunc(t.newPods, func(p newPods) bool { return p.set == pod.Set.Key && isNew(p) })
 	})
 	if len(known) == len(c.before.Pods) {
 		return ""
