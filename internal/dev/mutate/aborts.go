@@ -15,7 +15,7 @@ var ofAborts = []safeguard{
 	{"abort: a new Rollout inherits it", recovery + "cluster.go", "= inheritsAbort(facts),", "= false,"},
 	{"abort: a promote does not hide a failure", progress + "results.go", `p.storedFailure(facts); cause != ""`, "p.storedFailure(facts); false"},
 	{"abort: an invalid adoption needs no status", recovery + "cluster.go", `r.StableHash == "" && !facts.Workload.HasPods()`, `r.StableHash == ""`},
-	never("abort: an invalid adoption needs no revision", recovery+"cluster.go", `facts.Rollout.Annotations[v1alpha1.RevisionAnnotation] != ""`),
+	never("abort: an invalid adoption needs no revision", recovery+"cluster.go", "facts.Routing.IsPinned()"),
 	never("groups: a guard stops only those that pick it", "patch/apply.go", "slices.Contains(group.Guards, guard.Object)"),
 	never("groups: the tests must pass", "patch/apply.go", "a.client.Write(ctx, test) != nil"),
 	never("groups: those that come after a failed one stop", "patch/apply.go", "a.stopped[name]"),

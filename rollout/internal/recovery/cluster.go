@@ -81,8 +81,8 @@ func InHand(facts *snapshot.Snapshot) string {
 	if !facts.Record.Guessed && len(facts.Sets) > 0 {
 		return facts.Sets[len(facts.Sets)-1].Hash
 	}
-	// The annotation and the lanes outlive a lost status.
-	if facts.Rollout.Annotations[v1alpha1.RevisionAnnotation] != "" || facts.Routing.IsPinned() {
+	// Pinned lanes outlive a lost status.
+	if facts.Routing.IsPinned() {
 		return facts.Desired.Hash
 	}
 	return ""
