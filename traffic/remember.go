@@ -49,6 +49,10 @@ func (p *planner) observeGoneLanes() {
 	}
 }
 
+func (p *planner) firstLane(role Role) int {
+	return slices.IndexFunc(p.lanes, func(l lane) bool { return l.Role == role })
+}
+
 func (p *planner) laneOf(key partKey) int {
 	return slices.IndexFunc(p.lanes, func(l lane) bool { return l.ID.key() == key })
 }
@@ -222,11 +226,21 @@ func (p *planner) recallRoutes() {
 // canary all that it is allowed.
 func (p *planner) guessRoutes(held span) {
 	held.guess = true
-	for i := range p.routers {
-		if r, weight, total := &p.routers[i], int64(p.want.Canary.Weight), int64(p.want.Total); r.stable != nothing && r.canary != nothing && 0 < weight && weight < total {
-			legs := []leg{{lane: r.lanes[r.stable], weight: total - weight}, {lane: r.lanes[r.canary], weight: weight}}
+	weight, total := int64(p.want.Canary.Weight), int64(p.want.Total)
+	divide := func(stable, canary int, weight int64) {
+		if stable >= 0 && canary >= 0 && 0 < weight && weight < total {
+			legs := []leg{{lane: stable, weight: total - weight}, {lane: canary, weight: weight}}
 			p.world.routes = append(p.world.routes, maybe[split]{split{legs: legs, whole: total}, held})
 		}
+	}
+	for i := range p.routers {
+		if r := &p.routers[i]; r.stable != nothing && r.canary != nothing {
+			divide(r.lanes[r.stable], r.lanes[r.canary], weight)
+		}
+	}
+	// A router that is gone may have given the canary any share.
+	if len(p.routers) == 0 {
+		divide(p.firstLane(Stable), p.firstLane(Canary), max(1, weight))
 	}
 	for i := range p.lanes {
 		if l := &p.lanes[i]; l.routed || !l.other && (l.isArm() || held.until.IsZero()) {
