@@ -90,7 +90,7 @@ func (p *planner) isDue(i, pin int) bool {
 			return false
 		}
 	// The lane may be the host of a subset that has been let go, or that a lost record named.
-	case p.switched && !p.want.Aborted:
+	case p.switched && !p.want.Aborted && p.behind(i) > 0:
 		if p.selects[i] == everything && l.history.holds(notKnown) {
 			return p.settled(p.settledAt(&l.history, p.settle), what)
 		}

@@ -34,9 +34,8 @@ func For(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, r
 	w := traffic.Writes{
 		Owner: facts.Kind().Guard(facts.Rollout), Binds: at.Binds(facts),
 		// The running size is spelt out from the ReplicaSets.
-		Decides: at.Decides(facts) || facts.Rollout.Spec.Replicas == nil,
-		// With no replicas every move is admitted, and orphans may be those of this very Rollout.
-		RetreatNeedsOwner: at.Abort && (!facts.Rollout.Status.Abort || facts.Replicas == 0 || facts.HasOrphans()),
+		Decides:           at.Decides(facts) || facts.Rollout.Spec.Replicas == nil,
+		RetreatNeedsOwner: at.Abort && restsOnOwner(facts, at),
 	}
 	if len(moves.Scales) > 0 {
 		w.Scales = map[string]patch.Write{}
@@ -79,6 +78,12 @@ func For(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, r
 		}
 	}
 	return w, experiments
+}
+
+// restsOnOwner reports whether an abort would be wrong for a later version of the Rollout: it is
+// not stored yet, or takes a promotion back, or has no replicas to protect, or may be a deleted one's.
+func restsOnOwner(facts *snapshot.Snapshot, at *progress.Progress) bool {
+	return !facts.Rollout.Status.Abort || at.StableHash != facts.Record.StableHash || facts.Replicas == 0 || facts.HasOrphans()
 }
 
 // isFromSpec reports whether the current revision is the one that the spec describes.
