@@ -11,6 +11,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/routing/marks"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/traffic"
 )
 
 // ReleaseService returns the write, if any, that unpins a Service which owner
@@ -29,6 +30,21 @@ func ReleaseService(service *corev1.Service, owner patch.Ref, hashLabel string) 
 func ReleaseSubsets(destinationRule metav1.Object, owner patch.Ref, hashLabel string, keep ...string) []patch.Write {
 	p := unpinSubsets(mesh.RuleOf(destinationRule), destinationRule.GetAnnotations(), owner, hashLabel, keep)
 	return released(&p, mesh.DestinationRule, destinationRule, owner)
+}
+
+// Released returns a subset that owner has let go, for [traffic.Picture.Others]. It is not
+// found once it or its DestinationRule, which may be nil, is gone or has another owner.
+func Released(destinationRule metav1.Object, name string, owner patch.Ref, hashLabel string) (lane traffic.Lane, found bool) {
+	if destinationRule == nil {
+		return lane, false
+	}
+	s := set{config: Config{DestinationRule: destinationRule, HashLabel: hashLabel}}
+	rule, claimant := mesh.RuleOf(destinationRule), marks.Claims(destinationRule.GetAnnotations()[marks.Subsets]).Owner(name)
+	if i := rule.Find(name); i >= 0 {
+		lane = s.subsetLane(name, "", rule.Labels(i))
+		lane.Object, found = mesh.DestinationRule.Ref(destinationRule), claimant == marks.Name(owner) || lane.Hash == ""
+	}
+	return lane, found
 }
 
 func released(p *edit.Patch, kind kinds.Kind, object metav1.Object, owner patch.Ref) []patch.Write {

@@ -74,9 +74,9 @@ func (p *planner) isDue(i, pin int) bool {
 		p.hold(what.lacking(&p.revisions[pin], 0, 1), "it has no ready pod; continues when one is ready")
 		return false
 	case p.selects[i] == everything && p.revisions[pin].ready == p.behind(i) && p.behind(i) > 0:
-		// At a proxy that has yet to learn of these pods, a subset may reach some that are not in the picture.
+		// Until these pods are known or registered, the lane may be served by some that are not in the picture.
 		since, seen := p.revisions[pin].readySince()
-		return !seen || !l.steered || l.ID.Subset == "" || p.want.Aborted || p.settled(since.Add(p.settle), what)
+		return !seen || !l.steered || l.ID.Subset == "" && !(l.targetGroup && p.handsBack()) || p.want.Aborted || p.settled(since.Add(p.lagOf(l)), what)
 	// Its share goes back to the stable lane first, and so do its sticky clients.
 	case l.Role == Canary && l.steered && (pin != owner || l.targetGroup && p.selects[i] != everything && p.behind(i) > 0), l.sticky && p.mustDrop(i):
 		return false

@@ -69,7 +69,7 @@ func (p *planner) recall(picture *Picture) {
 		p.recallLane(i)
 	}
 	// Routes that have been let go, or cannot be read any more, may still be held.
-	watched := len(p.routers) > 0 && !p.switched || p.unread != ""
+	watched := len(p.routers) > 0 && !p.switched || picture.Unread != ""
 	if watched || slices.ContainsFunc(p.stored, func(it item) bool { return it.key.kind == routesKey }) {
 		if p.recallRoutes(); !watched && len(p.routes.held) == 0 {
 			p.routes = history{changed: true}
@@ -222,25 +222,27 @@ func (p *planner) recallRoutes() {
 	p.plan.SettledAt = later(p.plan.SettledAt, p.routesSettleAt())
 }
 
-// guessRoutes stands for routes that are not known: any lane may have everything, or the
-// canary all that it is allowed.
+// guessRoutes stands for routes that are not known: any lane may have everything, and the
+// canary the least weight, the most, or all that it is allowed.
 func (p *planner) guessRoutes(held span) {
 	held.guess = true
-	weight, total := int64(p.want.Canary.Weight), int64(p.want.Total)
-	divide := func(stable, canary int, weight int64) {
-		if stable >= 0 && canary >= 0 && 0 < weight && weight < total {
-			legs := []leg{{lane: stable, weight: total - weight}, {lane: canary, weight: weight}}
-			p.world.routes = append(p.world.routes, maybe[split]{split{legs: legs, whole: total}, held})
+	total := int64(p.want.Total)
+	divide := func(stable, canary int) {
+		for _, weight := range slices.Compact([]int64{1, int64(p.want.Canary.Weight), total - 1}) {
+			if stable >= 0 && canary >= 0 && 0 < weight && weight < total {
+				legs := []leg{{lane: stable, weight: total - weight}, {lane: canary, weight: weight}}
+				p.world.routes = append(p.world.routes, maybe[split]{split{legs: legs, whole: total}, held})
+			}
 		}
 	}
 	for i := range p.routers {
 		if r := &p.routers[i]; r.stable != nothing && r.canary != nothing {
-			divide(r.lanes[r.stable], r.lanes[r.canary], weight)
+			divide(r.lanes[r.stable], r.lanes[r.canary])
 		}
 	}
-	// A router that is gone may have given the canary any share.
+	// A router that is gone may still be in force at a proxy.
 	if len(p.routers) == 0 {
-		divide(p.firstLane(Stable), p.firstLane(Canary), max(1, weight))
+		divide(p.firstLane(Stable), p.firstLane(Canary))
 	}
 	for i := range p.lanes {
 		if l := &p.lanes[i]; l.routed || !l.other && (l.isArm() || held.until.IsZero()) {

@@ -125,7 +125,7 @@ func (a *acceptor) asked() Result {
 	}
 	// Traffic also leaves the stable lane while a target group is repointed.
 	moving := a.source.Record.Moving || !last.Routing.StableHasAll()
-	isOtherKind, isBroken := last.Config.Field != asked.Facts.Config.Field, len(last.Routing.Problems) > 0
+	isOtherKind, isBroken := last.Config.Field != asked.Facts.Config.Field, last.Routing.Picture.Unread != ""
 	untimely := func(field, detail, fix string) Result {
 		first := "abort that update"
 		if last.Record.Abort {
@@ -149,7 +149,7 @@ func (a *acceptor) asked() Result {
 	// A router can be steered beside others, but not beside none, or beside other subsets.
 	case last.Config.Routed() && (!asked.Facts.Config.Routed() || asked.Facts.Routing.HasOtherSubsets(&last.Routing)):
 		if isBroken {
-			return untimely(".trafficRouting", "was changed in the middle of an update, and the earlier one has a problem ("+last.Routing.Problems[0].Error()+")", "correct that")
+			return untimely(".trafficRouting", "was changed in the middle of an update, and the earlier one has a problem ("+last.Routing.Picture.Unread+")", "correct that")
 		}
 		kept := *a.source.Rollout
 		kept.Spec.Strategy = record.WithRoutersOf(kept.Spec.Strategy.Canary, last.Rollout.Spec.Strategy.Canary)
@@ -171,15 +171,14 @@ func runsSeveral(facts *snapshot.Snapshot) bool {
 func (a *acceptor) proposal(ro *v1alpha1.Rollout) snapshot.Source {
 	source := a.source
 	source.Rollout, source.Record.Spec, source.Record.Guessed, source.Record.Restored = ro, record.EncodeSpec(ro), false, false
-	if last := &a.source.Record; last.Spec == source.Record.Spec || last.Guessed && !last.Moving {
+	if last := &a.source.Record; last.Spec == source.Record.Spec {
 		return source
 	}
 	if config, found := a.acceptedRouting(); found {
 		source.Record.Former = config.Steered()
 		// The other strategy, or one with no router, is accepted only once no traffic is left to steer.
 		canary := ro.Spec.Strategy.Canary
-		isAlike := config.Switched == (canary == nil) && (!config.Routed() || canary.TrafficRouting != nil)
-		source.Record.Moving = source.Record.Moving && (a.source.Record.Guessed || isAlike)
+		source.Record.Moving = source.Record.Moving && config.Switched == (canary == nil) && (a.source.Record.Guessed || !config.Routed() || canary.TrafficRouting != nil)
 		if next, found := a.routingOf(source); found && len(next.FormerServices)+len(next.FormerRouters) == 0 && len(next.Problems) == 0 {
 			source.Record.Former = record.Steered{} // it names them all
 		}

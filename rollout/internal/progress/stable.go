@@ -89,7 +89,7 @@ func (p *Progress) replaceStable(facts *snapshot.Snapshot) {
 		p.adopt()
 	case p.Abort && earlier(isOther) != nil:
 		p.standIn(facts, earlier(isOther))
-	case serving != nil && serving.DeletionTimestamp == nil && (serving.Replicas() > 0 || facts.Sets.Find(isSound) == nil):
+	case serving != nil && serving.DeletionTimestamp == nil && (serving.Available() > 0 || facts.Sets.Find(isSound) == nil):
 		p.standIn(facts, serving)
 	case p.Current.Available() > 0 && !p.Abort:
 		p.standIn(facts, cmp.Or(facts.Sets.Find(isSound), p.Current))

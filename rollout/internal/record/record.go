@@ -57,17 +57,25 @@ func (a *Accepted) Release(kept Steered) {
 		hasOwnLanes := r.Stable == ""
 		return !hasOwnLanes || slices.ContainsFunc(kept.Routers, func(other Router) bool { return other.Key == r.Key && bytes.Equal(other.Config, r.Config) })
 	})
-	a.Former, a.Released = kept, Steered{slices.Concat(a.Released.Services, services), slices.Concat(a.Released.Routers, routers)}
+	a.Former, a.Released.Services, a.Released.Routers = kept, slices.Concat(a.Released.Services, services), slices.Concat(a.Released.Routers, routers)
 }
 
 // Steered is some lanes and routers.
 type Steered struct {
 	Services []Service `json:"services,omitempty"`
 	Routers  []Router  `json:"routers,omitempty"`
+	// Subsets are known only by their marks, as their router was lost with the status.
+	Subsets []Subset `json:"subsets,omitempty"`
 }
 
 // Empty reports whether there are none.
-func (s *Steered) Empty() bool { return len(s.Services)+len(s.Routers) == 0 }
+func (s *Steered) Empty() bool { return len(s.Services)+len(s.Routers)+len(s.Subsets) == 0 }
+
+// Subset is one of a DestinationRule's.
+type Subset struct {
+	Rule string `json:"destinationRule"`
+	Name string `json:"name"`
+}
 
 // Service is a Service whose selector the Rollout owns.
 type Service struct {

@@ -5,12 +5,9 @@ import (
 	"slices"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
-	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/rollout/internal/record"
-	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
-	"github.com/trafficshift/trafficshift/router"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -33,8 +30,8 @@ func Recover(facts *snapshot.Snapshot) record.Record {
 	if r.Hash == "" {
 		r.Abort, r.OpenRuns = inheritsAbort(facts), unfinishedRuns(facts)
 	}
-	if facts.LooksForServices() {
-		r.Released.Services = leftServices(facts)
+	if facts.LooksForLanes() {
+		r.Released = facts.Routing.LeftLanes(&facts.Config, facts.Providers, facts.Objects)
 	}
 	return r
 }
@@ -47,18 +44,6 @@ func unfinishedRuns(facts *snapshot.Snapshot) (names record.Names) {
 		}
 	}
 	return names
-}
-
-// leftServices returns those that the Rollout has marked and no longer names. Routes that
-// are not known any more may still send requests to them.
-func leftServices(facts *snapshot.Snapshot) (left []record.Service) {
-	for _, service := range facts.Objects.List(kinds.Service.Named(facts.Rollout.Namespace, "")) {
-		isNamed := func(named router.Service) bool { return named.Name == service.GetName() }
-		if slices.Contains(routing.Owners(service, facts.Kind(), facts.Providers), facts.Ref()) && !slices.ContainsFunc(facts.Config.Services, isNamed) {
-			left = append(left, record.Service{Name: service.GetName(), Role: traffic.Stable})
-		}
-	}
-	return left
 }
 
 // InHand returns the revision to look after while the spec's is not accepted, or
@@ -130,7 +115,8 @@ func stableInEffect(facts *snapshot.Snapshot, marked *snapshot.ReplicaSet) *snap
 	// Beside a workload, a revision that only has its pods may never have served.
 	case facts.Workload.HasPods() && serving.Available() == 0:
 		return nil
-	case serving != nil:
+	// One of ours that has no mark and no pod is only what a first deploy has left behind.
+	case serving != nil && (serving.Available() > 0 || serving.Marks.Accepted == ""):
 		return serving
 	}
 	return facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool {

@@ -49,6 +49,8 @@ func From(source snapshot.Source, choose accept.Chooser, owner patch.Ref, object
 	case ro != nil && (ro.DeletionTimestamp == nil || handback.HasFinalizer(ro)):
 		source.Rollout, source.Stored = ro, record.Load(&ro.Status)
 		named, free = accept.Named(source, choose)
+		// A route that is put back may send requests to any lane, so those are unpinned first.
+		free = free && (hasLanes(object) || source.Stored.Released.Empty())
 	case ro == nil || !slices.Contains(ro.Finalizers, metav1.FinalizerOrphanDependents):
 		// Only the server can say that one which is about to go has not been orphaned.
 		unapproved, orphaned := notStable(source.Objects, owner, hasLanes(object))

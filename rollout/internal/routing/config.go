@@ -12,6 +12,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/limits"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/router"
@@ -44,6 +45,8 @@ type Config struct {
 
 	// released has one configuration for each Service or router that has been let go.
 	released []Config
+	// releasedSubsets have been let go, and have no router.
+	releasedSubsets []record.Subset
 	// common has what is the same in each router's spec.
 	common router.Spec
 }
@@ -190,6 +193,9 @@ func (c *Config) Needs() (queries []patch.Query) {
 	}
 	for i := range c.released {
 		queries = append(queries, c.released[i].Needs()...)
+	}
+	for _, subset := range c.releasedSubsets {
+		queries = append(queries, patch.Query{Ref: mesh.DestinationRule.Named(c.common.Owner.Namespace, subset.Rule)})
 	}
 	return queries
 }

@@ -43,8 +43,9 @@ type Pods struct {
 // Read reads the lanes and routers.
 func Read(c *Config, objects *store.Store, pods Pods) (r Routing) {
 	r.Picture.Switched = c.Switched
+	unread := c.Problems
 	if r.Problems = c.Problems; r.Problems == nil {
-		r.readNamed(c, objects, pods)
+		unread = r.readNamed(c, objects, pods)
 	}
 	switch {
 	case len(c.FormerServices)+len(c.FormerRouters) == 0:
@@ -53,23 +54,27 @@ func Read(c *Config, objects *store.Store, pods Pods) (r Routing) {
 	default:
 		r.addFormer(c, objects, pods)
 	}
-	if r.readReleased(c, objects); len(r.Problems) > 0 {
-		r.Picture.Unread = r.Problems[0].Error()
+	if r.readReleased(c, objects); len(unread) > 0 {
+		r.Picture.Unread = unread[0].Error()
 	}
 	return r
 }
 
-func (r *Routing) readNamed(c *Config, objects *store.Store, pods Pods) {
+// readNamed returns those of the problems that leave something unknown.
+func (r *Routing) readNamed(c *Config, objects *store.Store, pods Pods) (unread []traffic.Problem) {
 	var config subsets.Config
 	if r.Picture.Lanes, config, r.Problems = readLanes(c, objects, pods); r.Picture.Lanes == nil {
-		return
+		return r.Problems
 	}
 	r.subsets = config.Names()
 	r.arms, r.laneProblems = armLanes(r.Picture.Lanes.Lanes(), config.Arms), len(r.Problems)
 	// What the routers make of a wrong lane would only repeat its problem.
-	if problems := r.readRoutes(c, objects); r.Problems == nil {
-		r.Problems = problems
+	if unread = r.readRoutes(c, objects); r.Problems == nil {
+		r.Problems = unread
+	} else if slices.ContainsFunc(r.Picture.Lanes.Lanes(), func(lane traffic.Lane) bool { return lane.Missing && !isArm(lane) }) {
+		return r.Problems
 	}
+	return unread
 }
 
 // readLanes returns the lanes even with problems, if an abort could use them.
@@ -130,3 +135,5 @@ func (r *Routing) IsPinned() bool {
 }
 
 func isPinned(lane traffic.Lane) bool { return lane.Hash != "" }
+
+func isArm(lane traffic.Lane) bool { return lane.Role != traffic.Stable && lane.Role != traffic.Canary }

@@ -3,9 +3,15 @@ package routing
 import (
 	"slices"
 
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/routing/marks"
+	"github.com/trafficshift/trafficshift/internal/routing/mesh"
+	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/router"
+	"github.com/trafficshift/trafficshift/subsets"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -18,6 +24,7 @@ func (c *Config) Watch(released record.Steered, providers []router.Provider, obj
 		return
 	}
 	all := Config{common: c.common}
+	c.releasedSubsets = append(c.releasedSubsets, released.Subsets...)
 	all.addFormer(released, providers, objects)
 	for _, service := range all.FormerServices {
 		c.released = append(c.released, Config{common: c.common, Spec: Spec{Services: []router.Service{service}}})
@@ -31,18 +38,53 @@ func (c *Config) Watch(released record.Steered, providers []router.Provider, obj
 
 // readReleased leaves out what is gone, has been put to another use, or is steered again.
 func (r *Routing) readReleased(c *Config, objects *store.Store) {
-	for i := range c.released {
-		lanes, _, problems := readLanes(&c.released[i], objects, Pods{})
-		if lanes == nil || len(problems) > 0 {
-			continue
+	add := func(lane traffic.Lane) {
+		if !r.steers(lane.ID) && !slices.ContainsFunc(r.Picture.Others, func(other traffic.Lane) bool { return other.ID == lane.ID }) {
+			r.Picture.Others = append(r.Picture.Others, lane)
 		}
-		for _, lane := range lanes.Lanes() {
-			isIt := func(other traffic.Lane) bool { return other.ID == lane.ID }
-			if !slices.ContainsFunc(r.Picture.Others, isIt) && (r.Picture.Lanes == nil || !slices.ContainsFunc(r.Picture.Lanes.Lanes(), isIt)) {
-				r.Picture.Others = append(r.Picture.Others, lane)
+	}
+	for i := range c.released {
+		if lanes, _, problems := readLanes(&c.released[i], objects, Pods{}); lanes != nil && len(problems) == 0 {
+			for _, lane := range lanes.Lanes() {
+				add(lane)
 			}
 		}
 	}
+	for _, subset := range c.releasedSubsets {
+		rule := mesh.Converted(objects.Get(mesh.DestinationRule.Named(c.common.Owner.Namespace, subset.Rule)))
+		if lane, found := subsets.Released(rule, subset.Name, c.common.Owner, v1alpha1.HashLabel); found {
+			add(lane)
+		}
+	}
+}
+
+func (r *Routing) steers(id traffic.LaneID) bool {
+	return r.Picture.Lanes != nil && slices.ContainsFunc(r.Picture.Lanes.Lanes(), func(lane traffic.Lane) bool { return lane.ID == id })
+}
+
+// LeftLaneNeeds returns the queries that [Routing.LeftLanes] depends on.
+func LeftLaneNeeds(namespace string) []patch.Query {
+	return []patch.Query{store.Named(kinds.Service, namespace, ""), {Ref: mesh.DestinationRule.Named(namespace, ""), Optional: true}}
+}
+
+// LeftLanes returns those that the Rollout has marked and no longer names. Routes that
+// are not known any more may still send requests to them.
+func (r *Routing) LeftLanes(c *Config, providers []router.Provider, objects *store.Store) (left record.Steered) {
+	owner := c.common.Owner
+	for _, service := range objects.List(kinds.Service.Named(owner.Namespace, "")) {
+		isNamed := func(named router.Service) bool { return named.Name == service.GetName() }
+		if isMarkedBy(owner, service, providers) && !slices.ContainsFunc(c.Services, isNamed) {
+			left.Services = append(left.Services, record.Service{Name: service.GetName(), Role: traffic.Stable})
+		}
+	}
+	for _, rule := range objects.List(mesh.DestinationRule.Named(owner.Namespace, "")) {
+		for name, claimant := range marks.Claims(rule.GetAnnotations()[marks.Subsets]).All {
+			if claimant == marks.Name(owner) && !r.steers(traffic.LaneID{Subset: name}) {
+				left.Subsets = append(left.Subsets, record.Subset{Rule: rule.GetName(), Name: name})
+			}
+		}
+	}
+	return left
 }
 
 // AwaitsRelease reports whether a lane that has been let go is still pinned.

@@ -8,6 +8,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/owned/analysis"
 	"github.com/trafficshift/trafficshift/internal/owned/arms"
 	"github.com/trafficshift/trafficshift/patch"
+	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 )
 
 // Needs returns the queries that [Take] depends on and the source has no
@@ -60,8 +61,8 @@ func (s *Snapshot) revisionNeeds() (queries []patch.Query) {
 	if s.Desired.Set == nil || s.Sets.ByHash(s.Record.StableHash) == nil {
 		queries = append(queries, store.Named(kinds.ReplicaSet, namespace, ""))
 	}
-	if s.LooksForServices() {
-		queries = append(queries, store.Named(kinds.Service, namespace, ""))
+	if s.LooksForLanes() {
+		queries = append(queries, routing.LeftLaneNeeds(namespace)...)
 	}
 	if w := s.Workload; w.HasPods() && w.Kind == kinds.Deployment {
 		queries = append(queries, store.OwnedBy(kinds.ReplicaSet, w.Object))
@@ -84,8 +85,8 @@ func (s *Snapshot) revisionNeeds() (queries []patch.Query) {
 	return queries
 }
 
-// LooksForServices reports whether only their own marks can say which Services a lost status knew of.
-func (s *Snapshot) LooksForServices() bool {
+// LooksForLanes reports whether only their own marks can say which lanes a lost status knew of.
+func (s *Snapshot) LooksForLanes() bool {
 	marked := s.Sets.Find(func(rs *ReplicaSet) bool { return rs.Marks.Accepted != "" }) != nil
 	return s.Recovered && s.Rollout.Status.CurrentPodHash == "" && !marked && (len(s.Sets) > 0 || s.Workload.HasPods())
 }

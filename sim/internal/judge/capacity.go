@@ -53,9 +53,9 @@ func (t *trial) previewsNothing(f *flow) bool {
 		dataplane.PartsOf(t.After.Get(f.request.Router)).Part(dataplane.PartID{Key: f.request.Router}).Selector[v1alpha1.HashLabel] == t.revision
 }
 
-// selectsBySomeLabel reports whether a user's own clients or routes send to a Service that the Rollout does not
+// missesNextPods reports whether a user's own clients or routes send to a Service that the Rollout does not
 // name, and whose labels leave out stable, or the pods that are left. An abort or the update must empty it.
-func (t *trial) selectsBySomeLabel(f *flow, leg dataplane.Leg) bool {
+func (t *trial) missesNextPods(f *flow, leg dataplane.Leg) bool {
 	named, stable := t.app, object.As[appsv1.ReplicaSet](revisionOf(t.Before, t.app, t.stable))
 	named.Former = nil
 	if f.request == nil || leg.Part == nil || named.IsLane(leg.Lane) || f.request.Router.Kind != object.Service && (t.app.Steers(f.before.Route) || pinned(*leg.Part)) {
@@ -65,13 +65,15 @@ func (t *trial) selectsBySomeLabel(f *flow, leg dataplane.Leg) bool {
 	if t.Target.Kind == object.ReplicaSet && slices.ContainsFunc(left.Pods, t.app.Has) && len(withinReach(left, leg)) == 0 {
 		return true
 	}
-	return stable != nil && !object.Selects(leg.Part.Selector, stable.Spec.Template.Labels)
+	misses := func(part dataplane.Part) bool { return !object.Selects(part.Selector, stable.Spec.Template.Labels) }
+	// A proxy with an older selector is about to get the live one.
+	return stable != nil && (misses(*leg.Part) || misses(unpinnedPart(left.Routing.Part(leg.Part.ID))))
 }
 
 // unowed returns the percentage of a flow for which no pod is kept.
 func (t *trial) unowed(f *flow) (percent float64) {
 	for _, leg := range f.before.Legs {
-		if t.endsWithItsArm(f, leg) || t.selectsBySomeLabel(f, leg) {
+		if t.endsWithItsArm(f, leg) || t.missesNextPods(f, leg) {
 			percent += leg.Percent
 		}
 	}

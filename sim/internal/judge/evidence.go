@@ -82,8 +82,16 @@ func (s *subject) spoilRuns(w object.World, app dataplane.App) {
 	}
 }
 
-// isToHaveNoPods reports whether a canary is at a step before any that gives it pods.
+// isToHaveNoPods reports whether a canary is at a step at which it has neither a weight nor a size of its own.
 func (h *history) isToHaveNoPods(app dataplane.App) bool {
-	givesPods := func(step v1alpha1.Step) bool { return ptr.Deref(step.SetWeight, 0) > 0 || step.SetCanaryScale != nil }
-	return app.Replicas() > 0 && h.step(app) < len(app.Canary.Steps) && !slices.ContainsFunc(h.reached(app), givesPods)
+	var hasWeight, hasSize bool
+	for _, step := range h.reached(app) {
+		if step.SetWeight != nil {
+			hasWeight = *step.SetWeight > 0
+		}
+		if scale := step.SetCanaryScale; scale != nil {
+			hasSize = ptr.Deref(scale.Replicas, 0) > 0 || ptr.Deref(scale.Weight, 0) > 0
+		}
+	}
+	return app.Replicas() > 0 && h.step(app) < len(app.Canary.Steps) && !hasWeight && !hasSize
 }

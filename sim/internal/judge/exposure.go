@@ -139,16 +139,17 @@ func (t *trial) eases(f *flow) bool {
 func (t *trial) allowed(set *object.Object) float64 { return t.allowance(t.After, t.app, set) }
 
 // retreats reports whether the write takes traffic from a revision that has more
-// than it is allowed, or from a workload that a stable revision has replaced.
+// than it is allowed, from a workload that a stable revision has replaced, or from an orphaned arm.
 func (t *trial) retreats(flows []flow) bool {
 	replaced := func(p *dataplane.Pod) bool {
 		return t.stable != "" && (ofWorkload(t.app, p) || t.app.Has(p) && !t.runs(p))
 	}
+	orphaned := func(p *dataplane.Pod) bool { return p.Under(object.Experiment) && !t.app.Tries(p) }
 	return slices.ContainsFunc(flows, func(f flow) bool {
 		if !f.steered && !f.entry {
 			return false
 		}
-		if f.after.Legs.Share(replaced) < f.before.Legs.Share(replaced)-rounding {
+		if f.leaves(replaced) || f.leaves(orphaned) {
 			return true
 		}
 		after := loads(f.after.Legs, t.runs, sameSet)

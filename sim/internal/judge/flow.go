@@ -174,3 +174,8 @@ func loadOf(all []load, pod *dataplane.Pod, same alike) load {
 func (l load) needs(replicas int) int { return int(l.percent*float64(replicas)/100 + rounding) }
 func (l load) gap(replicas int) int   { return max(0, l.needs(replicas)-l.pods) }
 func (l load) perPod() float64        { return l.percent / float64(max(1, l.pods)) }
+
+// leaves reports whether some pods get less of the flow.
+func (f *flow) leaves(some func(*dataplane.Pod) bool) bool {
+	return f.after.Legs.Share(some) < f.before.Legs.Share(some)-rounding
+}

@@ -3,6 +3,8 @@ package judge
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strconv"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/sim/dataplane"
@@ -72,7 +74,11 @@ func (s *subject) madeUpReplicas(w Write) string {
 		return ""
 	}
 	n, stable := int(*is.Spec.Replicas), replicasOf(revisionOf(w.Before, app, s.stable))
-	if n == app.Replicas() || n > app.Replicas() && (n == s.reported || n == s.scaledFor || s.stable == "" && n == workloadReplicas(app) || n == stable || n == replicasOf(revisionOf(w.Before, app, s.revision))) {
+	// With the status and stable gone, only the other ReplicaSets can tell a size.
+	tells := func(rs *object.Object) bool {
+		return s.recorded == 0 && stable == 0 && app.Owns(rs) && rs.Meta.Annotations["rollout.argoproj.io/desired-replicas"] == strconv.Itoa(n)
+	}
+	if n == app.Replicas() || slices.ContainsFunc(w.Before.In(object.ReplicaSet, app.Key.Namespace), tells) || n > app.Replicas() && (n == s.reported || n == s.scaledFor || s.stable == "" && n == workloadReplicas(app) || n == stable || n == replicasOf(revisionOf(w.Before, app, s.revision))) {
 		return ""
 	}
 	return fmt.Sprintf("spec.replicas of %s was unset at a size of %d, and is set to %d", app.Key, app.Replicas(), n)

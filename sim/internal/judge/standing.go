@@ -30,7 +30,7 @@ func (j *Judge) Standing(w object.World, i int, now time.Time, settled bool) str
 			return fmt.Sprintf("requests to %s go unanswered, and stable has %d ready pods", legs[dead].Lane, stable)
 		}
 		for _, l := range loads(legs, app.Controls, sameSet) {
-			if harm := t.harmOf(l, legs, lane, stable); harm != "" && settled && app.Routed() && canBeSteered(w, app) {
+			if harm := t.harmOf(l, legs, lane, stable); harm != "" && settled && app.Routed() && app.Resolves(view.Routing) {
 				return fmt.Sprintf("%s is left with %.3g%% of %s, %s, and stable has %d ready pods", l.pod.Image, l.percent, route.Router, harm, stable)
 			}
 		}
@@ -69,8 +69,7 @@ func withinReach(view dataplane.View, lane dataplane.Leg) []*dataplane.Pod {
 	if lane.Part == nil {
 		return nil
 	}
-	open := *lane.Part
-	open.Selector = unpinned(open.Selector)
+	open := unpinnedPart(*lane.Part)
 	view.Routing, lane.Percent = view.Routing.With(open), 100
 	return view.Follow(&dataplane.Route{Router: open.ID.Key, Destinations: []dataplane.Destination{lane.Destination}}).Legs[0].Pods
 }

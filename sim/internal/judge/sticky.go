@@ -12,7 +12,7 @@ import (
 func (t *trial) strandsStickyClients(c *change, f *flow) string {
 	before := c.before.StickyLegs(f.before.Route)
 	for _, leg := range c.after.StickyLegs(f.after.Route) {
-		if !leg.Answered && !t.selectsBySomeLabel(f, leg) && slices.ContainsFunc(before, func(was dataplane.Leg) bool { return was.Lane == leg.Lane && was.Answered }) {
+		if !leg.Answered && !t.missesNextPods(f, leg) && slices.ContainsFunc(before, func(was dataplane.Leg) bool { return was.Lane == leg.Lane && was.Answered }) {
 			return fmt.Sprintf("sticky clients of %s go unanswered: %s", f, whyUnanswered(dataplane.Legs{leg}))
 		}
 	}
