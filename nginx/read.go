@@ -36,6 +36,8 @@ type pair struct {
 	ref         patch.Ref // of ours
 	// field is where the Rollout names users. It is empty once it no longer does.
 	field string
+	// usersIsGone says that the user's Ingress does not exist, so that ours gets no request.
+	usersIsGone bool
 	// route is the pair's index in [traffic.Routing.Routes].
 	route int
 	// misread is set if the proxy may ignore ours.
@@ -61,7 +63,8 @@ func (Provider) Read(spec router.Spec, lanes router.Lanes, objects router.Object
 			continue
 		}
 		if neighbours = append(neighbours, ingress); metav1.IsControlledBy(ingress, in.owner) && !in.has(ingress.Name) && (Provider{}).Owners(ingress) != nil {
-			in.add(pair{ours: ingress, ref: ingressRef(ingress.Namespace, ingress.Name)})
+			isUsers := func(other metav1.Object) bool { return canaryRef(spec.Owner, other.GetName()).Name == ingress.Name }
+			in.add(pair{ours: ingress, ref: ingressRef(ingress.Namespace, ingress.Name), usersIsGone: !slices.ContainsFunc(listed, isUsers)})
 		}
 	}
 	for i := range in.pairs {
@@ -101,7 +104,7 @@ func (in *ingresses) addNamed(field, name string, objects router.Objects) (probl
 	case p.ours != nil && !metav1.IsControlledBy(p.ours, in.owner) && !in.isOrphan(p.ours):
 		return refuse(p.ref.String()+" exists, and this Rollout does not control it", "delete it, or rename your Ingress")
 	case !exists:
-		problems = []traffic.Problem{in.spec.Missing(field, ref)}
+		problems, p.usersIsGone = []traffic.Problem{in.spec.Missing(field, ref)}, true
 	case in.isCanary(users):
 		problems = refuse(ref.String()+" is itself a canary Ingress", "name the Ingress that it belongs to")
 	case len(portsTo(users, in.service(stable))) == 0:
@@ -132,9 +135,11 @@ func (in *ingresses) add(p pair) {
 	}
 	p.route = len(in.routing.Routes)
 	in.pairs, in.routing.Guards = append(in.pairs, p), append(in.routing.Guards, guard)
-	in.routing.Routes = append(in.routing.Routes, traffic.Route{
-		Kind: traffic.Steered, Weights: weights, Leaving: p.field == "", Sticky: p.users != nil && p.users.Annotations[in.keys.affinity] != "",
-	})
+	route := traffic.Route{Kind: traffic.Steered, Weights: weights, Leaving: p.field == "", Sticky: p.users != nil && p.users.Annotations[in.keys.affinity] != ""}
+	if p.usersIsGone && weights[canary] == 0 {
+		route = traffic.Route{Kind: traffic.Fixed, Weights: []int64{0, 0}}
+	}
+	in.routing.Routes = append(in.routing.Routes, route)
 	if in.hasHeaderRoute(&p) {
 		in.routing.Routes = append(in.routing.Routes, traffic.Route{Kind: traffic.Fixed, Managed: true, Weights: []int64{traffic.Unnamed, 1}})
 	}

@@ -38,7 +38,8 @@ func replicasOf(o *object.Object) int {
 
 // ofWorkload reports whether the referenced workload runs a pod itself.
 func ofWorkload(app dataplane.App, p *dataplane.Pod) bool {
-	return app.Rollout.Spec.WorkloadRef != nil && app.Workload != nil && (p.Owner == app.Workload || p.Set == app.Workload)
+	isIt := func(o *object.Object) bool { return o != nil && o.Key == app.Workload.Key }
+	return app.Rollout.Spec.WorkloadRef != nil && app.Workload != nil && (isIt(p.Owner) || isIt(p.Set))
 }
 
 // hasOneHash reports whether one ReplicaSet has all of an adopted Deployment's pods.

@@ -76,8 +76,11 @@ func (s *subject) followEarlier(c event) {
 			startsOver := podsAsked(c.after, app)+workloadReplicas(app) == 0 && ((e.BlueGreen == nil) != (app.BlueGreen == nil) || e.Routed() && !app.Routed())
 			s.follow(i, (!s.earlier[i].rested || !released(c.after)) && !startsOver && canBeSteered(c.after, app.Under(c.after, e.Strategy)))
 		case c.planOf == app.Key:
-			// A lane that the spec asks for is not steered for the earlier strategy.
-			s.follow(i, released(c.before) && !released(c.after) && unreleased(app.Under(c.after, s.asked), app.Under(c.after, e.Strategy), dataplane.RoutingOf(c.after)) != "")
+			// A lane that the spec asks for, or its last valid version, is not steered for the earlier strategy.
+			isBeside := func(other *dataplane.Strategy) bool {
+				return unreleased(app.Under(c.after, other), app.Under(c.after, e.Strategy), dataplane.RoutingOf(c.after)) != ""
+			}
+			s.follow(i, released(c.before) && !released(c.after) && isBeside(s.asked) && isBeside(dataplane.StrategyOf(s.valid)))
 		}
 	}
 }

@@ -82,7 +82,7 @@ func (j *Judge) passedOn(made time.Time) time.Time {
 // An abort or a cure is not to wait until a control plane has thawed, or for a guess.
 func (t *trial) cannotMeet(old StalePart) bool {
 	return t.followsEndpoints() && old.ID.Kind == object.Service || !old.due.After(t.Now) && t.isUrgent() ||
-		t.isForgotten(old, &t.subject) && (len(t.rescued) > 0 || t.aborts())
+		t.isForgotten(old, &t.subject) && (len(t.rescued) > 0 || t.aborts() || slices.ContainsFunc(t.current, func(f flow) bool { return t.leavesRollingWorkload(&f) }))
 }
 
 // isForgotten reports whether a part was replaced before a takeover or a lost status, so that no record tells of it.

@@ -30,7 +30,7 @@ func (j *Judge) Standing(w object.World, i int, now time.Time, settled bool) str
 			return fmt.Sprintf("requests to %s go unanswered, and stable has %d ready pods", legs[dead].Lane, stable)
 		}
 		for _, l := range loads(legs, app.Controls, sameSet) {
-			if harm := t.harmOf(l, legs, lane, stable); harm != "" && settled && app.Routed() && app.Resolves(view.Routing) {
+			if harm := t.harmOf(l, legs, lane, stable); harm != "" && settled && app.Routed() {
 				return fmt.Sprintf("%s is left with %.3g%% of %s, %s, and stable has %d ready pods", l.pod.Image, l.percent, route.Router, harm, stable)
 			}
 		}
