@@ -173,7 +173,7 @@ type planner struct {
 	// groups counts the world's, pool is the index of its last lane, and shown counts
 	// its first routes: those that the routers have.
 	groups, pool, shown int
-	routes              history
+	routes, unseenLanes history
 	// stored and unrecorded are from the picture.
 	stored       []item
 	unrecorded   bool

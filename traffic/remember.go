@@ -22,6 +22,8 @@ const (
 	podsKey, somePods, noPods = "pods", "some", "none"
 	// The routes have, for each that differs, WHOLE|LANE:WEIGHT|… and a semicolon.
 	routesKey = "routes"
+	// poolKey says since when there has been a record with no lanes.
+	poolKey = "pool"
 	// demandKey has [limits.demand].
 	demandKey = "demand"
 )
@@ -78,11 +80,26 @@ func (p *planner) recall(picture *Picture) {
 	if pool := &p.world.lanes[p.pool]; pool.registers {
 		pool.known = p.withoutNewPods(p.targetGroupSettle, true)
 	}
-	if p.unread != "" && len(p.lanes) == 0 {
-		p.world.lanes[p.pool].held = p.anySelector(span{})
-		p.world.routes = append(p.world.routes, maybe[split]{allTo(p.pool), span{guess: true}})
+	if len(p.lanes) == 0 {
+		p.recallPool()
 	}
 	p.recallDemand()
+}
+
+// recallPool stands for lanes that are not known: they cannot be read, or were before the record.
+func (p *planner) recallPool() {
+	pool := &p.world.lanes[p.pool]
+	if p.want.Stable.Hash != "" {
+		p.unseenLanes = history{key: partKey{kind: poolKey}, value: unpinned}
+		p.unseenLanes.recall(p.stored, p.now, p.settle, func() string { return "" })
+	}
+	for _, e := range p.unseenLanes.held {
+		pool.held = p.anySelector(p.heldFor(&p.unseenLanes, e.at, p.settle))
+	}
+	if p.unread != "" {
+		pool.held = p.anySelector(span{})
+		p.world.routes = append(p.world.routes, maybe[split]{allTo(p.pool), span{guess: true}})
+	}
 }
 
 func (p *planner) recallLane(i int) {
@@ -340,6 +357,7 @@ func (p *planner) record(stored string) string {
 			}
 		}
 		yield(&p.routes)
+		yield(&p.unseenLanes)
 	}
 	changed := len(p.lanes) > 0 && p.world.demand > 0 && p.world.demand != p.storedDemand
 	// A part that is no longer watched may change unseen.

@@ -56,7 +56,10 @@ func (t *trial) previewsNothing(f *flow) bool {
 // missesNextPods reports whether a user's own clients or routes send to a Service that the Rollout does not
 // name, and whose labels leave out stable, or the pods that are left. An abort or the update must empty it.
 func (t *trial) missesNextPods(f *flow, leg dataplane.Leg) bool {
-	named, stable := t.app, object.As[appsv1.ReplicaSet](revisionOf(t.Before, t.app, t.stable))
+	named, labels := t.app, t.app.Template.Labels
+	if stable := object.As[appsv1.ReplicaSet](revisionOf(t.Before, t.app, t.stable)); stable != nil {
+		labels = stable.Spec.Template.Labels
+	}
 	named.Former = nil
 	if f.request == nil || leg.Part == nil || named.IsLane(leg.Lane) || f.request.Router.Kind != object.Service && (t.app.Steers(f.before.Route) || pinned(*leg.Part)) {
 		return false
@@ -65,19 +68,21 @@ func (t *trial) missesNextPods(f *flow, leg dataplane.Leg) bool {
 	if t.Target.Kind == object.ReplicaSet && slices.ContainsFunc(left.Pods, t.app.Has) && len(withinReach(left, leg)) == 0 {
 		return true
 	}
-	misses := func(part dataplane.Part) bool { return !object.Selects(part.Selector, stable.Spec.Template.Labels) }
 	// A proxy with an older selector is about to get the live one.
-	return stable != nil && (misses(*leg.Part) || misses(unpinnedPart(left.Routing.Part(leg.Part.ID))))
+	return !object.Selects(unpinned(leg.Part.Selector), labels) || !object.Selects(unpinned(left.Routing.Part(leg.Part.ID).Selector), labels)
 }
 
 // unowed returns the percentage of a flow for which no pod is kept.
-func (t *trial) unowed(f *flow) (percent float64) {
-	for _, leg := range f.before.Legs {
-		if t.endsWithItsArm(f, leg) || t.missesNextPods(f, leg) {
-			percent += leg.Percent
+func (t *trial) unowed(f *flow) float64 {
+	among := func(legs dataplane.Legs) (percent float64) {
+		for _, leg := range legs {
+			if t.endsWithItsArm(f, leg) || t.missesNextPods(f, leg) {
+				percent += leg.Percent
+			}
 		}
+		return percent
 	}
-	return percent
+	return max(among(f.before.Legs), among(f.after.Legs))
 }
 
 // endsWithItsArm reports whether a user's own route, or a deleted Rollout's, sends to the

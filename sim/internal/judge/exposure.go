@@ -161,9 +161,9 @@ func (t *trial) retreats(flows []flow) bool {
 }
 
 // isHeldBack reports whether a pod is of an update that is to have no traffic
-// whatever its gates say: the spec has left it, its switch is not approved yet, or it is measured anew.
+// whatever its gates say: it is aborted, the spec has left it, its switch is not approved yet, or it is measured anew.
 func (t *trial) isHeldBack(p *dataplane.Pod) bool {
-	held := t.superseded(t.app) || t.app.BlueGreen != nil && !t.approved || t.app.Step() == len(t.app.Canary.Steps) && t.measuresAgain()
+	held := t.aborted || t.superseded(t.app) || t.app.BlueGreen != nil && !t.approved || t.app.Step() == len(t.app.Canary.Steps) && t.measuresAgain()
 	return held && t.app.Controls(p) && p.Hash() == t.revision && t.revision != t.stable
 }
 

@@ -137,8 +137,3 @@ func ownStableLanes(app dataplane.App) []dataplane.PartID {
 func isMarkedAsStandIn(rs *object.Object) bool {
 	return rs.Meta.Annotations["trafficshift/stands-in-for"] != ""
 }
-
-func unpinnedPart(lane dataplane.Part) dataplane.Part {
-	lane.Selector = unpinned(lane.Selector)
-	return lane
-}

@@ -69,7 +69,8 @@ func withinReach(view dataplane.View, lane dataplane.Leg) []*dataplane.Pod {
 	if lane.Part == nil {
 		return nil
 	}
-	open := unpinnedPart(*lane.Part)
+	open := *lane.Part
+	open.Selector = unpinned(open.Selector)
 	view.Routing, lane.Percent = view.Routing.With(open), 100
 	return view.Follow(&dataplane.Route{Router: open.ID.Key, Destinations: []dataplane.Destination{lane.Destination}}).Legs[0].Pods
 }
