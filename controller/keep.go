@@ -1,7 +1,6 @@
 package controller
 
 import (
-	"bytes"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
+	"github.com/trafficshift/trafficshift/internal/routing/marks"
 )
 
 // keepContent drops the managed fields, which halves most objects. Routers and lanes
@@ -54,20 +54,11 @@ func fieldSet(text string) *metav1.FieldsV1 {
 	return set
 }
 
-// owns reports whether a manager has a field of some name, at any depth.
-func owns(entry metav1.ManagedFieldsEntry, field string) bool {
-	if entry.FieldsV1 == nil {
-		return false
-	}
-	set, _ := entry.FieldsV1.MarshalJSON() // It came as JSON.
-	return bytes.Contains(set, []byte(`"f:`+field+`"`))
-}
-
 // trimService leaves of the managed fields only who has the selector.
 func trimService(service *corev1.Service) {
 	for i, entry := range service.ManagedFields {
 		kept := metav1.ManagedFieldsEntry{Manager: entry.Manager, Time: entry.Time, Subresource: entry.Subresource, FieldsV1: ownsOthers}
-		if owns(entry, "selector") {
+		if marks.Owns(entry, "selector") {
 			kept.FieldsV1 = ownsSelector
 		}
 		service.ManagedFields[i] = kept
@@ -81,7 +72,7 @@ func trimService(service *corev1.Service) {
 // statusWriters returns, by name alone, the managers of what only a controller writes.
 func statusWriters(entries []metav1.ManagedFieldsEntry) (writers []metav1.ManagedFieldsEntry) {
 	for _, entry := range entries {
-		if entry.FieldsV1 == nil || entry.Subresource == "status" && slices.ContainsFunc(reportedFields, func(field string) bool { return owns(entry, field) }) {
+		if entry.FieldsV1 == nil || entry.Subresource == "status" && slices.ContainsFunc(reportedFields, func(field string) bool { return marks.Owns(entry, field) }) {
 			writers = append(writers, metav1.ManagedFieldsEntry{Manager: entry.Manager})
 		}
 	}

@@ -39,7 +39,7 @@ func (p *planner) nameOfChange(change *Change) string {
 
 // spansObjects reports whether a lane's change may be one of its host Service too.
 func (h *history) spansObjects() bool {
-	return strings.Contains(h.value, without) || slices.ContainsFunc(h.held, func(e ended) bool { return strings.Contains(e.value, without) })
+	return strings.Contains(h.value, leavesOut) || slices.ContainsFunc(h.held, func(e ended) bool { return strings.Contains(e.value, leavesOut) })
 }
 
 func (p *planner) signOf(change string) (found Sign) {

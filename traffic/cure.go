@@ -34,7 +34,7 @@ func (w *world) endsOverload(m move) bool {
 
 // overloads reports whether a move would be refused for that at a proxy that is up to date, whatever it exposes.
 func (w *world) overloads(m move) bool {
-	m.rejoins = true
+	m.mayExpose = true
 	return w.onSomeRoute(m, func(before, after *view) bool { return w.compare(before, after, &m, false).kind == overloaded })
 }
 

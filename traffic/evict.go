@@ -62,9 +62,13 @@ func (p *planner) needsLastPod(i int) bool {
 func (p *planner) findStranded() {
 	for i := range p.revisions {
 		r := &p.revisions[i]
+		if !r.wanted || len(r.Gated) == 0 {
+			continue
+		}
+		left := p.leftAt(i)
 		for _, pod := range r.Gated {
 			switch due := pod.Since.Add(p.targetGroupSettle); {
-			case !r.wanted || !pod.Created.Before(p.leftAt(i)):
+			case !pod.Created.Before(left):
 			case p.now.Before(due):
 				p.wait(p.onRevision(i, ""), WaitPods, due, "a pod of "+r.Name+" has not passed its readiness gate; continues when it has, or has been replaced")
 			default:

@@ -96,7 +96,7 @@ func (l *limits) compare(before, after *view, m *move, rescued bool) harm {
 	}
 	for i, share := range after.shares {
 		g := &after.groups[i]
-		makesWay := m.rejoins || g.freesLane && m.route != nil || g.standsIn && after.beyondAllowance() < before.beyondAllowance()+epsilon
+		makesWay := m.mayExpose || g.freesLane && m.route != nil || g.standsIn && after.beyondAllowance() < before.beyondAllowance()+epsilon
 		if share > max(before.shares[i], g.allowed)+epsilon && !makesWay {
 			return harm{exposed, i, share}
 		}

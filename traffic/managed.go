@@ -1,7 +1,6 @@
 package traffic
 
 import (
-	"math"
 	"slices"
 	"strings"
 )
@@ -64,9 +63,9 @@ func (p *planner) mayLeave(lane int, anyShare bool, r *router, split *Split) boo
 		}
 		// Weights that change have been admitted for all the traffic.
 		if anyShare && slices.Equal(f.split().legs, flow{r, f.route, f.route.Weights}.split().legs) {
-			from.whole = math.MaxInt16 // so few that their leaving relieves no pod
+			from = trickleTo(lane)
 		}
-		if f.route.Kind == Steered && !p.admits(move{route: &routeChange{from, f.split()}, rejoins: true, retreat: p.want.Aborted}, l.action("closing a managed route to "+l.ID.String())) {
+		if f.route.Kind == Steered && !p.admits(move{route: &routeChange{from, f.split()}, mayExpose: true, retreat: p.want.Aborted}, l.action("closing a managed route to "+l.ID.String())) {
 			// Like the rest of a dead stable's traffic, its requests hold no step.
 			p.plan.Routed = p.plan.Routed && p.loses(f)
 			return false

@@ -12,7 +12,7 @@ import (
 func (p *planner) model(podsRegister bool) {
 	w := &p.world
 	w.limits = limits{replicas: p.want.Replicas, demand: p.want.Replicas, slack: max(1, p.want.MaxUnavailable)}
-	if p.pooled {
+	if w.unread = p.unread != ""; p.pooled {
 		w.pool = p.want.Replicas - p.want.MaxUnavailable
 	}
 	w.groups = make([]group, p.groups)

@@ -89,15 +89,27 @@ func (p *planner) isDue(i, pin int) bool {
 			p.hold(what.lacking(&p.revisions[pin], ready, needed), fmt.Sprintf("it has %d of %d ready pods; continues when enough are ready", ready, needed))
 			return false
 		}
-	// The lane may be the host of a subset that has been let go, or that a lost record named.
 	case p.switched && !p.want.Aborted && p.behind(i) > 0:
-		if p.selects[i] == everything && l.history.holds(notKnown) {
-			return p.settled(p.settledAt(&l.history, p.settle), what)
+		return p.hostsNoOtherPin(i, pin, what)
+	}
+	return true
+}
+
+// hostsNoOtherPin reports whether a Service can be pinned without emptying a subset of it:
+// one that has been let go, or that a lost record named.
+func (p *planner) hostsNoOtherPin(i, pin int, what action) bool {
+	if l := &p.lanes[i]; p.selects[i] == everything && l.history.holds(notKnown) {
+		return p.settled(p.settledAt(&l.history, p.settle), what)
+	}
+	for j := range p.lanes {
+		switch subset := &p.lanes[j]; {
+		case !subset.other || subset.ID.Subset == "":
+		case subset.Hash != "" && subset.Hash != p.revisions[pin].Hash:
+			p.hold(what, p.unreleased)
+			return false
+		case !p.settled(p.settledAt(&subset.history, p.settle), what):
+			return false
 		}
-		return !slices.ContainsFunc(p.lanes, func(l lane) bool {
-			isElsewhere := l.Hash != "" && l.Hash != p.revisions[pin].Hash
-			return l.other && l.ID.Subset != "" && (isElsewhere || !p.settled(p.settledAt(&l.history, p.settle), what))
-		})
 	}
 	return true
 }

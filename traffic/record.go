@@ -51,8 +51,8 @@ type history struct {
 	since time.Time
 	// held are the earlier values that a proxy may have, and when each was seen to end.
 	held []ended
-	// written, if set, is a time since which the part has not changed, though it is seen only now.
-	written time.Time
+	// unchangedSince, if set, is the server's word for a part that is seen only now.
+	unchangedSince time.Time
 	// last is the value that the stored record has, and lastSince its time.
 	last      string
 	lastSince time.Time
@@ -98,7 +98,7 @@ func (h *history) recall(record []item, now time.Time, lag time.Duration, versio
 			h.hold(value, at)
 		}
 	}
-	seen := sooner(now, h.written)
+	seen := sooner(now, h.unchangedSince)
 	h.last, h.since = notKnown, seen
 	h.recallSign(record, now)
 	explained, written := h.arrival == Arrived, false

@@ -17,7 +17,7 @@ const (
 	subsetKey, serviceKey = "subset", "service"
 	// A lane has a hash, or one of the first two. The third may follow, with the hashes
 	// that its other labels leave out, or alone if it can reach no pod.
-	unpinned, missing, without = "*", "-", "~"
+	unpinned, missing, leavesOut = "*", "-", "~"
 	// A revision has a ready pod, or none.
 	podsKey, somePods, noPods = "pods", "some", "none"
 	// The routes have, for each that differs, WHOLE|LANE:WEIGHT|… and a semicolon.
@@ -97,15 +97,15 @@ func (p *planner) recallPool() {
 		pool.held = p.anySelector(p.heldFor(&p.unseenLanes, e.at, p.settle))
 	}
 	if p.unread != "" {
-		pool.held = p.anySelector(span{})
-		p.world.routes = append(p.world.routes, maybe[split]{allTo(p.pool), span{guess: true}})
+		pool.held = p.anySelector(span{unread: true})
+		p.world.routes = append(p.world.routes, maybe[split]{allTo(p.pool), span{guess: true, unread: true}})
 	}
 }
 
 func (p *planner) recallLane(i int) {
 	l, selection := &p.lanes[i], &p.world.lanes[i]
 	if l.history = (history{key: l.ID.key(), value: p.encodeLane(l)}); p.unrecorded && p.pooled {
-		l.history.written = l.Pinned
+		l.history.unchangedSince = l.Pinned
 	}
 	lag := p.lagOf(l)
 	if l.history.recall(p.stored, p.now, lag, func() string { return l.ResourceVersion }); p.unrecorded {
@@ -140,7 +140,7 @@ func (p *planner) recallLane(i int) {
 		selection.known = append(selection.known, maybe[groupSet]{0, span{guess: true}})
 	}
 	if p.unread != "" {
-		selection.held = append(selection.held, p.anySelector(span{})...)
+		selection.held = append(selection.held, p.anySelector(span{unread: true})...)
 	}
 	if l.other && !l.Missing {
 		p.awaitRelease(i)
@@ -165,16 +165,16 @@ func (p *planner) encodeLane(l *lane) string {
 	case l.Missing:
 		return missing
 	case l.unregistered || l.Broken != "":
-		return selector + without
+		return selector + leavesOut
 	case missed != nil:
-		return selector + without + strings.Join(missed, ",")
+		return selector + leavesOut + strings.Join(missed, ",")
 	default:
 		return selector
 	}
 }
 
 func (p *planner) decodeLane(value string) (selected, missed groupSet) {
-	selector, hashes, hasMissed := strings.Cut(value, without)
+	selector, hashes, hasMissed := strings.Cut(value, leavesOut)
 	if hasMissed && hashes == "" {
 		return p.selectedBy(selector), everyGroup
 	}
@@ -234,7 +234,7 @@ func (p *planner) recallRoutes() {
 		}
 	}
 	if p.unread != "" {
-		p.guessRoutes(span{})
+		p.guessRoutes(span{unread: true})
 	}
 	p.plan.SettledAt = later(p.plan.SettledAt, p.routesSettleAt())
 }

@@ -19,8 +19,8 @@ type move struct {
 	asIf []group
 	// evicts says that the pods which go are replaced, so that they may use the slack.
 	evicts bool
-	// rejoins says that the requests go by weights that have been admitted, and so expose nothing new.
-	rejoins bool
+	// mayExpose leaves exposure out, as for requests that go by weights which have been admitted.
+	mayExpose bool
 	// retreat says that the move carries out an abort, which waits for no guess.
 	retreat bool
 }
@@ -53,6 +53,8 @@ func (w *world) admit(m move) *refusal {
 	routes := t.routes()
 	rescued := slices.ContainsFunc(routes, t.rescues)
 	t.skipsGuesses = m.retreat || rescued
+	// What cannot be read may never be, so it holds up no cure by a lane or a route.
+	t.skipsUnread = w.unread && m.pods == nil && (w.redirects(m, epsilon) || w.endsOverload(m))
 	// Pods that go for no cure can wait for a sign.
 	t.skipsOverdue = w.urgent && (m.pods == nil || m.asIf != nil || m.retreat || w.redirects(m, epsilon))
 	for _, route := range routes {
@@ -75,14 +77,14 @@ type trial struct {
 	move          move
 	before, after view
 	// rescued says that the route in hand loses fewer requests at an up-to-date proxy.
-	rescued                    bool
-	skipsGuesses, skipsOverdue bool
-	refusal                    *refusal
+	rescued                                 bool
+	skipsGuesses, skipsUnread, skipsOverdue bool
+	refusal                                 *refusal
 }
 
 // counts reports whether the move has to be safe at a proxy that holds some value.
 func (t *trial) counts(held span) bool {
-	return (!held.guess || !t.skipsGuesses) && (!held.overdue || !t.skipsOverdue) && (!held.queued || t.move.route == nil)
+	return (!held.guess || !t.skipsGuesses) && (!held.unread || !t.skipsUnread) && (!held.overdue || !t.skipsOverdue) && (!held.queued || t.move.route == nil)
 }
 
 func newTrial(w *world, m move) trial {

@@ -19,6 +19,8 @@ type world struct {
 	limits
 	// urgent says that there is an abort or a harm, whose moves wait for no sign.
 	urgent bool
+	// unread says that some object cannot be read.
+	unread bool
 }
 
 // indexOf returns the place of a live route, or -1.
@@ -89,8 +91,9 @@ type maybe[T any] struct {
 type span struct {
 	// until is when no proxy has it any more. It is zero for a guess that time does not end.
 	until time.Time
-	// guess says that it stands for a value that is not known.
-	guess bool
+	// guess says that it stands for a value that is not known, and unread that this is
+	// because an object cannot be read.
+	guess, unread bool
 	// overdue says that only a sign keeps it past its time, and queued that a proxy
 	// drops it before it takes a later route.
 	overdue, queued bool
@@ -100,7 +103,7 @@ func (s span) isLive() bool { return s.until.IsZero() && !s.guess }
 
 // and returns the span of a proxy that has two values.
 func (s span) and(other span) span {
-	return span{until: sooner(s.until, other.until), guess: s.guess || other.guess, overdue: s.overdue || other.overdue, queued: s.queued || other.queued}
+	return span{sooner(s.until, other.until), s.guess || other.guess, s.unread || other.unread, s.overdue || other.overdue, s.queued || other.queued}
 }
 
 // selection is the pods that a lane sends its requests to.
@@ -146,6 +149,10 @@ func oneLeg(lane int) split { return split{legs: []leg{{lane: lane, weight: 1}}}
 
 // allTo returns a route that gives one lane all the traffic.
 func allTo(lane int) split { return split{legs: oneLeg(lane).legs, whole: 1} }
+
+// trickleTo returns a route whose requests count in full wherever they are sent next,
+// and are so few that their leaving relieves no pod of the lane.
+func trickleTo(lane int) split { return split{legs: oneLeg(lane).legs, whole: math.MaxInt16} }
 
 // Cover returns how many ready pods a revision needs before it may carry
 // weight out of total. It rounds up: 3 replicas at 10 of 100 need 1 pod.

@@ -1,5 +1,5 @@
 kind: Scenario
-about: The idle Service selects stable until the pod that has its injected gate is ready.
+about: A stable pod that was injected with the gate of a Service which has left it is replaced.
 anyInstance: true
 passOtherGates: true
 plugins:

@@ -1,5 +1,5 @@
 kind: Scenario
-about: The idle Service selects the stand-in until its first pods, which have its gate, are ready.
+about: A stand-in whose first pods have the gate of a Service which has left them gets pods that can turn ready.
 anyInstance: true
 passOtherGates: true
 plugins:

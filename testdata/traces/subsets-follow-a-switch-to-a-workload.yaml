@@ -1,5 +1,5 @@
 kind: Scenario
-about: Former subsets are released when their host is pinned to a Deployment.
+about: A change to blue-green empties no former subset when the stable ReplicaSet and the status are lost.
 anyInstance: true
 passOtherGates: true
 plugins:

@@ -25,7 +25,7 @@ func Drift(kind kinds.Kind, object metav1.Object, field, self string) []patch.Ev
 	writers := slices.DeleteFunc(slices.Clone(object.GetManagedFields()), func(entry metav1.ManagedFieldsEntry) bool {
 		return entry.Subresource != "" || entry.FieldsV1 == nil
 	})
-	owners := slices.DeleteFunc(slices.Clone(writers), func(entry metav1.ManagedFieldsEntry) bool { return !owns(entry, field) })
+	owners := slices.DeleteFunc(slices.Clone(writers), func(entry metav1.ManagedFieldsEntry) bool { return !Owns(entry, field) })
 	isSelf := func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == self }
 	if slices.ContainsFunc(owners, isSelf) {
 		return nil
@@ -48,13 +48,14 @@ func Drift(kind kinds.Kind, object metav1.Object, field, self string) []patch.Ev
 // LastWrite returns a time since which nothing has been set in a field, or zero.
 func LastWrite(object metav1.Object, field string) (last time.Time) {
 	for _, entry := range object.GetManagedFields() {
-		if entry.Time != nil && owns(entry, field) && !entry.Time.Time.Before(last) {
+		if entry.Time != nil && Owns(entry, field) && !entry.Time.Time.Before(last) {
 			last = entry.Time.Add(time.Second) // stored times are cut to whole seconds
 		}
 	}
 	return last
 }
 
-func owns(entry metav1.ManagedFieldsEntry, field string) bool {
-	return strings.Contains(string(edit.JSON(entry.FieldsV1)), `"f:`+field+`"`)
+// Owns reports whether a manager has a field of some name, at any depth.
+func Owns(entry metav1.ManagedFieldsEntry, field string) bool {
+	return entry.FieldsV1 != nil && strings.Contains(string(edit.JSON(entry.FieldsV1)), `"f:`+field+`"`)
 }

@@ -70,24 +70,23 @@ func (p *Progress) HasStableLane(rs *snapshot.ReplicaSet) bool {
 	return rs == p.Stable && !p.Swapped || rs == p.Current && p.Baseline == StableGone
 }
 
-// OwnGates returns some readiness gates, less those of the alternating Service
-// that the current revision's pods are never behind.
-func (p *Progress) OwnGates(facts *snapshot.Snapshot, gates []corev1.PodReadinessGate) []corev1.PodReadinessGate {
-	other := traffic.Canary
+// OwnGates returns the template's readiness gates, less those of the other lane.
+func (p *Progress) OwnGates(facts *snapshot.Snapshot) []corev1.PodReadinessGate {
+	return facts.WithoutGates(facts.Template.Spec.ReadinessGates, p.otherService(facts))
+}
+
+// otherService returns the alternating Service that the current revision's pods are never behind.
+func (p *Progress) otherService(facts *snapshot.Snapshot) string {
 	if p.hasCanaryLane() != p.Swapped {
-		other = traffic.Stable
+		return facts.Config.Service(traffic.Stable, true)
 	}
-	return facts.WithoutGates(gates, facts.Config.Service(other, true))
+	return facts.Config.Service(traffic.Canary, true)
 }
 
 // HasWrongGates reports whether the current ReplicaSet is an old one that has
 // the other lane's gates. A pod's gates are fixed, so its pods must go first.
 func (p *Progress) HasWrongGates(facts *snapshot.Snapshot) bool {
-	if p.Current == nil || !p.Updating() || p.Baseline == StableGone || facts.SpecUnknown || !facts.Config.Alternates() {
-		return false
-	}
-	gates := p.Current.Spec.Template.Spec.ReadinessGates
-	return len(p.OwnGates(facts, gates)) < len(gates)
+	return p.Current != nil && p.Updating() && p.Baseline != StableGone && !facts.SpecUnknown && facts.HasGateOf(p.Current, p.otherService(facts))
 }
 
 // WasHealthy reports whether the current revision was last reported at rest.

@@ -151,10 +151,7 @@ func alternatingLane(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) string {
 
 // laneByGates is alternatingLane for a revision that has the readiness gates of one of the Services.
 func laneByGates(facts *snapshot.Snapshot, rs *snapshot.ReplicaSet) string {
-	gates := rs.Spec.Template.Spec.ReadinessGates
-	isGatedBy := func(role traffic.Role) bool {
-		return len(facts.WithoutGates(gates, facts.Config.Service(role, true))) < len(gates)
-	}
+	isGatedBy := func(role traffic.Role) bool { return facts.HasGateOf(rs, facts.Config.Service(role, true)) }
 	switch stable, canary := isGatedBy(traffic.Stable), isGatedBy(traffic.Canary); {
 	case stable == canary:
 		return ""

@@ -20,7 +20,7 @@ import (
 func createCurrent(facts *snapshot.Snapshot, at *progress.Progress) patch.Write {
 	ro, template, role := facts.Rollout, *facts.Template, at.RoleMetadata(facts, nil)
 	template.ObjectMeta = replicasets.WithRoleMetadata(template.ObjectMeta, facts.Template, role)
-	template.Spec.ReadinessGates = at.OwnGates(facts, template.Spec.ReadinessGates)
+	template.Spec.ReadinessGates = at.OwnGates(facts)
 	if rule := facts.Outline.AntiAffinity; rule != nil {
 		template.Spec.Affinity = replicasets.WithAntiAffinity(template.Spec.Affinity, rule, ro.Namespace, at.StableHash)
 	}

@@ -26,7 +26,7 @@ func evictPods(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.P
 		for _, pod := range rs.Pods {
 			switch {
 			case slices.Contains(moves.Stranded, pod.Name):
-				writes = append(writes, edit.Evict(pod, "replace a pod of "+at.NameOf(rs)+": it has the readiness gate of a Service that has left it"))
+				writes = append(writes, edit.Evict(pod, "replace a pod of "+at.NameOf(rs)+": it may have the readiness gate of a Service that has left it"))
 			case at.IsOutdated(facts, pod) && (!snapshot.IsReady(pod) || allowed > 0):
 				if snapshot.IsReady(pod) {
 					allowed--

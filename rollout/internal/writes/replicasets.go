@@ -221,21 +221,24 @@ func (u *setUpdate) followAntiAffinity(facts *snapshot.Snapshot, at *progress.Pr
 // followGates has a revision start its pods with the readiness gates of its lane. Stable loses
 // that of the canary Service, which does not select it during an update.
 func (u *setUpdate) followGates(facts *snapshot.Snapshot, at *progress.Progress) {
+	if u.rs != at.Current && u.rs != at.Stable || facts.SpecUnknown || facts.Rollout.DeletionTimestamp != nil {
+		return
+	}
 	have, canary, idle := u.rs.Spec.Template.Spec.ReadinessGates, facts.Config.Service(traffic.Canary, false), facts.Config.Service(traffic.Canary, true)
-	has := func(service string) bool { return len(facts.WithoutGates(have, service)) < len(have) }
+	give := func(gates []corev1.PodReadinessGate) {
+		u.patch.Set(gatesPath, gates)
+		u.because("give revision %d the readiness gates of its lane")
+	}
 	switch {
-	case facts.SpecUnknown || facts.Rollout.DeletionTimestamp != nil:
-	case u.rs == at.Stable && at.Updating() && has(canary):
+	case u.rs == at.Stable && at.Updating() && facts.HasGateOf(u.rs, canary):
 		u.patch.Set(gatesPath, facts.WithoutGates(have, canary))
 		u.because("let revision %d start pods outside the canary Service")
-	case at.HasStableLane(u.rs) && has(idle):
+	case at.HasStableLane(u.rs) && facts.HasGateOf(u.rs, idle):
 		stable := facts.Config.Service(traffic.Stable, true)
-		u.patch.Set(gatesPath, append(facts.WithoutGates(have, idle, stable), facts.GatesOf(stable)...))
-		u.because("give revision %d the readiness gates of its lane")
+		give(append(facts.WithoutGates(have, idle, stable), facts.GatesOf(stable)...))
 	case u.rs != at.Current || !at.Updating():
-	case at.HasWrongGates(facts) && replicasets.Drained(u.rs.ReplicaSet), facts.IsGatedBy(canary) && !facts.Config.Alternates() && !has(canary):
-		u.patch.Set(gatesPath, at.OwnGates(facts, facts.Template.Spec.ReadinessGates))
-		u.because("give revision %d the readiness gates of its lane")
+	case at.HasWrongGates(facts) && replicasets.Drained(u.rs.ReplicaSet), facts.IsGatedBy(canary) && !facts.Config.Alternates() && !facts.HasGateOf(u.rs, canary):
+		give(at.OwnGates(facts))
 	}
 }
 

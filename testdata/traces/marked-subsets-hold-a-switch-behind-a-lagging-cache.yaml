@@ -1,0 +1,134 @@
+kind: Scenario
+about: A switch waits for marked subsets however late they are released.
+anyInstance: true
+passOtherGates: true
+plugins:
+  fail:
+    after: 1s
+    fails: true
+  pass:
+    after: 2s
+proxyLag: 2s
+script:
+  - apply: [Service/web, DestinationRule/web, VirtualService/web, AnalysisTemplate/check, Deployment/web]
+  - finish: true
+  - apply: [Rollout/web]
+  - run: 2
+  - patch: {object: Rollout/web, json: [{op: replace, path: /spec/strategy, value: {blueGreen: {activeService: web, autoPromotionEnabled: false, scaleDownDelaySeconds: 2, abortScaleDownDelaySeconds: 2}}}]}
+  - delete: [ReplicaSet/web-74688db986]
+  - patch: {object: Rollout/web, merge: {status: null}}
+  - lag: {rollouts: 1.5s}
+  - finish: true
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  name: web
+spec:
+  host: web
+  subsets:
+  - labels:
+      app: web
+    name: stable
+  - labels:
+      app: web
+    name: canary
+---
+apiVersion: networking.istio.io/v1
+kind: VirtualService
+metadata:
+  name: web
+spec:
+  hosts:
+  - web
+  http:
+  - name: primary
+    route:
+    - destination:
+        host: web
+        subset: stable
+      weight: 100
+    - destination:
+        host: web
+        subset: canary
+      weight: 0
+    timeout: 5s
+---
+apiVersion: argoproj.io/v1alpha1
+kind: AnalysisTemplate
+metadata:
+  name: check
+spec:
+  metrics:
+  - name: check
+    provider:
+      web:
+        url: http://web/check
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  replicas: 50
+  selector:
+    matchLabels:
+      app: web
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - image: web:v1
+        name: web
+        ports:
+        - containerPort: 80
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata:
+  name: web
+spec:
+  progressDeadlineSeconds: 20
+  replicas: 50
+  selector:
+    matchLabels:
+      app: web
+  strategy:
+    canary:
+      abortScaleDownDelaySeconds: 0
+      antiAffinity:
+        requiredDuringSchedulingIgnoredDuringExecution: {}
+      maxSurge: 1
+      scaleDownDelaySeconds: 0
+      steps: []
+      trafficRouting:
+        istio:
+          destinationRule:
+            canarySubsetName: canary
+            name: web
+            stableSubsetName: stable
+          virtualService:
+            name: web
+            routes:
+            - primary
+        managedRoutes:
+        - name: testers
+        - name: shadow
+  workloadRef:
+    apiVersion: apps/v1
+    kind: Deployment
+    name: web
+    scaleDown: never
