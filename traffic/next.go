@@ -42,7 +42,9 @@ type Plan struct {
 	// Routed says that lanes and routes were already as wanted. While there
 	// is a canary, the stable lane's selector is not part of that.
 	Routed bool
-	// Reached adds that the canary and the arms had their ready pods, and
+	// Cures says that the traffic moves away from the want, to end a harm.
+	Cures bool
+	// Reached adds to Routed that the canary and the arms had their ready pods, and
 	// that none of the canary's is about to go.
 	Reached bool
 	// MayPromote says that [Want.Candidate] has earned being stable.
@@ -181,8 +183,6 @@ type planner struct {
 
 	// moving says that this plan changes where traffic goes.
 	moving bool
-	// curing says that it does so by a move which is not toward the want.
-	curing bool
 	// held and settling say that some move waits for something else, or for time.
 	held, settling bool
 	// stuck says that traffic which should move cannot.
@@ -212,10 +212,11 @@ func (p *planner) moveTraffic(lanes Lanes) {
 		p.plan.dependence.retreat = p.want.Aborted && p.moving
 	}
 	if p.needsCure() {
-		p.curing = true
+		p.plan.Cures = true
 		if p.shiftRouters((*shift).cure); !p.moving {
 			moves = append(moves, p.cureLane()...)
 		}
+		p.plan.Cures = p.moving
 	}
 	if p.plan.dependence.routeWrites = len(p.plan.Changes.Writes); p.plan.dependence.routeWrites > 0 {
 		p.routes.announce(p.encode(p.world.routes[routes:]), p.routesVersions())

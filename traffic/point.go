@@ -118,7 +118,10 @@ func (p *planner) hostsNoOtherPin(i, pin int, what action) bool {
 // from it. It then selects both revisions until the new one has registered.
 func (p *planner) mustUnpinFirst(i, pin int) bool {
 	l := &p.lanes[i]
-	return l.targetGroup && (p.switched || l.unmanaged && !l.steered || l.steered && p.losesItsPart(i)) && p.want.Replicas > 0 &&
+	hasNoDetour := func() bool {
+		return p.losesItsPart(i) || slices.ContainsFunc(p.lanes, func(l lane) bool { return l.Role == Canary && l.Missing })
+	}
+	return l.targetGroup && (p.switched || l.unmanaged && !l.steered || l.steered && hasNoDetour()) && p.want.Replicas > 0 &&
 		pin != everything && p.selects[i] != everything && p.behind(i) > 0
 }
 

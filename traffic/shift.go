@@ -12,7 +12,7 @@ func (p *planner) shiftRouter(r *router, propose func(*shift)) {
 	if r.stable == nothing || r.canary == nothing || p.awaitsOrphans(r) {
 		return
 	}
-	split := Split{Repair: p.want.Repair, Retreat: p.want.Aborted && !p.detours() && !p.curing}
+	split := Split{Repair: p.want.Repair && !p.plan.Cures, Retreat: p.want.Aborted && !p.detours() && !p.plan.Cures}
 	var reasons []string
 	var last *Route
 	var weights []int64

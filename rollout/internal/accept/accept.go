@@ -145,8 +145,8 @@ func (a *acceptor) asked() Result {
 	// the earlier one's lanes can be unpinned only once they would reach no other revision.
 	case isOtherKind && (moving || !last.Record.Guessed && runsSeveral(last)):
 		return untimely("", "was set in the middle of an update", "put the earlier strategy back until it has ended")
-	// Its lanes cannot be released beside an aborted revision's pods, and would keep the traffic on stable.
-	case !moving && (asked.Facts.Config.Routed() || isOtherKind || isBroken || !last.Record.Abort || !runsSeveral(last)):
+	// Its lanes cannot be released beside another revision's pods, and only a router keeps the traffic off them.
+	case !moving && (asked.Facts.Config.Routed() || isOtherKind || isBroken || !runsSeveral(last)):
 	// A router can be steered beside others, but not beside none, or beside other subsets.
 	case last.Config.Routed() && (!asked.Facts.Config.Routed() || asked.Facts.Routing.HasOtherSubsets(&last.Routing)):
 		if isBroken {
@@ -154,6 +154,9 @@ func (a *acceptor) asked() Result {
 		}
 		kept := *a.source.Rollout
 		kept.Spec.Strategy = record.WithRoutersOf(kept.Spec.Strategy.Canary, last.Rollout.Spec.Strategy.Canary)
+		if !asked.Facts.Config.Routed() {
+			kept.Spec.Strategy.Canary.ScaleDownDelaySeconds = new(int32) // the spec keeps no old pods
+		}
 		return a.check(a.proposal(&kept))
 	}
 	return asked

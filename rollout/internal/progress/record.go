@@ -29,7 +29,7 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 	if moves.Routed {
 		next.Fallback = ""
 	}
-	wasMoving := next.Moving || facts.Recovered && p.Abort
+	wasMoving := next.Moving || moves.Cures || facts.Recovered && p.Abort
 	// A restored spec starts nothing, so an update that has nothing yet is none to finish.
 	isIdle := next.Restored && !facts.RunsOthers(p.StableHash) && facts.Routing.StableHasAll()
 	next.Moving = p.IsCanary() && !p.Abort && !isIdle || wasMoving && (!isBack(facts, moves) || p.Now.Before(moves.SettledAt))
