@@ -87,7 +87,7 @@ func (p *planner) withoutNewPods(lag time.Duration, registers bool) (known []may
 // readySince returns [cohort.since] and [cohort.seen].
 func (r *revision) readySince() (since time.Time, seen bool) {
 	switch {
-	case r.ready == 0 || r.Origin == Adopted && !r.pods.holds(noPods):
+	case r.ready == 0 || r.Origin == Adopted && r.wanted && !r.pods.holds(noPods):
 		return time.Time{}, false
 	// The pods that were read may be from before it had none.
 	case !r.FirstReady.IsZero() && (!r.pods.holds(noPods) || r.FirstReady.After(r.pods.lastSince)):

@@ -98,8 +98,8 @@ func (p *planner) isDue(i, pin int) bool {
 // hostsNoOtherPin reports whether a Service can be pinned without emptying a subset of it:
 // one that has been let go, or that a lost record named.
 func (p *planner) hostsNoOtherPin(i, pin int, what action) bool {
-	if l := &p.lanes[i]; p.selects[i] == everything && l.history.holds(notKnown) {
-		return p.settled(p.settledAt(&l.history, p.settle), what)
+	if (isStable(&p.lanes[i]) || p.selects[i] == everything) && !p.settled(p.settledAt(&p.unseenLanes, p.settle), what) {
+		return false
 	}
 	for j := range p.lanes {
 		switch subset := &p.lanes[j]; {

@@ -22,8 +22,8 @@ const (
 	podsKey, somePods, noPods = "pods", "some", "none"
 	// The routes have, for each that differs, WHOLE|LANE:WEIGHT|… and a semicolon.
 	routesKey = "routes"
-	// poolKey says since when there has been a record with no lanes.
-	poolKey = "pool"
+	// unseenKey stands for the lanes that the picture lacks, and an earlier record may have had.
+	unseenKey = "unseen"
 	// demandKey has [limits.demand].
 	demandKey = "demand"
 )
@@ -80,6 +80,10 @@ func (p *planner) recall(picture *Picture) {
 	if pool := &p.world.lanes[p.pool]; pool.registers {
 		pool.known = p.withoutNewPods(p.targetGroupSettle, true)
 	}
+	if p.switched || len(p.lanes) == 0 && p.want.Stable.Hash != "" {
+		p.unseenLanes = history{key: partKey{kind: unseenKey}, value: unpinned}
+		p.unseenLanes.recall(p.stored, p.now, p.settle, func() string { return "" })
+	}
 	if len(p.lanes) == 0 {
 		p.recallPool()
 	}
@@ -89,10 +93,6 @@ func (p *planner) recall(picture *Picture) {
 // recallPool stands for lanes that are not known: they cannot be read, or were before the record.
 func (p *planner) recallPool() {
 	pool := &p.world.lanes[p.pool]
-	if p.want.Stable.Hash != "" {
-		p.unseenLanes = history{key: partKey{kind: poolKey}, value: unpinned}
-		p.unseenLanes.recall(p.stored, p.now, p.settle, func() string { return "" })
-	}
 	for _, e := range p.unseenLanes.held {
 		pool.held = p.anySelector(p.heldFor(&p.unseenLanes, e.at, p.settle))
 	}
