@@ -36,7 +36,7 @@ type cohort struct {
 	groups groupSet
 	pods   *history
 	// since is when, and seen says that this is more than a guess. It is zero if they have
-	// no such pod, or served before the rollout did.
+	// no such pod, or it is not watched.
 	since time.Time
 	seen  bool
 }
@@ -87,7 +87,7 @@ func (p *planner) withoutNewPods(lag time.Duration, registers bool) (known []may
 // readySince returns [cohort.since] and [cohort.seen].
 func (r *revision) readySince() (since time.Time, seen bool) {
 	switch {
-	case r.ready == 0 || r.Origin == Adopted && r.wanted && !r.pods.holds(noPods):
+	case r.ready == 0:
 		return time.Time{}, false
 	// The pods that were read may be from before it had none.
 	case !r.FirstReady.IsZero() && (!r.pods.holds(noPods) || r.FirstReady.After(r.pods.lastSince)):

@@ -99,8 +99,8 @@ func carriesAbort(w object.World, app dataplane.App, key object.Key) bool {
 func (s *subject) timeAbort(c event, app dataplane.App) {
 	lanes := stableLanes(app)
 	if !app.Routed() || abortsByPods(c.after, app) {
-		// The canary Service has to leave the canary's pods before they can go.
-		lanes = append(lanes, dataplane.PartID{Key: app.Key.Sibling(object.Service, app.Canary.CanaryService)})
+		// The canary lane has to leave the canary's pods before they can go.
+		lanes = append(lanes, app.LaneIDs(app.Key)...)
 	}
 	changed := func(id dataplane.PartID) bool {
 		return !dataplane.PartsOf(c.before.Get(id.Key)).Part(id).Equal(dataplane.PartsOf(c.after.Get(id.Key)).Part(id))

@@ -33,7 +33,10 @@ func (j *Judge) Stale(now time.Time) []StalePart {
 	return stale
 }
 
-// unseen are the objects that have been edited at one instant, since the controller last wrote or was idle.
+// debounce is how long a control plane waits for a further change before it passes one on.
+const debounce = 100 * time.Millisecond
+
+// unseen are the objects that have been edited within a debounce of one instant, since the controller last wrote or was idle.
 type unseen struct {
 	keys []object.Key
 	at   time.Time
@@ -44,7 +47,7 @@ func (j *Judge) remember(c event) {
 		return
 	}
 	before, after, now := c.before, c.after, c.now
-	if j.stale = j.Stale(now); c.byController || !j.unseen.at.Equal(now) {
+	if j.stale = j.Stale(now); c.byController || now.Sub(j.unseen.at) >= debounce {
 		j.unseen = unseen{at: now}
 	}
 	for key := range after.ChangedSince(before) {
@@ -56,7 +59,7 @@ func (j *Judge) remember(c event) {
 		parts := replaced(was, is)
 		if len(parts) > 0 && !c.byController {
 			if slices.Contains(j.unseen.keys, key) {
-				continue // a version that lasted no time has reached nobody
+				continue // a version that lasted no longer has reached nobody
 			}
 			j.unseen.keys = append(slices.Clip(j.unseen.keys), key)
 		}
