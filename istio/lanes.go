@@ -142,3 +142,16 @@ func (p Provider) ReleaseLanes(kind string, object metav1.Object, spec router.Sp
 	}
 	return subsets.ReleaseSubsets(object, spec.Owner, v1alpha1.HashLabel, rule.StableSubsetName, rule.CanarySubsetName)
 }
+
+// FindNeeds implements [router.LaneFinder].
+func (Provider) FindNeeds(namespace string) []patch.Query {
+	return []patch.Query{{Ref: mesh.DestinationRule.Named(namespace, ""), Optional: true}}
+}
+
+// FindLanes implements [router.LaneFinder].
+func (Provider) FindLanes(owner patch.Ref, objects router.Objects) (lanes []traffic.Lane) {
+	for _, rule := range readable(objects.List(mesh.DestinationRule.Named(owner.Namespace, ""))) {
+		lanes = append(lanes, subsets.Find(rule, owner, v1alpha1.HashLabel)...)
+	}
+	return lanes
+}

@@ -190,7 +190,7 @@ func TestAnArmWithTheStableHashIsNotTakenForIt(t *testing.T) {
 	arm := owned[appsv1.ReplicaSet](kinds.Experiment, ex, "web-new-2-0-a", "spec: {replicas: 1}, status: {availableReplicas: 1}")
 	arm.Labels[v1alpha1.HashLabel] = "old"
 	want := []string{"patch Rollout/web/status", "patch ReplicaSet/web-new-2-0-a", "patch ReplicaSet/web-old", "patch ReplicaSet/web-new", "create Experiment/web-new-2-0-1", "patch Experiment/web-new-2-0"}
-	if diff := cmp.Diff(want, targetsOf(must(Next(stateOf(ro, append(objects, ex, arm)...), epoch, Options{})).Changes)); diff != "" {
+	if diff := cmp.Diff(want, targetsOf(must(Next(stateOf(ro, append(objects, ex, arm)...), epoch, Options{Settle: -1})).Changes)); diff != "" {
 		t.Error(diff)
 	}
 }

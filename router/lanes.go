@@ -38,6 +38,15 @@ type LaneProvider interface {
 	ReleaseLanes(kind string, object metav1.Object, spec Spec) []patch.Write
 }
 
+// LaneFinder is a [LaneProvider] that can find its lanes with no spec. It is asked when
+// a Rollout's status and every copy of its spec are lost, whichever routers it has now.
+type LaneFinder interface {
+	// FindNeeds returns the queries that FindLanes depends on.
+	FindNeeds(namespace string) []patch.Query
+	// FindLanes returns the subsets among objects that owner has pinned, and those that nobody has.
+	FindLanes(owner patch.Ref, objects Objects) []traffic.Lane
+}
+
 // WeightedArm is an experiment's arm that has a weight.
 type WeightedArm struct {
 	// Name is unique in the namespace, and can name a Service.

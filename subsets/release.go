@@ -32,19 +32,18 @@ func ReleaseSubsets(destinationRule metav1.Object, owner patch.Ref, hashLabel st
 	return released(&p, mesh.DestinationRule, destinationRule, owner)
 }
 
-// Released returns a subset that owner has let go, for [traffic.Picture.Others]. It is not
-// found once it or its DestinationRule, which may be nil, is gone or has another owner.
-func Released(destinationRule metav1.Object, name string, owner patch.Ref, hashLabel string) (lane traffic.Lane, found bool) {
-	if destinationRule == nil {
-		return lane, false
-	}
+// Find returns the subsets of a DestinationRule that owner has pinned, and those that
+// nobody has. They have no role, as in [traffic.Picture.Others].
+func Find(destinationRule metav1.Object, owner patch.Ref, hashLabel string) (lanes []traffic.Lane) {
 	s := set{config: Config{DestinationRule: destinationRule, HashLabel: hashLabel}}
-	rule, claimant := mesh.RuleOf(destinationRule), marks.Claims(destinationRule.GetAnnotations()[marks.Subsets]).Owner(name)
-	if i := rule.Find(name); i >= 0 {
-		lane = s.subsetLane(name, "", rule.Labels(i))
-		lane.Object, found = mesh.DestinationRule.Ref(destinationRule), claimant == marks.Name(owner) || lane.Hash == ""
+	rule, claims := mesh.RuleOf(destinationRule), marks.Claims(destinationRule.GetAnnotations()[marks.Subsets])
+	for i := range rule.Len() {
+		if lane := s.subsetLane(rule.Name(i), "", rule.Labels(i)); lane.Hash == "" || claims.Owner(rule.Name(i)) == marks.Name(owner) {
+			lane.Object = mesh.DestinationRule.Ref(destinationRule)
+			lanes = append(lanes, lane)
+		}
 	}
-	return lane, found
+	return lanes
 }
 
 func released(p *edit.Patch, kind kinds.Kind, object metav1.Object, owner patch.Ref) []patch.Write {

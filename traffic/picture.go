@@ -31,8 +31,8 @@ type Picture struct {
 	// them, so that lane is unpinned until the revision that it is for has one.
 	GatedCanary bool
 	// Unread, if set, says what could not be read or is out of date, and what would
-	// mend that. A move is then made only if it is safe whatever that holds, or if it
-	// is a change of a lane or a route that ends a harm.
+	// mend that. A move is then made only if it is safe whatever that holds, but a
+	// change of a lane or a route that ends a harm trusts the selectors.
 	Unread string
 	// Record is the last [Plan.Record] that was stored.
 	Record string

@@ -76,7 +76,8 @@ func (p *planner) isDue(i, pin int) bool {
 	case p.selects[i] == everything && p.revisions[pin].ready == p.behind(i) && p.behind(i) > 0:
 		// Until these pods are known or registered, the lane may be served by some that are not in the picture.
 		since, seen := p.revisions[pin].readySince()
-		return !seen || !l.steered || l.ID.Subset == "" && !(l.targetGroup && p.handsBack()) || p.want.Aborted || p.settled(since.Add(p.lagOf(l)), what)
+		mayLose := l.steered && (l.ID.Subset != "" || l.targetGroup && p.handsBack())
+		return !seen || !mayLose || p.want.Aborted || p.settled(since.Add(p.lagOf(l)), what)
 	// Its share goes back to the stable lane first, and so do its sticky clients.
 	case l.Role == Canary && l.steered && (pin != owner || l.targetGroup && p.selects[i] != everything && p.behind(i) > 0), l.sticky && p.mustDrop(i):
 		return false

@@ -98,7 +98,7 @@ func (p *planner) recallPool() {
 	}
 	if p.unread != "" {
 		pool.held = p.anySelector(span{unread: true})
-		p.world.routes = append(p.world.routes, maybe[split]{allTo(p.pool), span{guess: true, unread: true}})
+		p.world.routes = append(p.world.routes, maybe[split]{allTo(p.pool), span{guess: true}})
 	}
 }
 
@@ -234,7 +234,7 @@ func (p *planner) recallRoutes() {
 		}
 	}
 	if p.unread != "" {
-		p.guessRoutes(span{unread: true})
+		p.guessRoutes(span{})
 	}
 	p.plan.SettledAt = later(p.plan.SettledAt, p.routesSettleAt())
 }
@@ -376,7 +376,7 @@ func (p *planner) record(stored string) string {
 			items = h.appendTo(items)
 		}
 	}
-	if p.world.demand > 0 {
+	if len(p.lanes) > 0 && p.world.demand > 0 {
 		items = append(items, demandKey+"="+strconv.Itoa(int(p.world.demand)))
 	}
 	return strings.Join(items, " ")

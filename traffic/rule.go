@@ -53,7 +53,7 @@ func (w *world) admit(m move) *refusal {
 	routes := t.routes()
 	rescued := slices.ContainsFunc(routes, t.rescues)
 	t.skipsGuesses = m.retreat || rescued
-	// What cannot be read may never be, so it holds up no cure by a lane or a route.
+	// What cannot be read may never be, so a cure by a lane or a route trusts the other lanes.
 	t.skipsUnread = w.unread && m.pods == nil && (w.redirects(m, epsilon) || w.endsOverload(m))
 	// Pods that go for no cure can wait for a sign.
 	t.skipsOverdue = w.urgent && (m.pods == nil || m.asIf != nil || m.retreat || w.redirects(m, epsilon))

@@ -92,7 +92,7 @@ type span struct {
 	// until is when no proxy has it any more. It is zero for a guess that time does not end.
 	until time.Time
 	// guess says that it stands for a value that is not known, and unread that this is
-	// because an object cannot be read.
+	// a selector, while some object cannot be read.
 	guess, unread bool
 	// overdue says that only a sign keeps it past its time, and queued that a proxy
 	// drops it before it takes a later route.

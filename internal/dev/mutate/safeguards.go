@@ -33,7 +33,7 @@ var ofMoves = []safeguard{
 	never("model: a lane selects by all its labels", "traffic/observe.go", `r.lacks(l.Selector) != ""`),
 	never("model: a missing host reaches nothing", "traffic/observe.go", `l.Broken != ""`),
 	{"model: routes that were not read may be anything", "traffic/remember.go", "p.guessRoutes(span{})", ""},
-	{"model: and so may their lanes", "traffic/remember.go", "append(selection.held, p.anySelector(span{})...)", "selection.held"},
+	{"model: and so may their lanes", "traffic/remember.go", "append(selection.held, p.anySelector(span{unread: true})...)", "selection.held"},
 	{"model: a proxy may have a lane that is gone", "traffic/observe.go", "p.observeGoneLanes()", ""},
 	{"model: a proxy may lack new pods", "traffic/remember.go", "p.withoutNewPods(lag, l.targetGroup)", "nil"},
 	{"model: a move is held from when it is made", rule, "w.routes[i].until = until", "w.routes[i].value = m.route.to"},

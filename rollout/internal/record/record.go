@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -71,10 +72,10 @@ type Steered struct {
 // Empty reports whether there are none.
 func (s *Steered) Empty() bool { return len(s.Services)+len(s.Routers)+len(s.Subsets) == 0 }
 
-// Subset is one of a DestinationRule's.
+// Subset is a lane, and the router's object that has it.
 type Subset struct {
-	Rule string `json:"destinationRule"`
-	Name string `json:"name"`
+	Object patch.Ref `json:"object"`
+	Name   string    `json:"name"`
 }
 
 // Service is a Service whose selector the Rollout owns.

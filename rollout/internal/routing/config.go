@@ -12,7 +12,6 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/limits"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
-	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/router"
@@ -45,8 +44,9 @@ type Config struct {
 
 	// released has one configuration for each Service or router that has been let go.
 	released []Config
-	// releasedSubsets have been let go, and have no router.
+	// releasedSubsets have been let go, and have no router. Only finders can read them.
 	releasedSubsets []record.Subset
+	finders         []router.LaneFinder
 	// common has what is the same in each router's spec.
 	common router.Spec
 }
@@ -195,7 +195,7 @@ func (c *Config) Needs() (queries []patch.Query) {
 		queries = append(queries, c.released[i].Needs()...)
 	}
 	for _, subset := range c.releasedSubsets {
-		queries = append(queries, patch.Query{Ref: mesh.DestinationRule.Named(c.common.Owner.Namespace, subset.Rule)})
+		queries = append(queries, patch.Query{Ref: subset.Object})
 	}
 	return queries
 }

@@ -3,15 +3,11 @@ package routing
 import (
 	"slices"
 
-	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
-	"github.com/trafficshift/trafficshift/internal/routing/marks"
-	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/router"
-	"github.com/trafficshift/trafficshift/subsets"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -24,7 +20,7 @@ func (c *Config) Watch(released record.Steered, providers []router.Provider, obj
 		return
 	}
 	all := Config{common: c.common}
-	c.releasedSubsets = append(c.releasedSubsets, released.Subsets...)
+	c.releasedSubsets, c.finders = append(c.releasedSubsets, released.Subsets...), findersAmong(providers)
 	all.addFormer(released, providers, objects)
 	for _, service := range all.FormerServices {
 		c.released = append(c.released, Config{common: c.common, Spec: Spec{Services: []router.Service{service}}})
@@ -51,9 +47,12 @@ func (r *Routing) readReleased(c *Config, objects *store.Store) {
 		}
 	}
 	for _, subset := range c.releasedSubsets {
-		rule := mesh.Converted(objects.Get(mesh.DestinationRule.Named(c.common.Owner.Namespace, subset.Rule)))
-		if lane, found := subsets.Released(rule, subset.Name, c.common.Owner, v1alpha1.HashLabel); found {
-			add(lane)
+		for _, finder := range c.finders {
+			for _, lane := range finder.FindLanes(c.common.Owner, objects) {
+				if lane.Object == subset.Object && lane.ID.Subset == subset.Name {
+					add(lane)
+				}
+			}
 		}
 	}
 }
@@ -62,9 +61,22 @@ func (r *Routing) steers(id traffic.LaneID) bool {
 	return r.Picture.Lanes != nil && slices.ContainsFunc(r.Picture.Lanes.Lanes(), func(lane traffic.Lane) bool { return lane.ID == id })
 }
 
+func findersAmong(providers []router.Provider) (finders []router.LaneFinder) {
+	for _, provider := range providers {
+		if finder, ok := provider.(router.LaneFinder); ok {
+			finders = append(finders, finder)
+		}
+	}
+	return finders
+}
+
 // LeftLaneNeeds returns the queries that [Routing.LeftLanes] depends on.
-func LeftLaneNeeds(namespace string) []patch.Query {
-	return []patch.Query{store.Named(kinds.Service, namespace, ""), {Ref: mesh.DestinationRule.Named(namespace, ""), Optional: true}}
+func LeftLaneNeeds(namespace string, providers []router.Provider) []patch.Query {
+	queries := []patch.Query{store.Named(kinds.Service, namespace, "")}
+	for _, finder := range findersAmong(providers) {
+		queries = append(queries, finder.FindNeeds(namespace)...)
+	}
+	return queries
 }
 
 // LeftLanes returns those that the Rollout has marked and no longer names. Routes that
@@ -77,10 +89,10 @@ func (r *Routing) LeftLanes(c *Config, providers []router.Provider, objects *sto
 			left.Services = append(left.Services, record.Service{Name: service.GetName(), Role: traffic.Stable})
 		}
 	}
-	for _, rule := range objects.List(mesh.DestinationRule.Named(owner.Namespace, "")) {
-		for name, claimant := range marks.Claims(rule.GetAnnotations()[marks.Subsets]).All {
-			if claimant == marks.Name(owner) && !r.steers(traffic.LaneID{Subset: name}) {
-				left.Subsets = append(left.Subsets, record.Subset{Rule: rule.GetName(), Name: name})
+	for _, finder := range findersAmong(providers) {
+		for _, lane := range finder.FindLanes(owner, objects) {
+			if isPinned(lane) && !r.steers(lane.ID) {
+				left.Subsets = append(left.Subsets, record.Subset{Object: lane.Object, Name: lane.ID.Subset})
 			}
 		}
 	}

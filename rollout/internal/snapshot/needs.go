@@ -62,7 +62,7 @@ func (s *Snapshot) revisionNeeds() (queries []patch.Query) {
 		queries = append(queries, store.Named(kinds.ReplicaSet, namespace, ""))
 	}
 	if s.LooksForLanes() {
-		queries = append(queries, routing.LeftLaneNeeds(namespace)...)
+		queries = append(queries, routing.LeftLaneNeeds(namespace, s.Providers)...)
 	}
 	if w := s.Workload; w.HasPods() && w.Kind == kinds.Deployment {
 		queries = append(queries, store.OwnedBy(kinds.ReplicaSet, w.Object))

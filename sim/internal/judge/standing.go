@@ -30,7 +30,7 @@ func (j *Judge) Standing(w object.World, i int, now time.Time, settled bool) str
 			return fmt.Sprintf("requests to %s go unanswered, and stable has %d ready pods", legs[dead].Lane, stable)
 		}
 		for _, l := range loads(legs, app.Controls, sameSet) {
-			if harm := t.harmOf(l, legs, lane, stable); harm != "" && settled && app.Routed() {
+			if harm := t.harmOf(l, legs, lane, stable); harm != "" && settled && app.Routed() && !t.hasNoWayOut(view, lane, l.pod) {
 				return fmt.Sprintf("%s is left with %.3g%% of %s, %s, and stable has %d ready pods", l.pod.Image, l.percent, route.Router, harm, stable)
 			}
 		}
@@ -62,6 +62,13 @@ func (t *trial) harmOf(l load, legs dataplane.Legs, lane dataplane.Leg, stablePo
 		return fmt.Sprintf("on %d ready pods", l.pods)
 	}
 	return ""
+}
+
+// hasNoWayOut reports whether no safe move takes a target group from a revision: the canary Service
+// is not there for a detour, and the group would reach a third revision if it were unpinned.
+func (t *trial) hasNoWayOut(view dataplane.View, lane dataplane.Leg, pod *dataplane.Pod) bool {
+	isThird := func(p *dataplane.Pod) bool { return !sameSet(p, pod) && !t.isStablePod(t.app, p) }
+	return len(t.app.ALB().Ingresses) > 0 && !t.app.Resolves(view.Routing) && slices.Contains(lane.Pods, pod) && slices.ContainsFunc(withinReach(view, lane), isThird)
 }
 
 // withinReach returns the pods that a lane would select if it were unpinned.

@@ -115,6 +115,9 @@ func (p *planner) record() string {
 			item(p.key(i), "<", nameOf(selector), "@", justNow)
 		}
 	}
+	if p.steering == bySelector || p.world.lanes == 0 {
+		item("unseen=*@", longAgo)
+	}
 	for i, pods := range p.pods {
 		switch {
 		case set(p.fresh).has(i):
