@@ -169,7 +169,9 @@ func (s *subject) observe(c event) (lack string) {
 	s.followStrategy(c, previous)
 	s.followSize(c, previous)
 	app := s.app(c.after)
-	if s.demand = min(s.demand, app.Replicas()); c.byController {
+	// An abort does not wait for the controller to see an edit, such as of the size.
+	isUnseen := s.aborted && app.Rollout.Status.ObservedGeneration != fmt.Sprint(app.Rollout.Generation)
+	if s.demand = min(s.demand, app.Replicas()); c.byController && !isUnseen {
 		s.demand = s.risenDemand(c.after, app)
 	}
 	switch was := object.As[v1alpha1.Rollout](previous); {
