@@ -154,7 +154,7 @@ func (t *trial) retreats(flows []flow) bool {
 		}
 		after := loads(f.after.Legs, t.runs, sameSet)
 		return slices.ContainsFunc(loads(f.before.Legs, t.runs, sameSet), func(was load) bool {
-			unwanted := was.percent > t.allowed(was.pod.Set)+wholeWeights || t.standsIn(was.pod) || t.isHeldBack(was.pod)
+			unwanted := was.percent > t.allowed(was.pod.Set)+wholeWeights || t.isReplaced(was.pod) || t.isHeldBack(was.pod)
 			return unwanted && loadOf(after, was.pod, sameSet).percent < was.percent-rounding
 		})
 	})
@@ -167,8 +167,8 @@ func (t *trial) isHeldBack(p *dataplane.Pod) bool {
 	return held && t.app.Controls(p) && p.Hash() == t.revision && t.revision != t.stable
 }
 
-// standsIn reports whether a pod may have traffic only because there is no
-// stable ReplicaSet: its revision is neither stable nor the one asked for.
-func (t *trial) standsIn(p *dataplane.Pod) bool {
-	return revisionOf(t.After, t.app, t.stable) == nil && t.app.Controls(p) && p.Hash() != t.revision
+// isReplaced reports whether a pod's revision is neither stable nor the one asked for. It
+// may have traffic only as a stand-in or a fallback.
+func (t *trial) isReplaced(p *dataplane.Pod) bool {
+	return t.app.Controls(p) && p.Hash() != t.revision && p.Hash() != t.stable
 }
