@@ -91,7 +91,9 @@ func (p *planner) modelRoutes() {
 	}
 	for f := range p.flows {
 		if add(f.split()); f.route.Stray {
-			w.routes = append(w.routes, maybe[split]{allTo(f.heaviest()), span{guess: true}})
+			// Nothing says how many users have stayed: all, or a few beside stable's.
+			few := split{legs: []leg{{lane: f.heaviest(), weight: 1}, {lane: f.router.lanes[max(0, f.router.stable)], weight: 99}}, whole: 100}
+			w.routes = append(w.routes, maybe[split]{allTo(f.heaviest()), span{guess: true}}, maybe[split]{few, span{guess: true}})
 		}
 	}
 	for i := range p.lanes {

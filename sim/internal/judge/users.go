@@ -97,7 +97,8 @@ func (t *trial) flipsUsers(f *flow) string {
 	}
 	if detail := f.is.loose(t.app); detail != "" {
 		// A route that can no longer have buckets makes the Rollout invalid, and is still steered.
-		if invalidity(t.app.Rollout) != "" || slices.Equal(f.before.Route.Destinations, f.after.Route.Destinations) {
+		// The buckets of a Rollout that is gone go with it.
+		if invalidity(t.app.Rollout) != "" || t.After.Get(t.app.Key) == nil || slices.Equal(f.before.Route.Destinations, f.after.Route.Destinations) {
 			return ""
 		}
 		return "the weights have changed without their users: " + detail
