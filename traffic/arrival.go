@@ -19,8 +19,9 @@ func (p *planner) await(h *history, change Change) {
 	sign := p.signOf(change.ID)
 	if sign.Arrival == Pending {
 		p.unarrived = cmp.Or(p.unarrived, p.nameOfChange(&change)+" has not reached the proxies: "+cmp.Or(sign.Missing, "there is no sign of it")+"; continues when it has")
-	} else if p.podsRegister || h.spansObjects() {
-		sign.Arrival = "" // Pods register, and other objects arrive, whatever became of this one.
+	} else if p.podsRegister || h.spansObjects() || h.value == missing || p.unread != "" {
+		// Pods register, and other objects arrive, whatever became of this one. No sign speaks for what was not read.
+		sign.Arrival = ""
 	}
 	h.take(sign.Arrival, p.now)
 }

@@ -134,7 +134,7 @@ func (p *planner) recallLane(i int) {
 	selection.known = append(selection.known, p.withoutNewPods(lag, l.targetGroup)...)
 	// A Service that has been made anew has lost its targets, whether or not a plan saw it gone.
 	if registered := l.Created.Add(lag); l.targetGroup && p.now.Before(registered) {
-		selection.known = append(selection.known, maybe[groupSet]{0, span{until: registered, guess: true}})
+		selection.known = append(selection.known, maybe[groupSet]{0, span{until: registered}})
 	}
 	if l.unregistered {
 		selection.known = append(selection.known, maybe[groupSet]{0, span{guess: true}})

@@ -55,8 +55,8 @@ func (w *world) admit(m move) *refusal {
 	t.skipsGuesses = m.retreat || rescued
 	// What cannot be read may never be, so a cure by a lane or a route trusts the other lanes.
 	t.skipsUnread = w.unread && m.pods == nil && (w.redirects(m, epsilon) || w.endsOverload(m))
-	// Pods that go for no cure can wait for a sign.
-	t.skipsOverdue = w.urgent && (m.pods == nil || m.asIf != nil || m.retreat || w.redirects(m, epsilon))
+	// Proxies that get no changes would go on sending to pods that go, so only an abort takes those.
+	t.skipsOverdue = w.urgent && (m.pods == nil || m.asIf != nil || m.retreat)
 	for _, route := range routes {
 		if t.counts(route.span) && (m.lane == nil || route.value.sendsTo(m.lane.lane)) {
 			t.rescued = rescued && (!route.isLive() || t.rescues(route))

@@ -200,9 +200,14 @@ func Annotated(w patch.Write, object metav1.Object, key, value string) patch.Wri
 	if w.Verb != patch.JSONPatch || json.Unmarshal(w.Body, &p.operations) != nil {
 		return w
 	}
-	if len(object.GetAnnotations()) > 0 || slices.ContainsFunc(p.operations, func(op operation) bool { return op.Path == path }) {
+	switch {
+	case slices.ContainsFunc(p.operations, func(op operation) bool { return op.Path == path }):
 		p.Set(path.Key(key), value)
-	} else {
+	case len(object.GetAnnotations()) > 0:
+		// No annotation has this name, so the test only asks whether the map is still there.
+		p.Test(path.Key("_"), nil)
+		p.Set(path.Key(key), value)
+	default:
 		// A server stores no empty map, and one that has appeared since must stay.
 		p.Test(path, nil)
 		p.Set(path, map[string]string{key: value})

@@ -23,6 +23,8 @@ type history struct {
 	fallback string
 	// stoodIn have served in its place since it has been gone.
 	stoodIn []string
+	// served have had a ready pod while there was no stable revision.
+	served []string
 	// wereStable is sorted, and includes stable.
 	wereStable []string
 	// approvedBefore were superseded after their switch was approved, and before any abort.

@@ -88,9 +88,17 @@ func stablePins(w object.World, app dataplane.App) (hashes []string) {
 	return hashes
 }
 
-// followStandIn remembers what serves from the stable lane, or alone, while stable is gone. The
-// controller may also choose any revision but the current one, which the spec may then go back to.
+// followStandIn remembers what has served before there was a stable revision, and what serves from
+// the stable lane, or alone, while stable is gone. The controller may also choose any revision but
+// the current one, which the spec may then go back to.
 func (h *history) followStandIn(c event, app dataplane.App) {
+	for _, rs := range c.after.In(object.ReplicaSet, app.Key.Namespace) {
+		if hash := rs.Meta.Labels[v1alpha1.HashLabel]; h.stable != "" {
+			h.served = nil
+		} else if app.Owns(rs) && object.As[appsv1.ReplicaSet](rs).Status.ReadyReplicas > 0 && !slices.Contains(h.served, hash) {
+			h.served = append(slices.Clip(h.served), hash)
+		}
+	}
 	if !h.stableIsGone(c.after, app) {
 		h.stoodIn = nil
 		return

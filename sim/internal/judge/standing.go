@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/sim/dataplane"
 	"github.com/trafficshift/trafficshift/sim/object"
 )
@@ -35,7 +36,8 @@ func (j *Judge) Standing(w object.World, i int, now time.Time, settled bool) str
 			}
 		}
 	}
-	if settled {
+	// Users who have a version of their own are in no hurry, and may wait for a sign.
+	if settled && !slices.ContainsFunc(app.Rollout.Status.Conditions, func(c v1alpha1.Condition) bool { return c.Reason == "NotArrived" }) {
 		return t.looseUsers(view)
 	}
 	return ""

@@ -1,0 +1,163 @@
+kind: Scenario
+about: A retreat on an object that has lost its annotations is stale, and not invalid.
+anyInstance: true
+passOtherGates: true
+plugins:
+  fail:
+    after: 1s
+    fails: true
+  pass:
+    after: 2s
+proxyLag: 2s
+script:
+  - apply: [Service/web, DestinationRule/web, VirtualService/web, AnalysisTemplate/check, Deployment/web]
+  - finish: true
+  - apply: [Rollout/web]
+  - lag: {services: 1.5s}
+  - churn: {services: 1s}
+  - run: 5
+  - do: abort
+  - run: 2
+  - lag: {destinationrules: 1s}
+  - setImage: web:v3
+  - wait: 1s
+  - replace: [DestinationRule/web]
+  - finish: true
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  name: web
+spec:
+  host: web
+  subsets:
+  - labels:
+      app: web
+    name: stable
+  - labels:
+      app: web
+    name: canary
+---
+apiVersion: networking.istio.io/v1
+kind: VirtualService
+metadata:
+  name: web
+spec:
+  hosts:
+  - web
+  http:
+  - match:
+    - uri:
+        prefix: /office
+    name: office
+    route:
+    - destination:
+        host: web
+        subset: stable
+      weight: 100
+    - destination:
+        host: web
+        subset: canary
+      weight: 0
+  - name: primary
+    route:
+    - destination:
+        host: web
+        subset: stable
+      weight: 100
+    - destination:
+        host: web
+        subset: canary
+      weight: 0
+    timeout: 5s
+---
+apiVersion: argoproj.io/v1alpha1
+kind: AnalysisTemplate
+metadata:
+  name: check
+spec:
+  metrics:
+  - name: check
+    provider:
+      web:
+        url: http://web/check
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app: web
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - image: web:v1
+        name: web
+        ports:
+        - containerPort: 80
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata:
+  annotations:
+    trafficshift/adopt-with-steps: "true"
+    trafficshift/sticky-by: header:x-user
+  name: web
+spec:
+  progressDeadlineSeconds: 20
+  replicas: 1
+  rollbackWindow:
+    revisions: 2
+  selector:
+    matchLabels:
+      app: web
+  strategy:
+    canary:
+      canaryMetadata:
+        labels:
+          role: canary
+      scaleDownDelaySeconds: 2
+      stableMetadata:
+        labels:
+          role: stable
+      steps:
+      - pause: {}
+      - setWeight: 10
+      - setWeight: 75
+      - setWeight: 100
+      trafficRouting:
+        istio:
+          destinationRule:
+            canarySubsetName: canary
+            name: web
+            stableSubsetName: stable
+          virtualService:
+            name: web
+            routes:
+            - primary
+            - office
+        managedRoutes:
+        - name: testers
+        - name: shadow
+  workloadRef:
+    apiVersion: apps/v1
+    kind: Deployment
+    name: web
+    scaleDown: never
