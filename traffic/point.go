@@ -63,6 +63,9 @@ func (p *planner) isDue(i, pin int) bool {
 	owner, _ := p.owner(l)
 	what := l.action("pointing " + l.ID.String() + " at " + p.nameOf(pin))
 	switch {
+	// A lane whose labels leave out every revision may be another application's.
+	case p.selects[i] == everything && p.missesAll(l):
+		return false
 	case p.isEmptied(l):
 	// A canary lane that has stable's pods loses nothing by keeping them while it has a share.
 	case pin == everything && l.Role == Canary && l.steered && p.selects[i] == p.stable && p.behind(i) > 0 && !p.selectsPart(i):

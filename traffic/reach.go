@@ -43,6 +43,11 @@ func (part Part) readyFor(selector map[string]string) int32 {
 	return part.Ready
 }
 
+// missesAll reports whether a lane's own labels leave out every revision that there is.
+func (p *planner) missesAll(l *lane) bool {
+	return l.misses != 0 && l.Broken == "" && !slices.ContainsFunc(p.revisions, func(r revision) bool { return !r.absent && r.groups&^l.misses != 0 })
+}
+
 // whyMissed says why a lane does not reach a revision that it may select, or "".
 func (p *planner) whyMissed(l *lane, revision int) string {
 	r := &p.revisions[revision]

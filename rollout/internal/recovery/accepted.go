@@ -1,9 +1,6 @@
 package recovery
 
 import (
-	"cmp"
-	"slices"
-
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -16,14 +13,10 @@ import (
 
 // LostSpec returns the spec that a lost status had accepted, if a ReplicaSet is marked with it.
 // The Rollout's own may have been edited since, or be that of a new object with the old name.
-func LostSpec(source snapshot.Source) (accepted record.Accepted) {
+func LostSpec(source snapshot.Source) record.Accepted {
 	ro := source.Rollout
 	sets := snapshot.NewReplicaSets(store.List(source.Objects, kinds.ReplicaSet, func(rs *appsv1.ReplicaSet) bool {
 		return replicasets.IsRevisionOf(rs, source.Ref()) && rs.DeletionTimestamp == nil && (metav1.GetControllerOfNoCopy(rs) == nil || source.Kind().Controls(ro, rs))
 	}))
-	if len(sets) == 0 {
-		return accepted
-	}
-	last := slices.MaxFunc(sets, func(a, b snapshot.ReplicaSet) int { return cmp.Compare(a.Number, b.Number) })
-	return record.FromMark(last.Marks.Accepted)
+	return record.FromMark(sets.AcceptedMark())
 }

@@ -87,6 +87,5 @@ func (s *Snapshot) revisionNeeds() (queries []patch.Query) {
 
 // LooksForLanes reports whether only their own marks can say which lanes a lost status knew of.
 func (s *Snapshot) LooksForLanes() bool {
-	marked := s.Sets.Find(func(rs *ReplicaSet) bool { return rs.Marks.Accepted != "" }) != nil
-	return s.Recovered && s.Rollout.Status.CurrentPodHash == "" && !marked && (len(s.Sets) > 0 || s.Workload.HasPods())
+	return s.Recovered && s.Rollout.Status.CurrentPodHash == "" && s.Sets.AcceptedMark() == "" && (len(s.Sets) > 0 || s.Workload.HasPods())
 }

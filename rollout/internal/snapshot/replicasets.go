@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -98,6 +99,14 @@ func (sets ReplicaSets) LastStable() (last *ReplicaSet) {
 		}
 	}
 	return last
+}
+
+// AcceptedMark returns [Marks.Accepted] of the newest revision, or "".
+func (sets ReplicaSets) AcceptedMark() string {
+	if len(sets) == 0 {
+		return ""
+	}
+	return slices.MaxFunc(sets, func(a, b ReplicaSet) int { return cmp.Compare(a.Number, b.Number) }).Marks.Accepted
 }
 
 // Counts returns the sums of the ReplicaSets' pod counts.
