@@ -65,6 +65,7 @@ func (p *planner) isDue(i, pin int) bool {
 	switch {
 	// A lane whose labels leave out every revision may be another application's.
 	case p.selects[i] == everything && p.missesAll(l):
+		p.hold(what, cmp.Or(p.whyMissed(l, pin), "its labels select no revision; continues when they are corrected"))
 		return false
 	case p.isEmptied(l):
 	// A canary lane that has stable's pods loses nothing by keeping them while it has a share.
