@@ -61,7 +61,7 @@ func (t *trial) flows(c *change) []flow {
 	probe(c.before.Routing.Part(dataplane.PartID{Key: t.Target}).Router)
 	if !t.app.Routed() || t.app.Ever(func(a dataplane.App) bool { return a.BlueGreen != nil }) {
 		for _, service := range t.app.Services(c.after.Routing) {
-			if t.After.Get(service) != nil && !t.tookTurns(service) {
+			if t.After.Get(service) != nil && !t.takesTurns(service) {
 				send(&dataplane.Request{Router: service}, false)
 			}
 		}
@@ -72,11 +72,11 @@ func (t *trial) flows(c *change) []flow {
 	return flows
 }
 
-// tookTurns reports whether a Service is one of a former pingPong pair. Only their
+// takesTurns reports whether a Service is one of a pingPong pair, or was. Only their
 // routes say which of the two has requests.
-func (t *trial) tookTurns(service object.Key) bool {
-	return slices.ContainsFunc(t.app.Former, func(former dataplane.App) bool {
-		pair := former.Canary.PingPong
+func (t *trial) takesTurns(service object.Key) bool {
+	return t.app.Ever(func(app dataplane.App) bool {
+		pair := app.Canary.PingPong
 		return pair != nil && (service.Name == pair.PingService || service.Name == pair.PongService)
 	})
 }
