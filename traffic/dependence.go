@@ -11,10 +11,10 @@ type dependence struct {
 	// retreat says that the traffic moves only back to stable, and stableSuffices
 	// that it may whatever the other revisions and lanes are like.
 	retreat, stableSuffices bool
-	// restsOn are the objects that such a retreat is guarded by all the same, and
+	// alwaysGuards are the objects that such a retreat is guarded by all the same, and
 	// laneTests stand in for the guards of lanes.
-	restsOn   []patch.Ref
-	laneTests []patch.Write
+	alwaysGuards []patch.Ref
+	laneTests    []patch.Write
 	// podsInterdepend says that an unpinned lane spreads its requests over the
 	// revisions, so that each change of pods was judged on those before it.
 	podsInterdepend bool
@@ -54,7 +54,7 @@ func (p *planner) noteDependence(lanes Lanes) {
 		}
 		for _, test := range tester.Tests(l.ID) {
 			if isStable(l) {
-				d.restsOn = append(d.restsOn, test.Target)
+				d.alwaysGuards = append(d.alwaysGuards, test.Target)
 			}
 			if isStable(l) || !d.stableSuffices {
 				d.laneTests = append(d.laneTests, test)
@@ -64,7 +64,7 @@ func (p *planner) noteDependence(lanes Lanes) {
 	// A write of the routes that the picture does not show yet may have given a lane clients.
 	if d.routeWrites == 0 && p.routes.versions != "" {
 		for _, guard := range p.routeGuards() {
-			d.restsOn = append(d.restsOn, guard.Object)
+			d.alwaysGuards = append(d.alwaysGuards, guard.Object)
 		}
 	}
 	if d.stableSuffices = d.stableSuffices && tester != nil; d.stableSuffices {

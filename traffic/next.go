@@ -174,8 +174,8 @@ type planner struct {
 	selects []int
 	// groups counts the world's, pool is the index of its last lane, and shown counts
 	// its first routes: those that the routers have.
-	groups, pool, shown int
-	routes, unseenLanes history
+	groups, pool, shown  int
+	routes, unknownLanes history
 	// stored and unrecorded are from the picture.
 	stored       []item
 	unrecorded   bool

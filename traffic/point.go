@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
 // pointLanes returns the moves of some lanes that are safe now.
@@ -78,10 +79,7 @@ func (p *planner) isDue(i, pin int) bool {
 		p.hold(what.lacking(&p.revisions[pin], 0, 1), "it has no ready pod; continues when one is ready")
 		return false
 	case p.selects[i] == everything && p.revisions[pin].ready == p.behind(i) && p.behind(i) > 0:
-		// Until these pods are known or registered, the lane may be served by some that are not in the picture.
-		since, seen := p.revisions[pin].readySince()
-		mayLose := l.steered && (l.ID.Subset != "" || l.targetGroup && p.handsBack())
-		return !seen || !mayLose || p.want.Aborted || p.settled(since.Add(p.lagOf(l)), what)
+		return p.want.Aborted || p.settled(p.knownAt(l, pin), what)
 	// Its share goes back to the stable lane first, and so do its sticky clients.
 	case l.Role == Canary && l.steered && (pin != owner || l.targetGroup && p.selects[i] != everything && p.behind(i) > 0), l.sticky && p.mustDrop(i):
 		return false
@@ -95,15 +93,27 @@ func (p *planner) isDue(i, pin int) bool {
 			return false
 		}
 	case p.switched && !p.want.Aborted && p.behind(i) > 0:
-		return p.hostsNoOtherPin(i, pin, what)
+		return p.sparesSubsets(i, pin, what)
 	}
 	return true
 }
 
-// hostsNoOtherPin reports whether a Service can be pinned without emptying a subset of it:
+// knownAt returns when the proxies know of a revision's pods behind an unpinned lane. Until
+// then it may be served by others that are not in the picture, as when a Deployment is replaced.
+func (p *planner) knownAt(l *lane, revision int) time.Time {
+	since, seen := p.revisions[revision].readySince()
+	// No other pod can have registered with a Service that is as new as these.
+	hasTargets := l.targetGroup && l.carries() && since.Sub(l.Created) > p.settle
+	if !seen || !hasTargets && (!l.steered || l.ID.Subset == "") {
+		return time.Time{}
+	}
+	return since.Add(p.lagOf(l))
+}
+
+// sparesSubsets reports whether a Service can be pinned without emptying a subset of it:
 // one that has been let go, or that a lost record named.
-func (p *planner) hostsNoOtherPin(i, pin int, what action) bool {
-	if (isStable(&p.lanes[i]) || p.selects[i] == everything) && !p.settled(p.settledAt(&p.unseenLanes, p.settle), what) {
+func (p *planner) sparesSubsets(i, pin int, what action) bool {
+	if (isStable(&p.lanes[i]) || p.selects[i] == everything) && !p.settled(p.settledAt(&p.unknownLanes, p.settle), what) {
 		return false
 	}
 	for j := range p.lanes {

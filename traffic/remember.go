@@ -81,8 +81,8 @@ func (p *planner) recall(picture *Picture) {
 		pool.known = p.withoutNewPods(p.targetGroupSettle, true)
 	}
 	if p.switched || len(p.lanes) == 0 && p.want.Stable.Hash != "" {
-		p.unseenLanes = history{key: partKey{kind: unseenKey}, value: unpinned}
-		p.unseenLanes.recall(p.stored, p.now, p.settle, func() string { return "" })
+		p.unknownLanes = history{key: partKey{kind: unseenKey}, value: unpinned}
+		p.unknownLanes.recall(p.stored, p.now, p.settle, func() string { return "" })
 	}
 	if len(p.lanes) == 0 {
 		p.recallPool()
@@ -93,8 +93,8 @@ func (p *planner) recall(picture *Picture) {
 // recallPool stands for lanes that are not known: they cannot be read, or were before the record.
 func (p *planner) recallPool() {
 	pool := &p.world.lanes[p.pool]
-	for _, e := range p.unseenLanes.held {
-		pool.held = p.anySelector(p.heldFor(&p.unseenLanes, e.at, p.settle))
+	for _, e := range p.unknownLanes.held {
+		pool.held = p.anySelector(p.heldFor(&p.unknownLanes, e.at, p.settle))
 	}
 	if p.unread != "" {
 		pool.held = p.anySelector(span{unread: true})
@@ -357,7 +357,7 @@ func (p *planner) record(stored string) string {
 			}
 		}
 		yield(&p.routes)
-		yield(&p.unseenLanes)
+		yield(&p.unknownLanes)
 	}
 	changed := len(p.lanes) > 0 && p.world.demand > 0 && p.world.demand != p.storedDemand
 	// A part that is no longer watched may change unseen.

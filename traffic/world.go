@@ -150,9 +150,9 @@ func oneLeg(lane int) split { return split{legs: []leg{{lane: lane, weight: 1}}}
 // allTo returns a route that gives one lane all the traffic.
 func allTo(lane int) split { return split{legs: oneLeg(lane).legs, whole: 1} }
 
-// trickleTo returns a route whose requests count in full wherever they are sent next,
+// fewTo returns a route whose requests count in full wherever they are sent next,
 // and are so few that their leaving relieves no pod of the lane.
-func trickleTo(lane int) split { return split{legs: oneLeg(lane).legs, whole: math.MaxInt16} }
+func fewTo(lane int) split { return split{legs: oneLeg(lane).legs, whole: math.MaxInt16} }
 
 // Cover returns how many ready pods a revision needs before it may carry
 // weight out of total. It rounds up: 3 replicas at 10 of 100 need 1 pod.

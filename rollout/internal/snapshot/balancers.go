@@ -3,9 +3,12 @@ package snapshot
 import (
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
+	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/router"
@@ -27,7 +30,13 @@ func (s *Snapshot) replacesPods() bool {
 			revisions++
 		}
 	}
-	return revisions > 1
+	return revisions > 1 || revisions == 1 && slices.ContainsFunc(s.Config.Services, s.isUnpinned)
+}
+
+// isUnpinned reports whether a Service may select the pods of a workload that the Rollout does not name.
+func (s *Snapshot) isUnpinned(lane router.Service) bool {
+	service := store.Get[*corev1.Service](s.Objects, kinds.Service, s.Rollout.Namespace, lane.Name)
+	return service != nil && service.Spec.Selector[v1alpha1.HashLabel] == ""
 }
 
 // passingNeeds returns the routers' queries that a Rollout at rest does without.
