@@ -80,7 +80,7 @@ func (p *planner) cureLane() []LaneMove {
 		for _, pin := range [...]int{p.stable, p.canary, everything} {
 			selects := everyGroup
 			switch {
-			case !l.steered || l.isArm() || l.Missing || pin == nothing || pin == p.selects[i] || pin == p.canary && isStable(l) && !p.wantsSwitch():
+			case !l.steered || l.Role.IsArm() || l.Missing || pin == nothing || pin == p.selects[i] || pin == p.canary && isStable(l) && !p.wantsSwitch():
 				continue
 			// Who switches asks for one revision at a time.
 			case pin == everything && p.switched, pin != everything && (p.available(pin) == 0 || p.revisions[pin].Mixed || pin == p.stable && p.want.Unpinned):
@@ -109,7 +109,7 @@ func (s *shift) cure() {
 	lanes := s.live.router.lanes
 	for from, weight := range s.next {
 		for to := range s.next {
-			if to == from || weight <= 0 || s.lanes[lanes[to]].isArm() || s.lanes[lanes[to]].unregistered || s.behind(lanes[to]) == 0 || s.live.route.Leaving && to != s.live.router.stable {
+			if to == from || weight <= 0 || s.lanes[lanes[to]].Role.IsArm() || s.lanes[lanes[to]].unregistered || s.behind(lanes[to]) == 0 || s.live.route.Leaving && to != s.live.router.stable {
 				continue
 			}
 			moved := func(n int64) []int64 {

@@ -92,7 +92,7 @@ func (p *planner) modelRoutes() {
 	for f := range p.flows {
 		if add(f.split()); f.route.Stray {
 			// Nothing says how many users have stayed: all, or a few beside stable's.
-			few := split{legs: []leg{{lane: f.heaviest(), weight: 1}, {lane: f.router.lanes[max(0, f.router.stable)], weight: 99}}, whole: 100}
+			few := divided(f.router.lanes[max(0, f.router.stable)], f.heaviest(), 1, 100)
 			w.routes = append(w.routes, maybe[split]{allTo(f.heaviest()), span{guess: true}}, maybe[split]{few, span{guess: true}})
 		}
 	}

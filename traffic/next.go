@@ -201,19 +201,18 @@ func (p *planner) moveTraffic(lanes Lanes) {
 	case p.want.Aborted && !p.pooled:
 		// Only the stable lane may come before the retreat.
 		moves = p.pointLanes(isStable)
-		p.shiftRouters((*shift).approachWant)
+		p.shiftTowardWant()
 		p.plan.dependence.retreat = p.moving
 		if !p.moving {
 			moves = append(moves, p.pointLanes(func(l *lane) bool { return !isStable(l) })...)
 		}
 	default:
 		moves = p.pointLanes(func(*lane) bool { return true })
-		p.shiftRouters((*shift).approachWant)
+		p.shiftTowardWant()
 		p.plan.dependence.retreat = p.want.Aborted && p.moving
 	}
 	if p.needsCure() {
-		p.plan.Cures = true
-		if p.shiftRouters((*shift).cure); !p.moving {
+		if p.shiftRouters(Split{}, (*shift).cure); !p.moving {
 			moves = append(moves, p.cureLane()...)
 		}
 		p.plan.Cures = p.moving
@@ -230,13 +229,4 @@ func (p *planner) moveTraffic(lanes Lanes) {
 // needsPinning reports whether a stable lane sends its share to every revision, or to no pod.
 func (p *planner) needsPinning(l *lane) bool {
 	return isStable(l) && l.steered && !l.Missing && (l.Hash == "" || p.selectedBy(l.Hash).readyIn(p.world.groups) == 0)
-}
-
-func (p *planner) shiftRouters(propose func(*shift)) {
-	if p.moving {
-		return
-	}
-	for i := range p.routers {
-		p.shiftRouter(&p.routers[i], propose)
-	}
 }

@@ -50,7 +50,6 @@ type lane struct {
 }
 
 func (l *lane) carries() bool { return l.steered || l.managed || l.unmanaged || l.sticky }
-func (l *lane) isArm() bool   { return l.Role != Stable && l.Role != Canary }
 func isStable(l *lane) bool   { return l.Role == Stable }
 
 type router struct {
@@ -138,10 +137,10 @@ func (p *planner) mentions(r *Revision) bool {
 
 func (p *planner) observeLane(i int) {
 	l := &p.lanes[i]
-	l.unmanaged = l.unmanaged || !l.routed && !l.isArm() && !p.isEmptied(l)
+	l.unmanaged = l.unmanaged || !l.routed && !l.Role.IsArm() && !p.isEmptied(l)
 	p.selects[i] = nothing
 	switch {
-	case l.Missing && !l.isArm():
+	case l.Missing && !l.Role.IsArm():
 		p.distrust(l.ID.String() + " was not found; continues when it exists")
 	case l.Missing:
 	case l.Hash == "":

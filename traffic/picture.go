@@ -122,6 +122,9 @@ const (
 	Canary Role = "canary"
 )
 
+// IsArm reports whether the role is neither of those.
+func (r Role) IsArm() bool { return r != Stable && r != Canary }
+
 // LaneID names a lane. Exactly one field is set.
 type LaneID struct {
 	Subset, Service string

@@ -31,7 +31,7 @@ func (p *planner) announce(i int, move LaneMove) LaneMove {
 // point returns a lane's next move toward what it should select.
 func (p *planner) point(i int) (LaneMove, bool) {
 	l, pin := &p.lanes[i], p.pin(i)
-	if l.isArm() && pin == nothing {
+	if l.Role.IsArm() && pin == nothing {
 		// A route that names a lane which is gone may stop its router, whatever the weight.
 		removes := !l.Missing && !l.named && p.unread == "" && p.settled(p.routesSettleAt(), l.action("removing "+l.ID.String()))
 		return LaneMove{Lane: l.ID, Remove: true, Reason: "remove " + l.ID.String() + ": no route names it"}, removes
@@ -43,7 +43,7 @@ func (p *planner) point(i int) (LaneMove, bool) {
 		p.plan.Routed = false
 	}
 	switch {
-	case l.Missing && !l.isArm(), !l.Missing && !p.isDue(i, pin):
+	case l.Missing && !l.Role.IsArm(), !l.Missing && !p.isDue(i, pin):
 		return LaneMove{}, false
 	case p.mustUnpinFirst(i, pin):
 		return p.moveLane(i, everything, "the pods of "+p.nameOf(pin)+" must register before the others leave")

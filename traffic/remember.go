@@ -247,8 +247,7 @@ func (p *planner) guessRoutes(held span) {
 	divide := func(stable, canary int) {
 		for _, weight := range slices.Compact([]int64{1, int64(p.want.Canary.Weight), total - 1}) {
 			if stable >= 0 && canary >= 0 && 0 < weight && weight < total {
-				legs := []leg{{lane: stable, weight: total - weight}, {lane: canary, weight: weight}}
-				p.world.routes = append(p.world.routes, maybe[split]{split{legs: legs, whole: total}, held})
+				p.world.routes = append(p.world.routes, maybe[split]{divided(stable, canary, weight, total), held})
 			}
 		}
 	}
@@ -262,7 +261,7 @@ func (p *planner) guessRoutes(held span) {
 		divide(p.firstLane(Stable), p.firstLane(Canary))
 	}
 	for i := range p.lanes {
-		if l := &p.lanes[i]; l.routed || !l.other && (l.isArm() || held.until.IsZero()) {
+		if l := &p.lanes[i]; l.routed || !l.other && (l.Role.IsArm() || held.until.IsZero()) {
 			p.world.routes = append(p.world.routes, maybe[split]{allTo(i), held})
 		}
 	}
@@ -297,7 +296,7 @@ func (p *planner) encode(routes []maybe[split]) string {
 	}
 	// Naming a target group is a change too, though it moves no request.
 	for i := range p.lanes {
-		if l := &p.lanes[i]; l.named && (l.targetGroup || l.isArm()) {
+		if l := &p.lanes[i]; l.named && (l.targetGroup || l.Role.IsArm()) {
 			text = append(l.ID.key().appendTo(append(text, "0|"...)), ":0;"...)
 		}
 	}

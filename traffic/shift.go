@@ -7,12 +7,25 @@ import (
 	"strings"
 )
 
-// shiftRouter plans the changes of weights and managed routes that are safe.
-func (p *planner) shiftRouter(r *router, propose func(*shift)) {
+func (p *planner) shiftTowardWant() {
+	p.shiftRouters(Split{Repair: p.want.Repair, Retreat: p.want.Aborted && !p.detours()}, (*shift).approachWant)
+}
+
+// shiftRouters changes no route in a plan that has moved a lane.
+func (p *planner) shiftRouters(blank Split, propose func(*shift)) {
+	if p.moving {
+		return
+	}
+	for i := range p.routers {
+		p.shiftRouter(&p.routers[i], blank, propose)
+	}
+}
+
+// shiftRouter fills a split with the changes of weights and managed routes that are safe.
+func (p *planner) shiftRouter(r *router, split Split, propose func(*shift)) {
 	if r.stable == nothing || r.canary == nothing || p.awaitsOrphans(r) {
 		return
 	}
-	split := Split{Repair: p.want.Repair && !p.plan.Cures, Retreat: p.want.Aborted && !p.detours() && !p.plan.Cures}
 	var reasons []string
 	var last *Route
 	var weights []int64
@@ -54,7 +67,7 @@ func (p *planner) shiftRouter(r *router, propose func(*shift)) {
 // picture. As orphans of a deleted rollout, they may serve until the stable lane has settled.
 func (p *planner) awaitsOrphans(r *router) bool {
 	stable := &p.lanes[r.lanes[r.stable]]
-	isOrphan := func(i int) bool { return p.lanes[i].isArm() && p.lanes[i].carries() && p.selects[i] == nothing }
+	isOrphan := func(i int) bool { return p.lanes[i].Role.IsArm() && p.lanes[i].carries() && p.selects[i] == nothing }
 	waits := p.handsBack() && slices.ContainsFunc(r.lanes, isOrphan) && !p.settled(p.settledAt(&stable.history, p.lagOf(stable)), stable.action("moving traffic to "+stable.ID.String()))
 	p.plan.Routed = p.plan.Routed && !waits
 	return waits
@@ -241,11 +254,11 @@ func (s *shift) name(k int) {
 	l := &s.lanes[r.lanes[k]]
 	owner, _ := s.owner(l)
 	// A target group without its Service stops every change to the load balancer.
-	leaving := l.isArm() && owner == nothing || l.Missing && (l.isArm() || r.TargetGroups && k != r.stable) || k != r.stable && r.TargetGroups && s.spareNames(false) < 0
+	leaving := l.Role.IsArm() && owner == nothing || l.Missing && (l.Role.IsArm() || r.TargetGroups && k != r.stable) || k != r.stable && r.TargetGroups && s.spareNames(false) < 0
 	switch {
 	case s.dropSticky(k):
 	case s.next[k] == Unnamed && r.TargetGroups && !leaving && !l.Missing:
-		if s.spareNames(l.isArm()) > 0 {
+		if s.spareNames(l.Role.IsArm()) > 0 {
 			s.next[k] = 0
 		} else if owner != nothing || k == r.stable {
 			s.hold(l.action("naming "+l.ID.String()), "the route names as many destinations as it may; continues when another has been dropped")
@@ -264,7 +277,7 @@ func (s *shift) name(k int) {
 func (s *shift) spareNames(arm bool) int {
 	room := cmp.Or(s.live.route.MaxLanes, math.MaxInt)
 	for k, i := range s.live.router.lanes {
-		if s.next[k] != Unnamed || arm && !s.lanes[i].isArm() {
+		if s.next[k] != Unnamed || arm && !s.lanes[i].Role.IsArm() {
 			room--
 		}
 	}

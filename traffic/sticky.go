@@ -14,7 +14,7 @@ func (p *planner) mustDrop(i int) bool {
 	l, selected, pin := &p.lanes[i], p.selects[i], p.pin(i)
 	owner, _ := p.owner(l)
 	switch {
-	case l.isArm():
+	case l.Role.IsArm():
 		return owner == nothing
 	case pin == selected:
 		return owner == nothing && !isStable(l) && selected != p.stablePin() && selected != p.stable

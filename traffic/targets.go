@@ -151,7 +151,7 @@ func (p *planner) owner(l *lane) (revision int, weight int32) {
 		return p.stable, p.want.Total
 	case l.Role == Canary && p.canaryRuns() && !p.clearsWay():
 		return p.canary, p.want.Canary.Weight
-	case l.isArm() && l.Role != "":
+	case l.Role.IsArm() && l.Role != "":
 		for _, arm := range p.want.Arms {
 			if arm.Role == l.Role {
 				return p.find(arm.Hash), arm.Weight
@@ -189,7 +189,7 @@ func (p *planner) pin(i int) int {
 	}
 	owner, _ := p.owner(l)
 	switch {
-	case l.isArm():
+	case l.Role.IsArm():
 		return owner
 	case p.isEmptied(l):
 		return p.canary

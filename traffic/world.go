@@ -150,6 +150,11 @@ func oneLeg(lane int) split { return split{legs: []leg{{lane: lane, weight: 1}}}
 // allTo returns a route that gives one lane all the traffic.
 func allTo(lane int) split { return split{legs: oneLeg(lane).legs, whole: 1} }
 
+// divided returns a route that gives the canary lane some weight out of total, and the stable lane the rest.
+func divided(stable, canary int, weight, total int64) split {
+	return split{legs: []leg{{lane: stable, weight: total - weight}, {lane: canary, weight: weight}}, whole: total}
+}
+
 // fewTo returns a route whose requests count in full wherever they are sent next,
 // and are so few that their leaving relieves no pod of the lane.
 func fewTo(lane int) split { return split{legs: oneLeg(lane).legs, whole: math.MaxInt16} }

@@ -6,7 +6,7 @@ var ofLimits = []safeguard{
 	never("sticky: a target group is dropped before it is repointed", "traffic/point.go", "l.sticky && p.mustDrop(i)"),
 	never("sticky: a dead group is dropped", "traffic/sticky.go", "dead && s.live.weights[k] > 0"),
 	never("sticky: stable is wanted with a pod", "traffic/pods.go", "p.keepsStickyClients()"),
-	always("name: a route has room for the lane", "traffic/shift.go", "s.spareNames(l.isArm()) > 0"),
+	always("name: a route has room for the lane", "traffic/shift.go", "s.spareNames(l.Role.IsArm()) > 0"),
 
 	never("istio: a narrowed path keeps its rewrite", "istio/path.go", "len(both.Exact+both.Prefix) > len(have.matched)"),
 	never("istio: a narrowed catch-all overtakes no neighbour", "istio/neighbours.go", "mayOverlap(ours, jsontree.Object(entry))"),

@@ -1,10 +1,10 @@
 package marks
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -57,5 +57,9 @@ func LastWrite(object metav1.Object, field string) (last time.Time) {
 
 // Owns reports whether a manager has a field of some name, at any depth.
 func Owns(entry metav1.ManagedFieldsEntry, field string) bool {
-	return entry.FieldsV1 != nil && strings.Contains(string(edit.JSON(entry.FieldsV1)), `"f:`+field+`"`)
+	if entry.FieldsV1 == nil {
+		return false
+	}
+	fields, err := entry.FieldsV1.MarshalJSON()
+	return err == nil && bytes.Contains(fields, []byte(`"f:`+field+`"`))
 }

@@ -30,7 +30,7 @@ func adoption(facts *snapshot.Snapshot, lanes []traffic.Lane) (waits []string) {
 		return []string{fmt.Sprintf("%s is being adopted, and upstream would leave the lanes without pods; ends when a revision of the Rollout is stable", w.Kind.Ref(w.Object))}
 	}
 	for _, lane := range lanes {
-		if !isArm(lane) && lane.Hash != "" && facts.Sets.ByHash(lane.Hash) == nil {
+		if !lane.Role.IsArm() && lane.Hash != "" && facts.Sets.ByHash(lane.Hash) == nil {
 			waits = append(waits, fmt.Sprintf(
 				"%s is pinned to %s, which is no revision of the Rollout, and upstream may leave it without pods; ends when it is pointed at one", lane.ID, lane.Hash))
 		}
@@ -50,14 +50,12 @@ func experiments(facts *snapshot.Snapshot, lanes []traffic.Lane) (waits []string
 		return waits
 	}
 	for _, lane := range lanes {
-		if isArm(lane) && !lane.Missing {
+		if lane.Role.IsArm() && !lane.Missing {
 			waits = append(waits, fmt.Sprintf("%s is left from an experiment, and upstream may not remove it; ends when it is removed", lane.ID))
 		}
 	}
 	return waits
 }
-
-func isArm(lane traffic.Lane) bool { return lane.Role != traffic.Stable && lane.Role != traffic.Canary }
 
 // formerRouting covers the lanes and routers that only the record still names.
 func formerRouting(facts *snapshot.Snapshot, asked *v1alpha1.Rollout) []string {

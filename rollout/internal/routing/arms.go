@@ -63,7 +63,7 @@ func (c *Config) modelService(role traffic.Role) string {
 // armLanes describes to the routers those of some lanes that are arms'.
 func armLanes(lanes []traffic.Lane, configured []subsets.ArmCopy) (described []router.ArmLane) {
 	for _, lane := range lanes {
-		if !isArm(lane) {
+		if !lane.Role.IsArm() {
 			continue
 		}
 		arm := router.ArmLane{ID: lane.ID, Role: lane.Role}

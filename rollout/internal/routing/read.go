@@ -71,7 +71,7 @@ func (r *Routing) readNamed(c *Config, objects *store.Store, pods Pods) (unread 
 	// What the routers make of a wrong lane would only repeat its problem.
 	if unread = r.readRoutes(c, objects); r.Problems == nil {
 		r.Problems = unread
-	} else if slices.ContainsFunc(r.Picture.Lanes.Lanes(), func(lane traffic.Lane) bool { return lane.Missing && !isArm(lane) }) {
+	} else if slices.ContainsFunc(r.Picture.Lanes.Lanes(), func(lane traffic.Lane) bool { return lane.Missing && !lane.Role.IsArm() }) {
 		return r.Problems
 	}
 	return unread
@@ -135,5 +135,3 @@ func (r *Routing) IsPinned() bool {
 }
 
 func isPinned(lane traffic.Lane) bool { return lane.Hash != "" }
-
-func isArm(lane traffic.Lane) bool { return lane.Role != traffic.Stable && lane.Role != traffic.Canary }

@@ -20,7 +20,9 @@ func (c *Config) Watch(released record.Steered, providers []router.Provider, obj
 		return
 	}
 	all := Config{common: c.common}
-	c.releasedSubsets, c.finders = append(c.releasedSubsets, released.Subsets...), findersAmong(providers)
+	if len(released.Subsets) > 0 {
+		c.releasedSubsets, c.finders = append(c.releasedSubsets, released.Subsets...), findersAmong(providers)
+	}
 	all.addFormer(released, providers, objects)
 	for _, service := range all.FormerServices {
 		c.released = append(c.released, Config{common: c.common, Spec: Spec{Services: []router.Service{service}}})
@@ -46,12 +48,10 @@ func (r *Routing) readReleased(c *Config, objects *store.Store) {
 			}
 		}
 	}
-	for _, subset := range c.releasedSubsets {
-		for _, finder := range c.finders {
-			for _, lane := range finder.FindLanes(c.common.Owner, objects) {
-				if lane.Object == subset.Object && lane.ID.Subset == subset.Name {
-					add(lane)
-				}
+	for _, finder := range c.finders {
+		for _, lane := range finder.FindLanes(c.common.Owner, objects) {
+			if slices.Contains(c.releasedSubsets, record.Subset{Object: lane.Object, Name: lane.ID.Subset}) {
+				add(lane)
 			}
 		}
 	}

@@ -1,8 +1,6 @@
 package judge
 
 import (
-	"slices"
-
 	appsv1 "k8s.io/api/apps/v1"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -28,7 +26,7 @@ func (h *history) allowance(w object.World, app dataplane.App, set *object.Objec
 		return next.allowanceOfCurrent(app)
 	case h.stableIsGone(w, app):
 		return 100 // an earlier revision stands in for it
-	case h.stable == "" && workloadReplicas(app) == 0 && (object.As[appsv1.ReplicaSet](set).Status.ReadyReplicas > 0 || slices.Contains(h.served, hash)):
+	case h.stable == "" && workloadReplicas(app) == 0 && object.As[appsv1.ReplicaSet](set).Status.ReadyReplicas > 0:
 		return 100 // it was a first deploy, and nothing better has come yet
 	}
 	return 0

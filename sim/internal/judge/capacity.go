@@ -165,7 +165,7 @@ func (t *trial) owed(retreats bool) (replicas, short int) {
 	case deleted(t.After, t.app) && t.app.Rollout.Spec.WorkloadRef != nil && WorkloadStaysSmall(t.app):
 		return min(t.demand, workloadReplicas(t.app)), 0 // the user has chosen the size that is left
 	case t.After.Get(t.app.Key) == nil && t.Target == t.app.Key && len(t.app.LaneIDs(t.app.Key)) == 0:
-		return 0, 0 // with no lanes there is no traffic to hand back, and a deletion is not held up
+		return min(t.demand, workloadReplicas(t.app)) - maxUnavailable(t.app), 0 // with no lanes there is no traffic to hand back
 	case t.After.Get(t.app.Key) == nil && revisionOf(t.After, t.app, t.stable) != nil:
 		return min(t.demand, replicasOf(revisionOf(t.After, t.app, t.stable))), 0 // nobody scales an orphan
 	case t.Target.Kind == object.Pod && t.app.Routed() && t.app.Canary.DynamicStableScale && t.app.Canary.MaxSurge != nil:

@@ -136,7 +136,12 @@ func (t *trial) eases(f *flow) bool {
 	})
 }
 
-func (t *trial) allowed(set *object.Object) float64 { return t.allowance(t.After, t.app, set) }
+func (t *trial) allowed(set *object.Object) float64 {
+	if t.stable == "" && workloadReplicas(t.app) == 0 && slices.Contains(t.served, set.Meta.Labels[v1alpha1.HashLabel]) && t.aborts() {
+		return 100 // an abort has only a first revision to go back to
+	}
+	return t.allowance(t.After, t.app, set)
+}
 
 // retreats reports whether the write takes traffic from a revision that has more
 // than it is allowed, from a workload that a stable revision has replaced, or from an orphaned arm.
