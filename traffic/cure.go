@@ -80,7 +80,7 @@ func (p *planner) cureLane() []LaneMove {
 		for _, pin := range [...]int{p.stable, p.canary, everything} {
 			selects := everyGroup
 			switch {
-			case !l.steered || l.Role.IsArm() || l.Missing || pin == nothing || pin == p.selects[i] || pin == p.canary && isStable(l) && !p.wantsSwitch():
+			case !l.steered && !l.needed || l.Role.IsArm() || l.Missing || pin == nothing || pin == p.selects[i] || pin == p.canary && isStable(l) && !p.wantsSwitch():
 				continue
 			// Who switches asks for one revision at a time.
 			case pin == everything && p.switched, pin != everything && (p.available(pin) == 0 || p.revisions[pin].Mixed || pin == p.stable && p.want.Unpinned):

@@ -50,7 +50,7 @@ var ofMoves = []safeguard{
 	never("point: a busy lane reaches the revision", "traffic/point.go", "l.steered && pin != p.stable && p.misses(i, pin)"),
 	never("point: a lane that no router knows is covered", "traffic/point.go", "ready < needed"),
 	never("point: a lane follows a rolling workload", "traffic/point.go", "most.readyFor(selector) > p.behind(i)"),
-	{"point: not in the plan that shifts", "traffic/next.go", "func(*shift)) {\n\tif p.moving {", "func(*shift)) {\n\tif false {"},
+	{"point: not in the plan that shifts", "traffic/shift.go", "func(*shift)) {\n\tif p.moving {", "func(*shift)) {\n\tif false {"},
 	always("remove: no route names the lane", "traffic/point.go", "!l.named"),
 	always("remove: settle", "traffic/point.go", `p.settled(p.routesSettleAt(), l.action("removing "+l.ID.String()))`),
 	always("remove: settle before a target group is unnamed", "traffic/shift.go", `s.settled(s.routesSettleAt(), l.action("dropping "+l.ID.String()))`),

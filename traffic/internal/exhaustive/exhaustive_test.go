@@ -39,7 +39,7 @@ func TestEveryState(t *testing.T) {
 }
 
 // fate is what happens while the planner waits: which revisions stay sick, and
-// whether proxies catch up before pods turn ready.
+// whether proxies catch up before pods turn ready. Wrong labels are corrected last.
 type fate int
 
 const fates fate = 1 << (revisions + 1)
@@ -50,7 +50,10 @@ func (f fate) next(s state) state {
 	if started := s.started(f.sick()); started != s && (f&1 == 0 || s.settled() == s) {
 		return started
 	}
-	return s.settled()
+	if s.settled() != s {
+		return s.settled()
+	}
+	return s.corrected()
 }
 
 // search follows the runs of one world.

@@ -31,6 +31,8 @@ func (w *world) harmOf(s state) harm {
 	return h
 }
 
+func (h harm) isAny() bool { return h.lost+h.exposed > epsilon || h.severe }
+
 // less reports whether a harm is less than another, by at least what one weight carries.
 func (h harm) less(other harm) bool {
 	const step = 1.0/total - epsilon
@@ -60,7 +62,7 @@ type hopeless struct {
 // find returns the fewest such moves, or nil.
 func (c *cures) find(start state) []move {
 	harm := c.harmOf(start)
-	if harm.lost+harm.exposed < epsilon && !harm.severe {
+	if !harm.isAny() {
 		return nil
 	}
 	type path struct {
@@ -119,7 +121,8 @@ func (c *cures) movesFrom(s state) (moves []move) {
 		}
 	}
 	for _, r := range c.routes() {
-		if r.arm <= s.route.arm {
+		// Weights make no difference while every request fails for want of a stable pod.
+		if p := s.upToDate(); r.arm <= s.route.arm && (!s.needsStable || p.behind(stable) > 0) {
 			moves = append(moves, move{kind: routes, to: r.number()})
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-const longAgo, justNow = "2030-01-01T00:00:00Z", "2030-01-01T01:00:00Z"
+const longAgo, earlier, justNow = "2030-01-01T00:00:00Z", "2030-01-01T00:30:00Z", "2030-01-01T01:00:00Z"
 
 func (w *world) want() traffic.Want {
 	target := func(i int) traffic.Target {
@@ -50,6 +50,9 @@ type planner struct {
 func (p *planner) plan(s state) ([]move, []traffic.Wait, error) {
 	p.state, p.moves = s, p.moves[:0]
 	picture := traffic.Picture{Revisions: p.revisions(), Switched: p.steering == bySelector, Record: p.record()}
+	if s.doubt == unread {
+		picture.Unread = "some object"
+	}
 	if p.world.lanes > 0 {
 		picture.Lanes = p
 	}
@@ -77,6 +80,9 @@ func (p *planner) revisions() []traffic.Revision {
 	all := make([]traffic.Revision, revisions)
 	for i, pods := range p.pods {
 		all[i] = traffic.Revision{Hash: nameOf(i), Name: nameOf(i), Replicas: int32(pods.replicas), Available: int32(pods.ready)}
+		if p.labels {
+			all[i].Labels = labelsMissing(reachOf(unpinned) &^ setOf(i))
+		}
 	}
 	if all[stable].Outdated = int32(p.outdated); p.world.lanes > arm {
 		all[arm].Origin = traffic.Experimental
@@ -84,7 +90,18 @@ func (p *planner) revisions() []traffic.Revision {
 	return all
 }
 
-func (w *world) hasSubsets() bool { return w.steering == byWeights && !w.targetGroups }
+// labelsMissing returns labels that some revisions lack.
+func labelsMissing(some set) map[string]string {
+	labels := map[string]string{}
+	for i := range some.all {
+		labels["not-"+nameOf(i)] = "true"
+	}
+	return labels
+}
+
+func (w *world) hasSubsets() bool {
+	return w.steering == byWeights && !w.targetGroups && !w.needsStable
+}
 
 func (w *world) laneID(i int) traffic.LaneID {
 	if w.hasSubsets() {
@@ -102,17 +119,32 @@ func (p *planner) record() string {
 		}
 		text = append(text, ' ')
 	}
+	changed := justNow
+	if p.doubt == frozen {
+		changed = earlier
+	}
+	was := func(key, value string) {
+		if item(key, "<", value, "@", changed); p.doubt == frozen {
+			item(key, "^Pending@")
+		}
+	}
 	for i, l := range p.state.lanes[:p.world.lanes] {
-		value := nameOf(int(l.selects))
+		value := encodeLane(int(l.selects), set(l.misses))
 		if i == canary && p.route.canary == traffic.Unnamed {
 			value += "~"
 		}
 		item(p.key(i), "=", value, "@", longAgo)
-		if p.forgotten {
-			item(p.key(i), "<?@", justNow)
+		if p.doubt == forgotten {
+			was(p.key(i), "?")
 		}
 		for selector := range set(l.held).all {
-			item(p.key(i), "<", nameOf(selector), "@", justNow)
+			was(p.key(i), encodeLane(selector, set(l.misses)))
+		}
+		for misses := range set(l.missed).all {
+			was(p.key(i), encodeLane(int(l.selects), set(misses)))
+		}
+		if p.doubt == queued {
+			item(p.key(i), "^Queued@")
 		}
 	}
 	if p.steering == bySelector || p.world.lanes == 0 {
@@ -121,7 +153,8 @@ func (p *planner) record() string {
 	for i, pods := range p.pods {
 		switch {
 		case set(p.fresh).has(i):
-			item("pods/", nameOf(i), "=some@", justNow, " pods/", nameOf(i), "<none@", justNow)
+			item("pods/", nameOf(i), "=some@", changed)
+			was("pods/"+nameOf(i), "none")
 		case pods.ready > 0:
 			item("pods/", nameOf(i), "=some@", longAgo)
 		default:
@@ -130,15 +163,22 @@ func (p *planner) record() string {
 	}
 	if p.steering == byWeights {
 		item("routes=", p.encode(p.route), "@", longAgo)
-		if p.forgotten {
-			item("routes<?@", justNow)
+		if p.doubt == forgotten {
+			was("routes", "?")
 		}
 	}
 	for n := range p.heldRoutes.all {
-		item("routes<", p.encode(routeNumbered(n)), "@", justNow)
+		was("routes", p.encode(routeNumbered(n)))
 	}
 	item("demand=", strconv.Itoa(int(p.replicas)))
 	return string(text)
+}
+
+func encodeLane(selector int, misses set) string {
+	for i := range misses.all {
+		return nameOf(selector) + "~" + nameOf(i)
+	}
+	return nameOf(selector)
 }
 
 func (w *world) key(lane int) string {
@@ -151,11 +191,14 @@ func (w *world) key(lane int) string {
 func (w *world) encode(r route) string {
 	text := strconv.AppendInt(make([]byte, 0, 128), total, 10)
 	for i := range w.lanes {
-		if r.weight(i) > 0 {
+		if r.weight(i) > 0 || i == stable && w.needsStable {
 			text = strconv.AppendInt(append(append(append(text, '|'), w.key(i)...), ':'), int64(r.weight(i)), 10)
 		}
 	}
-	if text = append(text, ';'); r.header {
+	if text = append(text, ';'); w.needsStable {
+		text = append(append(append(text, "0|"...), w.key(stable)...), ":1;"...)
+	}
+	if r.header {
 		text = append(append(append(text, "0|"...), w.key(canary)...), ":1;"...)
 	}
 	for i := range w.lanes {
@@ -173,6 +216,9 @@ func (p *planner) Lanes() []traffic.Lane {
 		all[i] = traffic.Lane{ID: p.laneID(i), Role: [...]traffic.Role{traffic.Stable, traffic.Canary, "arm"}[i], Missing: selector == absent}
 		if selector < unpinned {
 			all[i].Hash = nameOf(selector)
+		}
+		if p.labels {
+			all[i].Selector = labelsMissing(set(p.state.lanes[i].misses))
 		}
 	}
 	return all
@@ -194,7 +240,10 @@ func (p *planner) Write(moves []traffic.LaneMove) []patch.Write {
 type router struct{ *planner }
 
 func (r router) Routing() traffic.Routing {
-	routing := traffic.Routing{Routes: []traffic.Route{{Kind: traffic.Steered}}, TargetGroups: r.targetGroups}
+	routing := traffic.Routing{Routes: []traffic.Route{{Kind: traffic.Steered}}, TargetGroups: r.targetGroups, NeedsStable: r.world.needsStable}
+	if r.doubt == frozen {
+		routing.Behind = "the control plane is frozen"
+	}
 	routing.Lanes, routing.Routes[0].Weights = make([]traffic.LaneID, r.world.lanes), make([]int64, r.world.lanes)
 	for i := range r.world.lanes {
 		routing.Lanes[i], routing.Routes[0].Weights[i] = r.laneID(i), int64(r.route.weight(i))

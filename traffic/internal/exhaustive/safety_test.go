@@ -57,7 +57,8 @@ type proxy struct {
 	reaches [revisions]set
 	ready   [revisions]int8
 	// missesPods has the lanes that reach less than they select.
-	missesPods set
+	missesPods  set
+	needsStable bool
 }
 
 // flow is where the requests of a proxy's weighted route end, as parts of 1.
@@ -69,9 +70,9 @@ type flow struct {
 func reachOf(selector int) set { return [...]set{1, 2, 4, 7, 0}[selector] }
 
 func (s *state) upToDate() (p proxy) {
-	p.route = s.route
+	p.route, p.needsStable = s.route, s.needsStable
 	for i := range revisions {
-		p.reaches[i], p.ready[i] = reachOf(int(s.lanes[i].selects)), s.pods[i].ready
+		p.reaches[i], p.ready[i] = reachOf(int(s.lanes[i].selects))&^set(s.lanes[i].misses), s.pods[i].ready
 	}
 	return p
 }
@@ -84,6 +85,9 @@ func (p *proxy) behind(lane int) (pods int8) {
 }
 
 func (p *proxy) follow() (f flow) {
+	if p.needsStable && p.behind(stable) == 0 {
+		return flow{lost: 1}
+	}
 	for lane := range revisions {
 		part, pods := float64(max(0, p.route.weight(lane)))/total, p.behind(lane)
 		if pods == 0 {
@@ -120,6 +124,8 @@ type trial struct {
 	rescues bool
 	// hurries says that it need not wait for what a proxy is not known to hold.
 	hurries bool
+	// trustsLanes says that it lessens a harm, and so takes the selectors as they were read.
+	trustsLanes bool
 }
 
 // fault says why a move is not safe, or returns "".
@@ -135,6 +141,20 @@ func (w *world) fault(start, s state, m move) string {
 	}
 	t := trial{world: w, move: m, start: start, from: s, rescues: w.steering != byPods && after.follow().lost < before.follow().lost-epsilon}
 	t.hurries = t.rescues || w.aborted
+	switch removesPods := to.sum().ready < s.sum().ready; s.doubt {
+	case unread:
+		was, is := w.harmOf(s), w.harmOf(to)
+		t.trustsLanes = m.kind <= routes && (is.exposed < was.exposed-epsilon || was.severe && !is.severe)
+	case frozen:
+		if w.aborted && (!removesPods || s.lanes[stable].selects == unpinned) || w.harmOf(start).isAny() && !removesPods {
+			t.from = s.since(start)
+		}
+	case queued:
+		if m.kind == routes {
+			t.from.lanes = s.since(start).lanes
+		}
+	default:
+	}
 	for n := range t.routesHeld().all {
 		if m.kind != routes {
 			before.route, after.route = routeNumbered(n), routeNumbered(n)
@@ -151,7 +171,7 @@ func (t *trial) routesHeld() set {
 	if t.kind == routes {
 		return held
 	}
-	if t.from.forgotten && !t.hurries && t.steering == byWeights {
+	if (t.from.doubt == forgotten || t.from.doubt == unread) && !t.hurries && t.steering == byWeights {
 		held |= setOf(route{}.number()) | setOf(route{canary: total}.number())
 	}
 	return held | t.from.heldRoutes
@@ -170,12 +190,22 @@ func (t *trial) faultAtMixes(before, after proxy, lane int) string {
 		}
 	}
 	held, moves, registers := set(t.from.lanes[lane].held), t.kind == points && t.of == lane, t.isTargetGroup(lane)
-	if t.from.forgotten && !t.hurries {
+	if (t.from.doubt == forgotten || t.from.doubt == unread && !t.trustsLanes) && !t.hurries {
 		held = setOf(absent+1) - 1
 	}
-	for selector := range held.all {
-		if !moves {
-			try(reachOf(selector), reachOf(selector))
+	l := t.from.lanes[lane]
+	for misses := range (set(l.missed) | setOf(int(l.misses))).all {
+		pin := int(l.selects)
+		if moves {
+			pin = t.to
+		}
+		if misses != int(l.misses) {
+			try(reachOf(int(l.selects))&^set(misses), reachOf(pin)&^set(misses))
+		}
+		for selector := range held.all {
+			if !moves {
+				try(reachOf(selector)&^set(misses), reachOf(selector)&^set(misses))
+			}
 		}
 	}
 	after.missesPods |= setOf(lane)
@@ -240,7 +270,7 @@ func (t *trial) faultAt(before, after *proxy) string {
 // hasOwnClients reports whether a lane has requests whatever its weight is.
 func (w *world) hasOwnClients(lane int) bool {
 	switch {
-	case w.steering == byPods:
+	case w.steering == byPods, w.needsStable:
 		return true
 	case w.isTargetGroup(lane):
 		return false

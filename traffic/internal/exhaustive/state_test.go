@@ -50,13 +50,37 @@ type state struct {
 	fresh uint8
 	// outdated is how many of stable's ready pods are to be restarted.
 	outdated int8
-	// forgotten says that the record was lost, so that a proxy may hold anything.
-	forgotten bool
+	doubt    doubt
+	// needsStable says that every request fails while the stable lane has no pod.
+	needsStable bool
+}
+
+// doubt is what is known of the proxies besides the values that they may hold.
+type doubt uint8
+
+const (
+	// forgotten says that the record was lost, and unread that some object cannot be
+	// read. Either way a proxy may hold anything.
+	forgotten doubt = iota + 1
+	unread
+	// frozen says that the settle time has passed, and a sign that nothing has arrived.
+	frozen
+	// queued says that each proxy takes the lanes' changes before a later route.
+	queued
+)
+
+func (d doubt) String() string {
+	return [...]string{"", ", forgotten", ", unread", ", frozen", ", queued"}[d]
 }
 
 type pods struct{ replicas, ready int8 }
 
-type lane struct{ selects, held uint8 }
+type lane struct {
+	// selects is a selector, and held a set of them.
+	selects, held uint8
+	// misses is the set of revisions that its other labels leave out, and missed a set of such sets.
+	misses, missed uint8
+}
 
 // route has the weights that stable does not get, and whether a header route is open.
 type route struct {
@@ -124,9 +148,28 @@ func (s state) started(sick set) state {
 
 // settled has every proxy up to date.
 func (s state) settled() state {
-	s.heldRoutes, s.fresh, s.forgotten = 0, 0, false
+	s.heldRoutes, s.fresh, s.doubt = 0, 0, 0
 	for i := range s.lanes {
-		s.lanes[i].held = 0
+		s.lanes[i].held, s.lanes[i].missed = 0, 0
+	}
+	return s
+}
+
+// corrected has no lane whose labels leave out a revision.
+func (s state) corrected() state {
+	for i, l := range s.lanes {
+		if l.misses != 0 {
+			s.lanes[i].misses, s.lanes[i].missed = 0, 1<<l.misses
+		}
+	}
+	return s
+}
+
+// since has only the values that proxies have come to hold after an earlier state.
+func (s state) since(earlier state) state {
+	s.heldRoutes, s.fresh = s.heldRoutes&^earlier.heldRoutes, 0
+	for i, l := range earlier.lanes {
+		s.lanes[i].held &^= l.held
 	}
 	return s
 }
@@ -147,13 +190,16 @@ func (s state) String() string {
 		for selector := range set(l.held).all {
 			fmt.Fprintf(&text, " (was %s)", nameOf(selector))
 		}
+		if l.misses|l.missed != 0 {
+			fmt.Fprintf(&text, " less %03b (was one of %b)", l.misses, l.missed)
+		}
 		text.WriteString(", ")
 	}
 	fmt.Fprint(&text, s.route)
 	for n := range s.heldRoutes.all {
 		fmt.Fprintf(&text, " (was %v)", routeNumbered(n))
 	}
-	fmt.Fprintf(&text, ", %d outdated%s", s.outdated, map[bool]string{true: ", forgotten"}[s.forgotten])
+	fmt.Fprintf(&text, ", %d outdated%s", s.outdated, s.doubt)
 	return text.String()
 }
 

@@ -26,7 +26,9 @@ type world struct {
 	// lanes counts the lanes. A third is an arm's.
 	lanes                         int
 	targetGroups, header, restart bool
-	surge, unavailable            int8
+	// labels has lanes that select by more than a hash, and doubts every [doubt].
+	labels, doubts, needsStable bool
+	surge, unavailable          int8
 	goal
 }
 
@@ -47,6 +49,9 @@ func worlds(all bool) (list []world) {
 		{steering: byWeights, replicas: 1, lanes: 2, header: true},
 		{steering: byWeights, replicas: 1, lanes: 3},
 		{steering: byWeights, replicas: 2, lanes: 2},
+		{steering: byWeights, replicas: 1, lanes: 2, labels: true},
+		{steering: byWeights, replicas: 1, stale: 1, lanes: 2, doubts: true},
+		{steering: byWeights, replicas: 1, stale: 1, lanes: 2, needsStable: true},
 		{steering: bySelector, replicas: 3, lanes: 2},
 		{steering: bySelector, replicas: 1, stale: 1, lanes: 2, targetGroups: true},
 		{steering: byPods, replicas: 3, surge: 1, restart: true},
@@ -87,6 +92,8 @@ func (w *world) goals() []goal {
 		return append(goals, goal{name: "preview", pods: [...]int8{all, all, 0}, weights: none}, step("switch", total, all))
 	case w.lanes > arm:
 		return append(goals, goal{name: "experiment", pods: [...]int8{all, w.cover(1), w.cover(1)}, weights: route{canary: 1, arm: 1}})
+	case w.needsStable:
+		return append(goals, step("quarter", 1, all), step("all", total, all))
 	case w.header:
 		return append(goals, step("quarter", 1, all), goal{name: "testers", pods: [...]int8{all, 1, 0}, weights: route{0, traffic.Unnamed, true}})
 	}
@@ -98,9 +105,9 @@ func (w *world) cover(weight int8) int8 { return (w.replicas*weight + total - 1)
 
 func (w *world) String() string {
 	name := fmt.Sprintf("%s,replicas=%d,lanes=%d,stale=%d", w.steering, w.replicas, w.lanes, w.stale)
-	for i, has := range []bool{w.targetGroups, w.header, w.restart, w.unavailable > 0} {
+	for i, has := range []bool{w.targetGroups, w.header, w.restart, w.unavailable > 0, w.labels, w.doubts, w.needsStable} {
 		if has {
-			name += [...]string{",target-groups", ",header", ",restart", ",no-surge"}[i]
+			name += [...]string{",target-groups", ",header", ",restart", ",no-surge", ",labels", ",doubts", ",needs-stable"}[i]
 		}
 	}
 	return name + "/" + w.name
@@ -138,7 +145,7 @@ func (w *world) routes() (all []route) {
 
 // states yields every state that a run starts from.
 func (w *world) states() iter.Seq[state] {
-	states := slices.Values([]state{{}})
+	states := slices.Values([]state{{needsStable: w.needsStable}})
 	for i := range revisions {
 		states = vary(states, func(s state) (all []state) {
 			for replicas := range w.replicas + 1 {
@@ -169,7 +176,34 @@ func (w *world) states() iter.Seq[state] {
 		}
 		return all
 	})
-	return vary(states, w.staleVariants)
+	if w.labels {
+		states = vary(states, w.labelVariants)
+	}
+	if states = vary(states, w.staleVariants); w.doubts {
+		states = vary(states, doubtVariants)
+	}
+	return states
+}
+
+// labelVariants returns a state in which one lane's labels leave out one revision, or have just done so.
+func (w *world) labelVariants(s state) (all []state) {
+	for i := range w.lanes {
+		for revision := range revisions {
+			wrong := s
+			wrong.lanes[i].misses = 1 << revision
+			all = append(all, wrong.corrected(), wrong)
+			wrong.lanes[i].missed = 1
+			all = append(all, wrong)
+		}
+	}
+	return all
+}
+
+func doubtVariants(s state) (all []state) {
+	for _, s.doubt = range []doubt{unread, frozen, queued} {
+		all = append(all, s)
+	}
+	return all
 }
 
 // staleVariants returns a state with each choice of its parts out of date.
@@ -203,15 +237,15 @@ func (w *world) staleVariants(live state) []state {
 	if add(changes); w.stale == 0 {
 		return all
 	}
-	forgotten := live
-	forgotten.forgotten = true
+	lost := live
+	lost.doubt = forgotten
 	for i, p := range live.pods {
 		if fresh := live; p.ready > 0 {
 			fresh.fresh = 1 << i
 			all = append(all, fresh)
 		}
 	}
-	return append(all, forgotten)
+	return append(all, lost)
 }
 
 // reached reports whether a state is as wanted.
