@@ -183,10 +183,7 @@ func (w *world) apply(m move, until time.Time) {
 	switch {
 	case m.lane != nil:
 		lane := &w.lanes[m.lane.lane]
-		earlier := maybe[groupSet]{lane.pin, span{until: until}}
-		if lane.pin, lane.held = m.lane.pin, append(lane.held, earlier); lane.registers {
-			lane.known = append(lane.known, earlier)
-		}
+		lane.pin, lane.held = m.lane.pin, append(lane.held, maybe[groupSet]{lane.pin, span{until: until}})
 	case m.route != nil:
 		if i := w.indexOf(m.route.from); i >= 0 {
 			w.routes[i].until = until

@@ -95,7 +95,7 @@ func (c *cures) find(start state) []move {
 func (w *world) mayUnpin(from, to state) bool {
 	before, after := w.harmOf(from), w.harmOf(to)
 	before.severe, after.severe = false, false
-	return w.steering == byWeights && (after.less(before) || w.targetGroups)
+	return w.steering == byWeights && (after.less(before) || w.has(targetGroups))
 }
 
 // exposes reports whether a revision gets requests that it is not allowed, if only to answer them.

@@ -49,7 +49,7 @@ type planner struct {
 // plan returns the moves from a state, in their order, and what the planner waits for.
 func (p *planner) plan(s state) ([]move, []traffic.Wait, error) {
 	p.state, p.moves = s, p.moves[:0]
-	picture := traffic.Picture{Revisions: p.revisions(), Switched: p.steering == bySelector, Record: p.record()}
+	picture := traffic.Picture{Revisions: p.pictured(), Switched: p.steering == bySelector, Record: p.record()}
 	if s.doubt == unread {
 		picture.Unread = "some object"
 	}
@@ -58,7 +58,7 @@ func (p *planner) plan(s state) ([]move, []traffic.Wait, error) {
 	}
 	if p.steering == byWeights {
 		picture.Routers = []traffic.Router{router{p}}
-	} else if p.targetGroups {
+	} else if p.has(targetGroups) {
 		picture.TargetGroupLanes = []traffic.LaneID{p.laneID(stable)}
 	}
 	now := time.Date(2030, 1, 1, 1, 0, 1, 0, time.UTC)
@@ -76,15 +76,15 @@ func selectorNamed(hash string) int {
 	return slices.Index([]string{"stable", "canary", "old", ""}, hash)
 }
 
-func (p *planner) revisions() []traffic.Revision {
+func (p *planner) pictured() []traffic.Revision {
 	all := make([]traffic.Revision, revisions)
 	for i, pods := range p.pods {
-		all[i] = traffic.Revision{Hash: nameOf(i), Name: nameOf(i), Replicas: int32(pods.replicas), Available: int32(pods.ready)}
-		if p.labels {
+		all[i] = traffic.Revision{Hash: nameOf(i), Name: nameOf(i), Replicas: int32(pods.replicas), Available: int32(pods.available()), Ready: int32(pods.ready)}
+		if p.has(labels) {
 			all[i].Labels = labelsMissing(reachOf(unpinned) &^ setOf(i))
 		}
 	}
-	if all[stable].Outdated = int32(p.outdated); p.world.lanes > arm {
+	if all[stable].Outdated = int32(p.outdated); p.has(arms) {
 		all[arm].Origin = traffic.Experimental
 	}
 	return all
@@ -100,7 +100,7 @@ func labelsMissing(some set) map[string]string {
 }
 
 func (w *world) hasSubsets() bool {
-	return w.steering == byWeights && !w.targetGroups && !w.needsStable
+	return w.steering == byWeights && !w.has(targetGroups) && !w.has(needsStable)
 }
 
 func (w *world) laneID(i int) traffic.LaneID {
@@ -191,18 +191,21 @@ func (w *world) key(lane int) string {
 func (w *world) encode(r route) string {
 	text := strconv.AppendInt(make([]byte, 0, 128), total, 10)
 	for i := range w.lanes {
-		if r.weight(i) > 0 || i == stable && w.needsStable {
+		if r.weight(i) > 0 || i == stable && w.has(needsStable) {
 			text = strconv.AppendInt(append(append(append(text, '|'), w.key(i)...), ':'), int64(r.weight(i)), 10)
 		}
 	}
-	if text = append(text, ';'); w.needsStable {
+	if text = append(text, ';'); w.has(usersRoute) {
+		text = append(append(append(text, "1|"...), w.key(stable)...), ":1;"...)
+	}
+	if w.has(needsStable | usersRoute) {
 		text = append(append(append(text, "0|"...), w.key(stable)...), ":1;"...)
 	}
 	if r.header {
 		text = append(append(append(text, "0|"...), w.key(canary)...), ":1;"...)
 	}
 	for i := range w.lanes {
-		if r.weight(i) != traffic.Unnamed && (w.targetGroups || i == arm) {
+		if r.weight(i) != traffic.Unnamed && (w.has(targetGroups) || i == arm) {
 			text = append(append(append(text, "0|"...), w.key(i)...), ":0;"...)
 		}
 	}
@@ -217,7 +220,7 @@ func (p *planner) Lanes() []traffic.Lane {
 		if selector < unpinned {
 			all[i].Hash = nameOf(selector)
 		}
-		if p.labels {
+		if p.has(labels) {
 			all[i].Selector = labelsMissing(set(p.state.lanes[i].misses))
 		}
 	}
@@ -240,13 +243,16 @@ func (p *planner) Write(moves []traffic.LaneMove) []patch.Write {
 type router struct{ *planner }
 
 func (r router) Routing() traffic.Routing {
-	routing := traffic.Routing{Routes: []traffic.Route{{Kind: traffic.Steered}}, TargetGroups: r.targetGroups, NeedsStable: r.world.needsStable}
+	routing := traffic.Routing{Routes: []traffic.Route{{Kind: traffic.Steered}}, TargetGroups: r.has(targetGroups), NeedsStable: r.has(needsStable)}
 	if r.doubt == frozen {
 		routing.Behind = "the control plane is frozen"
 	}
 	routing.Lanes, routing.Routes[0].Weights = make([]traffic.LaneID, r.world.lanes), make([]int64, r.world.lanes)
 	for i := range r.world.lanes {
 		routing.Lanes[i], routing.Routes[0].Weights[i] = r.laneID(i), int64(r.route.weight(i))
+	}
+	if r.has(usersRoute) {
+		routing.Routes = append(routing.Routes, traffic.Route{Kind: traffic.Fixed, Weights: []int64{1, traffic.Unnamed}})
 	}
 	if r.route.header {
 		routing.Routes = append(routing.Routes, traffic.Route{Kind: traffic.Fixed, Managed: true, Weights: []int64{traffic.Unnamed, 1}})

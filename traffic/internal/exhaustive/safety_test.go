@@ -55,7 +55,8 @@ type proxy struct {
 	route route
 	// reaches has the revisions that each lane reaches.
 	reaches [revisions]set
-	ready   [revisions]int8
+	// warming counts those of the ready pods that are no cover yet.
+	ready, warming [revisions]int8
 	// missesPods has the lanes that reach less than they select.
 	missesPods  set
 	needsStable bool
@@ -72,7 +73,7 @@ func reachOf(selector int) set { return [...]set{1, 2, 4, 7, 0}[selector] }
 func (s *state) upToDate() (p proxy) {
 	p.route, p.needsStable = s.route, s.needsStable
 	for i := range revisions {
-		p.reaches[i], p.ready[i] = reachOf(int(s.lanes[i].selects))&^set(s.lanes[i].misses), s.pods[i].ready
+		p.reaches[i], p.ready[i], p.warming[i] = reachOf(int(s.lanes[i].selects))&^set(s.lanes[i].misses), s.pods[i].ready, s.pods[i].warming
 	}
 	return p
 }
@@ -163,7 +164,13 @@ func (w *world) fault(start, s state, m move) string {
 			return fault
 		}
 	}
-	return ""
+	if !w.has(usersRoute) || m.kind == routes {
+		return ""
+	}
+	// Requests that are rescued on one route excuse nothing on another.
+	before.route, after.route = route{}, route{}
+	t.rescues = after.follow().lost < before.follow().lost-epsilon
+	return t.faultAtMixes(before, after, 0)
 }
 
 func (t *trial) routesHeld() set {
@@ -225,7 +232,7 @@ func (t *trial) faultAtMixes(before, after proxy, lane int) string {
 }
 
 func (w *world) isTargetGroup(lane int) bool {
-	return w.targetGroups && (w.steering == byWeights || lane == stable)
+	return w.has(targetGroups) && (w.steering == byWeights || lane == stable)
 }
 
 // faultAt judges the move at one proxy.
@@ -257,10 +264,11 @@ func (t *trial) faultAt(before, after *proxy) string {
 			needed = atLeast
 		}
 		load := share / float64(max(1, after.ready[i]))
+		cover := after.ready[i] - after.warming[i]
 		switch {
 		case share > max(was.shares[i], t.allowed(i))+epsilon && !t.makesWay(i, was, is):
 			return nameOf(i) + " gets more than it is allowed"
-		case after.ready[i] < needed && load > was.shares[i]/float64(max(1, before.ready[i]))+epsilon && after.ready[i] <= before.ready[i] && !relieves(before, was, is, load):
+		case cover < needed && load > was.shares[i]/float64(max(1, before.ready[i]))+epsilon && after.ready[i] <= before.ready[i] && !t.relieves(before, was, is, share/max(epsilon, float64(cover))):
 			return nameOf(i) + " is overloaded"
 		}
 	}
@@ -270,7 +278,7 @@ func (t *trial) faultAt(before, after *proxy) string {
 // hasOwnClients reports whether a lane has requests whatever its weight is.
 func (w *world) hasOwnClients(lane int) bool {
 	switch {
-	case w.steering == byPods, w.needsStable:
+	case w.steering == byPods, w.has(needsStable):
 		return true
 	case w.isTargetGroup(lane):
 		return false
@@ -312,13 +320,13 @@ func (t *trial) makesWay(revision int, was, is flow) bool {
 		enough = max(1, enough-1)
 	}
 	frees := t.kind == routes && t.from.pods[stable].ready >= enough && t.pods[revision] == 0
-	return t.targetGroups && int(t.from.lanes[stable].selects) == revision && (frees || t.excess(is) < t.excess(was)+epsilon)
+	return t.has(targetGroups) && int(t.from.lanes[stable].selects) == revision && (frees || t.excess(is) < t.excess(was)+epsilon)
 }
 
-// relieves reports whether traffic has left pods that carried as much as load.
-func relieves(before *proxy, was, is flow, load float64) bool {
+// relieves reports whether traffic has left pods that carried as much as load. An arm's do not count.
+func (w *world) relieves(before *proxy, was, is flow, load float64) bool {
 	for i, share := range was.shares {
-		if is.shares[i] < share-epsilon && share/float64(max(1, before.ready[i])) > load-epsilon {
+		if (i != arm || !w.has(arms)) && is.shares[i] < share-epsilon && share/float64(max(1, before.ready[i])) > load-epsilon {
 			return true
 		}
 	}
@@ -327,16 +335,16 @@ func relieves(before *proxy, was, is flow, load float64) bool {
 
 // faultOfPool judges the pods as a whole, which some Service may select.
 func (w *world) faultOfPool(from, to *state, m move) string {
-	was, is := from.sum(), to.sum()
+	was, is := w.poolOf(from), w.poolOf(to)
 	floor := w.replicas - w.unavailable
 	if m.kind == evicts {
 		floor = w.replicas - 1
 	}
 	switch {
-	case is.ready == 0 && was.ready > 0:
+	case to.sum().ready == 0 && from.sum().ready > 0:
 		return "the last pod goes"
 	case w.steering != byPods:
-	case is.ready < min(floor, was.ready):
+	case is.ready < min(floor, was.ready), is.available() < min(floor, was.available()):
 		return "too few pods are left"
 	case is.replicas > max(w.replicas+w.surge, was.replicas):
 		return "there are too many pods"
@@ -346,9 +354,18 @@ func (w *world) faultOfPool(from, to *state, m move) string {
 	return ""
 }
 
+// poolOf leaves out an arm, which only lends a hand.
+func (w *world) poolOf(s *state) pods {
+	own := *s
+	if w.has(arms) {
+		own.pods[arm] = pods{}
+	}
+	return own.sum()
+}
+
 func (s *state) sum() (all pods) {
 	for _, p := range s.pods {
-		all.replicas, all.ready = all.replicas+p.replicas, all.ready+p.ready
+		all = pods{all.replicas + p.replicas, all.ready + p.ready, all.warming + p.warming}
 	}
 	return all
 }

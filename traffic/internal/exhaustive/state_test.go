@@ -73,7 +73,13 @@ func (d doubt) String() string {
 	return [...]string{"", ", forgotten", ", unread", ", frozen", ", queued"}[d]
 }
 
-type pods struct{ replicas, ready int8 }
+type pods struct {
+	replicas, ready int8
+	// warming is how many of the ready ones are not available yet. They are the first to go.
+	warming int8
+}
+
+func (p pods) available() int8 { return p.ready - p.warming }
 
 type lane struct {
 	// selects is a selector, and held a set of them.
@@ -127,6 +133,7 @@ func (s state) scaled(i int, replicas int8) state {
 }
 
 func (s state) withReady(i int, ready int8) state {
+	s.pods[i].warming = max(0, s.pods[i].warming+ready-s.pods[i].ready)
 	if s.pods[i].ready = ready; ready == 0 {
 		s.fresh &^= 1 << i
 	}
@@ -137,7 +144,7 @@ func (s state) withReady(i int, ready int8) state {
 // started has the pods ready, but for those of the sick revisions.
 func (s state) started(sick set) state {
 	for i, p := range s.pods {
-		if !sick.has(i) && p.ready < p.replicas {
+		if s.pods[i].warming = 0; !sick.has(i) && p.ready < p.replicas {
 			if s.pods[i].ready = p.replicas; p.ready == 0 {
 				s.fresh |= 1 << i
 			}
@@ -183,7 +190,7 @@ func (r route) String() string {
 func (s state) String() string {
 	var text strings.Builder
 	for i, p := range s.pods {
-		fmt.Fprintf(&text, "%s %d/%d%s, ", nameOf(i), p.ready, p.replicas, map[bool]string{true: " fresh"}[set(s.fresh).has(i)])
+		fmt.Fprintf(&text, "%s %d+%d/%d%s, ", nameOf(i), p.available(), p.warming, p.replicas, map[bool]string{true: " fresh"}[set(s.fresh).has(i)])
 	}
 	for i, l := range s.lanes {
 		fmt.Fprintf(&text, "lane %d>%s", i, nameOf(int(l.selects)))

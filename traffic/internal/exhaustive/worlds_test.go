@@ -24,13 +24,35 @@ type world struct {
 	// stale is how many parts a state may start with that not every proxy has.
 	stale int
 	// lanes counts the lanes. A third is an arm's.
-	lanes                         int
-	targetGroups, header, restart bool
-	// labels has lanes that select by more than a hash, and doubts every [doubt].
-	labels, doubts, needsStable bool
-	surge, unavailable          int8
+	lanes              int
+	features           feature
+	surge, unavailable int8
 	goal
 }
+
+// feature is a set of things that only some worlds have.
+type feature uint
+
+const (
+	targetGroups feature = 1 << iota
+	header
+	restart
+	// arms has an experiment's pods in place of the old revision's, and twoRevisions neither.
+	arms
+	twoRevisions
+	// labels are those of a selector besides the hash.
+	labels
+	doubts
+	needsStable
+	// usersRoute is a second route, which sends everything to the stable lane.
+	usersRoute
+	// warming pods are ready and not available.
+	warming
+)
+
+var featureNames = [...]string{"target-groups", "header", "restart", "arms", "two-revisions", "labels", "doubts", "needs-stable", "users-route", "warming"}
+
+func (w *world) has(f feature) bool { return w.features&f != 0 }
 
 // goal is a want in short.
 type goal struct {
@@ -45,31 +67,39 @@ type goal struct {
 func worlds(all bool) (list []world) {
 	kinds := []world{
 		{steering: byWeights, replicas: 1, stale: 1, lanes: 2},
-		{steering: byWeights, replicas: 1, stale: 1, lanes: 2, targetGroups: true},
-		{steering: byWeights, replicas: 1, lanes: 2, header: true},
-		{steering: byWeights, replicas: 1, lanes: 3},
+		{steering: byWeights, replicas: 1, stale: 1, lanes: 2, features: targetGroups},
+		{steering: byWeights, replicas: 1, stale: 1, lanes: 2, features: doubts | twoRevisions},
+		{steering: byWeights, replicas: 1, lanes: 2, features: header},
+		{steering: byWeights, replicas: 1, lanes: 2, features: labels | twoRevisions},
+		{steering: byWeights, replicas: 1, lanes: 2, features: needsStable},
+		{steering: byWeights, replicas: 1, lanes: 2, features: usersRoute},
 		{steering: byWeights, replicas: 2, lanes: 2},
-		{steering: byWeights, replicas: 1, lanes: 2, labels: true},
-		{steering: byWeights, replicas: 1, stale: 1, lanes: 2, doubts: true},
-		{steering: byWeights, replicas: 1, stale: 1, lanes: 2, needsStable: true},
+		{steering: byWeights, replicas: 2, lanes: 2, features: targetGroups},
+		{steering: byWeights, replicas: 2, lanes: 2, features: warming | twoRevisions},
+		{steering: byWeights, replicas: 2, lanes: 3, features: arms},
+		{steering: byWeights, replicas: 4, lanes: 2, features: restart | twoRevisions},
 		{steering: bySelector, replicas: 3, lanes: 2},
-		{steering: bySelector, replicas: 1, stale: 1, lanes: 2, targetGroups: true},
-		{steering: byPods, replicas: 3, surge: 1, restart: true},
+		{steering: bySelector, replicas: 1, stale: 1, lanes: 2, features: targetGroups},
+		{steering: byPods, replicas: 3, surge: 1, features: restart},
+		{steering: byPods, replicas: 3, surge: 1, features: warming},
+		{steering: byPods, replicas: 3, surge: 1, features: arms},
 	}
 	if all {
-		kinds = []world{
+		kinds = append(kinds, []world{
 			{steering: byWeights, replicas: 2, stale: 2, lanes: 2},
 			{steering: byWeights, replicas: 4, lanes: 2},
-			{steering: byWeights, replicas: 3, lanes: 2, restart: true},
-			{steering: byWeights, replicas: 2, stale: 1, lanes: 2, targetGroups: true},
-			{steering: byWeights, replicas: 1, stale: 2, lanes: 2, header: true},
-			{steering: byWeights, replicas: 1, stale: 2, lanes: 3},
+			{steering: byWeights, replicas: 3, lanes: 2, features: restart},
+			{steering: byWeights, replicas: 2, stale: 1, lanes: 2, features: targetGroups},
+			{steering: byWeights, replicas: 1, stale: 2, lanes: 2, features: header},
+			{steering: byWeights, replicas: 1, stale: 2, lanes: 3, features: arms},
+			{steering: byWeights, replicas: 1, stale: 1, lanes: 2, features: doubts},
+			{steering: byWeights, replicas: 1, lanes: 2, features: labels},
 			{steering: bySelector, replicas: 3, stale: 1, lanes: 2},
-			{steering: bySelector, replicas: 2, stale: 2, lanes: 2, targetGroups: true},
-			{steering: byPods, replicas: 4, surge: 1, restart: true},
-			{steering: byPods, replicas: 4, unavailable: 1, restart: true},
+			{steering: bySelector, replicas: 2, stale: 2, lanes: 2, features: targetGroups},
+			{steering: byPods, replicas: 4, surge: 1, features: restart},
+			{steering: byPods, replicas: 4, unavailable: 1, features: restart},
 			{steering: byPods, replicas: 2, stale: 1, lanes: 2, surge: 1},
-		}
+		}...)
 	}
 	for _, w := range kinds {
 		for _, w.goal = range w.goals() {
@@ -82,19 +112,21 @@ func worlds(all bool) (list []world) {
 func (w *world) goals() []goal {
 	all, none := w.replicas, route{arm: traffic.Unnamed}
 	step := func(name string, weight, stablePods int8) goal {
-		return goal{name: name, pods: [...]int8{stablePods, w.cover(weight), 0}, weights: route{weight, traffic.Unnamed, w.header}}
+		return goal{name: name, pods: [...]int8{stablePods, w.cover(weight), 0}, weights: route{weight, traffic.Unnamed, w.has(header)}}
 	}
 	goals := []goal{{name: "rest", pods: [...]int8{all, 0, 0}, weights: none}, {name: "abort", aborted: true, pods: [...]int8{all, 0, 0}, weights: none}}
 	switch {
+	case w.steering == byPods && w.has(arms):
+		return append(goals, goal{name: "experiment", pods: [...]int8{all - 1, 1, 1}, weights: route{1, traffic.Unnamed, false}})
 	case w.steering == byPods:
 		return append(goals, step("half", 2, all-w.cover(2)), step("all", total, 0))
 	case w.steering == bySelector:
 		return append(goals, goal{name: "preview", pods: [...]int8{all, all, 0}, weights: none}, step("switch", total, all))
 	case w.lanes > arm:
 		return append(goals, goal{name: "experiment", pods: [...]int8{all, w.cover(1), w.cover(1)}, weights: route{canary: 1, arm: 1}})
-	case w.needsStable:
+	case w.has(needsStable | usersRoute):
 		return append(goals, step("quarter", 1, all), step("all", total, all))
-	case w.header:
+	case w.has(header):
 		return append(goals, step("quarter", 1, all), goal{name: "testers", pods: [...]int8{all, 1, 0}, weights: route{0, traffic.Unnamed, true}})
 	}
 	return append(goals, step("quarter", 1, all), step("half with a smaller stable", 2, w.cover(2)), step("all with no stable", total, 0))
@@ -105,12 +137,21 @@ func (w *world) cover(weight int8) int8 { return (w.replicas*weight + total - 1)
 
 func (w *world) String() string {
 	name := fmt.Sprintf("%s,replicas=%d,lanes=%d,stale=%d", w.steering, w.replicas, w.lanes, w.stale)
-	for i, has := range []bool{w.targetGroups, w.header, w.restart, w.unavailable > 0, w.labels, w.doubts, w.needsStable} {
-		if has {
-			name += [...]string{",target-groups", ",header", ",restart", ",no-surge", ",labels", ",doubts", ",needs-stable"}[i]
-		}
+	if w.unavailable > 0 {
+		name += ",no-surge"
+	}
+	for i := range set(w.features).all {
+		name += "," + featureNames[i]
 	}
 	return name + "/" + w.name
+}
+
+// revisions returns how many revisions have pods in some state.
+func (w *world) revisions() int {
+	if w.has(twoRevisions) {
+		return old
+	}
+	return revisions
 }
 
 // selectors returns what a lane can select.
@@ -118,7 +159,7 @@ func (w *world) selectors(lane int) []int {
 	switch {
 	case lane == arm:
 		return []int{arm, absent}
-	case w.lanes > arm:
+	case w.has(arms | twoRevisions):
 		return []int{stable, canary, unpinned}
 	}
 	return []int{stable, canary, old, unpinned}
@@ -130,14 +171,14 @@ func (w *world) routes() (all []route) {
 	}
 	for weight := range int8(total + 1) {
 		r := route{canary: weight, arm: traffic.Unnamed}
-		if all = append(all, r); w.header {
+		if all = append(all, r); w.has(header) {
 			all = append(all, route{weight, r.arm, true})
 		}
 		if w.lanes > arm && weight < total {
 			all = append(all, route{canary: weight, arm: 1})
 		}
 	}
-	if w.targetGroups {
+	if w.has(targetGroups) {
 		all = append(all, route{canary: traffic.Unnamed, arm: traffic.Unnamed})
 	}
 	return all
@@ -145,13 +186,16 @@ func (w *world) routes() (all []route) {
 
 // states yields every state that a run starts from.
 func (w *world) states() iter.Seq[state] {
-	states := slices.Values([]state{{needsStable: w.needsStable}})
-	for i := range revisions {
+	states := slices.Values([]state{{needsStable: w.has(needsStable)}})
+	for i := range w.revisions() {
 		states = vary(states, func(s state) (all []state) {
 			for replicas := range w.replicas + 1 {
 				for ready := range replicas + 1 {
-					s.pods[i] = pods{replicas, ready}
-					all = append(all, s)
+					s.pods[i] = pods{replicas, ready, 0}
+					if all = append(all, s); w.has(warming) && ready > 0 {
+						s.pods[i].warming = 1
+						all = append(all, s)
+					}
 				}
 			}
 			return all
@@ -168,7 +212,7 @@ func (w *world) states() iter.Seq[state] {
 	}
 	states = vary(states, func(s state) (all []state) {
 		for _, s.route = range w.routes() {
-			if all = append(all, s); w.restart && s.pods[stable].ready > 0 {
+			if all = append(all, s); w.has(restart) && s.pods[stable].ready > 0 {
 				outdated := s
 				outdated.outdated = s.pods[stable].ready
 				all = append(all, outdated)
@@ -176,10 +220,10 @@ func (w *world) states() iter.Seq[state] {
 		}
 		return all
 	})
-	if w.labels {
+	if w.has(labels) {
 		states = vary(states, w.labelVariants)
 	}
-	if states = vary(states, w.staleVariants); w.doubts {
+	if states = vary(states, w.staleVariants); w.has(doubts) {
 		states = vary(states, doubtVariants)
 	}
 	return states
@@ -188,7 +232,7 @@ func (w *world) states() iter.Seq[state] {
 // labelVariants returns a state in which one lane's labels leave out one revision, or have just done so.
 func (w *world) labelVariants(s state) (all []state) {
 	for i := range w.lanes {
-		for revision := range revisions {
+		for revision := range w.revisions() {
 			wrong := s
 			wrong.lanes[i].misses = 1 << revision
 			all = append(all, wrong.corrected(), wrong)
