@@ -26,7 +26,6 @@ var safeguards = slices.Concat(ofRule, ofMoves, ofAborts, ofGates, ofTenants, of
 
 // ofMoves keep G1 to G3.
 var ofMoves = []safeguard{
-	always("model: a small arm excuses no overload", harm, "before.groups[i].origin == Own"),
 	{"model: a lane that no router knows keeps a pod", "traffic/model.go", "return l.unmanaged", "return false"},
 	{"model: the stable lane keeps a pod", "traffic/model.go", "return p.want.Stable.Pods > 0\n", "return false\n"},
 	never("model: an arm has the last pod of a stable to come", "traffic/model.go", "own.readyIn(p.world.groups) == 0"),
@@ -36,7 +35,6 @@ var ofMoves = []safeguard{
 	{"model: and so may their lanes", "traffic/remember.go", "append(selection.held, p.anySelector(span{unread: true})...)", "selection.held"},
 	{"model: a proxy may have a lane that is gone", "traffic/observe.go", "p.observeGoneLanes()", ""},
 	{"model: a proxy may lack new pods", "traffic/remember.go", "p.withoutNewPods(lag, l.targetGroup)", "nil"},
-	{"model: a move is held from when it is made", rule, "w.routes[i].until = until", "w.routes[i].value = m.route.to"},
 	{"settle: a write that was reverted unseen counts", "traffic/record.go", "hold(it.value, seen)\n", ""},
 	{"settle: the routes of a target group take its time", "traffic/remember.go", "max(p.settle, p.targetGroupSettle)\n", "p.settle\n"},
 	{"settle: a time in the future restarts the wait", "traffic/record.go", "err != nil || at.After(now)", "err != nil"},

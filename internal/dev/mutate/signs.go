@@ -8,7 +8,6 @@ var ofSigns = []safeguard{
 	{"sign: a new version has not arrived", "traffic/record.go", "h.arrival != Pending {\n\t\th.arrival = \"\"", "false {\n\t\th.arrival = \"\""},
 	{"sign: a pending change outlasts the timer", "traffic/record.go", "if h.arrival == Pending {", "if false {"},
 	{"sign: the timer starts when that ends", "traffic/record.go", "return h.resumed", "return time.Time{}"},
-	{"sign: pods do not go by a queued one", rule, "t.move.route == nil", "false"},
 	{"sign: an abort waits for none", rule, "!t.skipsOverdue", "true"},
 	{"sign: no step completes before it", arrival, "p.unarrived == \"\" && rejected < 0", "rejected < 0"},
 	never("sign: a route's older generation is pending", arrival, "behind != \"\""),

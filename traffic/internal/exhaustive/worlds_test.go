@@ -48,9 +48,11 @@ const (
 	usersRoute
 	// warming pods are ready and not available.
 	warming
+	// allReady has no state to start from with a pod that is not.
+	allReady
 )
 
-var featureNames = [...]string{"target-groups", "header", "restart", "arms", "two-revisions", "labels", "doubts", "needs-stable", "users-route", "warming"}
+var featureNames = [...]string{"target-groups", "header", "restart", "arms", "two-revisions", "labels", "doubts", "needs-stable", "users-route", "warming", "all-ready"}
 
 func (w *world) has(f feature) bool { return w.features&f != 0 }
 
@@ -78,6 +80,7 @@ func worlds(all bool) (list []world) {
 		{steering: byWeights, replicas: 2, lanes: 2, features: warming | twoRevisions},
 		{steering: byWeights, replicas: 2, lanes: 3, features: arms},
 		{steering: byWeights, replicas: 4, lanes: 2, features: restart | twoRevisions},
+		{steering: byWeights, replicas: 4, lanes: 2, features: allReady},
 		{steering: bySelector, replicas: 3, lanes: 2},
 		{steering: bySelector, replicas: 1, stale: 1, lanes: 2, features: targetGroups},
 		{steering: byPods, replicas: 3, surge: 1, features: restart},
@@ -191,6 +194,9 @@ func (w *world) states() iter.Seq[state] {
 		states = vary(states, func(s state) (all []state) {
 			for replicas := range w.replicas + 1 {
 				for ready := range replicas + 1 {
+					if w.has(allReady) && ready < replicas {
+						continue
+					}
 					s.pods[i] = pods{replicas, ready, 0}
 					if all = append(all, s); w.has(warming) && ready > 0 {
 						s.pods[i].warming = 1
