@@ -11,6 +11,8 @@ type dependence struct {
 	// retreat says that the traffic moves only back to stable, and stableSuffices
 	// that it may whatever the other revisions and lanes are like.
 	retreat, stableSuffices bool
+	// retreatWaits says that only time holds it up.
+	retreatWaits bool
 	// alwaysGuards are the objects that such a retreat is guarded by all the same, and
 	// laneTests stand in for the guards of lanes.
 	alwaysGuards []patch.Ref

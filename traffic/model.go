@@ -57,6 +57,9 @@ func (p *planner) modelClaims() {
 		switch {
 		case r.target.Approved, r.retiring.Approved, r.Origin == Experimental && !p.want.Aborted:
 			g.earned = 1
+		// A target group is switched by selecting every pod for a time, a workload's that stays too.
+		case r.Origin == Adopted && r.retiring.Hash == "" && i != p.stable && p.switched && p.podsRegister:
+			g.allowed = 1
 		// A step that lowers the weight is no reason to overload stable.
 		case i == p.canary && !p.want.Aborted && !p.switched:
 			g.earned = max(g.earned, float64(r.target.Reached)/float64(p.want.Total), p.pinnedShare(i))

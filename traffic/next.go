@@ -202,7 +202,7 @@ func (p *planner) moveTraffic(lanes Lanes) {
 		// Only the stable lane may come before the retreat.
 		moves = p.pointLanes(isStable)
 		p.shiftTowardWant()
-		p.plan.dependence.retreat = p.moving
+		p.plan.dependence.retreat, p.plan.dependence.retreatWaits = p.moving, !p.moving && p.settling
 		if !p.moving {
 			moves = append(moves, p.pointLanes(func(l *lane) bool { return !isStable(l) })...)
 		}

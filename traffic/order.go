@@ -27,6 +27,9 @@ type Writes struct {
 	// RetreatNeedsOwner says that the retreat is right only for Owner as it was read,
 	// as when that does not have the abort yet.
 	RetreatNeedsOwner bool
+	// Backup stores [Plan.Record] in some other object. It is sent only while a retreat
+	// waits for time, so that the wait ends even if Report cannot be written.
+	Backup []patch.Write
 
 	// Scales carry out [Plan.Scales], by hash.
 	Scales map[string]patch.Write
@@ -116,6 +119,9 @@ func (p *Plan) Order(w Writes) patch.Changes {
 	g.add(patch.Group{Name: "lanes", After: reported}, guards, laneUpkeep...)
 	for _, writes := range w.Others {
 		g.add(patch.Group{Name: "upkeep", After: reported}, owner, writes...)
+	}
+	if d.retreatWaits && p.RecordDue {
+		g.add(patch.Group{Name: "backup"}, w.abortGuards(), w.Backup...)
 	}
 	return g.changes
 }

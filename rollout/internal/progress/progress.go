@@ -39,6 +39,8 @@ type Progress struct {
 	Swapped bool
 	// Unrecorded says that an abort has changed lanes or routes unknown to the record.
 	Unrecorded bool
+	// Seen is the record's, or a later one that an abort has had to keep elsewhere.
+	Seen string
 
 	Steps    snapshot.StepState
 	StepHash string

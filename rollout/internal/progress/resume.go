@@ -25,7 +25,7 @@ type StepHash struct {
 func Resume(facts *snapshot.Snapshot, hash StepHash, now time.Time) *Progress {
 	stored := &facts.Rollout.Status
 	p := &Progress{
-		Now: now, Update: facts.Record.Update, History: facts.Record.History,
+		Now: now, Update: facts.Record.Update, History: facts.Record.History, Seen: facts.Record.Seen,
 		Steps: facts.Outline.Stored, StepHash: stored.CurrentStepHash, RestartedAt: stored.RestartedAt,
 		AbortedAt: stored.AbortedAt, PromoteFull: stored.PromoteFull, Pauses: stored.PauseConditions, ControllerPause: stored.ControllerPause,
 		Plugins: stored.Canary.StepPluginStatuses,
@@ -68,7 +68,9 @@ func (p *Progress) readAbort(facts *snapshot.Snapshot) (retried bool) {
 		if facts.Recovered || facts.Record.Retreats.Has(mark.From) {
 			continue
 		}
-		p.Unrecorded = p.Unrecorded || mark.Kind != kinds.ReplicaSet
+		if p.Unrecorded = p.Unrecorded || mark.Kind != kinds.ReplicaSet; mark.IsAheadOf(&facts.Record) {
+			p.Seen = mark.Seen
+		}
 		if mark.Hash == p.Hash && mark.Attempt == p.Attempt && !facts.Record.Abort && p.Hash != p.StableHash {
 			p.Abort, p.Steps, shown = true, snapshot.StepState{}, shown || mark.ByUser
 			p.clearPauses()

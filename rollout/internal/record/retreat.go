@@ -18,6 +18,20 @@ type Retreat struct {
 	ByUser bool `json:"byUser,omitempty"`
 	// From is the resourceVersion that the object had. It tells one mark from the next.
 	From string `json:"from"`
+	// Seen, if set, is the [Record.Seen] that follows the one whose digest is Follows.
+	Seen    string `json:"seen,omitempty"`
+	Follows uint32 `json:"follows,omitempty"`
+}
+
+// Backing returns the mark with a copy of what has been seen since a record was stored.
+func (r Retreat) Backing(stored *Record, seen string) Retreat {
+	r.Seen, r.Follows = seen, digestOf(stored.Seen)
+	return r
+}
+
+// IsAheadOf reports whether the mark has such a copy, and no later record has been stored.
+func (r Retreat) IsAheadOf(stored *Record) bool {
+	return r.Seen != "" && r.Follows == digestOf(stored.Seen)
 }
 
 // RetreatOn returns an owner's mark on an object, if it has one.

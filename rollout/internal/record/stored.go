@@ -49,11 +49,15 @@ func Encode(r *Record, status *v1alpha1.RolloutStatus) string {
 }
 
 func digest(s *v1alpha1.RolloutStatus) uint32 {
-	sum := fnv.New32a()
-	for _, field := range [...]string{
+	return digestOf(
 		s.ObservedGeneration, s.StableRS, s.CurrentPodHash, s.CurrentStepHash, strconv.FormatBool(s.AbortedAt != nil),
 		s.Canary.StablePingPong, s.BlueGreen.ActiveSelector, strconv.FormatBool(s.BlueGreen.ScaleUpPreviewCheckPoint),
-	} {
+	)
+}
+
+func digestOf(fields ...string) uint32 {
+	sum := fnv.New32a()
+	for _, field := range fields {
 		sum.Write([]byte(field))
 		sum.Write([]byte{0})
 	}

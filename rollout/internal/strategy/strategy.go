@@ -36,7 +36,7 @@ func Live(facts *snapshot.Snapshot, at *progress.Progress) traffic.Picture {
 	if at.Swapped {
 		live = facts.SwappedRouting().Picture
 	}
-	live.Record, live.Unrecorded = facts.Record.Seen, at.Unrecorded
+	live.Record, live.Unrecorded = at.Seen, at.Unrecorded
 	live.TargetGroups, live.TargetGroupLanes = facts.PodsRegister, facts.TargetGroupLanes()
 	active := at.Active(facts)
 	live.Revisions = make([]traffic.Revision, len(active))

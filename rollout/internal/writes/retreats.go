@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
+	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/routing/marks"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
@@ -24,9 +27,27 @@ func MarkRetreats(facts *snapshot.Snapshot, at *progress.Progress, writes []patc
 		if object == nil || facts.Workload != nil && object == facts.Workload.Object {
 			continue
 		}
-		mark := &record.Retreat{Hash: at.Hash, Attempt: at.Attempt, ByUser: facts.Rollout.Status.Abort, From: cmp.Or(object.GetResourceVersion(), "0")}
-		writes[i] = edit.Annotated(w, object, marks.Retreats, record.WithRetreat(object, facts.Ref(), mark)[marks.Retreats])
+		writes[i] = withMark(w, facts, object, markFor(facts, at, object))
 	}
+}
+
+// backUp returns [traffic.Writes.Backup], which is a mark on the aborted ReplicaSet.
+func backUp(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan) []patch.Write {
+	// Without a record each plan starts the waits anew, and would write this again.
+	if !at.Abort || at.Current == nil || !moves.RecordDue || facts.Recovered || at.Unrecorded {
+		return nil
+	}
+	rs := at.Current.Stored
+	blank := new(edit.Patch).WriteIfTestsPass(kinds.ReplicaSet, rs, "note since when the abort has waited for the proxies")
+	return []patch.Write{withMark(blank, facts, rs, markFor(facts, at, rs).Backing(&facts.Record, moves.Record))}
+}
+
+func markFor(facts *snapshot.Snapshot, at *progress.Progress, object metav1.Object) record.Retreat {
+	return record.Retreat{Hash: at.Hash, Attempt: at.Attempt, ByUser: facts.Rollout.Status.Abort, From: cmp.Or(object.GetResourceVersion(), "0")}
+}
+
+func withMark(w patch.Write, facts *snapshot.Snapshot, object metav1.Object, mark record.Retreat) patch.Write {
+	return edit.Annotated(w, object, marks.Retreats, record.WithRetreat(object, facts.Ref(), &mark)[marks.Retreats])
 }
 
 // unmarkRetreats removes the marks that the stored record has taken in.

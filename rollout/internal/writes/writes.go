@@ -35,7 +35,7 @@ func For(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, r
 		Owner: facts.Kind().Guard(facts.Rollout), Binds: at.Binds(facts),
 		// The running size is spelt out from the ReplicaSets.
 		Decides:           at.Decides(facts) || facts.Rollout.Spec.Replicas == nil,
-		RetreatNeedsOwner: at.Abort && restsOnOwner(facts, at),
+		RetreatNeedsOwner: at.Abort && restsOnOwner(facts, at), Backup: backUp(facts, at, moves),
 	}
 	if len(moves.Scales) > 0 {
 		w.Scales = map[string]patch.Write{}
