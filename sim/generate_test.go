@@ -70,6 +70,7 @@ func drawApp(t *rapid.T) fixture.App {
 	perhaps(t, &app.Canary, "replicaProgressThreshold: {type: Percent, value: 50}", "replicaProgressThreshold: {type: Pods, value: 1}")
 	perhaps(t, &app.Canary, "maxUnavailable: 0", "maxUnavailable: 1", "maxUnavailable: 40%")
 	if app.Router == fixture.NoRouter {
+		app.Services, app.Balanced = pick(t, "Services", false, true), pick(t, "balanced", false, true)
 		perhaps(t, &app.Canary, "maxSurge: 1", "maxSurge: 100%")
 		return app
 	}
@@ -83,7 +84,7 @@ func drawApp(t *rapid.T) fixture.App {
 // drawBlueGreen is drawApp for the other strategy.
 func drawBlueGreen(t *rapid.T) fixture.App {
 	app := fixture.App{
-		Router: fixture.BlueGreen, Replicas: pick(t, "replicas", 1, 2, 3, 4, 7, 50),
+		Router: fixture.BlueGreen, Balanced: pick(t, "balanced", false, false, true), Replicas: pick(t, "replicas", 1, 2, 3, 4, 7, 50),
 		Adopt: pick(t, "adopt", "", "", "", "", "", "onsuccess", "progressively", "never"),
 	}
 	app.AdoptWithSteps = app.Adopt != "" && rapid.Bool().Draw(t, "adopt with steps")

@@ -51,12 +51,12 @@ func playRandomly(t *rapid.T, planner sim.Planner, draw func(*rapid.T) fixture.A
 	if err != nil {
 		t.Fatal(err)
 	}
-	if app.Router == fixture.ALB {
+	if app.Router == fixture.ALB || app.Balanced {
 		s.ALBSettle = pick(t, "albSettle", nil, new(scenario.Duration(5*time.Second)))
 	}
 	s.Plugins = map[string]scenario.Plugin{"pass": {After: scenario.Duration(2 * time.Second)}, "fail": {After: scenario.Duration(time.Second), Fails: true}}
 	s.About, s.Script, s.ProxyLag = "", nil, scenario.Duration(s.LongestSettle())
-	if s.Signs = signs; signs != nil && app.Router != fixture.ALB {
+	if s.Signs = signs; signs != nil && app.Router != fixture.ALB && !app.Balanced {
 		s.ProxyLag /= scenario.Duration(pick(t, "proxies are faster by", 1, 4))
 	}
 	run, err := sim.Start(s, planner)

@@ -57,8 +57,8 @@ func (p *planner) modelClaims() {
 		switch {
 		case r.target.Approved, r.retiring.Approved, r.Origin == Experimental && !p.want.Aborted:
 			g.earned = 1
-		// A target group is switched by selecting every pod for a time, a workload's that stays too.
-		case r.Origin == Adopted && r.retiring.Hash == "" && i != p.stable && p.switched && p.podsRegister:
+		// A target group is switched by selecting every pod for a time, so also those that stay.
+		case p.switched && p.podsRegister && i != p.stable && (r.standby || r.Origin == Adopted && r.retiring.Hash == ""):
 			g.allowed = 1
 		// A step that lowers the weight is no reason to overload stable.
 		case i == p.canary && !p.want.Aborted && !p.switched:

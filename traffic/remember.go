@@ -109,8 +109,7 @@ func (p *planner) recallLane(i int) {
 	}
 	lag := p.lagOf(l)
 	if l.history.recall(p.stored, p.now, lag, func() string { return l.ResourceVersion }); p.unrecorded {
-		l.history.hold(notKnown, p.now)
-		l.history.renew()
+		p.holdUnrecorded(l)
 	}
 	p.await(&l.history, Change{Kind: OfLane, Lane: l.ID, Hash: l.Hash, Object: patch.Guard{Object: l.Object, ResourceVersion: l.ResourceVersion}})
 	for _, e := range l.history.held {
@@ -146,6 +145,18 @@ func (p *planner) recallLane(i int) {
 		p.awaitRelease(i)
 	}
 	p.plan.SettledAt = later(p.plan.SettledAt, p.settledAt(&l.history, lag))
+}
+
+// holdUnrecorded notes what a lane may have been before a retreat that no record tells of.
+func (p *planner) holdUnrecorded(l *lane) {
+	l.history.hold(notKnown, p.now)
+	l.history.renew()
+	// The retreat has unpinned this one from another revision, so that stable's pods can register.
+	if l.targetGroup && l.Hash == "" && (p.pooled || p.switched) {
+		for i := range p.revisions {
+			l.history.hold(p.revisions[i].Hash, p.now)
+		}
+	}
 }
 
 func (p *planner) encodeLane(l *lane) string {

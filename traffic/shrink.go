@@ -10,7 +10,7 @@ func (p *planner) retire(i int) {
 	r := &p.revisions[i]
 	delayed := r.retiring.Delay > 0 && r.Replicas > r.retiring.Pods && p.revisions[i].ready > 0 && p.want.Replicas > 0
 	switch {
-	case p.staysReachable(i):
+	case p.staysReachable(i), p.clearsWay() && !p.behindStableLane(i):
 		p.shrink(i, 0)
 	case !delayed:
 		p.shrink(i, r.retiring.Pods)

@@ -129,8 +129,8 @@ func (p *planner) standIn() int {
 	return nothing
 }
 
-// clearsWay reports whether the canary must do without pods for a time: the stable lane
-// can leave a third revision only by being unpinned, and would then reach those.
+// clearsWay reports whether the stable lane can leave a third revision only by being
+// unpinned. The canary and the retiring revisions must then do without pods.
 func (p *planner) clearsWay() bool {
 	if !p.switched || p.wantsSwitch() || p.available(p.stable) == 0 {
 		return false

@@ -81,8 +81,11 @@ func (p *planner) explain(what action, h harm) (action, string) {
 	}
 	r, g := &p.revisions[i], &p.world.groups[h.group]
 	if h.kind == exposed {
-		return what.lacking(r, 0, 0), fmt.Sprintf("%s would get %s of the traffic and is allowed %s; continues when %s can take the rest",
-			r.Name, percent(h.share), percent(r.allowed), p.revisions[p.stable].Name)
+		until := p.revisions[p.stable].Name + " can take the rest"
+		if p.switched && r.retiring.Hash != "" {
+			until = "its pods have gone"
+		}
+		return what.lacking(r, 0, 0), fmt.Sprintf("%s would get %s of the traffic and is allowed %s; continues when %s", r.Name, percent(h.share), percent(r.allowed), until)
 	}
 	needed := g.needs(p.want.Replicas, h.share)
 	return what.lacking(r, g.available, needed), fmt.Sprintf("%s would carry %s, which needs %d ready pods, and it has %d; continues when enough are ready",

@@ -1,7 +1,7 @@
 kind: Scenario
 about: >-
   ingress-nginx fails every request while the stable Service has no pod. So with dynamicStableScale, stable keeps one at
-  weight 0, until that Service selects the new revision.
+  weight 0, until that Service selects the new revision. If that pod dies, the Service is unpinned.
 script:
   - apply: all
   - await: {phase: Healthy}
@@ -9,7 +9,8 @@ script:
   - await: {phase: Paused, share: {web:v2: 100}, pods: {web:v1: 1, web:v2: 4}}
   - hold: {share: {web:v2: 100}, pods: {web:v1: 1}, for: 60s}
   - images: {web:v1: {never: true}}
-  - await: {share: {web:v2: 0}, field: [{object: Rollout/web, path: .status.message, matches: requests to Service web-stable go unanswered}]}
+  - wait: 1s
+  - hold: {share: {web:v2: 100}, for: 5s}
   - do: promoteFull
   - await: {phase: Healthy, share: {web:v2: 100}}
 ---

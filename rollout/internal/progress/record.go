@@ -21,10 +21,7 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 	next.Replicas = facts.Replicas
 	next.UsesRuns = facts.Rollout.Paths != nil && facts.UsesRuns(&facts.Outline)
 	if slices.ContainsFunc(facts.Retreats, func(mark routing.Marked) bool { return !next.Retreats.Has(mark.From) }) {
-		next.Retreats = ""
-		for _, mark := range facts.Retreats {
-			next.Retreats = next.Retreats.With(mark.From)
-		}
+		next.Retreats = routing.Versions(facts.Retreats)
 	}
 	if moves.Routed {
 		next.Fallback = ""

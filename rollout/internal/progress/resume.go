@@ -10,6 +10,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/record"
+	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 )
 
@@ -25,11 +26,12 @@ type StepHash struct {
 func Resume(facts *snapshot.Snapshot, hash StepHash, now time.Time) *Progress {
 	stored := &facts.Rollout.Status
 	p := &Progress{
-		Now: now, Update: facts.Record.Update, History: facts.Record.History, Seen: facts.Record.Seen,
+		Now: now, Update: facts.Record.Update, History: facts.Record.History,
 		Steps: facts.Outline.Stored, StepHash: stored.CurrentStepHash, RestartedAt: stored.RestartedAt,
 		AbortedAt: stored.AbortedAt, PromoteFull: stored.PromoteFull, Pauses: stored.PauseConditions, ControllerPause: stored.ControllerPause,
 		Plugins: stored.Canary.StepPluginStatuses,
 	}
+	p.Seen, p.Unrecorded = lastSeen(facts)
 	retried := p.readAbort(facts)
 	p.findCurrent(facts)
 	if p.followFallback(facts); p.Hash != facts.Record.Hash {
@@ -59,6 +61,20 @@ func Resume(facts *snapshot.Snapshot, hash StepHash, now time.Time) *Progress {
 	return p
 }
 
+// lastSeen returns [Progress.Seen] and [Progress.Unrecorded].
+func lastSeen(facts *snapshot.Snapshot) (seen string, unrecorded bool) {
+	stored := &facts.Record
+	last := record.Backup{Seen: stored.Seen}
+	for _, mark := range facts.Retreats {
+		if mark.Backup.Follows == stored.SeenDigest() && !stored.Retreats.Has(mark.From) {
+			last = mark.Backup
+		}
+	}
+	return last.Seen, slices.ContainsFunc(facts.Retreats, func(mark routing.Marked) bool {
+		return mark.Kind != kinds.ReplicaSet && !stored.Retreats.Has(mark.From) && !last.Retreats.Has(mark.From)
+	})
+}
+
 // readAbort sets Abort, and reports whether a user has ended an abort since the record.
 func (p *Progress) readAbort(facts *snapshot.Snapshot) (retried bool) {
 	stored := &facts.Rollout.Status
@@ -67,9 +83,6 @@ func (p *Progress) readAbort(facts *snapshot.Snapshot) (retried bool) {
 	for _, mark := range facts.Retreats {
 		if facts.Recovered || facts.Record.Retreats.Has(mark.From) {
 			continue
-		}
-		if p.Unrecorded = p.Unrecorded || mark.Kind != kinds.ReplicaSet; mark.IsAheadOf(&facts.Record) {
-			p.Seen = mark.Seen
 		}
 		if mark.Hash == p.Hash && mark.Attempt == p.Attempt && !facts.Record.Abort && p.Hash != p.StableHash {
 			p.Abort, p.Steps, shown = true, snapshot.StepState{}, shown || mark.ByUser

@@ -18,21 +18,20 @@ type Retreat struct {
 	ByUser bool `json:"byUser,omitempty"`
 	// From is the resourceVersion that the object had. It tells one mark from the next.
 	From string `json:"from"`
-	// Seen, if set, is the [Record.Seen] that follows the one whose digest is Follows.
-	Seen    string `json:"seen,omitempty"`
-	Follows uint32 `json:"follows,omitempty"`
+	// Backup is set only on the aborted ReplicaSet, and only while the abort waits for time.
+	Backup Backup `json:"backup,omitzero"`
 }
 
-// Backing returns the mark with a copy of what has been seen since a record was stored.
-func (r Retreat) Backing(stored *Record, seen string) Retreat {
-	r.Seen, r.Follows = seen, digestOf(stored.Seen)
-	return r
+// Backup has the parts of the next record that such a wait depends on.
+type Backup struct {
+	Seen     string `json:"seen"`
+	Retreats Names  `json:"retreats,omitempty"`
+	// Follows is what [Record.SeenDigest] was.
+	Follows uint32 `json:"follows"`
 }
 
-// IsAheadOf reports whether the mark has such a copy, and no later record has been stored.
-func (r Retreat) IsAheadOf(stored *Record) bool {
-	return r.Seen != "" && r.Follows == digestOf(stored.Seen)
-}
+// SeenDigest tells whether a record has been stored since a [Backup].
+func (r *Record) SeenDigest() uint32 { return digestOf(r.Seen) }
 
 // RetreatOn returns an owner's mark on an object, if it has one.
 func RetreatOn(object metav1.Object, owner patch.Ref) (Retreat, bool) {

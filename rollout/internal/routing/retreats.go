@@ -46,6 +46,14 @@ func AppendIfMarked(marked []Marked, ref patch.Ref, object metav1.Object, owner 
 	return append(marked, Marked{retreat, kinds.Of(ref), object})
 }
 
+// Versions returns [record.Retreat.From] of each of some marks.
+func Versions(marked []Marked) (versions record.Names) {
+	for _, mark := range marked {
+		versions = versions.With(mark.From)
+	}
+	return versions
+}
+
 // Remove returns the write that takes the mark off.
 func (m *Marked) Remove(owner patch.Ref) patch.Write { return removeRetreat(m.Kind, m.Object, owner) }
 

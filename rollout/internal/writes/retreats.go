@@ -12,6 +12,7 @@ import (
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/progress"
 	"github.com/trafficshift/trafficshift/rollout/internal/record"
+	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -33,13 +34,14 @@ func MarkRetreats(facts *snapshot.Snapshot, at *progress.Progress, writes []patc
 
 // backUp returns [traffic.Writes.Backup], which is a mark on the aborted ReplicaSet.
 func backUp(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan) []patch.Write {
-	// Without a record each plan starts the waits anew, and would write this again.
-	if !at.Abort || at.Current == nil || !moves.RecordDue || facts.Recovered || at.Unrecorded {
+	if !at.Abort || at.Current == nil || !moves.RecordDue {
 		return nil
 	}
 	rs := at.Current.Stored
+	mark := markFor(facts, at, rs)
+	mark.Backup = record.Backup{Seen: moves.Record, Retreats: routing.Versions(facts.Retreats), Follows: facts.Record.SeenDigest()}
 	blank := new(edit.Patch).WriteIfTestsPass(kinds.ReplicaSet, rs, "note since when the abort has waited for the proxies")
-	return []patch.Write{withMark(blank, facts, rs, markFor(facts, at, rs).Backing(&facts.Record, moves.Record))}
+	return []patch.Write{withMark(blank, facts, rs, mark)}
 }
 
 func markFor(facts *snapshot.Snapshot, at *progress.Progress, object metav1.Object) record.Retreat {

@@ -83,10 +83,17 @@ func (t *trial) aboveSteps(f *flow, serving []*dataplane.Pod) string {
 	return ""
 }
 
-// hasStableLane reports whether a pod's revision had taken the place of a deleted
-// stable one before this write. Going back to it is a rollback, whatever its steps.
+// hasStableLane reports whether a pod's revision had taken the place of a deleted stable one
+// before this write, or serves still, as it was replaced after its switch. Its steps then do not count.
 func (t *trial) hasStableLane(p *dataplane.Pod) bool {
-	return t.stableIsGone(t.After, t.app) && (slices.Contains(t.stoodIn, p.Hash()) || slices.Contains(stablePins(t.Before, t.app), p.Hash()))
+	isLike := func(other *dataplane.Pod) bool { return sameSet(p, other) }
+	serves := slices.ContainsFunc(t.current, func(f flow) bool { return f.steered && f.before.Legs.Share(isLike) > rounding })
+	return serves && t.servesUntilNextSwitch(p) ||
+		t.stableIsGone(t.After, t.app) && (slices.Contains(t.stoodIn, p.Hash()) || slices.Contains(stablePins(t.Before, t.app), p.Hash()))
+}
+
+func (t *trial) servesUntilNextSwitch(p *dataplane.Pod) bool {
+	return t.app.BlueGreen != nil && !t.aborted && slices.Contains(t.approvedBefore, p.Hash())
 }
 
 // makesWay reports whether the revision behind a busy stable target group takes the other

@@ -55,9 +55,9 @@ func (t *trial) rewritten(c *change) string {
 	return ""
 }
 
-// awaitsRegistration reports whether pod counts alone move a Rollout's traffic,
+// awaitsRegistration reports whether pod counts or a selector move a Rollout's traffic,
 // and a load balancer may have to register stable's pods before they get any.
 func awaitsRegistration(w object.World, app dataplane.App) bool {
-	return !app.Routed() && (slices.ContainsFunc(w.In(object.Service, app.Key.Namespace), dataplane.GetsLoadBalancer) ||
+	return (!app.Routed() || app.BlueGreen != nil) && (slices.ContainsFunc(w.In(object.Service, app.Key.Namespace), dataplane.GetsLoadBalancer) ||
 		slices.ContainsFunc(dataplane.TargetGroups(w), func(g dataplane.TargetGroup) bool { return g.Namespace == app.Key.Namespace }))
 }

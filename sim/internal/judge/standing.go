@@ -51,7 +51,7 @@ func (t *trial) harmOf(l load, legs dataplane.Legs, lane dataplane.Leg, stablePo
 	})
 	allowed, replicas := t.allowed(l.pod.Set), t.app.Replicas()
 	switch {
-	case l.pod.Hash() == t.stable, t.app.BlueGreen != nil && !t.aborted && slices.Contains(t.approvedBefore, l.pod.Hash()):
+	case l.pod.Hash() == t.stable, t.servesUntilNextSwitch(l.pod):
 	case allowed == 0 && (t.aborted || l.pod.Hash() != t.revision) && stablePods >= max(1, replicas-slack(t.app)):
 		return "though it is withdrawn"
 	case l.percent > allowed+wholeWeights && lane.Percent > 0 && slices.Contains(lane.Pods, l.pod) && !pinned(*lane.Part) &&
