@@ -53,18 +53,18 @@ func Leave(ro *v1alpha1.Rollout, isOurs bool) []patch.Write {
 // and has to. It need not if its ReplicaSets are orphaned, as they then stay.
 func Goes(facts *snapshot.Snapshot, now time.Time) bool {
 	orphaned := slices.Contains(facts.Rollout.Finalizers, metav1.FinalizerOrphanDependents) || facts.HasOrphans()
-	return NeedsFinalizer(facts) && facts.Workload.Revision().Ready > 0 && !orphaned && now.Before(Deadline(facts))
+	return NeedsFinalizer(facts) && facts.Workload.MayServe() && !orphaned && now.Before(Deadline(facts))
 }
 
 // Guards returns what it rests on that the workload has no ready pod.
 func Guards(facts *snapshot.Snapshot, now time.Time) (guards []patch.Guard) {
-	if facts == nil || !facts.Workload.HasPods() || facts.Workload.Revision().Ready > 0 || !now.Before(Deadline(facts)) {
+	if facts == nil || !facts.Workload.HasPods() || facts.Workload.MayServe() || !now.Before(Deadline(facts)) {
 		return nil
 	}
 	for _, rs := range facts.Workload.Counted {
 		guards = append(guards, kinds.ReplicaSet.Guard(rs))
 	}
-	return guards
+	return append(guards, facts.Workload.Kind.Guard(facts.Workload.Object))
 }
 
 // Deadline returns when a deletion is no longer held up, or zero if there is none.

@@ -121,6 +121,13 @@ func (w *Workload) RunsItsTemplate() bool { return podtemplate.Equal(w.RunningTe
 // HasPods reports whether there is a workload, and it is to have pods.
 func (w *Workload) HasPods() bool { return w != nil && w.Replicas > 0 }
 
+// MayServe reports whether the workload has a ready pod. A Deployment may tell of one in
+// a ReplicaSet that the cache has yet to show.
+func (w *Workload) MayServe() bool {
+	d, isDeployment := w.Object.(*appsv1.Deployment)
+	return w.ready > 0 || isDeployment && d.DeletionTimestamp == nil && d.Status.ReadyReplicas > 0
+}
+
 // CanHave reports whether the workload is to have so many pods, or may be given them.
 func (w *Workload) CanHave(pods int32) bool {
 	return w.Replicas >= pods || w.ScaleDown != v1alpha1.ScaleDownNever

@@ -93,5 +93,6 @@ func (h *history) isToHaveNoPods(app dataplane.App) bool {
 			hasSize = ptr.Deref(scale.Replicas, 0) > 0 || ptr.Deref(scale.Weight, 0) > 0
 		}
 	}
-	return app.Replicas() > 0 && h.step(app) < len(app.Canary.Steps) && !hasWeight && !hasSize
+	isAtStep := h.step(app) < len(app.Canary.Steps) || len(app.Canary.Steps) > 0 && h.unmeasured(app)
+	return app.Replicas() > 0 && isAtStep && !hasWeight && !hasSize
 }
