@@ -15,6 +15,7 @@ func (p *planner) model(podsRegister bool) {
 	if w.unread = p.unread != ""; p.pooled {
 		w.pool = p.want.Replicas - p.want.MaxUnavailable
 	}
+	p.podsRegister = podsRegister || slices.ContainsFunc(p.lanes, func(l lane) bool { return l.targetGroup })
 	w.groups = make([]group, p.groups)
 	for i := range p.revisions {
 		p.modelPods(i)
@@ -27,13 +28,16 @@ func (p *planner) model(podsRegister bool) {
 		}
 	}
 	w.lanes[p.pool] = selection{pin: p.pooledGroups(), labels: everyGroup, registers: podsRegister}
-	p.podsRegister = podsRegister || slices.ContainsFunc(p.lanes, func(l lane) bool { return l.targetGroup })
 	p.modelRoutes()
 }
 
 func (p *planner) modelPods(i int) {
 	r := &p.revisions[i]
 	g := group{origin: r.Origin, minReady: r.target.MinReady, allowed: r.allowed, earned: r.allowed}
+	// A target group is switched by selecting every pod for a time, so also those that stay.
+	if p.switched && p.podsRegister && (r.standby || r.Origin == Adopted && r.retiring.Hash == "") {
+		g.allowed = 1
+	}
 	// Whole weights seldom fit whole pods, and with no room to surge into the
 	// update would stop at the first that does not. The canary has the other pods.
 	if p.keepsToSurge() && i == p.stable && p.canary != nothing {
@@ -57,9 +61,6 @@ func (p *planner) modelClaims() {
 		switch {
 		case r.target.Approved, r.retiring.Approved, r.Origin == Experimental && !p.want.Aborted:
 			g.earned = 1
-		// A target group is switched by selecting every pod for a time, so also those that stay.
-		case p.switched && p.podsRegister && i != p.stable && (r.standby || r.Origin == Adopted && r.retiring.Hash == ""):
-			g.allowed = 1
 		// A step that lowers the weight is no reason to overload stable.
 		case i == p.canary && !p.want.Aborted && !p.switched:
 			g.earned = max(g.earned, float64(r.target.Reached)/float64(p.want.Total), p.pinnedShare(i))
@@ -213,6 +214,16 @@ func (p *planner) reaches(lane, revision int) bool {
 // misses reports whether a lane's other labels leave out a revision.
 func (p *planner) misses(lane, revision int) bool {
 	return revision >= 0 && p.lanes[lane].misses.has(revision)
+}
+
+// isMissed reports whether a lane is pinned to a revision that its other labels leave out.
+func (p *planner) isMissed(revision int) bool {
+	for i := range p.lanes {
+		if p.selects[i] == revision && p.misses(i, revision) && p.lanes[i].steered {
+			return true
+		}
+	}
+	return false
 }
 
 // behindStableLane reports whether a stable lane is pinned to a revision.

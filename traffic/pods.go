@@ -91,7 +91,7 @@ func (p *planner) stuckWith(i int) int32 {
 	if !p.stuck || i == p.stable || r.Origin != Own || p.revisions[i].ready == 0 || !r.wanted && (r.retiring.Hash == "" || p.handsBack() && !p.world.groups[i].standsIn) {
 		return 0
 	}
-	if share := p.awaitedShare(i); share > r.allowed+epsilon {
+	if share := p.awaitedShare(i); share > r.allowed+epsilon && !p.isMissed(i) {
 		return p.needs(i, share)
 	}
 	return 0

@@ -30,7 +30,9 @@ func (s *Snapshot) replacesPods() bool {
 			revisions++
 		}
 	}
-	return revisions > 1 || revisions == 1 && slices.ContainsFunc(s.Config.Services, s.isUnpinned)
+	// An arm's pods may be all that is left beside those of a new revision.
+	stableIsGone := s.Record.StableHash != "" && s.Sets.ByHash(s.Record.StableHash) == nil
+	return revisions > 1 || revisions == 1 && (stableIsGone || slices.ContainsFunc(s.Config.Services, s.isUnpinned))
 }
 
 // isUnpinned reports whether a Service may select the pods of a workload that the Rollout does not name.

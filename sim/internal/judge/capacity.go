@@ -44,13 +44,15 @@ func (t *trial) blackhole(c *change) string {
 	return ""
 }
 
-// previewsNothing reports whether a flow enters by a preview Service that is to be
+// previewsNothing reports whether a flow ends at a preview Service that is to be
 // analysed with no pods. The old version must not answer in their place.
 func (t *trial) previewsNothing(f *flow) bool {
 	spec := t.app.BlueGreen
-	return spec != nil && spec.PrePromotionAnalysis != nil && ptr.Equal(spec.PreviewReplicaCount, new(int32)) &&
-		f.request != nil && f.request.Router.Kind == object.Service && f.request.Router != t.app.Active() &&
-		dataplane.PartsOf(t.After.Get(f.request.Router)).Part(dataplane.PartID{Key: f.request.Router}).Selector[v1alpha1.HashLabel] == t.revision
+	if spec == nil || spec.PrePromotionAnalysis == nil || !ptr.Equal(spec.PreviewReplicaCount, new(int32)) || len(f.after.Legs) != 1 {
+		return false
+	}
+	service := t.app.Key.Sibling(object.Service, f.after.Legs[0].Lane.Service)
+	return service != t.app.Active() && dataplane.PartsOf(t.After.Get(service)).Part(dataplane.PartID{Key: service}).Selector[v1alpha1.HashLabel] == t.revision
 }
 
 // missesNextPods reports whether a user's own clients or routes send to a Service that the Rollout does not
