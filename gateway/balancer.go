@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -11,6 +12,7 @@ import (
 	"github.com/trafficshift/trafficshift/internal/routing/routes"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/router"
+	"github.com/trafficshift/trafficshift/traffic"
 )
 
 // The controllers whose Gateways are a cloud's load balancers, by how their names begin.
@@ -31,14 +33,28 @@ func (r *steering) noteBalancers() {
 	if !slices.ContainsFunc(r.routes, func(rt *route) bool { return rt.hasTargetGroups(r.objects) }) {
 		return
 	}
-	r.routing.TargetGroups = true
+	r.routing.TargetGroups, r.routing.KeepsLanes = true, true
 	if slices.ContainsFunc(r.routes, func(rt *route) bool { return rt.isServedBy(awsController, r.objects) }) {
 		r.routing.MaxTotal = maxAWSWeight
 	}
-	// A sticky target group is taken out of its rule, which would then not be steered.
+	// checkSessions lets no update begin with a sticky rule.
 	for i := range r.routing.Routes {
 		r.routing.Routes[i].Sticky = false
 	}
+}
+
+// checkSessions finds a rule whose clients would stay with a lane while that is repointed. A target
+// group would have to be taken out of the rule first, which would then not be steered.
+func (r *steering) checkSessions(rt *route) *traffic.Problem {
+	for _, rule := range rt.steered {
+		if r.routing.TargetGroups && !rt.leaving && rt.rule(rule.index)["sessionPersistence"] != nil {
+			return &traffic.Problem{
+				Object: rt.served().Ref(rt.object), Field: fmt.Sprintf("spec.rules[%d].sessionPersistence", rule.index),
+				Detail: "keeps clients with a Service that has no pods while a load balancer registers the next ones", Fix: "remove it",
+			}
+		}
+	}
+	return nil
 }
 
 // BalancerNeeds implements [router.Balancer].

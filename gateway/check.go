@@ -39,7 +39,7 @@ var (
 // CheckUpdate implements [router.Routes].
 func (r *steering) CheckUpdate(update router.Update, objects router.Objects) []traffic.Problem {
 	for _, rt := range r.routes {
-		if problem := cmp.Or(r.checkPorts(rt, objects), r.checkGrants(rt, &update)); problem != nil {
+		if problem := cmp.Or(r.checkPorts(rt, objects), r.checkGrants(rt, &update), r.checkSessions(rt)); problem != nil {
 			return []traffic.Problem{*problem}
 		}
 		for _, rule := range rt.steered {

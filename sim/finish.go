@@ -162,7 +162,7 @@ func (r *Run) help() *scenario.Step {
 		case valid != nil:
 			r.violateOnce(judge.Stuck, r.judge.Uncorrected(r.cluster.World, i, r.sickForGood()))
 			return new(edits.Rollout{Scenario: r.scenario, Live: r.cluster.World.Get(app.Key)}.Undo(valid))
-		case needsLargerWorkload(app):
+		case needsLargerWorkload(r.World(), app):
 			size := map[string]json.RawMessage{"spec": fmt.Appendf(nil, `{"replicas":%d}`, app.Replicas())}
 			return &scenario.Step{Patch: &scenario.Patch{Object: r.scenario.RefTo(app.Workload.Key), Merge: size}}
 		case app.Rollout.Spec.Paused:
@@ -176,11 +176,11 @@ func (r *Run) help() *scenario.Step {
 	return r.passAnalysis()
 }
 
-// needsLargerWorkload reports whether an adoption behind an ALB waits for a Deployment to take
+// needsLargerWorkload reports whether an adoption behind a load balancer waits for a Deployment to take
 // back the traffic of a replaced revision, and may not give it the pods for that.
-func needsLargerWorkload(app dataplane.App) bool {
+func needsLargerWorkload(w object.World, app dataplane.App) bool {
 	d, status := object.As[appsv1.Deployment](app.Workload), &app.Rollout.Status
-	if d == nil || len(app.ALB().Ingresses) == 0 || status.StableRS != "" || status.Canary.Weights == nil {
+	if d == nil || !app.SteersTargetGroups(w) || status.StableRS != "" || status.Canary.Weights == nil {
 		return false
 	}
 	canary := status.Canary.Weights.Canary

@@ -25,6 +25,10 @@ func (p *planner) recallPods(r *revision) {
 		}
 	}
 	recall(&r.pods, r.Hash, r.ready)
+	// A workload is left out of the picture, and so of the record, while it is to have no pods.
+	if r.Origin == Adopted && !r.Mixed && r.pods.last == notKnown && len(p.stored) > 0 && !p.pooled && !p.switched {
+		r.pods.hold(noPods, r.pods.since)
+	}
 	r.partPods = make([]history, len(r.Parts))
 	for k, part := range r.Parts {
 		recall(&r.partPods[k], part.Hash, part.Ready)

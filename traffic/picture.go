@@ -218,6 +218,9 @@ type Routing struct {
 	// its traffic, which takes [Options.TargetGroupSettle], as does any change
 	// of the routes. Such a lane is named and pointed before its pods exist, and repointed only while idle.
 	TargetGroups bool
+	// KeepsLanes says that a steered route has to name the canary lane, even while
+	// that is a target group whose Service is missing.
+	KeepsLanes bool
 	// Settle, if it is longer than [Options.Settle], is how long a change of
 	// these routes, or of a lane, takes to reach every proxy.
 	Settle time.Duration

@@ -77,15 +77,17 @@ func (p *planner) recall(picture *Picture) {
 			p.routes = history{changed: true}
 		}
 	}
-	if pool := &p.world.lanes[p.pool]; pool.registers {
-		pool.known = p.withoutNewPods(p.targetGroupSettle, true)
-	}
 	if p.switched || len(p.lanes) == 0 && p.want.Stable.Hash != "" {
 		p.unknownLanes = history{key: partKey{kind: unseenKey}, value: unpinned}
 		p.unknownLanes.recall(p.stored, p.now, p.settle, func() string { return "" })
 	}
 	if len(p.lanes) == 0 {
 		p.recallPool()
+	}
+	if pool := &p.world.lanes[p.pool]; pool.registers {
+		// Until a revision's pods have registered, an arm's may be the only ones that answer.
+		pool.known = p.withoutNewPods(p.targetGroupSettle, true)
+		pool.held = append(pool.held, pool.known...)
 	}
 	p.recallDemand()
 }

@@ -254,7 +254,7 @@ func (s *shift) name(k int) {
 	l := &s.lanes[r.lanes[k]]
 	owner, _ := s.owner(l)
 	// A target group without its Service stops every change to the load balancer.
-	leaving := l.Role.IsArm() && owner == nothing || l.Missing && (l.Role.IsArm() || r.TargetGroups && k != r.stable) || k != r.stable && r.TargetGroups && s.spareNames(false) < 0
+	leaving := l.Role.IsArm() && owner == nothing || l.Missing && (l.Role.IsArm() || r.TargetGroups && !r.KeepsLanes && k != r.stable) || k != r.stable && r.TargetGroups && s.spareNames(false) < 0
 	switch {
 	case s.dropSticky(k):
 	case s.next[k] == Unnamed && r.TargetGroups && !leaving && !l.Missing:

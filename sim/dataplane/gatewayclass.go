@@ -63,9 +63,9 @@ func balancedRoutes(w object.World) (routes []*gatewayRoute) {
 	return routes
 }
 
-// ChoosesBalancer reports whether one of the Rollout's Gateway API routes is a load balancer's.
-func (a App) ChoosesBalancer(w object.World) bool {
-	return slices.ContainsFunc(balancedRoutes(w), a.choosesGateway)
+// SteersTargetGroups reports whether one of the Rollout's routers is a load balancer.
+func (a App) SteersTargetGroups(w object.World) bool {
+	return len(a.ALB().Ingresses) > 0 || slices.ContainsFunc(balancedRoutes(w), a.choosesGateway)
 }
 
 // RefusedByGateway says why a gateway would fail a route that the API server stores, or returns "".

@@ -112,7 +112,7 @@ func (t *trial) makesWay(f *flow, p *dataplane.Pod) bool {
 		return percent
 	}
 	frees := p.Hash() != t.revision && !t.ofPods() && t.stablePods(t.app, dataplane.Serving(t.Before)) >= t.app.Replicas()-slack(t.app)
-	return t.app.Ever(func(a dataplane.App) bool { return len(a.ALB().Ingresses) > 0 }) && slices.Contains(stablePins(t.Before, t.app), p.Hash()) && (frees || excess(f.after.Legs) <= excess(f.before.Legs)+rounding)
+	return t.app.Ever(func(a dataplane.App) bool { return a.SteersTargetGroups(t.Before) }) && slices.Contains(stablePins(t.Before, t.app), p.Hash()) && (frees || excess(f.after.Legs) <= excess(f.before.Legs)+rounding)
 }
 
 // couldServe reports whether a pod is one to leave traffic with. A stable revision that

@@ -70,7 +70,7 @@ func (t *trial) harmOf(l load, legs dataplane.Legs, lane dataplane.Leg, stablePo
 // is not there for a detour, and the group would reach a third revision if it were unpinned.
 func (t *trial) hasNoWayOut(view dataplane.View, lane dataplane.Leg, pod *dataplane.Pod) bool {
 	isThird := func(p *dataplane.Pod) bool { return !sameSet(p, pod) && !t.isStablePod(t.app, p) }
-	return len(t.app.ALB().Ingresses) > 0 && !t.app.Resolves(view.Routing) && slices.Contains(lane.Pods, pod) && slices.ContainsFunc(withinReach(view, lane), isThird)
+	return t.app.SteersTargetGroups(t.After) && !t.app.Resolves(view.Routing) && slices.Contains(lane.Pods, pod) && slices.ContainsFunc(withinReach(view, lane), isThird)
 }
 
 // withinReach returns the pods that a lane would select if it were unpinned.

@@ -33,7 +33,7 @@ func (t Timing) lagOf(part dataplane.Part) time.Duration {
 
 // settleOf returns how long a change to one of a Rollout's lanes takes to settle.
 func (t Timing) settleOf(w object.World, app dataplane.App) time.Duration {
-	if awaitsRegistration(w, app) || app.Ever(func(a dataplane.App) bool { return len(a.ALB().Ingresses) > 0 || a.ChoosesBalancer(w) }) {
+	if awaitsRegistration(w, app) || app.Ever(func(a dataplane.App) bool { return a.SteersTargetGroups(w) }) {
 		return max(t.Settle, t.ALBSettle+time.Second) // a pod's times have whole seconds
 	}
 	if app.Canary.CanaryService != "" && abortsByPods(w, app) {
