@@ -70,7 +70,8 @@ func (p *planner) observe(picture *Picture) {
 	}
 	p.lanes = make([]lane, len(lanes), len(lanes)+len(picture.Others))
 	for i := range lanes {
-		p.lanes[i] = lane{Lane: lanes[i], targetGroup: slices.Contains(picture.TargetGroupLanes, lanes[i].ID)}
+		balanced := slices.Contains(picture.TargetGroupLanes, lanes[i].ID)
+		p.lanes[i] = lane{Lane: lanes[i], targetGroup: balanced, unmanaged: balanced && len(picture.Routers) > 0}
 	}
 	for _, other := range picture.Others {
 		other.Role = ""

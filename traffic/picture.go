@@ -25,7 +25,7 @@ type Picture struct {
 	// TargetGroups says that a load balancer which is not among Routers sends to
 	// the pods, once they have registered. See [Routing.TargetGroups].
 	TargetGroups bool
-	// TargetGroupLanes are the lanes that such a load balancer sends to.
+	// TargetGroupLanes are the lanes that such a load balancer sends to, whatever their weights.
 	TargetGroupLanes []LaneID
 	// GatedCanary says that pods turn ready only while the canary lane selects
 	// them, so that lane is unpinned until the revision that it is for has one.

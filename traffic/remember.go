@@ -126,6 +126,10 @@ func (p *planner) recallLane(i int) {
 		if selection.held = append(selection.held, pins...); l.targetGroup {
 			for _, registered := range pins {
 				selection.known = append(selection.known, maybe[groupSet]{registered.value &^ missed, registered.span})
+				// Another route's target group stays while the steered one has no place for the lane.
+				if l.unmanaged && missed == everyGroup {
+					selection.known = append(selection.known, registered)
+				}
 			}
 		}
 		if missed != l.misses {

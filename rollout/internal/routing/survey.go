@@ -27,7 +27,7 @@ func (r *Routing) OthersSendToStable(c *Config, providers []router.Provider, obj
 	for _, lane := range r.Picture.Lanes.Lanes() {
 		to := router.Destination{Namespace: c.common.Owner.Namespace, Host: cmp.Or(lane.ID.Service, r.subsets.Host), Subset: lane.ID.Subset}
 		for _, provider := range providers {
-			if surveyor, ok := provider.(router.Surveyor); ok && lane.Role == traffic.Stable && slices.ContainsFunc(surveyor.SendersTo(to, objects), r.ignores) {
+			if surveyor, ok := provider.(router.Surveyor); ok && lane.Role == traffic.Stable && slices.ContainsFunc(surveyor.SendersTo(to, objects), r.Ignores) {
 				return true
 			}
 		}
@@ -35,10 +35,13 @@ func (r *Routing) OthersSendToStable(c *Config, providers []router.Provider, obj
 	return false
 }
 
-// ignores reports whether no router has read an object.
-func (r *Routing) ignores(object patch.Ref) bool {
-	isIt := func(guard patch.Guard) bool {
-		return guard.Object.Kind == object.Kind && guard.Object.Namespace == object.Namespace && guard.Object.Name == object.Name
-	}
+// IsSame reports whether two references are to one object, in whatever version.
+func IsSame(a, b patch.Ref) bool {
+	return a.Kind == b.Kind && a.Namespace == b.Namespace && a.Name == b.Name
+}
+
+// Ignores reports whether no router has read an object.
+func (r *Routing) Ignores(object patch.Ref) bool {
+	isIt := func(guard patch.Guard) bool { return IsSame(guard.Object, object) }
 	return !slices.ContainsFunc(r.Picture.Routers, func(routes traffic.Router) bool { return slices.ContainsFunc(routes.Routing().Guards, isIt) })
 }

@@ -15,11 +15,10 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// replacesPods reports whether new pods are taking old ones' requests with no
-// router to move them: in a restart, or in an update that follows pod counts.
+// replacesPods reports whether new pods are taking old ones' requests: in a restart or an update.
 func (s *Snapshot) replacesPods() bool {
-	if restarts := s.restartAsked(); restarts || s.Config.Routed() {
-		return restarts
+	if s.restartAsked() {
+		return true
 	}
 	revisions := 0
 	if s.Workload.HasPods() {
@@ -53,6 +52,7 @@ func (s *Snapshot) passingNeeds() (queries []patch.Query) {
 	if !s.replacesPods() {
 		return queries
 	}
+	first := len(queries)
 	for _, provider := range s.Providers {
 		if balancer, ok := provider.(router.Balancer); ok {
 			queries = append(queries, balancer.BalancerNeeds(s.Rollout.Namespace)...)
@@ -61,13 +61,26 @@ func (s *Snapshot) passingNeeds() (queries []patch.Query) {
 			queries = append(queries, balancer.FurtherNeeds(s.Rollout.Namespace, s.Objects)...)
 		}
 	}
+	// An abort by weights must not wait for what other load balancers there may be.
+	for i := first; i < len(queries) && s.Config.Routed() && !s.restartAsked(); i++ {
+		queries[i].Optional = true
+	}
 	return queries
 }
 
-// podsRegister reports whether the pods that are being replaced are the targets
-// of some load balancer.
+// podsRegister reports whether the pods that are being replaced are the targets of a load
+// balancer that no weight takes them from. In a restart, that is any.
 func (s *Snapshot) podsRegister() bool {
-	return s.replacesPods() && s.registersAmong(s.Objects)
+	if !s.replacesPods() {
+		return false
+	}
+	var named []patch.Query
+	if !s.restartAsked() {
+		named = s.Config.Needs()
+	}
+	return s.registersAmong(without{s.Objects, func(object patch.Ref) bool {
+		return object.Kind != kinds.Service.Name() && slices.ContainsFunc(named, func(q patch.Query) bool { return routing.IsSame(q.Ref, object) })
+	}})
 }
 
 func (s *Snapshot) registersAmong(objects router.Objects) bool {
@@ -77,28 +90,34 @@ func (s *Snapshot) registersAmong(objects router.Objects) bool {
 	})
 }
 
-// TargetGroupLanes returns the Services that a load balancer sends to, if no router says so.
+// TargetGroupLanes returns the Services that a load balancer sends to, other than by the Rollout's routers.
 func (s *Snapshot) TargetGroupLanes() (lanes []traffic.LaneID) {
-	if !s.PodsRegister || s.Config.Routed() {
+	if !s.PodsRegister {
 		return nil
 	}
 	for _, service := range slices.Concat(s.Config.Services, s.Config.FormerServices) {
-		if s.registersAmong(oneService{s.Objects, service.Name}) {
+		isOfNoConcern := func(object patch.Ref) bool {
+			if object.Kind == kinds.Service.Name() {
+				return object.Name != service.Name
+			}
+			return !s.Routing.Ignores(object)
+		}
+		if s.registersAmong(without{s.Objects, isOfNoConcern}) {
 			lanes = append(lanes, traffic.LaneID{Service: service.Name})
 		}
 	}
 	return lanes
 }
 
-// oneService hides all other Services from a list.
-type oneService struct {
+// without hides some objects from a list.
+type without struct {
 	router.Objects
-	name string
+	hides func(patch.Ref) bool
 }
 
-func (o oneService) List(kind patch.Ref) []metav1.Object {
-	return slices.DeleteFunc(slices.Clone(o.Objects.List(kind)), func(object metav1.Object) bool {
-		return kind.Kind == kinds.Service.Name() && object.GetName() != o.name
+func (w without) List(kind patch.Ref) []metav1.Object {
+	return slices.DeleteFunc(slices.Clone(w.Objects.List(kind)), func(object metav1.Object) bool {
+		return w.hides(patch.Ref{Kind: kind.Kind, Namespace: object.GetNamespace(), Name: object.GetName()})
 	})
 }
 
