@@ -22,4 +22,6 @@ var ofRouters = []safeguard{
 	always("leaving: not while stable is short", "traffic/shift.go", "s.stableTakesAll() && s.selects[s.live.router.lanes[s.live.router.stable]] == s.stable"),
 	never("survey: stable keeps a pod for other routes", "rollout/internal/canary/want.go", "step.StablePods == 0 && replicas > 0 && at.StableShared"),
 	{"survey: that outlasts the route", progress + "resume.go", "p.StableShared || ", ""},
+	never("balancer: other pods stay until a first deploy's have registered", "traffic/point.go", "l.targetGroup && l.carries()"),
+	never("balancer: one beside the router has clients", "traffic/observe.go", "balanced && len(picture.Routers) > 0"),
 }

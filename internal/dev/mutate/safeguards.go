@@ -59,7 +59,7 @@ var ofMoves = []safeguard{
 	always("grow: within maxSurge", "traffic/grow.go", "p.want.MaxSurge == nil"),
 	never("grow: not in a hand-back", "traffic/pods.go", "p.handsBack()"),
 	never("grow: a workload whose lane is to be pinned again", "traffic/pods.go", "p.want.Stable.MaxPods > 0"),
-	{"shrink: a revision that no lane can leave out", "traffic/shrink.go", "case p.staysReachable(i):", "case false:"},
+	{"shrink: a revision that no lane can leave out", "traffic/shrink.go", "case p.staysReachable(i),", "case false,"},
 	{"guard: lanes", "traffic/observe.go", "slices.Clip(picture.Lanes.Guards())", "nil"},
 
 	never("shrink: a wrong Service holds no abort", "traffic/shrink.go", "p.pooled && p.want.Aborted && p.canary != nothing"),

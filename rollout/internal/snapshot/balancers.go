@@ -17,8 +17,8 @@ import (
 
 // replacesPods reports whether new pods are taking old ones' requests: in a restart or an update.
 func (s *Snapshot) replacesPods() bool {
-	if s.restartAsked() {
-		return true
+	if restarts := s.restartAsked(); restarts || s.movesOnlyWeights() {
+		return restarts
 	}
 	revisions := 0
 	if s.Workload.HasPods() {
@@ -34,10 +34,23 @@ func (s *Snapshot) replacesPods() bool {
 	return revisions > 1 || revisions == 1 && (stableIsGone || slices.ContainsFunc(s.Config.Services, s.isUnpinned))
 }
 
+// movesOnlyWeights reports whether an update is at a step with its Services in place, and stable keeps its pods.
+func (s *Snapshot) movesOnlyWeights() bool {
+	status, canary := &s.Rollout.Status, s.Rollout.Spec.Strategy.Canary
+	isAtStep := s.Desired.Hash == s.Record.Hash && s.Outline.Stored.Index < len(s.Outline.Steps) && !status.Abort && !status.PromoteFull
+	return isAtStep && s.Config.Routed() && canary != nil && !canary.DynamicStableScale && !slices.ContainsFunc(s.Config.Services, func(lane router.Service) bool {
+		return lane.Role == traffic.Stable && s.hashOf(lane) != s.Record.StableHash || lane.Role == traffic.Canary && s.hashOf(lane) != s.Record.Hash
+	})
+}
+
 // isUnpinned reports whether a Service may select the pods of a workload that the Rollout does not name.
-func (s *Snapshot) isUnpinned(lane router.Service) bool {
-	service := store.Get[*corev1.Service](s.Objects, kinds.Service, s.Rollout.Namespace, lane.Name)
-	return service != nil && service.Spec.Selector[v1alpha1.HashLabel] == ""
+func (s *Snapshot) isUnpinned(lane router.Service) bool { return s.hashOf(lane) == "" }
+
+func (s *Snapshot) hashOf(lane router.Service) string {
+	if service := store.Get[*corev1.Service](s.Objects, kinds.Service, s.Rollout.Namespace, lane.Name); service != nil {
+		return service.Spec.Selector[v1alpha1.HashLabel]
+	}
+	return ""
 }
 
 // passingNeeds returns the routers' queries that a Rollout at rest does without.

@@ -51,7 +51,7 @@ func (t *trial) previewsNothing(f *flow) bool {
 	if spec == nil || spec.PrePromotionAnalysis == nil || !ptr.Equal(spec.PreviewReplicaCount, new(int32)) || len(f.after.Legs) != 1 {
 		return false
 	}
-	service := t.app.Key.Sibling(object.Service, f.after.Legs[0].Lane.Service)
+	service := t.app.Key.Sibling(object.Service, f.after.Legs[0].Service)
 	return service != t.app.Active() && dataplane.PartsOf(t.After.Get(service)).Part(dataplane.PartID{Key: service}).Selector[v1alpha1.HashLabel] == t.revision
 }
 
