@@ -23,7 +23,8 @@ func (p *planner) model(podsRegister bool) {
 	p.pool, w.lanes = len(p.lanes), make([]selection, len(p.lanes)+1)
 	for i := range p.lanes {
 		l := &p.lanes[i]
-		if w.lanes[i] = (selection{labels: ^l.misses, listsPods: l.ID.Service != "", registers: l.targetGroup}); !l.Missing {
+		// A lane that the spec has misnamed may well be serving.
+		if w.lanes[i] = (selection{labels: ^l.misses, listsPods: l.ID.Service != "", registers: l.targetGroup}); !l.Missing || l.unlisted && w.unread {
 			w.lanes[i].pin = p.selectedBy(cmp.Or(l.Hash, unpinned))
 		}
 	}

@@ -42,8 +42,8 @@ type lane struct {
 	sticky bool
 	// needed says that all requests fail without the lane's pods.
 	needed bool
-	// other is set for one of [Picture.Others].
-	other bool
+	// other is set for one of [Picture.Others], and unlisted for one that only a router knows.
+	other, unlisted bool
 	// misses are the groups that its other labels leave out.
 	misses  groupSet
 	history history
@@ -208,7 +208,7 @@ func (p *planner) observeRouter(writer Router) {
 		i := slices.IndexFunc(p.lanes, func(l lane) bool { return l.ID == id })
 		if i < 0 {
 			i = len(p.lanes)
-			p.lanes = append(p.lanes, lane{Lane: Lane{ID: id, Missing: true}})
+			p.lanes = append(p.lanes, lane{Lane: Lane{ID: id, Missing: true}, unlisted: true})
 		}
 		r.lanes[k] = i
 		p.lanes[i].observeUse(&r.Routing, k)
