@@ -28,7 +28,7 @@ func (t *trial) tooManyPods() string {
 		return ""
 	}
 	percent := t.allowed(grown)
-	allowed := podsFor(percent, t.app.Replicas())
+	allowed := podsFor(percent, t.atLargestSize(t.app).Replicas())
 	serving := dataplane.Serving(t.Before)
 	all := dataplane.Count(serving, t.app.Has)
 	own := dataplane.Count(serving, func(p *dataplane.Pod) bool { return p.Set != nil && p.Set.Key == grown.Key })
@@ -44,7 +44,8 @@ func (t *trial) tooManyPods() string {
 
 // surge finds pods beyond a bound that the user wrote.
 func (t *trial) surge() string {
-	grown, canary, replicas := t.grown(), t.app.Canary, t.app.Replicas()
+	largest := t.atLargestSize(t.app)
+	grown, canary, replicas := t.grown(), t.app.Canary, largest.Replicas()
 	if grown == nil || !t.app.Owns(grown) {
 		return ""
 	}
@@ -59,7 +60,7 @@ func (t *trial) surge() string {
 		return "" // stable, or what stands in for it
 	}
 	// No share can move without one pod to move it to.
-	most, total := replicas+max(1, maxSurge(t.app), t.keptForOtherRoutes()), 0
+	most, total := replicas+max(1, maxSurge(largest), t.keptForOtherRoutes()), 0
 	floor := int(ptr.Deref(canary.MinPodsPerReplicaSet, 0))
 	for _, rs := range t.After.In(object.ReplicaSet, t.app.Key.Namespace) {
 		if !t.app.Owns(rs) {

@@ -52,6 +52,13 @@ func (s *subject) followSize(c event, previous *object.Object) {
 	}
 }
 
+// atLargestSize returns the Rollout as it bounds pods from above. If spec.replicas is
+// removed while it is being raised, either size is the running one.
+func (s *subject) atLargestSize(app dataplane.App) dataplane.App {
+	app.Size = max(app.Size, s.recorded)
+	return app
+}
+
 // podsAsked counts the pods that the Rollout's ReplicaSets ask for, and those of
 // a workload that it is still replacing.
 func podsAsked(w object.World, app dataplane.App) (n int) {
