@@ -61,8 +61,11 @@ func (t *trial) aborts() bool {
 		if run == nil {
 			return false
 		}
-		o := t.Before.Get(t.app.Key.Sibling(object.AnalysisRun, run.Name))
-		return o != nil && (PhaseOf(o) == v1alpha1.AnalysisFailed || PhaseOf(o) == v1alpha1.AnalysisError)
+		return hasFailed(t.Before.Get(t.app.Key.Sibling(object.AnalysisRun, run.Name)))
+	}
+	// A full promotion stops naming the experiment, whose failure still counts.
+	if ro.Status.PromoteFull && slices.ContainsFunc(t.Before.Owned(object.Experiment, t.latest), hasFailed) {
+		return true
 	}
 	// A plugin may fail its step in the plan that comes to it.
 	mayFail := func(index int, entered time.Time) bool {
@@ -76,6 +79,10 @@ func (t *trial) aborts() bool {
 		failed(ro.Status.BlueGreen.PrePromotionAnalysisRunStatus) || failed(ro.Status.BlueGreen.PostPromotionAnalysisRunStatus) ||
 		failed(ro.Status.Canary.CurrentBackgroundAnalysisRunStatus) || failed(ro.Status.Canary.CurrentStepAnalysisRunStatus) ||
 		ro.Spec.ProgressDeadlineAbort && ro.Status.Phase == v1alpha1.RolloutProgressing && slices.ContainsFunc(ro.Status.Conditions, expired)
+}
+
+func hasFailed(o *object.Object) bool {
+	return o != nil && (PhaseOf(o) == v1alpha1.AnalysisFailed || PhaseOf(o) == v1alpha1.AnalysisError)
 }
 
 // abortsByPods reports whether only the loss of its pods takes a revision's traffic: there is no

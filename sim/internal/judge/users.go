@@ -98,7 +98,8 @@ func (t *trial) flipsUsers(f *flow) string {
 	if detail := f.is.loose(t.app); detail != "" {
 		// A route that can no longer have buckets makes the Rollout invalid, and is still steered.
 		// The buckets of a Rollout that is gone go with it, and one that is going takes up no other identifier.
-		isTooLate := t.After.Get(t.app.Key) == nil || deleted(t.After, t.app) && t.accepted != nil && !ptr.Equal(t.accepted.StickyBy, t.app.StickyBy)
+		hadAnother := slices.ContainsFunc(t.earlier, func(e earlier) bool { return !ptr.Equal(e.StickyBy, t.app.StickyBy) })
+		isTooLate := t.After.Get(t.app.Key) == nil || deleted(t.After, t.app) && hadAnother
 		if invalidity(t.app.Rollout) != "" || isTooLate || slices.Equal(f.before.Route.Destinations, f.after.Route.Destinations) {
 			return ""
 		}
