@@ -42,7 +42,11 @@ func (t *trial) exposure(c *change) string {
 			maps.Copy(t.rescued, rescuedAmong(flows))
 		}
 	}
+	withdrawn := func(p *dataplane.Pod) bool { return t.runs(p) && !t.isStablePod(t.app, p) }
 	for i := range flows {
+		if len(c.held) > 0 && flows[i].leaves(withdrawn) && t.aborts() {
+			continue // an abort does not wait for a proxy at which the canary and the arms get less in all
+		}
 		if detail := t.aboveSteps(&flows[i], c.before.Pods); detail != "" {
 			return detail + later
 		}
