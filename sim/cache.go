@@ -59,6 +59,16 @@ func (c cache) view(kind string, w object.World) object.World {
 	return w.All(kind)
 }
 
+// lacks returns the objects of a kind that the controller sees no version of.
+func (c cache) lacks(kind string, w object.World) (keys []object.Key) {
+	for _, o := range w.All(kind) {
+		if c.view(kind, w).Get(o.Key) == nil {
+			keys = append(keys, o.Key)
+		}
+	}
+	return keys
+}
+
 // current reports whether nothing is on its way to the controller.
 func (c cache) current() bool {
 	return !slices.ContainsFunc(c, func(f feed) bool { return len(f.pending) > 0 })

@@ -81,7 +81,7 @@ func (c *client) Write(_ context.Context, w patch.Write) error {
 	}
 	target := object.KeyOf(w.Target)
 	c.controller.setBackoff(target, 0)
-	findings := c.judge.Judge(judge.Write{Before: before, After: c.cluster.World, Target: target, For: c.owner, Now: c.cluster.Now})
+	findings := c.judge.Judge(judge.Write{Before: before, After: c.cluster.World, Target: target, For: c.owner, Now: c.cluster.Now, Unseen: c.cache.lacks(object.Ingress, before)})
 	c.announce(before)
 	c.logWrite(before, c.owner, &w)
 	for _, finding := range findings {

@@ -41,6 +41,9 @@ func (t *trial) flows(c *change) []flow {
 		if len(request.Headers) > 0 && (t.app.Divides(was) || t.app.Divides(is)) {
 			return // one user's, who is judged among the others
 		}
+		if slices.Contains(t.Unseen, request.Router) && !t.app.Steers(was) && !t.app.Steers(is) {
+			return // no guard can tell of an object that nothing names
+		}
 		if pair := [2]*dataplane.Route{was, is}; !seen[pair] {
 			seen[pair] = true
 			f := flow{request: request, before: c.before.Follow(was), after: c.after.Follow(is), steered: t.app.Steers(was) && t.app.Steers(is), entry: entry}

@@ -197,6 +197,8 @@ type Write struct {
 	// For is the Rollout whose plan it is part of. It is zero for other plans.
 	For object.Key
 	Now time.Time
+	// Unseen are the Ingresses that are too new for the controller's cache.
+	Unseen []object.Key
 }
 
 // trial is a write, seen from one Rollout.
