@@ -176,7 +176,7 @@ func (p *planner) selectsPart(i int) bool {
 // losesItsPart reports whether a lane's part has lost more than the slack of the pods
 // that its share needs. The rest count as gone: the workload is about to delete them.
 func (p *planner) losesItsPart(i int) bool {
-	if !p.selectsPart(i) || p.switched && !p.lanes[i].targetGroup {
+	if !p.selectsPart(i) || p.misses(i, p.selects[i]) || p.switched && !p.lanes[i].targetGroup {
 		return false
 	}
 	if _, found := p.largerPart(i); found && !p.lanes[i].targetGroup {

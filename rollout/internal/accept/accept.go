@@ -125,6 +125,10 @@ func (a *acceptor) asked() Result {
 	}
 	// Traffic also leaves the stable lane while a target group is repointed.
 	moving := a.source.Record.Moving || !last.Routing.StableHasAll()
+	if moving && !a.source.Record.Moving {
+		a.source.Record.Moving = true
+		asked = a.check(a.proposal(a.source.Rollout)) // what has left the spec is then steered too
+	}
 	isOtherKind, isBroken := last.Config.Field != asked.Facts.Config.Field, last.Routing.Picture.Unread != ""
 	untimely := func(field, detail, fix string) Result {
 		first := "abort that update"

@@ -50,9 +50,9 @@ func (t *trial) surge() string {
 		return ""
 	}
 	switch hash := grown.Meta.Labels[v1alpha1.HashLabel]; {
-	// An abort gives stable its pods though the controller's Rollout may be out of date. On the way
+	// An abort gives stable its pods though the controller's Rollout may be out of date, or its status lost. On the way
 	// back to a workload, stable may have to take the canary's traffic, which frees that target group.
-	case replicas == 0 && (!t.aborts() && (workloadReplicas(t.app) == 0 || !t.app.SteersTargetGroups(t.Before)) || !t.isStable(t.app, hash)):
+	case replicas == 0 && (!t.aborts() && t.app.Rollout.Status.CurrentPodHash != "" && (workloadReplicas(t.app) == 0 || !t.app.SteersTargetGroups(t.Before)) || !t.isStable(t.app, hash)):
 		return fmt.Sprintf("spec.replicas is 0, and %s is scaled up to %d", grown.Key, replicasOf(grown))
 	case !t.app.Routed() || !canary.DynamicStableScale || canary.MaxSurge == nil || t.scaledByHand():
 		return ""

@@ -38,7 +38,11 @@ func (s *subject) followSize(c event, previous *object.Object) {
 	case podsAsked(c.after, app) == 0:
 		s.running = max(1, workloadReplicas(app))
 	default:
-		scaledFor := cmp.Or(s.scaledFor, replicasOf(revisionOf(c.after, app, s.stable)), podsAsked(c.after, app))
+		pods := podsAsked(c.after, app)
+		if s.stable != "" && app.Rollout.Status.StableRS == "" {
+			pods -= workloadReplicas(app) // only a lost status makes it look as if that were being replaced
+		}
+		scaledFor := cmp.Or(s.scaledFor, replicasOf(revisionOf(c.after, app, s.stable)), pods)
 		s.running = min(scaledFor, cmp.Or(s.reported, scaledFor))
 	}
 	switch {

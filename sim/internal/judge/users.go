@@ -116,11 +116,16 @@ func (t *trial) flipsUsers(f *flow) string {
 		}
 		// Behind a lane that somebody has unpinned, a user had no one version to leave.
 		was, is := f.was.view.Follow(f.was.routes[i]).Legs, f.is.view.Follow(f.is.routes[i]).Legs
-		if was.Share(current) > was.Share(anyVersion)-rounding && is.Share(current) < was.Share(current)-rounding {
+		if was.Share(current) > was.Share(anyVersion)-rounding && !slices.ContainsFunc(was, t.isUnpinnedSomewhere) && is.Share(current) < was.Share(current)-rounding {
 			return fmt.Sprintf("%s leaves revision %s, whose share does not fall", user, t.revision)
 		}
 	}
 	return ""
+}
+
+// isUnpinnedSomewhere reports whether some proxy may still hold a leg's lane with no hash.
+func (t *trial) isUnpinnedSomewhere(leg dataplane.Leg) bool {
+	return slices.ContainsFunc(t.Stale(t.Now), func(old StalePart) bool { return old.Lane == leg.Lane && !pinned(old.Part) })
 }
 
 // rejoinsWeights reports whether users whom a sync had left behind go by the weights again.

@@ -1,0 +1,164 @@
+kind: Scenario
+about: The host's labels leave out every pod. That is no loss of the lane's part, so unpinning it rescues nothing at a proxy that lags.
+anyInstance: true
+passOtherGates: true
+plugins:
+  fail:
+    after: 1s
+    fails: true
+  pass:
+    after: 2s
+proxyLag: 2s
+script:
+  - apply: [Service/web, DestinationRule/web, VirtualService/web, AnalysisTemplate/check, Deployment/web]
+  - finish: true
+  - apply: [Rollout/web]
+  - wait: 3s
+  - wait: 1s
+  - do: abort
+  - run: 2
+  - patch: {object: Service/web, merge: {spec: {selector: {release: two}}}}
+  - putBack: [Service/web]
+  - setImage: web:v2
+  - finish: true
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata:
+  name: web
+spec:
+  host: web
+  subsets:
+  - labels:
+      app: web
+    name: stable
+  - labels:
+      app: web
+    name: canary
+---
+apiVersion: networking.istio.io/v1
+kind: VirtualService
+metadata:
+  name: web
+spec:
+  hosts:
+  - web
+  http:
+  - match:
+    - uri:
+        prefix: /office
+    name: office
+    route:
+    - destination:
+        host: web
+        subset: stable
+      weight: 100
+    - destination:
+        host: web
+        subset: canary
+      weight: 0
+  - name: primary
+    route:
+    - destination:
+        host: web
+        subset: stable
+      weight: 100
+    - destination:
+        host: web
+        subset: canary
+      weight: 0
+    timeout: 5s
+---
+apiVersion: argoproj.io/v1alpha1
+kind: AnalysisTemplate
+metadata:
+  name: check
+spec:
+  metrics:
+  - name: check
+    provider:
+      web:
+        url: http://web/check
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app: web
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - image: web:v1
+        name: web
+        ports:
+        - containerPort: 80
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata:
+  annotations:
+    trafficshift/adopt-with-steps: "true"
+  name: web
+spec:
+  minReadySeconds: 3
+  replicas: 2
+  selector:
+    matchLabels:
+      app: web
+  strategy:
+    canary:
+      analysis:
+        templates:
+        - templateName: check
+      maxSurge: 50%
+      scaleDownDelaySeconds: 0
+      stableMetadata:
+        labels:
+          role: stable
+      steps:
+      - setWeight: 100
+      - analysis:
+          templates:
+          - templateName: check
+      - setWeight: 75
+      - plugin:
+          name: pass
+      - plugin:
+          name: fail
+      trafficRouting:
+        istio:
+          destinationRule:
+            canarySubsetName: canary
+            name: web
+            stableSubsetName: stable
+          virtualService:
+            name: web
+            routes:
+            - primary
+            - office
+        managedRoutes:
+        - name: testers
+        - name: shadow
+  workloadRef:
+    apiVersion: apps/v1
+    kind: Deployment
+    name: web
+    scaleDown: onsuccess
