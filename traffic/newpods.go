@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"slices"
 	"time"
 
 	"github.com/trafficshift/trafficshift/patch"
@@ -25,6 +26,11 @@ func (p *planner) recallPods(r *revision) {
 		}
 	}
 	recall(&r.pods, r.Hash, r.ready)
+	// Pods that start before their lack is stored would pass for the old ones. Stable's must
+	// not wait for that, unless a move is waiting that would need no further record.
+	if r.wanted && r.Replicas == 0 && r.pods.last == somePods {
+		p.plan.RecordDue = p.plan.RecordDue || r.Hash != p.want.Stable.Hash || slices.ContainsFunc(p.stored, func(it item) bool { return it.relation == isToBecome })
+	}
 	// A workload is left out of the picture, and so of the record, while it is to have no pods.
 	if r.Origin == Adopted && !r.Mixed && r.pods.last == notKnown && len(p.stored) > 0 && !p.pooled && !p.switched {
 		r.pods.hold(noPods, r.pods.since)

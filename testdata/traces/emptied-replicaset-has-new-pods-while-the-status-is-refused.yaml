@@ -1,0 +1,140 @@
+kind: Scenario
+about: A ReplicaSet is scaled to 0 by hand while no record can say so. Its weight waits for the proxies to learn of its next pods.
+anyInstance: true
+passOtherGates: true
+plugins:
+  fail:
+    after: 1s
+    fails: true
+  pass:
+    after: 2s
+proxyLag: 2s
+script:
+  - apply: [Service/web, Service/web-stable, Service/web-canary, Ingress/web, AnalysisTemplate/check, Deployment/web]
+  - apply: [Rollout/web]
+  - finish: true
+  - setImage: web:v2
+  - deny: [ingresses]
+  - wait: 5s
+  - deny: [rollouts/status]
+  - patch: {object: ReplicaSet/web-68df55c7bf, merge: {spec: {replicas: 0}}}
+  - wait: 3s
+  - finish: true
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web-stable
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web-canary
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  annotations:
+    nginx.ingress.kubernetes.io/affinity: cookie
+  name: web
+spec:
+  ingressClassName: nginx
+  rules:
+  - http:
+      paths:
+      - backend:
+          service:
+            name: web-stable
+            port:
+              number: 80
+        path: /
+        pathType: Prefix
+---
+apiVersion: argoproj.io/v1alpha1
+kind: AnalysisTemplate
+metadata:
+  name: check
+spec:
+  metrics:
+  - name: check
+    provider:
+      web:
+        url: http://web/check
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app: web
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - image: web:v1
+        name: web
+        ports:
+        - containerPort: 80
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata:
+  name: web
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app: web
+  strategy:
+    canary:
+      analysis:
+        templates:
+        - templateName: check
+      antiAffinity:
+        requiredDuringSchedulingIgnoredDuringExecution: {}
+      canaryService: web-canary
+      dynamicStableScale: true
+      replicaProgressThreshold:
+        type: Percent
+        value: 50
+      stableService: web-stable
+      steps: []
+      trafficRouting:
+        managedRoutes:
+        - name: testers
+        - name: shadow
+        nginx:
+          stableIngress: web
+  workloadRef:
+    apiVersion: apps/v1
+    kind: Deployment
+    name: web
+    scaleDown: never
