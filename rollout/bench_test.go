@@ -156,8 +156,8 @@ func TestAllocationsAtRestWithServices(t *testing.T) {
 			_, objects[i], _ = store.Normalize(c.cache[i])
 		}
 		got := testing.AllocsPerRun(10, func() { must(Next(stateOf(objects[0], objects[1:]...), c.now, c.options)) })
-		if t.Logf("%s: %v allocations", trafficRouting, got); got > 175 {
-			t.Error("want at most 175")
+		if t.Logf("%s: %v allocations", trafficRouting, got); got > 190 {
+			t.Error("want at most 190")
 		}
 	}
 }

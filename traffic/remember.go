@@ -317,10 +317,11 @@ func (p *planner) encode(routes []maybe[split]) string {
 			text = append(l.ID.key().appendTo(append(text, "0|"...)), ":0;"...)
 		}
 	}
-	if len(text) > maxRoutesLength {
-		return strconv.FormatUint(uint64(crc32.ChecksumIEEE(text)), 36)
+	value := string(text)
+	if len(value) > maxRoutesLength {
+		return strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(value))), 36)
 	}
-	return string(text)
+	return value
 }
 
 func (p *planner) decode(value string) (splits []split, known bool) {

@@ -151,7 +151,7 @@ func (s *Store) Get(ref patch.Ref) metav1.Object {
 // List returns the objects of ref's kind and namespace, or of all if it has
 // none, oldest first.
 func (s *Store) List(ref patch.Ref) []metav1.Object {
-	return List(s, kinds.Of(ref), func(object metav1.Object) bool { return ref.Namespace == "" || object.GetNamespace() == ref.Namespace })
+	return listOf(s, kinds.GroupKindOf(ref.APIVersion, ref.Kind), func(object metav1.Object) bool { return ref.Namespace == "" || object.GetNamespace() == ref.Namespace })
 }
 
 // Object is Get for a known kind.
@@ -166,10 +166,13 @@ func Get[T metav1.Object](s *Store, kind kinds.Kind, namespace, name string) T {
 }
 
 // List returns the objects of a kind that keep accepts, oldest first.
-func List[T metav1.Object](s *Store, kind kinds.Kind, keep func(T) bool) (list []T) {
-	wanted := kind.GroupKind()
+func List[T metav1.Object](s *Store, kind kinds.Kind, keep func(T) bool) []T {
+	return listOf(s, kind.GroupKind(), keep)
+}
+
+func listOf[T metav1.Object](s *Store, kind schema.GroupKind, keep func(T) bool) (list []T) {
 	for i, e := range s.entries {
-		if !e.is(wanted) {
+		if !e.is(kind) {
 			continue
 		}
 		if object, ok := e.object.(T); ok && keep(object) {

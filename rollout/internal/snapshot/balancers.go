@@ -17,8 +17,8 @@ import (
 
 // replacesPods reports whether new pods are taking old ones' requests: in a restart or an update.
 func (s *Snapshot) replacesPods() bool {
-	if restarts := s.restartAsked(); restarts || s.movesOnlyWeights() {
-		return restarts
+	if s.restartAsked() {
+		return true
 	}
 	revisions := 0
 	if s.Workload.HasPods() {
@@ -34,23 +34,10 @@ func (s *Snapshot) replacesPods() bool {
 	return revisions > 1 || revisions == 1 && (stableIsGone || slices.ContainsFunc(s.Config.Services, s.isUnpinned))
 }
 
-// movesOnlyWeights reports whether an update is at a step with its Services in place, and stable keeps its pods.
-func (s *Snapshot) movesOnlyWeights() bool {
-	status, canary := &s.Rollout.Status, s.Rollout.Spec.Strategy.Canary
-	isAtStep := s.Desired.Hash == s.Record.Hash && s.Outline.Stored.Index < len(s.Outline.Steps) && !status.Abort && !status.PromoteFull
-	return isAtStep && s.Config.Routed() && canary != nil && !canary.DynamicStableScale && !slices.ContainsFunc(s.Config.Services, func(lane router.Service) bool {
-		return lane.Role == traffic.Stable && s.hashOf(lane) != s.Record.StableHash || lane.Role == traffic.Canary && s.hashOf(lane) != s.Record.Hash
-	})
-}
-
 // isUnpinned reports whether a Service may select the pods of a workload that the Rollout does not name.
-func (s *Snapshot) isUnpinned(lane router.Service) bool { return s.hashOf(lane) == "" }
-
-func (s *Snapshot) hashOf(lane router.Service) string {
-	if service := store.Get[*corev1.Service](s.Objects, kinds.Service, s.Rollout.Namespace, lane.Name); service != nil {
-		return service.Spec.Selector[v1alpha1.HashLabel]
-	}
-	return ""
+func (s *Snapshot) isUnpinned(lane router.Service) bool {
+	service := store.Get[*corev1.Service](s.Objects, kinds.Service, s.Rollout.Namespace, lane.Name)
+	return service == nil || service.Spec.Selector[v1alpha1.HashLabel] == ""
 }
 
 // passingNeeds returns the routers' queries that a Rollout at rest does without.
@@ -84,14 +71,11 @@ func (s *Snapshot) passingNeeds() (queries []patch.Query) {
 // podsRegister reports whether the pods that are being replaced are the targets of a load
 // balancer that no weight takes them from. In a restart, that is any.
 func (s *Snapshot) podsRegister() bool {
-	if !s.replacesPods() {
+	if !s.replacesPods() || !s.registersAmong(s.Objects) {
 		return false
 	}
-	var named []patch.Query
-	if !s.restartAsked() {
-		named = s.Config.Needs()
-	}
-	return s.registersAmong(without{s.Objects, func(object patch.Ref) bool {
+	named := s.Config.Needs()
+	return s.restartAsked() || s.registersAmong(without{s.Objects, func(object patch.Ref) bool {
 		return object.Kind != kinds.Service.Name() && slices.ContainsFunc(named, func(q patch.Query) bool { return routing.IsSame(q.Ref, object) })
 	}})
 }
@@ -124,12 +108,12 @@ func (s *Snapshot) TargetGroupLanes() (lanes []traffic.LaneID) {
 
 // without hides some objects from a list.
 type without struct {
-	router.Objects
+	*store.Store
 	hides func(patch.Ref) bool
 }
 
 func (w without) List(kind patch.Ref) []metav1.Object {
-	return slices.DeleteFunc(slices.Clone(w.Objects.List(kind)), func(object metav1.Object) bool {
+	return slices.DeleteFunc(w.Store.List(kind), func(object metav1.Object) bool {
 		return w.hides(patch.Ref{Kind: kind.Kind, Namespace: object.GetNamespace(), Name: object.GetName()})
 	})
 }
