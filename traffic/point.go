@@ -102,12 +102,10 @@ func (p *planner) isDue(i, pin int) bool {
 // then it may be served by others that are not in the picture, as when a Deployment is replaced.
 func (p *planner) knownAt(l *lane, revision int) time.Time {
 	since, seen := p.revisions[revision].readySince()
-	// No other pod can have registered with a Service that is as new as these.
-	hasTargets := l.targetGroup && l.carries() && since.Sub(l.Created) > p.settle
-	if !seen || !hasTargets && (!l.steered || l.ID.Subset == "") {
-		return time.Time{}
+	if seen && (l.targetGroup && l.carries() || l.steered && l.ID.Subset != "") {
+		return since.Add(p.lagOf(l))
 	}
-	return since.Add(p.lagOf(l))
+	return time.Time{}
 }
 
 // sparesSubsets reports whether a Service can be pinned without emptying a subset of it:
