@@ -13,7 +13,7 @@ script:
   - stall: {services: 3s}
   - replace: [Service/web]
   - scale: 8
-  - wait: 10s
+  - hold: {for: 10s, field: [{object: ReplicaSet/web-84c5f745db, path: .spec.replicas, matches: "^[04]$"}]}
   - finish: true
 ---
 apiVersion: v1

@@ -24,6 +24,8 @@ var ofRecord = []safeguard{
 	never("evidence: a weight that a sync gave is not kept", "rollout/internal/canary/want.go", "!at.Proven"),
 	never("recovery: marked subsets are found", "rollout/internal/routing/released.go", "isPinned(lane) && !r.steers(lane.ID)"),
 	always("release: routers go after their lanes", "rollout/internal/release/release.go", "source.Stored.Released.Empty()"),
+	never("record: a lack of pods is stored before the next start", "traffic/newpods.go", "r.pods.last == somePods"),
+	never("record: a cure leaves traffic to give back", "rollout/internal/progress/record.go", "moves.Cures"),
 	never("model: a missing object holds up no cure", "traffic/rule.go", "w.unread"),
 	never("abort: a write that is not seen yet is waited for", "traffic/dependence.go", "d.routeWrites == 0"),
 	{"gates: a stranded pod is replaced", "traffic/pods.go", "p.findStranded()", ""},

@@ -84,6 +84,7 @@ var ofMoves = []safeguard{
 	{"evict: within the allowance", "traffic/evict.go", "p.world.slack-p.unavailable()", "r.Outdated"},
 	{"evict: no pods go while pods and status disagree", "traffic/observe.go", `p.distrust("the status of "`, `_ = ("the status of "`},
 	always("evict: no traffic moves while pods and status disagree", "traffic/next.go", "!p.overcounted"),
+	never("guard: the switch that says what is stable", "traffic/pods.go", "p.switched"),
 	never("delete: a ReplicaSet outlives its terminating pods", "rollout/internal/writes/history.go", "facts.MayHaveTerminatingPods(rs)"),
 	never("delete: not before its pods have been read", "rollout/internal/writes/history.go", "at.StableHash != facts.Rollout.Status.StableRS"),
 
