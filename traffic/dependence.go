@@ -13,10 +13,10 @@ type dependence struct {
 	retreat, stableSuffices bool
 	// retreatWaits says that only time holds it up.
 	retreatWaits bool
-	// alwaysGuards are the objects that such a retreat is guarded by all the same, and
+	// retreatGuards are the objects that such a retreat is guarded by all the same, and
 	// laneTests stand in for the guards of lanes.
-	alwaysGuards []patch.Ref
-	laneTests    []patch.Write
+	retreatGuards []patch.Ref
+	laneTests     []patch.Write
 	// podsInterdepend says that an unpinned lane spreads its requests over the
 	// revisions, so that each change of pods was judged on those before it.
 	podsInterdepend bool
@@ -56,7 +56,7 @@ func (p *planner) noteDependence(lanes Lanes) {
 		}
 		for _, test := range tester.Tests(l.ID) {
 			if isStable(l) {
-				d.alwaysGuards = append(d.alwaysGuards, test.Target)
+				d.retreatGuards = append(d.retreatGuards, test.Target)
 			}
 			if isStable(l) || !d.stableSuffices {
 				d.laneTests = append(d.laneTests, test)
@@ -66,7 +66,7 @@ func (p *planner) noteDependence(lanes Lanes) {
 	// A write of the routes that the picture does not show yet may have given a lane clients.
 	if d.routeWrites == 0 && p.routes.versions != "" {
 		for _, guard := range p.routeGuards() {
-			d.alwaysGuards = append(d.alwaysGuards, guard.Object)
+			d.retreatGuards = append(d.retreatGuards, guard.Object)
 		}
 	}
 	if d.stableSuffices = d.stableSuffices && tester != nil; d.stableSuffices {

@@ -63,7 +63,7 @@ func (p *planner) mayLeave(lane int, anyShare bool, r *router, split *Split) boo
 		}
 		// Weights that change have been admitted for all the traffic.
 		if anyShare && slices.Equal(f.split().legs, flow{r, f.route, f.route.Weights}.split().legs) {
-			from = fewTo(lane)
+			from = fewRequestsTo(lane)
 		}
 		if f.route.Kind == Steered && !p.admits(move{route: &routeChange{from, f.split()}, mayExpose: true, retreat: p.want.Aborted}, l.action("closing a managed route to "+l.ID.String())) {
 			// Like the rest of a dead stable's traffic, its requests hold no step.

@@ -130,7 +130,7 @@ func (p *Plan) Order(w Writes) patch.Changes {
 func (p *Plan) addRetreat(g *grouping, w *Writes, writes []patch.Write, guards []patch.Guard) (names []string) {
 	d := &p.dependence
 	guards = slices.DeleteFunc(slices.Clone(guards[1:]), func(guard patch.Guard) bool {
-		return d.stableSuffices && !slices.Contains(d.alwaysGuards, guard.Object) && !slices.Contains(w.Stable, guard.Object)
+		return d.stableSuffices && !slices.Contains(d.retreatGuards, guard.Object) && !slices.Contains(w.Stable, guard.Object)
 	})
 	// What one router is about to lose is no reason to hold up another.
 	if d.routeWrites > 0 {

@@ -155,9 +155,9 @@ func divided(stable, canary int, weight, total int64) split {
 	return split{legs: []leg{{lane: stable, weight: total - weight}, {lane: canary, weight: weight}}, whole: total}
 }
 
-// fewTo returns a route whose requests count in full wherever they are sent next,
+// fewRequestsTo returns a route whose requests count in full wherever they are sent next,
 // and are so few that their leaving relieves no pod of the lane.
-func fewTo(lane int) split { return split{legs: oneLeg(lane).legs, whole: math.MaxInt16} }
+func fewRequestsTo(lane int) split { return split{legs: oneLeg(lane).legs, whole: math.MaxInt16} }
 
 // Cover returns how many ready pods a revision needs before it may carry
 // weight out of total. It rounds up: 3 replicas at 10 of 100 need 1 pod.

@@ -8,7 +8,7 @@ var ofAborts = []safeguard{
 	never("abort: a router is tested by its fields", "traffic/shift.go", "p.want.Aborted && !p.detours()"),
 	never("abort: no guard on the canary", "traffic/dependence.go", "p.stableTakesAll() && !p.pooled"),
 	{"abort: stable is guarded", "traffic/order.go", " && !slices.Contains(w.Stable, guard.Object)", ""},
-	{"abort: the stable lane is guarded", "traffic/order.go", " && !slices.Contains(d.alwaysGuards, guard.Object)", ""},
+	{"abort: the stable lane is guarded", "traffic/order.go", " && !slices.Contains(d.retreatGuards, guard.Object)", ""},
 	never("abort: one that is not stored yet is guarded", "traffic/order.go", "w.RetreatNeedsOwner"),
 	never("abort: stable's pods are a retreat", "traffic/pods.go", "i == p.stable && replicas > r.Replicas"),
 	{"abort: it outranks a full promotion", progress + "resume.go", "p.PromoteFull && p.AbortedAt != nil", "p.PromoteFull"},

@@ -89,11 +89,12 @@ func worlds(all bool) (list []world) {
 	}
 	if all {
 		kinds = append(kinds, []world{
-			{steering: byWeights, replicas: 2, stale: 2, lanes: 2},
+			{steering: byWeights, replicas: 1, stale: 2, lanes: 2},
+			{steering: byWeights, replicas: 2, stale: 1, lanes: 2},
 			{steering: byWeights, replicas: 4, lanes: 2},
 			{steering: byWeights, replicas: 3, lanes: 2, features: restart},
 			{steering: byWeights, replicas: 2, stale: 1, lanes: 2, features: targetGroups},
-			{steering: byWeights, replicas: 1, stale: 2, lanes: 2, features: header},
+			{steering: byWeights, replicas: 1, stale: 1, lanes: 2, features: header},
 			{steering: byWeights, replicas: 1, stale: 2, lanes: 3, features: arms},
 			{steering: byWeights, replicas: 1, stale: 1, lanes: 2, features: doubts},
 			{steering: byWeights, replicas: 1, lanes: 2, features: labels},
