@@ -284,12 +284,19 @@ func (p *planner) guessRoutes(held span) {
 	}
 }
 
-// routesLag returns how long the slowest router takes.
+// routesLag returns how long the slowest router takes, which may be one that is gone.
 func (p *planner) routesLag() time.Duration {
-	if slices.ContainsFunc(p.routers, func(r router) bool { return r.TargetGroups }) {
+	if slices.ContainsFunc(p.routers, func(r router) bool { return r.TargetGroups }) || p.unread != "" && slices.ContainsFunc(p.stored, p.namesTargetGroup) {
 		return max(p.settle, p.targetGroupSettle)
 	}
 	return p.settle
+}
+
+// namesTargetGroup reports whether an item has a load balancer's routes. Others name only arms.
+func (p *planner) namesTargetGroup(it item) bool {
+	return it.key.kind == routesKey && slices.ContainsFunc(p.lanes, func(l lane) bool {
+		return !l.Role.IsArm() && strings.Contains(";"+it.value, ";0|"+l.ID.key().String()+":0;")
+	})
 }
 
 func (p *planner) routesSettleAt() time.Time { return p.settledAt(&p.routes, p.routesLag()) }

@@ -3,8 +3,10 @@ package snapshot
 import (
 	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
@@ -15,7 +17,7 @@ import (
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// replacesPods reports whether new pods are taking old ones' requests: in a restart or an update.
+// replacesPods reports whether new pods are taking old ones' requests: in a restart, an update or an experiment.
 func (s *Snapshot) replacesPods() bool {
 	if s.restartAsked() {
 		return true
@@ -29,9 +31,14 @@ func (s *Snapshot) replacesPods() bool {
 			revisions++
 		}
 	}
-	// An arm's pods may be all that is left beside those of a new revision.
-	stableIsGone := s.Record.StableHash != "" && s.Sets.ByHash(s.Record.StableHash) == nil
-	return revisions > 1 || revisions == 1 && (stableIsGone || slices.ContainsFunc(s.Config.Services, s.isUnpinned))
+	for _, ex := range s.ownedExperiments() {
+		for _, arm := range store.Owned[*appsv1.ReplicaSet](s.Objects, kinds.ReplicaSet, kinds.Experiment, ex) {
+			if ptr.Deref(arm.Spec.Replicas, 1) > 0 {
+				revisions++
+			}
+		}
+	}
+	return revisions > 1 || revisions == 1 && slices.ContainsFunc(s.Config.Services, s.isUnpinned)
 }
 
 // isUnpinned reports whether a Service may select the pods of a workload that the Rollout does not name.

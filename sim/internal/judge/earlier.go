@@ -88,11 +88,14 @@ func (s *subject) followEarlier(c event) {
 // canBeSteered is false once something that a strategy names is gone, or its user has given
 // a lane to other pods.
 func canBeSteered(w object.World, app dataplane.App) bool {
+	return app.Resolves(dataplane.RoutingOf(w)) && !givesLaneAway(w, app)
+}
+
+func givesLaneAway(w object.World, app dataplane.App) bool {
 	routing := dataplane.RoutingOf(w)
-	isGivenAway := func(id dataplane.PartID) bool {
+	return slices.ContainsFunc(app.LaneIDs(app.Key), func(id dataplane.PartID) bool {
 		return !object.Selects(unpinned(routing.Part(id).Selector), app.Template.Labels)
-	}
-	return app.Resolves(routing) && !slices.ContainsFunc(app.LaneIDs(app.Key), isGivenAway)
+	})
 }
 
 // runsOneRevision reports whether only stable asks for pods, or only what serves in its place.

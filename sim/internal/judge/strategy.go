@@ -84,7 +84,8 @@ func (s *subject) followStrategy(c event, previous *object.Object) {
 	} else {
 		sound := plausible(c.after, s.latest)
 		if accepts || reports && (invalidity(is) != invalidity(was) || is.Status.ObservedGeneration != was.Status.ObservedGeneration) {
-			s.refused = sound && invalidity(is) != ""
+			// A lane's labels stay a mistake when a missing object is back.
+			s.refused = invalidity(is) != "" && (sound || givesLaneAway(c.after, dataplane.AppOf(c.after, s.latest)))
 		}
 		s.invalid = s.refused || !sound && !accepts
 		if s.inForce = s.choose(c.after, &was.Status, statusLost); s.inForce.Steering != s.accepted.Steering {
