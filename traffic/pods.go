@@ -145,7 +145,8 @@ func (p *planner) adoptedLacksPods() bool {
 // stableShare returns the most of any route that stable has or must take
 // back. Without pods for it, a shrunken stable could never be pinned again.
 func (p *planner) stableShare() (highest float64) {
-	if p.detours() {
+	// A route that cannot be read may give the stable lane everything.
+	if p.detours() || p.unread != "" && p.stuck && p.behindStableLane(everything) {
 		return 1
 	}
 	for f := range p.flows {
