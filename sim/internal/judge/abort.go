@@ -64,7 +64,9 @@ func (t *trial) aborts() bool {
 		return hasFailed(t.Before.Get(t.app.Key.Sibling(object.AnalysisRun, run.Name)))
 	}
 	// A full promotion stops naming the experiment, whose failure still counts.
-	if ro.Status.PromoteFull && slices.ContainsFunc(t.Before.Owned(object.Experiment, t.latest), hasFailed) {
+	if slices.ContainsFunc(t.Before.Owned(object.Experiment, t.latest), func(ex *object.Object) bool {
+		return hasFailed(ex) && (ro.Status.PromoteFull || ex.Key.Name == ro.Status.Canary.CurrentExperiment)
+	}) {
 		return true
 	}
 	// A plugin may fail its step in the plan that comes to it.
