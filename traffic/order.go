@@ -121,7 +121,7 @@ func (p *Plan) Order(w Writes) patch.Changes {
 		g.add(patch.Group{Name: "upkeep", After: reported}, owner, writes...)
 	}
 	if d.retreatWaits && p.RecordDue {
-		g.add(patch.Group{Name: "backup"}, w.abortGuards(), w.Backup...)
+		g.add(patch.Group{Name: "backup", Tests: w.Tests}, w.abortGuards(), w.Backup...)
 	}
 	return g.changes
 }
