@@ -20,15 +20,10 @@ func (s *set) readService(service Service) {
 	id, selector := traffic.LaneID{Service: object.Name}, object.Spec.Selector
 	s.checkSelector(kinds.Service, object, func() string { return "spec.selector" }, selector)
 	s.checkOwner(kinds.Service, object, id, marks.ManagedBy, object.Annotations[marks.ManagedBy])
-	lane := traffic.Lane{
+	s.lanes = append(s.lanes, traffic.Lane{
 		ID: id, Role: service.Role, Hash: s.hashIn(selector), Selector: unpinned(selector, s.config.HashLabel),
 		ResourceVersion: object.ResourceVersion, Created: object.CreationTimestamp.Time, Alternates: service.Alternates,
-	}
-	// The removal of a hash leaves no time.
-	if lane.Hash != "" && marks.Has(object, marks.Retreats) {
-		lane.Pinned = marks.LastWrite(object, "selector")
-	}
-	s.lanes = append(s.lanes, lane)
+	})
 }
 
 func (s *set) guardOf(service Service) patch.Guard {

@@ -152,9 +152,8 @@ type Lane struct {
 	// Object has the lane, and ResourceVersion is that object's.
 	Object          patch.Ref
 	ResourceVersion string
-	// Created and Pinned, if set, are the server's times for a Service and its hash.
-	// The second lets an abort take the canary's last pod while no record can be stored.
-	Created, Pinned time.Time
+	// Created, if set, is the server's time for a Service.
+	Created time.Time
 	// Missing is set for a lane that does not exist. An arm's is then made. Any
 	// other counts as [Picture.Unread].
 	Missing bool

@@ -51,8 +51,6 @@ type history struct {
 	since time.Time
 	// held are the earlier values that a proxy may have, and when each was seen to end.
 	held []ended
-	// unchangedSince, if set, is the server's word for a part that is seen only now.
-	unchangedSince time.Time
 	// last is the value that the stored record has, and lastSince its time.
 	last      string
 	lastSince time.Time
@@ -98,8 +96,7 @@ func (h *history) recall(record []item, now time.Time, lag time.Duration, versio
 			h.hold(value, at)
 		}
 	}
-	seen := sooner(now, h.unchangedSince)
-	h.last, h.since = notKnown, seen
+	h.last, h.since = notKnown, now
 	h.recallSign(record, now)
 	explained, written := h.arrival == Arrived, false
 	for i, it := range record {
@@ -112,7 +109,7 @@ func (h *history) recall(record []item, now time.Time, lag time.Duration, versio
 		case it.relation == isToBecome && it.after == versions():
 			h.next, h.versions = it.value, it.after
 		case it.relation == isToBecome:
-			hold(it.value, seen)
+			hold(it.value, now)
 			written = true
 		case err != nil || at.After(now):
 			hold(notKnown, now)
@@ -129,8 +126,8 @@ func (h *history) recall(record []item, now time.Time, lag time.Duration, versio
 		hold(notKnown, h.since)
 	}
 	if h.last != h.value {
-		hold(h.last, seen)
-		h.since = seen
+		hold(h.last, now)
+		h.since = now
 	}
 	if written || h.last != h.value {
 		h.renew()

@@ -106,9 +106,7 @@ func (p *planner) recallPool() {
 
 func (p *planner) recallLane(i int) {
 	l, selection := &p.lanes[i], &p.world.lanes[i]
-	if l.history = (history{key: l.ID.key(), value: p.encodeLane(l)}); p.unrecorded && p.pooled {
-		l.history.unchangedSince = l.Pinned
-	}
+	l.history = history{key: l.ID.key(), value: p.encodeLane(l)}
 	lag := p.lagOf(l)
 	if l.history.recall(p.stored, p.now, lag, func() string { return l.ResourceVersion }); p.unrecorded {
 		p.holdUnrecorded(l)

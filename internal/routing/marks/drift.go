@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -43,16 +42,6 @@ func Drift(kind kinds.Kind, object metav1.Object, field, self string) []patch.Ev
 		"%s: %q reverted %s, which is now repaired; to stop that in Argo CD, name only what the Rollout writes in ignoreDifferences.jqPathExpressions "+
 			"and set the sync option ApplyOutOfSyncOnly=true; trafficshift's docs/gitops.md has the expressions, and Flux's settings",
 		kind.Ref(object), last.Manager, field))}
-}
-
-// LastWrite returns a time since which nothing has been set in a field, or zero.
-func LastWrite(object metav1.Object, field string) (last time.Time) {
-	for _, entry := range object.GetManagedFields() {
-		if entry.Time != nil && Owns(entry, field) && !entry.Time.Time.Before(last) {
-			last = entry.Time.Add(time.Second) // stored times are cut to whole seconds
-		}
-	}
-	return last
 }
 
 // Owns reports whether a manager has a field of some name, at any depth.
