@@ -47,8 +47,10 @@ func (p *planner) noteDependence(lanes Lanes) {
 	d := &p.plan.dependence
 	d.movesTraffic, d.stableSuffices, d.pooled = p.moving, p.stableTakesAll() && !p.pooled, p.pooled
 	d.retreat, d.stable = d.retreat && !p.detours(), p.want.Stable.Hash
-	// In a pool the retreat ends only with the canary's pods.
-	d.retreatWaits = d.retreatWaits || p.abortsByPods() && !p.moving && p.settling
+	// Some retreats end only with a revision's pods.
+	for i := range p.revisions {
+		d.retreatWaits = d.retreatWaits || p.retreatsByPods(i) && !p.moving && p.settling
+	}
 	tester, _ := lanes.(LaneTester)
 	for i := range p.lanes {
 		l := &p.lanes[i]

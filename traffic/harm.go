@@ -66,10 +66,15 @@ func (v *view) follow() {
 // load returns the share that each of a group's ready pods carries.
 func (v *view) load(i int) float64 { return v.shares[i] / float64(max(1, v.groups[i].ready)) }
 
+// halfPercent is how far a share may be above its weight, and still round to it.
+const halfPercent = 0.005
+
 // excess returns the share that the groups have beyond what they have earned.
 func (v *view) excess() (share float64) {
 	for i := range v.groups {
-		share += max(0, v.shares[i]-v.groups[i].earned)
+		if earned := v.groups[i].earned; earned == 0 || v.shares[i] > earned+halfPercent {
+			share += v.shares[i] - earned
+		}
 	}
 	return share
 }

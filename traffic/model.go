@@ -55,9 +55,6 @@ func (p *planner) modelPods(i int) {
 	}
 }
 
-// halfPercent is how far a share may be above its weight, and still round to it.
-const halfPercent = 0.005
-
 // modelClaims says what the groups may keep or take beyond what they are allowed.
 func (p *planner) modelClaims() {
 	for i := range p.revisions {
@@ -65,11 +62,9 @@ func (p *planner) modelClaims() {
 		switch {
 		case r.target.Approved, r.retiring.Approved, r.Origin == Experimental && !p.want.Aborted:
 			g.earned = 1
-		// Neither a step that lowers the weight nor rounding is a reason to overload stable.
+		// A step that lowers the weight is no reason to overload stable.
 		case i == p.canary && !p.want.Aborted && !p.switched:
-			if g.earned = max(g.earned, float64(r.target.Reached)/float64(p.want.Total), p.pinnedShare(i)); g.earned > 0 {
-				g.earned += halfPercent
-			}
+			g.earned = max(g.earned, float64(r.target.Reached)/float64(p.want.Total), p.pinnedShare(i))
 		}
 		// What a canary has earned is not taken from it for a stable that is dead.
 		g.standsIn = p.detours() && p.behindStableLane(i) && (p.revisions[p.stable].ready > 0 || p.want.Canary.Reached == 0)

@@ -29,7 +29,7 @@ var ofRecord = []safeguard{
 	never("model: a missing object holds up no cure", "traffic/rule.go", "w.unread"),
 	never("abort: a write that is not seen yet is waited for", "traffic/dependence.go", "d.routeWrites == 0"),
 	{"gates: a stranded pod is replaced", "traffic/pods.go", "p.findStranded()", ""},
-	never("abort: a pool's wait ends without a status", "traffic/dependence.go", "p.abortsByPods() && !p.moving && p.settling"),
+	never("abort: a pool's wait ends without a status", "traffic/dependence.go", "p.retreatsByPods(i) && !p.moving && p.settling"),
 	never("delete: the hand-back has settled", "rollout/internal/handback/finalizer.go", "now.Before(moves.SettledAt)"),
 	always("delete: orphans keep their lanes", "rollout/internal/release/release.go", "!orphaned"),
 	never("delete: the traffic is handed back first", "rollout/internal/status/metadata.go", "handback.NeedsFinalizer(facts)"),

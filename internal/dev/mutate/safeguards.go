@@ -35,7 +35,7 @@ var ofMoves = []safeguard{
 	{"model: and so may their lanes", "traffic/remember.go", "append(selection.held, p.anySelector(span{unread: true})...)", "selection.held"},
 	{"model: a proxy may have a lane that is gone", "traffic/observe.go", "p.observeGoneLanes()", ""},
 	{"model: a proxy may lack new pods", "traffic/remember.go", "p.withoutNewPods(lag, l.targetGroup)", "nil"},
-	{"settle: a write that was reverted unseen counts", "traffic/record.go", "hold(it.value, seen)\n", ""},
+	{"settle: a write that was reverted unseen counts", "traffic/record.go", "hold(it.value, now)\n", ""},
 	{"settle: the routes of a target group take its time", "traffic/remember.go", "max(p.settle, p.targetGroupSettle)\n", "p.settle\n"},
 	{"settle: a time in the future restarts the wait", "traffic/record.go", "err != nil || at.After(now)", "err != nil"},
 

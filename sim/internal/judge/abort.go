@@ -65,7 +65,7 @@ func (t *trial) aborts() bool {
 	}
 	// A full promotion stops naming the experiment, whose failure still counts.
 	if slices.ContainsFunc(t.Before.Owned(object.Experiment, t.latest), func(ex *object.Object) bool {
-		return hasFailed(ex) && (ro.Status.PromoteFull || ex.Key.Name == ro.Status.Canary.CurrentExperiment)
+		return hasFailed(ex) && (ro.Status.PromoteFull || ex.Name == ro.Status.Canary.CurrentExperiment)
 	}) {
 		return true
 	}

@@ -36,8 +36,5 @@ func (t Timing) settleOf(w object.World, app dataplane.App) time.Duration {
 	if awaitsRegistration(w, app) || app.Ever(func(a dataplane.App) bool { return a.SteersTargetGroups(w) }) {
 		return max(t.Settle, t.ALBSettle+time.Second) // a pod's times have whole seconds
 	}
-	if app.Canary.CanaryService != "" && abortsByPods(w, app) {
-		return t.Settle + time.Second // and so have a Service's
-	}
 	return t.Settle
 }
