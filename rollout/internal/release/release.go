@@ -52,12 +52,12 @@ func From(source snapshot.Source, choose accept.Chooser, owner patch.Ref, object
 		// A route that is put back may send requests to any lane, so those are unpinned first.
 		free = free && (hasLanes(object) || source.Stored.Released.Empty())
 	case ro == nil || !slices.Contains(ro.Finalizers, metav1.FinalizerOrphanDependents):
-		// Only the server can say that one which is about to go has not been orphaned.
+		// Only the server can say that one has not been orphaned, or given pods.
 		unapproved, orphaned := notStable(source.Objects, owner, hasLanes(object))
 		for _, rs := range unapproved {
 			guards = append(guards, kinds.ReplicaSet.Guard(rs))
 		}
-		free = !orphaned || len(unapproved) == 0
+		free = !orphaned || !slices.ContainsFunc(unapproved, func(rs *appsv1.ReplicaSet) bool { return replicasets.Replicas(rs) > 0 })
 	}
 	if !free {
 		return patch.Changes{}
@@ -72,8 +72,8 @@ func hasLanes(object metav1.Object) bool {
 	return isService || marks.Has(object, marks.Subsets)
 }
 
-// notStable returns the ReplicaSets of a deleted Rollout that have pods and were not
-// the stable one. Orphans keep those pods, and an unpinned lane would select them.
+// notStable returns the ReplicaSets of a deleted Rollout that were not the stable one.
+// Orphans keep their pods, and an unpinned lane would select those.
 func notStable(objects *store.Store, owner patch.Ref, withArms bool) (others []*appsv1.ReplicaSet, orphaned bool) {
 	all := store.List(objects, kinds.ReplicaSet, func(rs *appsv1.ReplicaSet) bool {
 		return rs.Namespace == owner.Namespace && rs.DeletionTimestamp == nil
@@ -85,7 +85,7 @@ func notStable(objects *store.Store, owner patch.Ref, withArms bool) (others []*
 		orphaned = orphaned || metav1.GetControllerOfNoCopy(revision) == nil
 		for _, rs := range all {
 			isArm := withArms && strings.HasPrefix(rs.Name, revision.Name+"-")
-			if (isArm || rs == revision.ReplicaSet && revision != stable) && replicasets.Replicas(rs) > 0 {
+			if isArm || rs == revision.ReplicaSet && revision != stable {
 				others = append(others, rs)
 			}
 		}
