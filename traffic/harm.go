@@ -99,9 +99,10 @@ func (l *limits) compare(before, after *view, m *move, rescued bool) harm {
 	case after.lost < before.lost-epsilon, rescued, before.route.whole == 0, after.route.whole == 0:
 		return harm{}
 	}
+	goesFirst := m.inTurn && after.beyondAllowance() < before.beyondAllowance()-epsilon
 	for i, share := range after.shares {
 		g := &after.groups[i]
-		makesWay := m.mayExpose || g.freesLane && m.route != nil || g.standsIn && after.beyondAllowance() < before.beyondAllowance()+epsilon
+		makesWay := m.mayExpose || goesFirst || g.freesLane && m.route != nil || g.standsIn && after.beyondAllowance() < before.beyondAllowance()+epsilon
 		if share > max(before.shares[i], g.allowed)+epsilon && !makesWay {
 			return harm{exposed, i, share}
 		}

@@ -21,6 +21,8 @@ type move struct {
 	evicts bool
 	// mayExpose leaves exposure out, as for requests that go by weights which have been admitted.
 	mayExpose bool
+	// inTurn says that every withdrawn revision is losing its pods, so that only their sum counts.
+	inTurn bool
 	// retreat says that the move carries out an abort, which waits for no guess.
 	retreat bool
 }

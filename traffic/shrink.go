@@ -101,8 +101,10 @@ func (p *planner) shrink(i int, goal int32) {
 		return
 	}
 	retreat := p.retreatsByPods(i)
+	// No lane can be pinned to a workload that rolls.
+	inTurn := retreat && len(p.revisions[p.stable].Parts) > 0
 	less := func(pods int64) move {
-		return move{pods: p.withReady(i, min(r.ready, r.Replicas-int32(pods))), retreat: retreat}
+		return move{pods: p.withReady(i, min(r.ready, r.Replicas-int32(pods))), retreat: retreat, inTurn: inTurn}
 	}
 	kept, why := p.awaited(i)
 	most := int64(r.Replicas - max(goal, kept))

@@ -13,6 +13,7 @@ var ofRule = []safeguard{
 	{"rule: and only within the slack", harm, "needed = g.needsAtLeast(l.demand, l.slack, share)", "needed = 1"},
 	always("rule: relief is from pods that are as busy", harm, "before.load(i) > load-epsilon"),
 	always("rule: only a stand-in makes way", harm, "g.standsIn"),
+	always("rule: each revision's share counts by itself", harm, "m.inTurn"),
 	{"rule: a proxy may hold an earlier route", rule, "t.counts(route.span) &&", "route.isLive() &&"},
 	{"rule: a proxy may hold an earlier selector", rule, "try(held.span, held.value&lane.labels, held.value&lane.labels)", "_ = held"},
 	{"rule: a target group may lack pods", rule, "try(known.span, before&known.value, after&known.value)", "_ = known"},

@@ -71,7 +71,7 @@ func For(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, r
 	if moves.Moves() || w.Decides {
 		w.Guards = whatWasRead(facts, at)
 	}
-	if moves.Moves() && at.Abort {
+	if at.Abort && (moves.Moves() || len(w.Backup) > 0) {
 		w.Stable, w.Tests = stableObjects(facts, at), retreatTests(facts, at)
 		if at.Stable != nil {
 			w.Alternatives = replicasets.AvailableTests(at.Stable.ReplicaSet, moves.Spare)

@@ -59,8 +59,11 @@ func (t *trial) previewsNothing(f *flow) bool {
 // name, and whose labels leave out stable, or the pods that are left. An abort or the update must empty it.
 func (t *trial) missesNextPods(f *flow, leg dataplane.Leg) bool {
 	named, labels := t.app, t.app.Template.Labels
-	if stable := object.As[appsv1.ReplicaSet](revisionOf(t.Before, t.app, t.stable)); stable != nil {
-		labels = stable.Spec.Template.Labels
+	for _, hash := range append([]string{t.stable}, t.stoodIn...) {
+		if stable := object.As[appsv1.ReplicaSet](revisionOf(t.Before, t.app, hash)); stable != nil {
+			labels = stable.Spec.Template.Labels
+			break
+		}
 	}
 	named.Former = nil
 	if f.request == nil || leg.Part == nil || named.IsLane(leg.Lane) || f.request.Router.Kind != object.Service && (t.app.Steers(f.before.Route) || pinned(*leg.Part)) {

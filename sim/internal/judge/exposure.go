@@ -44,8 +44,9 @@ func (t *trial) exposure(c *change) string {
 	}
 	withdrawn := func(p *dataplane.Pod) bool { return t.runs(p) && !t.isStablePod(t.app, p) }
 	for i := range flows {
-		if len(c.held) > 0 && flows[i].leaves(withdrawn) && t.aborts() {
-			continue // an abort does not wait for a proxy at which the canary and the arms get less in all
+		// An abort does not wait for a proxy at which withdrawn revisions get less in all. Nor can it take the pods of two in one write.
+		if (len(c.held) > 0 || t.ofPods() && abortsByPods(t.Before, t.app)) && flows[i].leaves(withdrawn) && t.aborts() {
+			continue
 		}
 		if detail := t.aboveSteps(&flows[i], c.before.Pods); detail != "" {
 			return detail + later

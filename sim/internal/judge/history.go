@@ -204,6 +204,9 @@ func (h *history) forgetUnknowable(w object.World, app dataplane.App, exists boo
 				h.stable = rs.Meta.Labels[v1alpha1.HashLabel]
 			}
 		}
+		if h.stable == h.revision {
+			h.endAbort()
+		}
 	}
 	h.forgettable = lost && stable != nil && replicasOf(stable) == 0 && stable.Meta.Generation <= 1
 	if lost && h.abortRecorded && revisionOf(w, app, h.revision) == nil {
