@@ -99,18 +99,19 @@ func stableInEffect(facts *snapshot.Snapshot, marked *snapshot.ReplicaSet) *snap
 	live := facts.Routing.Picture
 	lane := live.Serving()
 	serving := facts.Sets.ByHash(lane.Hash)
-	// One of ours that has been replaced, and has no mark, may only stand in for a dead stable.
+	adoptsWithSteps := facts.Workload.HasPods() && facts.Flags.AdoptsWithSteps
+	// One of ours that has been replaced, and has no mark, may only stand in for a dead stable or workload.
 	isUnmarked := func() bool {
 		replaced := serving != facts.Desired.Set || facts.Sets.Find(func(rs *snapshot.ReplicaSet) bool { return rs.Number > serving.Number }) != nil
-		return serving.Number > marked.Marks.StableAs && serving.Marks.StableAs == 0 && (!replaced || serving.Marks.Accepted == "")
+		return (marked == nil || serving.Number > marked.Marks.StableAs) && serving.Marks.StableAs == 0 && (!replaced || serving.Marks.Accepted == "")
 	}
 	switch {
-	case live.TakesOnlyStable(lane) && serving.Revision().EarnsStable(1) && (marked == nil || isUnmarked()):
+	case live.TakesOnlyStable(lane) && serving.Revision().EarnsStable(1) && (marked == nil && !adoptsWithSteps || isUnmarked()):
 		return serving
 	case marked != nil:
 		return marked
 	// A revision has pods and traffic during its steps too.
-	case facts.Workload.HasPods() && facts.Flags.AdoptsWithSteps:
+	case adoptsWithSteps:
 		return nil
 	// Beside a workload, a revision that only has its pods may never have served.
 	case facts.Workload.HasPods() && serving.Available() == 0:

@@ -1,0 +1,175 @@
+kind: Scenario
+about: A revision that only stands in for a dead Deployment is not made stable by a lost status.
+anyInstance: true
+passOtherGates: true
+plugins:
+  fail:
+    after: 1s
+    fails: true
+  pass:
+    after: 2s
+proxyLag: 2s
+script:
+  - apply: [Service/web, Service/web-stable, Service/web-canary, HTTPRoute/web, HTTPRoute/web-office, AnalysisTemplate/check, Deployment/web]
+  - finish: true
+  - apply: [Rollout/web]
+  - wait: 2s
+  - images: {web:v1: {atMost: 1}}
+  - setImage: web:v2
+  - run: 4
+  - patch: {object: Rollout/web, merge: {status: null}}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web-stable
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: web-canary
+spec:
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata:
+  name: web
+spec:
+  parentRefs:
+  - name: edge
+  rules:
+  - backendRefs:
+    - name: web-stable
+      port: 80
+      weight: 100
+    - name: web-canary
+      port: 80
+      weight: 0
+    sessionPersistence:
+      sessionName: web
+    timeouts:
+      request: 5s
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata:
+  name: web-office
+spec:
+  parentRefs:
+  - name: office
+  rules:
+  - backendRefs:
+    - name: web-stable
+      port: 80
+      weight: 100
+    - name: web-canary
+      port: 80
+      weight: 0
+---
+apiVersion: argoproj.io/v1alpha1
+kind: AnalysisTemplate
+metadata:
+  name: check
+spec:
+  metrics:
+  - name: check
+    provider:
+      web:
+        url: http://web/check
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: web
+spec:
+  replicas: 4
+  selector:
+    matchLabels:
+      app: web
+  template:
+    metadata:
+      labels:
+        app: web
+    spec:
+      containers:
+      - image: web:v1
+        name: web
+        ports:
+        - containerPort: 80
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata:
+  annotations:
+    trafficshift/adopt-with-steps: "true"
+  name: web
+spec:
+  replicas: 4
+  rollbackWindow:
+    revisions: 2
+  selector:
+    matchLabels:
+      app: web
+  strategy:
+    canary:
+      canaryService: web-canary
+      maxUnavailable: 1
+      minPodsPerReplicaSet: 2
+      replicaProgressThreshold:
+        type: Pods
+        value: 1
+      scaleDownDelayRevisionLimit: 1
+      stableService: web-stable
+      steps:
+      - setWeight: 75
+      - setWeight: 50
+      - experiment:
+          analyses:
+          - name: check
+            requiredForCompletion: true
+            templateName: check
+          templates:
+          - name: candidate
+            specRef: canary
+            weight: 20
+      - setCanaryScale:
+          weight: 100
+      - plugin:
+          name: fail
+      trafficRouting:
+        managedRoutes:
+        - name: testers
+        - name: shadow
+        plugins:
+          argoproj-labs/gatewayAPI:
+            httpRoutes:
+            - name: web
+              useHeaderRoutes: true
+            - name: web-office
+  workloadRef:
+    apiVersion: apps/v1
+    kind: Deployment
+    name: web
+    scaleDown: onsuccess
