@@ -36,7 +36,7 @@ func (p *planner) room() int32 {
 // unsteeredShare returns the most that stable has of a route which will not give it to the canary.
 func (p *planner) unsteeredShare() (highest float64) {
 	for f := range p.flows {
-		if f.router.stable != nothing && (f.route.Kind == Fixed && !f.route.Managed || f.route.Leaving) {
+		if f.router.stable != nothing && f.route.Kind == Fixed && !f.route.Managed {
 			highest = max(highest, f.part(f.router.stable))
 		}
 	}
@@ -104,6 +104,11 @@ func (p *planner) isDueToGrow(revision int) bool {
 	if max(r.Available, r.Ready) > r.Replicas {
 		// Pods that are already stopping would count as ready again.
 		p.wait(what, WaitPods, time.Time{}, "not "+what.doing+" yet: its status still counts pods that were removed; continues when it has caught up")
+		return false
+	}
+	// An outage that would excuse its traffic may be the cache's alone.
+	if p.overcounted && revision != p.stable && p.behindStableLane(everything) {
+		p.hold(what, p.unread)
 		return false
 	}
 	// Its pods could not be kept from that lane once it was unpinned.

@@ -64,11 +64,14 @@ func (p *planner) shiftRouter(r *router, split Split, propose func(*shift)) {
 }
 
 // awaitsOrphans reports whether a router has to keep sending to an arm whose pods are not in the
-// picture. As orphans of a deleted rollout, they may serve until the stable lane has settled.
+// picture. As orphans of a deleted rollout, they may serve until the lanes that could take over have settled.
 func (p *planner) awaitsOrphans(r *router) bool {
-	stable := &p.lanes[r.lanes[r.stable]]
 	isOrphan := func(i int) bool { return p.lanes[i].Role.IsArm() && p.lanes[i].carries() && p.selects[i] == nothing }
-	waits := p.handsBack() && slices.ContainsFunc(r.lanes, isOrphan) && !p.settled(p.settledAt(&stable.history, p.lagOf(stable)), stable.action("moving traffic to "+stable.ID.String()))
+	settled := func(l *lane) bool {
+		return p.settled(p.settledAt(&l.history, p.lagOf(l)), l.action("moving traffic to "+l.ID.String()))
+	}
+	stable, canary := r.lanes[r.stable], r.lanes[r.canary]
+	waits := p.handsBack() && slices.ContainsFunc(r.lanes, isOrphan) && (!settled(&p.lanes[stable]) || p.behind(stable) == 0 && !settled(&p.lanes[canary]))
 	p.plan.Routed = p.plan.Routed && !waits
 	return waits
 }

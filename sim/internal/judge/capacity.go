@@ -97,10 +97,12 @@ func (t *trial) endsWithItsArm(f *flow, leg dataplane.Leg) bool {
 	return isArm && !t.app.IsLane(leg.Lane) && leg.Part != nil && pinned(*leg.Part) && (!t.app.Steers(f.before.Route) || t.After.Get(t.app.Key) == nil)
 }
 
-// dropsOrphanedArm reports whether a deleted Rollout's route gives up an arm, whose pods are about to go.
+// dropsOrphanedArm reports whether a deleted Rollout's route gives up an arm, whose pods are no longer its own.
 func (t *trial) dropsOrphanedArm(f *flow) bool {
 	endsWithItsArm := func(leg dataplane.Leg) bool { return t.endsWithItsArm(f, leg) }
-	return t.After.Get(t.app.Key) == nil && len(f.after.Legs) < len(f.before.Legs) && slices.ContainsFunc(f.before.Legs, endsWithItsArm)
+	orphaned := func(p *dataplane.Pod) bool { return p.Under(object.Experiment) && !t.app.Tries(p) }
+	return deleted(t.After, t.app) && f.leaves(orphaned) ||
+		t.After.Get(t.app.Key) == nil && len(f.after.Legs) < len(f.before.Legs) && slices.ContainsFunc(f.before.Legs, endsWithItsArm)
 }
 
 func whyUnanswered(legs dataplane.Legs) string {

@@ -31,7 +31,7 @@ func (j *Judge) Standing(w object.World, i int, now time.Time, settled bool) str
 			return fmt.Sprintf("requests to %s go unanswered, and stable has %d ready pods", legs[dead].Lane, stable)
 		}
 		for _, l := range loads(legs, app.Controls, sameSet) {
-			if harm := t.harmOf(l, legs, lane, stable); harm != "" && settled && app.Routed() && !t.hasNoWayOut(view, lane, l.pod) {
+			if harm := t.harmOf(l, lane, stable, t.shareOncePinned(view)); harm != "" && settled && app.Routed() && !t.hasNoWayOut(view, lane, l.pod) {
 				return fmt.Sprintf("%s is left with %.3g%% of %s, %s, and stable has %d ready pods", l.pod.Image, l.percent, route.Router, harm, stable)
 			}
 		}
@@ -43,19 +43,28 @@ func (j *Judge) Standing(w object.World, i int, now time.Time, settled bool) str
 	return ""
 }
 
+// shareOncePinned returns the most of any steered route that stable would have: the stable
+// lane's share, on top of what other lanes send it.
+func (t *trial) shareOncePinned(view dataplane.View) (percent float64) {
+	for route := range routesOf(t.app, view.Routing) {
+		if t.app.Steers(route) {
+			lane := stableLeg(view, t.app, route)
+			others := slices.DeleteFunc(view.Follow(route).Legs, func(leg dataplane.Leg) bool { return !t.app.IsLane(leg.Lane) || leg.Lane == lane.Lane })
+			percent = max(percent, lane.Percent+others.Share(func(p *dataplane.Pod) bool { return t.isStablePod(t.app, p) }))
+		}
+	}
+	return percent
+}
+
 // harmOf says what is wrong with a revision's load that so many stable pods could take.
-func (t *trial) harmOf(l load, legs dataplane.Legs, lane dataplane.Leg, stablePods int) string {
-	// Stable would have the stable lane's share on top of what other lanes send it.
-	elsewhere := slices.DeleteFunc(slices.Clone(legs), func(leg dataplane.Leg) bool { return leg.Lane == lane.Lane }).Share(func(p *dataplane.Pod) bool {
-		return t.isStablePod(t.app, p)
-	})
+func (t *trial) harmOf(l load, lane dataplane.Leg, stablePods int, oncePinned float64) string {
 	allowed, replicas := t.allowed(l.pod.Set), t.app.Replicas()
 	switch {
 	case l.pod.Hash() == t.stable, t.servesUntilNextSwitch(l.pod):
 	case allowed == 0 && (t.aborted || l.pod.Hash() != t.revision) && stablePods >= max(1, replicas-slack(t.app)):
 		return "though it is withdrawn"
 	case l.percent > allowed+wholeWeights && lane.Percent > 0 && slices.Contains(lane.Pods, l.pod) && !pinned(*lane.Part) &&
-		stablePods >= max(1, podsFor(lane.Percent+elsewhere, replicas)-slack(t.app), load{percent: lane.Percent + elsewhere}.needs(replicas-slack(t.app))):
+		stablePods >= max(1, podsFor(oncePinned, replicas)-slack(t.app), load{percent: oncePinned}.needs(replicas-slack(t.app))):
 		return fmt.Sprintf("because %s selects every revision", lane.Lane)
 	case stablePods < replicas:
 	case l.percent > allowed+wholeWeights:
