@@ -29,7 +29,7 @@ type Violation struct {
 	At time.Duration
 	// Rule is one of those listed in sim/README.md, such as "blackhole".
 	Rule string
-	// Guarantee is "G1" to "G7", or empty for a rule that stands for none.
+	// Guarantee is "G1" to "G8", or empty for a rule that stands for none.
 	Guarantee string
 	// Write is the target and reason of the write at fault, if there is one.
 	Write  string

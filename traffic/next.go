@@ -205,6 +205,7 @@ func (p *planner) moveTraffic(lanes Lanes) {
 		p.plan.dependence.retreat, p.plan.dependence.retreatWaits = p.moving, !p.moving && p.settling
 		if !p.moving {
 			moves = append(moves, p.pointLanes(func(l *lane) bool { return !isStable(l) })...)
+			p.plan.dependence.retreat = slices.ContainsFunc(moves, func(m LaneMove) bool { return m.Retreat })
 		}
 	default:
 		moves = p.pointLanes(func(*lane) bool { return true })

@@ -140,7 +140,7 @@ func (p *planner) mustUnpinFirst(i, pin int) bool {
 
 func (p *planner) moveLane(i, pin int, why string) (LaneMove, bool) {
 	l := &p.lanes[i]
-	written := LaneMove{Lane: l.ID, Repair: l.wasPinned(), Retreat: p.want.Aborted && (isStable(l) || p.abortsByPods())}
+	written := LaneMove{Lane: l.ID, Repair: l.wasPinned(), Retreat: p.retreatsBy(i)}
 	what, selects := "unpinning "+l.ID.String(), everyGroup
 	written.Reason = "unpin " + l.ID.String() + ": " + why
 	if pin != everything {
@@ -160,6 +160,11 @@ func (p *planner) moveLane(i, pin int, why string) (LaneMove, bool) {
 	}
 	p.selects[i] = pin
 	return written, true
+}
+
+// retreatsBy reports whether an abort needs a lane to move: it is the stable one, or keeps pods that have to go.
+func (p *planner) retreatsBy(i int) bool {
+	return p.want.Aborted && (isStable(&p.lanes[i]) || p.abortsByPods() || p.selects[i] >= 0 && p.retreatsByPods(p.selects[i]))
 }
 
 func (l *lane) wasPinned() bool {
