@@ -124,6 +124,16 @@ func TestEvidence(t *testing.T) {
 	})
 }
 
+func TestWithdrawnRevisionsLosePodsInTurn(t *testing.T) {
+	aborted := user(deployment(4), refer, remove("ReplicaSet/web-v1"), loseStatus, unpinStable, revision("v3", 1), status(`{"currentPodHash":"v3"}`), abort)
+	rolls := now(set("Deployment/web", "/spec/template/spec/containers/0/image", `"web:v3"`))
+	play(t, map[string][]act{
+		"beside a Deployment that rolls":    {aborted, rolls, controller(scale("v3", 0))},
+		"not where the lane can be pinned":  {aborted, controller(scale("v3", 0), judge.Exposure)},
+		"not if their sum rises in a write": {aborted, rolls, controller(scale("v2", 2), judge.Exposure)},
+	})
+}
+
 func TestAbortLands(t *testing.T) {
 	after := func(d time.Duration, delay judge.Delay, want string) act {
 		return func(b *bench) {
