@@ -247,6 +247,12 @@ func (p *planner) recallRoutes() {
 		for _, s := range splits {
 			p.world.routes = append(p.world.routes, maybe[split]{s, held})
 		}
+		// A target group that no route named has lost its targets.
+		for i := range p.lanes {
+			if l := &p.lanes[i]; known && l.targetGroup && l.named && !l.isNamedIn(e.value) {
+				p.world.lanes[i].known = append(p.world.lanes[i].known, maybe[groupSet]{0, held})
+			}
+		}
 	}
 	if p.unread != "" {
 		p.guessRoutes(span{})
@@ -292,9 +298,11 @@ func (p *planner) routesLag() time.Duration {
 
 // namesTargetGroup reports whether an item has a load balancer's routes. Others name only arms.
 func (p *planner) namesTargetGroup(it item) bool {
-	return it.key.kind == routesKey && slices.ContainsFunc(p.lanes, func(l lane) bool {
-		return !l.Role.IsArm() && strings.Contains(";"+it.value, ";0|"+l.ID.key().String()+":0;")
-	})
+	return it.key.kind == routesKey && slices.ContainsFunc(p.lanes, func(l lane) bool { return !l.Role.IsArm() && l.isNamedIn(it.value) })
+}
+
+func (l *lane) isNamedIn(routes string) bool {
+	return strings.Contains(";"+routes, ";0|"+l.ID.key().String()+":0;")
 }
 
 func (p *planner) routesSettleAt() time.Time { return p.settledAt(&p.routes, p.routesLag()) }

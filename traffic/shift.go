@@ -61,6 +61,14 @@ func (p *planner) shiftRouter(r *router, split Split, propose func(*shift)) {
 	split.Reason = strings.Join(reasons, "; ")
 	p.moving = true
 	p.plan.Changes.Writes = append(p.plan.Changes.Writes, r.writer.Write(split)...)
+	// A sync may put a dropped target group back before a plan sees it gone, so the record has to tell.
+	for _, weights := range split.Weights {
+		for k, weight := range weights {
+			if l := &p.lanes[r.lanes[k]]; l.targetGroup && weight == Unnamed {
+				l.named = false
+			}
+		}
+	}
 }
 
 // awaitsOrphans reports whether a router has to keep sending to an arm whose pods are not in the
