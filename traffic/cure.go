@@ -38,8 +38,9 @@ func (w *world) overloads(m move) bool {
 	return w.onSomeRoute(m, func(before, after *view) bool { return w.compare(before, after, &m, false).kind == overloaded })
 }
 
-// mayCure is admit, but gives no group more than it is allowed, and does not just pass an overload on.
-func (w *world) mayCure(m move) bool {
+// mayCure reports whether the rule's answer passes a test, and the move neither gives a group
+// more than it is allowed nor just passes an overload on.
+func (w *world) mayCure(m move, passes func(*refusal) bool) bool {
 	trades := func(before, after *view) bool {
 		for i, share := range after.shares {
 			if share > max(before.shares[i], after.groups[i].allowed)+epsilon {
@@ -48,7 +49,7 @@ func (w *world) mayCure(m move) bool {
 		}
 		return w.farShort(after)&^w.farShort(before) != 0 && after.lost+after.beyondAllowance() > before.lost+before.beyondAllowance()-epsilon
 	}
-	return !w.onSomeRoute(m, trades) && w.admit(m) == nil
+	return !w.onSomeRoute(m, trades) && passes(w.admit(m))
 }
 
 func (w *world) onSomeRoute(m move, holds func(before, after *view) bool) bool {
@@ -88,9 +89,10 @@ func (p *planner) cureLane() []LaneMove {
 			case pin != everything:
 				selects = p.revisions[pin].groups
 			}
-			if m := (move{lane: &laneChange{i, selects}}); (p.world.redirects(m, worthwhile) || pin == everything && p.keepsOutPods(i)) && p.world.mayCure(m) {
-				written, _ := p.moveLane(i, pin, "no one revision can carry its traffic")
-				return []LaneMove{p.announce(i, written)}
+			if m := (move{lane: &laneChange{i, selects}}); (p.world.redirects(m, worthwhile) || pin == everything && p.keepsOutPods(i)) && p.world.mayCure(m, isAdmittedInTime) {
+				if written, admitted := p.moveLane(i, pin, "no one revision can carry its traffic"); admitted {
+					return []LaneMove{p.announce(i, written)}
+				}
 			}
 		}
 	}
@@ -118,10 +120,14 @@ func (s *shift) cure() {
 				return weights
 			}
 			part := func(n int64) move { return move{route: &routeChange{s.with(s.next).split(), s.with(moved(n)).split()}} }
-			n := largest(weight, func(n int64) bool { return s.world.mayCure(part(n)) })
-			if n > 0 && (s.world.redirects(part(n), epsilon) || s.world.endsOverload(part(n)) || s.frees(lanes[from], lanes[to])) && s.try(part(n), s.lanes[lanes[to]].action("moving traffic")) {
-				s.next = moved(n)
-				return
+			// One that only time holds up is tried too, so that a plan follows when it may be made.
+			for _, passes := range [...]func(*refusal) bool{isAdmitted, isAdmittedInTime} {
+				n := largest(weight, func(n int64) bool { return s.world.mayCure(part(n), passes) })
+				cures := n > 0 && (s.world.redirects(part(n), epsilon) || s.world.endsOverload(part(n)) || s.frees(lanes[from], lanes[to]))
+				if cures && s.try(part(n), s.lanes[lanes[to]].action("moving traffic to "+s.lanes[lanes[to]].ID.String())) {
+					s.next = moved(n)
+					return
+				}
 			}
 		}
 	}

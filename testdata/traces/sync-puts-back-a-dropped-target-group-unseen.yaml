@@ -1,5 +1,5 @@
 kind: Scenario
-about: A sync names the canary's target group again before any plan has seen it dropped. It gets no weight until its pods have registered anew.
+about: A sync names the canary's target group again before any plan has seen it dropped. It gets no weight until its pods have registered anew, and then ends the outage.
 anyInstance: true
 passOtherGates: true
 plugins:
@@ -17,6 +17,7 @@ script:
   - images: {web:v2: {atMost: 0, forGood: true}}
   - replace: [Ingress/web]
   - patch: {object: Service/web-stable, merge: {spec: {selector: {release: two}}}}
+  - await: {share: {web:v1: 100}, within: 3s}
 ---
 apiVersion: v1
 kind: Service

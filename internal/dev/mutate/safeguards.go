@@ -40,6 +40,8 @@ var ofMoves = []safeguard{
 	{"settle: a time in the future restarts the wait", "traffic/record.go", "err != nil || at.After(now)", "err != nil"},
 
 	never("cure: harm is not left standing", "traffic/next.go", "p.needsCure()"),
+	{"cure: one that time holds up is waited for", "traffic/cure.go", "{isAdmitted, isAdmittedInTime}", "{isAdmitted}"},
+	never("cure: a dropped target group has to register first", "traffic/remember.go", "!l.isNamedIn(e.value)"),
 	never("cure: stable grows beside a canary that is far short", "traffic/pods.go", "p.isFarShort(p.canary, f.part(k))"),
 	never("cure: and in a pool", "traffic/pods.go", "p.pooled && p.isPoolFarShort()"),
 	never("cure: the last stable revision is the fallback", progress+"advance.go", "!facts.Config.Alternates()"),
