@@ -149,8 +149,8 @@ func (t *trial) eases(f *flow) bool {
 }
 
 func (t *trial) allowed(set *object.Object) float64 {
-	if t.stable == "" && workloadReplicas(t.app) == 0 && slices.Contains(t.served, set.Meta.Labels[v1alpha1.HashLabel]) && t.aborts() {
-		return 100 // an abort has only a first revision to go back to
+	if t.stable == "" && workloadReplicas(t.app) == 0 && slices.Contains(t.served, set.Meta.Labels[v1alpha1.HashLabel]) && (t.aborts() || t.app.Step() < len(t.app.Canary.Steps)) {
+		return 100 // an abort, or a step that lowers the weight, has only a first revision to go back to
 	}
 	return t.allowance(t.After, t.app, set)
 }
