@@ -51,6 +51,15 @@ type cohort struct {
 	seen  bool
 }
 
+// hasHadPodsSince is earlier than since if the pods were replaced one by one. A pod's times
+// are rounded up to the second, so less than that is no sign of it.
+func (c cohort) hasHadPodsSince() time.Time {
+	if seen := c.pods.since; !seen.IsZero() && c.since.Sub(seen) > time.Second {
+		return seen.Add(time.Second)
+	}
+	return c.since
+}
+
 // cohorts yields each revision, and each part that has been seen without a pod.
 func (p *planner) cohorts(yield func(cohort) bool) {
 	for i := range p.revisions {
@@ -77,8 +86,7 @@ func (p *planner) withoutNewPods(lag time.Duration, registers bool) (known []may
 		}
 		older, tied := everyGroup&^c.groups, groupSet(0)
 		for other := range p.cohorts {
-			// A revision whose pods were replaced one by one has had some all along.
-			switch since := sooner(other.since, other.pods.since); {
+			switch since := other.hasHadPodsSince(); {
 			case other.since.IsZero(), since.Before(c.since):
 			case since.Equal(c.since) && c.seen:
 				tied |= other.groups

@@ -26,6 +26,7 @@ var ofRecord = []safeguard{
 	always("release: routers go after their lanes", "rollout/internal/release/release.go", "source.Stored.Released.Empty()"),
 	never("record: a lack of pods is stored before the next start", "traffic/newpods.go", "r.pods.last == somePods"),
 	never("record: a cure leaves traffic to give back", "rollout/internal/progress/record.go", "moves.Cures"),
+	{"model: pods that turn ready together are new together", "traffic/newpods.go", "other.hasHadPodsSince()", "sooner(other.since, other.pods.since)"},
 	never("model: a missing object holds up no cure", "traffic/rule.go", "w.unread"),
 	never("abort: a write that is not seen yet is waited for", "traffic/dependence.go", "d.routeWrites == 0"),
 	{"gates: a stranded pod is replaced", "traffic/pods.go", "p.findStranded()", ""},
