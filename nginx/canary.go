@@ -93,7 +93,10 @@ func (in *ingresses) isBackendSetting(key string) bool {
 // list, so in its Ingress those are the canary annotations.
 func (in *ingresses) hasAdded(ours *networkingv1.Ingress, key string) bool {
 	added, listed := ours.Annotations[addedAnnotation]
-	return key == in.keys.total || slices.Contains(strings.Split(added, ","), key) || !listed && strings.HasPrefix(key, in.keys.canary)
+	// onlyTraffic writes these, and leaves the list as it is.
+	header := in.headerKeys()
+	isOfTraffic := key == in.keys.total || ours.Annotations[routeAnnotation] != "" && slices.Contains(header[:], key)
+	return isOfTraffic || slices.Contains(strings.Split(added, ","), key) || !listed && strings.HasPrefix(key, in.keys.canary)
 }
 
 func (in *ingresses) setWeights(annotations map[string]string, weights []int64) {

@@ -88,12 +88,13 @@ func (in *ingresses) onlyTraffic(p *pair, weights []int64, header map[string]str
 	if !slices.Equal(weights, in.routing.Routes[p.route].Weights) {
 		in.setWeights(want, weights)
 	}
-	if in.hasHeaderRoute(p) && header == nil {
-		for _, key := range in.headerKeys() {
+	keys := in.headerKeys()
+	if in.hasHeaderRoute(p) {
+		for _, key := range keys {
 			delete(want, key)
 		}
 	}
-	keys := in.headerKeys()
+	maps.Copy(want, header)
 	for _, key := range append(keys[:], in.keys.weight, in.keys.total) {
 		path := "/metadata/annotations/" + strings.ReplaceAll(key, "/", "~1")
 		old, had := have[key]
