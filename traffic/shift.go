@@ -315,7 +315,7 @@ func (p *planner) describe(next flow) string {
 	if !shifted {
 		return "name only the lanes in use, moving no traffic"
 	}
-	if r := next.router; p.canary == nothing && p.selects[r.lanes[r.canary]] == p.stable && live.weights[r.canary] > 0 {
+	if r := next.router; p.canary == nothing && p.selects[r.lanes[r.canary]] == p.stable && p.reaches(r.lanes[r.stable], p.stable) && live.weights[r.canary] > 0 {
 		parts[len(parts)-1] += ": both select " + p.revisions[p.stable].Name
 	}
 	return "shift to " + strings.Join(parts, ", ")

@@ -76,10 +76,10 @@ func (t *trial) harmOf(l load, lane dataplane.Leg, stablePods int, oncePinned fl
 }
 
 // hasNoWayOut reports whether no safe move takes a target group from a revision: the canary Service
-// is not there for a detour, and the group would reach a third revision if it were unpinned.
+// is missing or mislabelled, so there is no detour, and the group would reach a third revision if it were unpinned.
 func (t *trial) hasNoWayOut(view dataplane.View, lane dataplane.Leg, pod *dataplane.Pod) bool {
 	isThird := func(p *dataplane.Pod) bool { return !sameSet(p, pod) && !t.isStablePod(t.app, p) }
-	return t.app.SteersTargetGroups(t.After) && !t.app.Resolves(view.Routing) && slices.Contains(lane.Pods, pod) && slices.ContainsFunc(withinReach(view, lane), isThird)
+	return t.app.SteersTargetGroups(t.After) && !canBeSteered(t.After, t.app) && slices.Contains(lane.Pods, pod) && slices.ContainsFunc(withinReach(view, lane), isThird)
 }
 
 // withinReach returns the pods that a lane would select if it were unpinned.
