@@ -36,7 +36,9 @@ func (p *planner) room() int32 {
 // unsteeredShare returns the most that stable has of a route which will not give it to the canary.
 func (p *planner) unsteeredShare() (highest float64) {
 	for f := range p.flows {
-		if f.router.stable != nothing && f.route.Kind == Fixed && !f.route.Managed {
+		// A leaving one may be about to go, so it counts only once nothing else is under way.
+		stays := f.route.Kind == Fixed && !f.route.Managed || f.route.Leaving && !p.moving && !p.settling
+		if f.router.stable != nothing && stays {
 			highest = max(highest, f.part(f.router.stable))
 		}
 	}
