@@ -174,6 +174,6 @@ func (p *planner) scale(i int, replicas int32, deadline time.Time, reason string
 	if growsStable && !p.switched {
 		p.plan.dependence.stableGrows = true
 	}
-	retreat := p.want.Aborted && growsStable || replicas < r.Replicas && p.retreatsByPods(i)
+	retreat := p.want.Aborted && growsStable || replicas < r.Replicas && p.retreatsByPods(i) && !p.restsOnUnreadyPods(i, replicas)
 	p.plan.Scales = append(p.plan.Scales, Scale{Hash: r.Hash, Replicas: replicas, ScaleDownAt: deadline, Retreat: retreat, Reason: reason})
 }

@@ -100,12 +100,7 @@ func (p *planner) shrink(i int, goal int32) {
 		p.hold(what, p.unread) // Pods that only look gone would go for real.
 		return
 	}
-	retreat := p.retreatsByPods(i)
-	// No lane can be pinned to a workload that rolls.
-	inTurn := retreat && len(p.revisions[p.stable].Parts) > 0
-	less := func(pods int64) move {
-		return move{pods: p.withReady(i, min(r.ready, r.Replicas-int32(pods))), retreat: retreat, inTurn: inTurn}
-	}
+	less := func(pods int64) move { return p.leaving(i, min(r.ready, r.Replicas-int32(pods))) }
 	kept, why := p.awaited(i)
 	most := int64(r.Replicas - max(goal, kept))
 	pods := p.furthest(most, less, isAdmittedInTime)
@@ -130,6 +125,21 @@ func (p *planner) shrink(i int, goal int32) {
 		reason = "the rest cover its traffic"
 	}
 	p.scale(i, left, time.Time{}, fmt.Sprintf("shrink %s from %d to %d pods: %s", r.Name, r.Replicas, left, reason))
+}
+
+// leaving returns the move that leaves a revision so many ready pods.
+func (p *planner) leaving(i int, ready int32) move {
+	retreat := p.retreatsByPods(i)
+	// No lane can be pinned to a workload that rolls.
+	return move{pods: p.withReady(i, ready), retreat: retreat, inTurn: retreat && len(p.revisions[p.stable].Parts) > 0}
+}
+
+// restsOnUnreadyPods reports whether a revision could not be shrunk so far if all its pods were
+// ready. They may be by now, so that write has to depend on the revision as it was read.
+func (p *planner) restsOnUnreadyPods(i int, replicas int32) bool {
+	r, m := &p.revisions[i], p.leaving(i, replicas)
+	m.asIf = p.withReady(i, r.Replicas)
+	return r.Ready < r.Replicas && p.world.admit(m) != nil
 }
 
 // awaited returns how many pods a revision keeps, ready or not, because traffic waits for them.

@@ -19,6 +19,7 @@ script:
   - wait: 2s
   - patch: {object: Service/web-canary, merge: {spec: {selector: {release: two}}}}
   - wait: 10s
+  - replace: [Service/web-canary]
   - finish: true
 ---
 apiVersion: v1

@@ -23,6 +23,7 @@ var ofAborts = []safeguard{
 	{"abort: it waits for no guess", rule, "m.retreat || rescued", "rescued"},
 	never("abort: without a router, the canary's pods are a retreat", "traffic/pods.go", "p.retreatsByPods(i)"),
 	never("abort: a lane that keeps its pods is a retreat", "traffic/point.go", "p.retreatsByPods(p.selects[i])"),
+	never("abort: pods that only look unready stay", "traffic/pods.go", "p.restsOnUnreadyPods(i, replicas)"),
 	never("abort: its wait ends without a status", "traffic/order.go", "d.retreatWaits && p.RecordDue"),
 	never("abort: targets register without a status", "traffic/remember.go", `l.targetGroup && l.Hash == ""`),
 }
