@@ -100,7 +100,11 @@ func (t *trial) flipsUsers(f *flow) string {
 		// The buckets of a Rollout that is gone go with it, and one that is going takes up no other identifier.
 		hadAnother := slices.ContainsFunc(t.earlier, func(e earlier) bool { return !ptr.Equal(e.StickyBy, t.app.StickyBy) })
 		isTooLate := t.After.Get(t.app.Key) == nil || deleted(t.After, t.app) && hadAnother
-		if invalidity(t.app.Rollout) != "" || isTooLate || slices.Equal(f.before.Route.Destinations, f.after.Route.Destinations) {
+		// A route that has left the spec is not asked to be sticky for a closed header route's users either.
+		listed := t.app
+		listed.Former = nil
+		keepsWeights := slices.Equal(f.before.Route.Destinations, f.after.Route.Destinations) || t.app.Manages(f.before.Route) && t.app.Steers(f.after.Route) && !listed.Steers(f.after.Route)
+		if invalidity(t.app.Rollout) != "" || isTooLate || keepsWeights {
 			return ""
 		}
 		return "the weights have changed without their users: " + detail
