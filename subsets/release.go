@@ -46,6 +46,21 @@ func Find(destinationRule metav1.Object, owner patch.Ref, hashLabel string) (lan
 	return lanes
 }
 
+// Point returns the write that carries out a move of a lane which is known only by its
+// object: a Service, or a DestinationRule.
+func Point(object metav1.Object, hashLabel string, move traffic.LaneMove) []patch.Write {
+	var p edit.Patch
+	s := set{config: Config{HashLabel: hashLabel}}
+	if service, ok := object.(*corev1.Service); ok {
+		p.Map("/spec/selector", service.Spec.Selector, s.pointed(service.Spec.Selector, &move))
+		return []patch.Write{p.Write(kinds.Service, service, move.Reason)}
+	}
+	rule := mesh.RuleOf(object)
+	i := rule.Find(move.Lane.Subset)
+	p.Map(subsetsPath.Index(i).Key("labels"), rule.Labels(i), s.pointed(rule.Labels(i), &move))
+	return []patch.Write{p.Write(mesh.DestinationRule, object, move.Reason)}
+}
+
 func released(p *edit.Patch, kind kinds.Kind, object metav1.Object, owner patch.Ref) []patch.Write {
 	if p.Empty() {
 		return nil

@@ -60,6 +60,14 @@ func (c cohort) hasHadPodsSince() time.Time {
 	return c.since
 }
 
+// readyBy is since, less any of that rounding which a plan has seen through.
+func (c cohort) readyBy() time.Time {
+	if c.hasHadPodsSince().Equal(c.since) {
+		return sooner(c.since, c.pods.since)
+	}
+	return c.since
+}
+
 // cohorts yields each revision, and each part that has been seen without a pod.
 func (p *planner) cohorts(yield func(cohort) bool) {
 	for i := range p.revisions {
@@ -78,9 +86,9 @@ func (p *planner) cohorts(yield func(cohort) bool) {
 // withoutNewPods returns what a proxy may know of the pods if it learns of them late:
 // none of a cohort's, and none of those that turned ready after them. Those that were
 // seen at the same moment may have come before or after.
-func (p *planner) withoutNewPods(lag time.Duration, registers bool) (known []maybe[groupSet]) {
+func (p *planner) withoutNewPods(lag time.Duration) (known []maybe[groupSet]) {
 	for c := range p.cohorts {
-		unknown := p.heldFor(c.pods, c.since, lag)
+		unknown := p.heldFor(c.pods, c.readyBy(), lag)
 		if c.since.IsZero() || !p.now.Before(unknown.until) || c.pods.arrival == Arrived {
 			continue
 		}
@@ -94,7 +102,7 @@ func (p *planner) withoutNewPods(lag time.Duration, registers bool) (known []may
 				older &^= other.groups
 			}
 		}
-		unknown.guess = !c.seen || !registers
+		unknown.guess = !c.seen
 		if known = append(known, maybe[groupSet]{older, unknown}); older&tied != 0 {
 			known = append(known, maybe[groupSet]{older &^ tied, unknown})
 		}

@@ -120,8 +120,13 @@ func Next(picture Picture, want Want, now time.Time, options Options) (Plan, err
 	p.plan.Routed = p.unread == ""
 	// A revision that only looks dead must keep its traffic, unless it is to
 	// lose that anyway.
-	if picture.Lanes != nil && (!p.overcounted || want.Aborted && p.stableTakesAll()) {
-		p.moveTraffic(picture.Lanes)
+	if !p.overcounted || want.Aborted && p.stableTakesAll() {
+		if picture.Lanes != nil {
+			p.moveTraffic(picture.Lanes)
+		}
+		if picture.WriteOther != nil {
+			p.pointOther(picture.WriteOther)
+		}
 	}
 	p.movePods()
 
@@ -227,7 +232,7 @@ func (p *planner) moveTraffic(lanes Lanes) {
 	p.plan.Routed = p.plan.Routed && !p.moving
 }
 
-// needsPinning reports whether a stable lane sends its share to every revision, or to no pod.
+// needsPinning reports whether a lane sends its share to no pod or, if it is the stable one, to every revision.
 func (p *planner) needsPinning(l *lane) bool {
-	return isStable(l) && l.steered && !l.Missing && (l.Hash == "" || p.selectedBy(l.Hash).readyIn(p.world.groups) == 0)
+	return l.steered && !l.Missing && (l.Hash == "" && isStable(l) || l.Hash != "" && p.selectedBy(l.Hash).readyIn(p.world.groups) == 0)
 }

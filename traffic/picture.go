@@ -16,6 +16,9 @@ type Picture struct {
 	// Others are lanes that the caller has let go, and unpins by other means. Until every
 	// proxy has that, each is taken to have all the traffic.
 	Others []Lane
+	// WriteOther, if set, carries out a move of one of Others. It is for a caller that
+	// cannot unpin them, as it does not know whether they are still in use.
+	WriteOther func(LaneMove) []patch.Write
 	// Routers is empty if traffic follows pod counts, or is Switched.
 	Routers []Router
 	// Switched says that there are no Routers, and that the stable lane has all

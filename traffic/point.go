@@ -81,7 +81,7 @@ func (p *planner) isDue(i, pin int) bool {
 	case p.selects[i] == everything && p.revisions[pin].ready == p.behind(i) && p.behind(i) > 0:
 		return p.want.Aborted || p.settled(p.knownAt(l, pin), what)
 	// Its share goes back to the stable lane first, and so do its sticky clients.
-	case l.Role == Canary && l.steered && (pin != owner || l.targetGroup && p.selects[i] != everything && p.behind(i) > 0), l.sticky && p.mustDrop(i):
+	case l.Role == Canary && l.steered && (pin != owner && !p.lacksLane(Stable) || l.targetGroup && p.selects[i] != everything && p.behind(i) > 0), l.sticky && p.mustDrop(i):
 		return false
 	// What it would carry shows only once it reaches the pods.
 	case l.steered && pin != p.stable && p.misses(i, pin):
@@ -131,11 +131,12 @@ func (p *planner) sparesSubsets(i, pin int, what action) bool {
 // from it. It then selects both revisions until the new one has registered.
 func (p *planner) mustUnpinFirst(i, pin int) bool {
 	l := &p.lanes[i]
-	hasNoDetour := func() bool {
-		return p.losesItsPart(i) || slices.ContainsFunc(p.lanes, func(l lane) bool { return l.Role == Canary && l.Missing })
-	}
-	return l.targetGroup && (p.switched || l.unmanaged && !l.steered || l.steered && hasNoDetour()) && p.want.Replicas > 0 &&
+	return l.targetGroup && (p.switched || l.unmanaged && !l.steered || l.steered && (p.losesItsPart(i) || p.lacksLane(Canary))) && p.want.Replicas > 0 &&
 		pin != everything && p.selects[i] != everything && p.behind(i) > 0
+}
+
+func (p *planner) lacksLane(role Role) bool {
+	return slices.ContainsFunc(p.lanes, func(l lane) bool { return l.Role == role && l.Missing })
 }
 
 func (p *planner) moveLane(i, pin int, why string) (LaneMove, bool) {

@@ -86,7 +86,7 @@ func (p *planner) recall(picture *Picture) {
 	}
 	if pool := &p.world.lanes[p.pool]; pool.registers {
 		// Until a revision's pods have registered, an arm's may be the only ones that answer.
-		pool.known = p.withoutNewPods(p.targetGroupSettle, true)
+		pool.known = p.withoutNewPods(p.targetGroupSettle)
 		pool.held = append(pool.held, pool.known...)
 	}
 	p.recallDemand()
@@ -134,7 +134,7 @@ func (p *planner) recallLane(i int) {
 			selection.heldLabels = append(selection.heldLabels, maybe[groupSet]{^missed, held})
 		}
 	}
-	selection.known = append(selection.known, p.withoutNewPods(lag, l.targetGroup)...)
+	selection.known = append(selection.known, p.withoutNewPods(lag)...)
 	// A Service that has been made anew has lost its targets, whether or not a plan saw it gone.
 	if registered := l.Created.Add(lag); l.targetGroup && p.now.Before(registered) {
 		selection.known = append(selection.known, maybe[groupSet]{0, span{until: registered}})
@@ -197,19 +197,6 @@ func (p *planner) decodeLane(value string) (selected, missed groupSet) {
 		missed |= p.selectedBy(hash)
 	}
 	return p.selectedBy(selector), missed
-}
-
-// awaitRelease takes a lane that has been let go to have all the traffic, until every
-// proxy has it unpinned. Somebody else unpins it, which may be at any moment.
-func (p *planner) awaitRelease(i int) {
-	l, selection, route := &p.lanes[i], &p.world.lanes[i], maybe[split]{allTo(i), span{guess: true}}
-	if l.Hash != "" {
-		selection.held = append(selection.held, maybe[groupSet]{everyGroup, route.span})
-		p.unreleased = l.ID.String() + " is no longer in use, and is still pinned; continues when it has been released"
-	} else if route.until = p.settledAt(&l.history, p.lagOf(l)); route.until.IsZero() {
-		return
-	}
-	p.world.routes = append(p.world.routes, route)
 }
 
 // lagOf returns how long a change of a lane takes to arrive.

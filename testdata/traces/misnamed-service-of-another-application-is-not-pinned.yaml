@@ -1,5 +1,5 @@
 kind: Scenario
-about: With no record, a spec that names the Service of another application leaves that alone, and the one that it has left keeps a pod.
+about: With no record, a spec that names the Service of another application leaves that alone. An abort points the one that it has left at stable.
 script:
   - apply: all
   - await: {phase: Healthy}

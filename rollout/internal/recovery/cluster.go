@@ -67,7 +67,7 @@ func InHand(facts *snapshot.Snapshot) string {
 		return facts.Sets[len(facts.Sets)-1].Hash
 	}
 	// Pinned lanes outlive a lost status.
-	if facts.Routing.IsPinned() {
+	if facts.Routing.IsPinned() || facts.Routing.AwaitsRelease() {
 		return facts.Desired.Hash
 	}
 	return ""

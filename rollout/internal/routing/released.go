@@ -3,11 +3,14 @@ package routing
 import (
 	"slices"
 
+	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
+	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/record"
 	"github.com/trafficshift/trafficshift/router"
+	"github.com/trafficshift/trafficshift/subsets"
 	"github.com/trafficshift/trafficshift/traffic"
 )
 
@@ -57,6 +60,20 @@ func (r *Routing) readReleased(c *Config, objects *store.Store) {
 	}
 }
 
+// SteerOthers lets plans point the lanes that have been let go. It is for a spec that is
+// only guessed: nothing is released under that, as it may have misnamed them.
+func (r *Routing) SteerOthers(objects *store.Store) {
+	others := r.Picture.Others
+	r.Picture.WriteOther = func(move traffic.LaneMove) []patch.Write {
+		lane := others[slices.IndexFunc(others, func(other traffic.Lane) bool { return other.ID == move.Lane })]
+		object := objects.Get(lane.Object)
+		if lane.ID.Subset != "" {
+			object = mesh.Converted(object)
+		}
+		return subsets.Point(object, v1alpha1.HashLabel, move)
+	}
+}
+
 func (r *Routing) steers(id traffic.LaneID) bool {
 	return r.Picture.Lanes != nil && slices.ContainsFunc(r.Picture.Lanes.Lanes(), func(lane traffic.Lane) bool { return lane.ID == id })
 }
@@ -79,13 +96,12 @@ func LeftLaneNeeds(namespace string, providers []router.Provider) []patch.Query 
 	return queries
 }
 
-// LeftLanes returns those that the Rollout has marked and no longer names. Routes that
+// LeftLanes returns those that the Rollout has marked and does not steer. Routes that
 // are not known any more may still send requests to them.
 func (r *Routing) LeftLanes(c *Config, providers []router.Provider, objects *store.Store) (left record.Steered) {
 	owner := c.common.Owner
 	for _, service := range objects.List(kinds.Service.Named(owner.Namespace, "")) {
-		isNamed := func(named router.Service) bool { return named.Name == service.GetName() }
-		if isMarkedBy(owner, service, providers) && !slices.ContainsFunc(c.Services, isNamed) {
+		if isMarkedBy(owner, service, providers) && !r.steers(traffic.LaneID{Service: service.GetName()}) {
 			left.Services = append(left.Services, record.Service{Name: service.GetName(), Role: traffic.Stable})
 		}
 	}

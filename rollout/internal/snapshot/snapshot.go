@@ -95,7 +95,9 @@ func Take(source Source, strategy Outliner) *Snapshot {
 	if last := &s.Record; last.Moving || !s.RunsOthers(last.StableHash, last.StandIn) {
 		s.Config.Watch(last.Former, s.Providers, s.Objects)
 	}
-	s.Routing = routing.Read(&s.Config, s.Objects, s.lanePods())
+	if s.Routing = routing.Read(&s.Config, s.Objects, s.lanePods()); s.Record.Guessed {
+		s.Routing.SteerOthers(s.Objects)
+	}
 	s.Retreats = s.Routing.Retreats(s.Ref(), s.Objects)
 	for i := range s.Sets {
 		s.Retreats = routing.AppendIfMarked(s.Retreats, kinds.ReplicaSet.Ref(s.Sets[i].ReplicaSet), s.Sets[i].ReplicaSet, s.Ref())

@@ -46,13 +46,13 @@ func (j *Judge) PodsKnownAt(hash string) (at time.Time) {
 // it leads to. A Service's selector arrives with its pods. An abort does not wait for
 // that proxy, and neither do requests that are unanswered at the others.
 func (t *trial) aheadOfEndpoints() string {
-	if t.current == nil || t.ofPods() || t.Target.Kind == object.Service || t.followsEndpoints() || t.aborts() || len(t.rescued) > 0 {
+	if t.current == nil || t.ofPods() || t.Target.Kind == object.Service || t.followsEndpoints() {
 		return ""
 	}
 	c := change{before: dataplane.ViewOf(t.Before), after: dataplane.ViewOf(t.After)}
 	// With no record of when pods turned ready, a retreat trusts that proxies have them.
 	isNew := func(p newPods) bool {
-		return p.until.After(t.Now) && (p.until.Add(-t.timing.Lag).After(t.unrecordedAt) || !t.retreats(t.current))
+		return p.until.After(t.Now) && (p.until.Add(-t.timing.Lag).After(t.unrecordedAt) || !t.retreats(t.current) && !t.aborts() && len(t.rescued) == 0)
 	}
 	known := slices.DeleteFunc(slices.Clone(c.before.Pods), func(pod *dataplane.Pod) bool {
 		return t.runs(pod) && slices.ContainsFunc(t.newPods, func(p newPods) bool { return p.set == pod.Set.Key && isNew(p) })

@@ -15,7 +15,7 @@ import (
 // returns the harm that the stable revision could end, or "".
 func (j *Judge) Standing(w object.World, i int, now time.Time, settled bool) string {
 	s, app, view := j.subjects[i], j.App(w, i), dataplane.ViewOf(w)
-	if app.Replicas() == 0 || s.unknowable() || s.stable == "" && !hasOneHash(w, app) {
+	if app.Replicas() == 0 || s.untraceable(w, app) || s.stable == "" && !hasOneHash(w, app) {
 		return ""
 	}
 	t := trial{subject: s, app: app, Write: Write{After: w}}

@@ -46,9 +46,18 @@ func (s *strategies) apply(w object.World, app dataplane.App) dataplane.App {
 }
 
 // unknowable reports whether neither the spec nor the status names the lanes and routers
-// in force. The controller must then do no harm, but owes no repair.
+// in force. The status can then tell only of the mistake.
 func (s *strategies) unknowable() bool {
 	return s.lost && s.invalid && s.asked.Steering != s.inForce.Steering
+}
+
+// untraceable adds that no pin leads to some lane either, so that nothing says it is the Rollout's.
+func (s *strategies) untraceable(w object.World, app dataplane.App) bool {
+	if !s.unknowable() {
+		return false
+	}
+	lanes, routing := app.LaneIDs(app.Key), dataplane.RoutingOf(w)
+	return len(lanes) == 0 || slices.ContainsFunc(lanes, func(id dataplane.PartID) bool { return !pinned(routing.Part(id)) })
 }
 
 func (s *strategies) appendMemory(text []byte) []byte {
