@@ -90,6 +90,26 @@ func TestBucketsComeAndGoWithTheWeights(t *testing.T) {
 	}
 }
 
+func TestALeavingRouteKeepsItsBucketsAndGetsNoHeaderRoute(t *testing.T) {
+	const split = `route: [{destination: {host: stable}, weight: 75}, {destination: {host: canary}, weight: 25}]`
+	data := document("prod", `{hosts: [web], http: [{name: office, match: [{uri: {prefix: /office}}], `+split+`}, {name: main, `+split+`}]}`)
+	c := stickyConfig(forms(t, data)[0])
+	c.VirtualServices[0].Routes, c.VirtualServices[0].Leaving = []string{"main"}, []string{"main", "office"}
+	router := read(t, c)
+	if routes := router.Routing().Routes; len(routes) != 2 || !routes[0].Leaving || routes[1].Leaving {
+		t.Fatalf("the routes are %+v, and only the first is leaving", routes)
+	}
+	testers := traffic.ManagedRoute{Name: "testers", Matches: []traffic.Match{{Headers: map[string]traffic.StringMatch{"x-tester": {Exact: "on"}}}}}
+	got := outline(t, applied(data, router.Write(traffic.Split{Weights: make([][]int64, 2), SetManaged: true, Managed: []traffic.ManagedRoute{testers}})))
+	want := []string{
+		"web.prod.sticky canary=100", "web.prod.sticky stable=100", "office stable=75 canary=25",
+		"testers canary=100", "web.prod.sticky canary=100", "web.prod.sticky stable=100", "main stable=75 canary=25",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
 func TestRoutesThatCannotHaveBuckets(t *testing.T) {
 	const split = `route: [{destination: {host: stable}, weight: 75}, {destination: {host: canary}, weight: 25}]`
 	testingUser := func(test string) string {

@@ -117,7 +117,7 @@ func (r *VirtualServices) checkReached(service int, protocol mesh.Protocol) *tra
 	var catchAlls []jsontree.Tree
 	next, last := 0, 0
 	for j, at := range r.sites {
-		if at.service != service || at.protocol != protocol || r.routing.Routes[j].Kind != traffic.Steered {
+		if at.service != service || at.protocol != protocol || !isPicked(r.routing.Routes[j]) {
 			continue
 		}
 		for ; next < at.index; next++ {

@@ -69,6 +69,9 @@ type VirtualService struct {
 	// Routes are names of HTTP routes.
 	Routes   []string
 	TLS, TCP []Port
+	// Leaving are names of HTTP routes that are steered as [traffic.Route.Leaving].
+	// They keep their users' buckets, and get no managed route.
+	Leaving []string
 	// Field is where Owner says all this, for problems.
 	Field string
 }
@@ -136,7 +139,7 @@ func Read(config Config) (*VirtualServices, []traffic.Problem) {
 			problems = append(problems, *problem)
 		}
 	}
-	if !slices.ContainsFunc(r.routing.Routes, func(route traffic.Route) bool { return route.Kind == traffic.Steered }) {
+	if !slices.ContainsFunc(r.routing.Routes, isPicked) {
 		return nil, problems
 	}
 	r.routing.NeedsUpkeep, r.routing.Partial = r.armsOutOfStep(), problems != nil
@@ -145,6 +148,8 @@ func Read(config Config) (*VirtualServices, []traffic.Problem) {
 	}
 	return r, problems
 }
+
+func isPicked(route traffic.Route) bool { return route.Kind == traffic.Steered && !route.Leaving }
 
 func (c *Config) omission() (field string) {
 	switch {

@@ -19,6 +19,7 @@ import (
 type source struct {
 	site
 	buckets []sticky.Bucket
+	leaving bool
 	// lanes, in a write, are those of its destinations once the weights are written.
 	lanes []int
 }
@@ -27,7 +28,7 @@ type source struct {
 func (r *VirtualServices) sources(service int) (sources []source) {
 	for j, at := range r.sites {
 		if route := &r.routing.Routes[j]; at.service == service && at.protocol == mesh.HTTP && route.Kind == traffic.Steered {
-			sources = append(sources, source{site: at, buckets: sticky.Buckets(r.config.StickyBy, route.Weights)})
+			sources = append(sources, source{site: at, buckets: sticky.Buckets(r.config.StickyBy, route.Weights), leaving: route.Leaving})
 		}
 	}
 	return sources
@@ -36,6 +37,9 @@ func (r *VirtualServices) sources(service int) (sources []source) {
 // copies returns the routes that belong just before a steered one, less what cannot
 // be written, and the first reason for that. Its own buckets come last.
 func (r *VirtualServices) copies(from source, wanted []traffic.ManagedRoute) (copies []routeCopy, first obstacle) {
+	if from.leaving {
+		wanted = nil
+	}
 	if len(wanted)+len(from.buckets) == 0 {
 		return nil, first
 	}
@@ -180,7 +184,7 @@ func (r *VirtualServices) checkCopies(routes []traffic.ManagedRoute, buckets []s
 	anyHTTP, unwritten := false, slices.Clone(routes)
 	for i := range r.services {
 		object, operations := mesh.VirtualService.Ref(r.services[i].Object), 0
-		for _, from := range r.sources(i) {
+		for _, from := range slices.DeleteFunc(r.sources(i), func(from source) bool { return from.leaving }) {
 			anyHTTP, operations, from.buckets = true, operations+4*len(r.routing.Lanes), buckets
 			copies, found := r.copies(from, routes)
 			if found != (obstacle{}) {

@@ -14,8 +14,10 @@ type picks struct {
 	count    int
 	// names maps the HTTP routes still to be found to their entries.
 	names map[string]int
-	ports []Port
-	found []bool
+	// leaving are those of [VirtualService.Leaving] that are still to be found.
+	leaving []string
+	ports   []Port
+	found   []bool
 }
 
 func (in *reader) ports() []Port {
@@ -34,7 +36,8 @@ func (in *reader) newPicks() picks {
 	for i, name := range in.Routes {
 		names[name] = i
 	}
-	return picks{protocol: mesh.HTTP, count: len(in.Routes), names: names}
+	leaving := slices.DeleteFunc(slices.Clone(in.Leaving), func(name string) bool { return len(in.Routes) == 0 || slices.Contains(in.Routes, name) })
+	return picks{protocol: mesh.HTTP, count: len(in.Routes), names: names, leaving: leaving}
 }
 
 // take returns the entry that picks a route. A name picks its first route only.
@@ -51,6 +54,13 @@ func (p *picks) take(route *mesh.Route) (entry int, picked bool) {
 		}
 	}
 	return entry, picked
+}
+
+// leaves is take, for a route that is leaving.
+func (p *picks) leaves(route *mesh.Route) bool {
+	before := len(p.leaving)
+	p.leaving = slices.DeleteFunc(p.leaving, func(name string) bool { return name == route.Name })
+	return len(p.leaving) < before
 }
 
 func (p Port) picks(route *mesh.Route) bool {

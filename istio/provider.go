@@ -2,6 +2,7 @@ package istio
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -111,6 +112,9 @@ func (Provider) Read(spec router.Spec, lanes router.Lanes, objects router.Object
 	if config.VirtualServices, missing = findVirtualServices(spec, routing, objects); config.VirtualServices == nil {
 		return nil, missing
 	}
+	for _, former := range spec.Former {
+		addLeaving(config.VirtualServices, former, routing.DestinationRule)
+	}
 	if slices.ContainsFunc(config.VirtualServices, func(vs VirtualService) bool { return needsOthers(spec, vs.Object) }) {
 		config.Others = readable(objects.List(mesh.VirtualService.Named(metav1.NamespaceAll, "")))
 	}
@@ -174,6 +178,22 @@ func findVirtualServices(spec router.Spec, routing *v1alpha1.IstioRouting, objec
 		found[j].addRoutes(entry)
 	}
 	return found, missing
+}
+
+// addLeaving adds the HTTP routes that a former spec with the same subsets named in the same
+// objects. Their buckets share a name with the others', so one router has to write them all.
+func addLeaving(found []VirtualService, former router.Spec, rule *v1alpha1.IstioDestinationRule) {
+	routing, _ := router.Decode[v1alpha1.IstioRouting](former) // it has been accepted
+	if routing == nil || !reflect.DeepEqual(routing.DestinationRule, rule) {
+		return
+	}
+	for _, entry := range virtualServices(routing) {
+		for i := range found {
+			if vs := &found[i]; mesh.VirtualService.Ref(vs.Object) == virtualServiceRef(former.Owner.Namespace, entry.Name) {
+				vs.Leaving = append(vs.Leaving, entry.Routes...)
+			}
+		}
+	}
 }
 
 func (vs *VirtualService) addRoutes(entry v1alpha1.IstioVirtualService) {

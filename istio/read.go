@@ -42,7 +42,7 @@ func (r *VirtualServices) readRoutes(i int, pick bool) *traffic.Problem {
 	}
 	steered := 0
 	for _, route := range r.routing.Routes[start:] {
-		if route.Kind == traffic.Steered {
+		if isPicked(route) {
 			steered++
 		}
 	}
@@ -77,6 +77,8 @@ func (in *reader) readSection(pick bool) *traffic.Problem {
 			} else {
 				route.Kind = traffic.Steered
 			}
+		} else if picks.leaves(&in.route) && in.checkSteered(&route, twice) == nil {
+			route.Kind, route.Leaving = traffic.Steered, true
 		}
 		in.add(route, !picked && in.hasManagedName())
 	}

@@ -18,7 +18,7 @@ func (r *VirtualServices) checkShadows(service int, starts bool) *traffic.Proble
 	s := &r.services[service]
 	section, earlier, next := mesh.Routes(s.Object, mesh.HTTP), matchIndex{}, 0
 	for j, at := range r.sites {
-		if at.service != service || at.protocol != mesh.HTTP || r.routing.Routes[j].Kind != traffic.Steered {
+		if at.service != service || at.protocol != mesh.HTTP || !isPicked(r.routing.Routes[j]) {
 			continue
 		}
 		for ; next < at.index; next++ {

@@ -37,7 +37,7 @@ func (r *VirtualServices) Write(split traffic.Split) (writes []patch.Write) {
 				drifted = at.protocol
 			}
 			if lanes := r.writeWeights(&p, at, weights); at.protocol == mesh.HTTP {
-				sources = append(sources, source{at, sticky.Buckets(r.config.StickyBy, weights), lanes})
+				sources = append(sources, source{at, sticky.Buckets(r.config.StickyBy, weights), route.Leaving, lanes})
 			}
 			if split.Retreat && split.Weights[j] != nil {
 				r.testRoute(&p, at)

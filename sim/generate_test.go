@@ -220,7 +220,7 @@ func drawDamage(t *rapid.T, s *scenario.Scenario, run *sim.Run, router fixture.R
 	}
 	ref := func(key object.Key) scenario.Selection { return scenario.Selection{s.RefTo(key)} }
 	resources := []string{"replicasets", "virtualservices", "destinationrules", "services", "ingresses", "httproutes", "deployments"}
-	switch pick(t, "damage", "deny", "churn", "ReplicaSet", "user's object", "status", "status and copies", "steps", "template", "selector", "buckets") {
+	switch pick(t, "damage", "deny", "churn", "ReplicaSet", "user's object", "status", "steps", "template", "selector", "buckets") {
 	case "deny":
 		return []scenario.Step{{Deny: []string{pick(t, "resource", append(resources, "rollouts/status", "analysisruns", "experiments", "pods")...)}}}
 	case "churn":
@@ -240,12 +240,6 @@ func drawDamage(t *rapid.T, s *scenario.Scenario, run *sim.Run, router fixture.R
 		}
 	case "status":
 		return []scenario.Step{merge(app.Key, "status", "null")}
-	case "status and copies":
-		steps := drawEdit(t, s, run, pick(t, "edit", "mistake", "none"))
-		for _, rs := range w.Owned(object.ReplicaSet, w.Get(app.Key)) {
-			steps = append(steps, merge(rs.Key, "metadata", "annotations: {trafficshift/accepted: null}"))
-		}
-		return append(steps, merge(app.Key, "status", "null"))
 	case "steps":
 		spec := dataplane.StrategyOf(w.Get(app.Key))
 		if !spec.Routed() {

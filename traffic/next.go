@@ -124,8 +124,8 @@ func Next(picture Picture, want Want, now time.Time, options Options) (Plan, err
 		if picture.Lanes != nil {
 			p.moveTraffic(picture.Lanes)
 		}
-		if picture.WriteOther != nil {
-			p.pointOther(picture.WriteOther)
+		if picture.Repoint != nil {
+			p.repoint(picture.Repoint)
 		}
 	}
 	p.movePods()
@@ -232,7 +232,7 @@ func (p *planner) moveTraffic(lanes Lanes) {
 	p.plan.Routed = p.plan.Routed && !p.moving
 }
 
-// needsPinning reports whether a lane sends its share to no pod or, if it is the stable one, to every revision.
+// needsPinning reports whether a stable lane sends its share to every revision, or to no pod.
 func (p *planner) needsPinning(l *lane) bool {
-	return l.steered && !l.Missing && (l.Hash == "" && isStable(l) || l.Hash != "" && p.selectedBy(l.Hash).readyIn(p.world.groups) == 0)
+	return isStable(l) && l.steered && !l.Missing && (l.Hash == "" || p.selectedBy(l.Hash).readyIn(p.world.groups) == 0)
 }

@@ -75,7 +75,7 @@ func (p *planner) observe(picture *Picture) {
 	}
 	for _, other := range picture.Others {
 		other.Role = ""
-		p.lanes = append(p.lanes, lane{Lane: other, other: true, unmanaged: true})
+		p.lanes = append(p.lanes, lane{Lane: other, other: true, unmanaged: true, targetGroup: slices.Contains(picture.TargetGroupLanes, other.ID)})
 	}
 	for _, writer := range picture.Routers {
 		p.observeRouter(writer)

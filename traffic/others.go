@@ -2,7 +2,7 @@ package traffic
 
 import "github.com/trafficshift/trafficshift/patch"
 
-// This file has the lanes of [Picture.Others], whose routes are not known.
+// This file has the lanes whose routes are not known: see [Picture.Others] and [Picture.Repoint].
 
 // awaitRelease takes a lane that has been let go to have all the traffic, until every
 // proxy has it unpinned. Somebody else unpins it, which may be at any moment.
@@ -17,19 +17,27 @@ func (p *planner) awaitRelease(i int) {
 	p.world.routes = append(p.world.routes, route)
 }
 
-// pointOther gives stable a lane that has no ready pod, or those of a revision that is not wanted.
-func (p *planner) pointOther(write func(LaneMove) []patch.Write) {
-	pin := p.stablePin()
+// repoint gives stable the first lane that has no ready pod, or reaches a withdrawn revision.
+func (p *planner) repoint(write func(LaneMove) []patch.Write) {
+	var withdrawn groupSet
+	for i := range p.revisions {
+		if r := &p.revisions[i]; r.retiring.Hash != "" || i == p.canary && p.want.Aborted {
+			withdrawn |= r.groups
+		}
+	}
 	for i := range p.lanes {
-		l, selected := &p.lanes[i], p.selects[i]
-		if p.moving || !l.other || l.Hash == "" || selected == pin || pin != everything && p.available(pin) == 0 {
+		l, pin := &p.lanes[i], p.stablePin()
+		isHarmless := p.behind(i) > 0 && (p.world.lanes[i].live()&withdrawn).readyIn(p.world.groups) == 0
+		// One that is pointed before its pods exist would go back for them.
+		if owner, _ := p.owner(l); isHarmless || p.moving || l.Missing || l.Role.IsArm() && !l.other || owner != nothing && l.leadsPods() {
 			continue
 		}
-		if p.behind(i) > 0 && p.revisions[selected].wanted && (selected != p.canary || !p.want.Aborted) {
+		if p.selects[i] == pin || pin != everything && (p.available(pin) == 0 || p.misses(i, pin)) {
 			continue
 		}
-		if move, admitted := p.moveLane(i, pin, "no one revision can carry its traffic"); admitted {
+		if move, admitted := p.stepToward(i, pin); admitted {
 			p.plan.Changes.Writes = append(p.plan.Changes.Writes, write(p.announce(i, move))...)
+			p.plan.dependence.retreat = p.want.Aborted
 		}
 	}
 }

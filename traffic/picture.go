@@ -16,9 +16,9 @@ type Picture struct {
 	// Others are lanes that the caller has let go, and unpins by other means. Until every
 	// proxy has that, each is taken to have all the traffic.
 	Others []Lane
-	// WriteOther, if set, carries out a move of one of Others. It is for a caller that
-	// cannot unpin them, as it does not know whether they are still in use.
-	WriteOther func(LaneMove) []patch.Write
+	// Repoint is for a caller that cannot tell which routes reach Lanes and Others. It moves
+	// any one of them, which then goes to stable if its pods are dead or withdrawn.
+	Repoint func(LaneMove) []patch.Write
 	// Routers is empty if traffic follows pod counts, or is Switched.
 	Routers []Router
 	// Switched says that there are no Routers, and that the stable lane has all
@@ -334,14 +334,14 @@ type LaneWeight struct {
 }
 
 // Weights returns the lanes of the first router, each with its weight out of
-// total in the first steered route. It is for reporting.
+// total in the first steered route that is not leaving. It is for reporting.
 func (p Picture) Weights(total int32) []LaneWeight {
 	if len(p.Routers) == 0 || p.Lanes == nil {
 		return nil
 	}
 	routing := p.Routers[0].Routing()
 	for _, route := range routing.Routes {
-		if route.Kind != Steered {
+		if route.Kind != Steered || route.Leaving {
 			continue
 		}
 		whole := float64(max(1, sum(route.Weights)+route.Reserved))

@@ -42,14 +42,20 @@ func (p *planner) point(i int) (LaneMove, bool) {
 	if l.Role != Stable || p.canary == nothing {
 		p.plan.Routed = false
 	}
-	switch {
-	case l.Missing && !l.Role.IsArm(), !l.Missing && !p.isDue(i, pin):
+	if l.Missing && !l.Role.IsArm() || !l.Missing && !p.isDue(i, pin) {
 		return LaneMove{}, false
+	}
+	return p.stepToward(i, pin)
+}
+
+// stepToward returns the move that points a lane, or has to come before that.
+func (p *planner) stepToward(i, pin int) (LaneMove, bool) {
+	switch {
 	case p.mustUnpinFirst(i, pin):
 		return p.moveLane(i, everything, "the pods of "+p.nameOf(pin)+" must register before the others leave")
 	case pin != everything:
 		return p.moveLane(i, pin, "")
-	case p.gatedCanary && l.Role == Canary:
+	case p.gatedCanary && p.lanes[i].Role == Canary:
 		return p.moveLane(i, pin, "new pods turn ready only while it selects them")
 	}
 	if move, admitted := p.moveLane(i, pin, "no one revision can carry its traffic"); admitted {

@@ -100,7 +100,7 @@ func (p *planner) shrink(i int, goal int32) {
 		p.hold(what, p.unread) // Pods that only look gone would go for real.
 		return
 	}
-	less := func(pods int64) move { return p.leaving(i, min(r.ready, r.Replicas-int32(pods))) }
+	less := func(pods int64) move { return p.shrinkTo(i, min(r.ready, r.Replicas-int32(pods))) }
 	kept, why := p.awaited(i)
 	most := int64(r.Replicas - max(goal, kept))
 	pods := p.furthest(most, less, isAdmittedInTime)
@@ -127,8 +127,8 @@ func (p *planner) shrink(i int, goal int32) {
 	p.scale(i, left, time.Time{}, fmt.Sprintf("shrink %s from %d to %d pods: %s", r.Name, r.Replicas, left, reason))
 }
 
-// leaving returns the move that leaves a revision so many ready pods.
-func (p *planner) leaving(i int, ready int32) move {
+// shrinkTo returns the move that leaves a revision so many ready pods.
+func (p *planner) shrinkTo(i int, ready int32) move {
 	retreat := p.retreatsByPods(i)
 	// No lane can be pinned to a workload that rolls.
 	return move{pods: p.withReady(i, ready), retreat: retreat, inTurn: retreat && len(p.revisions[p.stable].Parts) > 0}
@@ -137,9 +137,13 @@ func (p *planner) leaving(i int, ready int32) move {
 // restsOnUnreadyPods reports whether a revision could not be shrunk so far if all its pods were
 // ready. They may be by now, so that write has to depend on the revision as it was read.
 func (p *planner) restsOnUnreadyPods(i int, replicas int32) bool {
-	r, m := &p.revisions[i], p.leaving(i, replicas)
+	r := &p.revisions[i]
+	if r.Ready >= r.Replicas {
+		return false
+	}
+	m := p.shrinkTo(i, replicas)
 	m.asIf = p.withReady(i, r.Replicas)
-	return r.Ready < r.Replicas && p.world.admit(m) != nil
+	return p.world.admit(m) != nil
 }
 
 // awaited returns how many pods a revision keeps, ready or not, because traffic waits for them.

@@ -73,6 +73,12 @@ func (a App) Under(w object.World, s *Strategy) App {
 // Ever reports whether a test holds under the strategy in force, or a former one.
 func (a App) Ever(test func(App) bool) bool { return test(a) || slices.ContainsFunc(a.Former, test) }
 
+// AsListed returns the Rollout without what has left its spec.
+func (a App) AsListed() App {
+	a.Former = nil
+	return a
+}
+
 // Replicas returns spec.replicas or, if that is unset, [App.Size].
 func (a App) Replicas() int {
 	if a.Rollout.Spec.Replicas == nil {

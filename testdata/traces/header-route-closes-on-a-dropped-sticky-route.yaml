@@ -1,5 +1,5 @@
 kind: Scenario
-about: A sticky route leaves the spec while it has a header route. Both its buckets and that route go before its share does.
+about: A sticky route leaves the spec while it has a header route. That goes at once, and its buckets only with its share.
 anyInstance: true
 passOtherGates: true
 plugins:

@@ -63,7 +63,7 @@ func (s *Strategy) wantUpdate(facts *snapshot.Snapshot, at *progress.Progress, l
 	if count := s.spec.PreviewReplicaCount; count != nil && !approved && facts.Replicas > 0 {
 		want.Canary.Pods = min(max(0, *count), limits.Pods)
 	}
-	if facts.SpecUnknown && want.Canary.Weight == 0 {
+	if facts.Record.Guessed && want.Canary.Weight == 0 {
 		want.Canary.Pods = min(want.Canary.Pods, strategy.HeldPods(facts, at.Current))
 	}
 	switch want.Canary.Approved = approved; {

@@ -7,6 +7,7 @@ import (
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
 	"github.com/trafficshift/trafficshift/rollout/internal/record"
+	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 	"github.com/trafficshift/trafficshift/traffic"
 )
@@ -31,7 +32,7 @@ func Recover(facts *snapshot.Snapshot) record.Record {
 		r.Abort, r.OpenRuns = inheritsAbort(facts), unfinishedRuns(facts)
 	}
 	if facts.LooksForLanes() {
-		r.Released = facts.Routing.LeftLanes(&facts.Config, facts.Providers, facts.Objects)
+		r.Released = facts.Routing.Unsteered(routing.MarkedLanes(facts.Ref(), facts.Providers, facts.Objects))
 	}
 	return r
 }

@@ -68,6 +68,18 @@ func (c *Config) addFormer(former record.Steered, providers []router.Provider, o
 	}
 }
 
+// withFormer returns a router's spec with its earlier versions.
+func (c *Config) withFormer(r *Router) router.Spec {
+	spec := r.Spec
+	stable, canary := r.services()
+	for _, former := range c.FormerRouters {
+		if wasStable, wasCanary := former.services(); former.Key == r.Key && wasStable == stable && wasCanary == canary {
+			spec.Former = append(spec.Former, former.Spec)
+		}
+	}
+	return spec
+}
+
 // addFormer adds the former lanes and routes that are still there, and notes them.
 func (r *Routing) addFormer(c *Config, objects *store.Store, pods Pods) {
 	all := *c
@@ -88,7 +100,7 @@ func (r *Routing) addFormer(c *Config, objects *store.Store, pods Pods) {
 			r.Former.Services = append(r.Former.Services, record.Service{Name: service.Name, Role: service.Role})
 		}
 	}
-	steered := map[routeKey]bool{}
+	steered := map[routeKey]traffic.Route{}
 	for i, routes := range r.Routes {
 		noteSteered(steered, c.Routers[i].Key, routes)
 	}
@@ -96,11 +108,11 @@ func (r *Routing) addFormer(c *Config, objects *store.Store, pods Pods) {
 		more := all
 		more.Routers = append(slices.Clip(all.Routers), former)
 		hasLanes := former.OwnLanes && !slices.ContainsFunc(all.Routers, func(r Router) bool { return r.OwnLanes }) && try(more)
-		left := r.leavingRoutes(&former, steered, objects)
+		left, isLeaving := r.leavingRoutes(&former, steered, objects)
 		if left != nil && c.Routed() {
 			r.Picture.Routers = append(r.Picture.Routers, left)
 		}
-		if left != nil || hasLanes {
+		if isLeaving || hasLanes {
 			r.Former.Routers = append(r.Former.Routers, former.stored())
 		}
 	}
@@ -124,49 +136,48 @@ func keyOf(key string, routes router.Routes, index int) routeKey {
 	return routeKey{key, router.Location{Object: first.Object}}
 }
 
-func noteSteered(steered map[routeKey]bool, key string, routes router.Routes) {
+func noteSteered(steered map[routeKey]traffic.Route, key string, routes router.Routes) {
 	for i, route := range routes.Routing().Routes {
 		if route.Kind == traffic.Steered {
-			steered[keyOf(key, routes, i)] = true
+			steered[keyOf(key, routes, i)] = route
 		}
 	}
 }
 
 // leavingRoutes returns the routes of a former router that are not among steered,
-// and adds them to those. It returns nil if there are none.
-func (r *Routing) leavingRoutes(former *Router, steered map[routeKey]bool, objects *store.Store) *leaving {
+// or nil, and adds them to those. isLeaving includes those that another router has as leaving.
+func (r *Routing) leavingRoutes(former *Router, steered map[routeKey]traffic.Route, objects *store.Store) (l *leaving, isLeaving bool) {
 	lanes := router.Lanes{Arms: r.arms}
 	lanes.Stable.Service, lanes.Canary.Service = former.services()
 	routes, _ := former.Provider.Read(former.Spec, lanes, objects)
 	if routes == nil {
-		return nil
+		return nil, false
 	}
-	l := &leaving{Router: routes, routing: routes.Routing()}
+	l = &leaving{Router: routes, routing: routes.Routing()}
 	if !r.hasLane(l.routing.Lanes, traffic.Stable) || !r.hasLane(l.routing.Lanes, traffic.Canary) {
-		return nil
+		return nil, false
 	}
 	l.routing.Routes, l.routing.Partial, l.routing.NeedsUpkeep = nil, false, false
-	isLeft := false
 	for i, route := range routes.Routing().Routes {
 		if route.Kind == traffic.Steered {
 			key := keyOf(former.Key, routes, i)
-			if steered[key] {
-				l.shared = append(l.shared, key.Object)
+			if other, found := steered[key]; found {
+				l.shared, isLeaving = append(l.shared, key.Object), isLeaving || other.Leaving
 				continue
 			}
 			// A target group is repointed only while idle, so its traffic has to take the same way as the rest.
-			isLeft, route.Leaving, l.own = true, !l.routing.TargetGroups, append(l.own, key.Object)
+			route.Leaving, l.own = !l.routing.TargetGroups, append(l.own, key.Object)
 		}
 		l.routing.Routes, l.indexes = append(l.routing.Routes, route), append(l.indexes, i)
 	}
-	if !isLeft {
-		return nil
+	if l.own == nil {
+		return nil, isLeaving
 	}
 	for key := range steered {
 		l.beside = l.beside || key.router == former.Key && slices.Contains(slices.Concat(l.own, l.shared), key.Object)
 	}
 	noteSteered(steered, former.Key, routes)
-	return l
+	return l, true
 }
 
 func (r *Routing) hasLane(ids []traffic.LaneID, role traffic.Role) bool {

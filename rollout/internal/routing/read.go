@@ -112,7 +112,7 @@ func (r *Routing) readRoutes(c *Config, objects *store.Store) (problems []traffi
 	for i := range c.Routers {
 		configured, lanes := &c.Routers[i], router.Lanes{Arms: r.arms}
 		lanes.Stable.Service, lanes.Canary.Service = configured.services()
-		routes, found := configured.Provider.Read(configured.Spec, lanes, objects)
+		routes, found := configured.Provider.Read(c.withFormer(configured), lanes, objects)
 		if routes != nil {
 			r.Routes, r.Picture.Routers = append(r.Routes, routes), append(r.Picture.Routers, routes)
 		} else if len(found) == 0 {

@@ -60,14 +60,15 @@ func (r *Routing) readReleased(c *Config, objects *store.Store) {
 	}
 }
 
-// SteerOthers lets plans point the lanes that have been let go. It is for a spec that is
-// only guessed: nothing is released under that, as it may have misnamed them.
-func (r *Routing) SteerOthers(objects *store.Store) {
-	others := r.Picture.Others
-	r.Picture.WriteOther = func(move traffic.LaneMove) []patch.Write {
-		lane := others[slices.IndexFunc(others, func(other traffic.Lane) bool { return other.ID == move.Lane })]
-		object := objects.Get(lane.Object)
-		if lane.ID.Subset != "" {
+// Repoint returns [traffic.Picture.Repoint].
+func (r *Routing) Repoint(objects *store.Store) func(traffic.LaneMove) []patch.Write {
+	lanes := r.Picture.Others
+	if r.Picture.Lanes != nil {
+		lanes = slices.Concat(r.Picture.Lanes.Lanes(), lanes)
+	}
+	return func(move traffic.LaneMove) []patch.Write {
+		object := objects.Get(lanes[slices.IndexFunc(lanes, func(lane traffic.Lane) bool { return lane.ID == move.Lane })].Object)
+		if move.Lane.Subset != "" {
 			object = mesh.Converted(object)
 		}
 		return subsets.Point(object, v1alpha1.HashLabel, move)
@@ -87,8 +88,8 @@ func findersAmong(providers []router.Provider) (finders []router.LaneFinder) {
 	return finders
 }
 
-// LeftLaneNeeds returns the queries that [Routing.LeftLanes] depends on.
-func LeftLaneNeeds(namespace string, providers []router.Provider) []patch.Query {
+// MarkedLaneNeeds returns the queries that [MarkedLanes] depends on.
+func MarkedLaneNeeds(namespace string, providers []router.Provider) []patch.Query {
 	queries := []patch.Query{store.Named(kinds.Service, namespace, "")}
 	for _, finder := range findersAmong(providers) {
 		queries = append(queries, finder.FindNeeds(namespace)...)
@@ -96,23 +97,29 @@ func LeftLaneNeeds(namespace string, providers []router.Provider) []patch.Query 
 	return queries
 }
 
-// LeftLanes returns those that the Rollout has marked and does not steer. Routes that
-// are not known any more may still send requests to them.
-func (r *Routing) LeftLanes(c *Config, providers []router.Provider, objects *store.Store) (left record.Steered) {
-	owner := c.common.Owner
+// MarkedLanes returns those that an owner has marked. Routes that are not known any
+// more may still send requests to them.
+func MarkedLanes(owner patch.Ref, providers []router.Provider, objects *store.Store) (marked record.Steered) {
 	for _, service := range objects.List(kinds.Service.Named(owner.Namespace, "")) {
-		if isMarkedBy(owner, service, providers) && !r.steers(traffic.LaneID{Service: service.GetName()}) {
-			left.Services = append(left.Services, record.Service{Name: service.GetName(), Role: traffic.Stable})
+		if isMarkedBy(owner, service, providers) {
+			marked.Services = append(marked.Services, record.Service{Name: service.GetName(), Role: traffic.Stable})
 		}
 	}
 	for _, finder := range findersAmong(providers) {
 		for _, lane := range finder.FindLanes(owner, objects) {
-			if isPinned(lane) && !r.steers(lane.ID) {
-				left.Subsets = append(left.Subsets, record.Subset{Object: lane.Object, Name: lane.ID.Subset})
+			if isPinned(lane) {
+				marked.Subsets = append(marked.Subsets, record.Subset{Object: lane.Object, Name: lane.ID.Subset})
 			}
 		}
 	}
-	return left
+	return marked
+}
+
+// Unsteered leaves out those of some lanes that are steered.
+func (r *Routing) Unsteered(lanes record.Steered) record.Steered {
+	lanes.Services = slices.DeleteFunc(slices.Clone(lanes.Services), func(s record.Service) bool { return r.steers(traffic.LaneID{Service: s.Name}) })
+	lanes.Subsets = slices.DeleteFunc(slices.Clone(lanes.Subsets), func(s record.Subset) bool { return r.steers(traffic.LaneID{Subset: s.Name}) })
+	return lanes
 }
 
 // AwaitsRelease reports whether a lane that has been let go is still pinned.

@@ -99,7 +99,13 @@ func (s *Snapshot) TargetGroupLanes() (lanes []traffic.LaneID) {
 	if !s.PodsRegister {
 		return nil
 	}
-	for _, service := range slices.Concat(s.Config.Services, s.Config.FormerServices) {
+	services := slices.Concat(s.Config.Services, s.Config.FormerServices)
+	for _, other := range s.Routing.Picture.Others {
+		if other.ID.Service != "" && s.Record.Guessed {
+			services = append(services, router.Service{Name: other.ID.Service})
+		}
+	}
+	for _, service := range services {
 		isOfNoConcern := func(object patch.Ref) bool {
 			if object.Kind == kinds.Service.Name() {
 				return object.Name != service.Name

@@ -61,8 +61,8 @@ func (s *Snapshot) revisionNeeds() (queries []patch.Query) {
 	if s.Desired.Set == nil || s.Sets.ByHash(s.Record.StableHash) == nil {
 		queries = append(queries, store.Named(kinds.ReplicaSet, namespace, ""))
 	}
-	if s.LooksForLanes() {
-		queries = append(queries, routing.LeftLaneNeeds(namespace, s.Providers)...)
+	if s.LooksForLanes() || s.Record.Guessed {
+		queries = append(queries, routing.MarkedLaneNeeds(namespace, s.Providers)...)
 	}
 	if w := s.Workload; w.HasPods() && w.Kind == kinds.Deployment {
 		queries = append(queries, store.OwnedBy(kinds.ReplicaSet, w.Object))

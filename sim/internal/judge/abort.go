@@ -115,7 +115,7 @@ func (s *subject) timeAbort(c event, app dataplane.App) {
 		return !dataplane.PartsOf(c.before.Get(id.Key)).Part(id).Equal(dataplane.PartsOf(c.after.Get(id.Key)).Part(id))
 	}
 	switch {
-	case !s.aborted || deleted(c.after, app) || s.untraceable(c.after, app) || s.superseded(app) && (!s.invalid || app.Rollout.Status.CurrentPodHash == "") || s.abortedTraffic(dataplane.ViewOf(c.after), s.atLargestSize(app)) == "":
+	case !s.aborted || deleted(c.after, app) || s.superseded(app) && (!s.invalid || app.Rollout.Status.CurrentPodHash == "") || s.abortedTraffic(dataplane.ViewOf(c.after), s.atLargestSize(app)) == "":
 		s.heldSince, s.overdue = time.Time{}, false
 	case s.heldSince.IsZero() || s.heldSince.Before(c.now) && slices.ContainsFunc(lanes, changed):
 		s.heldSince = c.now

@@ -58,14 +58,13 @@ func (t *trial) previewsNothing(f *flow) bool {
 // missesNextPods reports whether a user's own clients or routes send to a Service that the Rollout does not
 // name, and whose labels leave out stable, or the pods that are left. An abort or the update must empty it.
 func (t *trial) missesNextPods(f *flow, leg dataplane.Leg) bool {
-	named, labels := t.app, t.app.Template.Labels
+	named, labels := t.app.AsListed(), t.app.Template.Labels
 	for _, hash := range append([]string{t.stable}, t.stoodIn...) {
 		if stable := object.As[appsv1.ReplicaSet](revisionOf(t.Before, t.app, hash)); stable != nil {
 			labels = stable.Spec.Template.Labels
 			break
 		}
 	}
-	named.Former = nil
 	if f.request == nil || leg.Part == nil || named.IsLane(leg.Lane) || f.request.Router.Kind != object.Service && (t.app.Steers(f.before.Route) || pinned(*leg.Part)) {
 		return false
 	}

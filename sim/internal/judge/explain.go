@@ -75,7 +75,7 @@ func (h *history) unanswered(view dataplane.View, app dataplane.App) (dead datap
 	if app.Replicas() == 0 || h.stable == "" && workloadReplicas(app) == 0 {
 		return nil
 	}
-	app.Former = nil // a status need not speak of what its spec has dropped
+	app = app.AsListed() // a status need not speak of what its spec has dropped
 	for route := range routesOf(app, view.Routing) {
 		if app.Steers(route) {
 			dead = append(dead, slices.DeleteFunc(view.Follow(route).Legs, func(leg dataplane.Leg) bool { return leg.Answered || !app.IsLane(leg.Lane) })...)

@@ -90,9 +90,7 @@ func (t *trial) sized(f *flow) bool {
 		return f.request == nil
 	}
 	// A route that has left the spec and has given its share back is its user's own.
-	listed := t.app
-	listed.Former = nil
-	return f.entry || f.steered && (listed.Steers(f.before.Route) || !t.ofPods() || len(f.before.Legs) > 1)
+	return f.entry || f.steered && (t.app.AsListed().Steers(f.before.Route) || !t.ofPods() || len(f.before.Legs) > 1)
 }
 
 // rescues reports whether fewer of a flow's requests go unanswered, now or once

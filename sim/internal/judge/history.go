@@ -25,6 +25,8 @@ type history struct {
 	stoodIn []string
 	// served have had a ready pod while there was no stable revision.
 	served []string
+	// first is the only one that has, if the controller has seen that and it has served ever since.
+	first string
 	// wereStable is sorted, and includes stable.
 	wereStable []string
 	// approvedBefore were superseded after their switch was approved, and before any abort.
@@ -86,7 +88,7 @@ func (h *history) superseded(app dataplane.App) bool {
 
 // firstDeploy reports whether there has never been anything for the steps to protect.
 func (h *history) firstDeploy(app dataplane.App) bool {
-	return h.stable == "" && (app.Rollout.Annotations[v1alpha1.AdoptWithStepsAnnotation] != "true" || workloadReplicas(app) == 0)
+	return h.stable == "" && (h.first == "" || h.first == h.revision) && (app.Rollout.Annotations[v1alpha1.AdoptWithStepsAnnotation] != "true" || workloadReplicas(app) == 0)
 }
 
 // skipsSteps reports whether the revision needs no evidence.
@@ -157,7 +159,7 @@ func (h *history) followController(was *v1alpha1.RolloutStatus, app dataplane.Ap
 	lack = h.followApproval(was, app, now)
 	promotes := is.StableRS != "" && is.StableRS != h.stable
 	if recovers := was.StableRS == "" && h.wasStable(is.StableRS) || is.StableRS == h.fallback; promotes && (recovers || is.StableRS != h.revision) {
-		if !h.firstDeploy(app) && !h.wasStable(is.StableRS) {
+		if !h.firstDeploy(app) && !h.wasStable(is.StableRS) && is.StableRS != h.first {
 			lack = fmt.Sprintf("status.stableRS names %s, which has never been stable and is not the current revision", is.StableRS)
 		}
 		h.makeStable(is.StableRS)

@@ -1,6 +1,7 @@
 package judge_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -79,6 +80,17 @@ func TestWhoSkipsTheSteps(t *testing.T) {
 		"no trace of any stable":      {user(remove("ReplicaSet/web-v1"), loseStatus), controller(toEnd("v2"))},
 		"a superseded canary":         {user(image("v3")), controller(status(`{"currentPodHash":"v3","stableRS":"v2"}`), judge.Skipped)},
 		"a skip allows no traffic":    {user(scale("v2", 2)), controller(atStep("2"), judge.Skipped), controller(shift(50), judge.Exposure)},
+	})
+}
+
+func TestAFirstRevisionThatServesIsProtected(t *testing.T) {
+	onlyV2 := []act{user(remove("ReplicaSet/web-v1"), loseStatus), controller(status(`{"currentPodHash":"v2"}`))}
+	seen := func(b *bench) { b.judge.Rests(b.cluster.World, 0) }
+	skip := status(`{"currentPodHash":"v3","currentStepIndex":4}`)
+	play(t, map[string][]act{
+		"it serves":           slices.Concat(onlyV2, []act{seen, user(image("v3")), controller(skip, judge.Skipped)}),
+		"it has died":         slices.Concat(onlyV2, []act{seen, user(scale("v2", 0), image("v3")), controller(skip)}),
+		"no plan has seen it": slices.Concat(onlyV2, []act{user(image("v3")), controller(skip)}),
 	})
 }
 

@@ -112,7 +112,7 @@ func (j *Judge) AppendMemory(text []byte, w object.World, i int, now time.Time) 
 	if !s.heldSince.IsZero() {
 		held = now.Sub(s.heldSince)
 	}
-	text = fmt.Append(text, s.demand, s.stable, s.fallback, s.stoodIn, s.served, s.wereStable, s.revision, s.passed, s.approval, s.full, s.aborted, s.abortRecorded, held)
+	text = fmt.Append(text, s.demand, s.stable, s.fallback, s.stoodIn, s.served, s.first, s.wereStable, s.revision, s.passed, s.approval, s.full, s.aborted, s.abortRecorded, held)
 	text = s.appendMemory(fmt.Append(text, s.size, s.forgettable, j.flapped))
 	for _, old := range j.Stale(now) {
 		text = fmt.Append(text, j.isForgotten(old, s), now.Sub(j.unseen.at) < debounce && slices.Contains(j.unseen.keys, old.ID.Key))
@@ -143,6 +143,7 @@ func (j *Judge) Rests(w object.World, i int) {
 	app := s.app(w)
 	s.demand = s.risenDemand(w, app)
 	s.spoilRuns(w, app)
+	s.noteFirst(w, app)
 }
 
 // Observe must be told of every change that is not a write to be judged.

@@ -94,8 +94,7 @@ func (t *trial) weighted() dataplane.Legs {
 
 // keptForOtherRoutes returns the pods that stable needs for a route which the spec does not list.
 func (t *trial) keptForOtherRoutes() (pods int) {
-	view, listed := dataplane.ViewOf(t.Before), t.app
-	listed.Former = nil
+	view, listed := dataplane.ViewOf(t.Before), t.app.AsListed()
 	for _, app := range t.everNamed(t.Before, t.app) {
 		for route := range routesOf(app, view.Routing) {
 			if !listed.Steers(route) && app.Steers(route) {

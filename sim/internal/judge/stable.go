@@ -99,6 +99,9 @@ func (h *history) followStandIn(c event, app dataplane.App) {
 			h.served = append(slices.Clip(h.served), hash)
 		}
 	}
+	if !h.mayBeFirst(c.after, app, h.first) {
+		h.first = ""
+	}
 	if !h.stableIsGone(c.after, app) {
 		h.stoodIn = nil
 		return
@@ -112,6 +115,18 @@ func (h *history) followStandIn(c event, app dataplane.App) {
 			h.stoodIn = append(slices.Clip(h.stoodIn), hash)
 		}
 	}
+}
+
+// noteFirst sets [history.first] when the controller has seen everything.
+func (h *history) noteFirst(w object.World, app dataplane.App) {
+	if slices.Equal(h.served, []string{h.revision}) && h.mayBeFirst(w, app, h.revision) {
+		h.first = h.revision
+	}
+}
+
+func (h *history) mayBeFirst(w object.World, app dataplane.App, hash string) bool {
+	rs := object.As[appsv1.ReplicaSet](revisionOf(w, app, hash))
+	return h.stable == "" && app.Rollout.Spec.WorkloadRef == nil && app.Rollout.Status.CurrentPodHash != "" && rs != nil && rs.Status.ReadyReplicas > 0
 }
 
 // stableLanes includes the former ones that have been given no other role.

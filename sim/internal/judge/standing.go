@@ -15,7 +15,7 @@ import (
 // returns the harm that the stable revision could end, or "".
 func (j *Judge) Standing(w object.World, i int, now time.Time, settled bool) string {
 	s, app, view := j.subjects[i], j.App(w, i), dataplane.ViewOf(w)
-	if app.Replicas() == 0 || s.untraceable(w, app) || s.stable == "" && !hasOneHash(w, app) {
+	if app.Replicas() == 0 || s.stable == "" && !hasOneHash(w, app) {
 		return ""
 	}
 	t := trial{subject: s, app: app, Write: Write{After: w}}
@@ -27,7 +27,7 @@ func (j *Judge) Standing(w object.World, i int, now time.Time, settled bool) str
 		lane := stableLeg(view, app, route)
 		stable := s.stablePods(app, withinReach(view, lane))
 		dead := slices.IndexFunc(legs, func(leg dataplane.Leg) bool { return !leg.Answered })
-		if dead >= 0 && stable > 0 && (settled || j.knownEverywhere(w, app, now)) {
+		if dead >= 0 && stable > 0 && (settled || j.knownEverywhere(w, app, legs[dead].Lane, s.stable, now)) {
 			return fmt.Sprintf("requests to %s go unanswered, and stable has %d ready pods", legs[dead].Lane, stable)
 		}
 		for _, l := range loads(legs, app.Controls, sameSet) {
@@ -63,6 +63,7 @@ func (t *trial) harmOf(l load, lane dataplane.Leg, stablePods int, oncePinned fl
 	case l.pod.Hash() == t.stable, t.servesUntilNextSwitch(l.pod):
 	case allowed == 0 && (t.aborted || l.pod.Hash() != t.revision) && stablePods >= max(1, replicas-slack(t.app)):
 		return "though it is withdrawn"
+	case t.unknowable(): // what it had earned was lost with the steps
 	case l.percent > allowed+wholeWeights && lane.Percent > 0 && slices.Contains(lane.Pods, l.pod) && !pinned(*lane.Part) &&
 		stablePods >= max(1, podsFor(oncePinned, replicas)-slack(t.app), load{percent: oncePinned}.needs(replicas-slack(t.app))):
 		return fmt.Sprintf("because %s selects every revision", lane.Lane)
@@ -93,8 +94,10 @@ func withinReach(view dataplane.View, lane dataplane.Leg) []*dataplane.Pod {
 	return view.Follow(&dataplane.Route{Router: open.ID.Key, Destinations: []dataplane.Destination{lane.Destination}}).Legs[0].Pods
 }
 
-// knownEverywhere reports whether every proxy has the Rollout's stable lanes as they are.
-func (j *Judge) knownEverywhere(w object.World, app dataplane.App, now time.Time) bool {
-	lanes := stableLanes(app)
-	return j.timing.Lag >= j.timing.settleOf(w, app) && !slices.ContainsFunc(j.Stale(now), func(p StalePart) bool { return slices.Contains(lanes, p.ID) })
+// knownEverywhere reports whether every proxy has the Rollout's stable lanes as they are. One
+// that still serves from a dead lane's earlier selector must know of stable's pods too.
+func (j *Judge) knownEverywhere(w object.World, app dataplane.App, dead dataplane.Lane, stable string, now time.Time) bool {
+	lanes, isNew := stableLanes(app), j.PodsKnownAt(stable).After(now)
+	return j.timing.Lag >= j.timing.settleOf(w, app) &&
+		!slices.ContainsFunc(j.Stale(now), func(p StalePart) bool { return slices.Contains(lanes, p.ID) || isNew && p.Lane == dead })
 }

@@ -51,15 +51,6 @@ func (s *strategies) unknowable() bool {
 	return s.lost && s.invalid && s.asked.Steering != s.inForce.Steering
 }
 
-// untraceable adds that no pin leads to some lane either, so that nothing says it is the Rollout's.
-func (s *strategies) untraceable(w object.World, app dataplane.App) bool {
-	if !s.unknowable() {
-		return false
-	}
-	lanes, routing := app.LaneIDs(app.Key), dataplane.RoutingOf(w)
-	return len(lanes) == 0 || slices.ContainsFunc(lanes, func(id dataplane.PartID) bool { return !pinned(routing.Part(id)) })
-}
-
 func (s *strategies) appendMemory(text []byte) []byte {
 	if text = fmt.Append(text, s.invalid, s.refused, s.resolved, s.lost, s.accepted == nil); s.accepted != nil && s.accepted.Text != s.asked.Text {
 		text = fmt.Append(text, s.accepted.Text, s.inForce.Text)

@@ -75,7 +75,7 @@ func TestWhichStepsCount(t *testing.T) {
 		"an edit that the status refuses":     {grown, user(halfAtOnce), controller(invalid), controller(shift(50), judge.Exposure)},
 		"the last valid edit":                 {grown, user(halfAtOnce), controller(valid), user(typo), controller(shift(50))},
 		"a corrected typo":                    {grown, user(halfAtOnce, typo), controller(invalid), user(istio(`{"virtualService":{"name":"web"}}`)), controller(shift(50))},
-		"a typo and a lost status":            {user(shift(25), typo, loseStatus), now(abort), abortIsHeld("")},
+		"a typo and a lost status":            {user(shift(25), typo, loseStatus), now(abort), abortIsHeld("still gets 25%")},
 		"a push beside a typo":                {user(shift(25), typo, image("v3")), now(abort), abortIsHeld("still gets 25%")},
 	})
 }

@@ -100,10 +100,7 @@ func (t *trial) flipsUsers(f *flow) string {
 		// The buckets of a Rollout that is gone go with it, and one that is going takes up no other identifier.
 		hadAnother := slices.ContainsFunc(t.earlier, func(e earlier) bool { return !ptr.Equal(e.StickyBy, t.app.StickyBy) })
 		isTooLate := t.After.Get(t.app.Key) == nil || deleted(t.After, t.app) && hadAnother
-		// A route that has left the spec is not asked to be sticky for a closed header route's users either.
-		listed := t.app
-		listed.Former = nil
-		keepsWeights := slices.Equal(f.before.Route.Destinations, f.after.Route.Destinations) || t.app.Manages(f.before.Route) && t.app.Steers(f.after.Route) && !listed.Steers(f.after.Route)
+		keepsWeights := slices.Equal(f.before.Route.Destinations, f.after.Route.Destinations)
 		if invalidity(t.app.Rollout) != "" || isTooLate || keepsWeights {
 			return ""
 		}
@@ -153,7 +150,6 @@ func (t *trial) looseUsers(view dataplane.View) string {
 		!t.app.Canary.DynamicStableScale && t.stablePods(t.app, view.Pods) < t.app.Replicas() {
 		return ""
 	}
-	t.app.Former = nil // a route that has left the spec is not asked to be sticky
 	for _, key := range t.app.Routers(view.Routing) {
 		router := view.Routing.Part(dataplane.PartID{Key: key}).Router
 		for i := 0; router != nil && i < len(router.Probes); i++ {
