@@ -137,7 +137,7 @@ func (in *ingresses) add(p pair) {
 	in.pairs, in.routing.Guards = append(in.pairs, p), append(in.routing.Guards, guard)
 	route := traffic.Route{Kind: traffic.Steered, Weights: weights, Leaving: p.field == "", Sticky: p.users != nil && p.users.Annotations[in.keys.affinity] != ""}
 	if p.usersIsGone && weights[canary] == 0 {
-		route = traffic.Route{Kind: traffic.Fixed, Weights: []int64{0, 0}}
+		route = traffic.Route{Kind: traffic.Fixed, Weights: []int64{0, 0}, Leaving: route.Leaving}
 	}
 	in.routing.Routes = append(in.routing.Routes, route)
 	if in.hasHeaderRoute(&p) {

@@ -48,7 +48,8 @@ type Routes interface {
 // Marker is [Routes] whose marks can be out of date while the routes are right.
 type Marker interface {
 	// UpdateMarks returns the writes, at most one for an object, that correct the
-	// marks. They must change no routing: they restart no settle time.
+	// marks. They must change no routing: they restart no settle time. One that
+	// deletes what a [traffic.Route.Leaving] has left waits until the routes have settled.
 	UpdateMarks() []patch.Write
 }
 

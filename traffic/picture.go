@@ -279,7 +279,7 @@ type Route struct {
 	// Stray is set for a managed route whose lane has lost its weight, and still has users who
 	// went by that. Any [Split] sends them by the weights again.
 	Stray bool
-	// Leaving is set for a steered route that is no longer to be. It gives its
+	// Leaving is set for a route that is no longer to be steered. It gives its
 	// traffic back for good as soon as stable could take all of it.
 	Leaving bool
 	// Weights has one entry for each of [Routing.Lanes].
@@ -333,30 +333,33 @@ type LaneWeight struct {
 	Weight int32
 }
 
-// Weights returns the lanes of the first router, each with its weight out of
-// total in the first steered route that is not leaving. It is for reporting.
+// Weights returns the lanes of the first router, each with its weight out of total in
+// the first steered route, or the first that is not leaving. It is for reporting.
 func (p Picture) Weights(total int32) []LaneWeight {
 	if len(p.Routers) == 0 || p.Lanes == nil {
 		return nil
 	}
 	routing := p.Routers[0].Routing()
-	for _, route := range routing.Routes {
-		if route.Kind != Steered || route.Leaving {
-			continue
+	var route *Route
+	for i := range routing.Routes {
+		if next := &routing.Routes[i]; next.Kind == Steered && (route == nil || route.Leaving && !next.Leaving) {
+			route = next
 		}
-		whole := float64(max(1, sum(route.Weights)+route.Reserved))
-		weights := make([]LaneWeight, 0, len(routing.Lanes))
-		for k, id := range routing.Lanes {
-			for _, lane := range p.Lanes.Lanes() {
-				if lane.ID == id {
-					share := float64(max(0, route.Weights[k])) / whole
-					weights = append(weights, LaneWeight{lane, int32(math.Round(share * float64(total)))})
-				}
+	}
+	if route == nil {
+		return nil
+	}
+	whole := float64(max(1, sum(route.Weights)+route.Reserved))
+	weights := make([]LaneWeight, 0, len(routing.Lanes))
+	for k, id := range routing.Lanes {
+		for _, lane := range p.Lanes.Lanes() {
+			if lane.ID == id {
+				share := float64(max(0, route.Weights[k])) / whole
+				weights = append(weights, LaneWeight{lane, int32(math.Round(share * float64(total)))})
 			}
 		}
-		return weights
 	}
-	return nil
+	return weights
 }
 
 func sum(weights []int64) (total int64) {

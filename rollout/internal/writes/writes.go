@@ -62,7 +62,8 @@ func For(facts *snapshot.Snapshot, at *progress.Progress, moves *traffic.Plan, r
 	alone(updateRuns(facts, at, report)...)
 	alone(podMetadata...)
 	alone(pruneHistory(facts, at)...)
-	w.Others = append(w.Others, routing.UpdateMarks(&facts.Config, &facts.Routing, facts.Objects, moves.Changes.Writes)...)
+	settled := len(moves.Changes.Writes) == 0 && !at.Now.Before(moves.SettledAt)
+	w.Others = append(w.Others, routing.UpdateMarks(&facts.Config, &facts.Routing, facts.Objects, moves.Changes.Writes, settled)...)
 	// A second write to one object would be stale.
 	if !moves.Moves() && !w.Busy() {
 		w.Others = unmarkRetreats(facts)
