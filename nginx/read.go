@@ -73,11 +73,19 @@ func (Provider) Read(spec router.Spec, lanes router.Lanes, objects router.Object
 			in.routing.Routes = append(in.routing.Routes, traffic.Route{Kind: traffic.Fixed, Weights: []int64{1, traffic.Unnamed}})
 		}
 	}
-	if len(in.pairs) == 0 {
+	if len(in.pairs) == 0 || in.isCanaryMisnamed(objects) {
 		return nil, problems
 	}
 	in.routing.Partial = problems != nil
 	return in, problems
+}
+
+// isCanaryMisnamed reports whether the canary Service does not exist, and a canary Ingress has
+// weight for another. That weight would pass for requests that go unanswered.
+func (in *ingresses) isCanaryMisnamed(objects router.Objects) bool {
+	return in.canaryService(objects) == nil && slices.ContainsFunc(in.pairs, func(p pair) bool {
+		return p.ours != nil && in.weightsOf(p.ours)[canary] > 0 && len(portsTo(p.ours, in.service(canary))) == 0
+	})
 }
 
 // Routing implements [traffic.Router].

@@ -19,8 +19,8 @@ type Spec struct {
 	InstanceID string
 	// Config is the router's own part of trafficRouting. Read it with [Decode].
 	Config any
-	// Former are earlier versions of the spec, with the same Services, whose routes have yet
-	// to give their share back. Those that Read leaves out are read by a call of their own.
+	// Former are earlier versions of the spec, with the same Services. Read may add their routes as
+	// [traffic.Route.Leaving]. Any that it does not are steered through a Read of that version.
 	Former []Spec
 	// Field is the path of Config in Owner, for problems.
 	Field string

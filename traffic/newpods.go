@@ -2,6 +2,7 @@ package traffic
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/trafficshift/trafficshift/patch"
@@ -41,6 +42,12 @@ func (p *planner) recallPods(r *revision) {
 	}
 }
 
+// HadNoPods reports whether a [Plan.Record] has a revision without a ready pod. An abort then
+// needs its [Revision.FirstReady], should no later record get stored.
+func HadNoPods(record, hash string) bool {
+	return strings.Contains(record, partKey{podsKey, hash}.String()+string(isSince)+noPods+"@")
+}
+
 // cohort is some groups that got their first ready pod together.
 type cohort struct {
 	groups groupSet
@@ -60,7 +67,7 @@ func (c cohort) hasHadPodsSince() time.Time {
 	return c.since
 }
 
-// readyBy is since, less any of that rounding which a plan has seen through.
+// readyBy is since or, if only that rounding makes it later, when a plan saw the pods ready.
 func (c cohort) readyBy() time.Time {
 	if c.hasHadPodsSince().Equal(c.since) {
 		return sooner(c.since, c.pods.since)
@@ -86,7 +93,7 @@ func (p *planner) cohorts(yield func(cohort) bool) {
 // withoutNewPods returns what a proxy may know of the pods if it learns of them late:
 // none of a cohort's, and none of those that turned ready after them. Those that were
 // seen at the same moment may have come before or after.
-func (p *planner) withoutNewPods(lag time.Duration) (known []maybe[groupSet]) {
+func (p *planner) withoutNewPods(lag time.Duration, registers bool) (known []maybe[groupSet]) {
 	for c := range p.cohorts {
 		unknown := p.heldFor(c.pods, c.readyBy(), lag)
 		if c.since.IsZero() || !p.now.Before(unknown.until) || c.pods.arrival == Arrived {
@@ -102,7 +109,8 @@ func (p *planner) withoutNewPods(lag time.Duration) (known []maybe[groupSet]) {
 				older &^= other.groups
 			}
 		}
-		unknown.guess = !c.seen
+		// A proxy that lacks pods which replaced others one by one has those others, dead or not.
+		unknown.guess = !c.seen || !registers && !c.pods.holds(noPods)
 		if known = append(known, maybe[groupSet]{older, unknown}); older&tied != 0 {
 			known = append(known, maybe[groupSet]{older &^ tied, unknown})
 		}

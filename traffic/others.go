@@ -17,9 +17,9 @@ func (p *planner) awaitRelease(i int) {
 	p.world.routes = append(p.world.routes, route)
 }
 
-// repoint gives stable the first lane that has no ready pod, or reaches a withdrawn revision.
+// repoint finds a lane that has no ready pod or reaches a withdrawn revision, and points it at stable.
 func (p *planner) repoint(write func(LaneMove) []patch.Write) {
-	var withdrawn groupSet
+	d, withdrawn := &p.plan.dependence, groupSet(0)
 	for i := range p.revisions {
 		if r := &p.revisions[i]; r.retiring.Hash != "" || i == p.canary && p.want.Aborted {
 			withdrawn |= r.groups
@@ -28,7 +28,7 @@ func (p *planner) repoint(write func(LaneMove) []patch.Write) {
 	for i := range p.lanes {
 		l, pin := &p.lanes[i], p.stablePin()
 		isHarmless := p.behind(i) > 0 && (p.world.lanes[i].live()&withdrawn).readyIn(p.world.groups) == 0
-		// One that is pointed before its pods exist would go back for them.
+		// A target group that is kept for the canary's pods would only be pointed at those again.
 		if owner, _ := p.owner(l); isHarmless || p.moving || l.Missing || l.Role.IsArm() && !l.other || owner != nothing && l.leadsPods() {
 			continue
 		}
@@ -37,7 +37,8 @@ func (p *planner) repoint(write func(LaneMove) []patch.Write) {
 		}
 		if move, admitted := p.stepToward(i, pin); admitted {
 			p.plan.Changes.Writes = append(p.plan.Changes.Writes, write(p.announce(i, move))...)
-			p.plan.dependence.retreat = p.want.Aborted
+			d.retreat = p.want.Aborted
 		}
 	}
+	d.retreatWaits = d.retreatWaits || p.want.Aborted && !p.moving && p.settling
 }

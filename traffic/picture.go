@@ -79,8 +79,8 @@ type Revision struct {
 	Outdated int32
 	// LastReady is when the newest ready pod became so, if Outdated is set.
 	LastReady time.Time
-	// FirstReady, if set, is when the oldest did. It lets an abort reach a target
-	// group while no record can be stored.
+	// FirstReady, if set, is when the oldest did. It lets an abort wait for new
+	// pods while no record can be stored.
 	FirstReady time.Time
 	// Gated are the pods that wait only for a target group's readiness gate.
 	Gated []GatedPod

@@ -86,7 +86,7 @@ func (p *planner) recall(picture *Picture) {
 	}
 	if pool := &p.world.lanes[p.pool]; pool.registers {
 		// Until a revision's pods have registered, an arm's may be the only ones that answer.
-		pool.known = p.withoutNewPods(p.targetGroupSettle)
+		pool.known = p.withoutNewPods(p.targetGroupSettle, true)
 		pool.held = append(pool.held, pool.known...)
 	}
 	p.recallDemand()
@@ -134,7 +134,7 @@ func (p *planner) recallLane(i int) {
 			selection.heldLabels = append(selection.heldLabels, maybe[groupSet]{^missed, held})
 		}
 	}
-	selection.known = append(selection.known, p.withoutNewPods(lag)...)
+	selection.known = append(selection.known, p.withoutNewPods(lag, l.targetGroup)...)
 	// A Service that has been made anew has lost its targets, whether or not a plan saw it gone.
 	if registered := l.Created.Add(lag); l.targetGroup && p.now.Before(registered) {
 		selection.known = append(selection.known, maybe[groupSet]{0, span{until: registered}})

@@ -144,8 +144,8 @@ func noteSteered(steered map[routeKey]traffic.Route, key string, routes router.R
 	}
 }
 
-// leavingRoutes returns the routes of a former router that are not among steered,
-// or nil, and adds them to those. isLeaving includes those that another router has as leaving.
+// leavingRoutes adds a former router's routes to steered, and returns those that were not there, or nil.
+// isLeaving is also set if the spec's own router steers some as leaving.
 func (r *Routing) leavingRoutes(former *Router, steered map[routeKey]traffic.Route, objects *store.Store) (l *leaving, isLeaving bool) {
 	lanes := router.Lanes{Arms: r.arms}
 	lanes.Stable.Service, lanes.Canary.Service = former.services()

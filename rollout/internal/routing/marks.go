@@ -15,12 +15,12 @@ import (
 // UpdateMarks returns the writes that bring the Rollout's marks up to date, each
 // in a list of its own. They change no routing, and are kept apart from the
 // writes that do, which restart settle times. An object that planned already
-// writes is left to the next plan, as the second write would be stale. None is deleted
-// until the routes have settled, as a proxy would go by an older one in its place.
+// writes is left to the next plan, as the second write would be stale. A deletion waits
+// until the routes are known and have settled: without one canary Ingress, NGINX goes by the next.
 func UpdateMarks(c *Config, r *Routing, objects router.Objects, planned []patch.Write, settled bool) (updates [][]patch.Write) {
 	add := func(w patch.Write) {
 		sameTarget := func(other patch.Write) bool { return other.Target == w.Target }
-		if !slices.ContainsFunc(planned, sameTarget) && (settled || w.Verb != patch.Delete) {
+		if !slices.ContainsFunc(planned, sameTarget) && (settled && r.Picture.Unread == "" || w.Verb != patch.Delete) {
 			updates, planned = append(updates, []patch.Write{w}), append(slices.Clip(planned), w)
 		}
 	}

@@ -68,8 +68,10 @@ func (s *Snapshot) revisionNeeds() (queries []patch.Query) {
 		queries = append(queries, store.OwnedBy(kinds.ReplicaSet, w.Object))
 	}
 	for i := range s.Sets {
-		if s.readsPods(&s.Sets[i]) {
-			queries = append(queries, store.OwnedBy(kinds.Pod, s.Sets[i]))
+		if rs := &s.Sets[i]; s.readsPods(rs) || s.timesFirstPod(rs) {
+			pods := store.OwnedBy(kinds.Pod, rs)
+			pods.Optional = !s.readsPods(rs)
+			queries = append(queries, pods)
 		}
 	}
 	for _, rs := range s.PastHistory(s.Desired.Set, s.Sets.ByHash(cmp.Or(s.Record.StandIn, s.Record.StableHash))) {

@@ -12,14 +12,20 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/internal/owned/replicasets"
+	"github.com/trafficshift/trafficshift/traffic"
 )
 
-// Pods are read for four things only: a restart, their registration and gates at a load
-// balancer, the metadata of a role, and the deletion of their ReplicaSet.
+// Pods are read for five things only: a restart, their registration and gates at a load balancer,
+// the metadata of a role, the deletion of their ReplicaSet, and an abort that waits for stable's first.
 
 func (s *Snapshot) readsPods(rs *ReplicaSet) bool {
 	return rs.Replicas() > 0 &&
 		(s.restartAsked() || s.PodsRegister || s.registersByRouter(rs) || s.Outline.NewMetadata != nil || s.Outline.StableMetadata != nil || rs.Annotations[replicasets.RoleMetadataAnnotation] != "")
+}
+
+// timesFirstPod reports whether an abort may have only a pod to tell since when stable is ready.
+func (s *Snapshot) timesFirstPod(rs *ReplicaSet) bool {
+	return rs.Replicas() > 0 && rs.Hash == s.Record.StableHash && s.Record.Moving && traffic.HadNoPods(s.Record.Seen, rs.Hash)
 }
 
 func (s *Snapshot) restartAsked() bool {
@@ -29,7 +35,7 @@ func (s *Snapshot) restartAsked() bool {
 
 func (s *Snapshot) readPods() {
 	for i := range s.Sets {
-		if rs := &s.Sets[i]; s.readsPods(rs) {
+		if rs := &s.Sets[i]; s.readsPods(rs) || s.timesFirstPod(rs) {
 			rs.Pods = store.List(s.Objects, kinds.Pod, func(pod *corev1.Pod) bool {
 				return kinds.ReplicaSet.Controls(rs.ReplicaSet, pod) && pod.DeletionTimestamp == nil &&
 					pod.Status.Phase != corev1.PodFailed && pod.Status.Phase != corev1.PodSucceeded

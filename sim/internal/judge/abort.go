@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -114,11 +115,20 @@ func (s *subject) timeAbort(c event, app dataplane.App) {
 	changed := func(id dataplane.PartID) bool {
 		return !dataplane.PartsOf(c.before.Get(id.Key)).Part(id).Equal(dataplane.PartsOf(c.after.Get(id.Key)).Part(id))
 	}
+	ready := func(w object.World) bool {
+		rs := object.As[appsv1.ReplicaSet](revisionOf(w, app, s.stable))
+		return rs != nil && rs.Status.ReadyReplicas > 0
+	}
+	if s.aborted && !ready(c.before) && ready(c.after) {
+		s.stableSince = c.now.Truncate(time.Second).Add(time.Second)
+	}
 	switch {
 	case !s.aborted || deleted(c.after, app) || s.superseded(app) && (!s.invalid || app.Rollout.Status.CurrentPodHash == "") || s.abortedTraffic(dataplane.ViewOf(c.after), s.atLargestSize(app)) == "":
 		s.heldSince, s.overdue = time.Time{}, false
 	case s.heldSince.IsZero() || s.heldSince.Before(c.now) && slices.ContainsFunc(lanes, changed):
-		s.heldSince = c.now
+		if s.heldSince = c.now; s.stableSince.After(c.now) {
+			s.heldSince = s.stableSince
+		}
 	}
 }
 

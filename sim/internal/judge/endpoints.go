@@ -43,16 +43,16 @@ func (j *Judge) PodsKnownAt(hash string) (at time.Time) {
 }
 
 // aheadOfEndpoints is G2 at a proxy that has a new route or subset before the pods which
-// it leads to. A Service's selector arrives with its pods. An abort does not wait for
-// that proxy, and neither do requests that are unanswered at the others.
+// it leads to. A Service's selector arrives with its pods.
 func (t *trial) aheadOfEndpoints() string {
 	if t.current == nil || t.ofPods() || t.Target.Kind == object.Service || t.followsEndpoints() {
 		return ""
 	}
 	c := change{before: dataplane.ViewOf(t.Before), after: dataplane.ViewOf(t.After)}
-	// With no record of when pods turned ready, a retreat trusts that proxies have them.
+	// With no record of when pods turned ready, a retreat or a rescue trusts that proxies have them.
+	trusts := t.retreats(t.current) || t.aborts() || len(t.rescued) > 0
 	isNew := func(p newPods) bool {
-		return p.until.After(t.Now) && (p.until.Add(-t.timing.Lag).After(t.unrecordedAt) || !t.retreats(t.current) && !t.aborts() && len(t.rescued) == 0)
+		return p.until.After(t.Now) && (p.until.Add(-t.timing.Lag).After(t.unrecordedAt) || !trusts)
 	}
 	known := slices.DeleteFunc(slices.Clone(c.before.Pods), func(pod *dataplane.Pod) bool {
 		return t.runs(pod) && slices.ContainsFunc(t.newPods, func(p newPods) bool { return p.set == pod.Set.Key && isNew(p) })
@@ -61,7 +61,7 @@ func (t *trial) aheadOfEndpoints() string {
 		return ""
 	}
 	c.before.Pods, c.after.Pods = known, known
-	c.flows = slices.DeleteFunc(t.flows(&c), func(f flow) bool { return t.leavesRollingWorkload(&f) })
+	c.flows = t.flows(&c)
 	if detail := t.blackhole(&c); detail != "" {
 		return detail + ", at a proxy that has yet to learn of the new pods"
 	}

@@ -74,6 +74,8 @@ type subject struct {
 	// good reason, and overdue means that it has been reported.
 	heldSince time.Time
 	overdue   bool
+	// stableSince is when stable got its first ready pod in an abort, rounded up as that pod's times have to be.
+	stableSince time.Time
 	// unrecordedAt is when the status last had no record.
 	unrecordedAt time.Time
 }

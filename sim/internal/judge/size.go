@@ -16,6 +16,8 @@ type size struct {
 	// reported and scaledFor are the replica counts under which the controller last
 	// wrote the Rollout, and last scaled a ReplicaSet.
 	reported, scaledFor int
+	// lastSet is the last spec.replicas that was set.
+	lastSet int
 	// recorded is reported, for as long as the status has it.
 	recorded int
 	// running stands for an unset spec.replicas. It is 0 while that is set.
@@ -31,7 +33,7 @@ func (s *subject) followSize(c event, previous *object.Object) {
 	}
 	switch {
 	case app.Rollout.Spec.Replicas != nil:
-		s.running = 0
+		s.running, s.lastSet = 0, app.Replicas()
 	case s.running > 0 && (c.byController || podsAsked(c.after, app) > 0):
 	case podsAsked(c.after, app) == 0 && s.recorded > 0:
 		s.running = s.recorded
@@ -89,7 +91,7 @@ func (s *subject) madeUpReplicas(w Write) string {
 	tells := func(rs *object.Object) bool {
 		return s.recorded == 0 && stable == 0 && app.Owns(rs) && rs.Meta.Annotations["rollout.argoproj.io/desired-replicas"] == strconv.Itoa(n)
 	}
-	if n == app.Replicas() || slices.ContainsFunc(w.Before.In(object.ReplicaSet, app.Key.Namespace), tells) || n > app.Replicas() && (n == s.reported || n == s.scaledFor || s.stable == "" && n == workloadReplicas(app) || n == stable || n == replicasOf(revisionOf(w.Before, app, s.revision))) {
+	if n == app.Replicas() || n == s.lastSet && n == stable || slices.ContainsFunc(w.Before.In(object.ReplicaSet, app.Key.Namespace), tells) || n > app.Replicas() && (n == s.reported || n == s.scaledFor || s.stable == "" && n == workloadReplicas(app) || n == stable || n == replicasOf(revisionOf(w.Before, app, s.revision))) {
 		return ""
 	}
 	return fmt.Sprintf("spec.replicas of %s was unset at a size of %d, and is set to %d", app.Key, app.Replicas(), n)
