@@ -42,10 +42,15 @@ func (p *planner) recallPods(r *revision) {
 	}
 }
 
+// hadNone reports whether some proxy may still know a revision or a part without pods.
+func (h *history) hadNone() bool {
+	return slices.ContainsFunc(h.held, func(e ended) bool { return e.value == noPods })
+}
+
 // HadNoPods reports whether a [Plan.Record] has a revision without a ready pod. An abort then
 // needs its [Revision.FirstReady], should no later record get stored.
 func HadNoPods(record, hash string) bool {
-	return strings.Contains(record, partKey{podsKey, hash}.String()+string(isSince)+noPods+"@")
+	return strings.Contains(record, podsKey+"/"+hash+string(isSince)+noPods+"@")
 }
 
 // cohort is some groups that got their first ready pod together.
@@ -83,7 +88,7 @@ func (p *planner) cohorts(yield func(cohort) bool) {
 			return
 		}
 		for k := range r.partPods {
-			if h := &r.partPods[k]; h.holds(noPods) && !yield(cohort{only(r.firstPart + k), h, h.since, true}) {
+			if h := &r.partPods[k]; h.hadNone() && !yield(cohort{only(r.firstPart + k), h, h.since, true}) {
 				return
 			}
 		}
@@ -110,7 +115,7 @@ func (p *planner) withoutNewPods(lag time.Duration, registers bool) (known []may
 			}
 		}
 		// A proxy that lacks pods which replaced others one by one has those others, dead or not.
-		unknown.guess = !c.seen || !registers && !c.pods.holds(noPods)
+		unknown.guess = !c.seen || !registers && !c.pods.hadNone()
 		if known = append(known, maybe[groupSet]{older, unknown}); older&tied != 0 {
 			known = append(known, maybe[groupSet]{older &^ tied, unknown})
 		}
@@ -124,8 +129,8 @@ func (r *revision) readySince() (since time.Time, seen bool) {
 	case r.ready == 0:
 		return time.Time{}, false
 	// The pods that were read may be from before it had none.
-	case !r.FirstReady.IsZero() && (!r.pods.holds(noPods) || r.FirstReady.After(r.pods.lastSince)):
+	case !r.FirstReady.IsZero() && (!r.pods.hadNone() || r.FirstReady.After(r.pods.lastSince)):
 		return r.FirstReady, true
 	}
-	return r.pods.since, r.pods.holds(noPods)
+	return r.pods.since, r.pods.hadNone()
 }

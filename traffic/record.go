@@ -185,10 +185,6 @@ func (h *history) hold(value string, at time.Time) {
 	}
 }
 
-func (h *history) holds(value string) bool {
-	return slices.ContainsFunc(h.held, func(e ended) bool { return e.value == value })
-}
-
 // announce notes a write that this plan makes.
 func (h *history) announce(value, versions string) {
 	if versions != "" && (value != h.next || versions != h.versions) {

@@ -26,7 +26,7 @@ var ofRecord = []safeguard{
 	never("recovery: a lane with no known routes goes to stable", "traffic/next.go", "picture.Repoint != nil"),
 	{"release: a dropped route keeps its users", "istio/provider.go", "addLeaving(config.VirtualServices, former, routing.DestinationRule)", "_ = former"},
 	always("release: a canary Ingress goes once the routes have settled", "rollout/internal/routing/marks.go", "w.Verb != patch.Delete"),
-	always("abort: stable's first pods are waited for", "traffic/newpods.go", "!c.pods.holds(noPods)"),
+	always("abort: stable's first pods are waited for", "traffic/newpods.go", "!c.pods.hadNone()"),
 	never("abort: that wait ends though nothing can be stored", "rollout/internal/snapshot/pods.go", "traffic.HadNoPods(s.Record.Seen, rs.Hash)"),
 	always("release: routers go after their lanes", "rollout/internal/release/release.go", "source.Stored.Released.Empty()"),
 	never("record: a lack of pods is stored before the next start", "traffic/newpods.go", "r.pods.last == somePods"),

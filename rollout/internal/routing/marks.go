@@ -16,7 +16,7 @@ import (
 // in a list of its own. They change no routing, and are kept apart from the
 // writes that do, which restart settle times. An object that planned already
 // writes is left to the next plan, as the second write would be stale. A deletion waits
-// until the routes are known and have settled: without one canary Ingress, NGINX goes by the next.
+// until the routes are known and have settled: without one object, a proxy may go by the next.
 func UpdateMarks(c *Config, r *Routing, objects router.Objects, planned []patch.Write, settled bool) (updates [][]patch.Write) {
 	add := func(w patch.Write) {
 		sameTarget := func(other patch.Write) bool { return other.Target == w.Target }

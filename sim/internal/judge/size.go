@@ -91,7 +91,7 @@ func (s *subject) madeUpReplicas(w Write) string {
 	tells := func(rs *object.Object) bool {
 		return s.recorded == 0 && stable == 0 && app.Owns(rs) && rs.Meta.Annotations["rollout.argoproj.io/desired-replicas"] == strconv.Itoa(n)
 	}
-	if n == app.Replicas() || n == s.lastSet && n == stable || slices.ContainsFunc(w.Before.In(object.ReplicaSet, app.Key.Namespace), tells) || n > app.Replicas() && (n == s.reported || n == s.scaledFor || s.stable == "" && n == workloadReplicas(app) || n == stable || n == replicasOf(revisionOf(w.Before, app, s.revision))) {
+	if n == app.Replicas() || n == stable && stable == s.lastSet || slices.ContainsFunc(w.Before.In(object.ReplicaSet, app.Key.Namespace), tells) || n > app.Replicas() && (n == s.reported || n == s.scaledFor || s.stable == "" && n == workloadReplicas(app) || n == stable || n == replicasOf(revisionOf(w.Before, app, s.revision))) {
 		return ""
 	}
 	return fmt.Sprintf("spec.replicas of %s was unset at a size of %d, and is set to %d", app.Key, app.Replicas(), n)
