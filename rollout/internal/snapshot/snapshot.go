@@ -95,11 +95,12 @@ func Take(source Source, strategy Outliner) *Snapshot {
 	if last := &s.Record; last.Moving || !s.RunsOthers(last.StableHash, last.StandIn) {
 		s.Config.Watch(last.Former, s.Providers, s.Objects)
 	}
-	// A guessed spec may misname any lane or router.
+	// A guessed spec may misname any lane or router, and nothing is released under it.
 	if s.Record.Guessed {
 		s.Config.Watch(routing.MarkedLanes(s.Ref(), s.Providers, s.Objects), s.Providers, s.Objects)
 	}
-	if s.Routing = routing.Read(&s.Config, s.Objects, s.lanePods()); s.Record.Guessed && len(s.Routing.Problems) > 0 {
+	s.Routing = routing.Read(&s.Config, s.Objects, s.lanePods())
+	if s.Record.Guessed && len(s.Routing.Problems)+len(s.Routing.Picture.Others) > 0 {
 		s.Routing.Picture.Repoint = s.Routing.Repoint(s.Objects)
 	}
 	s.Retreats = s.Routing.Retreats(s.Ref(), s.Objects)
