@@ -183,7 +183,7 @@ type planner struct {
 	routes, unknownLanes history
 	// stored and unrecorded are from the picture.
 	stored       []item
-	unrecorded   bool
+	unrecorded   []patch.Ref
 	storedDemand int32
 
 	// moving says that this plan changes where traffic goes.

@@ -39,9 +39,9 @@ type Picture struct {
 	Unread string
 	// Record is the last [Plan.Record] that was stored.
 	Record string
-	// Unrecorded says that a retreat has been sent since, with no record stored
-	// first. Every wait then starts again, but for those of a retreat.
-	Unrecorded bool
+	// Unrecorded are the objects that a retreat has been sent to since, with no record
+	// stored first. Every wait then starts again, but for those of a retreat.
+	Unrecorded []patch.Ref
 }
 
 // Revision is a set of like pods, usually a ReplicaSet.

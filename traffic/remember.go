@@ -108,7 +108,7 @@ func (p *planner) recallLane(i int) {
 	l, selection := &p.lanes[i], &p.world.lanes[i]
 	l.history = history{key: l.ID.key(), value: p.encodeLane(l)}
 	lag := p.lagOf(l)
-	if l.history.recall(p.stored, p.now, lag, func() string { return l.ResourceVersion }); p.unrecorded {
+	if l.history.recall(p.stored, p.now, lag, func() string { return l.ResourceVersion }); len(p.unrecorded) > 0 {
 		p.holdUnrecorded(l)
 	}
 	p.await(&l.history, Change{Kind: OfLane, Lane: l.ID, Hash: l.Hash, Object: patch.Guard{Object: l.Object, ResourceVersion: l.ResourceVersion}})
@@ -155,6 +155,10 @@ func (p *planner) recallLane(i int) {
 func (p *planner) holdUnrecorded(l *lane) {
 	l.history.hold(notKnown, p.now)
 	l.history.renew()
+	// A stable lane that it has pinned as the record says had been unpinned by a sync.
+	if isStable(l) && l.history.last == l.history.value && slices.Contains(p.unrecorded, l.Object) {
+		l.history.hold(unpinned, p.now)
+	}
 	// The retreat has unpinned this one from another revision, so that stable's pods can register.
 	if l.targetGroup && l.Hash == "" && (p.pooled || p.switched) {
 		for i := range p.revisions {
@@ -220,7 +224,7 @@ func (p *planner) anySelector(held span) []maybe[groupSet] {
 func (p *planner) recallRoutes() {
 	p.routes = history{key: partKey{kind: routesKey}, value: p.encode(p.world.routes[:p.shown])}
 	lag := p.routesLag()
-	if p.routes.recall(p.stored, p.now, lag, p.routesVersions); p.unrecorded {
+	if p.routes.recall(p.stored, p.now, lag, p.routesVersions); len(p.unrecorded) > 0 {
 		p.routes.hold(notKnown, p.now)
 		p.routes.renew()
 	}

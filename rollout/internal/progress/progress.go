@@ -37,8 +37,8 @@ type Progress struct {
 	Stable *snapshot.ReplicaSet
 	// Swapped says that this plan has promoted a revision whose lane alternates.
 	Swapped bool
-	// Unrecorded says that an abort has changed lanes or routes unknown to the record.
-	Unrecorded bool
+	// Unrecorded are the objects whose lanes or routes an abort has changed unknown to the record.
+	Unrecorded []patch.Ref
 	// Seen is the record's, or a later one that an abort has had to keep elsewhere.
 	Seen string
 
@@ -120,7 +120,7 @@ func (p *Progress) Decides(facts *snapshot.Snapshot) bool {
 // Binds reports whether p wants anything that the stored status does not.
 func (p *Progress) Binds(facts *snapshot.Snapshot) bool {
 	status, stored := &facts.Rollout.Status, &facts.Outline.Stored
-	return facts.Recovered || facts.Record.Spec != facts.Stored.Spec || p.Unrecorded || p.Withdrawn != facts.Record.Withdrawn || p.OpenRuns != facts.Record.OpenRuns ||
+	return facts.Recovered || facts.Record.Spec != facts.Stored.Spec || len(p.Unrecorded) > 0 || p.Withdrawn != facts.Record.Withdrawn || p.OpenRuns != facts.Record.OpenRuns ||
 		p.StartedOver || p.Steps.Index != stored.Index || p.Abort != status.Abort || p.PromoteFull != status.PromoteFull ||
 		len(p.Pauses) != len(status.PauseConditions) || p.Steps.Experiment != stored.Experiment || !slices.Equal(p.Steps.RunNames(), stored.RunNames())
 }

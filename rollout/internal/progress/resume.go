@@ -10,7 +10,6 @@ import (
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/patch"
 	"github.com/trafficshift/trafficshift/rollout/internal/record"
-	"github.com/trafficshift/trafficshift/rollout/internal/routing"
 	"github.com/trafficshift/trafficshift/rollout/internal/snapshot"
 )
 
@@ -62,7 +61,7 @@ func Resume(facts *snapshot.Snapshot, hash StepHash, now time.Time) *Progress {
 }
 
 // lastSeen returns [Progress.Seen] and [Progress.Unrecorded].
-func lastSeen(facts *snapshot.Snapshot) (seen string, unrecorded bool) {
+func lastSeen(facts *snapshot.Snapshot) (seen string, unrecorded []patch.Ref) {
 	stored := &facts.Record
 	last := record.Backup{Seen: stored.Seen}
 	for _, mark := range facts.Retreats {
@@ -70,9 +69,12 @@ func lastSeen(facts *snapshot.Snapshot) (seen string, unrecorded bool) {
 			last = mark.Backup
 		}
 	}
-	return last.Seen, slices.ContainsFunc(facts.Retreats, func(mark routing.Marked) bool {
-		return mark.Kind != kinds.ReplicaSet && !stored.Retreats.Has(mark.From) && !last.Retreats.Has(mark.From)
-	})
+	for _, mark := range facts.Retreats {
+		if mark.Kind != kinds.ReplicaSet && !stored.Retreats.Has(mark.From) && !last.Retreats.Has(mark.From) {
+			unrecorded = append(unrecorded, mark.Kind.Ref(mark.Object))
+		}
+	}
+	return last.Seen, unrecorded
 }
 
 // readAbort sets Abort, and reports whether a user has ended an abort since the record.
