@@ -85,7 +85,7 @@ func (s Strategy) wantStep(facts *snapshot.Snapshot, at *progress.Progress, live
 			step.StablePods = min(replicas, max(replicas-step.CanaryPods, strategy.HeldPods(facts, at.Stable)))
 		}
 	}
-	want.Canary = traffic.Target{Hash: at.Hash, Weight: step.Weight, Reached: reached, Pods: podsAllowed(facts, at, step.CanaryPods)}
+	want.Canary = traffic.Target{Hash: at.Hash, Weight: step.Weight, Reached: reached, Approved: at.PromoteFull, Pods: podsAllowed(facts, at, step.CanaryPods)}
 	// The threshold counts on the other pods coming, and those of a held canary do not.
 	short := want.Canary.Pods < step.CanaryPods
 	switch {
