@@ -18,5 +18,10 @@ func LostSpec(source snapshot.Source) record.Accepted {
 	sets := snapshot.NewReplicaSets(store.List(source.Objects, kinds.ReplicaSet, func(rs *appsv1.ReplicaSet) bool {
 		return replicasets.IsRevisionOf(rs, source.Ref()) && rs.DeletionTimestamp == nil && (metav1.GetControllerOfNoCopy(rs) == nil || source.Kind().Controls(ro, rs))
 	}))
-	return record.FromMark(sets.AcceptedMark())
+	accepted := record.FromMark(sets.AcceptedMark())
+	// A revision gets its mark as it is created, from the record that came before its update.
+	if newest, stable := sets.Newest(), sets.LastStable(); accepted.Spec != "" && stable != nil && newest != stable && newest.Marks.Aborted == "" {
+		accepted.Moving = true
+	}
+	return accepted
 }

@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
@@ -101,12 +100,22 @@ func (sets ReplicaSets) LastStable() (last *ReplicaSet) {
 	return last
 }
 
+// Newest returns the revision with the highest number, or nil.
+func (sets ReplicaSets) Newest() (newest *ReplicaSet) {
+	for i := range sets {
+		if newest == nil || sets[i].Number > newest.Number {
+			newest = &sets[i]
+		}
+	}
+	return newest
+}
+
 // AcceptedMark returns [Marks.Accepted] of the newest revision, or "".
 func (sets ReplicaSets) AcceptedMark() string {
 	if len(sets) == 0 {
 		return ""
 	}
-	return slices.MaxFunc(sets, func(a, b ReplicaSet) int { return cmp.Compare(a.Number, b.Number) }).Marks.Accepted
+	return sets.Newest().Marks.Accepted
 }
 
 // Counts returns the sums of the ReplicaSets' pod counts.
