@@ -1,5 +1,5 @@
 kind: Scenario
-about: A ReplicaSet that the cache lacks tells the controller of no stable revision.
+about: The stable ReplicaSet is created again just before the status is lost. Its mark is in the cache, so it gets its pods back.
 anyInstance: true
 passOtherGates: true
 plugins:
@@ -10,18 +10,17 @@ plugins:
     after: 2s
 proxyLag: 2s
 script:
-  - apply: [Service/web, DestinationRule/web, VirtualService/web, AnalysisTemplate/check, Deployment/web]
+  - apply: [Service/web, Service/web-preview, Ingress/web, AnalysisTemplate/check, Deployment/web]
   - apply: [Rollout/web]
   - finish: true
-  - apply: [Deployment/web]
-  - run: 5
+  - setImage: web:v2
+  - analysis: Failed
   - delete: [ReplicaSet/web-74688db986]
-  - putBack: [Service/web]
-  - lag: {replicasets: 1.5s}
-  - churn: {replicasets: 1s}
-  - run: 5
+  - lag: {replicasets: 1s}
+  - setImage: web:v1
+  - run: 4
+  - setImage: web:v2
   - patch: {object: Rollout/web, merge: {status: null}}
-  - patch: {object: Deployment/web, merge: {spec: {template: {metadata: {labels: {release: two}}}}}}
   - finish: true
 ---
 apiVersion: v1
@@ -35,39 +34,33 @@ spec:
   selector:
     app: web
 ---
-apiVersion: networking.istio.io/v1
-kind: DestinationRule
+apiVersion: v1
+kind: Service
 metadata:
-  name: web
+  name: web-preview
 spec:
-  host: web
-  subsets:
-  - labels:
-      app: web
-    name: stable
-  - labels:
-      app: web
-    name: canary
+  ports:
+  - name: http
+    port: 80
+  selector:
+    app: web
 ---
-apiVersion: networking.istio.io/v1
-kind: VirtualService
+apiVersion: networking.k8s.io/v1
+kind: Ingress
 metadata:
   name: web
 spec:
-  hosts:
-  - web
-  http:
-  - name: primary
-    route:
-    - destination:
-        host: web
-        subset: stable
-      weight: 100
-    - destination:
-        host: web
-        subset: canary
-      weight: 0
-    timeout: 5s
+  ingressClassName: alb
+  rules:
+  - http:
+      paths:
+      - backend:
+          service:
+            name: web
+            port:
+              number: 80
+        path: /
+        pathType: Prefix
 ---
 apiVersion: argoproj.io/v1alpha1
 kind: AnalysisTemplate
@@ -85,7 +78,7 @@ kind: Deployment
 metadata:
   name: web
 spec:
-  replicas: 7
+  replicas: 1
   selector:
     matchLabels:
       app: web
@@ -105,39 +98,23 @@ kind: Rollout
 metadata:
   name: web
 spec:
-  minReadySeconds: 3
-  progressDeadlineSeconds: 20
-  replicas: 7
+  replicas: 1
   selector:
     matchLabels:
       app: web
   strategy:
-    canary:
-      canaryMetadata:
-        labels:
-          role: canary
-      dynamicStableScale: true
-      maxUnavailable: 0
-      stableMetadata:
-        labels:
-          role: stable
-      steps:
-      - pause: {}
-      trafficRouting:
-        istio:
-          destinationRule:
-            canarySubsetName: canary
-            name: web
-            stableSubsetName: stable
-          virtualService:
-            name: web
-            routes:
-            - primary
-        managedRoutes:
-        - name: testers
-        - name: shadow
+    blueGreen:
+      activeService: web
+      autoPromotionEnabled: true
+      autoPromotionSeconds: 0
+      postPromotionAnalysis:
+        templates:
+        - templateName: check
+      prePromotionAnalysis: null
+      previewReplicaCount: null
+      previewService: web-preview
   workloadRef:
     apiVersion: apps/v1
     kind: Deployment
     name: web
-    scaleDown: progressively
+    scaleDown: never

@@ -34,7 +34,7 @@ func (h *history) allowance(w object.World, app dataplane.App, set *object.Objec
 
 // isStable includes the fallback, once there is a reason to take the promotion back.
 func (h *history) isStable(app dataplane.App, hash string) bool {
-	return hash == h.stable || hash == h.fallback && (app.Rollout.Status.Abort || h.superseded(app))
+	return hash == h.stable || hash == h.doubted || hash == h.fallback && (app.Rollout.Status.Abort || h.superseded(app))
 }
 
 func (h *history) allowanceOfCurrent(app dataplane.App) float64 {

@@ -36,6 +36,8 @@ type history struct {
 	// forgettable means that the status is lost while stable's ReplicaSet is too new to have pods,
 	// and so may not be in the controller's cache.
 	forgettable bool
+	// doubted was stable then. The controller may go on with it or without.
+	doubted string
 	update
 }
 
@@ -66,7 +68,7 @@ func (h *history) begin(app dataplane.App, now time.Time) {
 }
 
 func (h *history) makeStable(hash string) {
-	h.stable = hash
+	h.stable, h.doubted = hash, ""
 	if i, found := slices.BinarySearch(h.wereStable, hash); !found {
 		h.wereStable = slices.Insert(slices.Clip(h.wereStable), i, hash)
 	}
@@ -143,8 +145,11 @@ func (h *history) followController(was *v1alpha1.RolloutStatus, app dataplane.Ap
 	from, to, pauses := stepIndex(was), app.Step(), was.PauseConditions
 	if h.forgettable && is.CurrentPodHash != "" {
 		if h.forgettable = false; is.CurrentPodHash != h.stable && to == len(app.Canary.Steps) && (to > 0 || app.BlueGreen != nil) {
-			h.stable, h.wereStable = "", nil
+			h.doubted, h.stable, h.wereStable = h.stable, "", nil
 		}
+	}
+	if h.stable == "" && h.doubted != "" && is.StableRS == h.doubted {
+		h.makeStable(h.doubted)
 	}
 	if is.CurrentPodHash != "" && is.CurrentPodHash != h.revision {
 		h.begin(app, now)

@@ -115,7 +115,7 @@ func (j *Judge) AppendMemory(text []byte, w object.World, i int, now time.Time) 
 		held = now.Sub(s.heldSince)
 	}
 	text = fmt.Append(text, s.demand, s.stable, s.fallback, s.stoodIn, s.served, s.first, s.wereStable, s.revision, s.passed, s.approval, s.full, s.aborted, s.abortRecorded, held)
-	text = s.appendMemory(fmt.Append(text, s.size, s.forgettable, j.flapped))
+	text = s.appendMemory(fmt.Append(text, s.size, s.forgettable, s.doubted, j.flapped))
 	for _, old := range j.Stale(now) {
 		text = fmt.Append(text, j.isForgotten(old, s), now.Sub(j.unseen.at) < debounce && slices.Contains(j.unseen.keys, old.ID.Key))
 	}
