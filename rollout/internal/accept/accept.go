@@ -140,7 +140,7 @@ func (a *acceptor) asked() Result {
 	isAborted := last.Rollout.Status.Abort && last.Sets.ByHash(last.Record.StableHash) != nil
 	switch {
 	// With no pods, a refusal could keep the new spec from starting any. A router is kept all the same.
-	case !last.Workload.HasPods() && !last.RunsOthers() && (!moving || last.Replicas == 0 || isOtherKind && !isAborted || isBroken):
+	case !last.Workload.HasPods() && !last.RunsOthers() && (!moving || last.Replicas == 0 || isOtherKind && !isAborted || isBroken && !last.Routing.HasManagedRoute()):
 	// A guess that does not fit the objects is no strategy to keep to.
 	case isOtherKind && last.Record.Guessed && isBroken && last.Routing.Picture.Lanes != nil && !last.Routing.IsPinned():
 	// Without a record, only the objects say whether an update is under way.

@@ -61,9 +61,9 @@ func (p *Progress) RestsAt(facts *snapshot.Snapshot, moves *traffic.Plan) time.T
 }
 
 // isBack reports whether the stable lane has all the traffic. Of a routing that is
-// broken, no more than its weights can be asked.
+// broken, no more than its weights and managed routes can be asked.
 func isBack(facts *snapshot.Snapshot, moves *traffic.Plan) bool {
-	return moves.Routed || len(facts.Routing.Problems) > 0 && !moves.Moves() && facts.Routing.StableHasAll()
+	return moves.Routed || len(facts.Routing.Problems) > 0 && !moves.Moves() && facts.Routing.StableHasAll() && !facts.Routing.HasManagedRoute()
 }
 
 // runsAlone reports whether no other revision has pods that an unpinned lane would select.

@@ -222,13 +222,6 @@ func (l *leaving) Write(split traffic.Split) []patch.Write {
 	})
 }
 
-// HasLeavingRoute reports whether one of the spec's routers has a route that the spec has dropped.
-func (r *Routing) HasLeavingRoute() bool {
-	return slices.ContainsFunc(r.Routes, func(routes router.Routes) bool {
-		return slices.ContainsFunc(routes.Routing().Routes, func(route traffic.Route) bool { return route.Leaving })
-	})
-}
-
 // HasOtherSubsets reports whether two routings both have subsets, and not the same.
 func (r *Routing) HasOtherSubsets(other *Routing) bool {
 	return r.subsets.Rule != "" && other.subsets.Rule != "" && r.subsets != other.subsets

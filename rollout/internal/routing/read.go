@@ -129,6 +129,21 @@ func (r *Routing) StableHasAll() bool {
 	return !slices.ContainsFunc(r.Picture.Weights(math.MaxInt16), func(lane traffic.LaneWeight) bool { return lane.Role != traffic.Stable && lane.Weight > 0 })
 }
 
+// HasLeavingRoute reports whether a route that the spec has dropped is still steered.
+func (r *Routing) HasLeavingRoute() bool {
+	return r.hasRoute(func(route traffic.Route) bool { return route.Leaving })
+}
+
+// HasManagedRoute reports whether a header or mirror route is open. A release would
+// remove it, so its router is kept until the rule has admitted closing it.
+func (r *Routing) HasManagedRoute() bool {
+	return r.hasRoute(func(route traffic.Route) bool { return route.Managed })
+}
+
+func (r *Routing) hasRoute(match func(traffic.Route) bool) bool {
+	return slices.ContainsFunc(r.Picture.Routers, func(routes traffic.Router) bool { return slices.ContainsFunc(routes.Routing().Routes, match) })
+}
+
 // IsPinned reports whether some lane is known to be.
 func (r *Routing) IsPinned() bool {
 	return r.Picture.Lanes != nil && slices.ContainsFunc(r.Picture.Lanes.Lanes(), isPinned)
