@@ -22,7 +22,7 @@ import (
 )
 
 // user does what a person does with kubectl. Objects are named as there:
-// "rollout/web", or "events" for a list.
+// "rollout/web", or "events" for a list, which has only the operator's.
 type user struct {
 	t      testing.TB
 	client client.Client
@@ -165,7 +165,12 @@ func (u user) get(name, path string) (string, error) {
 	var err error
 	if object.GetName() == "" {
 		list := &unstructured.UnstructuredList{Object: object.Object}
-		err = u.client.List(u.t.Context(), list)
+		var selector client.MatchingFields
+		if name == "events" {
+			// The control plane has Warnings of its own, as when it repairs a Service's address.
+			selector = client.MatchingFields{"source": "rollouts-controller"}
+		}
+		err = u.client.List(u.t.Context(), list, selector)
 		object.Object = list.UnstructuredContent()
 	} else {
 		err = u.client.Get(u.t.Context(), client.ObjectKeyFromObject(object), object)
