@@ -201,17 +201,19 @@ func drawStep(t *rapid.T, s *scenario.Scenario, run *sim.Run) scenario.Step {
 	return scenario.Step{Wait: new(seconds())}
 }
 
+func mergeStep(t *rapid.T, s *scenario.Scenario, key object.Key, field, text string) scenario.Step {
+	value, err := yaml.YAMLToJSON([]byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return scenario.Step{Patch: &scenario.Patch{Object: s.RefTo(key), Merge: map[string]json.RawMessage{field: value}}}
+}
+
 // drawDamage generates a fault that lasts, or that takes something away. It may
 // find nothing to do.
 func drawDamage(t *rapid.T, s *scenario.Scenario, run *sim.Run, router fixture.Routing) []scenario.Step {
 	w, app := run.World(), run.App(0)
-	merge := func(key object.Key, field, text string) scenario.Step {
-		value, err := yaml.YAMLToJSON([]byte(text))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return scenario.Step{Patch: &scenario.Patch{Object: s.RefTo(key), Merge: map[string]json.RawMessage{field: value}}}
-	}
+	merge := func(key object.Key, field, text string) scenario.Step { return mergeStep(t, s, key, field, text) }
 	written := func(kinds ...string) object.World {
 		return slices.DeleteFunc(slices.Clone(w), func(o *object.Object) bool { return !slices.Contains(kinds, o.Kind) || s.Manifest(o.Key) == nil })
 	}
@@ -307,7 +309,13 @@ func drawEdit(t *rapid.T, s *scenario.Scenario, run *sim.Run, kind string) []sce
 		}
 		choices = []scenario.Step{editor.Undo(written.Get(key))}
 	case "replicas":
-		choices = []scenario.Step{{Patch: &scenario.Patch{Object: s.RefTo(key), Merge: map[string]json.RawMessage{"spec": []byte(`{"replicas":null}`)}}}}
+		choices = []scenario.Step{mergeStep(t, s, key, "spec", "replicas: null")}
+	case "amnesia":
+		var steps []scenario.Step
+		for _, rs := range editor.World.Owned(object.ReplicaSet, editor.Live) {
+			steps = append(steps, mergeStep(t, s, rs.Key, "metadata", "annotations: {trafficshift/accepted: null}"))
+		}
+		return append(steps, mergeStep(t, s, key, "status", "null"))
 	}
 	if len(choices) == 0 {
 		return nil

@@ -5,6 +5,7 @@ import (
 	"context"
 	"flag"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -33,7 +34,7 @@ func TestMain(m *testing.M) {
 
 var traceFile = flag.String("trace", "", "a file in which a failing property saves its scenario")
 
-var editKinds = flag.String("edits", "mistake,mistake,undo,drop,switch,replicas,background,orphan", "what the properties do to the Rollout itself")
+var editKinds = flag.String("edits", "mistake,mistake,amnesia,undo,drop,switch,replicas,background,orphan", "what the properties do to the Rollout itself")
 
 func save(t *rapid.T, scenario []byte) {
 	if *traceFile != "" {
@@ -74,6 +75,11 @@ func playRandomly(t *rapid.T, planner sim.Planner, draw func(*rapid.T) fixture.A
 		}
 	}
 	finish, kinds := scenario.Step{Finish: true}, strings.Split(*editKinds, ",")
+	// The guarantees begin with a valid spec. So a run has mistakes, or loses every copy of the last one.
+	without := pick(t, "without", "amnesia", "amnesia", "amnesia", "mistake")
+	if rest := slices.DeleteFunc(slices.Clone(kinds), func(kind string) bool { return kind == without }); len(rest) > 0 {
+		kinds = rest
+	}
 	do(s.Deploy()...)
 	if pick(t, "start from an update", true, true, false) {
 		do(finish, scenario.Step{SetImage: "web:v2"})

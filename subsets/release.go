@@ -11,7 +11,6 @@ import (
 	"github.com/trafficshift/trafficshift/internal/routing/marks"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
 	"github.com/trafficshift/trafficshift/patch"
-	"github.com/trafficshift/trafficshift/traffic"
 )
 
 // ReleaseService returns the write, if any, that unpins a Service which owner
@@ -30,35 +29,6 @@ func ReleaseService(service *corev1.Service, owner patch.Ref, hashLabel string) 
 func ReleaseSubsets(destinationRule metav1.Object, owner patch.Ref, hashLabel string, keep ...string) []patch.Write {
 	p := unpinSubsets(mesh.RuleOf(destinationRule), destinationRule.GetAnnotations(), owner, hashLabel, keep)
 	return released(&p, mesh.DestinationRule, destinationRule, owner)
-}
-
-// Find returns the subsets of a DestinationRule that owner has pinned, and those that
-// nobody has. They have no role, as in [traffic.Picture.Others].
-func Find(destinationRule metav1.Object, owner patch.Ref, hashLabel string) (lanes []traffic.Lane) {
-	s := set{config: Config{DestinationRule: destinationRule, HashLabel: hashLabel}}
-	rule, claims := mesh.RuleOf(destinationRule), marks.Claims(destinationRule.GetAnnotations()[marks.Subsets])
-	for i := range rule.Len() {
-		if lane := s.subsetLane(rule.Name(i), "", rule.Labels(i)); lane.Hash == "" || claims.Owner(rule.Name(i)) == marks.Name(owner) {
-			lane.Object = mesh.DestinationRule.Ref(destinationRule)
-			lanes = append(lanes, lane)
-		}
-	}
-	return lanes
-}
-
-// Point returns the write that carries out a move of a lane which is known only by its
-// object: a Service, or a DestinationRule.
-func Point(object metav1.Object, hashLabel string, move traffic.LaneMove) []patch.Write {
-	var p edit.Patch
-	s := set{config: Config{HashLabel: hashLabel}}
-	if service, ok := object.(*corev1.Service); ok {
-		p.Map("/spec/selector", service.Spec.Selector, s.pointed(service.Spec.Selector, &move))
-		return []patch.Write{p.Write(kinds.Service, service, move.Reason)}
-	}
-	rule := mesh.RuleOf(object)
-	i := rule.Find(move.Lane.Subset)
-	p.Map(subsetsPath.Index(i).Key("labels"), rule.Labels(i), s.pointed(rule.Labels(i), &move))
-	return []patch.Write{p.Write(mesh.DestinationRule, object, move.Reason)}
 }
 
 func released(p *edit.Patch, kind kinds.Kind, object metav1.Object, owner patch.Ref) []patch.Write {
@@ -88,9 +58,8 @@ func unpinSubsets(rule mesh.Rule, annotations map[string]string, ref patch.Ref, 
 	}
 	if annotations[marks.ManagedBy] == owner && !inUse {
 		left = edit.With(left, marks.ManagedBy, "")
-		// Upstream marks only the object, and means every subset with a hash.
 		for i := range rule.Len() {
-			if annotations[marks.Subsets]+annotations[marks.ArmSubsets] == "" && rule.Labels(i)[hashLabel] != "" {
+			if hasUpstreamsClaim(annotations, owner) && rule.Labels(i)[hashLabel] != "" {
 				unpin(i)
 			}
 		}
@@ -100,4 +69,10 @@ func unpinSubsets(rule mesh.Rule, annotations map[string]string, ref patch.Ref, 
 	}
 	p.Map("/metadata/annotations", annotations, left)
 	return p
+}
+
+// hasUpstreamsClaim reports whether only the DestinationRule itself is marked for owner,
+// by which upstream means every subset with a hash.
+func hasUpstreamsClaim(annotations map[string]string, owner string) bool {
+	return annotations[marks.ManagedBy] == owner && annotations[marks.Subsets]+annotations[marks.ArmSubsets] == ""
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/trafficshift/trafficshift/internal/kube/edit"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/routing/jsontree"
@@ -25,10 +27,14 @@ type rule struct {
 	claims, arms marks.Claims
 }
 
+func ruleOf(object metav1.Object) rule {
+	annotations := object.GetAnnotations()
+	return rule{mesh.RuleOf(object), annotations, marks.Claims(annotations[marks.Subsets]), marks.Claims(annotations[marks.ArmSubsets])}
+}
+
 func (s *set) readRule() {
 	object := s.config.DestinationRule
-	annotations := object.GetAnnotations()
-	s.rule = rule{mesh.RuleOf(object), annotations, marks.Claims(annotations[marks.Subsets]), marks.Claims(annotations[marks.ArmSubsets])}
+	s.rule = ruleOf(object)
 	s.guards = append(s.guards, mesh.DestinationRule.Guard(object))
 	if host := s.config.Host; host != nil {
 		s.guards = append(s.guards, s.guardOf(*host))
@@ -120,8 +126,10 @@ type ruleEdit struct {
 	repair, retreat bool
 }
 
+func (s *set) editRule() ruleEdit { return ruleEdit{set: s, claims: s.rule.claims, arms: s.rule.arms} }
+
 func (s *set) writeRule(moves []traffic.LaneMove) []patch.Write {
-	e := ruleEdit{set: s, claims: s.rule.claims, arms: s.rule.arms}
+	e := s.editRule()
 	for _, lane := range s.lanes {
 		switch move := moveOf(moves, lane.ID); {
 		case lane.ID.Subset == "":
@@ -131,22 +139,26 @@ func (s *set) writeRule(moves []traffic.LaneMove) []patch.Write {
 			e.keepArm(lane, move)
 		}
 	}
-	if e.reasons == nil && e.claims == s.rule.claims && e.arms == s.rule.arms {
+	return e.write()
+}
+
+func (e *ruleEdit) write() []patch.Write {
+	if e.reasons == nil && e.claims == e.rule.claims && e.arms == e.rule.arms {
 		return nil
 	}
 	slices.Sort(e.removed)
 	for _, i := range slices.Backward(e.removed) {
 		e.patch.Remove(subsetsPath.Index(i))
 	}
-	annotations := edit.With(edit.With(s.rule.annotations, marks.Subsets, string(e.claims)), marks.ArmSubsets, string(e.arms))
-	annotations[marks.ManagedBy] = cmp.Or(annotations[marks.ManagedBy], s.owner)
-	e.patch.Map("/metadata/annotations", s.rule.annotations, s.withInstance(annotations))
+	annotations := edit.With(edit.With(e.rule.annotations, marks.Subsets, string(e.claims)), marks.ArmSubsets, string(e.arms))
+	annotations[marks.ManagedBy] = cmp.Or(annotations[marks.ManagedBy], e.owner)
+	e.patch.Map("/metadata/annotations", e.rule.annotations, e.withInstance(annotations))
 	var events []patch.Event
 	if e.repair {
-		events = marks.Drift(mesh.DestinationRule, s.config.DestinationRule, "subsets", s.config.FieldManager)
+		events = marks.Drift(mesh.DestinationRule, e.config.DestinationRule, "subsets", e.config.FieldManager)
 	}
 	reason := cmp.Or(strings.Join(e.reasons, "; "), "record who owns the subsets")
-	return []patch.Write{e.patch.WriteFor(e.retreat && len(e.reasons) == 1, mesh.DestinationRule, s.config.DestinationRule, reason, events...)}
+	return []patch.Write{e.patch.WriteFor(e.retreat && len(e.reasons) == 1, mesh.DestinationRule, e.config.DestinationRule, reason, events...)}
 }
 
 func (e *ruleEdit) point(lane traffic.Lane, move *traffic.LaneMove) {

@@ -20,10 +20,18 @@ func (s *set) readService(service Service) {
 	id, selector := traffic.LaneID{Service: object.Name}, object.Spec.Selector
 	s.checkSelector(kinds.Service, object, func() string { return "spec.selector" }, selector)
 	s.checkOwner(kinds.Service, object, id, marks.ManagedBy, object.Annotations[marks.ManagedBy])
-	s.lanes = append(s.lanes, traffic.Lane{
+	lane := traffic.Lane{
 		ID: id, Role: service.Role, Hash: s.hashIn(selector), Selector: unpinned(selector, s.config.HashLabel),
 		ResourceVersion: object.ResourceVersion, Created: object.CreationTimestamp.Time, Alternates: service.Alternates,
-	})
+	}
+	if len(lane.Selector) == 0 && s.config.PodLabels != nil {
+		s.problems = append(s.problems, traffic.Problem{
+			Object: kinds.Service.Ref(object), Field: "spec.selector",
+			Detail: "has no label besides a revision's hash, and a Service with no selector follows no pods",
+			Fix:    "add a label of the pod template",
+		})
+	}
+	s.lanes = append(s.lanes, lane)
 }
 
 func (s *set) guardOf(service Service) patch.Guard {

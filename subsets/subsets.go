@@ -34,7 +34,8 @@ type Config struct {
 	// FieldManager is the name under which the caller writes, so that a revert
 	// by another can be told. It defaults to "rollouts-controller".
 	FieldManager string
-	// PodLabels, if set, are labels that every lane's selector must accept.
+	// PodLabels, if set, are labels that every lane's selector must accept. A Service
+	// must then select by one of them.
 	PodLabels map[string]string
 
 	// DestinationRule, if set, has the two subsets. It is unstructured, or a

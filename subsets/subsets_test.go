@@ -7,6 +7,7 @@ import (
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	networking "istio.io/api/networking/v1alpha3"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
@@ -96,5 +97,38 @@ func TestUpstreamsMarkReleasesEverySubsetWithAHash(t *testing.T) {
 	}
 	if after := string(apply(data, subsets.ReleaseSubsets(object, owner, "hash"))); strings.Contains(after, "t1") || strings.Contains(after, "managed-by") {
 		t.Errorf("the pin or the mark is left in %s", after)
+	}
+}
+
+func TestUpstreamsMarkLeadsToEverySubsetWithAHash(t *testing.T) {
+	data := []byte(strings.Replace(string(rule(`{argo-rollouts.argoproj.io/managed-by-rollouts: web}`)), "pod-template-hash", "hash", 1))
+	config := config("web", nil)
+	find := func(data []byte) []traffic.Lane {
+		return subsets.Find(decode[unstructured.Unstructured](t, data), config.Owner, "hash")
+	}
+	found := find(data)
+	if len(found) != 3 {
+		t.Fatalf("found %+v, want all three subsets", found)
+	}
+	move := traffic.LaneMove{Lane: found[0].ID, Hash: "d1"}
+	after := find(apply(data, subsets.Point(config, decode[unstructured.Unstructured](t, data), found[0], move)))
+	if len(after) != 3 || after[0].Hash != "d1" || after[1].Hash != "d1" {
+		t.Errorf("found %+v once the first has moved, want it and the second at d1", after)
+	}
+}
+
+func TestAServiceNeedsASelectorOfItsOwn(t *testing.T) {
+	for _, test := range []struct {
+		selector map[string]string
+		problems int
+	}{{nil, 1}, {map[string]string{"hash": "v1"}, 1}, {map[string]string{"app": "web"}, 0}} {
+		service := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Name: "web"}, Spec: corev1.ServiceSpec{Selector: test.selector}}
+		lanes, problems := subsets.Read(subsets.Config{
+			Owner: config("web", nil).Owner, HashLabel: "hash", PodLabels: map[string]string{"app": "web"},
+			Services: []subsets.Service{{Object: service, Role: traffic.Stable}},
+		})
+		if lanes == nil || len(problems) != test.problems {
+			t.Errorf("the selector %v gives %v and %v, want lanes for an abort and %d problems", test.selector, lanes, problems, test.problems)
+		}
 	}
 }

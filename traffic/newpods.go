@@ -50,7 +50,12 @@ func (h *history) hadNone() bool {
 // HadNoPods reports whether a [Plan.Record] has a revision without a ready pod. An abort then
 // needs its [Revision.FirstReady], should no later record get stored.
 func HadNoPods(record, hash string) bool {
-	return strings.Contains(record, podsKey+"/"+hash+string(isSince)+noPods+"@")
+	for text := range strings.SplitSeq(record, " ") {
+		if it, _ := parseItem(text); it.key == (partKey{podsKey, hash}) && it.relation == isSince {
+			return it.value == noPods
+		}
+	}
+	return false
 }
 
 // cohort is some groups that got their first ready pod together.

@@ -226,6 +226,10 @@ func (p *planner) moveTraffic(lanes Lanes) {
 	if p.plan.dependence.routeWrites = len(p.plan.Changes.Writes); p.plan.dependence.routeWrites > 0 {
 		p.routes.announce(p.encode(p.world.routes[routes:]), p.routesVersions())
 	}
+	// Whatever is sent as a retreat has to land among others' edits.
+	for i := range moves {
+		moves[i].Retreat = moves[i].Retreat || p.plan.dependence.retreat
+	}
 	if p.unread == "" && !p.want.PodsOnly || len(moves) > 0 {
 		p.plan.Changes.Writes = append(p.plan.Changes.Writes, lanes.Write(moves)...)
 	}

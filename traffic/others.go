@@ -18,7 +18,7 @@ func (p *planner) awaitRelease(i int) {
 }
 
 // repoint finds a lane that has no ready pod or reaches a withdrawn revision, and points it at stable.
-func (p *planner) repoint(write func(LaneMove) []patch.Write) {
+func (p *planner) repoint(write func(Lane, LaneMove) []patch.Write) {
 	d, withdrawn := &p.plan.dependence, groupSet(0)
 	for i := range p.revisions {
 		if r := &p.revisions[i]; r.retiring.Hash != "" || i == p.canary && p.want.Aborted {
@@ -36,8 +36,8 @@ func (p *planner) repoint(write func(LaneMove) []patch.Write) {
 			continue
 		}
 		if move, admitted := p.stepToward(i, pin); admitted {
-			p.plan.Changes.Writes = append(p.plan.Changes.Writes, write(p.announce(i, move))...)
-			d.retreat = p.want.Aborted
+			move.Retreat, d.retreat = p.want.Aborted, p.want.Aborted
+			p.plan.Changes.Writes = append(p.plan.Changes.Writes, write(l.Lane, p.announce(i, move))...)
 		}
 	}
 	d.retreatWaits = d.retreatWaits || p.want.Aborted && !p.moving && p.settling

@@ -18,7 +18,7 @@ type Picture struct {
 	Others []Lane
 	// Repoint is for a caller that cannot tell which routes reach Lanes and Others. It moves
 	// any one of them, which then goes to stable if its pods are dead or withdrawn.
-	Repoint func(LaneMove) []patch.Write
+	Repoint func(Lane, LaneMove) []patch.Write
 	// Routers is empty if traffic follows pod counts, or is Switched.
 	Routers []Router
 	// Switched says that there are no Routers, and that the stable lane has all

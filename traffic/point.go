@@ -169,9 +169,9 @@ func (p *planner) moveLane(i, pin int, why string) (LaneMove, bool) {
 	return written, true
 }
 
-// retreatsBy reports whether an abort needs a lane to move: it is the stable one, or keeps pods that have to go.
+// retreatsBy reports whether an abort needs a lane to move: it is the stable one, has a share, or keeps pods that have to go.
 func (p *planner) retreatsBy(i int) bool {
-	return p.want.Aborted && (isStable(&p.lanes[i]) || p.abortsByPods() || p.selects[i] >= 0 && p.retreatsByPods(p.selects[i]))
+	return p.want.Aborted && (isStable(&p.lanes[i]) || p.lanes[i].steered || p.abortsByPods() || p.selects[i] >= 0 && p.retreatsByPods(p.selects[i]))
 }
 
 func (l *lane) wasPinned() bool {

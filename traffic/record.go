@@ -77,12 +77,21 @@ type item struct {
 	recalled bool
 }
 
+func parseItem(text string) (it item, ok bool) {
+	i := strings.IndexAny(text, "=<>^")
+	if i < 0 {
+		return it, false
+	}
+	it.key, it.relation = parseKey(text[:i]), text[i]
+	it.value, it.after, _ = strings.Cut(text[i+1:], "@")
+	return it, true
+}
+
 func itemsOf(record string) []item {
 	items := make([]item, 0, strings.Count(record, " ")+1)
 	for text := range strings.SplitSeq(record, " ") {
-		if i := strings.IndexAny(text, "=<>^"); i >= 0 {
-			value, after, _ := strings.Cut(text[i+1:], "@")
-			items = append(items, item{parseKey(text[:i]), value, after, text[i], false})
+		if it, ok := parseItem(text); ok {
+			items = append(items, it)
 		}
 	}
 	return items

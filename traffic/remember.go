@@ -107,6 +107,10 @@ func (p *planner) recallPool() {
 func (p *planner) recallLane(i int) {
 	l, selection := &p.lanes[i], &p.world.lanes[i]
 	l.history = history{key: l.ID.key(), value: p.encodeLane(l)}
+	// One of [Picture.Others] may have the name of a subset in another object.
+	if p.laneOf(l.history.key) != i {
+		l.history.key.name = l.Object.Name + "/" + l.history.key.name
+	}
 	lag := p.lagOf(l)
 	if l.history.recall(p.stored, p.now, lag, func() string { return l.ResourceVersion }); len(p.unrecorded) > 0 {
 		p.holdUnrecorded(l)

@@ -53,7 +53,7 @@ func (p *Progress) Record(facts *snapshot.Snapshot, moves *traffic.Plan) record.
 // RestsAt returns when the record is to learn that the update's traffic has come
 // to rest or a release has settled, if only time is left to bring that about.
 func (p *Progress) RestsAt(facts *snapshot.Snapshot, moves *traffic.Plan) time.Time {
-	releases := !facts.Record.Released.Empty() || facts.Rollout.DeletionTimestamp != nil || facts.Routing.HasLeavingRoute()
+	releases := !facts.Record.Released.Empty() || facts.Rollout.DeletionTimestamp != nil || !facts.Routing.Former.Empty()
 	if releases || facts.Record.Moving && (p.Abort || !p.IsCanary()) && isBack(facts, moves) {
 		return moves.SettledAt
 	}

@@ -77,10 +77,15 @@ func (r *Routing) readNamed(c *Config, objects *store.Store, pods Pods) (unread 
 	return unread
 }
 
+// lanesConfig has no lanes yet.
+func (c *Config) lanesConfig() subsets.Config {
+	return subsets.Config{Owner: c.common.Owner, InstanceID: c.common.InstanceID, HashLabel: v1alpha1.HashLabel, FieldManager: c.common.FieldManager}
+}
+
 // readLanes returns the lanes even with problems, if an abort could use them.
 func readLanes(c *Config, objects *store.Store, pods Pods) (traffic.Lanes, subsets.Config, []traffic.Problem) {
-	owner := c.common.Owner
-	config := subsets.Config{Owner: owner, InstanceID: c.common.InstanceID, HashLabel: v1alpha1.HashLabel, FieldManager: c.common.FieldManager, PodLabels: pods.Labels}
+	owner, config := c.common.Owner, c.lanesConfig()
+	config.PodLabels = pods.Labels
 	var problems []traffic.Problem
 	for _, lane := range c.Services {
 		service := store.Get[*corev1.Service](objects, kinds.Service, owner.Namespace, lane.Name)
@@ -129,19 +134,12 @@ func (r *Routing) StableHasAll() bool {
 	return !slices.ContainsFunc(r.Picture.Weights(math.MaxInt16), func(lane traffic.LaneWeight) bool { return lane.Role != traffic.Stable && lane.Weight > 0 })
 }
 
-// HasLeavingRoute reports whether a route that the spec has dropped is still steered.
-func (r *Routing) HasLeavingRoute() bool {
-	return r.hasRoute(func(route traffic.Route) bool { return route.Leaving })
-}
-
 // HasManagedRoute reports whether a header or mirror route is open. A release would
 // remove it, so its router is kept until the rule has admitted closing it.
 func (r *Routing) HasManagedRoute() bool {
-	return r.hasRoute(func(route traffic.Route) bool { return route.Managed })
-}
-
-func (r *Routing) hasRoute(match func(traffic.Route) bool) bool {
-	return slices.ContainsFunc(r.Picture.Routers, func(routes traffic.Router) bool { return slices.ContainsFunc(routes.Routing().Routes, match) })
+	return slices.ContainsFunc(r.Picture.Routers, func(routes traffic.Router) bool {
+		return slices.ContainsFunc(routes.Routing().Routes, func(route traffic.Route) bool { return route.Managed })
+	})
 }
 
 // IsPinned reports whether some lane is known to be.

@@ -3,7 +3,6 @@ package routing
 import (
 	"slices"
 
-	"github.com/trafficshift/trafficshift/api/v1alpha1"
 	"github.com/trafficshift/trafficshift/internal/kube/kinds"
 	"github.com/trafficshift/trafficshift/internal/kube/store"
 	"github.com/trafficshift/trafficshift/internal/routing/mesh"
@@ -40,7 +39,7 @@ func (c *Config) Watch(released record.Steered, providers []router.Provider, obj
 // readReleased leaves out what is gone, has been put to another use, or is steered again.
 func (r *Routing) readReleased(c *Config, objects *store.Store) {
 	add := func(lane traffic.Lane) {
-		if !r.steers(lane.ID) && !slices.ContainsFunc(r.Picture.Others, func(other traffic.Lane) bool { return other.ID == lane.ID }) {
+		if !r.steers(lane.ID, lane.Object) && !includes(r.Picture.Others, lane.ID, lane.Object) {
 			r.Picture.Others = append(r.Picture.Others, lane)
 		}
 	}
@@ -61,22 +60,24 @@ func (r *Routing) readReleased(c *Config, objects *store.Store) {
 }
 
 // Repoint returns [traffic.Picture.Repoint].
-func (r *Routing) Repoint(objects *store.Store) func(traffic.LaneMove) []patch.Write {
-	lanes := r.Picture.Others
-	if r.Picture.Lanes != nil {
-		lanes = slices.Concat(r.Picture.Lanes.Lanes(), lanes)
-	}
-	return func(move traffic.LaneMove) []patch.Write {
-		object := objects.Get(lanes[slices.IndexFunc(lanes, func(lane traffic.Lane) bool { return lane.ID == move.Lane })].Object)
-		if move.Lane.Subset != "" {
+func (c *Config) Repoint(objects *store.Store) func(traffic.Lane, traffic.LaneMove) []patch.Write {
+	config := c.lanesConfig()
+	return func(lane traffic.Lane, move traffic.LaneMove) []patch.Write {
+		object := objects.Get(lane.Object)
+		if lane.ID.Subset != "" {
 			object = mesh.Converted(object)
 		}
-		return subsets.Point(object, v1alpha1.HashLabel, move)
+		return subsets.Point(config, object, lane, move)
 	}
 }
 
-func (r *Routing) steers(id traffic.LaneID) bool {
-	return r.Picture.Lanes != nil && slices.ContainsFunc(r.Picture.Lanes.Lanes(), func(lane traffic.Lane) bool { return lane.ID == id })
+func (r *Routing) steers(id traffic.LaneID, object patch.Ref) bool {
+	return r.Picture.Lanes != nil && includes(r.Picture.Lanes.Lanes(), id, object)
+}
+
+// includes tells the subsets of two DestinationRules apart, though they have one name.
+func includes(lanes []traffic.Lane, id traffic.LaneID, object patch.Ref) bool {
+	return slices.ContainsFunc(lanes, func(lane traffic.Lane) bool { return lane.ID == id && (id.Subset == "" || IsSame(lane.Object, object)) })
 }
 
 func findersAmong(providers []router.Provider) (finders []router.LaneFinder) {
@@ -117,8 +118,8 @@ func MarkedLanes(owner patch.Ref, providers []router.Provider, objects *store.St
 
 // Unsteered leaves out those of some lanes that are steered.
 func (r *Routing) Unsteered(lanes record.Steered) record.Steered {
-	lanes.Services = slices.DeleteFunc(slices.Clone(lanes.Services), func(s record.Service) bool { return r.steers(traffic.LaneID{Service: s.Name}) })
-	lanes.Subsets = slices.DeleteFunc(slices.Clone(lanes.Subsets), func(s record.Subset) bool { return r.steers(traffic.LaneID{Subset: s.Name}) })
+	lanes.Services = slices.DeleteFunc(slices.Clone(lanes.Services), func(s record.Service) bool { return r.steers(traffic.LaneID{Service: s.Name}, patch.Ref{}) })
+	lanes.Subsets = slices.DeleteFunc(slices.Clone(lanes.Subsets), func(s record.Subset) bool { return r.steers(traffic.LaneID{Subset: s.Name}, s.Object) })
 	return lanes
 }
 

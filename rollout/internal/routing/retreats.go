@@ -31,6 +31,9 @@ func (r *Routing) Retreats(owner patch.Ref, objects router.Objects) (marked []Ma
 	if lanes := r.Picture.Lanes; lanes != nil {
 		look(lanes.Guards())
 	}
+	for _, other := range r.Picture.Others {
+		look([]patch.Guard{{Object: other.Object}})
+	}
 	for _, routes := range r.Picture.Routers {
 		look(routes.Routing().Guards)
 	}

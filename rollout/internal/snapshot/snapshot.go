@@ -98,10 +98,11 @@ func Take(source Source, strategy Outliner) *Snapshot {
 	// A guessed spec may misname any lane or router, and nothing is released under it.
 	if s.Record.Guessed {
 		s.Config.Watch(routing.MarkedLanes(s.Ref(), s.Providers, s.Objects), s.Providers, s.Objects)
+		s.Config.Watch(s.Config.Steered(), s.Providers, s.Objects) // a sync takes the mark off
 	}
 	s.Routing = routing.Read(&s.Config, s.Objects, s.lanePods())
 	if s.Record.Guessed && len(s.Routing.Problems)+len(s.Routing.Picture.Others) > 0 {
-		s.Routing.Picture.Repoint = s.Routing.Repoint(s.Objects)
+		s.Routing.Picture.Repoint = s.Config.Repoint(s.Objects)
 	}
 	s.Retreats = s.Routing.Retreats(s.Ref(), s.Objects)
 	for i := range s.Sets {
