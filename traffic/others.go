@@ -35,6 +35,10 @@ func (p *planner) repoint(write func(Lane, LaneMove) []patch.Write) {
 		if p.selects[i] == pin || pin != everything && (p.available(pin) == 0 || p.misses(i, pin)) {
 			continue
 		}
+		// An unpinned Service may be the host of subsets, which go first.
+		if l.ID.Service != "" && p.selects[i] == everything && !p.sparesSubsets(i, pin, l.action("pointing "+l.ID.String()+" at "+p.nameOf(pin))) {
+			continue
+		}
 		if move, admitted := p.stepToward(i, pin); admitted {
 			move.Retreat, d.retreat = p.want.Aborted, p.want.Aborted
 			p.plan.Changes.Writes = append(p.plan.Changes.Writes, write(l.Lane, p.announce(i, move))...)

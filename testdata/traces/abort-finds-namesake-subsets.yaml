@@ -16,7 +16,7 @@ script:
   - churn: {destinationrules: 1s}
   - do: abort
   - await: {share: {"web:v1": 100}}
-  - churn: {destinationrules: 0s}
+  - churn: {}
 ---
 apiVersion: v1
 kind: Service
