@@ -24,9 +24,12 @@ func (p *planner) room() int32 {
 		}
 	}
 	for i := range p.revisions {
-		if r := &p.revisions[i]; r.Origin == Own && p.pooled {
+		switch r := &p.revisions[i]; {
+		case r.Origin != Own:
+		case p.pooled:
 			room -= r.Replicas
-		} else if r.Origin == Own {
+		// A dead stable and its stand-in count once, or together they would keep out the revision that mends them.
+		case i != p.stable || p.standIn() == nothing:
 			room -= max(r.Replicas, r.Running)
 		}
 	}

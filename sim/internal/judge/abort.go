@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/trafficshift/trafficshift/api/v1alpha1"
@@ -115,11 +114,7 @@ func (s *subject) timeAbort(c event, app dataplane.App) {
 	changed := func(id dataplane.PartID) bool {
 		return !dataplane.PartsOf(c.before.Get(id.Key)).Part(id).Equal(dataplane.PartsOf(c.after.Get(id.Key)).Part(id))
 	}
-	ready := func(w object.World) bool {
-		rs := object.As[appsv1.ReplicaSet](revisionOf(w, app, s.stable))
-		return rs != nil && rs.Status.ReadyReplicas > 0
-	}
-	if s.aborted && !ready(c.before) && ready(c.after) {
+	if s.aborted && !hasReadyPods(revisionOf(c.before, app, s.stable)) && hasReadyPods(revisionOf(c.after, app, s.stable)) {
 		s.stableSince = c.now.Truncate(time.Second).Add(time.Second)
 	}
 	switch {

@@ -26,7 +26,7 @@ func (h *history) allowance(w object.World, app dataplane.App, set *object.Objec
 		return next.allowanceOfCurrent(app)
 	case h.stableIsGone(w, app):
 		return 100 // an earlier revision stands in for it
-	case h.stable == "" && workloadReplicas(app) == 0 && object.As[appsv1.ReplicaSet](set).Status.ReadyReplicas > 0:
+	case h.stable == "" && workloadReplicas(app) == 0 && hasReadyPods(set):
 		return 100 // it was a first deploy, and nothing better has come yet
 	}
 	return 0

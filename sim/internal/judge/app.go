@@ -36,6 +36,12 @@ func replicasOf(o *object.Object) int {
 	return 0
 }
 
+// hasReadyPods goes by a ReplicaSet's status. One that is nil has none.
+func hasReadyPods(o *object.Object) bool {
+	rs := object.As[appsv1.ReplicaSet](o)
+	return rs != nil && rs.Status.ReadyReplicas > 0
+}
+
 // ofWorkload reports whether the referenced workload runs a pod itself.
 func ofWorkload(app dataplane.App, p *dataplane.Pod) bool {
 	isIt := func(o *object.Object) bool { return o != nil && o.Key == app.Workload.Key }

@@ -63,7 +63,7 @@ func (t *trial) surge() string {
 	most, total := replicas+max(1, maxSurge(largest), t.keptForOtherRoutes()), 0
 	floor := int(ptr.Deref(canary.MinPodsPerReplicaSet, 0))
 	for _, rs := range t.After.In(object.ReplicaSet, t.app.Key.Namespace) {
-		if !t.app.Owns(rs) {
+		if !t.app.Owns(rs) || t.hasStandIn(rs, grown) {
 			continue
 		}
 		total += replicasOf(rs)
@@ -82,6 +82,12 @@ func (t *trial) surge() string {
 		return ""
 	}
 	return fmt.Sprintf("maxSurge allows %d pods in all, and there are %d once %s has %d", most, total, grown.Key, replicasOf(grown))
+}
+
+// hasStandIn reports whether a ReplicaSet is a dead stable in whose place a revision serves, other than grown.
+func (t *trial) hasStandIn(rs, grown *object.Object) bool {
+	standsIn := func(p *dataplane.Pod) bool { return p.Set != nil && p.Set.Key != grown.Key && t.app.Owns(p.Set) }
+	return rs.Meta.Labels[v1alpha1.HashLabel] == t.stable && !hasReadyPods(rs) && t.weighted().Share(standsIn) > 0
 }
 
 // weighted returns where the weights send the requests, also while NGINX fails them all.

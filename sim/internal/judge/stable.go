@@ -95,7 +95,7 @@ func (h *history) followStandIn(c event, app dataplane.App) {
 	for _, rs := range c.after.In(object.ReplicaSet, app.Key.Namespace) {
 		if hash := rs.Meta.Labels[v1alpha1.HashLabel]; h.stable != "" {
 			h.served = nil
-		} else if app.Owns(rs) && object.As[appsv1.ReplicaSet](rs).Status.ReadyReplicas > 0 && !slices.Contains(h.served, hash) {
+		} else if app.Owns(rs) && hasReadyPods(rs) && !slices.Contains(h.served, hash) {
 			h.served = append(slices.Clip(h.served), hash)
 		}
 	}
@@ -125,8 +125,7 @@ func (h *history) noteFirst(w object.World, app dataplane.App) {
 }
 
 func (h *history) mayBeFirst(w object.World, app dataplane.App, hash string) bool {
-	rs := object.As[appsv1.ReplicaSet](revisionOf(w, app, hash))
-	return h.stable == "" && app.Rollout.Spec.WorkloadRef == nil && app.Rollout.Status.CurrentPodHash != "" && rs != nil && rs.Status.ReadyReplicas > 0
+	return h.stable == "" && app.Rollout.Spec.WorkloadRef == nil && app.Rollout.Status.CurrentPodHash != "" && hasReadyPods(revisionOf(w, app, hash))
 }
 
 // stableLanes includes the former ones that have been given no other role.
