@@ -102,7 +102,7 @@ func (p *planner) cohorts(yield func(cohort) bool) {
 
 // withoutNewPods returns what a proxy may know of the pods if it learns of them late:
 // none of a cohort's, and none of those that turned ready after them. Those that were
-// seen at the same moment may have come before or after.
+// seen at the same moment may have come before or after, and so may stable's if nothing tells.
 func (p *planner) withoutNewPods(lag time.Duration, registers bool) (known []maybe[groupSet]) {
 	for c := range p.cohorts {
 		unknown := p.heldFor(c.pods, c.readyBy(), lag)
@@ -113,7 +113,7 @@ func (p *planner) withoutNewPods(lag time.Duration, registers bool) (known []may
 		for other := range p.cohorts {
 			switch since := other.hasHadPodsSince(); {
 			case other.since.IsZero(), since.Before(c.since):
-			case since.Equal(c.since) && c.seen:
+			case since.Equal(c.since) && (c.seen || other.groups.has(p.stable)):
 				tied |= other.groups
 			default:
 				older &^= other.groups
