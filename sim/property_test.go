@@ -75,9 +75,9 @@ func playRandomly(t *rapid.T, planner sim.Planner, draw func(*rapid.T) fixture.A
 		}
 	}
 	finish, kinds := scenario.Step{Finish: true}, strings.Split(*editKinds, ",")
-	// The guarantees begin with a valid spec. So a run has mistakes, or loses every copy of the last one.
-	without := pick(t, "without", "amnesia", "amnesia", "amnesia", "mistake")
-	if rest := slices.DeleteFunc(slices.Clone(kinds), func(kind string) bool { return kind == without }); len(rest) > 0 {
+	// The guarantees need some spec that names the lanes and routers. So a run may edit those, or lose every copy.
+	without := pick(t, "without", "amnesia", "amnesia", "amnesia", "mistake,drop,switch")
+	if rest := slices.DeleteFunc(slices.Clone(kinds), func(kind string) bool { return strings.Contains(without, kind) }); len(rest) > 0 {
 		kinds = rest
 	}
 	do(s.Deploy()...)
