@@ -24,6 +24,8 @@ var ofRecord = []safeguard{
 	never("evidence: a weight that a sync gave is not kept", "rollout/internal/canary/want.go", "!at.Proven"),
 	{"recovery: marked subsets are found", "rollout/internal/routing/released.go", "if isPinned(lane) {", "if false {"},
 	never("recovery: a lane with no known routes goes to stable", "traffic/next.go", "picture.Repoint != nil"),
+	always("recovery: namesake subsets are told apart", "rollout/internal/routing/released.go", "IsSame(lane.Object, object)"),
+	never("recovery: a host waits for its subsets", "traffic/others.go", `l.ID.Service != ""`),
 	{"release: a dropped route keeps its users", "istio/provider.go", "addLeaving(config.VirtualServices, former, routing.DestinationRule)", "_ = former"},
 	always("release: a canary Ingress goes once the routes have settled", "rollout/internal/routing/marks.go", "w.Verb != patch.Delete"),
 	always("abort: stable's first pods are waited for", "traffic/newpods.go", "!c.pods.hadNone()"),

@@ -75,7 +75,7 @@ func (r *Routing) steers(id traffic.LaneID, object patch.Ref) bool {
 	return r.Picture.Lanes != nil && includes(r.Picture.Lanes.Lanes(), id, object)
 }
 
-// includes tells the subsets of two DestinationRules apart, though they have one name.
+// includes tells the subsets of two objects apart, though they have one name.
 func includes(lanes []traffic.Lane, id traffic.LaneID, object patch.Ref) bool {
 	return slices.ContainsFunc(lanes, func(lane traffic.Lane) bool { return lane.ID == id && (id.Subset == "" || IsSame(lane.Object, object)) })
 }
