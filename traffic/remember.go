@@ -124,6 +124,10 @@ func (p *planner) recallLane(i int) {
 		pins := []maybe[groupSet]{{pin, held}}
 		if e.value == notKnown {
 			pins = p.anySelector(held)
+			// A target group that no weight steers is unpinned for pods to register, which a retreat waits for too.
+			for k := range pins {
+				pins[k].guess = !l.targetGroup || l.Hash != "" || !p.pooled && !p.switched
+			}
 		}
 		if selection.held = append(selection.held, pins...); l.targetGroup {
 			for _, registered := range pins {
@@ -162,12 +166,6 @@ func (p *planner) holdUnrecorded(l *lane) {
 	// A stable lane that it has pinned as the record says had been unpinned by a sync.
 	if isStable(l) && l.history.last == l.history.value && slices.Contains(p.unrecorded, l.Object) {
 		l.history.hold(unpinned, p.now)
-	}
-	// The retreat has unpinned this one from another revision, so that stable's pods can register.
-	if l.targetGroup && l.Hash == "" && (p.pooled || p.switched) {
-		for i := range p.revisions {
-			l.history.hold(p.revisions[i].Hash, p.now)
-		}
 	}
 }
 

@@ -25,5 +25,5 @@ var ofAborts = []safeguard{
 	never("abort: a lane that keeps its pods is a retreat", "traffic/point.go", "p.retreatsByPods(p.selects[i])"),
 	never("abort: pods that only look unready stay", "traffic/pods.go", "p.restsOnUnreadyPods(i, replicas)"),
 	never("abort: its wait ends without a status", "traffic/order.go", "d.retreatWaits && p.RecordDue"),
-	never("abort: targets register without a status", "traffic/remember.go", `l.targetGroup && l.Hash == ""`),
+	always("abort: targets register without a status", "traffic/remember.go", `l.Hash != ""`),
 }
