@@ -38,10 +38,15 @@ func (h *history) isStable(app dataplane.App, hash string) bool {
 }
 
 func (h *history) allowanceOfCurrent(app dataplane.App) float64 {
+	if h.skipsSteps(app) {
+		return 100
+	}
+	return h.allowanceOfSteps(app)
+}
+
+func (h *history) allowanceOfSteps(app dataplane.App) float64 {
 	steps := len(app.Canary.Steps)
 	switch {
-	case h.skipsSteps(app):
-		return 100
 	case h.aborted, h.lacksApproval(app) != "":
 		return 0
 	case steps == 0, h.step(app) == steps && !h.unmeasured(app):

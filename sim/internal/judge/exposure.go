@@ -171,7 +171,7 @@ func (t *trial) retreats(flows []flow) bool {
 		}
 		after := loads(f.after.Legs, t.runs, sameSet)
 		return slices.ContainsFunc(loads(f.before.Legs, t.runs, sameSet), func(was load) bool {
-			unwanted := was.percent > t.allowed(was.pod.Set)+wholeWeights || t.isReplaced(was.pod) || t.isHeldBack(was.pod)
+			unwanted := was.percent > t.allowed(was.pod.Set)+wholeWeights || t.isReplaced(was.pod) || t.isHeldBack(was.pod) || t.isAheadOfSteps(was)
 			return unwanted && loadOf(after, was.pod, sameSet).percent < was.percent-rounding
 		})
 	})
@@ -182,6 +182,13 @@ func (t *trial) retreats(flows []flow) bool {
 func (t *trial) isHeldBack(p *dataplane.Pod) bool {
 	held := t.aborted || t.superseded(t.app) || t.app.BlueGreen != nil && !t.approved || t.app.Step() == len(t.app.Canary.Steps) && t.measuresAgain()
 	return held && t.app.Controls(p) && p.Hash() == t.revision && t.revision != t.stable
+}
+
+// isAheadOfSteps reports whether an update has more than the step that it is at gives it. A
+// rollback may skip the steps, but one that is outside its window does not.
+func (t *trial) isAheadOfSteps(l load) bool {
+	return t.app.Controls(l.pod) && l.pod.Hash() == t.revision && t.revision != t.stable &&
+		t.app.Step() < len(t.app.Canary.Steps) && l.percent > t.allowanceOfSteps(t.app)+wholeWeights
 }
 
 // isReplaced reports whether a pod's revision is neither stable nor the one asked for. It
