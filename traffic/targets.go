@@ -179,7 +179,8 @@ func (p *planner) pin(i int) int {
 			return p.canary
 		}
 		// Pods that have its readiness gate turn ready only once it selects them.
-		if l.targetGroup && selected != p.stable && p.behind(i) == 0 && p.revisions[p.stable].ready == 0 {
+		stable := &p.revisions[p.stable]
+		if l.targetGroup && selected != p.stable && stable.ready == 0 && (p.behind(i) == 0 || len(stable.Gated) > 0 && !p.canaryRuns()) {
 			return everything
 		}
 		if standIn := p.standIn(); standIn != nothing && (selected == standIn || selected == everything && l.steered || !l.steered && p.available(p.canary) > 0) {

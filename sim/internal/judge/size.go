@@ -59,9 +59,9 @@ func (s *subject) followSize(c event, previous *object.Object) {
 }
 
 // atLargestSize returns the Rollout as it bounds pods from above, or what an abort waits for. If spec.replicas is
-// removed while it is being raised, either size is the running one.
+// removed while it is being raised, or lowered in a status that is then lost, either size is the running one.
 func (s *subject) atLargestSize(app dataplane.App) dataplane.App {
-	app.Size = max(app.Size, s.recorded)
+	app.Size = max(app.Size, cmp.Or(s.recorded, s.scaledFor))
 	return app
 }
 
