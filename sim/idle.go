@@ -31,7 +31,7 @@ func (r *Run) judgeIdle(next time.Time) {
 	for _, i := range r.judged() {
 		r.judge.Rests(r.cluster.World, i)
 		r.violateOnce(judge.Silent, r.judge.Idle(r.cluster.World, i))
-		r.violateOnce(judge.Standing, r.judge.Standing(r.cluster.World, i, r.cluster.Now, settled))
+		r.violateOnce(judge.Standing, r.judge.Standing(r.cluster.World, i, r.cluster.Now.Add(-r.cache.delay().Lag), settled))
 	}
 }
 

@@ -47,7 +47,8 @@ func (j *Judge) remember(c event) {
 		return
 	}
 	before, after, now := c.before, c.after, c.now
-	if j.stale = j.Stale(now); c.byController || now.Sub(j.unseen.at) >= debounce {
+	// A controller whose cache lags still waits for a part that has expired.
+	if j.stale = j.Stale(now.Add(-time.Minute)); c.byController || now.Sub(j.unseen.at) >= debounce {
 		j.unseen = unseen{at: now}
 	}
 	for key := range after.ChangedSince(before) {

@@ -11,9 +11,9 @@ import (
 )
 
 // Standing is G8, and G6 for every withdrawn revision, when the controller of the i-th
-// Rollout has nothing to write. settled says that it waits for no proxy either. It
-// returns the harm that the stable revision could end, or "".
-func (j *Judge) Standing(w object.World, i int, now time.Time, settled bool) string {
+// Rollout has nothing to write. seen is now, less the lag of its cache, and settled says that
+// it waits for no proxy either. It returns the harm that the stable revision could end, or "".
+func (j *Judge) Standing(w object.World, i int, seen time.Time, settled bool) string {
 	s, app, view := j.subjects[i], j.App(w, i), dataplane.ViewOf(w)
 	if app.Replicas() == 0 || s.stable == "" && !hasOneHash(w, app) {
 		return ""
@@ -27,7 +27,7 @@ func (j *Judge) Standing(w object.World, i int, now time.Time, settled bool) str
 		lane := stableLeg(view, app, route)
 		stable := s.stablePods(app, withinReach(view, lane))
 		dead := slices.IndexFunc(legs, func(leg dataplane.Leg) bool { return !leg.Answered })
-		if dead >= 0 && stable > 0 && (settled || j.knownEverywhere(w, app, legs[dead].Lane, s.stable, now)) {
+		if dead >= 0 && stable > 0 && (settled || j.knownEverywhere(w, app, legs[dead].Lane, s.stable, seen)) {
 			return fmt.Sprintf("requests to %s go unanswered, and stable has %d ready pods", legs[dead].Lane, stable)
 		}
 		for _, l := range loads(legs, app.Controls, sameSet) {
