@@ -145,7 +145,8 @@ func (h *history) followController(was *v1alpha1.RolloutStatus, app dataplane.Ap
 	from, to, pauses := stepIndex(was), app.Step(), was.PauseConditions
 	if h.forgettable && is.CurrentPodHash != "" {
 		if h.forgettable = false; is.CurrentPodHash != h.stable && to == len(app.Canary.Steps) && (to > 0 || app.BlueGreen != nil) {
-			h.doubted, h.stable, h.wereStable = h.stable, "", nil
+			h.doubted, h.stable = h.stable, ""
+			h.wereStable = slices.DeleteFunc(slices.Clone(h.wereStable), func(hash string) bool { return hash == h.doubted })
 		}
 	}
 	if h.stable == "" && h.doubted != "" && is.StableRS == h.doubted {
