@@ -10,7 +10,7 @@ require (
 	github.com/go-logr/logr v1.4.3
 	github.com/prometheus/client_golang v1.24.0
 	github.com/prometheus/common v0.70.0
-	github.com/trafficshift/trafficshift v0.0.0-20270104174452-26a4c2d2491b
+	github.com/trafficshift/trafficshift v0.0.0-20270104175651-0d9f9e61c59f
 	golang.org/x/oauth2 v0.36.0
 	k8s.io/api v0.35.0
 	k8s.io/apimachinery v0.35.0
